@@ -65,7 +65,7 @@ file(GLOB backend_sources CONFIGURE_DEPENDS backends/*.c backends/survey/*.c)
 list(REMOVE_ITEM core_sources ${PROJECT_SOURCE_DIR}/tdc/main.c)
 
 add_library(tdc_core STATIC ${core_sources} ${backend_sources} ${BISON_parser_OUTPUTS} ${FLEX_scanner_OUTPUTS})
-target_include_directories(tdc_core PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR} backends/runtime)
+target_include_directories(tdc_core PUBLIC ${PROJECT_SOURCE_DIR} backends/runtime PRIVATE ${PROJECT_BINARY_DIR})
 target_compile_definitions(tdc_core PUBLIC _DEFAULT_SOURCE TDC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tdc_core PUBLIC m PRIVATE tdc_runtime)
 tdc_embed(embedded_library descriptions/include)

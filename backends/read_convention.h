@@ -2,7 +2,7 @@
 // descriptions/include/tdc/Calls.td says what each field means.
 #pragma once
 
-#include "backends/runtime/tables.h"
+#include "backends/runtime/machine/tables.h"
 #include "tdc/target/target.h"
 
 // An action, with all the conditions that were wrapped round it.

@@ -253,7 +253,7 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
     uint32_t errors = diagnostics->error_count;
     check_names(target, diagnostics);
 
-    text_format(out, "// The tables of %s. To change them, edit the description.\n#include \"tables.h\"\n\n",
+    text_format(out, "// The tables of %s. To change them, edit the description.\n#include \"machine_tables.h\"\n\n",
                 target->name);
     write_target(&writer);
     register_tables_write(&writer);

@@ -1,8 +1,8 @@
-// Makes a machine's tables, in the shapes of backends/runtime/tables.h. Each part has a writer of its own, and these
-// are the tools that they share.
+// Makes a machine's tables, in the shapes of backends/runtime/machine/tables.h. Each part has a writer of its own, and
+// these are the tools that they share.
 #pragma once
 
-#include "backends/runtime/tables.h"
+#include "backends/runtime/machine/tables.h"
 #include "backends/table.h"
 #include "tdc/types/selection.h"
 

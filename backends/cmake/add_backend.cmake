@@ -37,7 +37,8 @@ function(tdc_add_backend name description)
   # build, unless the command's output is something that tdc always writes: the depfile.
   set(root "${CMAKE_CURRENT_BINARY_DIR}/tdc-generated")
   set(folder "${root}/${name}")
-  file(GLOB products RELATIVE "${tdc_RUNTIME_DIR}" "${tdc_RUNTIME_DIR}/tables*.h")
+  file(GLOB products RELATIVE "${tdc_RUNTIME_DIR}" "${tdc_RUNTIME_DIR}/machine/tables*.h")
+  list(TRANSFORM products REPLACE / _)
   list(APPEND products cg.h machine.h machine.c)
   list(TRANSFORM products PREPEND "${folder}/")
   add_custom_command(

@@ -2,9 +2,9 @@
 // failure leaves nothing behind for the next call.
 #include "cg.h"
 
+#include "assemble/assembler.h"
 #include "emit/data.h"
 #include "emit/print.h"
-#include "image/assembler.h"
 #include "passes.h"
 #include "simulate/simulate.h"
 
@@ -16,7 +16,7 @@ enum { DEFAULT_STEP_LIMIT = 1000000000 };
 struct Cg {
     Context context;
     Observer observer;
-    Text assembly, image;
+    CgText assembly, image;
 };
 
 static const CgOptions default_options = {0};
@@ -35,12 +35,12 @@ Cg *cg_new(const Machine *machine) {
 void cg_free(Cg *cg) {
     if (!cg)
         return;
-    arena_release(&cg->context.module_arena);
-    arena_release(&cg->context.function_arena);
-    arena_release(&cg->context.pass_arena);
-    text_release(&cg->assembly);
-    text_release(&cg->image);
-    text_release(&cg->observer.text);
+    cg_arena_release(&cg->context.module_arena);
+    cg_arena_release(&cg->context.function_arena);
+    cg_arena_release(&cg->context.pass_arena);
+    cg_text_release(&cg->assembly);
+    cg_text_release(&cg->image);
+    cg_text_release(&cg->observer.text);
     free(cg);
 }
 
@@ -50,8 +50,8 @@ const char *cg_error(const Cg *cg) {
 
 // Keeps only the machine and the arenas' storage.
 static void forget_program(Context *context) {
-    arena_reset(&context->module_arena);
-    arena_reset(&context->function_arena);
+    cg_arena_reset(&context->module_arena);
+    cg_arena_reset(&context->function_arena);
     *context = (Context){.machine = context->machine,
                          .module_arena = context->module_arena,
                          .function_arena = context->function_arena,
@@ -60,17 +60,17 @@ static void forget_program(Context *context) {
 
 static uint32_t find_feature(Cg *cg, const char *name, size_t length) {
     const Machine *machine = cg->context.machine;
-    Text *known = &cg->assembly;
+    CgText *known = &cg->assembly;
     known->length = 0;
     for (uint32_t i = 0; i < machine->feature_count; i++) {
         const char *candidate = machine->features[i].name;
         if (strlen(candidate) == length && memcmp(candidate, name, length) == 0)
             return i;
-        text_printf(known, "%s%s", i ? ", " : "", candidate);
+        cg_text_printf(known, "%s%s", i ? ", " : "", candidate);
     }
-    text_character(known, '\0');
-    fail_at(&cg->context.failure, 0, "%s has no feature '%.*s'; it has %s", machine->name, (int)length, name,
-            machine->feature_count ? known->bytes : "none");
+    cg_text_character(known, '\0');
+    cg_fail_at(&cg->context.failure, 0, "%s has no feature '%.*s'; it has %s", machine->name, (int)length, name,
+               machine->feature_count ? known->bytes : "none");
 }
 
 static FeatureSet choose_features(Cg *cg, const char *changes) {
@@ -98,7 +98,7 @@ static void apply_options(Cg *cg, const CgOptions *options) {
     context->observer = &cg->observer;
     cg->observer = (Observer){
         .log = options->log ? options->log : stderr,
-        .shown = options->print_after ? observer_find_stages(context, options->print_after) : 0,
+        .shown = options->print_after ? cg_observer_find_stages(context, options->print_after) : 0,
         .timing = options->time_passes,
         .remarks = options->remarks,
         .last_tick = clock(),
@@ -112,41 +112,41 @@ bool cg_check_options(Cg *cg, const CgOptions *options) {
         return false;
     apply_options(cg, options);
     if (options->regions)
-        regions_choose(&cg->context, options->regions);
+        cg_regions_choose(&cg->context, options->regions);
     return true;
 }
 
 static void read_program(Cg *cg, const CgSource *sources, size_t source_count, const CgOptions *options) {
     apply_options(cg, options);
     if (!source_count)
-        fail_at(&cg->context.failure, 0, "there is nothing to compile");
+        cg_fail_at(&cg->context.failure, 0, "there is nothing to compile");
     for (size_t i = 0; i < source_count; i++)
-        module_read(&cg->context, sources[i].name, sources[i].text, sources[i].length);
+        cg_module_read(&cg->context, sources[i].name, sources[i].text, sources[i].length);
     cg->context.failure.file = NULL;
-    observe_time(&cg->observer, STAGE_READ);
+    cg_observe_time(&cg->observer, STAGE_READ);
 }
 
 static void print_code(void *printer, const Code *code) {
-    print_function(printer, code);
+    cg_print_function(printer, code);
 }
 
 static void write_assembly(Cg *cg, const CgOptions *options) {
     Context *context = &cg->context;
     cg->assembly.length = 0;
     Printer printer = {.context = context, .out = &cg->assembly, .explain = options->explain};
-    printer_directive(&printer, SYNTAX_HEADER, "", "");
+    cg_printer_directive(&printer, SYNTAX_HEADER, "", "");
 
-    Reached reached = passes_compile(context, options->only_reached, print_code, &printer);
+    Reached reached = cg_passes_compile(context, options->only_reached, print_code, &printer);
     for (SymbolId symbol = 1; symbol < context->module->symbols.count; symbol++)
         if (passes_reached(&reached, symbol))
-            data_print_symbol(&printer, symbol);
-    data_print_structors(&printer);
+            cg_data_print_symbol(&printer, symbol);
+    cg_data_print_structors(&printer);
 
-    printer_directive(&printer, SYNTAX_FOOTER, "", "");
+    cg_printer_directive(&printer, SYNTAX_FOOTER, "", "");
     printer_character(&printer, '\0');
-    printer_flush(&printer);
-    observe_time(&cg->observer, STAGE_PRINT);
-    observer_report_times(&cg->observer);
+    cg_printer_flush(&printer);
+    cg_observe_time(&cg->observer, STAGE_PRINT);
+    cg_observer_report_times(&cg->observer);
 }
 
 const char *cg_compile(Cg *cg, const CgSource *sources, size_t source_count, const CgOptions *options) {
@@ -166,10 +166,10 @@ static int simulate(Cg *cg, const CgSource *sources, size_t source_count, const 
                                  .summary = options->summary,
                                  .step_limit = options->step_limit ? options->step_limit : DEFAULT_STEP_LIMIT,
                                  .scratch = &cg->assembly};
-    Simulator *simulator = simulator_new(&cg->context, &settings);
-    Reached reached = passes_compile(&cg->context, true, simulator_load, simulator);
-    observer_report_times(&cg->observer);
-    return simulator_run(simulator, &reached);
+    Simulator *simulator = cg_simulator_new(&cg->context, &settings);
+    Reached reached = cg_passes_compile(&cg->context, true, cg_simulator_load, simulator);
+    cg_observer_report_times(&cg->observer);
+    return cg_simulator_run(simulator, &reached);
 }
 
 bool cg_run(Cg *cg, const CgSource *sources, size_t source_count, const CgOptions *options, int *status) {
@@ -186,9 +186,10 @@ static Regions prepare_for_images(Cg *cg, const CgOptions *options) {
     Context *context = &cg->context;
     apply_options(cg, options);
     if (!context->machine->encodings->encoding_count)
-        fail_at(&context->failure, 0, "the description of %s gives no instruction an encoding", context->machine->name);
+        cg_fail_at(&context->failure, 0, "the description of %s gives no instruction an encoding",
+                   context->machine->name);
     cg->assembly.length = cg->image.length = 0;
-    return regions_choose(context, options->regions);
+    return cg_regions_choose(context, options->regions);
 }
 
 static bool is_assembly(const CgSource *source) {
@@ -199,27 +200,27 @@ static bool is_assembly(const CgSource *source) {
 static void make_image(Cg *cg, const CgSource *sources, size_t source_count, CgOptions options, const char *name) {
     Context *context = &cg->context;
     Regions regions = prepare_for_images(cg, &options);
-    const ImageFormat *format = image_format_of(context, name);
-    Assembler *assembler = assembler_new(context);
+    const ImageFormat *format = cg_image_format_of(context, name);
+    Assembler *assembler = cg_assembler_new(context);
     for (const CgSource *source = sources; source < sources + source_count; source++) {
         if (is_assembly(source))
-            assembler_read(assembler, source->name, source->text, source->length);
+            cg_assembler_read(assembler, source->name, source->text, source->length);
         else
-            module_read(context, source->name, source->text, source->length);
+            cg_module_read(context, source->name, source->text, source->length);
     }
     context->failure.file = NULL;
     if (context->module) {
-        observe_time(&cg->observer, STAGE_READ);
-        assembler_retain_mentioned(assembler);
+        cg_observe_time(&cg->observer, STAGE_READ);
+        cg_assembler_retain_mentioned(assembler);
         options.only_reached = true;
         write_assembly(cg, &options);
-        assembler_read(assembler, NULL, cg->assembly.bytes, cg->assembly.length - 1);
+        cg_assembler_read(assembler, NULL, cg->assembly.bytes, cg->assembly.length - 1);
     }
-    Image image = assembler_place(assembler, regions);
+    Image image = cg_assembler_place(assembler, regions);
     format->write(&cg->image, &image);
     cg->assembly.length = 0;
-    image_write_map(&cg->assembly, &image);
-    text_character(&cg->assembly, '\0');
+    cg_image_write_map(&cg->assembly, &image);
+    cg_text_character(&cg->assembly, '\0');
 }
 
 bool cg_image(Cg *cg, const CgSource *sources, size_t source_count, const CgOptions *options, const char *name,
@@ -235,11 +236,11 @@ bool cg_image(Cg *cg, const CgSource *sources, size_t source_count, const CgOpti
 static void disassemble(Cg *cg, const CgSource *source, const CgOptions *options) {
     Context *context = &cg->context;
     Image image = {.context = context, .regions = prepare_for_images(cg, options)};
-    const ImageFormat *format = image_format_of(context, source->name);
+    const ImageFormat *format = cg_image_format_of(context, source->name);
     context->failure.file = source->name;
     format->read(&image, (const uint8_t *)source->text, source->length);
-    image_disassemble(&cg->assembly, &image);
-    text_character(&cg->assembly, '\0');
+    cg_image_disassemble(&cg->assembly, &image);
+    cg_text_character(&cg->assembly, '\0');
 }
 
 const char *cg_disassemble(Cg *cg, const CgSource *image, const CgOptions *options) {

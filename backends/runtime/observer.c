@@ -10,17 +10,17 @@
 static const char *const stage_names[STAGE_COUNT] = {"read",     "promote", "lower", "select",
                                                      "allocate", "finish",  "print"};
 
-uint32_t observer_find_stages(Context *context, const char *pass) {
+uint32_t cg_observer_find_stages(Context *context, const char *pass) {
     if (strcmp(pass, "all") == 0)
         return UINT32_MAX;
     for (uint32_t stage = 0; stage < STAGE_PRINT; stage++)
         if (strcmp(pass, stage_names[stage]) == 0)
             return 1U << stage;
-    fail_at(&context->failure, 0, "there is no pass '%s'; choose read, promote, lower, select, allocate, finish or all",
-            pass);
+    cg_fail_at(&context->failure, 0,
+               "there is no pass '%s'; choose read, promote, lower, select, allocate, finish or all", pass);
 }
 
-void observe_time(Observer *observer, Stage stage) {
+void cg_observe_time(Observer *observer, Stage stage) {
     if (!observer || !observer->timing)
         return;
     clock_t now = clock();
@@ -29,28 +29,28 @@ void observe_time(Observer *observer, Stage stage) {
 }
 
 static bool starts_showing(Observer *observer, Stage stage) {
-    observe_time(observer, stage);
+    cg_observe_time(observer, stage);
     if (!observer || !(observer->shown >> stage & 1))
         return false;
     (void)fprintf(observer->log, "; after %s\n", stage_names[stage]);
     return true;
 }
 
-void observe_function(Observer *observer, Context *context, Stage stage, const Function *function) {
+void cg_observe_function(Observer *observer, Context *context, Stage stage, const Function *function) {
     if (!starts_showing(observer, stage))
         return;
     observer->text.length = 0;
-    function_print(context, function, &observer->text);
+    cg_function_print(context, function, &observer->text);
     (void)fwrite(observer->text.bytes, 1, observer->text.length, observer->log);
 }
 
-void observe_code(Observer *observer, const Context *context, Stage stage, const Code *code) {
+void cg_observe_code(Observer *observer, const Context *context, Stage stage, const Code *code) {
     if (starts_showing(observer, stage))
-        print_unfinished(context, code, observer->log);
+        cg_print_unfinished(context, code, observer->log);
 }
 
-void observe_array(const Context *context, const Function *function, const DeclaredArray *array, const char *format,
-                   ...) {
+void cg_observe_array(const Context *context, const Function *function, const DeclaredArray *array, const char *format,
+                      ...) {
     const Observer *observer = context->observer;
     if (!observer || !observer->remarks)
         return;
@@ -63,7 +63,7 @@ void observe_array(const Context *context, const Function *function, const Decla
     (void)fputc('\n', observer->log);
 }
 
-void observer_report_times(const Observer *observer) {
+void cg_observer_report_times(const Observer *observer) {
     if (!observer->timing)
         return;
     const double tick = 1000.0 / CLOCKS_PER_SEC;

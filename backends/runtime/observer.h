@@ -2,7 +2,7 @@
 #ifndef CG_OBSERVER_H
 #define CG_OBSERVER_H
 
-#include "select/code.h"
+#include "mir/code.h"
 #include "support/text.h"
 
 #include <stdio.h>
@@ -24,21 +24,21 @@ typedef struct Observer {
     uint32_t shown; // a bit for each Stage
     bool timing, remarks;
     clock_t last_tick, ticks[STAGE_COUNT];
-    Text text;
+    CgText text;
 } Observer;
 
 // The bits of the stages that `pass` names. Fails if there are none.
-uint32_t observer_find_stages(Context *context, const char *pass);
+uint32_t cg_observer_find_stages(Context *context, const char *pass);
 
 // Each says that a stage has just ended. `observer` may be NULL.
-void observe_time(Observer *observer, Stage stage);
-void observe_function(Observer *observer, Context *context, Stage stage, const Function *function);
-void observe_code(Observer *observer, const Context *context, Stage stage, const Code *code);
+void cg_observe_time(Observer *observer, Stage stage);
+void cg_observe_function(Observer *observer, Context *context, Stage stage, const Function *function);
+void cg_observe_code(Observer *observer, const Context *context, Stage stage, const Code *code);
 
 // With --remarks, finishes a sentence about the array.
-void observe_array(const Context *context, const Function *function, const DeclaredArray *array, const char *format,
-                   ...) PRINTF_LIKE(4, 5);
+void cg_observe_array(const Context *context, const Function *function, const DeclaredArray *array, const char *format,
+                      ...) PRINTF_LIKE(4, 5);
 
-void observer_report_times(const Observer *observer);
+void cg_observer_report_times(const Observer *observer);
 
 #endif

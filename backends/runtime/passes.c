@@ -3,23 +3,23 @@
 #include "passes.h"
 
 #include "emit/finish.h"
-#include "lower/arrays.h"
 #include "lower/lower.h"
+#include "promote/arrays.h"
 
 #include <inttypes.h>
 
 static Code *compile_function(Context *context, SymbolId symbol) {
-    Function *function = function_read(context, symbol);
-    observe_function(context->observer, context, STAGE_READ, function);
+    Function *function = cg_function_read(context, symbol);
+    cg_observe_function(context->observer, context, STAGE_READ, function);
 
-    arrays_promote(context, function);
-    observe_function(context->observer, context, STAGE_PROMOTE, function);
+    cg_arrays_promote(context, function);
+    cg_observe_function(context->observer, context, STAGE_PROMOTE, function);
 
-    function = lower_function(context, function);
-    observe_function(context->observer, context, STAGE_LOWER, function);
+    function = cg_lower_function(context, function);
+    cg_observe_function(context->observer, context, STAGE_LOWER, function);
 
-    Code *code = finish_function(context, function);
-    observe_code(context->observer, context, STAGE_FINISH, code);
+    Code *code = cg_finish_function(context, function);
+    cg_observe_code(context->observer, context, STAGE_FINISH, code);
     return code;
 }
 
@@ -40,7 +40,7 @@ static void reach_roots(Context *context, Reached *reached, bool only_reached) {
             reach(context, reached, id);
     }
     if (only_reached)
-        reach(context, reached, module_find(context, "main"));
+        reach(context, reached, cg_module_find(context, "main"));
     for (uint32_t i = 0; i < module->constructors.count; i++)
         reach(context, reached, module->constructors.items[i].function);
     for (uint32_t i = 0; i < module->destructors.count; i++)
@@ -81,13 +81,13 @@ static void check_data_fits(Context *context, const Reached *reached) {
         if (total <= room)
             continue;
         context->failure.file = symbol->file;
-        fail_at(&context->failure, symbol->line,
-                "@%s does not fit in memory: with it the data takes %" PRIu64 " bytes, and %s has %" PRIu64,
-                symbol->name, total, machine->name, room);
+        cg_fail_at(&context->failure, symbol->line,
+                   "@%s does not fit in memory: with it the data takes %" PRIu64 " bytes, and %s has %" PRIu64,
+                   symbol->name, total, machine->name, room);
     }
 }
 
-Reached passes_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
+Reached cg_passes_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
     Reached reached = {0};
     reach_roots(context, &reached, only_reached);
     // This ends because a symbol is queued once, and compiling a function defines no other function.
@@ -102,8 +102,8 @@ Reached passes_compile(Context *context, bool only_reached, CodeConsumer *consum
         const Code *code = compile_function(context, id);
         reach_from_code(context, &reached, code);
         consume(consumer, code);
-        arena_reset(&context->function_arena);
-        observe_time(context->observer, STAGE_PRINT);
+        cg_arena_reset(&context->function_arena);
+        cg_observe_time(context->observer, STAGE_PRINT);
     }
     check_data_fits(context, &reached);
     context->failure.file = NULL;

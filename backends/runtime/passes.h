@@ -18,6 +18,6 @@ static inline bool passes_reached(const Reached *reached, SymbolId symbol) {
 typedef void CodeConsumer(void *consumer, const Code *code);
 
 // Compiles every function of the module, or only those that main, the structors and the retained symbols reach.
-Reached passes_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer);
+Reached cg_passes_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer);
 
 #endif

@@ -1,7 +1,7 @@
 #include "backends/survey/gaps.h"
 
 #include "backends/runtime/cg.h"
-#include "backends/runtime/ir/type.h"
+#include "backends/runtime/machine/type.h"
 #include "backends/survey/probes.h"
 #include "backends/survey/routes.h"
 #include "tdc/lint/lint.h"
@@ -102,7 +102,7 @@ static void check_route(void *context, const Route *route) {
         &search->probes.arena,
         "no instructions %s the %s in %s, of %s; add a %s that can use the stack or frame pointer, or a copy %s a "
         "register that has one",
-        route->from ? "spill" : "reload", type_name(route->type).text, tables->registers[route->stranded].name, name,
+        route->from ? "spill" : "reload", cg_type_name(route->type).text, tables->registers[route->stranded].name, name,
         route->from ? "store" : "load", route->from ? "to" : "from");
     report(search, records_def(search->target->records, name)->place, reason);
 }

@@ -2,7 +2,7 @@
 // code generator itself on the machine's tables, and reports each different way in which a probe fails.
 #pragma once
 
-#include "backends/runtime/tables.h"
+#include "backends/runtime/machine/tables.h"
 #include "tdc/types/selection.h"
 
 // With the default features. A thorough search has more probes, and also tries no feature, each alone and all.

@@ -1,7 +1,7 @@
 // Probes are small functions of LLVM IR that between them take lowering down each of its ways on one machine.
 #pragma once
 
-#include "backends/runtime/tables.h"
+#include "backends/runtime/machine/tables.h"
 #include "tdc/support/text.h"
 #include "tdc/types/selection.h"
 

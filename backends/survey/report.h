@@ -1,7 +1,7 @@
 // One self-contained HTML page about a machine, with its default features.
 #pragma once
 
-#include "backends/runtime/tables.h"
+#include "backends/runtime/machine/tables.h"
 #include "tdc/support/text.h"
 #include "tdc/types/selection.h"
 

@@ -1,7 +1,7 @@
 // The classes that are in use: how they hold each other, and how a value gets from one to another.
 #include "backends/survey/report.h"
 
-#include "backends/runtime/ir/type.h"
+#include "backends/runtime/machine/type.h"
 #include "backends/survey/gaps.h"
 #include "backends/survey/routes.h"
 #include "tdc/support/memory.h"
@@ -245,7 +245,7 @@ void page_write_routes(Page *page) {
         else
             text_free(&rows);
         Text *types = &tables.items[same].types;
-        text_format(types, "%s%s", types->length ? ", " : "", type_name(routes.items[first].type).text);
+        text_format(types, "%s%s", types->length ? ", " : "", cg_type_name(routes.items[first].type).text);
         first = end;
     }
     text_append(page->out,

@@ -18,8 +18,8 @@ static Opcode direct_move(AllocationCache *cache, PhysicalRegister to, PhysicalR
                            .to = to,
                            .from = from,
                            .bits = bits};
-    request.room = to && from ? 0 : (uint32_t)move_slot_for(cache, to | from, bits).size * 8;
-    const Move *move = move_choose(cache, request).move;
+    request.room = to && from ? 0 : (uint32_t)cg_move_slot_for(cache, to | from, bits).size * 8;
+    const Move *move = cg_move_choose(cache, request).move;
     return move ? move->opcode : OPCODE_NONE;
 }
 
@@ -44,8 +44,8 @@ static PhysicalRegister moved_part(AllocationCache *cache, const TypeFacts *type
 
 // The steps are those of the first member that needs two, or else of the first.
 static void visit_stack_route(Survey *survey, Route route) {
-    AllocationCache *cache = banks_cache(&survey->context);
-    const TypeFacts *type = banks_type(cache, route.type);
+    AllocationCache *cache = cg_banks_cache(&survey->context);
+    const TypeFacts *type = cg_banks_type(cache, route.type);
     const ClassInfo *class = &cache->tables->classes[route.from | route.to];
     for (uint32_t i = class->order_count; i-- > 0 && !route.stranded;) {
         PhysicalRegister part = moved_part(cache, type, class->order[i]);
@@ -59,8 +59,8 @@ static void visit_stack_route(Survey *survey, Route route) {
 }
 
 static void visit_copy_route(Survey *survey, Route route) {
-    AllocationCache *cache = banks_cache(&survey->context);
-    const TypeFacts *type = banks_type(cache, route.type);
+    AllocationCache *cache = cg_banks_cache(&survey->context);
+    const TypeFacts *type = cg_banks_type(cache, route.type);
     const ClassInfo *from = &cache->tables->classes[route.from], *to = &cache->tables->classes[route.to];
     PhysicalRegister target = to->order[to->order_count > 1 && to->order[0] == from->order[0]];
     if (target == from->order[0])
@@ -112,7 +112,7 @@ bool routes_visit(const Machine *machine, FeatureSet features, RouteVisitor *vis
     Context *context = &survey.context;
     context->module_arena.failure = context->function_arena.failure = &context->failure;
     bool done = visit_types(&survey);
-    arena_release(&context->module_arena);
-    arena_release(&context->function_arena);
+    cg_arena_release(&context->module_arena);
+    cg_arena_release(&context->function_arena);
     return done;
 }

@@ -2,7 +2,7 @@
 // own, and its headers cannot be mixed with tdc's, so this speaks only of the tables.
 #pragma once
 
-#include "backends/runtime/tables.h"
+#include "backends/runtime/machine/tables.h"
 
 typedef struct {
     ValueType type;

@@ -12,7 +12,7 @@ typedef struct {
     uint8_t operand, bit; // which bit of which of the variant's operands
 } EncodedBit;
 
-// See OperandFixup in backends/runtime/tables_encodings.h.
+// See OperandFixup in backends/runtime/machine/tables_encodings.h.
 typedef struct {
     const Term *accepts, *encode, *decode; // each may be null
     uint32_t width;

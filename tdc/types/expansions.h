@@ -7,7 +7,7 @@
 
 #include "tdc/types/term.h"
 
-// The relative types. They have no record and no size, and their names are those of backends/runtime/tables.h.
+// The relative types. They have no record and no size, and their names are those of backends/runtime/machine/tables.h.
 extern const TargetType expansion_operand_type, expansion_result_type, expansion_operand_bits, expansion_c_int;
 
 enum { EXPANSION_NEED_LIMIT = 2, EXPANSION_ARGUMENT_LIMIT = 6 };

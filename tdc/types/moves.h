@@ -1,5 +1,5 @@
 // Copies, spills and reloads are not declared: they are the instructions whose effects, given the right constants for
-// their other operands, come down to carrying bits unchanged. See Move in backends/runtime/tables_registers.h.
+// their other operands, come down to carrying bits unchanged. See Move in backends/runtime/machine/tables_registers.h.
 #pragma once
 
 #include "tdc/types/variants.h"

@@ -1,6 +1,6 @@
 // The grammar that the generated selector works from. Its rules come from three places: the effects of instructions and
 // the meanings of forms, the Pats, and what the registers give for nothing (a zero, a part of a wider register).
-// backends/runtime/tables.h has the same things as the generated code sees them.
+// backends/runtime/machine/tables.h has the same things as the generated code sees them.
 #pragma once
 
 #include "tdc/types/encodings.h"
@@ -52,7 +52,7 @@ typedef struct {
     uint32_t order;
 } SelectionRule;
 
-// An operation that some rule selects whatever its operands are: see Coverage in backends/runtime/tables.h.
+// An operation that some rule selects whatever its operands are: see Coverage in backends/runtime/machine/tables.h.
 typedef struct {
     const char *op, *inner; // `inner` may be null
     const TargetType *type, *operand_type, *inner_type;

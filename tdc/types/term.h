@@ -1,7 +1,7 @@
 // Terms are the expressions of the generated tables: effects, patterns, outputs and formulas, cut loose from the text
 // that they came from. Equal terms are one object, so they compare with ==.
 //
-// An operator is called by the name that backends/runtime/tables.h gives it. `value` means:
+// An operator is called by the name that backends/runtime/machine/tables.h gives it. `value` means:
 //   constant      the number            operand       an index among a variant's operands
 //   register      the register's id     variable, name   an index among a rule's variables
 //   transform     an index into Terms.transforms      extract_subreg and its like   the index's id

@@ -1,7 +1,7 @@
 // Damages the allocation of the function @victim before the checker sees it. A compiler is linked with this and with
-// `--wrap=regalloc_function`; the environment variable CORRUPTION then holds a kind of damage and a seed.
+// `--wrap=cg_regalloc_function`; the environment variable CORRUPTION then holds a kind of damage and a seed.
 #include "ir/module.h"
-#include "lower/convention.h"
+#include "machine/convention.h"
 #include "regalloc/check.h"
 
 #include <stdlib.h>
@@ -105,7 +105,8 @@ static bool exchange_saved(Damage *damage, uint32_t at) {
     const Machine *machine = damage->context->machine;
     const ClassInfo *class = &machine->registers->classes[info->operands[0].register_class];
     uint32_t saved = code_operands(damage->code, instruction)->id;
-    if (units_overlap(machine, convention_clobbers(machine, &damage->context->function_arena), (PhysicalRegister)saved))
+    if (cg_units_overlap(machine, cg_convention_clobbers(machine, &damage->context->function_arena),
+                         (PhysicalRegister)saved))
         return false;
     uint32_t other = class->order[pick(damage, class->order_count)];
     for (uint32_t i = 0; i < damage->code->operands.count; i++) {
@@ -133,17 +134,17 @@ static void corrupt(Context *context, Code *code, Origin *origins, const char *c
         for (int tries = 0; tries < MOST_TRIES && strncmp(kinds[kind].name, corruption, length) == 0; tries++)
             if (kinds[kind].apply(&damage, pick(&damage, code->instructions.count)))
                 return;
-    fail_at(&context->failure, 0, "nothing in the function can take the corruption '%s'", corruption);
+    cg_fail_at(&context->failure, 0, "nothing in the function can take the corruption '%s'", corruption);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes the name.
 void __wrap_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved);
 void __wrap_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved) {
-    Code before = check_snapshot(context, code);
-    Origin *origins = regalloc_allocate(context, code, reserved, saved);
+    Code before = cg_check_snapshot(context, code);
+    Origin *origins = cg_regalloc_allocate(context, code, reserved, saved);
     const char *corruption = getenv("CORRUPTION");
     if (corruption && strcmp(module_symbol(context, code->symbol)->name, "victim") == 0)
         corrupt(context, code, origins, corruption);
-    check_allocation(context, &before, code, origins, reserved);
+    cg_check_allocation(context, &before, code, origins, reserved);
 }
 // NOLINTEND(bugprone-reserved-identifier)

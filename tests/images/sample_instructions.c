@@ -1,8 +1,8 @@
 // Prints lines of assembly for every encoded instruction of a machine, with boundary and random operands. It takes the
 // place of cg's driver. A number is drawn from what the description accepts, not from what its field can hold, so
 // that a field which is too narrow shows.
-#include "image/encode.h"
-#include "ir/evaluate.h"
+#include "assemble/encode.h"
+#include "machine/evaluate.h"
 #include "support/bits.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #define TESTS_IR_READING_H
 
 #include "invariants.h"
-#include "lower/promote.h"
+#include "promote/promote.h"
 
 typedef struct {
     Machine machine;
@@ -26,8 +26,8 @@ static inline Context *reading_start(Reading *reading, uint8_t pointer_bits, boo
 }
 
 static inline void reading_end(Context *context) {
-    arena_release(&context->module_arena);
-    arena_release(&context->function_arena);
+    cg_arena_release(&context->module_arena);
+    cg_arena_release(&context->function_arena);
 }
 
 // Gives the number of functions.
@@ -36,11 +36,11 @@ static inline uint32_t reading_check_functions(Context *context) {
     for (SymbolId id = 1; id < context->module->symbols.count; id++) {
         if (module_symbol(context, id)->kind != SYMBOL_FUNCTION || !module_symbol(context, id)->defined)
             continue;
-        Function *function = function_read(context, id);
+        Function *function = cg_function_read(context, id);
         check_invariants(context, function);
-        promote_objects(context, function);
+        cg_promote_objects(context, function);
         check_invariants(context, function);
-        arena_reset(&context->function_arena);
+        cg_arena_reset(&context->function_arena);
         count++;
     }
     return count;
@@ -50,7 +50,7 @@ static inline uint32_t reading_check_functions(Context *context) {
 static inline bool reading_attempt(Context *context, const char *text, size_t length, uint32_t *function_count) {
     if (setjmp(context->failure.exit))
         return false;
-    module_read(context, "in.ll", text, length);
+    cg_module_read(context, "in.ll", text, length);
     *function_count = reading_check_functions(context);
     return true;
 }

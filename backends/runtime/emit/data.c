@@ -30,8 +30,8 @@ static bool looks_like_text(const uint8_t *bytes, size_t count) {
 static size_t print_line_of_bytes(Printer *printer, const uint8_t *bytes, size_t count) {
     char line[CHARACTERS_PER_LINE * ESCAPED_BYTE_LENGTH + 1];
     if (printer_can(printer, SYNTAX_ASCII) && looks_like_text(bytes, count)) {
-        symbols_escape(line, bytes, count);
-        printer_directive(printer, SYNTAX_ASCII, "", line);
+        cg_symbols_escape(line, bytes, count);
+        cg_printer_directive(printer, SYNTAX_ASCII, "", line);
         return count;
     }
     count = count < NUMBERS_PER_LINE ? count : NUMBERS_PER_LINE;
@@ -44,7 +44,7 @@ static size_t print_line_of_bytes(Printer *printer, const uint8_t *bytes, size_t
         *end++ = (char)('0' + bytes[i] % 10);
         *end++ = i + 1 < count ? ',' : '\0';
     }
-    printer_directive(printer, SYNTAX_DATA8, "", line);
+    cg_printer_directive(printer, SYNTAX_DATA8, "", line);
     return count;
 }
 
@@ -53,7 +53,7 @@ static void print_bytes(Printer *printer, SymbolId id, uint64_t start, uint64_t 
     while (start < end) {
         uint64_t zeros = printer_can(printer, SYNTAX_ZEROS) ? count_zeros(symbol, start, end) : 0;
         if (zeros >= SHORTEST_ZERO_RUN || zeros == end - start) {
-            printer_number_directive(printer, SYNTAX_ZEROS, "", zeros);
+            cg_printer_number_directive(printer, SYNTAX_ZEROS, "", zeros);
             start += zeros;
             continue;
         }
@@ -61,7 +61,7 @@ static void print_bytes(Printer *printer, SymbolId id, uint64_t start, uint64_t 
         size_t count = end - start < sizeof bytes ? (size_t)(end - start) : sizeof bytes;
         for (size_t i = 0; i < count && start + i < symbol->byte_count; i++)
             bytes[i] = symbol->bytes[start + i];
-        printer_require(printer, SYNTAX_DATA8, id);
+        cg_printer_require(printer, SYNTAX_DATA8, id);
         start += print_line_of_bytes(printer, bytes, count);
     }
 }
@@ -71,9 +71,9 @@ static void print_address(Printer *printer, SymbolId owner, const DataFixup *fix
                             : fixup->size == 2 ? SYNTAX_DATA16
                             : fixup->size == 4 ? SYNTAX_DATA32
                                                : SYNTAX_DATA64;
-    printer_require(printer, directive, owner);
-    printer_directive(printer, directive, "",
-                      symbols_spell_address(printer, fixup->symbol, fixup->relative_to, fixup->addend));
+    cg_printer_require(printer, directive, owner);
+    cg_printer_directive(printer, directive, "",
+                         cg_symbols_spell_address(printer, fixup->symbol, fixup->relative_to, fixup->addend));
 }
 
 static void print_contents(Printer *printer, SymbolId id) {
@@ -93,12 +93,12 @@ static void print_contents_apart(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
     if (symbol->section || symbol->alignment > 1) {
         printer->context->failure.file = symbol->file;
-        fail_at(&printer->context->failure, symbol->line,
-                "@%s cannot have a section or an alignment of its own, as its contents are copied at start-up",
-                symbol->name);
+        cg_fail_at(&printer->context->failure, symbol->line,
+                   "@%s cannot have a section or an alignment of its own, as its contents are copied at start-up",
+                   symbol->name);
     }
-    printer_number_directive(printer, SYNTAX_RESERVE, "", symbol->size);
-    symbols_enter_section(printer, id, SYNTAX_INITIAL_VALUES_SECTION);
+    cg_printer_number_directive(printer, SYNTAX_RESERVE, "", symbol->size);
+    cg_symbols_enter_section(printer, id, SYNTAX_INITIAL_VALUES_SECTION);
     print_contents(printer, id);
 }
 
@@ -122,8 +122,8 @@ static void print_common(Printer *printer, SymbolId id) {
     (void)snprintf(shape, sizeof shape, "%" PRIu64 ", %" PRIu32, symbol->size ? symbol->size : 1,
                    symbol->alignment ? symbol->alignment : 1);
     if (symbol->visibility == VISIBILITY_HIDDEN)
-        printer_directive(printer, SYNTAX_HIDDEN, symbols_spell(printer, id), "");
-    printer_directive(printer, SYNTAX_COMMON, symbols_spell(printer, id), shape);
+        cg_printer_directive(printer, SYNTAX_HIDDEN, cg_symbols_spell(printer, id), "");
+    cg_printer_directive(printer, SYNTAX_COMMON, cg_symbols_spell(printer, id), shape);
 }
 
 static void print_variable(Printer *printer, SymbolId id) {
@@ -133,38 +133,38 @@ static void print_variable(Printer *printer, SymbolId id) {
         return;
     }
     SyntaxField section = usual_section(printer, symbol);
-    symbols_enter_section(printer, id, section);
-    symbols_declare(printer, id);
+    cg_symbols_enter_section(printer, id, section);
+    cg_symbols_declare(printer, id);
     if (!symbols_is_private(symbol))
-        printer_directive(printer, SYNTAX_DATA_START, symbols_spell(printer, id), "");
+        cg_printer_directive(printer, SYNTAX_DATA_START, cg_symbols_spell(printer, id), "");
     if (symbol->alignment > 1) {
-        printer_require(printer, SYNTAX_ALIGN, id);
-        printer_number_directive(printer, SYNTAX_ALIGN, "", symbol->alignment);
+        cg_printer_require(printer, SYNTAX_ALIGN, id);
+        cg_printer_number_directive(printer, SYNTAX_ALIGN, "", symbol->alignment);
     }
-    symbols_place_label(printer, id);
+    cg_symbols_place_label(printer, id);
     // An empty variable takes a byte, so that its address is not another's.
     if (section == SYNTAX_ZEROED_SECTION || section == SYNTAX_THREAD_ZEROED_SECTION)
-        printer_number_directive(printer, SYNTAX_RESERVE, "", symbol->size ? symbol->size : 1);
+        cg_printer_number_directive(printer, SYNTAX_RESERVE, "", symbol->size ? symbol->size : 1);
     else if (printer_can(printer, SYNTAX_INITIAL_VALUES_SECTION))
         print_contents_apart(printer, id);
     else
         print_contents(printer, id);
     if (!symbols_is_private(symbol))
-        printer_number_directive(printer, SYNTAX_DATA_END, symbols_spell(printer, id), symbol->size);
+        cg_printer_number_directive(printer, SYNTAX_DATA_END, cg_symbols_spell(printer, id), symbol->size);
 }
 
-void data_print_symbol(Printer *printer, SymbolId id) {
+void cg_data_print_symbol(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
     if (symbol->kind == SYMBOL_LABEL) {
         // If its block was found to be unreachable, any address will do.
-        symbols_place_label(printer, id);
+        cg_symbols_place_label(printer, id);
     } else if (!symbol->defined) {
-        symbols_declare(printer, id);
+        cg_symbols_declare(printer, id);
     } else if (symbol->kind == SYMBOL_ALIAS) {
-        printer_require(printer, SYNTAX_ALIAS, id);
-        symbols_declare(printer, id);
-        const char *address = symbols_spell_address(printer, symbol->target, 0, symbol->offset);
-        printer_directive(printer, SYNTAX_ALIAS, symbols_spell(printer, id), address);
+        cg_printer_require(printer, SYNTAX_ALIAS, id);
+        cg_symbols_declare(printer, id);
+        const char *address = cg_symbols_spell_address(printer, symbol->target, 0, symbol->offset);
+        cg_printer_directive(printer, SYNTAX_ALIAS, cg_symbols_spell(printer, id), address);
     } else if (symbol->kind == SYMBOL_DATA) {
         print_variable(printer, id);
     }
@@ -175,16 +175,16 @@ static void print_structor(Printer *printer, SyntaxField section, const Structor
     char priority[16] = "";
     if (structor->priority != DEFAULT_PRIORITY)
         (void)snprintf(priority, sizeof priority, ".%05" PRIu32, structor->priority);
-    printer_require(printer, section, structor->function);
-    printer_directive(printer, section, priority, "");
+    cg_printer_require(printer, section, structor->function);
+    cg_printer_directive(printer, section, priority, "");
     printer->section = section;
 
     DataFixup entry = {.symbol = structor->function, .size = printer->context->machine->pointer_bits / 8};
-    printer_number_directive(printer, SYNTAX_ALIGN, "", entry.size);
+    cg_printer_number_directive(printer, SYNTAX_ALIGN, "", entry.size);
     print_address(printer, structor->function, &entry);
 }
 
-void data_print_structors(Printer *printer) {
+void cg_data_print_structors(Printer *printer) {
     const Module *module = printer->context->module;
     for (uint32_t i = 0; i < module->constructors.count; i++)
         print_structor(printer, SYNTAX_CONSTRUCTOR_SECTION, &module->constructors.items[i]);

@@ -5,9 +5,9 @@
 #include "emit/symbols.h"
 
 // Defines a variable or an alias, or declares a symbol that is defined elsewhere. All functions must have been printed.
-void data_print_symbol(Printer *printer, SymbolId id);
+void cg_data_print_symbol(Printer *printer, SymbolId id);
 
 // The lists of functions that run before and after main.
-void data_print_structors(Printer *printer);
+void cg_data_print_structors(Printer *printer);
 
 #endif

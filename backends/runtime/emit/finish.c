@@ -1,10 +1,10 @@
 #include "emit/finish.h"
 
-#include "emit/frame.h"
-#include "emit/layout.h"
-#include "emit/pairs.h"
-#include "emit/prologue.h"
-#include "lower/convention.h"
+#include "frame/frame.h"
+#include "frame/prologue.h"
+#include "late/layout.h"
+#include "late/pairs.h"
+#include "machine/convention.h"
 #include "observer.h"
 #include "regalloc/regalloc.h"
 #include "select/select.h"
@@ -15,31 +15,31 @@ static void allocate_registers(Context *context, Code *code) {
     const CallTables *calls = machine->calls;
     size_t words = bitset_words(machine->registers->unit_count);
     uint64_t *withheld = ARENA_NEW(&context->function_arena, uint64_t, words);
-    units_add(machine, withheld, calls->return_address);
-    units_add(machine, withheld, code->frame->slot_scratch);
+    cg_units_add(machine, withheld, calls->return_address);
+    cg_units_add(machine, withheld, code->frame->slot_scratch);
     if (code->frame->has_frame_pointer)
-        units_add(machine, withheld, calls->frame_pointer);
+        cg_units_add(machine, withheld, calls->frame_pointer);
     uint64_t *saved = ARENA_NEW(&context->function_arena, uint64_t, words);
     for (const PhysicalRegister *physical = calls->callee_saved; *physical; physical++)
-        units_add(machine, saved, *physical);
-    regalloc_function(context, code, withheld, saved);
+        cg_units_add(machine, saved, *physical);
+    cg_regalloc_function(context, code, withheld, saved);
 }
 
-Code *finish_function(Context *context, Function *lowered) {
+Code *cg_finish_function(Context *context, Function *lowered) {
     Code *code = NULL;
     // Each further try has a frame pointer, a scratch register or a larger frame, none of which is taken back.
     do {
-        code = select_function(context, lowered);
+        code = cg_select_function(context, lowered);
         code->frame = lowered->frame;
-        observe_code(context->observer, context, STAGE_SELECT, code);
+        cg_observe_code(context->observer, context, STAGE_SELECT, code);
         allocate_registers(context, code);
-        observe_code(context->observer, context, STAGE_ALLOCATE, code);
-    } while (!frame_place_slots(context, lowered, code));
-    prologue_insert(context, code);
-    pairs_fuse(context, lowered, code);
-    layout_repeat_dispatches(context, code);
-    layout_merge_tails(context, code);
-    layout_blocks(context, code);
-    layout_mend_branches(context, code);
+        cg_observe_code(context->observer, context, STAGE_ALLOCATE, code);
+    } while (!cg_frame_place_slots(context, lowered, code));
+    cg_prologue_insert(context, code);
+    cg_pairs_fuse(context, lowered, code);
+    cg_layout_repeat_dispatches(context, code);
+    cg_layout_merge_tails(context, code);
+    cg_layout_blocks(context, code);
+    cg_layout_mend_branches(context, code);
     return code;
 }

@@ -2,10 +2,10 @@
 #ifndef CG_EMIT_FINISH_H
 #define CG_EMIT_FINISH_H
 
-#include "select/code.h"
+#include "mir/code.h"
 
 // Selects, allocates, builds the frame, orders the blocks and mends branches that are out of range. Only described
 // instructions are left, and a block that does not end with a jump falls through to the next in Code.order.
-Code *finish_function(Context *context, Function *lowered);
+Code *cg_finish_function(Context *context, Function *lowered);
 
 #endif

@@ -1,7 +1,7 @@
 // tdc has split each assembly string at its operands, so printing an instruction only copies pieces of text.
 #include "emit/print.h"
 
-#include "ir/evaluate.h"
+#include "machine/evaluate.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -10,11 +10,11 @@
 // ---- Instructions ----
 
 static void print_block_name(Printer *printer, SymbolId function, BlockId block) {
-    printer_string(printer, printer_syntax(printer, SYNTAX_PRIVATE_PREFIX));
+    cg_printer_string(printer, printer_syntax(printer, SYNTAX_PRIVATE_PREFIX));
     printer_character(printer, 'B');
-    printer_integer(printer, function);
+    cg_printer_integer(printer, function);
     printer_character(printer, '_');
-    printer_integer(printer, block);
+    cg_printer_integer(printer, block);
 }
 
 static int64_t answer_width(void *asker, const Expression *leaf) {
@@ -28,14 +28,14 @@ static void print_symbol(Printer *printer, const CodeOperand *operand, Expressio
         while (transforms[++index].value != formula) {
         }
     if (index && transforms[index].prefix)
-        printer_string(printer, transforms[index].prefix);
-    printer_string(printer, symbols_spell(printer, operand->id));
+        cg_printer_string(printer, transforms[index].prefix);
+    cg_printer_string(printer, cg_symbols_spell(printer, operand->id));
     if (operand->value > 0)
         printer_character(printer, '+');
     if (operand->value)
-        printer_integer(printer, operand->value);
+        cg_printer_integer(printer, operand->value);
     if (index && transforms[index].suffix)
-        printer_string(printer, transforms[index].suffix);
+        cg_printer_string(printer, transforms[index].suffix);
 }
 
 static void print_operand(Printer *printer, SymbolId function, const InstructionInfo *info, const TemplatePiece *piece,
@@ -45,29 +45,29 @@ static void print_operand(Printer *printer, SymbolId function, const Instruction
     switch (operand->kind) {
     case CODE_PHYSICAL: {
         uint32_t shown = piece->part ? tables->sub_registers[operand->id * tables->part_count + piece->part] : 0;
-        printer_string(printer, tables->registers[shown ? shown : operand->id].name);
+        cg_printer_string(printer, tables->registers[shown ? shown : operand->id].name);
         break;
     }
     case CODE_NUMBER: {
         uint32_t width = type_bits(info->operands[piece->operand].type);
-        printer_integer(printer, piece->transform
-                                     ? evaluate_formula(machine, piece->transform, operand->value, answer_width, &width)
-                                     : operand->value);
+        cg_printer_integer(printer, piece->transform ? cg_evaluate_formula(machine, piece->transform, operand->value,
+                                                                           answer_width, &width)
+                                                     : operand->value);
         break;
     }
     case CODE_SYMBOL: print_symbol(printer, operand, piece->transform); break;
     case CODE_LABEL: print_block_name(printer, function, operand->id); break;
     default:
-        fail_at(&printer->context->failure, 0, "internal error: %s in @%s has an operand that was given no place",
-                info->name, module_symbol(printer->context, function)->name);
+        cg_fail_at(&printer->context->failure, 0, "internal error: %s in @%s has an operand that was given no place",
+                   info->name, module_symbol(printer->context, function)->name);
     }
 }
 
-void print_instruction(Printer *printer, SymbolId function, Opcode opcode, const CodeOperand *operands) {
+void cg_print_instruction(Printer *printer, SymbolId function, Opcode opcode, const CodeOperand *operands) {
     const InstructionInfo *info = &printer->context->machine->instructions[opcode];
     if (opcode < OPCODE_FIRST_DESCRIBED)
-        fail_at(&printer->context->failure, 0, "internal error: %s is left in @%s", info->name,
-                module_symbol(printer->context, function)->name);
+        cg_fail_at(&printer->context->failure, 0, "internal error: %s is left in @%s", info->name,
+                   module_symbol(printer->context, function)->name);
     for (const TemplatePiece *piece = info->text;; piece++) {
         for (const char *next = piece->text; *next; next++) {
             printer_character(printer, *next);
@@ -100,17 +100,17 @@ static void explain(Printer *printer, const CodeInstruction *instruction) {
         [REASON_FRAME] = " for the frame",
     };
     printer_character(printer, '\t');
-    printer_string(printer, printer_syntax(printer, SYNTAX_COMMENT));
+    cg_printer_string(printer, printer_syntax(printer, SYNTAX_COMMENT));
     printer_character(printer, ' ');
     print_in_comment(printer, code_info(printer->context, instruction)->name);
-    printer_string(printer, reasons[instruction->reason]);
+    cg_printer_string(printer, reasons[instruction->reason]);
     if (instruction->rule) {
-        printer_string(printer, " by the rule at ");
+        cg_printer_string(printer, " by the rule at ");
         print_in_comment(printer, printer->context->machine->rules[instruction->rule - 1].origin);
     }
     if (instruction->line) {
-        printer_string(printer, ", for IR line ");
-        printer_integer(printer, instruction->line);
+        cg_printer_string(printer, ", for IR line ");
+        cg_printer_integer(printer, instruction->line);
     }
 }
 
@@ -140,9 +140,9 @@ static uint32_t *chain_labels(Context *context, const Code *code) {
 static void print_block_label(Printer *printer, const Code *code, BlockId block) {
     const char *prefix = printer_syntax(printer, SYNTAX_PRIVATE_PREFIX);
     size_t size = strlen(prefix) + sizeof "B4294967295_4294967295";
-    char *name = arena_reserve(&printer->context->function_arena, size, 1);
+    char *name = cg_arena_reserve(&printer->context->function_arena, size, 1);
     (void)snprintf(name, size, "%sB%" PRIu32 "_%" PRIu32, prefix, code->symbol, block);
-    printer_directive(printer, SYNTAX_LABEL, name, "");
+    cg_printer_directive(printer, SYNTAX_LABEL, name, "");
 }
 
 static void print_blocks(Printer *printer, const Code *code) {
@@ -152,16 +152,16 @@ static void print_blocks(Printer *printer, const Code *code) {
         BlockId id = code->order.items[i];
         const CodeBlock *block = &code->blocks.items[id];
         if (block->alignment > 1)
-            printer_number_directive(printer, SYNTAX_ALIGN, "", block->alignment);
+            cg_printer_number_directive(printer, SYNTAX_ALIGN, "", block->alignment);
         if (bitset_has(targets, id))
             print_block_label(printer, code, id);
         for (uint32_t link = links[id]; link; link = links[code->blocks.count + link - 1])
-            symbols_place_label(printer, code->labels.items[link - 1].symbol);
+            cg_symbols_place_label(printer, code->labels.items[link - 1].symbol);
 
         for (uint32_t j = block->first_instruction; j < block->end_instruction; j++) {
             const CodeInstruction *instruction = &code->instructions.items[j];
             printer_character(printer, '\t');
-            print_instruction(printer, code->symbol, instruction->opcode, code_operands(code, instruction));
+            cg_print_instruction(printer, code->symbol, instruction->opcode, code_operands(code, instruction));
             if (printer->explain)
                 explain(printer, instruction);
             printer_character(printer, '\n');
@@ -169,20 +169,20 @@ static void print_blocks(Printer *printer, const Code *code) {
     }
 }
 
-void print_function(Printer *printer, const Code *code) {
+void cg_print_function(Printer *printer, const Code *code) {
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
-    const char *name = symbols_spell(printer, code->symbol);
+    const char *name = cg_symbols_spell(printer, code->symbol);
     uint32_t alignment = printer->context->machine->syntax->function_alignment;
     if (alignment < symbol->alignment)
         alignment = symbol->alignment;
 
     printer_character(printer, '\n');
-    symbols_enter_section(printer, code->symbol, SYNTAX_CODE_SECTION);
-    symbols_declare(printer, code->symbol);
-    printer_directive(printer, SYNTAX_FUNCTION_START, name, "");
+    cg_symbols_enter_section(printer, code->symbol, SYNTAX_CODE_SECTION);
+    cg_symbols_declare(printer, code->symbol);
+    cg_printer_directive(printer, SYNTAX_FUNCTION_START, name, "");
     if (alignment > 1)
-        printer_number_directive(printer, SYNTAX_ALIGN, "", alignment);
-    symbols_place_label(printer, code->symbol);
+        cg_printer_number_directive(printer, SYNTAX_ALIGN, "", alignment);
+    cg_symbols_place_label(printer, code->symbol);
     print_blocks(printer, code);
-    printer_directive(printer, SYNTAX_FUNCTION_END, name, "");
+    cg_printer_directive(printer, SYNTAX_FUNCTION_END, name, "");
 }

@@ -21,7 +21,7 @@ static void show_operand(const Context *context, const Code *code, const CodeOpe
         (void)fprintf(stream, ".%s%s", machine->registers->parts[operand->part].name,
                       operand->flags & CODE_FRESH ? "(fresh)" : "");
     if (operand->kind == CODE_VIRTUAL && operand->flags & CODE_WRITTEN)
-        (void)fprintf(stream, ":%s", type_name(code->virtual_types.items[operand->id]).text);
+        (void)fprintf(stream, ":%s", cg_type_name(code->virtual_types.items[operand->id]).text);
 }
 
 // Shows those that are written, or those that are read, and says whether there were any.
@@ -61,7 +61,7 @@ static void show_block(const Context *context, const Code *code, BlockId id, FIL
     }
 }
 
-void print_unfinished(const Context *context, const Code *code, FILE *stream) {
+void cg_print_unfinished(const Context *context, const Code *code, FILE *stream) {
     (void)fprintf(stream, "code @%s\n", module_symbol(context, code->symbol)->name);
     for (uint32_t i = 0; i < code->order.count; i++)
         show_block(context, code, code->order.items[i], stream);

@@ -8,16 +8,16 @@
 
 // ---- Output ----
 
-void printer_flush(Printer *printer) {
-    text_bytes(printer->out, printer->pending, printer->pending_count);
+void cg_printer_flush(Printer *printer) {
+    cg_text_bytes(printer->out, printer->pending, printer->pending_count);
     printer->pending_count = 0;
 }
 
-void printer_string(Printer *printer, const char *string) {
+void cg_printer_string(Printer *printer, const char *string) {
     size_t count = printer->pending_count;
     for (; *string; string++) {
         if (count == sizeof printer->pending) {
-            text_bytes(printer->out, printer->pending, count);
+            cg_text_bytes(printer->out, printer->pending, count);
             count = 0;
         }
         printer->pending[count++] = *string;
@@ -25,41 +25,41 @@ void printer_string(Printer *printer, const char *string) {
     printer->pending_count = count;
 }
 
-void printer_integer(Printer *printer, int64_t number) {
+void cg_printer_integer(Printer *printer, int64_t number) {
     char digits[NUMBER_LENGTH];
-    printer_string(printer, text_spell_integer(digits, number));
+    cg_printer_string(printer, cg_text_spell_integer(digits, number));
 }
 
-void printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value) {
+void cg_printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value) {
     if (!printer_can(printer, directive))
         return;
     for (const char *next = printer_syntax(printer, directive); *next; next++) {
         if (*next != '$' || *++next == '$') {
             printer_character(printer, *next);
         } else if (*next == 'n') {
-            printer_string(printer, name);
+            cg_printer_string(printer, name);
             next += strlen("name") - 1;
         } else {
-            printer_string(printer, value);
+            cg_printer_string(printer, value);
             next += strlen("value") - 1;
         }
     }
     printer_character(printer, '\n');
 }
 
-void printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value) {
+void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value) {
     char digits[NUMBER_LENGTH];
     (void)snprintf(digits, sizeof digits, "%" PRIu64, value);
-    printer_directive(printer, directive, name, digits);
+    cg_printer_directive(printer, directive, name, digits);
 }
 
 static _Noreturn void refuse(Printer *printer, const Symbol *symbol, const char *reason, const char *detail) {
     Failure *failure = &printer->context->failure;
     failure->file = symbol->file;
-    fail_at(failure, symbol->line, "@%s cannot be written for this assembler: %s%s", symbol->name, reason, detail);
+    cg_fail_at(failure, symbol->line, "@%s cannot be written for this assembler: %s%s", symbol->name, reason, detail);
 }
 
-void printer_require(Printer *printer, SyntaxField directive, SymbolId symbol) {
+void cg_printer_require(Printer *printer, SyntaxField directive, SymbolId symbol) {
 #define FIELD_NAME(constant, field) [SYNTAX_##constant] = (field),
     static const char *const field_names[SYNTAX_COUNT] = {FOR_EACH_DIRECTIVE(FIELD_NAME)};
     if (!printer_can(printer, directive))
@@ -67,7 +67,7 @@ void printer_require(Printer *printer, SyntaxField directive, SymbolId symbol) {
                field_names[directive]);
 }
 
-char *symbols_escape(char *out, const uint8_t *bytes, size_t count) {
+char *cg_symbols_escape(char *out, const uint8_t *bytes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint8_t byte = bytes[i];
         if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
@@ -122,7 +122,7 @@ static bool can_stand_bare(const Printer *printer, const char *name) {
 static const char *make_up_name(Printer *printer, SymbolId id, const char *name) {
     const char *prefix = printer_syntax(printer, SYNTAX_PRIVATE_PREFIX);
     size_t size = strlen(prefix) + NUMBER_LENGTH + strlen(name);
-    char *spelling = arena_reserve(&printer->context->module_arena, size, 1);
+    char *spelling = cg_arena_reserve(&printer->context->module_arena, size, 1);
     char *end = spelling + snprintf(spelling, size, "%s%" PRIu32 "_", prefix, id);
     for (; *name; name++)
         if (is_name_character(printer, *name))
@@ -139,7 +139,7 @@ static const char *quote_name(Printer *printer, const Symbol *symbol, const char
     if (strpbrk(name, "\n\r\\") || strstr(name, quote))
         refuse(printer, symbol, "its name holds a line break, a backslash or a quotation mark", "");
     size_t size = strlen(name) + 2 * strlen(quote) + 1;
-    char *spelling = arena_reserve(&printer->context->module_arena, size, 1);
+    char *spelling = cg_arena_reserve(&printer->context->module_arena, size, 1);
     (void)snprintf(spelling, size, "%s%s%s", quote, name, quote);
     return spelling;
 }
@@ -153,7 +153,7 @@ static const char *choose_spelling(Printer *printer, SymbolId id) {
     bool verbatim = symbol->name[0] == 1;
     const char *prefix = verbatim ? "" : printer_syntax(printer, SYNTAX_SYMBOL_PREFIX);
     size_t size = strlen(prefix) + strlen(symbol->name) + 1;
-    char *name = arena_reserve(&printer->context->module_arena, size, 1);
+    char *name = cg_arena_reserve(&printer->context->module_arena, size, 1);
     (void)snprintf(name, size, "%s%s", prefix, symbol->name + verbatim);
     if (can_stand_bare(printer, name))
         return name;
@@ -166,20 +166,20 @@ static PrintedSymbol *printed_symbol(Printer *printer, SymbolId id) {
     return &printer->symbols.items[id];
 }
 
-const char *symbols_spell(Printer *printer, SymbolId symbol) {
+const char *cg_symbols_spell(Printer *printer, SymbolId symbol) {
     PrintedSymbol *printed = printed_symbol(printer, symbol);
     if (!printed->spelling)
         printed->spelling = choose_spelling(printer, symbol);
     return printed->spelling;
 }
 
-const char *symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend) {
-    const char *name = symbols_spell(printer, symbol);
+const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend) {
+    const char *name = cg_symbols_spell(printer, symbol);
     if (!relative_to && !addend)
         return name;
-    const char *base = relative_to ? symbols_spell(printer, relative_to) : "";
+    const char *base = relative_to ? cg_symbols_spell(printer, relative_to) : "";
     size_t size = strlen(name) + strlen(base) + NUMBER_LENGTH;
-    char *address = arena_reserve(&printer->context->function_arena, size, 1);
+    char *address = cg_arena_reserve(&printer->context->function_arena, size, 1);
     size_t length = (size_t)snprintf(address, size, "%s%s%s", name, relative_to ? "-" : "", base);
     if (addend)
         (void)snprintf(address + length, size - length, "%+" PRId64, addend);
@@ -192,7 +192,7 @@ enum { SECTION_WRITABLE = 1, SECTION_EXECUTABLE = 2, SECTION_PER_THREAD = 4 };
 
 static uint32_t *section_flags(Printer *printer, const char *section) {
     Span name = {section, (uint32_t)strlen(section)};
-    return &name_table_enter(&printer->named_sections, &printer->context->module_arena, name)->number;
+    return &cg_name_table_enter(&printer->named_sections, &printer->context->module_arena, name)->number;
 }
 
 // An assembler wants the same flags each time that a section is named, so they must suit all that is in it.
@@ -216,12 +216,12 @@ static void name_section(Printer *printer, const char *section) {
     char flags[sizeof "awxT"];
     (void)snprintf(flags, sizeof flags, "a%s%s%s", set & SECTION_WRITABLE ? "w" : "",
                    set & SECTION_EXECUTABLE ? "x" : "", set & SECTION_PER_THREAD ? "T" : "");
-    char *name = arena_reserve(&printer->context->function_arena, strlen(section) + 1, ESCAPED_BYTE_LENGTH);
-    symbols_escape(name, (const uint8_t *)section, strlen(section));
-    printer_directive(printer, SYNTAX_NAMED_SECTION, name, flags);
+    char *name = cg_arena_reserve(&printer->context->function_arena, strlen(section) + 1, ESCAPED_BYTE_LENGTH);
+    cg_symbols_escape(name, (const uint8_t *)section, strlen(section));
+    cg_printer_directive(printer, SYNTAX_NAMED_SECTION, name, flags);
 }
 
-void symbols_enter_section(Printer *printer, SymbolId symbol, SyntaxField usual) {
+void cg_symbols_enter_section(Printer *printer, SymbolId symbol, SyntaxField usual) {
     const char *name = module_symbol(printer->context, symbol)->section;
     SyntaxField section = name ? SYNTAX_NAMED_SECTION : usual;
     if (section == printer->section && (!name || strcmp(name, printer->section_name) == 0))
@@ -229,31 +229,31 @@ void symbols_enter_section(Printer *printer, SymbolId symbol, SyntaxField usual)
     printer->section = section;
     printer->section_name = name;
     if (name || section == SYNTAX_THREAD_DATA_SECTION || section == SYNTAX_THREAD_ZEROED_SECTION)
-        printer_require(printer, section, symbol);
+        cg_printer_require(printer, section, symbol);
     if (name)
         name_section(printer, name);
     else
-        printer_directive(printer, section, "", "");
+        cg_printer_directive(printer, section, "", "");
 }
 
-void symbols_declare(Printer *printer, SymbolId id) {
+void cg_symbols_declare(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
     if (symbols_is_private(symbol) || symbol->linkage == LINKAGE_INTERNAL)
         return;
-    const char *name = symbols_spell(printer, id);
+    const char *name = cg_symbols_spell(printer, id);
     if (symbol->linkage != LINKAGE_EXTERNAL && printer_can(printer, SYNTAX_WEAK))
-        printer_directive(printer, SYNTAX_WEAK, name, "");
+        cg_printer_directive(printer, SYNTAX_WEAK, name, "");
     else
-        printer_directive(printer, symbol->defined ? SYNTAX_GLOBAL : SYNTAX_EXTERNAL, name, "");
+        cg_printer_directive(printer, symbol->defined ? SYNTAX_GLOBAL : SYNTAX_EXTERNAL, name, "");
     if (symbol->visibility != VISIBILITY_DEFAULT)
-        printer_directive(printer, symbol->visibility == VISIBILITY_HIDDEN ? SYNTAX_HIDDEN : SYNTAX_PROTECTED, name,
-                          "");
+        cg_printer_directive(printer, symbol->visibility == VISIBILITY_HIDDEN ? SYNTAX_HIDDEN : SYNTAX_PROTECTED, name,
+                             "");
 }
 
-void symbols_place_label(Printer *printer, SymbolId symbol) {
+void cg_symbols_place_label(Printer *printer, SymbolId symbol) {
     PrintedSymbol *printed = printed_symbol(printer, symbol);
     if (printed->has_label)
         return;
     printed->has_label = true;
-    printer_directive(printer, SYNTAX_LABEL, symbols_spell(printer, symbol), "");
+    cg_printer_directive(printer, SYNTAX_LABEL, cg_symbols_spell(printer, symbol), "");
 }

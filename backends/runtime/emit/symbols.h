@@ -3,7 +3,7 @@
 #define CG_EMIT_SYMBOLS_H
 
 #include "ir/module.h"
-#include "ir/name_table.h"
+#include "support/name_table.h"
 #include "support/text.h"
 
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 // An assembly file being written.
 typedef struct {
     Context *context;
-    Text *out;
+    CgText *out;
     bool explain; // comment on where each instruction came from
 
     ARRAY(PrintedSymbol) symbols;
@@ -26,16 +26,16 @@ typedef struct {
     char pending[4096];
 } Printer;
 
-void printer_flush(Printer *printer);
+void cg_printer_flush(Printer *printer);
 
 static inline void printer_character(Printer *printer, char character) {
     if (printer->pending_count == sizeof printer->pending)
-        printer_flush(printer);
+        cg_printer_flush(printer);
     printer->pending[printer->pending_count++] = character;
 }
 
-void printer_string(Printer *printer, const char *string);
-void printer_integer(Printer *printer, int64_t number);
+void cg_printer_string(Printer *printer, const char *string);
+void cg_printer_integer(Printer *printer, int64_t number);
 
 static inline const char *printer_syntax(const Printer *printer, SyntaxField field) {
     return printer->context->machine->syntax->texts[field];
@@ -46,29 +46,29 @@ static inline bool printer_can(const Printer *printer, SyntaxField directive) {
 }
 
 // Fills in a directive's template and ends the line. Prints nothing if the assembler has no such directive.
-void printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value);
-void printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value);
+void cg_printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value);
+void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value);
 
 // Refuses the program if the assembler lacks a directive that `symbol` cannot do without.
-void printer_require(Printer *printer, SyntaxField directive, SymbolId symbol);
+void cg_printer_require(Printer *printer, SyntaxField directive, SymbolId symbol);
 
 enum { ESCAPED_BYTE_LENGTH = 4 };
 
 // Writes `count` bytes as they stand between double quotes, and a NUL. Returns the address of that.
-char *symbols_escape(char *out, const uint8_t *bytes, size_t count);
+char *cg_symbols_escape(char *out, const uint8_t *bytes, size_t count);
 
 // The symbol as the assembler is to read it.
-const char *symbols_spell(Printer *printer, SymbolId symbol);
+const char *cg_symbols_spell(Printer *printer, SymbolId symbol);
 
 // The same, less `relative_to` if there is one, plus `addend`. The text is in the function arena.
-const char *symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
+const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
 
 // Switches to the section that the program names for `symbol`, or else to `usual`.
-void symbols_enter_section(Printer *printer, SymbolId symbol, SyntaxField usual);
+void cg_symbols_enter_section(Printer *printer, SymbolId symbol, SyntaxField usual);
 
 // Prints its linkage and visibility.
-void symbols_declare(Printer *printer, SymbolId id);
-void symbols_place_label(Printer *printer, SymbolId symbol);
+void cg_symbols_declare(Printer *printer, SymbolId id);
+void cg_symbols_place_label(Printer *printer, SymbolId symbol);
 
 // Whether the assembler keeps the symbol out of the object file.
 static inline bool symbols_is_private(const Symbol *symbol) {

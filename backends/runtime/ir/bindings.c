@@ -1,10 +1,10 @@
 #include "ir/bindings.h"
 
-#include "ir/evaluate.h"
+#include "machine/evaluate.h"
 
 #include <string.h>
 
-const Expression *bindings_find(const Context *context, const char *name) {
+const Expression *cg_bindings_find(const Context *context, const char *name) {
     const Machine *machine = context->machine;
     uint32_t index = 0;
     while (index < machine->lowering->intrinsic_count && strcmp(machine->lowering->intrinsics[index], name) != 0)

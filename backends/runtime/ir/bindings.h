@@ -2,9 +2,9 @@
 #ifndef CG_IR_BINDINGS_H
 #define CG_IR_BINDINGS_H
 
-#include "context.h"
+#include "machine/context.h"
 
 // The OP_INTRINSIC pattern of a rule for the function of that name, or NULL if none has its features on.
-const Expression *bindings_find(const Context *context, const char *name);
+const Expression *cg_bindings_find(const Context *context, const char *name);
 
 #endif

@@ -13,7 +13,7 @@ typedef uint32_t VertexId;
 typedef struct {
     VertexId from, to;
     uint32_t next; // in whichever list holds it; 0 ends a list
-} Edge;
+} ForwardEdge;
 
 typedef struct {
     BlockId block;
@@ -32,13 +32,13 @@ typedef struct {
 } Vertex;
 
 typedef struct {
-    Arena *arena;
+    CgArena *arena;
     Function *function;
     Block *blocks;
     VertexId *vertex_of; // for each block
     Vertex *vertices;
     uint32_t vertex_count;
-    Edge *edges; // those that leave one vertex are consecutive
+    ForwardEdge *edges; // those that leave one vertex are consecutive
     uint32_t edge_count;
     VertexId *stack;
 } Flow;
@@ -73,7 +73,7 @@ static void add_edge(Flow *flow, uint32_t depth, VertexId to) {
     Vertex *common = &flow->vertices[flow->stack[low]];
     VertexId from = flow->stack[depth - 1];
     uint32_t edge = flow->vertices[from].first_edge + flow->vertices[from].edge_count++;
-    flow->edges[edge] = (Edge){from, to, common->enclosed};
+    flow->edges[edge] = (ForwardEdge){from, to, common->enclosed};
     common->enclosed = edge;
 }
 
@@ -226,7 +226,7 @@ static void find_loops(Flow *flow) {
     Vertex *vertices = flow->vertices;
     for (VertexId id = flow->vertex_count; id-- > 0;) {
         for (uint32_t index = vertices[id].enclosed; index;) {
-            Edge *edge = &flow->edges[index];
+            ForwardEdge *edge = &flow->edges[index];
             uint32_t next = edge->next;
             edge->to = outermost(vertices, edge->to);
             edge->next = vertices[edge->to].incoming;
@@ -300,16 +300,16 @@ static void order_blocks(Flow *flow) {
     }
 }
 
-void flow_analyse(Context *context, Function *function) {
-    Arena *arena = &context->function_arena;
+void cg_flow_analyse(Context *context, Function *function) {
+    CgArena *arena = &context->function_arena;
     uint32_t count = function->blocks.count;
     Flow flow = {.arena = arena,
                  .function = function,
                  .blocks = function->blocks.items,
-                 .vertex_of = arena_reserve(arena, count, sizeof(VertexId)),
-                 .vertices = arena_reserve(arena, count, sizeof(Vertex)),
+                 .vertex_of = cg_arena_reserve(arena, count, sizeof(VertexId)),
+                 .vertices = cg_arena_reserve(arena, count, sizeof(Vertex)),
                  .edge_count = 1,
-                 .stack = arena_reserve(arena, count, sizeof(VertexId))};
+                 .stack = cg_arena_reserve(arena, count, sizeof(VertexId))};
     size_t edges = 1;
     for (BlockId id = 0; id < count; id++) {
         Block *block = &flow.blocks[id];
@@ -319,7 +319,7 @@ void flow_analyse(Context *context, Function *function) {
         flow.vertex_of[id] = NO_VERTEX;
         edges += block->successor_count;
     }
-    flow.edges = arena_reserve(arena, edges, sizeof(Edge));
+    flow.edges = cg_arena_reserve(arena, edges, sizeof(ForwardEdge));
 
     search(&flow);
     find_predecessors(&flow);
@@ -327,5 +327,5 @@ void flow_analyse(Context *context, Function *function) {
     number_dominated(&flow);
     find_loops(&flow);
     order_blocks(&flow);
-    frequency_estimate(context, function);
+    cg_frequency_estimate(context, function);
 }

@@ -20,7 +20,7 @@ typedef struct {
 } OpenLoop;
 
 typedef struct {
-    Arena *arena;
+    CgArena *arena;
     Function *function;
     Block *blocks;
     bool *cold;         // for each block: it leads only to `unreachable`
@@ -48,7 +48,7 @@ static uint32_t inherited_depth(const Estimate *estimate, BlockId id) {
 
 static void find_loop_ends(Estimate *estimate) {
     const Function *function = estimate->function;
-    BlockId *open = arena_reserve(estimate->arena, function->order.count, sizeof(BlockId));
+    BlockId *open = cg_arena_reserve(estimate->arena, function->order.count, sizeof(BlockId));
     uint32_t depth = 0;
     for (uint32_t position = 0; position < function->order.count; position++) {
         BlockId id = function->order.items[position];
@@ -117,8 +117,8 @@ static void close_loop(Estimate *estimate, BlockId outer, uint32_t position) {
     estimate->exits.count = kept;
 }
 
-void frequency_estimate(Context *context, Function *function) {
-    Arena *arena = &context->function_arena;
+void cg_frequency_estimate(Context *context, Function *function) {
+    CgArena *arena = &context->function_arena;
     Estimate estimate = {.arena = arena,
                          .function = function,
                          .blocks = function->blocks.items,
@@ -127,7 +127,7 @@ void frequency_estimate(Context *context, Function *function) {
     find_cold_blocks(&estimate);
     find_loop_ends(&estimate);
 
-    BlockId *headers = arena_reserve(arena, (size_t)function->order.count + 1, sizeof(BlockId)); // by depth
+    BlockId *headers = cg_arena_reserve(arena, (size_t)function->order.count + 1, sizeof(BlockId)); // by depth
     headers[0] = NO_BLOCK;
     estimate.blocks[0].frequency = 1;
     for (uint32_t position = 0; position < function->order.count; position++) {

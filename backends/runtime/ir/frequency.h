@@ -4,7 +4,7 @@
 
 #include "ir/function.h"
 
-// The last step of flow_analyse: it needs the order and the loops, and frequencies of zero.
-void frequency_estimate(Context *context, Function *function);
+// The last step of cg_flow_analyse: it needs the order and the loops, and frequencies of zero.
+void cg_frequency_estimate(Context *context, Function *function);
 
 #endif

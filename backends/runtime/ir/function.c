@@ -5,18 +5,18 @@
 
 enum { MAXIMUM_NODES = 1 << 22 };
 
-Function *function_new(Context *context, SymbolId symbol) {
+Function *cg_function_new(Context *context, SymbolId symbol) {
     Function *function = ARENA_NEW(&context->function_arena, Function, 1);
     function->symbol = symbol;
-    function_add_node(context, function, (Node){.op = OP_NONE}, NULL, 0);
+    cg_function_add_node(context, function, (Node){.op = OP_NONE}, NULL, 0);
     return function;
 }
 
-NodeId function_add_node(Context *context, Function *function, Node node, const NodeId *operands, uint32_t count) {
-    Arena *arena = &context->function_arena;
+NodeId cg_function_add_node(Context *context, Function *function, Node node, const NodeId *operands, uint32_t count) {
+    CgArena *arena = &context->function_arena;
     if (function->nodes.count >= MAXIMUM_NODES || function->operands.count >= 4 * MAXIMUM_NODES)
-        fail_at(&context->failure, node.line,
-                "the function is too large: the limit is %d operations, once wide values are split", MAXIMUM_NODES);
+        cg_fail_at(&context->failure, node.line,
+                   "the function is too large: the limit is %d operations, once wide values are split", MAXIMUM_NODES);
     node.first_operand = function->operands.count;
     node.operand_count = count;
     ARRAY_RESERVE(arena, function->operands, count);
@@ -28,8 +28,8 @@ NodeId function_add_node(Context *context, Function *function, Node node, const 
 }
 
 // A counting sort, in which a node's key is its anchor, or else the node itself.
-void function_move_nodes(Context *context, Function *function, const NodeId *anchors) {
-    Arena *arena = &context->function_arena;
+void cg_function_move_nodes(Context *context, Function *function, const NodeId *anchors) {
+    CgArena *arena = &context->function_arena;
     uint32_t count = function->nodes.count;
     const Node *old = function->nodes.items;
     NodeId *starts = ARENA_NEW(arena, NodeId, (size_t)count + 1);

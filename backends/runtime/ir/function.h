@@ -6,7 +6,7 @@
 #define CG_IR_FUNCTION_H
 
 #include "ir/module.h"
-#include "ir/type.h"
+#include "machine/type.h"
 
 typedef uint32_t NodeId;  // 0 is "none"
 typedef uint32_t BlockId; // 0 is the entry, which has no predecessor
@@ -72,11 +72,11 @@ typedef struct {
 typedef struct {
     NodeId first_node, end_node;
     uint32_t first_successor, successor_count;     // into Function.block_lists; a block may be there twice
-    uint32_t first_predecessor, predecessor_count; // likewise, each once; set by flow_analyse
+    uint32_t first_predecessor, predecessor_count; // likewise, each once; set by cg_flow_analyse
     SymbolId label;                                // if its address is taken
     float taken;                                   // the stated chance that its OP_BRCOND is taken; 0: not stated
 
-    // Set by flow_analyse.
+    // Set by cg_flow_analyse.
     BlockId dominator;   // the immediate one; NO_BLOCK for the entry
     BlockId loop_header; // of the innermost loop that holds the block, or NO_BLOCK
     uint32_t loop_depth;
@@ -146,8 +146,8 @@ typedef struct {
     ARRAY(Call) calls;
     ARRAY(StackObject) objects;
     ARRAY(DeclaredArray) arrays;
-    ARRAY(BlockId) order; // the reachable blocks in reverse postorder; set by flow_analyse
-    struct Frame *frame;  // lowered: see emit/frame.h
+    ARRAY(BlockId) order; // the reachable blocks in reverse postorder; set by cg_flow_analyse
+    struct Frame *frame;  // lowered: see frame/frame.h
 } Function;
 
 static inline Node *function_node(const Function *function, NodeId id) {
@@ -167,22 +167,22 @@ static inline BlockId function_predecessor(const Function *function, const Block
 }
 
 // An empty function in the function arena, with node 0 taken.
-Function *function_new(Context *context, SymbolId symbol);
+Function *cg_function_new(Context *context, SymbolId symbol);
 
 // Appends `node` with the given operands. `operands` may be NULL, to fill them in later.
-NodeId function_add_node(Context *context, Function *function, Node node, const NodeId *operands, uint32_t count);
+NodeId cg_function_add_node(Context *context, Function *function, Node node, const NodeId *operands, uint32_t count);
 
 // Moves each node whose entry in `anchors` is not 0 to just before that node, which must itself stay. Nodes with one
 // anchor keep their order. All nodes are renumbered, and deleted ones are dropped.
-void function_move_nodes(Context *context, Function *function, const NodeId *anchors);
+void cg_function_move_nodes(Context *context, Function *function, const NodeId *anchors);
 
-// Reads and verifies the body of a defined function, and runs flow_analyse on it.
-Function *function_read(Context *context, SymbolId symbol);
+// Reads and verifies the body of a defined function, and runs cg_flow_analyse on it.
+Function *cg_function_read(Context *context, SymbolId symbol);
 
 // Finds the predecessors, order, dominators, loops and frequencies. An unreachable block is no one's predecessor,
 // though a phi may still name it. The blocks of a loop are consecutive in the order, its header first. A loop with
 // several entries counts too; its header is one of them, and so does not dominate it.
-void flow_analyse(Context *context, Function *function);
+void cg_flow_analyse(Context *context, Function *function);
 
 // Whether every path from the entry to the reachable `block` passes through `dominator`, which may be the same block.
 static inline bool flow_dominates(const Block *dominator, const Block *block) {

@@ -3,7 +3,7 @@
 #ifndef CG_IR_MODULE_H
 #define CG_IR_MODULE_H
 
-#include "context.h"
+#include "machine/context.h"
 
 typedef uint32_t SymbolId; // 0 is "none"
 
@@ -66,15 +66,15 @@ static inline Symbol *module_symbol(const Context *context, SymbolId id) {
 }
 
 // Adds an IR file to the module, which the first call creates. `text` ends with a NUL and outlives the module.
-void module_read(Context *context, const char *file, const char *text, size_t length);
+void cg_module_read(Context *context, const char *file, const char *text, size_t length);
 
 // The visible symbol of that name, or 0.
-SymbolId module_find(const Context *context, const char *name);
+SymbolId cg_module_find(const Context *context, const char *name);
 
 // The same, but declares a function if there is none: for library routines.
-SymbolId module_routine(Context *context, const char *name);
+SymbolId cg_module_routine(Context *context, const char *name);
 
 // A new private, local, defined symbol with a unique name that starts with `stem`: a constant, a jump table or a label.
-SymbolId module_add_private(Context *context, SymbolKind kind, const char *stem);
+SymbolId cg_module_add_private(Context *context, SymbolKind kind, const char *stem);
 
 #endif

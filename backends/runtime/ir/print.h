@@ -6,6 +6,6 @@
 #include "support/text.h"
 
 // Serves before and after lowering. Constants, symbols and frame addresses are written where they are used.
-void function_print(Context *context, const Function *function, Text *text);
+void cg_function_print(Context *context, const Function *function, CgText *text);
 
 #endif

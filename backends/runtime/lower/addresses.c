@@ -1,8 +1,8 @@
 // Moves constants to the outside of arithmetic that serves only addresses: `base + (i + 1) * 4` becomes
 // `(base + i * 4) + 4`. The access then takes the constant as its offset, and neighbouring accesses share the rest.
-#include "ir/evaluate.h"
 #include "lower/operations.h"
 #include "lower/usage.h"
+#include "machine/evaluate.h"
 
 // Keeps the arithmetic on offsets from overflowing.
 enum { FARTHEST_OFFSET = 1 << 24 };
@@ -10,7 +10,7 @@ enum { FARTHEST_OFFSET = 1 << 24 };
 typedef struct {
     Handle variable;
     int64_t offset;
-} Sum;
+} AddressSum;
 
 static bool is_near(int64_t offset) {
     return offset > -FARTHEST_OFFSET && offset < FARTHEST_OFFSET;
@@ -33,74 +33,74 @@ static bool would_vanish(const uint8_t *usage, NodeId input) {
     return !(usage[input] & (USAGE_VALUE | USAGE_ELSEWHERE));
 }
 
-static Sum operand_as_sum(Builder *builder, const uint8_t *usage, const Node *input, uint32_t index) {
-    Handle value = builder_operand(builder, input, index);
+static AddressSum operand_as_sum(Builder *builder, const uint8_t *usage, const Node *input, uint32_t index) {
+    Handle value = cg_builder_operand(builder, input, index);
     int64_t offset = 0;
     if (would_vanish(usage, function_operand(builder->input, input, index)) && value_is_node(value) &&
         node_has_constant(builder, value, OP_ADD, &offset) && is_near(offset))
-        return (Sum){node_operand(builder, value, 0), offset};
-    return (Sum){value, 0};
+        return (AddressSum){node_operand(builder, value, 0), offset};
+    return (AddressSum){value, 0};
 }
 
 // The rows of one table then share the register that holds its address.
-static Sum without_symbol_offset(Builder *builder, Sum sum) {
+static AddressSum without_symbol_offset(Builder *builder, AddressSum sum) {
     if (!value_is_node(sum.variable) || !node_is(builder, sum.variable, OP_SYMBOL))
         return sum;
     Node symbol = *node_at(builder, sum.variable);
     if (!symbol.value || !is_near(symbol.value) || !is_in_reach(builder->machine, symbol.value))
         return sum;
-    return (Sum){node_leaf(builder, OP_SYMBOL, symbol.type, symbol.detail, 0), symbol.value};
+    return (AddressSum){cg_node_leaf(builder, OP_SYMBOL, symbol.type, symbol.detail, 0), symbol.value};
 }
 
-static Sum add(Builder *builder, const uint8_t *usage, const Node *input) {
+static AddressSum add(Builder *builder, const uint8_t *usage, const Node *input) {
     if (function_node(builder->input, function_operand(builder->input, input, 1))->op == OP_CONSTANT)
-        return (Sum){0};
-    Sum left = without_symbol_offset(builder, operand_as_sum(builder, usage, input, 0));
-    Sum right = operand_as_sum(builder, usage, input, 1);
+        return (AddressSum){0};
+    AddressSum left = without_symbol_offset(builder, operand_as_sum(builder, usage, input, 0));
+    AddressSum right = operand_as_sum(builder, usage, input, 1);
     if (!left.offset && !right.offset)
-        return (Sum){0};
-    return (Sum){build_binary(builder, OP_ADD, left.variable, right.variable), left.offset + right.offset};
+        return (AddressSum){0};
+    return (AddressSum){cg_build_binary(builder, OP_ADD, left.variable, right.variable), left.offset + right.offset};
 }
 
-static Sum scale(Builder *builder, const uint8_t *usage, const Node *input) {
-    Sum left = operand_as_sum(builder, usage, input, 0);
-    Handle right = builder_operand(builder, input, 1);
+static AddressSum scale(Builder *builder, const uint8_t *usage, const Node *input) {
+    AddressSum left = operand_as_sum(builder, usage, input, 0);
+    Handle right = cg_builder_operand(builder, input, 1);
     int64_t factor = 0;
-    if (!left.offset || !builder_is_constant(builder, right, &factor))
-        return (Sum){0};
+    if (!left.offset || !cg_builder_is_constant(builder, right, &factor))
+        return (AddressSum){0};
     if (input->op == OP_SHL)
         factor = factor >= 0 && factor < 32 ? (int64_t)1 << factor : FARTHEST_OFFSET;
     if (!is_near(factor) || !is_near(left.offset * factor))
-        return (Sum){0};
-    return (Sum){build_binary(builder, input->op, left.variable, right), left.offset * factor};
+        return (AddressSum){0};
+    return (AddressSum){cg_build_binary(builder, input->op, left.variable, right), left.offset * factor};
 }
 
 // An extension distributes over a sum that does not wrap.
-static Sum extend(Builder *builder, const uint8_t *usage, const Node *input) {
+static AddressSum extend(Builder *builder, const uint8_t *usage, const Node *input) {
     NodeId operand = function_operand(builder->input, input, 0);
     const Node *sum = function_node(builder->input, operand);
     int64_t offset = 0;
     if ((sum->op != OP_ADD && sum->op != OP_OR) || !would_vanish(usage, operand) ||
-        !builder_is_constant(builder, builder_operand(builder, sum, 1), &offset) || !is_near(offset))
-        return (Sum){0};
+        !cg_builder_is_constant(builder, cg_builder_operand(builder, sum, 1), &offset) || !is_near(offset))
+        return (AddressSum){0};
     bool keeps_zeros = input->op == OP_ZEXT && offset > 0 && sum->flags & (NODE_NO_UNSIGNED_WRAP | NODE_DISJOINT);
     bool keeps_sign = (input->op == OP_SEXT || input->flags & NODE_NOT_NEGATIVE) &&
                       sum->flags & (NODE_NO_SIGNED_WRAP | NODE_DISJOINT);
     if (!keeps_zeros && !keeps_sign)
-        return (Sum){0};
+        return (AddressSum){0};
     // Where either would do, the neighbour with no offset has the cheaper.
-    Handle narrow = builder_operand(builder, sum, 0);
+    Handle narrow = cg_builder_operand(builder, sum, 0);
     Operator extension = keeps_zeros ? OP_ZEXT : OP_SEXT;
     if (keeps_zeros && keeps_sign)
-        extension = narrow_cheaper_extension(builder, narrow, narrow);
-    return (Sum){build_resize(builder, extension, input->type, narrow), offset};
+        extension = cg_narrow_cheaper_extension(builder, narrow, narrow);
+    return (AddressSum){cg_build_resize(builder, extension, input->type, narrow), offset};
 }
 
-Handle addresses_lower(Builder *builder, const uint8_t *usage, NodeId id) {
+Handle cg_addresses_lower(Builder *builder, const uint8_t *usage, NodeId id) {
     const Node *input = function_node(builder->input, id);
     if (usage[id] & USAGE_VALUE || input->type != builder->cache->address)
         return 0;
-    Sum sum = {0};
+    AddressSum sum = {0};
     switch (input->op) {
     case OP_ADD: sum = add(builder, usage, input); break;
     case OP_SHL:
@@ -111,5 +111,5 @@ Handle addresses_lower(Builder *builder, const uint8_t *usage, NodeId id) {
     }
     if (!sum.variable || (input->op == OP_ADD && !is_in_reach(builder->machine, sum.offset)))
         return 0;
-    return build_with_constant(builder, OP_ADD, sum.variable, sum.offset);
+    return cg_build_with_constant(builder, OP_ADD, sum.variable, sum.offset);
 }

@@ -7,8 +7,8 @@
 enum { SEQUENTIALLY_CONSISTENT = 5, LONGEST_ROUTINE_NAME = 256 };
 
 static void fence(Builder *builder) {
-    bool has_fence = builder_covers(builder, OP_FENCE, TYPE_NONE, TYPE_NONE);
-    builder_append(builder, (Node){.op = has_fence ? OP_FENCE : OP_BARRIER}, NULL, 0);
+    bool has_fence = cg_builder_covers(builder, OP_FENCE, TYPE_NONE, TYPE_NONE);
+    cg_builder_append(builder, (Node){.op = has_fence ? OP_FENCE : OP_BARRIER}, NULL, 0);
 }
 
 // Each routine has a variant for each size, named with the number of bytes.
@@ -16,28 +16,28 @@ static Handle call_sized(Builder *builder, Service service, ValueType sized, Val
                          uint32_t count) {
     uint32_t bytes = type_bytes(sized);
     if (sized % 8 || !bits_is_power_of_two(bytes) || bytes > 16)
-        fail_at(&builder->context->failure, builder->line, "an atomic access cannot have the type %s",
-                type_name(sized).text);
+        cg_fail_at(&builder->context->failure, builder->line, "an atomic access cannot have the type %s",
+                   cg_type_name(sized).text);
     char name[LONGEST_ROUTINE_NAME];
     (void)snprintf(name, sizeof name, "%s_%u", builder->machine->lowering->services[service], (unsigned)bytes);
-    arguments[count++] = build_constant(builder, expand_c_int(builder), SEQUENTIALLY_CONSISTENT);
+    arguments[count++] = cg_build_constant(builder, cg_expand_c_int(builder), SEQUENTIALLY_CONSISTENT);
     if (service == SERVICE_ATOMIC_COMPARE_EXCHANGE) {
         arguments[count] = arguments[count - 1];
         count++;
     }
-    return expand_call(builder, name, type, arguments, count, OP_ZEXT);
+    return cg_expand_call(builder, name, type, arguments, count, OP_ZEXT);
 }
 
 static bool is_single_access(const Builder *builder, ValueType integer, Access access) {
     return integer <= builder->pointer_type && access.alignment >= type_bytes(integer) &&
-           memory_is_direct(builder, integer, access.alignment);
+           cg_memory_is_direct(builder, integer, access.alignment);
 }
 
 static Handle load(Builder *builder, ValueType integer, Access access) {
     if (!is_single_access(builder, integer, access))
         return call_sized(builder, SERVICE_ATOMIC_LOAD, integer, integer, (Handle[2]){access.address}, 1);
     fence(builder);
-    Handle value = lowered_load(builder, integer, access);
+    Handle value = cg_lowered_load(builder, integer, access);
     fence(builder);
     return value;
 }
@@ -49,19 +49,19 @@ static void store(Builder *builder, Handle value, Access access) {
         return;
     }
     fence(builder);
-    lowered_store(builder, value, access);
+    cg_lowered_store(builder, value, access);
     fence(builder);
 }
 
 // Gives the old value. The routine leaves it where the expected one was put.
 static Handle compare_exchange(Builder *builder, Handle address, Handle expected, Handle replacement) {
     ValueType integer = value_type(builder, expected);
-    Access slot = memory_scratch(builder, integer);
-    lowered_store(builder, expected, slot);
-    Handle slot_address = build_resize(builder, OP_ZEXT, builder->pointer_type, slot.address);
+    Access slot = cg_memory_scratch(builder, integer);
+    cg_lowered_store(builder, expected, slot);
+    Handle slot_address = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, slot.address);
     call_sized(builder, SERVICE_ATOMIC_COMPARE_EXCHANGE, integer, TYPE_NONE,
                (Handle[5]){address, slot_address, replacement}, 3);
-    return lowered_load(builder, integer, slot);
+    return cg_lowered_load(builder, integer, slot);
 }
 
 static Service service_for(uint32_t update) {
@@ -82,34 +82,34 @@ static Handle update(Builder *builder, uint32_t op, Access access, Handle operan
     ValueType integer = TYPE_INTEGER(type_bits(type));
     if (service_for(op) != SERVICE_COUNT)
         return call_sized(builder, service_for(op), integer, integer,
-                          (Handle[3]){access.address, bitconvert(builder, integer, operand)}, 2);
+                          (Handle[3]){access.address, cg_bitconvert(builder, integer, operand)}, 2);
     // No routine does this one, so it is tried until nothing came between.
-    Loop loop = loop_begin(builder, lowered_load(builder, integer, access), operand);
-    Handle wanted = build_binary(builder, (Operator)op, bitconvert(builder, type, loop.values[0]), operand);
-    Handle found = compare_exchange(builder, access.address, loop.values[0], bitconvert(builder, integer, wanted));
-    BlockId exit = builder_new_block(builder);
-    loop_repeat_if(builder, &loop, build_binary(builder, OP_SETNE, found, loop.values[0]), found, operand, exit);
-    builder_start_block(builder, exit);
+    Loop loop = cg_loop_begin(builder, cg_lowered_load(builder, integer, access), operand);
+    Handle wanted = cg_build_binary(builder, (Operator)op, cg_bitconvert(builder, type, loop.values[0]), operand);
+    Handle found = compare_exchange(builder, access.address, loop.values[0], cg_bitconvert(builder, integer, wanted));
+    BlockId exit = cg_builder_new_block(builder);
+    cg_loop_repeat_if(builder, &loop, cg_build_binary(builder, OP_SETNE, found, loop.values[0]), found, operand, exit);
+    cg_builder_start_block(builder, exit);
     return found;
 }
 
-Handle atomics_lower(Builder *builder, const Node *input) {
+Handle cg_atomics_lower(Builder *builder, const Node *input) {
     if (input->op == OP_FENCE) {
         fence(builder);
         return 0;
     }
-    Access access = {.address = builder_operand(builder, input, input->op == OP_STORE),
+    Access access = {.address = cg_builder_operand(builder, input, input->op == OP_STORE),
                      .alignment = 1U << input->alignment,
                      .flags = NODE_VOLATILE};
     if (input->op == OP_STORE) {
-        Handle value = builder_operand(builder, input, 0);
-        store(builder, bitconvert(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value), access);
+        Handle value = cg_builder_operand(builder, input, 0);
+        store(builder, cg_bitconvert(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value), access);
         return 0;
     }
     if (input->op == OP_LOAD)
-        return bitconvert(builder, input->type, load(builder, TYPE_INTEGER(type_bits(input->type)), access));
-    Handle operand = builder_operand(builder, input, 1);
+        return cg_bitconvert(builder, input->type, load(builder, TYPE_INTEGER(type_bits(input->type)), access));
+    Handle operand = cg_builder_operand(builder, input, 1);
     if (input->op == OP_COMPARE_EXCHANGE)
-        return compare_exchange(builder, access.address, operand, builder_operand(builder, input, 2));
-    return bitconvert(builder, input->type, update(builder, input->detail, access, operand));
+        return compare_exchange(builder, access.address, operand, cg_builder_operand(builder, input, 2));
+    return cg_bitconvert(builder, input->type, update(builder, input->detail, access, operand));
 }

@@ -6,16 +6,16 @@
 enum { STEPS_FOR_A_CALL = 10 };
 
 static Handle negate(Builder *builder, Handle value) {
-    return build_binary(builder, OP_SUB, build_constant(builder, value_type(builder, value), 0), value);
+    return cg_build_binary(builder, OP_SUB, cg_build_constant(builder, value_type(builder, value), 0), value);
 }
 
 // The cost of `op` in the narrowest register that has it.
 static uint32_t cost_at(const Builder *builder, Operator op, ValueType type) {
     if (coverage_is_wide(builder, type))
         type = builder->cache->word;
-    for (type = builder_holding_type(builder, type); type; type = coverage_wider_type(builder, type))
-        if (builder_covers(builder, op, type, type))
-            return coverage_cost(builder, op, type);
+    for (type = cg_builder_holding_type(builder, type); type; type = coverage_wider_type(builder, type))
+        if (cg_builder_covers(builder, op, type, type))
+            return cg_coverage_cost(builder, op, type);
     return COST_IMPOSSIBLE;
 }
 
@@ -24,10 +24,10 @@ static uint32_t cost_at(const Builder *builder, Operator op, ValueType type) {
 // A factor as powers of two to add and to subtract, as few as possible.
 typedef struct {
     uint64_t added, subtracted;
-} Terms;
+} PowerTerms;
 
-static Terms terms_of(uint64_t factor, uint32_t bits) {
-    Terms terms = {0};
+static PowerTerms terms_of(uint64_t factor, uint32_t bits) {
+    PowerTerms terms = {0};
     for (factor &= bits_mask(bits); factor; factor &= bits_mask(bits)) {
         uint64_t lowest = factor & (0 - factor);
         bool starts_run = factor & lowest << 1 && (factor != lowest * 3 || lowest << 1 >> (bits - 1));
@@ -39,8 +39,8 @@ static Terms terms_of(uint64_t factor, uint32_t bits) {
 
 static Handle apply_terms(Builder *builder, Operator op, Handle total, Handle value, uint64_t terms) {
     for (; terms; terms &= terms - 1) {
-        Handle term = build_with_constant(builder, OP_SHL, value, bits_trailing_zeros(terms));
-        total = build_binary(builder, op, total, term);
+        Handle term = cg_build_with_constant(builder, OP_SHL, value, bits_trailing_zeros(terms));
+        total = cg_build_binary(builder, op, total, term);
     }
     return total;
 }
@@ -49,7 +49,7 @@ static Handle multiply(Builder *builder, Handle value, int64_t factor) {
     ValueType type = value_type(builder, value);
     if (type > 64 && factor < 0)
         return 0;
-    Terms terms = terms_of((uint64_t)factor, type < 64 ? type : 64);
+    PowerTerms terms = terms_of((uint64_t)factor, type < 64 ? type : 64);
     uint64_t all = terms.added | terms.subtracted;
     uint32_t steps = bits_count(all) - (terms.added != 0) + bits_count(all >> 1);
     uint32_t step_cost = cost_at(builder, OP_ADD, type);
@@ -60,14 +60,14 @@ static Handle multiply(Builder *builder, Handle value, int64_t factor) {
         product_cost = step_cost;
     if (steps > 1 && steps * step_cost > product_cost)
         return 0;
-    Handle total = apply_terms(builder, OP_ADD, build_constant(builder, type, 0), value, terms.added);
+    Handle total = apply_terms(builder, OP_ADD, cg_build_constant(builder, type, 0), value, terms.added);
     return apply_terms(builder, OP_SUB, total, value, terms.subtracted);
 }
 
 // ---- Division ----
 
-bool by_constant_has_high_product(const Builder *builder, Operator op, ValueType type) {
-    return builder_covers(builder, op, type, type) ||
+bool cg_by_constant_has_high_product(const Builder *builder, Operator op, ValueType type) {
+    return cg_builder_covers(builder, op, type, type) ||
            (!coverage_is_wide(builder, type * 2) && cost_at(builder, OP_MUL, type * 2) != COST_IMPOSSIBLE);
 }
 
@@ -92,20 +92,21 @@ static Reciprocal reciprocal_of(uint64_t divisor, uint32_t power) {
 static Handle scaled(Builder *builder, Operator op, Handle value, uint64_t factor, uint32_t shift) {
     ValueType type = value_type(builder, value);
     Operator down = op == OP_MULHS ? OP_SRA : OP_SRL;
-    if (builder_covers(builder, op, type, type))
-        return build_with_constant(builder, down, build_with_constant(builder, op, value, (int64_t)factor), shift);
+    if (cg_builder_covers(builder, op, type, type))
+        return cg_build_with_constant(builder, down, cg_build_with_constant(builder, op, value, (int64_t)factor),
+                                      shift);
     Operator extension = op == OP_MULHS ? OP_SEXT : OP_ZEXT;
-    ValueType wider = builder_holding_type(builder, type * 2);
-    Handle wide_factor = build_resize(builder, extension, wider, build_constant(builder, type, (int64_t)factor));
-    Handle product = build_binary(builder, OP_MUL, build_resize(builder, extension, wider, value), wide_factor);
-    return build_resize(builder, extension, type, build_with_constant(builder, down, product, type + shift));
+    ValueType wider = cg_builder_holding_type(builder, type * 2);
+    Handle wide_factor = cg_build_resize(builder, extension, wider, cg_build_constant(builder, type, (int64_t)factor));
+    Handle product = cg_build_binary(builder, OP_MUL, cg_build_resize(builder, extension, wider, value), wide_factor);
+    return cg_build_resize(builder, extension, type, cg_build_with_constant(builder, down, product, type + shift));
 }
 
 static Handle divide_unsigned(Builder *builder, Handle value, uint64_t divisor) {
     ValueType type = value_type(builder, value);
     if (bits_is_power_of_two(divisor))
-        return build_with_constant(builder, OP_SRL, value, bits_trailing_zeros(divisor));
-    if (!by_constant_has_high_product(builder, OP_MULHU, type))
+        return cg_build_with_constant(builder, OP_SRL, value, bits_trailing_zeros(divisor));
+    if (!cg_by_constant_has_high_product(builder, OP_MULHU, type))
         return 0;
     uint32_t shift = bits_length(divisor) - 1;
     Reciprocal reciprocal = reciprocal_of(divisor, type + shift);
@@ -114,12 +115,12 @@ static Handle divide_unsigned(Builder *builder, Handle value, uint64_t divisor) 
     // A dividend with a bit to spare makes that factor exact enough.
     uint32_t twos = bits_trailing_zeros(divisor);
     if (twos)
-        return scaled(builder, OP_MULHU, build_with_constant(builder, OP_SRL, value, twos),
+        return scaled(builder, OP_MULHU, cg_build_with_constant(builder, OP_SRL, value, twos),
                       reciprocal_of(divisor >> twos, type + shift - twos).factor, shift - twos);
     // The factor needs one bit more than the type has, which is added by hand without overflow.
     Handle low = scaled(builder, OP_MULHU, value, reciprocal_of(divisor, type + shift + 1).factor, 0);
-    Handle half = build_with_constant(builder, OP_SRL, build_binary(builder, OP_SUB, value, low), 1);
-    return build_with_constant(builder, OP_SRL, build_binary(builder, OP_ADD, half, low), shift);
+    Handle half = cg_build_with_constant(builder, OP_SRL, cg_build_binary(builder, OP_SUB, value, low), 1);
+    return cg_build_with_constant(builder, OP_SRL, cg_build_binary(builder, OP_ADD, half, low), shift);
 }
 
 // By a positive divisor.
@@ -129,11 +130,11 @@ static Handle divide_signed(Builder *builder, Handle value, uint64_t divisor) {
     if (divisor == 1)
         return value;
     if (bits_is_power_of_two(divisor)) {
-        Handle sign = shift == 1 ? value : build_with_constant(builder, OP_SRA, value, type - 1);
-        Handle bias = build_with_constant(builder, OP_SRL, sign, type - shift);
-        return build_with_constant(builder, OP_SRA, build_binary(builder, OP_ADD, value, bias), shift);
+        Handle sign = shift == 1 ? value : cg_build_with_constant(builder, OP_SRA, value, type - 1);
+        Handle bias = cg_build_with_constant(builder, OP_SRL, sign, type - shift);
+        return cg_build_with_constant(builder, OP_SRA, cg_build_binary(builder, OP_ADD, value, bias), shift);
     }
-    if (!by_constant_has_high_product(builder, OP_MULHS, type))
+    if (!cg_by_constant_has_high_product(builder, OP_MULHS, type))
         return 0;
     Reciprocal reciprocal = reciprocal_of(divisor, type + shift - 1);
     Handle floor = 0;
@@ -142,9 +143,9 @@ static Handle divide_signed(Builder *builder, Handle value, uint64_t divisor) {
     } else {
         // This factor has its top bit set, so it multiplies as a negative number and leaves out the dividend.
         Handle high = scaled(builder, OP_MULHS, value, reciprocal_of(divisor, type + shift).factor, 0);
-        floor = build_with_constant(builder, OP_SRA, build_binary(builder, OP_ADD, high, value), shift);
+        floor = cg_build_with_constant(builder, OP_SRA, cg_build_binary(builder, OP_ADD, high, value), shift);
     }
-    return build_binary(builder, OP_ADD, floor, build_with_constant(builder, OP_SRL, value, type - 1));
+    return cg_build_binary(builder, OP_ADD, floor, cg_build_with_constant(builder, OP_SRL, value, type - 1));
 }
 
 static Handle divide(Builder *builder, Operator op, Handle value, int64_t divisor) {
@@ -154,19 +155,19 @@ static Handle divide(Builder *builder, Operator op, Handle value, int64_t diviso
     if (size == 0 || (type > 64 && divisor < 0 && (!is_signed || divisor == INT64_MIN)))
         return 0;
     if (op == OP_UREM && bits_is_power_of_two(size))
-        return build_with_constant(builder, OP_AND, value, (int64_t)(size - 1));
+        return cg_build_with_constant(builder, OP_AND, value, (int64_t)(size - 1));
     Handle quotient = is_signed ? divide_signed(builder, value, size) : divide_unsigned(builder, value, size);
     if (!quotient || op == OP_UDIV)
         return quotient;
     if (op == OP_SDIV)
         return divisor < 0 ? negate(builder, quotient) : quotient;
-    return build_binary(builder, OP_SUB, value, build_with_constant(builder, OP_MUL, quotient, (int64_t)size));
+    return cg_build_binary(builder, OP_SUB, value, cg_build_with_constant(builder, OP_MUL, quotient, (int64_t)size));
 }
 
-Handle by_constant_operate(Builder *builder, const Operation *operation) {
+Handle cg_by_constant_operate(Builder *builder, const Operation *operation) {
     int64_t constant = 0;
     if (operation->op == OP_MULHS || operation->op == OP_MULHU ||
-        !builder_is_constant(builder, operation->operands[1], &constant))
+        !cg_builder_is_constant(builder, operation->operands[1], &constant))
         return 0;
     if (operation->op == OP_MUL)
         return multiply(builder, operation->operands[0], constant);
@@ -174,16 +175,16 @@ Handle by_constant_operate(Builder *builder, const Operation *operation) {
 }
 
 // With no remainder, dividing by an odd number is multiplying by its inverse modulo the word.
-Handle by_constant_divide_exactly(Builder *builder, Operator op, Handle dividend, Handle divisor) {
+Handle cg_by_constant_divide_exactly(Builder *builder, Operator op, Handle dividend, Handle divisor) {
     int64_t constant = 0;
-    if (value_type(builder, dividend) > 64 || !builder_is_constant(builder, divisor, &constant) || constant <= 0)
-        return build_binary(builder, op, dividend, divisor);
+    if (value_type(builder, dividend) > 64 || !cg_builder_is_constant(builder, divisor, &constant) || constant <= 0)
+        return cg_build_binary(builder, op, dividend, divisor);
     uint32_t twos = bits_trailing_zeros((uint64_t)constant);
     uint64_t odd = (uint64_t)constant >> twos;
     // An odd number is its own inverse in three bits, and each of Newton's steps doubles that.
     uint64_t inverse = odd;
     for (int i = 0; i < 5; i++)
         inverse *= 2 - odd * inverse;
-    Handle halved = build_with_constant(builder, op == OP_SDIV ? OP_SRA : OP_SRL, dividend, twos);
-    return build_with_constant(builder, OP_MUL, halved, (int64_t)inverse);
+    Handle halved = cg_build_with_constant(builder, op == OP_SDIV ? OP_SRA : OP_SRL, dividend, twos);
+    return cg_build_with_constant(builder, OP_MUL, halved, (int64_t)inverse);
 }

@@ -2,9 +2,9 @@
 #ifndef CG_LOWER_CALL_STATE_H
 #define CG_LOWER_CALL_STATE_H
 
-#include "emit/frame.h"
+#include "frame/frame.h"
 #include "lower/builder.h"
-#include "lower/convention.h"
+#include "machine/convention.h"
 
 typedef struct CallState {
     Frame *frame;
@@ -16,36 +16,37 @@ typedef struct CallState {
 
 // ---- pieces.c: between values and the pieces that locations hold ----
 
-Handle pieces_extract(Builder *builder, Handle value, const Location *location);
+Handle cg_pieces_extract(Builder *builder, Handle value, const PassingPlace *location);
 
 // Puts together the value of `type` from the pieces of its `count` locations.
-Handle pieces_join(Builder *builder, ValueType type, const Location *locations, const Handle *pieces, uint32_t count);
+Handle cg_pieces_join(Builder *builder, ValueType type, const PassingPlace *locations, const Handle *pieces,
+                      uint32_t count);
 
 // The argument itself, from the pieces of all its locations: loads it, if they hold the address of a copy.
-Handle pieces_receive(Builder *builder, const Parameter *parameter, const Location *locations, const Handle *pieces,
-                      uint32_t count);
+Handle cg_pieces_receive(Builder *builder, const Parameter *parameter, const PassingPlace *locations,
+                         const Handle *pieces, uint32_t count);
 
 // ---- stack.c ----
 
 // Gives the objects that are aligned more strictly than the stack their addresses.
-void stack_align_objects(Builder *builder);
+void cg_stack_align_objects(Builder *builder);
 
 // The address of a new object, however it is aligned.
-Handle stack_new_object(Builder *builder, uint64_t size, uint32_t alignment);
+Handle cg_stack_new_object(Builder *builder, uint64_t size, uint32_t alignment);
 
 // The stack pointer as it is now, and the alignment of what lies `offset` bytes from it.
-Handle stack_top(Builder *builder);
-uint32_t stack_alignment_at(const Builder *builder, int64_t offset);
+Handle cg_stack_top(Builder *builder);
+uint32_t cg_stack_alignment_at(const Builder *builder, int64_t offset);
 
-Handle stack_round_up(Builder *builder, Handle number, uint32_t alignment);
+Handle cg_stack_round_up(Builder *builder, Handle number, uint32_t alignment);
 
 // ---- varargs.c ----
 
 // Right after the named OP_ARGUMENTs: stores the registers that may hold unnamed ones, and adds them to the set.
-void varargs_save_registers(Builder *builder, uint64_t *argument_units);
+void cg_varargs_save_registers(Builder *builder, uint64_t *argument_units);
 
-void varargs_start(Builder *builder, Handle list);
-void varargs_copy(Builder *builder, Handle to, Handle from);
-Handle varargs_next(Builder *builder, Handle list, ValueType type);
+void cg_varargs_start(Builder *builder, Handle list);
+void cg_varargs_copy(Builder *builder, Handle to, Handle from);
+Handle cg_varargs_next(Builder *builder, Handle list, ValueType type);
 
 #endif

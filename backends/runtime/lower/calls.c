@@ -1,4 +1,4 @@
-// Lowers a function's entry, its calls and its returns to the places that lower/convention.h gives their values.
+// Lowers a function's entry, its calls and its returns to the places that machine/convention.h gives their values.
 #include "lower/calls.h"
 
 #include "lower/call_state.h"
@@ -11,16 +11,16 @@ typedef struct {
     uint32_t count;
 } Passed;
 
-static void check_register_type(const Builder *builder, const Location *location) {
-    if (!builder_is_legal(builder, location->type))
-        fail_at(&builder->context->failure, builder->line,
-                "the calling convention puts a value of type %s in %s, but no instruction works on that type",
-                type_name(location->type).text, builder->machine->registers->registers[location->physical].name);
+static void check_register_type(const Builder *builder, const PassingPlace *location) {
+    if (!cg_builder_is_legal(builder, location->type))
+        cg_fail_at(&builder->context->failure, builder->line,
+                   "the calling convention puts a value of type %s in %s, but no instruction works on that type",
+                   cg_type_name(location->type).text, builder->machine->registers->registers[location->physical].name);
 }
 
 // How many locations, from the one at `first`, belong to one value.
 static uint32_t piece_count(const Placement *placement, uint32_t first) {
-    const Location *locations = placement->locations.items;
+    const PassingPlace *locations = placement->locations.items;
     uint32_t end = first + 1;
     while (end < placement->locations.count && locations[end].value == locations[first].value)
         end++;
@@ -31,12 +31,12 @@ static uint32_t piece_count(const Placement *placement, uint32_t first) {
 static NodeId *receive_registers(Builder *builder, Operator op, const Placement *placement) {
     NodeId *nodes = ARENA_NEW(builder->arena, NodeId, placement->locations.count);
     for (uint32_t i = 0; i < placement->locations.count; i++) {
-        const Location *location = &placement->locations.items[i];
+        const PassingPlace *location = &placement->locations.items[i];
         if (!location->physical)
             continue;
         check_register_type(builder, location);
         Node node = {.op = (uint8_t)op, .type = location->type, .detail = location->physical};
-        nodes[i] = builder_append(builder, node, NULL, 0);
+        nodes[i] = cg_builder_append(builder, node, NULL, 0);
     }
     return nodes;
 }
@@ -47,7 +47,7 @@ static NodeId *receive_registers(Builder *builder, Operator op, const Placement 
 static StackObject lay_out_results(const Builder *builder, const Signature *signature, int64_t *offsets) {
     StackObject area = {0, 1};
     for (uint32_t i = 0; i < signature->result_count; i++) {
-        uint32_t alignment = convention_alignment(builder->machine, signature->results[i].type);
+        uint32_t alignment = cg_convention_alignment(builder->machine, signature->results[i].type);
         offsets[i] = (int64_t)bits_align_up(area.size, alignment);
         area.size = (uint64_t)offsets[i] + type_bytes(signature->results[i].type);
         area.alignment = alignment > area.alignment ? alignment : area.alignment;
@@ -59,16 +59,16 @@ static void store_results(Builder *builder, const Signature *signature, Handle a
     int64_t *offsets = ARENA_NEW(builder->arena, int64_t, signature->result_count);
     lay_out_results(builder, signature, offsets);
     for (uint32_t i = 0; i < signature->result_count; i++)
-        build_store(builder, values[i], build_with_constant(builder, OP_ADD, area, offsets[i]),
-                    convention_alignment(builder->machine, signature->results[i].type), 0);
+        cg_build_store(builder, values[i], cg_build_with_constant(builder, OP_ADD, area, offsets[i]),
+                       cg_convention_alignment(builder->machine, signature->results[i].type), 0);
 }
 
 static void load_results(Builder *builder, const Signature *signature, Handle area, const int64_t *offsets,
                          Handle *results) {
     for (uint32_t i = 0; i < signature->result_count; i++) {
         ValueType type = signature->results[i].type;
-        results[i] = build_load(builder, type, build_with_constant(builder, OP_ADD, area, offsets[i]),
-                                convention_alignment(builder->machine, type), 0);
+        results[i] = cg_build_load(builder, type, cg_build_with_constant(builder, OP_ADD, area, offsets[i]),
+                                   cg_convention_alignment(builder->machine, type), 0);
     }
 }
 
@@ -84,9 +84,9 @@ static bool input_has(const Builder *builder, Operator op) {
 static CallState *new_state(Builder *builder) {
     const CallTables *calls = builder->machine->calls;
     Frame *frame = ARENA_NEW(builder->arena, Frame, 1);
-    frame->incoming_object = builder_add_object(builder, 0, calls->stack_alignment);
-    frame->outgoing_object = builder_add_object(builder, 0, calls->stack_alignment);
-    frame->outgoing_end_object = builder_add_object(builder, 0, calls->stack_alignment);
+    frame->incoming_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
+    frame->outgoing_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
+    frame->outgoing_end_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
     frame->is_dynamic = input_has(builder, OP_ALLOCATE) || input_has(builder, OP_STACK_RESTORE);
     frame->has_frame_pointer = frame->is_dynamic || (builder->input->keeps_frame_pointer && calls->frame_pointer);
     frame->is_handler = builder->input->is_handler;
@@ -94,25 +94,25 @@ static CallState *new_state(Builder *builder) {
 
     CallState *state = ARENA_NEW(builder->arena, CallState, 1);
     state->frame = frame;
-    state->plan = convention_plan(builder->context, builder->arena, &builder->input->signature, builder->line);
+    state->plan = cg_convention_plan(builder->context, builder->arena, &builder->input->signature, builder->line);
     return state;
 }
 
 static Handle incoming_address(Builder *builder, int64_t offset) {
-    return build_frame_address(builder, builder->calls->frame->incoming_object, offset);
+    return cg_build_frame_address(builder, builder->calls->frame->incoming_object, offset);
 }
 
 static Handle receive_object(Builder *builder, const Parameter *parameter, int64_t offset) {
     Handle address = incoming_address(builder, offset);
-    uint32_t alignment = stack_alignment_at(builder, offset);
+    uint32_t alignment = cg_stack_alignment_at(builder, offset);
     if (parameter->alignment <= alignment)
         return address;
-    Handle copy = stack_new_object(builder, parameter->size, parameter->alignment);
-    build_inline_copy(builder, copy, address, parameter->size, alignment);
+    Handle copy = cg_stack_new_object(builder, parameter->size, parameter->alignment);
+    cg_build_inline_copy(builder, copy, address, parameter->size, alignment);
     return copy;
 }
 
-static Handle receive_argument(Builder *builder, const Location *locations, const NodeId *nodes, uint32_t count) {
+static Handle receive_argument(Builder *builder, const PassingPlace *locations, const NodeId *nodes, uint32_t count) {
     Parameter area = {.type = builder->pointer_type, .flags = PARAMETER_RESULT_ADDRESS};
     const Parameter *parameter =
         locations->value == RESULT_AREA ? &area : &builder->input->signature.parameters[locations->value];
@@ -121,26 +121,26 @@ static Handle receive_argument(Builder *builder, const Location *locations, cons
     Handle *pieces = ARENA_NEW(builder->arena, Handle, count);
     for (uint32_t i = 0; i < count; i++)
         pieces[i] = nodes[i] ? nodes[i]
-                             : build_load(builder, locations[i].type, incoming_address(builder, locations[i].offset),
-                                          stack_alignment_at(builder, locations[i].offset), 0);
-    Handle value = pieces_receive(builder, parameter, locations, pieces, count);
+                             : cg_build_load(builder, locations[i].type, incoming_address(builder, locations[i].offset),
+                                             cg_stack_alignment_at(builder, locations[i].offset), 0);
+    Handle value = cg_pieces_receive(builder, parameter, locations, pieces, count);
     if (parameter->flags & PARAMETER_RESULT_ADDRESS)
         builder->calls->result_address = value;
     return value;
 }
 
-void calls_lower_entry(Builder *builder) {
+void cg_calls_lower_entry(Builder *builder) {
     CallState *state = builder->calls = new_state(builder);
     const Placement *arguments = &state->plan.arguments;
-    const Location *locations = arguments->locations.items;
+    const PassingPlace *locations = arguments->locations.items;
     uint64_t *units = ARENA_NEW(builder->arena, uint64_t, bitset_words(builder->machine->registers->unit_count));
     state->frame->argument_units = units;
     for (uint32_t i = 0; i < arguments->locations.count; i++)
-        units_add(builder->machine, units, locations[i].physical);
+        cg_units_add(builder->machine, units, locations[i].physical);
 
     const NodeId *nodes = receive_registers(builder, OP_ARGUMENT, arguments);
     if (builder->input->signature.variadic && input_has(builder, OP_VA_START))
-        varargs_save_registers(builder, units);
+        cg_varargs_save_registers(builder, units);
 
     Handle *values = ARENA_NEW(builder->arena, Handle, builder->input->signature.parameter_count);
     for (uint32_t i = 0, count = 0; i < arguments->locations.count; i += count) {
@@ -151,8 +151,8 @@ void calls_lower_entry(Builder *builder) {
     }
     for (NodeId id = 1; id < builder->input->nodes.count; id++)
         if (function_node(builder->input, id)->op == OP_ARGUMENT)
-            builder_define(builder, id, values[function_node(builder->input, id)->detail]);
-    stack_align_objects(builder);
+            cg_builder_define(builder, id, values[function_node(builder->input, id)->detail]);
+    cg_stack_align_objects(builder);
 }
 
 // ---- Passing values ----
@@ -162,9 +162,9 @@ static Passed new_passed(Builder *builder, uint32_t capacity) {
                     0};
 }
 
-static void pass_in_register(Builder *builder, Passed *passed, Handle value, const Location *location) {
+static void pass_in_register(Builder *builder, Passed *passed, Handle value, const PassingPlace *location) {
     check_register_type(builder, location);
-    passed->nodes[passed->count] = builder_node(builder, pieces_extract(builder, value, location));
+    passed->nodes[passed->count] = cg_builder_node(builder, cg_pieces_extract(builder, value, location));
     passed->registers[passed->count++] = location->physical;
 }
 
@@ -173,7 +173,7 @@ static uint32_t add_call(Builder *builder, Call call) {
     return builder->output->calls.count - 1;
 }
 
-void calls_lower_return(Builder *builder, const Handle *values) {
+void cg_calls_lower_return(Builder *builder, const Handle *values) {
     const CallState *state = builder->calls;
     const Signature *signature = &builder->input->signature;
     Placement results = state->plan.results;
@@ -182,34 +182,34 @@ void calls_lower_return(Builder *builder, const Handle *values) {
     if (state->result_address && builder->machine->calls->returns_result_address && !results.locations.count) {
         Parameter address = {.type = builder->pointer_type};
         Signature returning = {.results = &address, .result_count = 1};
-        results = convention_plan(builder->context, builder->arena, &returning, builder->line).results;
+        results = cg_convention_plan(builder->context, builder->arena, &returning, builder->line).results;
         values = &state->result_address;
     }
     Passed passed = new_passed(builder, results.locations.count);
     for (uint32_t i = 0; i < results.locations.count; i++)
         pass_in_register(builder, &passed, values[results.locations.items[i].value], &results.locations.items[i]);
     uint32_t call = add_call(builder, (Call){.signature = *signature, .registers = passed.registers});
-    builder_append(builder, (Node){.op = OP_RET, .detail = call}, passed.nodes, passed.count);
-    builder_end_block(builder, NULL, 0);
+    cg_builder_append(builder, (Node){.op = OP_RET, .detail = call}, passed.nodes, passed.count);
+    cg_builder_end_block(builder, NULL, 0);
 }
 
 static Handle make_copy(Builder *builder, const Parameter *parameter, Handle value) {
     if (parameter->flags & PARAMETER_BY_VALUE) {
         uint32_t alignment = parameter->alignment ? parameter->alignment : 1;
-        Handle copy = stack_new_object(builder, parameter->size, alignment);
-        build_copy(builder, copy, value, parameter->size, alignment);
+        Handle copy = cg_stack_new_object(builder, parameter->size, alignment);
+        cg_build_copy(builder, copy, value, parameter->size, alignment);
         return copy;
     }
-    uint32_t alignment = convention_alignment(builder->machine, parameter->type);
-    Handle copy = stack_new_object(builder, type_bytes(parameter->type), alignment);
-    build_store(builder, value, copy, alignment, 0);
+    uint32_t alignment = cg_convention_alignment(builder->machine, parameter->type);
+    Handle copy = cg_stack_new_object(builder, type_bytes(parameter->type), alignment);
+    cg_build_store(builder, value, copy, alignment, 0);
     return copy;
 }
 
 // Gives the value that each location holds a piece of. A copy may take a call, so all are made before any is passed.
 static Handle *whole_values(Builder *builder, const Signature *signature, const Placement *placement,
                             const Handle *arguments, Handle result_area) {
-    const Location *locations = placement->locations.items;
+    const PassingPlace *locations = placement->locations.items;
     Handle *values = ARENA_NEW(builder->arena, Handle, placement->locations.count);
     for (uint32_t i = 0; i < placement->locations.count; i++) {
         uint32_t index = locations[i].value;
@@ -229,31 +229,31 @@ static void pass_on_stack(Builder *builder, const Signature *signature, const Pl
                           const Handle *values, bool is_tail) {
     Handle base = 0;
     for (uint32_t i = 0; i < placement->locations.count; i++) {
-        const Location *location = &placement->locations.items[i];
+        const PassingPlace *location = &placement->locations.items[i];
         if (location->physical)
             continue;
         if (!base)
-            base = is_tail ? incoming_address(builder, 0) : stack_top(builder);
-        Handle address = build_with_constant(builder, OP_ADD, base, location->offset);
-        uint32_t alignment = stack_alignment_at(builder, location->offset);
+            base = is_tail ? incoming_address(builder, 0) : cg_stack_top(builder);
+        Handle address = cg_build_with_constant(builder, OP_ADD, base, location->offset);
+        uint32_t alignment = cg_stack_alignment_at(builder, location->offset);
         if (location->content != LOCATION_OBJECT) {
-            build_store(builder, pieces_extract(builder, values[i], location), address, alignment, 0);
+            cg_build_store(builder, cg_pieces_extract(builder, values[i], location), address, alignment, 0);
             continue;
         }
         const Parameter *object = &signature->parameters[location->value];
         if (object->alignment < alignment)
             alignment = object->alignment ? object->alignment : 1;
-        build_inline_copy(builder, address, values[i], object->size, alignment);
+        cg_build_inline_copy(builder, address, values[i], object->size, alignment);
     }
 }
 
 static void pass_register_count(Builder *builder, Passed *passed, const Placement *placement) {
     const CallTables *calls = builder->machine->calls;
-    Location location = {.type = builder->machine->registers->registers[calls->count_register].type,
-                         .physical = calls->count_register};
+    PassingPlace location = {.type = builder->machine->registers->registers[calls->count_register].type,
+                             .physical = calls->count_register};
     location.whole_bits = type_bits(location.type);
-    uint32_t count = convention_count_taken(builder->machine, placement, calls->counted_registers);
-    pass_in_register(builder, passed, build_constant(builder, location.type, count), &location);
+    uint32_t count = cg_convention_count_taken(builder->machine, placement, calls->counted_registers);
+    pass_in_register(builder, passed, cg_build_constant(builder, location.type, count), &location);
 }
 
 // ---- Tail calls ----
@@ -261,7 +261,7 @@ static void pass_register_count(Builder *builder, Passed *passed, const Placemen
 static bool can_jump_to(const Builder *builder, NodeId callee) {
     const Node *node = function_node(builder->output, callee);
     if (node->op != OP_SYMBOL)
-        return builder_covers(builder, OP_TAILCALL, TYPE_NONE, node->type);
+        return cg_builder_covers(builder, OP_TAILCALL, TYPE_NONE, node->type);
     for (uint32_t i = 0; i < builder->machine->rule_group_count; i++)
         if (builder->machine->rule_groups[i].op == OP_TAILCALL)
             return true;
@@ -273,8 +273,8 @@ static bool results_agree(const Placement *own, const Placement *callee) {
     if (own->locations.count > callee->locations.count)
         return false;
     for (uint32_t i = 0; i < own->locations.count; i++) {
-        const Location *wanted = &own->locations.items[i];
-        const Location *given = &callee->locations.items[i];
+        const PassingPlace *wanted = &own->locations.items[i];
+        const PassingPlace *given = &callee->locations.items[i];
         if (wanted->physical != given->physical || wanted->type != given->type ||
             (wanted->extension != OP_ANYEXT && wanted->extension != given->extension))
             return false;
@@ -295,9 +295,9 @@ static bool is_safe_tail_call(const Builder *builder, const Call *call, const Ca
     if (state->result_address && builder->machine->calls->returns_result_address && !call->must_be_tail)
         return false;
     for (uint32_t i = 0; i < plan->arguments.locations.count; i++) {
-        const Location *location = &plan->arguments.locations.items[i];
+        const PassingPlace *location = &plan->arguments.locations.items[i];
         if (location->content != LOCATION_BITS ||
-            (location->physical && !units_overlap(builder->machine, state->clobbers, location->physical)))
+            (location->physical && !cg_units_overlap(builder->machine, state->clobbers, location->physical)))
             return false;
     }
     return results_agree(&state->plan.results, &plan->results);
@@ -308,10 +308,10 @@ static bool is_safe_tail_call(const Builder *builder, const Call *call, const Ca
 static void receive_results(Builder *builder, const Signature *signature, const Placement *placement, Handle *results) {
     const NodeId *nodes = receive_registers(builder, OP_RESULT, placement);
     for (uint32_t i = 0, count = 0; i < placement->locations.count; i += count) {
-        const Location *location = &placement->locations.items[i];
+        const PassingPlace *location = &placement->locations.items[i];
         count = piece_count(placement, i);
         results[location->value] =
-            pieces_join(builder, signature->results[location->value].type, location, &nodes[i], count);
+            cg_pieces_join(builder, signature->results[location->value].type, location, &nodes[i], count);
     }
 }
 
@@ -328,34 +328,34 @@ static void append_call(Builder *builder, Call call, const Placement *placement,
     call.registers = passed.registers + 1;
     call.clobbers = builder->calls->clobbers;
     Node node = {.op = is_tail ? OP_TAILCALL : OP_CALL, .detail = add_call(builder, call)};
-    builder_append(builder, node, passed.nodes, passed.count);
+    cg_builder_append(builder, node, passed.nodes, passed.count);
 }
 
-bool calls_lower_call(Builder *builder, const Call *call, bool is_library, Handle callee, const Handle *arguments,
-                      Handle *results) {
+bool cg_calls_lower_call(Builder *builder, const Call *call, bool is_library, Handle callee, const Handle *arguments,
+                         Handle *results) {
     CallState *state = builder->calls;
     if (!state->clobbers)
-        state->clobbers = convention_clobbers(builder->machine, builder->arena);
+        state->clobbers = cg_convention_clobbers(builder->machine, builder->arena);
     Signature signature = call->signature;
     signature.convention = is_library ? CONVENTION_LIBRARY : signature.convention;
-    CallPlan plan = convention_plan(builder->context, builder->arena, &signature, builder->line);
+    CallPlan plan = cg_convention_plan(builder->context, builder->arena, &signature, builder->line);
 
     int64_t *offsets = NULL;
     Handle area = 0;
     if (plan.results_in_memory) {
         offsets = ARENA_NEW(builder->arena, int64_t, signature.result_count);
         StackObject object = lay_out_results(builder, &signature, offsets);
-        area = stack_new_object(builder, object.size, object.alignment);
+        area = cg_stack_new_object(builder, object.size, object.alignment);
     }
     const Handle *values = whole_values(builder, &signature, &plan.arguments, arguments, area);
-    NodeId target = builder_callee(builder, callee);
+    NodeId target = cg_builder_callee(builder, callee);
     bool is_tail = call->may_be_tail && is_safe_tail_call(builder, call, &plan) && can_jump_to(builder, target);
     if (call->must_be_tail && !is_tail)
-        fail_at(&builder->context->failure, builder->line, "this musttail call cannot be made a jump on %s",
-                builder->machine->name);
+        cg_fail_at(&builder->context->failure, builder->line, "this musttail call cannot be made a jump on %s",
+                   builder->machine->name);
     append_call(builder, *call, &plan.arguments, target, values, is_tail);
     if (is_tail) {
-        builder_end_block(builder, NULL, 0);
+        cg_builder_end_block(builder, NULL, 0);
         return true;
     }
     if (plan.arguments.stack_bytes > state->frame->outgoing_bytes)
@@ -367,6 +367,6 @@ bool calls_lower_call(Builder *builder, const Call *call, bool is_library, Handl
     return false;
 }
 
-void calls_finish(Builder *builder) {
-    frame_place_objects(builder->context, builder->output);
+void cg_calls_finish(Builder *builder) {
+    cg_frame_place_objects(builder->context, builder->output);
 }

@@ -5,26 +5,26 @@
 #include "lower/builder.h"
 
 // First in the entry block. Defines every OP_ARGUMENT of the input.
-void calls_lower_entry(Builder *builder);
+void cg_calls_lower_entry(Builder *builder);
 
 // Calls `callee`, which has the pointer type, with a handle for each parameter, and fills in one for each result.
 // `is_library` marks a call that the compiler makes for an operation. Gives true if it made a tail call, which it may
 // only if `call->may_be_tail`: the block is then ended, and there are no results.
-bool calls_lower_call(Builder *builder, const Call *call, bool is_library, Handle callee, const Handle *arguments,
-                      Handle *results);
+bool cg_calls_lower_call(Builder *builder, const Call *call, bool is_library, Handle callee, const Handle *arguments,
+                         Handle *results);
 
 // If the description binds the callee of the input's OP_CALL to rules, lowers it for those, sets its result if it has
 // one, and gives true.
-bool calls_lower_bound(Builder *builder, const Node *call, Handle *result);
+bool cg_calls_lower_bound(Builder *builder, const Node *call, Handle *result);
 
 // Returns a handle for each of the input signature's results, and ends the block.
-void calls_lower_return(Builder *builder, const Handle *values);
+void cg_calls_lower_return(Builder *builder, const Handle *values);
 
 // OP_ALLOCATE, OP_STACK_SAVE, OP_STACK_RESTORE, OP_FRAME_ADDRESS, OP_RETURN_ADDRESS, OP_VA_START, OP_VA_COPY or
 // OP_VA_ARG, from the input. Gives its value, or 0 if it has none.
-Handle calls_lower_stack_operator(Builder *builder, const Node *input);
+Handle cg_calls_lower_stack_operator(Builder *builder, const Node *input);
 
-// Once all blocks are complete, and before flow_analyse: places the objects, and rewrites each OP_FRAME in place.
-void calls_finish(Builder *builder);
+// Once all blocks are complete, and before cg_flow_analyse: places the objects, and rewrites each OP_FRAME in place.
+void cg_calls_finish(Builder *builder);
 
 #endif

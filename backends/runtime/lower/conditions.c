@@ -1,7 +1,7 @@
 // No register holds an i1, so a condition stays a description of a test until a branch, a select or an extension wants
 // it. That user then gets whichever form of the test its rules have.
-#include "ir/evaluate.h"
 #include "lower/operations.h"
+#include "machine/evaluate.h"
 
 // Each use of a VALUE_LOGIC repeats all its tests.
 enum { MOST_TESTS_IN_LOGIC = 6 };
@@ -32,7 +32,7 @@ static ValueType condition_type(ValueType operand_type) {
 
 static const Coverage *use_of(const Builder *builder, Operator user, ValueType type, Operator op,
                               ValueType operand_type) {
-    return coverage_find(builder, user, type, condition_type(operand_type), op, operand_type);
+    return cg_coverage_find(builder, user, type, condition_type(operand_type), op, operand_type);
 }
 
 static bool is_covered(const Builder *builder, Operator op, ValueType operand_type) {
@@ -44,8 +44,8 @@ static bool is_covered(const Builder *builder, Operator op, ValueType operand_ty
     return false;
 }
 
-bool condition_is_native(const Builder *builder, Operator op, ValueType operand_type) {
-    if (!builder_is_legal(builder, operand_type))
+bool cg_condition_is_native(const Builder *builder, Operator op, ValueType operand_type) {
+    if (!cg_builder_is_legal(builder, operand_type))
         return false;
     return is_covered(builder, op, operand_type) || is_covered(builder, opposite(op), operand_type) ||
            is_covered(builder, mirrored(op), operand_type) || is_covered(builder, opposite(mirrored(op)), operand_type);
@@ -74,7 +74,7 @@ typedef struct {
 // What a form is taken to cost when it needs one more instruction.
 enum { EXTRA_STEP = 4 };
 
-static Form cheapest_form(const Builder *builder, const Value *test, Operator user, ValueType type) {
+static Form cheapest_form(const Builder *builder, const LoweredValue *test, Operator user, ValueType type) {
     ValueType operand_type = node_at(builder, test->operands[0])->type;
     const Node *right = node_at(builder, test->operands[1]);
     bool has_constant = right->op == OP_CONSTANT && type_is_integer(operand_type);
@@ -102,8 +102,8 @@ static Form cheapest_form(const Builder *builder, const Value *test, Operator us
     return best;
 }
 
-NodeId condition_node(Builder *builder, Handle test, Operator user, ValueType type, bool *inverted) {
-    Value tested = value_of(builder, test);
+NodeId cg_condition_node(Builder *builder, Handle test, Operator user, ValueType type, bool *inverted) {
+    LoweredValue tested = value_of(builder, test);
     Form form = cheapest_form(builder, &tested, user, type);
     if (!form.op)
         return 0;
@@ -114,13 +114,13 @@ NodeId condition_node(Builder *builder, Handle test, Operator user, ValueType ty
         operands[1] = node_constant(builder, constant.type, constant.value);
     }
     *inverted = form.inverted;
-    return node_pure(builder, form.op, tested.type, operands, operands[2] ? 3 : 2);
+    return cg_node_pure(builder, form.op, tested.type, operands, operands[2] ? 3 : 2);
 }
 
 // ---- Making tests ----
 
 static Handle truth(Builder *builder, bool holds) {
-    return build_constant(builder, TYPE_CONDITION, holds);
+    return cg_build_constant(builder, TYPE_CONDITION, holds);
 }
 
 // A comparison of a legal integer with a constant: against zero if it can be, as machines test that best.
@@ -146,22 +146,23 @@ static Handle simplify_comparison(Builder *builder, Operation *test) {
     if (facts.known.zeros & (uint64_t)constant || facts.known.ones & ~(uint64_t)constant)
         return truth(builder, test->op == OP_SETNE);
     if (facts.derived)
-        return (test->op == OP_SETNE) == (constant == 0) ? facts.derived : condition_not(builder, facts.derived);
+        return (test->op == OP_SETNE) == (constant == 0) ? facts.derived : cg_condition_not(builder, facts.derived);
     int64_t flipped = 0;
     if (left >= builder->scope && node_has_constant(builder, left, OP_XOR, &flipped))
-        return build_with_constant(builder, test->op, node_operand(builder, left, 0), constant ^ flipped);
+        return cg_build_with_constant(builder, test->op, node_operand(builder, left, 0), constant ^ flipped);
     // Of a value with one bit that may be set.
     if (constant != 0 && bits_is_power_of_two(~facts.known.zeros & bits_mask(type)))
-        return build_with_constant(builder, opposite(test->op), left, 0);
+        return cg_build_with_constant(builder, opposite(test->op), left, 0);
     return 0;
 }
 
 static Handle compare_at(Builder *builder, const Operation *test, ValueType wider) {
     bool is_signed = test->op >= OP_SETLT && test->op <= OP_SETLE;
     // Either extension keeps the unsigned order.
-    Operator extension = is_signed ? OP_SEXT : narrow_cheaper_extension(builder, test->operands[0], test->operands[1]);
-    Handle left = build_resize(builder, extension, wider, test->operands[0]);
-    return build_binary(builder, test->op, left, build_resize(builder, extension, wider, test->operands[1]));
+    Operator extension =
+        is_signed ? OP_SEXT : cg_narrow_cheaper_extension(builder, test->operands[0], test->operands[1]);
+    Handle left = cg_build_resize(builder, extension, wider, test->operands[0]);
+    return cg_build_binary(builder, test->op, left, cg_build_resize(builder, extension, wider, test->operands[1]));
 }
 
 static Handle compare_integers(Builder *builder, Operation *test) {
@@ -169,17 +170,17 @@ static Handle compare_integers(Builder *builder, Operation *test) {
     Handle right = test->operands[1];
     ValueType type = value_type(builder, left);
     int64_t result = 0;
-    if (left == right && evaluate_integer(test->op, 8, (int64_t[3]){0}, &result))
+    if (left == right && cg_evaluate_integer(test->op, 8, (int64_t[3]){0}, &result))
         return truth(builder, result != 0);
     if (coverage_is_wide(builder, type))
-        return wide_compare(builder, test->op, left, right);
-    if (!builder_is_legal(builder, type))
-        return compare_at(builder, test, builder_holding_type(builder, type));
+        return cg_wide_compare(builder, test->op, left, right);
+    if (!cg_builder_is_legal(builder, type))
+        return compare_at(builder, test, cg_builder_holding_type(builder, type));
     Handle simpler = node_is(builder, right, OP_CONSTANT) ? simplify_comparison(builder, test) : 0;
-    if (simpler || condition_is_native(builder, test->op, type))
+    if (simpler || cg_condition_is_native(builder, test->op, type))
         return simpler;
     for (ValueType wider = coverage_wider_type(builder, type); wider; wider = coverage_wider_type(builder, wider))
-        if (condition_is_native(builder, test->op, wider))
+        if (cg_condition_is_native(builder, test->op, wider))
             return compare_at(builder, test, wider);
     return 0;
 }
@@ -188,9 +189,9 @@ static Handle test_integers(Builder *builder, Operation *test) {
     ValueType type = value_type(builder, test->operands[0]);
     int64_t values[3] = {0};
     int64_t result = 0;
-    if (builder_is_constant(builder, test->operands[0], &values[0])) {
-        if (builder_is_constant(builder, test->operands[1], &values[1])) {
-            if (type <= 64 && test->count == 2 && evaluate_integer(test->op, type, values, &result))
+    if (cg_builder_is_constant(builder, test->operands[0], &values[0])) {
+        if (cg_builder_is_constant(builder, test->operands[1], &values[1])) {
+            if (type <= 64 && test->count == 2 && cg_evaluate_integer(test->op, type, values, &result))
                 return truth(builder, result != 0);
         } else if (mirrored(test->op)) {
             *test = (Operation){
@@ -200,57 +201,57 @@ static Handle test_integers(Builder *builder, Operation *test) {
     return is_integer_comparison(test->op) ? compare_integers(builder, test) : 0;
 }
 
-Handle condition_test(Builder *builder, const Operation *operation) {
+Handle cg_condition_test(Builder *builder, const Operation *operation) {
     Operation test = *operation;
     ValueType type = value_type(builder, test.operands[0]);
     Handle result = type_is_float(type) ? 0 : test_integers(builder, &test);
     if (result)
         return result;
-    if (test.count != 2 || !condition_is_native(builder, test.op, type))
-        return expand(builder, &test);
-    NodeId left = builder_node(builder, test.operands[0]);
-    NodeId right = builder_node(builder, test.operands[1]);
-    return value_new(
+    if (test.count != 2 || !cg_condition_is_native(builder, test.op, type))
+        return cg_expand(builder, &test);
+    NodeId left = cg_builder_node(builder, test.operands[0]);
+    NodeId right = cg_builder_node(builder, test.operands[1]);
+    return cg_value_new(
         builder,
-        (Value){.type = TYPE_CONDITION, .kind = VALUE_TEST, .op = (uint8_t)test.op, .operands = {left, right}});
+        (LoweredValue){.type = TYPE_CONDITION, .kind = VALUE_TEST, .op = (uint8_t)test.op, .operands = {left, right}});
 }
 
 // ---- Logic ----
 
-Handle condition_not(Builder *builder, Handle condition) {
-    Value value = value_of(builder, condition);
+Handle cg_condition_not(Builder *builder, Handle condition) {
+    LoweredValue value = value_of(builder, condition);
     if (value.kind == VALUE_HELD)
-        return value_held_in(builder, TYPE_CONDITION, build_with_constant(builder, OP_XOR, value.operands[0], 1));
+        return cg_value_held_in(builder, TYPE_CONDITION, cg_build_with_constant(builder, OP_XOR, value.operands[0], 1));
     if (value.kind == VALUE_LOGIC) {
         value.op = value.op == OP_AND ? OP_OR : OP_AND;
-        value.operands[0] = condition_not(builder, value.operands[0]);
-        value.operands[1] = condition_not(builder, value.operands[1]);
+        value.operands[0] = cg_condition_not(builder, value.operands[0]);
+        value.operands[1] = cg_condition_not(builder, value.operands[1]);
     } else if (opposite(value.op)) {
         value.op = (uint8_t)opposite(value.op);
     } else {
         value.negated = !value.negated;
     }
-    return value_new(builder, value);
+    return cg_value_new(builder, value);
 }
 
 static uint32_t tests_in(const Builder *builder, Handle condition) {
     return value_kind(builder, condition) == VALUE_LOGIC ? value_of(builder, condition).count : 1;
 }
 
-Handle condition_logic(Builder *builder, const Operation *operation) {
+Handle cg_condition_logic(Builder *builder, const Operation *operation) {
     Handle left = operation->operands[0];
     Handle right = operation->operands[1];
-    if (operation->op == OP_XOR && value_equals(builder, right, -1))
-        return condition_not(builder, left);
+    if (operation->op == OP_XOR && cg_value_equals(builder, right, -1))
+        return cg_condition_not(builder, left);
     if ((operation->op != OP_AND && operation->op != OP_OR) ||
         (value_kind(builder, left) == VALUE_HELD && value_kind(builder, right) == VALUE_HELD))
         return 0;
     uint32_t count = tests_in(builder, left) + tests_in(builder, right);
     if (count > MOST_TESTS_IN_LOGIC)
         return 0;
-    return value_new(builder, (Value){.type = TYPE_CONDITION,
-                                      .kind = VALUE_LOGIC,
-                                      .op = (uint8_t)operation->op,
-                                      .count = count,
-                                      .operands = {left, right}});
+    return cg_value_new(builder, (LoweredValue){.type = TYPE_CONDITION,
+                                                .kind = VALUE_LOGIC,
+                                                .op = (uint8_t)operation->op,
+                                                .count = count,
+                                                .operands = {left, right}});
 }

@@ -20,12 +20,12 @@ static ValueType chunk_type(const Builder *builder, uint64_t size, uint32_t alig
     for (uint32_t bytes = WIDEST_CHUNK; bytes > 1; bytes /= 2) {
         if (bytes > size)
             continue;
-        if (memory_is_direct(builder, bytes * 8, alignment))
+        if (cg_memory_is_direct(builder, bytes * 8, alignment))
             return TYPE_INTEGER(bytes * 8);
         for (uint32_t i = 0; allows_others && i < machine->type_count; i++) {
             ValueType type = machine->types[i].type;
-            if (!type_is_integer(type) && type_bytes(type) == bytes && memory_is_direct(builder, type, alignment) &&
-                builder_covers(builder, OP_STORE, TYPE_NONE, type))
+            if (!type_is_integer(type) && type_bytes(type) == bytes && cg_memory_is_direct(builder, type, alignment) &&
+                cg_builder_covers(builder, OP_STORE, TYPE_NONE, type))
                 return type;
         }
     }
@@ -59,51 +59,52 @@ static void copy_chunks(Builder *builder, const Plan *plan, Access to, Access fr
     Handle values[MOST_UNROLLED];
     for (uint32_t i = 0; i < plan->count; i++) {
         values[i] =
-            lowered_load(builder, plan->chunks[i].type, memory_at_offset(builder, from, plan->chunks[i].offset));
+            cg_lowered_load(builder, plan->chunks[i].type, cg_memory_at_offset(builder, from, plan->chunks[i].offset));
         if (!may_overlap)
-            lowered_store(builder, values[i], memory_at_offset(builder, to, plan->chunks[i].offset));
+            cg_lowered_store(builder, values[i], cg_memory_at_offset(builder, to, plan->chunks[i].offset));
     }
     for (uint32_t i = 0; may_overlap && i < plan->count; i++)
-        lowered_store(builder, values[i], memory_at_offset(builder, to, plan->chunks[i].offset));
+        cg_lowered_store(builder, values[i], cg_memory_at_offset(builder, to, plan->chunks[i].offset));
 }
 
 static Handle repeat_byte(Builder *builder, ValueType type, Handle byte) {
     ValueType lane = TYPE_INTEGER(type_element_bits(type));
-    Handle repeated = build_resize(builder, OP_ZEXT, lane < 64 ? lane : 64, byte);
-    repeated = build_with_constant(builder, OP_MUL, repeated, 0x0101010101010101);
+    Handle repeated = cg_build_resize(builder, OP_ZEXT, lane < 64 ? lane : 64, byte);
+    repeated = cg_build_with_constant(builder, OP_MUL, repeated, 0x0101010101010101);
     if (lane > 64)
-        repeated = build_join(builder, lane, (Handle[]){repeated, repeated}, 2);
-    repeated = bitconvert(builder, type_element(type), repeated);
-    return type_is_vector(type) ? lanes_splat(builder, type, repeated) : repeated;
+        repeated = cg_build_join(builder, lane, (Handle[]){repeated, repeated}, 2);
+    repeated = cg_bitconvert(builder, type_element(type), repeated);
+    return type_is_vector(type) ? cg_lanes_splat(builder, type, repeated) : repeated;
 }
 
 static void set_chunks(Builder *builder, const Plan *plan, Access to, Handle byte) {
     for (uint32_t i = 0; i < plan->count; i++) {
         Handle value = repeat_byte(builder, plan->chunks[i].type, byte);
-        lowered_store(builder, value, memory_at_offset(builder, to, plan->chunks[i].offset));
+        cg_lowered_store(builder, value, cg_memory_at_offset(builder, to, plan->chunks[i].offset));
     }
 }
 
 static void call_routine(Builder *builder, Service service, Handle to, Handle second, Handle size) {
-    Handle arguments[3] = {build_resize(builder, OP_ZEXT, builder->pointer_type, to)};
-    arguments[1] = build_resize(builder, OP_ZEXT,
-                                service == SERVICE_MEMSET ? expand_c_int(builder) : builder->pointer_type, second);
-    arguments[2] = build_resize(builder, OP_ZEXT, builder->pointer_type, size);
-    expand_call(builder, builder->machine->lowering->services[service], TYPE_NONE, arguments, 3, OP_ZEXT);
+    Handle arguments[3] = {cg_build_resize(builder, OP_ZEXT, builder->pointer_type, to)};
+    arguments[1] = cg_build_resize(
+        builder, OP_ZEXT, service == SERVICE_MEMSET ? cg_expand_c_int(builder) : builder->pointer_type, second);
+    arguments[2] = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, size);
+    cg_expand_call(builder, builder->machine->lowering->services[service], TYPE_NONE, arguments, 3, OP_ZEXT);
 }
 
-void build_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
+void cg_build_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
     Plan plan;
     if (make_plan(builder, &plan, size, alignment, MOST_ACCESSES, true))
         copy_chunks(builder, &plan, (Access){.address = to, .alignment = alignment},
                     (Access){.address = from, .alignment = alignment}, false);
     else
-        call_routine(builder, SERVICE_MEMCPY, to, from, build_constant(builder, builder->pointer_type, (int64_t)size));
+        call_routine(builder, SERVICE_MEMCPY, to, from,
+                     cg_build_constant(builder, builder->pointer_type, (int64_t)size));
 }
 
-void build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
-    Access target = memory_at_offset(builder, (Access){.address = to, .alignment = alignment}, 0);
-    Access source = memory_at_offset(builder, (Access){.address = from, .alignment = alignment}, 0);
+void cg_build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
+    Access target = cg_memory_at_offset(builder, (Access){.address = to, .alignment = alignment}, 0);
+    Access source = cg_memory_at_offset(builder, (Access){.address = from, .alignment = alignment}, 0);
     Plan plan;
     if (make_plan(builder, &plan, size, alignment, MOST_UNROLLED, true)) {
         copy_chunks(builder, &plan, target, source, false);
@@ -112,37 +113,37 @@ void build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t size, 
     ValueType type = chunk_type(builder, size, alignment, true);
     uint32_t step = type_bytes(type);
     uint64_t looped = size - size % step;
-    Handle end = memory_at_offset(builder, source, looped).address;
-    Loop loop = loop_begin(builder, target.address, source.address);
-    build_store(builder, build_load(builder, type, loop.values[1], alignment_at(alignment, step), 0), loop.values[0],
-                alignment_at(alignment, step), 0);
-    Handle next_to = build_with_constant(builder, OP_ADD, loop.values[0], step);
-    Handle next_from = build_with_constant(builder, OP_ADD, loop.values[1], step);
-    BlockId exit = builder_new_block(builder);
-    loop_repeat_if(builder, &loop, build_binary(builder, OP_SETNE, next_from, end), next_to, next_from, exit);
-    builder_start_block(builder, exit);
-    build_inline_copy(builder, next_to, next_from, size - looped, alignment_at(alignment, step));
+    Handle end = cg_memory_at_offset(builder, source, looped).address;
+    Loop loop = cg_loop_begin(builder, target.address, source.address);
+    cg_build_store(builder, cg_build_load(builder, type, loop.values[1], alignment_at(alignment, step), 0),
+                   loop.values[0], alignment_at(alignment, step), 0);
+    Handle next_to = cg_build_with_constant(builder, OP_ADD, loop.values[0], step);
+    Handle next_from = cg_build_with_constant(builder, OP_ADD, loop.values[1], step);
+    BlockId exit = cg_builder_new_block(builder);
+    cg_loop_repeat_if(builder, &loop, cg_build_binary(builder, OP_SETNE, next_from, end), next_to, next_from, exit);
+    cg_builder_start_block(builder, exit);
+    cg_build_inline_copy(builder, next_to, next_from, size - looped, alignment_at(alignment, step));
 }
 
-void copies_lower(Builder *builder, const Node *input) {
-    Handle to = builder_operand(builder, input, 0);
-    Handle second = builder_operand(builder, input, 1);
-    Handle size = builder_operand(builder, input, 2);
+void cg_copies_lower(Builder *builder, const Node *input) {
+    Handle to = cg_builder_operand(builder, input, 0);
+    Handle second = cg_builder_operand(builder, input, 1);
+    Handle size = cg_builder_operand(builder, input, 2);
     Access target = {.address = to, .alignment = 1U << input->alignment, .flags = input->flags & NODE_VOLATILE};
     Access source = target;
     source.address = second;
-    target = memory_at_offset(builder, target, 0);
+    target = cg_memory_at_offset(builder, target, 0);
     bool sets = input->op == OP_MEMSET;
     uint32_t alignment =
-        sets ? target.alignment : alignment_at(target.alignment, memory_at_offset(builder, source, 0).alignment);
+        sets ? target.alignment : alignment_at(target.alignment, cg_memory_at_offset(builder, source, 0).alignment);
 
     int64_t bytes = 0;
     int64_t byte = 0;
     Plan plan;
-    bool is_inline = builder_is_constant(builder, size, &bytes) &&
+    bool is_inline = cg_builder_is_constant(builder, size, &bytes) &&
                      make_plan(builder, &plan, (uint64_t)bytes & bits_mask(value_type(builder, size)), alignment,
                                input->op == OP_MEMMOVE ? MOST_MOVE_ACCESSES : MOST_ACCESSES,
-                               !sets || builder_is_constant(builder, second, &byte));
+                               !sets || cg_builder_is_constant(builder, second, &byte));
     if (!is_inline)
         call_routine(builder,
                      sets                     ? SERVICE_MEMSET

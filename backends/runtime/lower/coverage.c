@@ -1,6 +1,6 @@
 #include "lower/coverage.h"
 
-#include "ir/evaluate.h"
+#include "machine/evaluate.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -78,8 +78,8 @@ static void find_integer_types(Context *context, LoweringCache *cache) {
     }
     cache->address = TYPE_INTEGER(machine->data_address_bits);
     if (cache->holding[cache->address] != cache->address)
-        fail_at(&context->failure, 0, "no instruction of %s puts an address, an %s, in a register", machine->name,
-                type_name(cache->address).text);
+        cg_fail_at(&context->failure, 0, "no instruction of %s puts an address, an %s, in a register", machine->name,
+                   cg_type_name(cache->address).text);
 }
 
 // Looks for rules such as (sext (i32 (trunc (add a, b)))), on a machine whose narrowest registers are wider than that.
@@ -106,7 +106,7 @@ static void find_extended_forms(const Context *context, LoweringCache *cache) {
         }
 }
 
-LoweringCache *coverage_prepare(Context *context) {
+LoweringCache *cg_coverage_prepare(Context *context) {
     if (!context->lowering_cache) {
         LoweringCache *cache = ARENA_NEW(&context->module_arena, LoweringCache, 1);
         find_legal_types(context, cache);
@@ -114,28 +114,29 @@ LoweringCache *coverage_prepare(Context *context) {
         index_coverage(context, cache);
         index_operators(context->machine, cache);
         find_extended_forms(context, cache);
-        tuples_find_shapes(context, cache);
+        cg_tuples_find_shapes(context, cache);
         context->lowering_cache = cache;
     }
     return context->lowering_cache;
 }
 
-bool builder_is_legal(const Builder *builder, ValueType type) {
+bool cg_builder_is_legal(const Builder *builder, ValueType type) {
     if (!type_is_float(type) && !type_is_vector(type))
-        return type && builder_holding_type(builder, type) == type;
+        return type && cg_builder_holding_type(builder, type) == type;
     const Machine *machine = builder->machine;
     for (uint32_t i = 0; i < machine->type_count; i++)
         if (machine->types[i].type == type)
-            return builder->cache->legal[i] && type_element_bits(type) > 1 && !tuples_have_type(builder->cache, type);
+            return builder->cache->legal[i] && type_element_bits(type) > 1 &&
+                   !cg_tuples_have_type(builder->cache, type);
     return false;
 }
 
-ValueType builder_holding_type(const Builder *builder, ValueType type) {
+ValueType cg_builder_holding_type(const Builder *builder, ValueType type) {
     return type <= WIDEST_WORD ? builder->cache->holding[type] : TYPE_NONE;
 }
 
-const Coverage *coverage_find(const Builder *builder, Operator op, ValueType type, ValueType operand_type,
-                              Operator inner, ValueType inner_type) {
+const Coverage *cg_coverage_find(const Builder *builder, Operator op, ValueType type, ValueType operand_type,
+                                 Operator inner, ValueType inner_type) {
     Coverage key = {.op = (uint8_t)op,
                     .inner = (uint8_t)inner,
                     .type = type,
@@ -144,12 +145,12 @@ const Coverage *coverage_find(const Builder *builder, Operator op, ValueType typ
     return *slot_for(builder->cache, &key);
 }
 
-bool builder_covers(const Builder *builder, Operator op, ValueType type, ValueType operand_type) {
-    return coverage_find(builder, op, type, operand_type, OP_NONE, TYPE_NONE) != NULL;
+bool cg_builder_covers(const Builder *builder, Operator op, ValueType type, ValueType operand_type) {
+    return cg_coverage_find(builder, op, type, operand_type, OP_NONE, TYPE_NONE) != NULL;
 }
 
-uint32_t coverage_cost(const Builder *builder, Operator op, ValueType type) {
-    const Coverage *entry = coverage_find(builder, op, type, type, OP_NONE, TYPE_NONE);
+uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type) {
+    const Coverage *entry = cg_coverage_find(builder, op, type, type, OP_NONE, TYPE_NONE);
     return entry ? entry->cost : COST_IMPOSSIBLE;
 }
 
@@ -166,7 +167,7 @@ static bool variable_matches(const Builder *builder, const Variable *variable, c
 // Only what the selector repeats in each user is sure to be matched within one.
 static bool is_repeated(const Builder *builder, NodeId id) {
     const Node *node = node_at(builder, id);
-    return !builder_is_legal(builder, node->type) ||
+    return !cg_builder_is_legal(builder, node->type) ||
            (node->op == OP_SPLAT && node_is(builder, node_operand(builder, id, 0), OP_CONSTANT));
 }
 
@@ -221,31 +222,31 @@ static bool some_rule_matches(const Builder *builder, const Node *root, const No
     return false;
 }
 
-bool coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count) {
+bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count) {
     ValueType inner_type = TYPE_NONE;
     Operator inner = OP_NONE;
     for (uint32_t i = 0; i < count && !inner; i++)
-        if (!builder_is_legal(builder, node_at(builder, operands[i])->type)) {
+        if (!cg_builder_is_legal(builder, node_at(builder, operands[i])->type)) {
             inner = node_at(builder, operands[i])->op;
             if (node_at(builder, operands[i])->operand_count)
                 inner_type = node_at(builder, node_operand(builder, operands[i], 0))->type;
         }
-    return coverage_find(builder, op, type, node_at(builder, operands[0])->type, inner, inner_type) ||
+    return cg_coverage_find(builder, op, type, node_at(builder, operands[0])->type, inner, inner_type) ||
            some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
 }
 
-bool coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits) {
-    return builder_covers(builder, OP_CONSTANT, type, TYPE_NONE) ||
+bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits) {
+    return cg_builder_covers(builder, OP_CONSTANT, type, TYPE_NONE) ||
            some_rule_matches(builder, &(Node){.op = OP_CONSTANT, .type = type, .value = bits}, NULL);
 }
 
-_Noreturn void coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count) {
-    const char *name = operator_infos[op].name;
+_Noreturn void cg_coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count) {
+    const char *name = cg_operator_infos[op].name;
     char arguments[128] = "";
     for (uint32_t i = 0; i < count && i < 3; i++) {
         size_t length = strlen(arguments);
         (void)snprintf(arguments + length, sizeof arguments - length, "%s %s:$%c", i ? "," : "",
-                       type_name(value_type(builder, operands[i])).text, (char)('a' + i));
+                       cg_type_name(value_type(builder, operands[i])).text, (char)('a' + i));
     }
     char pattern[192];
     if (operator_has(op, OPERATOR_TESTS))
@@ -253,10 +254,10 @@ _Noreturn void coverage_fail(Builder *builder, Operator op, ValueType type, cons
     else if (type == TYPE_NONE)
         (void)snprintf(pattern, sizeof pattern, "(%s%s)", name, arguments);
     else
-        (void)snprintf(pattern, sizeof pattern, "(%s (%s%s))", type_name(type).text, name, arguments);
+        (void)snprintf(pattern, sizeof pattern, "(%s (%s%s))", cg_type_name(type).text, name, arguments);
     bool names_operand = count && (type == TYPE_NONE || operator_has(op, OPERATOR_TESTS));
-    fail_at(&builder->context->failure, builder->line,
-            "%s has no rule for %s on %s; an instruction, a Pat or an Expansion for %s would cover it",
-            builder->machine->name, name, type_name(names_operand ? value_type(builder, operands[0]) : type).text,
-            pattern);
+    cg_fail_at(&builder->context->failure, builder->line,
+               "%s has no rule for %s on %s; an instruction, a Pat or an Expansion for %s would cover it",
+               builder->machine->name, name, cg_type_name(names_operand ? value_type(builder, operands[0]) : type).text,
+               pattern);
 }

@@ -25,32 +25,32 @@ typedef struct LoweringCache {
     struct PoolEntry *pool; // a hash table of the constants that are loaded from memory
     uint32_t pool_count, pool_capacity;
 
-    // For known_bits_of: what was noted of the latest function, and what follows from all of it.
+    // For cg_known_bits_of: what was noted of the latest function, and what follows from all of it.
     const Facts *noted;
     const Function *noted_function;
     uint32_t noted_count, solved_count;
     Facts *solved;
 } LoweringCache;
 
-LoweringCache *coverage_prepare(Context *context);
+LoweringCache *cg_coverage_prepare(Context *context);
 
 // tuples.c
-void tuples_find_shapes(Context *context, LoweringCache *cache);
-bool tuples_have_type(const LoweringCache *cache, ValueType type);
+void cg_tuples_find_shapes(Context *context, LoweringCache *cache);
+bool cg_tuples_have_type(const LoweringCache *cache, ValueType type);
 
 // The entry with these fields, or NULL.
-const Coverage *coverage_find(const Builder *builder, Operator op, ValueType type, ValueType operand_type,
-                              Operator inner, ValueType inner_type);
+const Coverage *cg_coverage_find(const Builder *builder, Operator op, ValueType type, ValueType operand_type,
+                                 Operator inner, ValueType inner_type);
 
 // Of `op` on operands of its own type; COST_IMPOSSIBLE if it is not covered.
-uint32_t coverage_cost(const Builder *builder, Operator op, ValueType type);
+uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type);
 
 // Whether `op` can be selected on these nodes: on any, or by a rule that takes only some constants, such as a shift by
 // one. An operand whose type is not legal must be matched by the same rule.
-bool coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count);
+bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count);
 
 // Whether some rule selects this scalar float constant.
-bool coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits);
+bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits);
 
 // The next legal integer type that is wider than `type`, or TYPE_NONE.
 static inline ValueType coverage_wider_type(const Builder *builder, ValueType type) {
@@ -62,6 +62,6 @@ static inline bool coverage_is_wide(const Builder *builder, ValueType integer) {
 }
 
 // Stops with the pattern that would cover the operation.
-_Noreturn void coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count);
+_Noreturn void cg_coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count);
 
 #endif

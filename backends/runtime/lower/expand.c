@@ -1,8 +1,8 @@
 // Computes an operation that no rule selects by the first of the description's expansions that applies, and calls the
 // routines that some of them name.
-#include "ir/evaluate.h"
 #include "lower/calls.h"
 #include "lower/operations.h"
+#include "machine/evaluate.h"
 
 // Far more than any chain of expansions that ends.
 enum { DEEPEST_EXPANSION = 200, MOST_ARGUMENTS = 6, MOST_SHARED = 32 };
@@ -15,9 +15,9 @@ typedef struct {
     uint32_t shared_count;
     const Expression *shared[MOST_SHARED];
     Handle shared_values[MOST_SHARED];
-} Instance;
+} ExpansionInstance;
 
-ValueType expand_c_int(const Builder *builder) {
+ValueType cg_expand_c_int(const Builder *builder) {
     return TYPE_INTEGER(builder->machine->pointer_bits < 32 ? 16 : 32);
 }
 
@@ -30,8 +30,8 @@ static Parameter parameter_for(ValueType type, Operator extension) {
                        .size = bytes};
 }
 
-Handle expand_call(Builder *builder, const char *name, ValueType type, const Handle *arguments, uint32_t count,
-                   Operator extension) {
+Handle cg_expand_call(Builder *builder, const char *name, ValueType type, const Handle *arguments, uint32_t count,
+                      Operator extension) {
     Parameter *parameters = ARENA_NEW(builder->arena, Parameter, count + 1);
     for (uint32_t i = 0; i < count; i++)
         parameters[i] = parameter_for(value_type(builder, arguments[i]), extension);
@@ -41,15 +41,15 @@ Handle expand_call(Builder *builder, const char *name, ValueType type, const Han
                                .results = parameters + count,
                                .result_count = type != TYPE_NONE}};
     Handle result = 0;
-    calls_lower_call(builder, &call, true, build_symbol(builder, module_routine(builder->context, name), 0), arguments,
-                     &result);
+    cg_calls_lower_call(builder, &call, true, cg_build_symbol(builder, cg_module_routine(builder->context, name), 0),
+                        arguments, &result);
     return result;
 }
 
 // ---- Which applies ----
 
 static int64_t answer_guard(void *asker, const Expression *leaf) {
-    const Instance *instance = asker;
+    const ExpansionInstance *instance = asker;
     const Builder *builder = instance->builder;
     if (leaf->op == OP_WIDTH)
         return type_element_bits(instance->operand_type);
@@ -59,7 +59,7 @@ static int64_t answer_guard(void *asker, const Expression *leaf) {
     Handle operand = instance->operation->operands[variable->value];
     int64_t constant = 0;
     if (leaf->op == OP_VARIABLE)
-        return builder_is_constant(builder, operand, &constant) ? constant : 0;
+        return cg_builder_is_constant(builder, operand, &constant) ? constant : 0;
     KnownBits known = value_is_node(operand) ? node_facts(builder, operand)->known : (KnownBits){0};
     return (int64_t)(leaf->op == OP_KNOWN_ZEROS ? known.zeros : known.ones);
 }
@@ -67,8 +67,8 @@ static int64_t answer_guard(void *asker, const Expression *leaf) {
 static bool needs_are_met(const Builder *builder, const Expansion *expansion, ValueType type, ValueType operand_type) {
     for (size_t i = 0; i < COUNT_OF(expansion->needs) && expansion->needs[i]; i++) {
         Operator op = expansion->needs[i];
-        if (operator_has(op, OPERATOR_TESTS) ? !condition_is_native(builder, op, operand_type)
-                                             : !builder_covers(builder, op, type, operand_type))
+        if (operator_has(op, OPERATOR_TESTS) ? !cg_condition_is_native(builder, op, operand_type)
+                                             : !cg_builder_covers(builder, op, type, operand_type))
             return false;
     }
     return true;
@@ -77,10 +77,10 @@ static bool needs_are_met(const Builder *builder, const Expansion *expansion, Va
 // libgcc has no routine for an integer that is narrower than the machine's registers.
 static bool is_missing_routine(const Builder *builder, const Expansion *expansion, ValueType type) {
     return expression_at(builder->machine, expansion->result)->op == OP_CALL && type == expansion->operand_type &&
-           builder_holding_type(builder, type) > type;
+           cg_builder_holding_type(builder, type) > type;
 }
 
-static bool applies(Instance *instance, const Expansion *expansion, ValueType type) {
+static bool applies(ExpansionInstance *instance, const Expansion *expansion, ValueType type) {
     const Builder *builder = instance->builder;
     if ((expansion->type && expansion->type != type) ||
         (expansion->operand_type ? expansion->operand_type != instance->operand_type
@@ -90,14 +90,14 @@ static bool applies(Instance *instance, const Expansion *expansion, ValueType ty
     int64_t constant = 0;
     for (uint32_t i = 0; i < 3; i++)
         if (expansion->constant_operands >> i & 1 &&
-            (!instance->operation || !builder_is_constant(builder, instance->operation->operands[i], &constant)))
+            (!instance->operation || !cg_builder_is_constant(builder, instance->operation->operands[i], &constant)))
             return false;
     return needs_are_met(builder, expansion, type, instance->operand_type) &&
            !is_missing_routine(builder, expansion, type) &&
-           (!expansion->guard || evaluate_formula(builder->machine, expansion->guard, 0, answer_guard, instance));
+           (!expansion->guard || cg_evaluate_formula(builder->machine, expansion->guard, 0, answer_guard, instance));
 }
 
-static const Expansion *find(Instance *instance, Operator op, ValueType type) {
+static const Expansion *find(ExpansionInstance *instance, Operator op, ValueType type) {
     const Builder *builder = instance->builder;
     for (uint32_t i = builder->cache->first_expansion[op]; i < builder->cache->first_expansion[op + 1]; i++)
         if (applies(instance, &builder->machine->lowering->expansions[i], type))
@@ -105,18 +105,18 @@ static const Expansion *find(Instance *instance, Operator op, ValueType type) {
     return NULL;
 }
 
-bool expand_exists(Builder *builder, Operator op, ValueType type, ValueType operand_type) {
-    return find(&(Instance){.builder = builder, .operand_type = operand_type}, op, type) != NULL;
+bool cg_expand_exists(Builder *builder, Operator op, ValueType type, ValueType operand_type) {
+    return find(&(ExpansionInstance){.builder = builder, .operand_type = operand_type}, op, type) != NULL;
 }
 
 // ---- Applying it ----
 
-static ValueType actual_type(const Instance *instance, ValueType type) {
+static ValueType actual_type(const ExpansionInstance *instance, ValueType type) {
     switch (type) {
     case TYPE_OF_OPERAND: return instance->operand_type;
     case TYPE_OF_RESULT: return instance->operation->type;
     case TYPE_OF_OPERAND_BITS: return TYPE_INTEGER(type_bits(instance->operand_type));
-    case TYPE_OF_C_INT: return expand_c_int(instance->builder);
+    case TYPE_OF_C_INT: return cg_expand_c_int(instance->builder);
     default: return type;
     }
 }
@@ -125,13 +125,13 @@ static bool is_signed(Operator op) {
     return op == OP_SDIV || op == OP_SREM || op == OP_SRA || op == OP_SINT_TO_FP || op == OP_MULHS;
 }
 
-static Handle instantiate(Instance *instance, const Expression *expression) {
+static Handle instantiate(ExpansionInstance *instance, const Expression *expression) {
     Builder *builder = instance->builder;
     ValueType type = actual_type(instance, expression->type);
     switch (expression->op) {
     case OP_VARIABLE: return instance->operation->operands[expression->value];
-    case OP_CONSTANT: return build_constant(builder, type, expression->value);
-    case OP_WIDTH: return build_constant(builder, type, type_element_bits(instance->operand_type));
+    case OP_CONSTANT: return cg_build_constant(builder, type, expression->value);
+    case OP_WIDTH: return cg_build_constant(builder, type, type_element_bits(instance->operand_type));
     default: break;
     }
     for (uint32_t i = 0; i < instance->shared_count; i++)
@@ -142,12 +142,12 @@ static Handle instantiate(Instance *instance, const Expression *expression) {
         operands[i] = instantiate(instance, expression_child(builder->machine, expression, i));
     Handle result = 0;
     if (expression->op == OP_CALL)
-        result = expand_call(builder, builder->machine->lowering->routines[expression->value], type, operands,
-                             expression->child_count, is_signed(instance->operation->op) ? OP_SEXT : OP_ZEXT);
+        result = cg_expand_call(builder, builder->machine->lowering->routines[expression->value], type, operands,
+                                expression->child_count, is_signed(instance->operation->op) ? OP_SEXT : OP_ZEXT);
     else if (expression->op >= OP_ZEXT && expression->op <= OP_TRUNC && !type_is_vector(type))
-        result = build_resize(builder, expression->op == OP_TRUNC ? OP_ZEXT : expression->op, type, operands[0]);
+        result = cg_build_resize(builder, expression->op == OP_TRUNC ? OP_ZEXT : expression->op, type, operands[0]);
     else
-        result = build_operation(builder, expression->op, type, operands, expression->child_count);
+        result = cg_build_operation(builder, expression->op, type, operands, expression->child_count);
     if (instance->shared_count < MOST_SHARED) {
         instance->shared[instance->shared_count] = expression;
         instance->shared_values[instance->shared_count++] = result;
@@ -155,15 +155,15 @@ static Handle instantiate(Instance *instance, const Expression *expression) {
     return result;
 }
 
-Handle expand(Builder *builder, const Operation *operation) {
-    Instance instance = {
+Handle cg_expand(Builder *builder, const Operation *operation) {
+    ExpansionInstance instance = {
         .builder = builder, .operation = operation, .operand_type = value_type(builder, operation->operands[0])};
     const Expansion *expansion = find(&instance, operation->op, operation->type);
     if (!expansion)
         return 0;
     if (++builder->depth > DEEPEST_EXPANSION)
-        fail_at(&builder->context->failure, builder->line, "the expansion of %s on %s at %s never ends",
-                operator_infos[operation->op].name, type_name(instance.operand_type).text, expansion->origin);
+        cg_fail_at(&builder->context->failure, builder->line, "the expansion of %s on %s at %s never ends",
+                   cg_operator_infos[operation->op].name, cg_type_name(instance.operand_type).text, expansion->origin);
     Handle result = instantiate(&instance, expression_at(builder->machine, expansion->result));
     builder->depth--;
     return result;

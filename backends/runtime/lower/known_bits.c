@@ -154,8 +154,8 @@ static Facts of_node(const Context *context, const Function *function, const Fac
     return (Facts){0};
 }
 
-void known_bits_derive(const Context *context, const Function *function, const Facts *facts, const Node *node,
-                       Facts *result) {
+void cg_known_bits_derive(const Context *context, const Function *function, const Facts *facts, const Node *node,
+                          Facts *result) {
     uint32_t bits = node->type;
     if (bits == 0 || bits > WIDEST_WORD) {
         result->known = (KnownBits){0};
@@ -174,7 +174,7 @@ void known_bits_derive(const Context *context, const Function *function, const F
 
 enum { MOST_ROUNDS = 12 };
 
-void known_bits_keep(Context *context, const Function *function, const Facts *facts, uint32_t count) {
+void cg_known_bits_keep(Context *context, const Function *function, const Facts *facts, uint32_t count) {
     LoweringCache *cache = context->lowering_cache;
     cache->noted_function = function;
     cache->noted = facts;
@@ -192,7 +192,7 @@ static bool solve_node(const Context *context, const Function *function, NodeId 
     if (node->op == OP_PHI && !hopeful)
         facts->known = (KnownBits){0};
     else
-        known_bits_derive(context, function, cache->solved, node, facts);
+        cg_known_bits_derive(context, function, cache->solved, node, facts);
     facts->sign_bits = 1;
     if (node->op == OP_PHI && !(before.zeros & before.ones)) {
         uint64_t lost = (before.zeros & ~facts->known.zeros) | (before.ones & ~facts->known.ones);
@@ -232,7 +232,7 @@ static void solve(Context *context, const Function *function) {
     solve_round(context, function, false);
 }
 
-KnownBits known_bits_of(Context *context, const Function *function, NodeId id) {
+KnownBits cg_known_bits_of(Context *context, const Function *function, NodeId id) {
     const LoweringCache *cache = context->lowering_cache;
     const Node *node = function_node(function, id);
     if (function == cache->noted_function && !cache->solved)
@@ -241,7 +241,7 @@ KnownBits known_bits_of(Context *context, const Function *function, NodeId id) {
     if (function != cache->noted_function || id >= cache->solved_count || node->op == OP_CONSTANT) {
         Facts facts = {0};
         if (operator_has(node->op, OPERATOR_FLOATS))
-            known_bits_derive(context, function, NULL, node, &facts);
+            cg_known_bits_derive(context, function, NULL, node, &facts);
         return facts.known;
     }
     KnownBits known = cache->solved[id].known;

@@ -18,14 +18,14 @@ typedef struct Facts {
 } Facts;
 
 // Sets `known` and `sign_bits` of `node` from those of its operands. `facts` has an entry for each of them.
-void known_bits_derive(const Context *context, const Function *function, const Facts *facts, const Node *node,
-                       Facts *result);
+void cg_known_bits_derive(const Context *context, const Function *function, const Facts *facts, const Node *node,
+                          Facts *result);
 
-// Keeps the facts of the first `count` nodes of a finished function, for known_bits_of.
-void known_bits_keep(Context *context, const Function *function, const Facts *facts, uint32_t count);
+// Keeps the facts of the first `count` nodes of a finished function, for cg_known_bits_of.
+void cg_known_bits_keep(Context *context, const Function *function, const Facts *facts, uint32_t count);
 
-// Of any function but the one that lower_function last gave, only leaves are known. Nothing is known of floats, vectors
-// and wide integers.
-KnownBits known_bits_of(Context *context, const Function *function, NodeId id);
+// Of any function but the one that cg_lower_function last gave, only leaves are known. Nothing is known of floats,
+// vectors and wide integers.
+KnownBits cg_known_bits_of(Context *context, const Function *function, NodeId id);
 
 #endif

@@ -17,16 +17,16 @@ typedef struct {
 
 // ---- Input values ----
 
-Handle builder_input(Builder *builder, NodeId input) {
+Handle cg_builder_input(Builder *builder, NodeId input) {
     if (builder->inputs[input])
         return builder->inputs[input];
     const Node *leaf = function_node(builder->input, input);
     Handle value = 0;
     switch (leaf->op) {
-    case OP_CONSTANT: return builder->inputs[input] = build_constant(builder, leaf->type, leaf->value);
-    case OP_SYMBOL: value = build_symbol(builder, leaf->detail, leaf->value); break;
-    case OP_FRAME: value = build_frame_address(builder, leaf->detail, leaf->value); break;
-    default: return builder->inputs[input] = build_undefined(builder, leaf->type);
+    case OP_CONSTANT: return builder->inputs[input] = cg_build_constant(builder, leaf->type, leaf->value);
+    case OP_SYMBOL: value = cg_build_symbol(builder, leaf->detail, leaf->value); break;
+    case OP_FRAME: value = cg_build_frame_address(builder, leaf->detail, leaf->value); break;
+    default: return builder->inputs[input] = cg_build_undefined(builder, leaf->type);
     }
     // An address that takes arithmetic is computed again in each block.
     if (value_is_node(value) && operator_has(node_at(builder, value)->op, OPERATOR_FLOATS))
@@ -34,11 +34,11 @@ Handle builder_input(Builder *builder, NodeId input) {
     return value;
 }
 
-Handle builder_operand(Builder *builder, const Node *input, uint32_t index) {
-    return builder_input(builder, function_operand(builder->input, input, index));
+Handle cg_builder_operand(Builder *builder, const Node *input, uint32_t index) {
+    return cg_builder_input(builder, function_operand(builder->input, input, index));
 }
 
-void builder_define(Builder *builder, NodeId input, Handle value) {
+void cg_builder_define(Builder *builder, NodeId input, Handle value) {
     builder->inputs[input] = value;
 }
 
@@ -47,7 +47,7 @@ static const Handle *operands_of(Builder *builder, const Node *input, uint32_t f
     uint32_t count = input->operand_count - first;
     Handle *operands = count <= 3 ? room : value_list(builder, count);
     for (uint32_t i = 0; i < count; i++)
-        operands[i] = builder_operand(builder, input, first + i);
+        operands[i] = cg_builder_operand(builder, input, first + i);
     return operands;
 }
 
@@ -86,7 +86,7 @@ static bool is_in_tail_position(const Lowering *lowering, NodeId call, const Sig
     for (uint32_t i = 0; i < exit->operand_count; i++) {
         NodeId returned = function_operand(input, exit, i);
         if (first_phi && returned >= first_phi && returned < id && function_node(input, returned)->op == OP_PHI)
-            returned = phis_incoming(lowering->phis, returned);
+            returned = cg_phis_incoming(lowering->phis, returned);
         const Node *result = function_node(input, returned);
         uint16_t promised = input->signature.results[i].flags & (PARAMETER_SIGN_EXTENDED | PARAMETER_ZERO_EXTENDED);
         if (result->op != OP_RESULT || result->detail != i || returned < call ||
@@ -104,14 +104,14 @@ static bool lower_call(const Lowering *lowering, NodeId id) {
     Call call = input->calls.items[node->detail];
     call.may_be_tail = (call.may_be_tail || call.must_be_tail) && is_in_tail_position(lowering, id, &call.signature);
     Handle room[3];
-    Handle callee = builder_operand(builder, node, 0);
+    Handle callee = cg_builder_operand(builder, node, 0);
     Handle *results = value_list(builder, call.signature.result_count);
-    if (!calls_lower_bound(builder, node, results) &&
-        calls_lower_call(builder, &call, false, callee, operands_of(builder, node, 1, room), results))
+    if (!cg_calls_lower_bound(builder, node, results) &&
+        cg_calls_lower_call(builder, &call, false, callee, operands_of(builder, node, 1, room), results))
         return true;
     for (id = next_with_code(input, id + 1); function_node(input, id)->op == OP_RESULT;
          id = next_with_code(input, id + 1))
-        builder_define(builder, id, results[function_node(input, id)->detail]);
+        cg_builder_define(builder, id, results[function_node(input, id)->detail]);
     return false;
 }
 
@@ -120,15 +120,15 @@ static bool lower_call(const Lowering *lowering, NodeId id) {
 static Handle lower_load(const Lowering *lowering, NodeId id) {
     Builder *builder = lowering->builder;
     const Node *node = function_node(builder->input, id);
-    Access access = {.address = builder_operand(builder, node, 0),
+    Access access = {.address = cg_builder_operand(builder, node, 0),
                      .alignment = 1U << node->alignment,
                      .flags = node->flags & NODE_VOLATILE};
-    Operator wanted = usage_extension(builder, lowering->usage[id], node->type);
+    Operator wanted = cg_usage_extension(builder, lowering->usage[id], node->type);
     access.extension = wanted == OP_ANYEXT ? OP_NONE : wanted;
     const Node *next = function_node(builder->input, next_with_code(builder->input, id + 1));
     if (next->op == wanted && function_operand(builder->input, next, 0) == id)
         access.extended_type = next->type;
-    return lowered_load(builder, node->type, access);
+    return cg_lowered_load(builder, node->type, access);
 }
 
 // Whether the quotient of a remainder's operands is computed close by.
@@ -151,15 +151,15 @@ static bool has_quotient(const Builder *builder, NodeId id) {
 // A multiplication is cheaper than a second division. The builder shares the quotient only if it is a node.
 static Handle lower_remainder(Builder *builder, NodeId id) {
     const Node *node = function_node(builder->input, id);
-    Handle dividend = builder_operand(builder, node, 0);
-    Handle divisor = builder_operand(builder, node, 1);
+    Handle dividend = cg_builder_operand(builder, node, 0);
+    Handle divisor = cg_builder_operand(builder, node, 1);
     Operator divide = node->op == OP_SREM ? OP_SDIV : OP_UDIV;
     int64_t constant = 0;
-    if (!builder_covers(builder, divide, node->type, node->type) || builder_is_constant(builder, divisor, &constant) ||
-        !has_quotient(builder, id))
-        return build_binary(builder, node->op, dividend, divisor);
-    Handle quotient = build_binary(builder, divide, dividend, divisor);
-    return build_binary(builder, OP_SUB, dividend, build_binary(builder, OP_MUL, quotient, divisor));
+    if (!cg_builder_covers(builder, divide, node->type, node->type) ||
+        cg_builder_is_constant(builder, divisor, &constant) || !has_quotient(builder, id))
+        return cg_build_binary(builder, node->op, dividend, divisor);
+    Handle quotient = cg_build_binary(builder, divide, dividend, divisor);
+    return cg_build_binary(builder, OP_SUB, dividend, cg_build_binary(builder, OP_MUL, quotient, divisor));
 }
 
 // What the input's flags allow is used here, and is not carried further.
@@ -169,23 +169,23 @@ static Handle lower_operation(Builder *builder, const Node *node) {
     Operator op = node->op;
     int64_t constant = 0;
     if (node->flags && type_is_integer(node->type)) {
-        if (op == OP_OR && node->flags & NODE_DISJOINT && builder_is_constant(builder, operands[1], &constant))
+        if (op == OP_OR && node->flags & NODE_DISJOINT && cg_builder_is_constant(builder, operands[1], &constant))
             op = OP_ADD;
         else if (op == OP_ZEXT && node->flags & NODE_NOT_NEGATIVE)
-            op = narrow_cheaper_extension(builder, operands[0], operands[0]);
+            op = cg_narrow_cheaper_extension(builder, operands[0], operands[0]);
         else if ((op == OP_SDIV || op == OP_UDIV) && node->flags & NODE_EXACT)
-            return by_constant_divide_exactly(builder, op, operands[0], operands[1]);
+            return cg_by_constant_divide_exactly(builder, op, operands[0], operands[1]);
     }
     if (op == OP_REDUCE)
-        return vector_reduce(builder, (Operator)node->detail, operands[0], operands[1]);
-    return build_operation(builder, op, node->type, operands, node->operand_count);
+        return cg_vector_reduce(builder, (Operator)node->detail, operands[0], operands[1]);
+    return cg_build_operation(builder, op, node->type, operands, node->operand_count);
 }
 
 static void lower_trap(Builder *builder) {
-    if (builder_covers(builder, OP_TRAP, TYPE_NONE, TYPE_NONE))
-        builder_append(builder, (Node){.op = OP_TRAP}, NULL, 0);
+    if (cg_builder_covers(builder, OP_TRAP, TYPE_NONE, TYPE_NONE))
+        cg_builder_append(builder, (Node){.op = OP_TRAP}, NULL, 0);
     else
-        expand_call(builder, builder->machine->lowering->services[SERVICE_TRAP], TYPE_NONE, NULL, 0, OP_ANYEXT);
+        cg_expand_call(builder, builder->machine->lowering->services[SERVICE_TRAP], TYPE_NONE, NULL, 0, OP_ANYEXT);
 }
 
 // Gives the node's value, if it has one.
@@ -195,30 +195,30 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
     switch (node->op) {
     case OP_ARGUMENT:
     case OP_RESULT:
-        builder_assume_aligned(builder, builder->inputs[id], 1U << node->alignment);
+        cg_builder_assume_aligned(builder, builder->inputs[id], 1U << node->alignment);
         return builder->inputs[id];
-    case OP_LOAD: return node->flags & NODE_ATOMIC ? atomics_lower(builder, node) : lower_load(lowering, id);
+    case OP_LOAD: return node->flags & NODE_ATOMIC ? cg_atomics_lower(builder, node) : lower_load(lowering, id);
     case OP_STORE: {
         if (node->flags & NODE_ATOMIC)
-            return atomics_lower(builder, node);
-        Handle value = builder_operand(builder, node, 0);
-        if (node->flags & NODE_VOLATILE || !value_is_undefined(builder, value))
-            build_store(builder, value, builder_operand(builder, node, 1), 1U << node->alignment,
-                        node->flags & NODE_VOLATILE);
+            return cg_atomics_lower(builder, node);
+        Handle value = cg_builder_operand(builder, node, 0);
+        if (node->flags & NODE_VOLATILE || !cg_value_is_undefined(builder, value))
+            cg_build_store(builder, value, cg_builder_operand(builder, node, 1), 1U << node->alignment,
+                           node->flags & NODE_VOLATILE);
         return 0;
     }
     case OP_FENCE:
     case OP_ATOMIC_UPDATE:
-    case OP_COMPARE_EXCHANGE: return atomics_lower(builder, node);
+    case OP_COMPARE_EXCHANGE: return cg_atomics_lower(builder, node);
     case OP_MEMCPY:
     case OP_MEMMOVE:
-    case OP_MEMSET: copies_lower(builder, node); return 0;
+    case OP_MEMSET: cg_copies_lower(builder, node); return 0;
     case OP_SREM:
     case OP_UREM: return lower_remainder(builder, id);
     case OP_TRAP: lower_trap(builder); return 0;
     case OP_BARRIER:
-        builder_append(builder, (Node){.op = OP_BARRIER}, NULL, 0);
-        return node->operand_count ? builder_operand(builder, node, 0) : 0;
+        cg_builder_append(builder, (Node){.op = OP_BARRIER}, NULL, 0);
+        return node->operand_count ? cg_builder_operand(builder, node, 0) : 0;
     case OP_ALLOCATE:
     case OP_STACK_SAVE:
     case OP_STACK_RESTORE:
@@ -226,9 +226,9 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
     case OP_RETURN_ADDRESS:
     case OP_VA_START:
     case OP_VA_COPY:
-    case OP_VA_ARG: return calls_lower_stack_operator(builder, node);
+    case OP_VA_ARG: return cg_calls_lower_stack_operator(builder, node);
     default: {
-        Handle address = addresses_lower(builder, lowering->usage, id);
+        Handle address = cg_addresses_lower(builder, lowering->usage, id);
         return address ? address : lower_operation(builder, node);
     }
     }
@@ -237,26 +237,26 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
 // ---- Blocks ----
 
 static void end_as_unreachable(Builder *builder) {
-    builder_append(builder, (Node){.op = OP_UNREACHABLE}, NULL, 0);
-    builder_end_block(builder, NULL, 0);
+    cg_builder_append(builder, (Node){.op = OP_UNREACHABLE}, NULL, 0);
+    cg_builder_end_block(builder, NULL, 0);
 }
 
 // A label moves to a block of its own, which only the first jump that lists it goes to. Any other compares for it.
 static void lower_indirect_branch(const Lowering *lowering, const Block *block, Handle address) {
     Builder *builder = lowering->builder;
     const Function *input = builder->input;
-    BlockId *targets = arena_reserve(builder->arena, block->successor_count, sizeof *targets);
+    BlockId *targets = cg_arena_reserve(builder->arena, block->successor_count, sizeof *targets);
     uint32_t count = 0;
     for (uint32_t i = 0; i < block->successor_count; i++) {
         BlockId target = function_successor(input, block, i);
         SymbolId label = input->blocks.items[target].label;
         if (!label || builder->notes.items[target].landing)
             continue;
-        BlockId own = builder_new_block(builder);
+        BlockId own = cg_builder_new_block(builder);
         if (lowering->label_is_placed[target]) {
-            build_branch(builder, build_binary(builder, OP_SETEQ, address, build_symbol(builder, label, 0)), target,
-                         own, 0);
-            builder_start_block(builder, own);
+            cg_build_branch(builder, cg_build_binary(builder, OP_SETEQ, address, cg_build_symbol(builder, label, 0)),
+                            target, own, 0);
+            cg_builder_start_block(builder, own);
         } else {
             lowering->label_is_placed[target] = true;
             builder->notes.items[target].landing = own;
@@ -265,7 +265,7 @@ static void lower_indirect_branch(const Lowering *lowering, const Block *block, 
         }
     }
     if (count)
-        build_indirect_jump(builder, address, targets, count);
+        cg_build_indirect_jump(builder, address, targets, count);
     else
         end_as_unreachable(builder);
 }
@@ -274,16 +274,16 @@ static void lower_terminator(const Lowering *lowering, const Block *block, const
     Builder *builder = lowering->builder;
     const Function *input = builder->input;
     Handle room[3];
-    phis_leave_block(lowering->phis);
+    cg_phis_leave_block(lowering->phis);
     switch (node->op) {
-    case OP_BR: build_jump(builder, function_successor(input, block, 0)); break;
+    case OP_BR: cg_build_jump(builder, function_successor(input, block, 0)); break;
     case OP_BRCOND:
-        build_branch(builder, builder_operand(builder, node, 0), function_successor(input, block, 0),
-                     function_successor(input, block, 1), block->taken);
+        cg_build_branch(builder, cg_builder_operand(builder, node, 0), function_successor(input, block, 0),
+                        function_successor(input, block, 1), block->taken);
         break;
-    case OP_BRIND: lower_indirect_branch(lowering, block, builder_operand(builder, node, 0)); break;
-    case OP_SWITCH: switch_lower(builder, node); break;
-    case OP_RET: calls_lower_return(builder, operands_of(builder, node, 0, room)); break;
+    case OP_BRIND: lower_indirect_branch(lowering, block, cg_builder_operand(builder, node, 0)); break;
+    case OP_SWITCH: cg_switch_lower(builder, node); break;
+    case OP_RET: cg_calls_lower_return(builder, operands_of(builder, node, 0, room)); break;
     default: end_as_unreachable(builder); break;
     }
 }
@@ -292,10 +292,10 @@ static void lower_block(const Lowering *lowering, BlockId input_block) {
     Builder *builder = lowering->builder;
     const Block *block = &builder->input->blocks.items[input_block];
     builder->input_block = input_block;
-    builder_start_block(builder, input_block);
+    cg_builder_start_block(builder, input_block);
     if (input_block == 0)
-        calls_lower_entry(builder);
-    for (NodeId id = phis_begin_block(lowering->phis); id < block->end_node; id++) {
+        cg_calls_lower_entry(builder);
+    for (NodeId id = cg_phis_begin_block(lowering->phis); id < block->end_node; id++) {
         const Node *node = function_node(builder->input, id);
         if (has_no_code(node))
             continue;
@@ -307,7 +307,7 @@ static void lower_block(const Lowering *lowering, BlockId input_block) {
             lower_terminator(lowering, block, node);
         } else {
             Handle value = lower_node(lowering, id);
-            builder->inputs[id] = lowering->usage[id] & USAGE_ELSEWHERE ? value_settle(builder, value) : value;
+            builder->inputs[id] = lowering->usage[id] & USAGE_ELSEWHERE ? cg_value_settle(builder, value) : value;
         }
     }
 }
@@ -318,7 +318,7 @@ static void finish_unreached(const Lowering *lowering) {
     for (BlockId id = 0; id < builder->input->blocks.count; id++) {
         const Block *block = &builder->input->blocks.items[id];
         if (block->position == NO_BLOCK) {
-            builder_start_block(builder, id);
+            cg_builder_start_block(builder, id);
             end_as_unreachable(builder);
         }
         if (block->label && !lowering->label_is_placed[id])
@@ -326,20 +326,20 @@ static void finish_unreached(const Lowering *lowering) {
     }
 }
 
-Function *lower_function(Context *context, Function *input) {
+Function *cg_lower_function(Context *context, Function *input) {
     Builder builder;
-    builder_start(&builder, context, input);
+    cg_builder_start(&builder, context, input);
     builder.line = module_symbol(context, input->symbol)->line;
     Lowering lowering = {.builder = &builder,
-                         .usage = usage_find(&builder),
+                         .usage = cg_usage_find(&builder),
                          .label_is_placed = ARENA_NEW(builder.arena, bool, input->blocks.count)};
-    lowering.phis = phis_prepare(&builder, lowering.usage);
+    lowering.phis = cg_phis_prepare(&builder, lowering.usage);
     for (uint32_t i = 0; i < input->order.count; i++)
         lower_block(&lowering, input->order.items[i]);
     finish_unreached(&lowering);
-    phis_finish(lowering.phis);
-    calls_finish(&builder);
-    flow_analyse(context, builder.output);
-    known_bits_keep(context, builder.output, builder.facts.items, builder.facts.count);
+    cg_phis_finish(lowering.phis);
+    cg_calls_finish(&builder);
+    cg_flow_analyse(context, builder.output);
+    cg_known_bits_keep(context, builder.output, builder.facts.items, builder.facts.count);
     return builder.output;
 }

@@ -4,8 +4,8 @@
 
 #include "ir/function.h"
 
-// Needs flow_analyse to have run on `input`, and runs it on the result. There, a node of a type that is not legal
+// Needs cg_flow_analyse to have run on `input`, and runs it on the result. There, a node of a type that is not legal
 // appears only as the inner part of a Coverage entry. Nodes that nothing needs may remain, as OP_NONE or unused.
-Function *lower_function(Context *context, Function *input);
+Function *cg_lower_function(Context *context, Function *input);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-void builder_start(Builder *builder, Context *context, const Function *input) {
-    Arena *arena = &context->function_arena;
-    Function *output = function_new(context, input->symbol);
+void cg_builder_start(Builder *builder, Context *context, const Function *input) {
+    CgArena *arena = &context->function_arena;
+    Function *output = cg_function_new(context, input->symbol);
     output->signature = input->signature;
     output->calls_returns_twice = input->calls_returns_twice;
     output->keeps_frame_pointer = input->keeps_frame_pointer;
@@ -16,7 +16,7 @@ void builder_start(Builder *builder, Context *context, const Function *input) {
                          .input = input,
                          .output = output,
                          .pointer_type = TYPE_INTEGER(context->machine->pointer_bits),
-                         .cache = coverage_prepare(context),
+                         .cache = cg_coverage_prepare(context),
                          .inputs = ARENA_NEW(arena, Handle, input->nodes.count),
                          .hash_mask = (uint32_t)bits_mask(bits_length(input->nodes.count | 63))};
     builder->local_nodes = ARENA_NEW(arena, NodeId, builder->hash_mask + 1);
@@ -27,19 +27,19 @@ void builder_start(Builder *builder, Context *context, const Function *input) {
     ARRAY_RESERVE(arena, output->operands, expected * 2);
     ARRAY_RESERVE(arena, builder->facts, expected);
     ARRAY_PUSH(arena, builder->facts, (Facts){.sign_bits = 1});
-    ARRAY_PUSH(arena, builder->edges, (Edge){0});
+    ARRAY_PUSH(arena, builder->edges, (LoweredEdge){0});
     for (uint32_t i = 0; i < input->objects.count; i++)
         ARRAY_PUSH(arena, output->objects, input->objects.items[i]);
     for (uint32_t i = 0; i < input->blocks.count; i++)
-        builder_new_block(builder);
+        cg_builder_new_block(builder);
 }
 
-NodeId builder_append(Builder *builder, Node node, const NodeId *operands, uint32_t count) {
+NodeId cg_builder_append(Builder *builder, Node node, const NodeId *operands, uint32_t count) {
     node.line = builder->line;
-    NodeId id = function_add_node(builder->context, builder->output, node, operands, count);
+    NodeId id = cg_function_add_node(builder->context, builder->output, node, operands, count);
     Facts facts = {.sign_bits = 1};
     if (operands || !count)
-        known_bits_derive(builder->context, builder->output, builder->facts.items, node_at(builder, id), &facts);
+        cg_known_bits_derive(builder->context, builder->output, builder->facts.items, node_at(builder, id), &facts);
     ARRAY_PUSH(builder->arena, builder->facts, facts);
     return id;
 }
@@ -75,7 +75,7 @@ static void grow_tables_if_crowded(Builder *builder) {
     }
 }
 
-NodeId node_leaf(Builder *builder, Operator op, ValueType type, uint32_t detail, int64_t value) {
+NodeId cg_node_leaf(Builder *builder, Operator op, ValueType type, uint32_t detail, int64_t value) {
     grow_tables_if_crowded(builder);
     NodeId *head = leaf_chain(builder, op, type, detail, value);
     for (NodeId id = *head; id; id = node_facts(builder, id)->next) {
@@ -84,12 +84,12 @@ NodeId node_leaf(Builder *builder, Operator op, ValueType type, uint32_t detail,
             return id;
     }
     NodeId id =
-        builder_append(builder, (Node){.op = (uint8_t)op, .type = type, .detail = detail, .value = value}, NULL, 0);
+        cg_builder_append(builder, (Node){.op = (uint8_t)op, .type = type, .detail = detail, .value = value}, NULL, 0);
     node_facts(builder, id)->next = *head;
     return *head = id;
 }
 
-NodeId node_pure(Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count) {
+NodeId cg_node_pure(Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count) {
     grow_tables_if_crowded(builder);
     uint32_t hash = (uint32_t)op * 131 + type;
     for (uint32_t i = 0; i < count; i++)
@@ -101,12 +101,12 @@ NodeId node_pure(Builder *builder, Operator op, ValueType type, const NodeId *op
             !memcmp(&builder->output->operands.items[node->first_operand], operands, count * sizeof *operands))
             return id;
     }
-    NodeId id = builder_append(builder, (Node){.op = (uint8_t)op, .type = type}, operands, count);
+    NodeId id = cg_builder_append(builder, (Node){.op = (uint8_t)op, .type = type}, operands, count);
     node_facts(builder, id)->next = *head;
     return *head = id;
 }
 
-bool node_is_extended(const Builder *builder, NodeId id, Operator extension, uint32_t bits) {
+bool cg_node_is_extended(const Builder *builder, NodeId id, Operator extension, uint32_t bits) {
     const Facts *facts = node_facts(builder, id);
     uint32_t width = node_at(builder, id)->type;
     if (extension == OP_SEXT)
@@ -114,7 +114,7 @@ bool node_is_extended(const Builder *builder, NodeId id, Operator extension, uin
     return extension == OP_ANYEXT || (facts->known.zeros | bits_mask(bits)) == bits_mask(width);
 }
 
-void builder_assume_extended(Builder *builder, Handle value, Operator extension, uint32_t bits) {
+void cg_builder_assume_extended(Builder *builder, Handle value, Operator extension, uint32_t bits) {
     uint32_t width = value_type(builder, value);
     if (!value_is_node(value) || width > WIDEST_WORD || bits >= width || extension == OP_ANYEXT)
         return;
@@ -125,7 +125,7 @@ void builder_assume_extended(Builder *builder, Handle value, Operator extension,
         facts->known.zeros |= bits_mask(width) & ~bits_mask(bits);
 }
 
-void builder_assume_aligned(Builder *builder, Handle address, uint32_t alignment) {
+void cg_builder_assume_aligned(Builder *builder, Handle address, uint32_t alignment) {
     if (value_kind(builder, address) == VALUE_PARTS)
         address = value_of(builder, address).items[0];
     ValueType type = value_type(builder, address);
@@ -133,7 +133,7 @@ void builder_assume_aligned(Builder *builder, Handle address, uint32_t alignment
         node_facts(builder, address)->known.zeros |= (alignment - 1U) & bits_mask(type);
 }
 
-uint32_t builder_add_object(Builder *builder, uint64_t size, uint32_t alignment) {
+uint32_t cg_builder_add_object(Builder *builder, uint64_t size, uint32_t alignment) {
     ARRAY_PUSH(builder->arena, builder->output->objects, (StackObject){.size = size, .alignment = alignment});
     return builder->output->objects.count - 1;
 }

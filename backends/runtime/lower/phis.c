@@ -45,7 +45,7 @@ static void note_phi(Phis *phis, BlockId block, NodeId id) {
     }
 }
 
-Phis *phis_prepare(Builder *builder, const uint8_t *usage) {
+Phis *cg_phis_prepare(Builder *builder, const uint8_t *usage) {
     const Function *input = builder->input;
     Phis *phis = ARENA_NEW(builder->arena, Phis, 1);
     *phis =
@@ -69,7 +69,7 @@ static Operator extension_of(const Phis *phis, NodeId phi) {
     ValueType type = function_node(phis->builder->input, phi)->type;
     if (type == TYPE_CONDITION)
         return OP_ZEXT;
-    Operator wanted = usage_extension(phis->builder, phis->usage[phi], type);
+    Operator wanted = cg_usage_extension(phis->builder, phis->usage[phi], type);
     return wanted != OP_ANYEXT && type == phis->builder->cache->extended_type ? OP_SEXT : wanted;
 }
 
@@ -87,41 +87,41 @@ static void learn_from_predecessors(const Phis *phis, const Phi *phi, uint32_t p
     *node_facts(builder, phi->first_output + piece) = common;
 }
 
-NodeId phis_begin_block(Phis *phis) {
+NodeId cg_phis_begin_block(Phis *phis) {
     Builder *builder = phis->builder;
     NodeId rest = builder->input->blocks.items[builder->input_block].first_node;
     for (; phis->next_phi < phis->phis.count && phis->phis.items[phis->next_phi].block == builder->input_block;
          phis->next_phi++) {
         Phi *phi = &phis->phis.items[phis->next_phi];
         const Node *input = function_node(builder->input, phi->input);
-        Layout layout = value_layout(builder, input->type);
+        ValueLayout layout = cg_value_layout(builder, input->type);
         NodeId *nodes = value_list(builder, layout.count);
         builder->line = input->line;
         phi->first_output = builder->output->nodes.count;
         for (uint32_t i = 0; i < layout.count; i++) {
-            nodes[i] = builder_append(builder, (Node){.op = OP_PHI, .type = layout.type}, NULL, 0);
+            nodes[i] = cg_builder_append(builder, (Node){.op = OP_PHI, .type = layout.type}, NULL, 0);
             learn_from_predecessors(phis, phi, i);
         }
         if (type_is_integer(input->type))
-            builder_assume_extended(builder, nodes[0], extension_of(phis, phi->input), input->type);
-        builder_define(builder, phi->input, value_assemble(builder, input->type, nodes));
+            cg_builder_assume_extended(builder, nodes[0], extension_of(phis, phi->input), input->type);
+        cg_builder_define(builder, phi->input, cg_value_assemble(builder, input->type, nodes));
         rest = phi->input + 1;
     }
     return rest;
 }
 
-void phis_leave_block(Phis *phis) {
+void cg_phis_leave_block(Phis *phis) {
     Builder *builder = phis->builder;
     for (uint32_t at = phis->leaving[builder->input_block]; at; at = phis->incoming.items[at].next) {
         Incoming *incoming = &phis->incoming.items[at];
-        Handle value = builder_input(builder, incoming->value);
-        NodeId *nodes = value_list(builder, value_layout(builder, value_type(builder, value)).count);
-        value_flatten(builder, value, extension_of(phis, incoming->phi), nodes);
+        Handle value = cg_builder_input(builder, incoming->value);
+        NodeId *nodes = value_list(builder, cg_value_layout(builder, value_type(builder, value)).count);
+        cg_value_flatten(builder, value, extension_of(phis, incoming->phi), nodes);
         incoming->nodes = nodes;
     }
 }
 
-NodeId phis_incoming(const Phis *phis, NodeId phi) {
+NodeId cg_phis_incoming(const Phis *phis, NodeId phi) {
     uint32_t at = phis->leaving[phis->builder->input_block];
     while (at && phis->incoming.items[at].phi != phi)
         at = phis->incoming.items[at].next;
@@ -136,7 +136,7 @@ static void fill_operands(const Phis *phis, const Phi *phi, uint32_t predecessor
         const Incoming *incoming = &phis->incoming.items[phi->first_incoming + i];
         from_block[incoming->from] = incoming->nodes;
     }
-    uint32_t count = value_layout(builder, input->type).count;
+    uint32_t count = cg_value_layout(builder, input->type).count;
     for (uint32_t piece = 0; piece < count; piece++) {
         Node *node = node_at(builder, phi->first_output + piece);
         node->detail = predecessors;
@@ -147,7 +147,7 @@ static void fill_operands(const Phis *phis, const Phi *phi, uint32_t predecessor
     }
 }
 
-void phis_finish(Phis *phis) {
+void cg_phis_finish(Phis *phis) {
     Builder *builder = phis->builder;
     const NodeId **from_block = ARENA_NEW(builder->arena, const NodeId *, builder->input->blocks.count);
     uint32_t predecessors = 0;

@@ -7,17 +7,17 @@
 
 typedef struct Phis Phis;
 
-Phis *phis_prepare(Builder *builder, const uint8_t *usage);
+Phis *cg_phis_prepare(Builder *builder, const uint8_t *usage);
 
 // At the start of Builder.input_block. Gives its first node that is not a phi.
-NodeId phis_begin_block(Phis *phis);
+NodeId cg_phis_begin_block(Phis *phis);
 
 // Before the terminator of Builder.input_block.
-void phis_leave_block(Phis *phis);
+void cg_phis_leave_block(Phis *phis);
 
 // What the input phi gets from Builder.input_block, as an input node.
-NodeId phis_incoming(const Phis *phis, NodeId phi);
+NodeId cg_phis_incoming(const Phis *phis, NodeId phi);
 
-void phis_finish(Phis *phis);
+void cg_phis_finish(Phis *phis);
 
 #endif

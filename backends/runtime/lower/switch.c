@@ -29,7 +29,7 @@ typedef struct {
     ClusterKind kind;
     const Range *ranges;
     uint32_t count;
-} Cluster;
+} CaseCluster;
 
 typedef struct {
     Builder *builder;
@@ -40,7 +40,7 @@ typedef struct {
     ValueType word;     // for bit tests; TYPE_NONE if the machine cannot shift it
     bool has_tables;
     ARRAY(Range) ranges;
-    ARRAY(Cluster) clusters;
+    ARRAY(CaseCluster) clusters;
 } Switch;
 
 // One less than the number of values.
@@ -77,8 +77,8 @@ static void collect_ranges(Switch *state, const Node *input, const Block *block)
     for (uint32_t i = 1; i < state->ranges.count; i++) {
         uint64_t step = span((Bounds){ranges[last].values.high, ranges[i].values.low});
         if (step == 0)
-            fail_at(&state->builder->context->failure, input->line, "the switch has two cases for %lld",
-                    (long long)ranges[i].values.low);
+            cg_fail_at(&state->builder->context->failure, input->line, "the switch has two cases for %lld",
+                       (long long)ranges[i].values.low);
         if (step == 1 && ranges[i].target == ranges[last].target)
             ranges[last].values.high = ranges[i].values.high;
         else
@@ -126,9 +126,9 @@ static void collect_clusters(Switch *state) {
         const Range *ranges = &state->ranges.items[i];
         uint32_t table = state->has_tables ? table_length(ranges, state->ranges.count - i) : 0;
         uint32_t bits = bit_test_length(state, ranges, state->ranges.count - i);
-        Cluster cluster = table > bits ? (Cluster){CLUSTER_TABLE, ranges, table}
-                          : bits       ? (Cluster){CLUSTER_BITS, ranges, bits}
-                                       : (Cluster){CLUSTER_RANGE, ranges, 1};
+        CaseCluster cluster = table > bits ? (CaseCluster){CLUSTER_TABLE, ranges, table}
+                              : bits       ? (CaseCluster){CLUSTER_BITS, ranges, bits}
+                                           : (CaseCluster){CLUSTER_RANGE, ranges, 1};
         ARRAY_PUSH(state->builder->arena, state->clusters, cluster);
         i += cluster.count;
     }
@@ -137,26 +137,26 @@ static void collect_clusters(Switch *state) {
 // ---- Code ----
 
 static Handle compare(const Switch *state, Operator signed_op, Operator unsigned_op, int64_t constant) {
-    return build_with_constant(state->builder, state->is_signed ? signed_op : unsigned_op, state->value, constant);
+    return cg_build_with_constant(state->builder, state->is_signed ? signed_op : unsigned_op, state->value, constant);
 }
 
 static Handle distance_from(const Switch *state, int64_t low) {
-    return build_with_constant(state->builder, OP_ADD, state->value, (int64_t)(0 - (uint64_t)low));
+    return cg_build_with_constant(state->builder, OP_ADD, state->value, (int64_t)(0 - (uint64_t)low));
 }
 
 static Handle is_within(const Switch *state, Bounds wanted, Bounds known) {
     if (wanted.low == wanted.high)
-        return build_with_constant(state->builder, OP_SETEQ, state->value, wanted.low);
+        return cg_build_with_constant(state->builder, OP_SETEQ, state->value, wanted.low);
     if (wanted.low != 0 && wanted.low <= known.low)
         return compare(state, OP_SETLE, OP_SETULE, wanted.high);
     if (wanted.low != 0 && wanted.high >= known.high)
         return compare(state, OP_SETGE, OP_SETUGE, wanted.low);
-    return build_with_constant(state->builder, OP_SETULE, distance_from(state, wanted.low), (int64_t)span(wanted));
+    return cg_build_with_constant(state->builder, OP_SETULE, distance_from(state, wanted.low), (int64_t)span(wanted));
 }
 
-static void build_bit_tests(const Switch *state, const Cluster *cluster, int64_t low) {
+static void build_bit_tests(const Switch *state, const CaseCluster *cluster, int64_t low) {
     Builder *builder = state->builder;
-    Handle index = build_resize(builder, OP_ZEXT, state->word, distance_from(state, low));
+    Handle index = cg_build_resize(builder, OP_ZEXT, state->word, distance_from(state, low));
     uint64_t tested = 0;
     uint64_t all = 0;
     uint64_t *masks = ARENA_NEW(builder->arena, uint64_t, cluster->count);
@@ -173,26 +173,26 @@ static void build_bit_tests(const Switch *state, const Cluster *cluster, int64_t
             mask |= cluster->ranges[j].target == target ? masks[j] : 0;
         tested |= mask;
         if (tested == all && state->is_exhaustive) {
-            build_jump(builder, target);
+            cg_build_jump(builder, target);
             return;
         }
-        Handle members = build_constant(builder, state->word, bits_sign_extend(mask, type_bits(state->word)));
-        Handle bit = build_with_constant(builder, OP_AND, build_binary(builder, OP_SRL, members, index), 1);
-        BlockId next = tested == all ? state->otherwise : builder_new_block(builder);
-        build_branch(builder, build_with_constant(builder, OP_SETNE, bit, 0), target, next, 0);
+        Handle members = cg_build_constant(builder, state->word, bits_sign_extend(mask, type_bits(state->word)));
+        Handle bit = cg_build_with_constant(builder, OP_AND, cg_build_binary(builder, OP_SRL, members, index), 1);
+        BlockId next = tested == all ? state->otherwise : cg_builder_new_block(builder);
+        cg_build_branch(builder, cg_build_with_constant(builder, OP_SETNE, bit, 0), target, next, 0);
         if (tested != all)
-            builder_start_block(builder, next);
+            cg_builder_start_block(builder, next);
     }
 }
 
 static SymbolId make_table(Builder *builder, const BlockId *targets, uint32_t count, uint32_t entry_size) {
     Context *context = builder->context;
-    SymbolId table = module_add_private(context, SYMBOL_DATA, "table");
+    SymbolId table = cg_module_add_private(context, SYMBOL_DATA, "table");
     bool relative = builder->machine->calls->jump_tables == JUMP_TABLES_RELATIVE;
     ARRAY_RESERVE(&context->module_arena, module_symbol(context, table)->fixups, count);
     for (uint32_t i = 0; i < count; i++) {
         DataFixup entry = {.offset = (uint64_t)i * entry_size,
-                           .symbol = builder_table_label(builder, targets[i]),
+                           .symbol = cg_builder_table_label(builder, targets[i]),
                            .relative_to = relative ? table : 0,
                            .size = (uint8_t)entry_size};
         ARRAY_PUSH(&context->module_arena, module_symbol(context, table)->fixups, entry);
@@ -204,7 +204,7 @@ static SymbolId make_table(Builder *builder, const BlockId *targets, uint32_t co
     return table;
 }
 
-static void build_table_jump(const Switch *state, const Cluster *cluster, Bounds bounds) {
+static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bounds bounds) {
     Builder *builder = state->builder;
     uint32_t count = (uint32_t)span(bounds) + 1;
     BlockId *targets = ARENA_NEW(builder->arena, BlockId, count);
@@ -217,17 +217,18 @@ static void build_table_jump(const Switch *state, const Cluster *cluster, Bounds
     bool relative = builder->machine->calls->jump_tables == JUMP_TABLES_RELATIVE;
     ValueType entry_type = relative ? TYPE_INTEGER(32) : builder->pointer_type;
     uint32_t size = type_bytes(entry_type);
-    Handle table = build_symbol(builder, make_table(builder, targets, count, size), 0);
-    Handle index = build_resize(builder, OP_ZEXT, builder->pointer_type, distance_from(state, bounds.low));
-    Handle offset = build_with_constant(builder, OP_SHL, index, bits_trailing_zeros(size));
-    Handle entry = build_load(builder, entry_type, build_binary(builder, OP_ADD, table, offset), size, 0);
+    Handle table = cg_build_symbol(builder, make_table(builder, targets, count, size), 0);
+    Handle index = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, distance_from(state, bounds.low));
+    Handle offset = cg_build_with_constant(builder, OP_SHL, index, bits_trailing_zeros(size));
+    Handle entry = cg_build_load(builder, entry_type, cg_build_binary(builder, OP_ADD, table, offset), size, 0);
     if (relative)
-        entry = build_binary(builder, OP_ADD, build_resize(builder, OP_SEXT, builder->pointer_type, entry), table);
-    build_indirect_jump(builder, entry, targets, count);
+        entry =
+            cg_build_binary(builder, OP_ADD, cg_build_resize(builder, OP_SEXT, builder->pointer_type, entry), table);
+    cg_build_indirect_jump(builder, entry, targets, count);
 }
 
 // Starting at zero saves a subtraction, for a few more bits or entries. The clusters below were tested first.
-static Bounds cluster_bounds(const Switch *state, const Cluster *cluster) {
+static Bounds cluster_bounds(const Switch *state, const CaseCluster *cluster) {
     Bounds bounds = bounds_of(cluster->ranges, cluster->count);
     bool is_cheap = cluster->kind == CLUSTER_BITS ? bounds.high < type_bits(state->word) : bounds.low <= 2;
     if (cluster->kind != CLUSTER_RANGE && bounds.low > 0 && is_cheap)
@@ -236,18 +237,18 @@ static Bounds cluster_bounds(const Switch *state, const Cluster *cluster) {
 }
 
 // Values outside the cluster go to `miss`, which is NO_BLOCK if there are none.
-static void build_cluster(const Switch *state, const Cluster *cluster, Bounds known, BlockId miss, float chance) {
+static void build_cluster(const Switch *state, const CaseCluster *cluster, Bounds known, BlockId miss, float chance) {
     Builder *builder = state->builder;
     Bounds bounds = cluster_bounds(state, cluster);
     if (miss != NO_BLOCK) {
-        BlockId inside = cluster->kind == CLUSTER_RANGE ? cluster->ranges->target : builder_new_block(builder);
-        build_branch(builder, is_within(state, bounds, known), inside, miss, chance);
+        BlockId inside = cluster->kind == CLUSTER_RANGE ? cluster->ranges->target : cg_builder_new_block(builder);
+        cg_build_branch(builder, is_within(state, bounds, known), inside, miss, chance);
         if (cluster->kind == CLUSTER_RANGE)
             return;
-        builder_start_block(builder, inside);
+        cg_builder_start_block(builder, inside);
     }
     if (cluster->kind == CLUSTER_RANGE)
-        build_jump(builder, cluster->ranges->target);
+        cg_build_jump(builder, cluster->ranges->target);
     else if (cluster->kind == CLUSTER_BITS)
         build_bit_tests(state, cluster, bounds.low);
     else
@@ -255,27 +256,27 @@ static void build_cluster(const Switch *state, const Cluster *cluster, Bounds kn
 }
 
 // Every range is taken to be as likely as any other, and as the default.
-static float weight_of(const Cluster *clusters, uint32_t count) {
+static float weight_of(const CaseCluster *clusters, uint32_t count) {
     return (float)(clusters[count - 1].ranges + clusters[count - 1].count - clusters->ranges);
 }
 
-static void build_chain(const Switch *state, const Cluster *clusters, uint32_t count, Bounds known) {
+static void build_chain(const Switch *state, const CaseCluster *clusters, uint32_t count, Bounds known) {
     for (uint32_t i = 0; i < count; i++) {
         Bounds bounds = cluster_bounds(state, &clusters[i]);
         bool is_last = i + 1 == count;
         bool is_certain = state->is_exhaustive || (bounds.low <= known.low && bounds.high >= known.high);
-        BlockId miss = !is_last ? builder_new_block(state->builder) : is_certain ? NO_BLOCK : state->otherwise;
+        BlockId miss = !is_last ? cg_builder_new_block(state->builder) : is_certain ? NO_BLOCK : state->otherwise;
         float chance = (float)clusters[i].count / (weight_of(&clusters[i], count - i) + 1);
         build_cluster(state, &clusters[i], known, miss, chance);
         if (is_last)
             return;
-        builder_start_block(state->builder, miss);
+        cg_builder_start_block(state->builder, miss);
         if (bounds.low <= known.low)
             known.low = bounds.high + 1;
     }
 }
 
-static void build_search(const Switch *state, const Cluster *clusters, uint32_t count, Bounds known) {
+static void build_search(const Switch *state, const CaseCluster *clusters, uint32_t count, Bounds known) {
     if (count <= CHAIN_MOST_CLUSTERS) {
         build_chain(state, clusters, count, known);
         return;
@@ -283,13 +284,13 @@ static void build_search(const Switch *state, const Cluster *clusters, uint32_t 
     Builder *builder = state->builder;
     uint32_t half = count / 2;
     int64_t pivot = clusters[half].ranges->values.low;
-    BlockId below = builder_new_block(builder);
-    BlockId above = builder_new_block(builder);
-    build_branch(builder, compare(state, OP_SETLT, OP_SETULT, pivot), below, above,
-                 weight_of(clusters, half) / weight_of(clusters, count));
-    builder_start_block(builder, below);
+    BlockId below = cg_builder_new_block(builder);
+    BlockId above = cg_builder_new_block(builder);
+    cg_build_branch(builder, compare(state, OP_SETLT, OP_SETULT, pivot), below, above,
+                    weight_of(clusters, half) / weight_of(clusters, count));
+    cg_builder_start_block(builder, below);
     build_search(state, clusters, half, (Bounds){known.low, pivot - 1});
-    builder_start_block(builder, above);
+    cg_builder_start_block(builder, above);
     build_search(state, clusters + half, count - half, (Bounds){pivot, known.high});
 }
 
@@ -297,12 +298,12 @@ static void build_search(const Switch *state, const Cluster *clusters, uint32_t 
 static void build_equality_tests(const Switch *state, const Node *input, const Block *block) {
     Builder *builder = state->builder;
     for (uint32_t i = 1; i < input->operand_count; i++) {
-        Handle equal = build_binary(builder, OP_SETEQ, state->value, builder_operand(builder, input, i));
-        BlockId next = builder_new_block(builder);
-        build_branch(builder, equal, function_successor(builder->input, block, i), next, 0);
-        builder_start_block(builder, next);
+        Handle equal = cg_build_binary(builder, OP_SETEQ, state->value, cg_builder_operand(builder, input, i));
+        BlockId next = cg_builder_new_block(builder);
+        cg_build_branch(builder, equal, function_successor(builder->input, block, i), next, 0);
+        cg_builder_start_block(builder, next);
     }
-    build_jump(builder, state->otherwise);
+    cg_build_jump(builder, state->otherwise);
 }
 
 static bool is_unreachable(const Function *function, BlockId id) {
@@ -315,12 +316,12 @@ static bool is_unreachable(const Function *function, BlockId id) {
     return false;
 }
 
-void switch_lower(Builder *builder, const Node *input) {
+void cg_switch_lower(Builder *builder, const Node *input) {
     const Machine *machine = builder->machine;
     const Block *block = &builder->input->blocks.items[builder->input_block];
     ValueType word = TYPE_INTEGER(machine->data_address_bits);
-    Switch state = {.builder = builder, .value = builder_operand(builder, input, 0)};
-    uint32_t bits = type_bits(builder_type(builder, state.value));
+    Switch state = {.builder = builder, .value = cg_builder_operand(builder, input, 0)};
+    uint32_t bits = type_bits(cg_builder_type(builder, state.value));
     state.otherwise = function_successor(builder->input, block, 0);
     if (bits > 64) {
         build_equality_tests(&state, input, block);
@@ -329,9 +330,9 @@ void switch_lower(Builder *builder, const Node *input) {
     // Narrow values are mostly loaded with zeros above them, and wide ones mostly kept with their sign.
     state.is_signed = bits >= 32;
     state.is_exhaustive = is_unreachable(builder->input, state.otherwise);
-    state.word = builder_covers(builder, OP_SRL, word, word) ? word : TYPE_NONE;
+    state.word = cg_builder_covers(builder, OP_SRL, word, word) ? word : TYPE_NONE;
     state.has_tables = machine->calls->jump_tables != JUMP_TABLES_NONE &&
-                       builder_covers(builder, OP_BRIND, TYPE_NONE, TYPE_INTEGER(machine->code_address_bits));
+                       cg_builder_covers(builder, OP_BRIND, TYPE_NONE, TYPE_INTEGER(machine->code_address_bits));
     collect_ranges(&state, input, block);
     collect_clusters(&state);
     int64_t most = (int64_t)(bits_mask(bits) >> state.is_signed);
@@ -339,5 +340,5 @@ void switch_lower(Builder *builder, const Node *input) {
         build_search(&state, state.clusters.items, state.clusters.count,
                      (Bounds){state.is_signed ? -most - 1 : 0, most});
     else
-        build_jump(builder, state.otherwise);
+        cg_build_jump(builder, state.otherwise);
 }

@@ -5,6 +5,6 @@
 #include "lower/builder.h"
 
 // `input` is the OP_SWITCH that ends Builder.input_block. Every block that this starts is ended.
-void switch_lower(Builder *builder, const Node *input);
+void cg_switch_lower(Builder *builder, const Node *input);
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef CG_LOWER_TUPLES_H
 #define CG_LOWER_TUPLES_H
 
-#include "context.h"
+#include "machine/context.h"
 
 typedef struct {
     ValueType whole, row;
@@ -15,6 +15,6 @@ typedef struct {
 } TupleShape;
 
 // The smallest tuple that holds so many bytes, or NULL.
-const TupleShape *tuples_holding(Context *context, uint64_t bytes);
+const TupleShape *cg_tuples_holding(Context *context, uint64_t bytes);
 
 #endif

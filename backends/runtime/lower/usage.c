@@ -84,7 +84,7 @@ static bool visit_block(const Function *input, const Block *block, uint8_t *usag
     return changed;
 }
 
-const uint8_t *usage_find(Builder *builder) {
+const uint8_t *cg_usage_find(Builder *builder) {
     const Function *input = builder->input;
     uint8_t *usage = ARENA_NEW(builder->arena, uint8_t, input->nodes.count);
     for (BlockId id = 0; id < input->blocks.count; id++)
@@ -100,12 +100,12 @@ const uint8_t *usage_find(Builder *builder) {
     return usage;
 }
 
-Operator usage_extension(const Builder *builder, uint8_t usage, ValueType type) {
+Operator cg_usage_extension(const Builder *builder, uint8_t usage, ValueType type) {
     switch (usage & USAGE_EXTENSIONS) {
     case 0: return OP_ANYEXT;
     case USAGE_ZEROS: return OP_ZEXT;
     case USAGE_SIGN:
     case USAGE_SIGN | USAGE_EITHER: return OP_SEXT;
-    default: return narrow_natural_extension(builder, type);
+    default: return cg_narrow_natural_extension(builder, type);
     }
 }

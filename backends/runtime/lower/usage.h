@@ -14,9 +14,9 @@ typedef enum {
 } Usage;
 
 // A set of Usages for each input node.
-const uint8_t *usage_find(Builder *builder);
+const uint8_t *cg_usage_find(Builder *builder);
 
 // The extension that suits the users of a narrow integer best; OP_ANYEXT if they need none.
-Operator usage_extension(const Builder *builder, uint8_t usage, ValueType type);
+Operator cg_usage_extension(const Builder *builder, uint8_t usage, ValueType type);
 
 #endif

@@ -3,39 +3,39 @@
 
 #include <string.h>
 
-Handle value_new(Builder *builder, Value value) {
+Handle cg_value_new(Builder *builder, LoweredValue value) {
     ARRAY_PUSH(builder->arena, builder->values, value);
     return FIRST_VALUE_HANDLE + builder->values.count - 1;
 }
 
-ValueType builder_type(const Builder *builder, Handle value) {
+ValueType cg_builder_type(const Builder *builder, Handle value) {
     return value_type(builder, value);
 }
 
-Handle value_held_in(Builder *builder, ValueType type, NodeId node) {
+Handle cg_value_held_in(Builder *builder, ValueType type, NodeId node) {
     if (node_at(builder, node)->type == type)
         return node;
-    return value_new(builder, (Value){.type = type, .kind = VALUE_HELD, .operands = {node}});
+    return cg_value_new(builder, (LoweredValue){.type = type, .kind = VALUE_HELD, .operands = {node}});
 }
 
-NodeId value_holder(Builder *builder, Handle value) {
-    Value held = value_of(builder, value);
+NodeId cg_value_holder(Builder *builder, Handle value) {
+    LoweredValue held = value_of(builder, value);
     if (held.kind == VALUE_NODE || held.kind == VALUE_HELD)
         return held.operands[0];
-    return choice_extend(builder, OP_ZEXT, builder_holding_type(builder, held.type), value);
+    return cg_choice_extend(builder, OP_ZEXT, cg_builder_holding_type(builder, held.type), value);
 }
 
-NodeId builder_node(Builder *builder, Handle value) {
+NodeId cg_builder_node(Builder *builder, Handle value) {
     if (value_is_node(value))
         return value;
-    Value lazy = value_of(builder, value);
-    return lazy.kind == VALUE_BITS ? float_constant_node(builder, lazy.type, lazy.operands[0])
-                                   : lanes_node(builder, value);
+    LoweredValue lazy = value_of(builder, value);
+    return lazy.kind == VALUE_BITS ? cg_float_constant_node(builder, lazy.type, lazy.operands[0])
+                                   : cg_lanes_node(builder, value);
 }
 
 // ---- Constants ----
 
-static bool parts_are_constant(const Builder *builder, const Value *wide, int64_t *constant) {
+static bool parts_are_constant(const Builder *builder, const LoweredValue *wide, int64_t *constant) {
     uint32_t word = builder->cache->word;
     uint64_t low = 0;
     for (uint32_t i = 0; i < wide->count; i++) {
@@ -52,64 +52,64 @@ static bool parts_are_constant(const Builder *builder, const Value *wide, int64_
     return true;
 }
 
-bool builder_is_constant(const Builder *builder, Handle value, int64_t *constant) {
+bool cg_builder_is_constant(const Builder *builder, Handle value, int64_t *constant) {
     if (value_is_node(value)) {
         *constant = node_at(builder, value)->value;
         return node_is(builder, value, OP_CONSTANT);
     }
-    const Value *made = &builder->values.items[value - FIRST_VALUE_HANDLE];
+    const LoweredValue *made = &builder->values.items[value - FIRST_VALUE_HANDLE];
     if (made->kind == VALUE_PARTS)
         return parts_are_constant(builder, made, constant);
     if ((made->kind != VALUE_HELD && made->kind != VALUE_BITS) ||
-        !builder_is_constant(builder, made->operands[0], constant))
+        !cg_builder_is_constant(builder, made->operands[0], constant))
         return false;
     *constant = bits_sign_extend((uint64_t)*constant, type_bits(made->type));
     return true;
 }
 
-bool value_equals(const Builder *builder, Handle value, int64_t constant) {
+bool cg_value_equals(const Builder *builder, Handle value, int64_t constant) {
     int64_t found = 0;
-    return builder_is_constant(builder, value, &found) && found == constant;
+    return cg_builder_is_constant(builder, value, &found) && found == constant;
 }
 
-bool value_is_undefined(const Builder *builder, Handle value) {
+bool cg_value_is_undefined(const Builder *builder, Handle value) {
     if (value_is_node(value))
         return node_is(builder, value, OP_UNDEF);
-    Value made = value_of(builder, value);
+    LoweredValue made = value_of(builder, value);
     if (made.kind == VALUE_HELD || made.kind == VALUE_BITS)
-        return value_is_undefined(builder, made.operands[0]);
+        return cg_value_is_undefined(builder, made.operands[0]);
     for (uint32_t i = 0; made.items && i < made.count; i++)
-        if (!value_is_undefined(builder, made.items[i]))
+        if (!cg_value_is_undefined(builder, made.items[i]))
             return false;
     return made.items != NULL;
 }
 
-Handle build_constant(Builder *builder, ValueType type, int64_t value) {
+Handle cg_build_constant(Builder *builder, ValueType type, int64_t value) {
     if (type_is_vector(type))
-        return lanes_splat(builder, type, build_constant(builder, type_element(type), value));
+        return cg_lanes_splat(builder, type, cg_build_constant(builder, type_element(type), value));
     if (type_is_float(type))
-        return float_from_bits(builder, type, build_constant(builder, TYPE_INTEGER(type_bits(type)), value));
+        return cg_float_from_bits(builder, type, cg_build_constant(builder, TYPE_INTEGER(type_bits(type)), value));
     if (!coverage_is_wide(builder, type)) {
         // A boolean is held as 0 or 1.
         value = type == TYPE_CONDITION ? value & 1 : bits_sign_extend((uint64_t)value, type);
-        return value_held_in(builder, type, node_constant(builder, builder_holding_type(builder, type), value));
+        return cg_value_held_in(builder, type, node_constant(builder, cg_builder_holding_type(builder, type), value));
     }
     uint32_t word = builder->cache->word;
     uint32_t count = wide_part_count(builder, type);
     Handle *parts = value_list(builder, count);
     for (uint32_t i = 0; i < count; i++)
         parts[i] = node_constant(builder, word, i * word < 64 ? (int64_t)((uint64_t)value >> i * word) : -(value < 0));
-    return wide_from_parts(builder, type, parts);
+    return cg_wide_from_parts(builder, type, parts);
 }
 
-Handle build_undefined(Builder *builder, ValueType type) {
+Handle cg_build_undefined(Builder *builder, ValueType type) {
     if (type_is_vector(type))
-        return lanes_splat(builder, type, build_undefined(builder, type_element(type)));
-    Layout layout = value_layout(builder, type);
+        return cg_lanes_splat(builder, type, cg_build_undefined(builder, type_element(type)));
+    ValueLayout layout = cg_value_layout(builder, type);
     NodeId *nodes = value_list(builder, layout.count);
     for (uint32_t i = 0; i < layout.count; i++)
-        nodes[i] = node_leaf(builder, OP_UNDEF, layout.type, 0, 0);
-    return value_assemble(builder, type, nodes);
+        nodes[i] = cg_node_leaf(builder, OP_UNDEF, layout.type, 0, 0);
+    return cg_value_assemble(builder, type, nodes);
 }
 
 // ---- Addresses ----
@@ -123,118 +123,119 @@ static Handle split_symbol(Builder *builder, NodeId symbol) {
     for (uint32_t i = 0; i < count; i++) {
         NodeId shifted = symbol;
         if (i)
-            shifted = node_pure(builder, OP_SRL, type,
-                                (NodeId[]){symbol, node_constant(builder, type, (int64_t)i * word)}, 2);
-        parts[i] = node_pure(builder, OP_TRUNC, word, &shifted, 1);
+            shifted = cg_node_pure(builder, OP_SRL, type,
+                                   (NodeId[]){symbol, node_constant(builder, type, (int64_t)i * word)}, 2);
+        parts[i] = cg_node_pure(builder, OP_TRUNC, word, &shifted, 1);
     }
-    return wide_from_parts(builder, type, parts);
+    return cg_wide_from_parts(builder, type, parts);
 }
 
-Handle build_symbol(Builder *builder, SymbolId symbol, int64_t offset) {
+Handle cg_build_symbol(Builder *builder, SymbolId symbol, int64_t offset) {
     const Symbol *named = module_symbol(builder->context, symbol);
     if (named->kind == SYMBOL_ALIAS)
         named = module_symbol(builder->context, named->target);
     ValueType type =
         named->kind == SYMBOL_DATA ? builder->cache->address : TYPE_INTEGER(builder->machine->code_address_bits);
-    Handle address = node_leaf(builder, OP_SYMBOL, type, symbol, 0);
-    if (!builder_is_legal(builder, type))
+    Handle address = cg_node_leaf(builder, OP_SYMBOL, type, symbol, 0);
+    if (!cg_builder_is_legal(builder, type))
         address = split_symbol(builder, address);
-    return build_resize(builder, OP_ZEXT, builder->pointer_type, build_with_constant(builder, OP_ADD, address, offset));
+    return cg_build_resize(builder, OP_ZEXT, builder->pointer_type,
+                           cg_build_with_constant(builder, OP_ADD, address, offset));
 }
 
-Handle build_frame_address(Builder *builder, uint32_t object, int64_t offset) {
-    NodeId address = node_leaf(builder, OP_FRAME, builder->cache->address, object, offset);
-    return build_resize(builder, OP_ZEXT, builder->pointer_type, address);
+Handle cg_build_frame_address(Builder *builder, uint32_t object, int64_t offset) {
+    NodeId address = cg_node_leaf(builder, OP_FRAME, builder->cache->address, object, offset);
+    return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, address);
 }
 
-Handle build_register(Builder *builder, ValueType type, PhysicalRegister reserved) {
-    return node_leaf(builder, OP_REGISTER, type, reserved, 0);
+Handle cg_build_register(Builder *builder, ValueType type, PhysicalRegister reserved) {
+    return cg_node_leaf(builder, OP_REGISTER, type, reserved, 0);
 }
 
-NodeId builder_callee(Builder *builder, Handle address) {
+NodeId cg_builder_callee(Builder *builder, Handle address) {
     ValueType type = TYPE_INTEGER(builder->machine->code_address_bits);
-    address = build_resize(builder, OP_ZEXT, type, address);
+    address = cg_build_resize(builder, OP_ZEXT, type, address);
     if (value_is_node(address))
         return address;
-    Value split = value_of(builder, address);
+    LoweredValue split = value_of(builder, address);
     if (split.kind == VALUE_PARTS && node_is(builder, split.items[0], OP_TRUNC) &&
         node_is(builder, node_operand(builder, split.items[0], 0), OP_SYMBOL))
         return node_operand(builder, split.items[0], 0);
-    fail_at(&builder->context->failure, builder->line,
-            "%s cannot make an indirect call or jump: no register holds a code address, an %s", builder->machine->name,
-            type_name(type).text);
+    cg_fail_at(&builder->context->failure, builder->line,
+               "%s cannot make an indirect call or jump: no register holds a code address, an %s",
+               builder->machine->name, cg_type_name(type).text);
 }
 
 // ---- As nodes ----
 
-static bool is_constant_vector(const Builder *builder, const Value *vector) {
+static bool is_constant_vector(const Builder *builder, const LoweredValue *vector) {
     int64_t constant = 0;
     for (uint32_t i = 0; i < vector->count; i++)
-        if (!builder_is_constant(builder, vector->items[i], &constant))
+        if (!cg_builder_is_constant(builder, vector->items[i], &constant))
             return false;
     return true;
 }
 
-Handle value_settle(Builder *builder, Handle value) {
-    ValueKind kind = value_kind(builder, value);
+Handle cg_value_settle(Builder *builder, Handle value) {
+    LoweredKind kind = value_kind(builder, value);
     if (kind != VALUE_LOGIC && kind != VALUE_PIECES)
         return value;
-    Value lazy = value_of(builder, value);
+    LoweredValue lazy = value_of(builder, value);
     if (kind == VALUE_PIECES && is_constant_vector(builder, &lazy))
         return value;
-    NodeId *nodes = value_list(builder, value_layout(builder, lazy.type).count);
-    value_flatten(builder, value, OP_ANYEXT, nodes);
-    return value_assemble(builder, lazy.type, nodes);
+    NodeId *nodes = value_list(builder, cg_value_layout(builder, lazy.type).count);
+    cg_value_flatten(builder, value, OP_ANYEXT, nodes);
+    return cg_value_assemble(builder, lazy.type, nodes);
 }
 
-Layout value_layout(const Builder *builder, ValueType type) {
-    if (builder_is_legal(builder, type))
-        return (Layout){type, 1};
+ValueLayout cg_value_layout(const Builder *builder, ValueType type) {
+    if (cg_builder_is_legal(builder, type))
+        return (ValueLayout){type, 1};
     if (type_is_vector(type)) {
-        ValueType piece = lanes_piece_type(builder, type);
-        Layout layout = value_layout(builder, piece);
-        return (Layout){layout.type, layout.count * (type_lanes(type) / type_lanes(piece))};
+        ValueType piece = cg_lanes_piece_type(builder, type);
+        ValueLayout layout = cg_value_layout(builder, piece);
+        return (ValueLayout){layout.type, layout.count * (type_lanes(type) / type_lanes(piece))};
     }
     ValueType integer = TYPE_INTEGER(type_bits(type));
     if (coverage_is_wide(builder, integer))
-        return (Layout){builder->cache->word, wide_part_count(builder, integer)};
-    return (Layout){builder_holding_type(builder, integer), 1};
+        return (ValueLayout){builder->cache->word, wide_part_count(builder, integer)};
+    return (ValueLayout){cg_builder_holding_type(builder, integer), 1};
 }
 
-void value_flatten(Builder *builder, Handle value, Operator extension, NodeId *nodes) {
-    Value made = value_of(builder, value);
-    if (builder_is_legal(builder, made.type)) {
-        *nodes = builder_node(builder, value);
+void cg_value_flatten(Builder *builder, Handle value, Operator extension, NodeId *nodes) {
+    LoweredValue made = value_of(builder, value);
+    if (cg_builder_is_legal(builder, made.type)) {
+        *nodes = cg_builder_node(builder, value);
     } else if (type_is_vector(made.type)) {
-        ValueType piece = lanes_piece_type(builder, made.type);
-        size_t each = value_layout(builder, piece).count;
+        ValueType piece = cg_lanes_piece_type(builder, made.type);
+        size_t each = cg_value_layout(builder, piece).count;
         for (uint32_t i = 0; i < type_lanes(made.type) / type_lanes(piece); i++)
-            value_flatten(builder, lanes_piece(builder, value, piece, i), OP_ANYEXT, nodes + i * each);
+            cg_value_flatten(builder, cg_lanes_piece(builder, value, piece, i), OP_ANYEXT, nodes + i * each);
     } else if (made.kind == VALUE_BITS) {
-        value_flatten(builder, made.operands[0], OP_ANYEXT, nodes);
+        cg_value_flatten(builder, made.operands[0], OP_ANYEXT, nodes);
     } else if (made.kind == VALUE_PARTS) {
         memcpy(nodes, made.items, made.count * sizeof *nodes);
     } else {
-        *nodes = build_resize(builder, extension, builder_holding_type(builder, made.type), value);
+        *nodes = cg_build_resize(builder, extension, cg_builder_holding_type(builder, made.type), value);
     }
 }
 
-Handle value_assemble(Builder *builder, ValueType type, const NodeId *nodes) {
-    if (builder_is_legal(builder, type))
+Handle cg_value_assemble(Builder *builder, ValueType type, const NodeId *nodes) {
+    if (cg_builder_is_legal(builder, type))
         return nodes[0];
     if (type_is_vector(type)) {
-        ValueType piece = lanes_piece_type(builder, type);
-        size_t each = value_layout(builder, piece).count;
+        ValueType piece = cg_lanes_piece_type(builder, type);
+        size_t each = cg_value_layout(builder, piece).count;
         uint32_t count = type_lanes(type) / type_lanes(piece);
         Handle *pieces = value_list(builder, count);
         for (uint32_t i = 0; i < count; i++)
-            pieces[i] = value_assemble(builder, piece, nodes + i * each);
-        return lanes_join(builder, type, pieces, count);
+            pieces[i] = cg_value_assemble(builder, piece, nodes + i * each);
+        return cg_lanes_join(builder, type, pieces, count);
     }
     if (type_is_float(type))
-        return float_from_bits(builder, type, value_assemble(builder, TYPE_INTEGER(type_bits(type)), nodes));
+        return cg_float_from_bits(builder, type, cg_value_assemble(builder, TYPE_INTEGER(type_bits(type)), nodes));
     if (!coverage_is_wide(builder, type))
-        return value_held_in(builder, type, nodes[0]);
+        return cg_value_held_in(builder, type, nodes[0]);
     uint32_t count = wide_part_count(builder, type);
-    return wide_from_parts(builder, type, memcpy(value_list(builder, count), nodes, count * sizeof *nodes));
+    return cg_wide_from_parts(builder, type, memcpy(value_list(builder, count), nodes, count * sizeof *nodes));
 }

@@ -5,43 +5,44 @@
 #include <assert.h>
 #include <string.h>
 
-Handle wide_from_parts(Builder *builder, ValueType type, const Handle *parts) {
+Handle cg_wide_from_parts(Builder *builder, ValueType type, const Handle *parts) {
     assert(parts);
     if (!coverage_is_wide(builder, type))
-        return build_resize(builder, OP_ANYEXT, type, parts[0]);
-    return value_new(
-        builder, (Value){.type = type, .kind = VALUE_PARTS, .count = wide_part_count(builder, type), .items = parts});
+        return cg_build_resize(builder, OP_ANYEXT, type, parts[0]);
+    return cg_value_new(
+        builder,
+        (LoweredValue){.type = type, .kind = VALUE_PARTS, .count = wide_part_count(builder, type), .items = parts});
 }
 
 static Handle *copy_parts(Builder *builder, const Handle *parts, uint32_t count) {
     return memcpy(value_list(builder, count), parts, count * sizeof *parts);
 }
 
-const Handle *wide_parts(Builder *builder, Handle value, Operator extension) {
-    Value wide = value_of(builder, value);
+const Handle *cg_wide_parts(Builder *builder, Handle value, Operator extension) {
+    LoweredValue wide = value_of(builder, value);
     ValueType word = builder->cache->word;
     if (wide.kind != VALUE_PARTS)
-        return copy_parts(builder, (Handle[]){build_resize(builder, extension, word, value)}, 1);
+        return copy_parts(builder, (Handle[]){cg_build_resize(builder, extension, word, value)}, 1);
     if (extension == OP_ANYEXT || wide.type % word == 0)
         return wide.items;
     Handle *parts = copy_parts(builder, wide.items, wide.count);
-    Handle last = build_resize(builder, OP_ANYEXT, wide.type % word, parts[wide.count - 1]);
-    parts[wide.count - 1] = build_resize(builder, extension, word, last);
+    Handle last = cg_build_resize(builder, OP_ANYEXT, wide.type % word, parts[wide.count - 1]);
+    parts[wide.count - 1] = cg_build_resize(builder, extension, word, last);
     return parts;
 }
 
-Handle wide_convert(Builder *builder, Operator op, ValueType type, Handle value) {
+Handle cg_wide_convert(Builder *builder, Operator op, ValueType type, Handle value) {
     if (op == OP_TRUNC)
-        return wide_from_parts(builder, type, value_of(builder, value).items);
+        return cg_wide_from_parts(builder, type, value_of(builder, value).items);
     ValueType word = builder->cache->word;
-    const Handle *low = wide_parts(builder, value, op);
+    const Handle *low = cg_wide_parts(builder, value, op);
     uint32_t low_count = wide_part_count(builder, value_type(builder, value));
     uint32_t count = wide_part_count(builder, type);
     Handle *parts = memcpy(value_list(builder, count), low, low_count * sizeof *low);
     for (uint32_t i = low_count; i < count; i++)
-        parts[i] = op == OP_SEXT ? build_with_constant(builder, OP_SRA, low[low_count - 1], word - 1)
+        parts[i] = op == OP_SEXT ? cg_build_with_constant(builder, OP_SRA, low[low_count - 1], word - 1)
                                  : node_constant(builder, word, 0);
-    return wide_from_parts(builder, type, parts);
+    return cg_wide_from_parts(builder, type, parts);
 }
 
 // ---- Sums ----
@@ -56,11 +57,11 @@ static const Chain differences = {OP_SUB, OP_USUBO, OP_SUBBORROW, OP_BORROW};
 
 static bool chain_is_covered(const Builder *builder, const Chain *chain, uint32_t count) {
     ValueType word = builder->cache->word;
-    return coverage_find(builder, chain->next, word, word, chain->first_carry, word) &&
-           (count <= 2 || coverage_find(builder, chain->next, word, word, chain->next_carry, word));
+    return cg_coverage_find(builder, chain->next, word, word, chain->first_carry, word) &&
+           (count <= 2 || cg_coverage_find(builder, chain->next, word, word, chain->next_carry, word));
 }
 
-bool wide_adds_with_carry(const Builder *builder) {
+bool cg_wide_adds_with_carry(const Builder *builder) {
     return chain_is_covered(builder, &sums, 2);
 }
 
@@ -73,21 +74,22 @@ static void add_with_flags(Builder *builder, const Chain *chain, Handle *left, c
             operands[0] = right[i];
             operands[1] = left[i];
         }
-        left[i] = node_pure(builder, i ? chain->next : chain->first, word, operands, i ? 3 : 2);
+        left[i] = cg_node_pure(builder, i ? chain->next : chain->first, word, operands, i ? 3 : 2);
         if (i + 1 < count)
-            carry = node_pure(builder, i ? chain->next_carry : chain->first_carry, TYPE_CONDITION, operands, i ? 3 : 2);
+            carry =
+                cg_node_pure(builder, i ? chain->next_carry : chain->first_carry, TYPE_CONDITION, operands, i ? 3 : 2);
     }
 }
 
 // Adds to `*total` or subtracts from it, and gives the carry as 0 or 1 if that is wanted.
 static Handle add_word(Builder *builder, Operator op, Handle *total, Handle word, bool wants_carry) {
     Handle before = *total;
-    *total = build_binary(builder, op, before, word);
-    if (!wants_carry || value_equals(builder, word, 0))
+    *total = cg_build_binary(builder, op, before, word);
+    if (!wants_carry || cg_value_equals(builder, word, 0))
         return node_constant(builder, builder->cache->word, 0);
-    Handle carry = op == OP_ADD ? build_binary(builder, OP_SETULT, *total, before)
-                                : build_binary(builder, OP_SETULT, before, word);
-    return build_resize(builder, OP_ZEXT, builder->cache->word, carry);
+    Handle carry = op == OP_ADD ? cg_build_binary(builder, OP_SETULT, *total, before)
+                                : cg_build_binary(builder, OP_SETULT, before, word);
+    return cg_build_resize(builder, OP_ZEXT, builder->cache->word, carry);
 }
 
 static void add_with_compares(Builder *builder, Operator op, Handle *left, const Handle *right, uint32_t count) {
@@ -95,7 +97,7 @@ static void add_with_compares(Builder *builder, Operator op, Handle *left, const
     for (uint32_t i = 0; i < count; i++) {
         Handle first = add_word(builder, op, &left[i], right[i], i + 1 < count);
         Handle second = add_word(builder, op, &left[i], carry, i + 1 < count);
-        carry = build_binary(builder, OP_OR, first, second);
+        carry = cg_build_binary(builder, OP_OR, first, second);
     }
 }
 
@@ -109,9 +111,9 @@ static bool are_constants(const Builder *builder, const Handle *parts, uint32_t 
 // The result replaces `left`.
 static void add_parts(Builder *builder, Operator op, Handle *left, const Handle *right, uint32_t count) {
     // Nothing is carried out of a word to which zero is added.
-    for (; count && (value_equals(builder, *right, 0) || (op == OP_ADD && value_equals(builder, *left, 0)));
+    for (; count && (cg_value_equals(builder, *right, 0) || (op == OP_ADD && cg_value_equals(builder, *left, 0)));
          count--, left++)
-        *left = build_binary(builder, op, *left, *right++);
+        *left = cg_build_binary(builder, op, *left, *right++);
     const Chain *chain = op == OP_ADD ? &sums : &differences;
     bool folds = are_constants(builder, left, count) && are_constants(builder, right, count);
     if (count > 1 && !folds && chain_is_covered(builder, chain, count))
@@ -135,23 +137,23 @@ static Handle multiply(Builder *builder, ValueType type, const Handle *left, con
     uint32_t count = wide_part_count(builder, type);
     Handle *total = value_list(builder, count);
     if (count == 2 && is_sign_of(builder, left[1], left[0]) && is_sign_of(builder, right[1], right[0]) &&
-        builder_covers(builder, OP_MULHS, word, word)) {
-        total[0] = build_binary(builder, OP_MUL, left[0], right[0]);
-        total[1] = build_binary(builder, OP_MULHS, left[0], right[0]);
-        return wide_from_parts(builder, type, total);
+        cg_builder_covers(builder, OP_MULHS, word, word)) {
+        total[0] = cg_build_binary(builder, OP_MUL, left[0], right[0]);
+        total[1] = cg_build_binary(builder, OP_MULHS, left[0], right[0]);
+        return cg_wide_from_parts(builder, type, total);
     }
     Handle *row = value_list(builder, count);
     for (uint32_t i = 0; i < count; i++)
         total[i] = node_constant(builder, word, 0);
     for (uint32_t at = 0; at < count; at++) {
         for (uint32_t i = 0; at + i < count; i++)
-            row[i] = build_binary(builder, OP_MUL, left[i], right[at]);
+            row[i] = cg_build_binary(builder, OP_MUL, left[i], right[at]);
         add_parts(builder, OP_ADD, total + at, row, count - at);
         for (uint32_t i = 0; at + i + 1 < count; i++)
-            row[i] = build_binary(builder, OP_MULHU, left[i], right[at]);
+            row[i] = cg_build_binary(builder, OP_MULHU, left[i], right[at]);
         add_parts(builder, OP_ADD, total + at + 1, row, count - at - 1);
     }
-    return wide_from_parts(builder, type, total);
+    return cg_wide_from_parts(builder, type, total);
 }
 
 // ---- Bits ----
@@ -164,59 +166,59 @@ static Handle count_bits(Builder *builder, Operator op, ValueType type, const Ha
     for (uint32_t i = 0; i < count; i++) {
         // The word that decides comes last.
         Handle part = parts[op == OP_CTTZ ? count - 1 - i : i];
-        Handle own = build_resize(builder, OP_ZEXT, counter, build_unary(builder, op, word, part));
+        Handle own = cg_build_resize(builder, OP_ZEXT, counter, cg_build_unary(builder, op, word, part));
         if (!total)
             total = own;
         else if (op == OP_CTPOP)
-            total = build_binary(builder, OP_ADD, total, own);
+            total = cg_build_binary(builder, OP_ADD, total, own);
         else
-            total = build_select(builder, build_with_constant(builder, OP_SETNE, part, 0), own,
-                                 build_with_constant(builder, OP_ADD, total, word));
+            total = cg_build_select(builder, cg_build_with_constant(builder, OP_SETNE, part, 0), own,
+                                    cg_build_with_constant(builder, OP_ADD, total, word));
     }
-    return build_resize(builder, OP_ZEXT, type, total);
+    return cg_build_resize(builder, OP_ZEXT, type, total);
 }
 
 static Handle operate_on_bits(Builder *builder, const Operation *operation) {
     ValueType word = builder->cache->word;
     uint32_t count = wide_part_count(builder, operation->type);
     if (operation->type % word)
-        return narrow_widen(builder, operation, count * word);
-    const Handle *parts = wide_parts(builder, operation->operands[0], OP_ANYEXT);
+        return cg_narrow_widen(builder, operation, count * word);
+    const Handle *parts = cg_wide_parts(builder, operation->operands[0], OP_ANYEXT);
     if (operation->op != OP_BSWAP && operation->op != OP_BITREVERSE)
         return count_bits(builder, operation->op, operation->type, parts);
     Handle *reversed = value_list(builder, count);
     for (uint32_t i = 0; i < count; i++)
         reversed[count - 1 - i] =
-            operation->op == OP_BSWAP && word == 8 ? parts[i] : build_unary(builder, operation->op, word, parts[i]);
-    return wide_from_parts(builder, operation->type, reversed);
+            operation->op == OP_BSWAP && word == 8 ? parts[i] : cg_build_unary(builder, operation->op, word, parts[i]);
+    return cg_wide_from_parts(builder, operation->type, reversed);
 }
 
 static Handle operate_on_words(Builder *builder, const Operation *operation) {
     uint32_t count = wide_part_count(builder, operation->type);
-    Handle *left = copy_parts(builder, wide_parts(builder, operation->operands[0], OP_ANYEXT), count);
-    const Handle *right = wide_parts(builder, operation->operands[1], OP_ANYEXT);
+    Handle *left = copy_parts(builder, cg_wide_parts(builder, operation->operands[0], OP_ANYEXT), count);
+    const Handle *right = cg_wide_parts(builder, operation->operands[1], OP_ANYEXT);
     if (operation->op == OP_MUL)
         return multiply(builder, operation->type, left, right);
     if (operation->op == OP_ADD || operation->op == OP_SUB)
         add_parts(builder, operation->op, left, right, count);
     else
         for (uint32_t i = 0; i < count; i++)
-            left[i] = build_binary(builder, operation->op, left[i], right[i]);
-    return wide_from_parts(builder, operation->type, left);
+            left[i] = cg_build_binary(builder, operation->op, left[i], right[i]);
+    return cg_wide_from_parts(builder, operation->type, left);
 }
 
 // Without an instruction for the high half, a routine is shorter.
 static Handle multiply_by_routine(Builder *builder, const Operation *operation) {
-    if (by_constant_has_high_product(builder, OP_MULHU, builder->cache->word))
+    if (cg_by_constant_has_high_product(builder, OP_MULHU, builder->cache->word))
         return 0;
-    Handle product = expand(builder, operation);
+    Handle product = cg_expand(builder, operation);
     ValueType rounded = TYPE_INTEGER(1U << bits_length(operation->type - 1));
-    if (!product && rounded != operation->type && expand_exists(builder, OP_MUL, rounded, rounded))
-        return narrow_widen(builder, operation, rounded);
+    if (!product && rounded != operation->type && cg_expand_exists(builder, OP_MUL, rounded, rounded))
+        return cg_narrow_widen(builder, operation, rounded);
     return product;
 }
 
-Handle wide_operate(Builder *builder, const Operation *operation) {
+Handle cg_wide_operate(Builder *builder, const Operation *operation) {
     switch (operation->op) {
     case OP_MUL: {
         Handle product = multiply_by_routine(builder, operation);
@@ -229,12 +231,12 @@ Handle wide_operate(Builder *builder, const Operation *operation) {
     case OP_XOR: return operate_on_words(builder, operation);
     case OP_MULHS:
     case OP_MULHU:
-        if (!by_constant_has_high_product(builder, OP_MULHU, builder->cache->word))
+        if (!cg_by_constant_has_high_product(builder, OP_MULHU, builder->cache->word))
             return 0;
-        return narrow_widen(builder, operation, operation->type * 2);
+        return cg_narrow_widen(builder, operation, operation->type * 2);
     case OP_SHL:
     case OP_SRL:
-    case OP_SRA: return shifts_wide(builder, operation);
+    case OP_SRA: return cg_shifts_wide(builder, operation);
     case OP_CTPOP:
     case OP_CTLZ:
     case OP_CTTZ:
@@ -248,50 +250,50 @@ Handle wide_operate(Builder *builder, const Operation *operation) {
 
 static Handle compare_for_equality(Builder *builder, Operator op, Handle left, Handle right) {
     // All ones is found with `and`, as zero is with `or`.
-    bool all_ones = value_equals(builder, right, -1);
-    const Handle *parts = all_ones ? wide_parts(builder, left, OP_SEXT)
-                                   : wide_parts(builder, build_binary(builder, OP_XOR, left, right), OP_ZEXT);
+    bool all_ones = cg_value_equals(builder, right, -1);
+    const Handle *parts = all_ones ? cg_wide_parts(builder, left, OP_SEXT)
+                                   : cg_wide_parts(builder, cg_build_binary(builder, OP_XOR, left, right), OP_ZEXT);
     Handle all = parts[0];
     for (uint32_t i = 1; i < wide_part_count(builder, value_type(builder, left)); i++)
-        all = build_binary(builder, all_ones ? OP_AND : OP_OR, all, parts[i]);
-    return build_with_constant(builder, op, all, -(int64_t)all_ones);
+        all = cg_build_binary(builder, all_ones ? OP_AND : OP_OR, all, parts[i]);
+    return cg_build_with_constant(builder, op, all, -(int64_t)all_ones);
 }
 
 static Handle borrow_out(Builder *builder, const Handle *left, const Handle *right, uint32_t count, bool is_signed) {
     NodeId borrow = 0;
     for (uint32_t i = 0; i + 1 < count; i++)
-        borrow = node_pure(builder, i ? OP_BORROW : OP_USUBO, TYPE_CONDITION, (NodeId[]){left[i], right[i], borrow},
-                           i ? 3 : 2);
+        borrow = cg_node_pure(builder, i ? OP_BORROW : OP_USUBO, TYPE_CONDITION, (NodeId[]){left[i], right[i], borrow},
+                              i ? 3 : 2);
     int64_t sign = is_signed ? (int64_t)((uint64_t)1 << (builder->cache->word - 1)) : 0;
-    Value test = {.type = TYPE_CONDITION, .kind = VALUE_TEST, .op = OP_BORROW};
-    test.operands[0] = build_with_constant(builder, OP_XOR, left[count - 1], sign);
-    test.operands[1] = build_with_constant(builder, OP_XOR, right[count - 1], sign);
+    LoweredValue test = {.type = TYPE_CONDITION, .kind = VALUE_TEST, .op = OP_BORROW};
+    test.operands[0] = cg_build_with_constant(builder, OP_XOR, left[count - 1], sign);
+    test.operands[1] = cg_build_with_constant(builder, OP_XOR, right[count - 1], sign);
     test.operands[2] = borrow;
-    return value_new(builder, test);
+    return cg_value_new(builder, test);
 }
 
 static Handle is_less(Builder *builder, Handle left_value, Handle right_value, bool is_signed) {
     ValueType word = builder->cache->word;
     uint32_t count = wide_part_count(builder, value_type(builder, left_value));
-    const Handle *left = wide_parts(builder, left_value, is_signed ? OP_SEXT : OP_ZEXT);
-    const Handle *right = wide_parts(builder, right_value, is_signed ? OP_SEXT : OP_ZEXT);
+    const Handle *left = cg_wide_parts(builder, left_value, is_signed ? OP_SEXT : OP_ZEXT);
+    const Handle *right = cg_wide_parts(builder, right_value, is_signed ? OP_SEXT : OP_ZEXT);
     // No word is below zero, nor above all ones, so such low words decide nothing.
-    for (; count > 1 && (value_equals(builder, *right, 0) || value_equals(builder, *left, -1)); count--)
+    for (; count > 1 && (cg_value_equals(builder, *right, 0) || cg_value_equals(builder, *left, -1)); count--)
         left++, right++;
     bool folds = are_constants(builder, left, count) && are_constants(builder, right, count);
-    if (count > 1 && !folds && coverage_find(builder, OP_BRCOND, TYPE_NONE, TYPE_CONDITION, OP_BORROW, word) &&
+    if (count > 1 && !folds && cg_coverage_find(builder, OP_BRCOND, TYPE_NONE, TYPE_CONDITION, OP_BORROW, word) &&
         chain_is_covered(builder, &differences, count))
         return borrow_out(builder, left, right, count, is_signed);
-    Handle less = build_constant(builder, TYPE_CONDITION, 0);
+    Handle less = cg_build_constant(builder, TYPE_CONDITION, 0);
     for (uint32_t i = 0; i < count; i++) {
-        Handle below = build_binary(builder, OP_AND, build_binary(builder, OP_SETEQ, left[i], right[i]), less);
-        Handle here = build_binary(builder, is_signed && i + 1 == count ? OP_SETLT : OP_SETULT, left[i], right[i]);
-        less = build_binary(builder, OP_OR, here, below);
+        Handle below = cg_build_binary(builder, OP_AND, cg_build_binary(builder, OP_SETEQ, left[i], right[i]), less);
+        Handle here = cg_build_binary(builder, is_signed && i + 1 == count ? OP_SETLT : OP_SETULT, left[i], right[i]);
+        less = cg_build_binary(builder, OP_OR, here, below);
     }
     return less;
 }
 
-Handle wide_compare(Builder *builder, Operator op, Handle left, Handle right) {
+Handle cg_wide_compare(Builder *builder, Operator op, Handle left, Handle right) {
     bool is_signed = op < OP_SETULT;
     switch (op) {
     case OP_SETLT:
@@ -299,9 +301,9 @@ Handle wide_compare(Builder *builder, Operator op, Handle left, Handle right) {
     case OP_SETGT:
     case OP_SETUGT: return is_less(builder, right, left, is_signed);
     case OP_SETGE:
-    case OP_SETUGE: return condition_not(builder, is_less(builder, left, right, is_signed));
+    case OP_SETUGE: return cg_condition_not(builder, is_less(builder, left, right, is_signed));
     case OP_SETLE:
-    case OP_SETULE: return condition_not(builder, is_less(builder, right, left, is_signed));
+    case OP_SETULE: return cg_condition_not(builder, is_less(builder, right, left, is_signed));
     default: return compare_for_equality(builder, op, left, right);
     }
 }

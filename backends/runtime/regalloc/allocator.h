@@ -8,7 +8,7 @@
 // ---- The function, laid out in one line ----
 
 // Step i reads at position 2i and writes at 2i + 1. The gap before it, where moves can go, is also called 2i.
-typedef uint32_t Position;
+typedef uint32_t StepPosition;
 
 // An instruction. Each block opens with an OPCODE_NONE step, where its phis are defined, and one more ends the list.
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     uint32_t first_entry, end_entry; // its incoming edges
     uint32_t first_exit, end_exit;   // into Allocator.exits
     float frequency;
-} Span;
+} BlockSpan;
 
 typedef struct {
     uint32_t from, to; // spans
@@ -48,7 +48,7 @@ typedef struct {
 
 // Lanes are the parts of a tuple, each live on its own. Other values have lane 0 alone.
 typedef struct {
-    Position start, end;
+    StepPosition start, end;
     uint32_t lane;
     uint32_t value; // segments with equal values hold equal bits, so they may overlap in one register
 } Segment;
@@ -64,7 +64,7 @@ typedef enum {
 
 // A virtual operand, whose `value` field holds the index of this. Use 0 is "none".
 typedef struct {
-    Position position;
+    StepPosition position;
     VirtualRegister variable; // the operand's register, and once that is coalesced, its variable
     uint32_t partner;         // the use at the other end of its copy
     uint32_t piece;
@@ -90,11 +90,11 @@ typedef struct {
 } LiveRange;
 
 typedef enum {
-    STAGE_NEW,      // may evict; if that fails it waits for the others to settle
-    STAGE_DEFERRED, // is split if no register is free
-    STAGE_WAITING,  // needs no register, and takes one only if it is free
-    STAGE_FINAL,    // covers one instruction, and must have a register
-} Stage;
+    PIECE_NEW,      // may evict; if that fails it waits for the others to settle
+    PIECE_DEFERRED, // is split if no register is free
+    PIECE_WAITING,  // needs no register, and takes one only if it is free
+    PIECE_FINAL,    // covers one instruction, and must have a register
+} PieceStage;
 
 // A part of a variable's life that is spent in one place. Piece 0 is "none".
 typedef struct {
@@ -122,11 +122,11 @@ typedef struct {
     uint32_t id;     // a physical register, an index into Code.slots, or a step
     uint16_t offset; // in a slot: of the lowest bit that is meant
     uint8_t kind;    // PlaceKind
-} Place;
+} ValuePlace;
 
 // The transfers in one list happen at the same time. Transfer 0 is "none".
 typedef struct {
-    Place to, from;
+    ValuePlace to, from;
     uint32_t next;
     uint16_t bits;
     uint8_t reason;  // CodeReason
@@ -138,7 +138,7 @@ typedef struct Occupancy Occupancy;
 typedef struct {
     Context *context;
     AllocationCache *cache;
-    Arena *arena;
+    CgArena *arena;
     Code *code;
     const CodeInstruction *selected; // the instructions as they came
 
@@ -149,7 +149,7 @@ typedef struct {
     uint64_t *changed;   // reserved, and written by the function
 
     Steps steps;
-    Span *spans;
+    BlockSpan *spans;
     uint32_t span_count;
     Edge *edges;
     uint32_t edge_count;
@@ -162,8 +162,8 @@ typedef struct {
     ARRAY(Segment) segments;
     ARRAY(Piece) pieces;
     Occupancy *occupancy;
-    struct Splitter *splitter;
-    struct Regions *regions;
+    struct PieceSplitter *splitter;
+    struct RegionSearch *regions;
 
     ARRAY(Transfer) transfers;
     uint32_t *gap_transfers, *edge_transfers; // the first of each list
@@ -172,45 +172,45 @@ typedef struct {
 
 // ---- The passes, in order ----
 
-void steps_build(Allocator *allocator);
-void tuples_scalarise(Allocator *allocator);
-void propagate_copies(Allocator *allocator);
-void constrain_operands(Allocator *allocator);
-void liveness_compute(Allocator *allocator);
-void coalesce_variables(Allocator *allocator);
-void assign_registers(Allocator *allocator);
-void slots_assign(Allocator *allocator);
-void resolve_transfers(Allocator *allocator);
-void rewrite_code(Allocator *allocator);
+void cg_steps_build(Allocator *allocator);
+void cg_tuples_scalarise(Allocator *allocator);
+void cg_propagate_copies(Allocator *allocator);
+void cg_constrain_operands(Allocator *allocator);
+void cg_liveness_compute(Allocator *allocator);
+void cg_coalesce_variables(Allocator *allocator);
+void cg_assign_registers(Allocator *allocator);
+void cg_slots_assign(Allocator *allocator);
+void cg_resolve_transfers(Allocator *allocator);
+void cg_rewrite_code(Allocator *allocator);
 
 // ---- What several of them need ----
 
-VirtualRegister steps_new_virtual(Allocator *allocator, const TypeFacts *type);
+VirtualRegister cg_steps_new_virtual(Allocator *allocator, const TypeFacts *type);
 // A copy in the span of `served`, and on its behalf.
-Step steps_copy(Allocator *allocator, const Step *served, CodeOperand to, CodeOperand from);
-void steps_add_join(Allocator *allocator, uint32_t edge, CodeOperand to, CodeOperand from);
+Step cg_steps_copy(Allocator *allocator, const Step *served, CodeOperand to, CodeOperand from);
+void cg_steps_add_join(Allocator *allocator, uint32_t edge, CodeOperand to, CodeOperand from);
 // Puts a new list of steps in place of the old, and finds the spans in it.
-void steps_replace(Allocator *allocator, Steps steps);
+void cg_steps_replace(Allocator *allocator, Steps steps);
 // Whether the step gives one virtual register the same value wherever it stands, and changes at most flags.
-bool steps_is_repeatable(const Allocator *allocator, const Step *step);
+bool cg_steps_is_repeatable(const Allocator *allocator, const Step *step);
 // What an operand of the step demands of its whole virtual register.
-BankId steps_operand_bank(Allocator *allocator, const Step *step, uint32_t index);
+BankId cg_steps_operand_bank(Allocator *allocator, const Step *step, uint32_t index);
 // The line of the IR that is to blame for a step.
-uint32_t steps_line(const Allocator *allocator, uint32_t step);
+uint32_t cg_steps_line(const Allocator *allocator, uint32_t step);
 
 // The lanes of the type that overlap `part`, as a bit each.
-uint32_t tuples_lanes(const AllocationCache *cache, const TypeFacts *type, PartId part);
+uint32_t cg_tuples_lanes(const AllocationCache *cache, const TypeFacts *type, PartId part);
 
 // Sorts the uses that are left by variable, into Allocator.use_order.
-void liveness_sort_uses(Allocator *allocator);
+void cg_liveness_sort_uses(Allocator *allocator);
 
 // Where the operand of a use is, once registers and slots are assigned.
-Place resolve_use(const Allocator *allocator, const Use *use);
+ValuePlace cg_resolve_use(const Allocator *allocator, const Use *use);
 // What a copy or a join has to do.
-Transfer resolve_copy(const Allocator *allocator, const CodeOperand *operands);
+Transfer cg_resolve_copy(const Allocator *allocator, const CodeOperand *operands);
 
 // Sorts numbers into rising order. Callers put a key above an index, so that no two are equal.
-void allocator_sort(Allocator *allocator, uint64_t *keys, uint32_t count);
+void cg_allocator_sort(Allocator *allocator, uint64_t *keys, uint32_t count);
 
 static inline CodeOperand *step_operands(const Allocator *allocator, const Step *step) {
     return &allocator->code->operands.items[step->first_operand];
@@ -232,7 +232,7 @@ static inline CodeOperand virtual_operand(VirtualRegister id, PartId part, uint8
     return (CodeOperand){.kind = CODE_VIRTUAL, .flags = flags, .part = part, .id = id};
 }
 
-static inline uint32_t span_index_at(const Allocator *allocator, Position position) {
+static inline uint32_t span_index_at(const Allocator *allocator, StepPosition position) {
     return allocator->steps.items[position / 2].span;
 }
 
@@ -257,7 +257,7 @@ static inline Segment segments_hull(const Segment *segments, uint32_t count) {
 // The flags that computing the variable again would change.
 static inline uint32_t recipe_flags(const Allocator *allocator, uint32_t recipe) {
     const Step *step = &allocator->steps.items[recipe];
-    return step_is_described(step) ? banks_flags(allocator->cache, step_info(allocator, step)->implicit_defs) : 0;
+    return step_is_described(step) ? cg_banks_flags(allocator->cache, step_info(allocator, step)->implicit_defs) : 0;
 }
 
 #endif

@@ -2,7 +2,7 @@
 //
 // Long pieces go first, since short ones fit into the holes that they leave. A piece that finds nothing free may evict
 // pieces of strictly less weight. If it cannot, it is put off until the others have settled, and then split to fit.
-#include "ir/type.h"
+#include "machine/type.h"
 #include "regalloc/split.h"
 
 enum { MOST_HINTS = 4, MOST_EVICTIONS = 6 };
@@ -19,7 +19,7 @@ typedef struct {
     uint32_t hint_count;
 } Assigner;
 
-typedef enum { ROUND_DEFERRED, ROUND_LOCAL, ROUND_GLOBAL, ROUND_HINTED } Round;
+typedef enum { ROUND_DEFERRED, ROUND_LOCAL, ROUND_GLOBAL, ROUND_HINTED } AssignmentRound;
 
 // ---- The queue ----
 
@@ -46,8 +46,8 @@ static uint32_t heap_pop(Assigner *assigner) {
     return ~(uint32_t)top;
 }
 
-static Round piece_round(const Allocator *allocator, const Piece *piece) {
-    if (piece->stage == STAGE_DEFERRED || piece->stage == STAGE_WAITING)
+static AssignmentRound piece_round(const Allocator *allocator, const Piece *piece) {
+    if (piece->stage == PIECE_DEFERRED || piece->stage == PIECE_WAITING)
         return ROUND_DEFERRED;
     if (piece->advice || allocator->variables.items[piece->variable].type->lanes)
         return ROUND_HINTED;
@@ -59,11 +59,11 @@ static Round piece_round(const Allocator *allocator, const Piece *piece) {
     return span_index_at(allocator, segments->start) == last ? ROUND_LOCAL : ROUND_GLOBAL;
 }
 
-static void enqueue_in(Assigner *assigner, uint32_t index, Round round) {
+static void enqueue_in(Assigner *assigner, uint32_t index, AssignmentRound round) {
     const Piece *piece = &assigner->allocator->pieces.items[index];
     uint32_t size = piece->size < (1U << 29) ? piece->size : (1U << 29) - 1;
     // What can do without a register takes what is left at the very end.
-    uint32_t priority = piece->stage == STAGE_WAITING ? size : (uint32_t)round << 30 | 1U << 29 | size;
+    uint32_t priority = piece->stage == PIECE_WAITING ? size : (uint32_t)round << 30 | 1U << 29 | size;
     heap_push(assigner, (uint64_t)priority << 32 | ~index);
 }
 
@@ -100,7 +100,7 @@ static PhysicalRegister register_around(const AllocationCache *cache, BankId ban
                 return *alias;
     const Bank *members = &cache->banks.items[bank];
     for (uint32_t i = 0; part && i < members->count; i++)
-        if (banks_are_aliases(cache, wanted, banks_part(cache, members->order[i], part)))
+        if (cg_banks_are_aliases(cache, wanted, banks_part(cache, members->order[i], part)))
             return members->order[i];
     return 0;
 }
@@ -131,13 +131,13 @@ static void find_hints(Assigner *assigner, const Piece *piece) {
 static PhysicalRegister find_free(const Assigner *assigner, const Piece *piece) {
     const Allocator *allocator = assigner->allocator;
     for (uint32_t i = 0; i < assigner->hint_count; i++)
-        if (occupancy_fits(allocator, assigner->hints[i].physical))
+        if (cg_occupancy_fits(allocator, assigner->hints[i].physical))
             return assigner->hints[i].physical;
     const Bank *bank = &allocator->cache->banks.items[piece->bank];
     PhysicalRegister unsaved = 0;
     for (uint32_t i = 0; i < bank->count; i++) {
         bool is_unsaved = bitset_has(allocator->unsaved, bank->order[i]);
-        if ((is_unsaved && unsaved) || !occupancy_fits(allocator, bank->order[i]))
+        if ((is_unsaved && unsaved) || !cg_occupancy_fits(allocator, bank->order[i]))
             continue;
         if (!is_unsaved)
             return bank->order[i];
@@ -183,7 +183,7 @@ static void evict(Assigner *assigner, PhysicalRegister physical) {
                 while (!(tenant->positions & patch->positions))
                     tenant = &occupancy->tenants.items[tenant->next];
                 Piece *piece = &allocator->pieces.items[tenant->piece];
-                occupancy_leave(allocator, tenant->piece);
+                cg_occupancy_leave(allocator, tenant->piece);
                 piece->evictions = (uint8_t)(piece->evictions + (piece->evictions < MOST_EVICTIONS));
                 piece->advice = 0;
                 enqueue(assigner, tenant->piece);
@@ -216,15 +216,15 @@ static void mark_saved(Allocator *allocator, PhysicalRegister physical) {
     for (size_t word = 0; word < bitset_words(cache->tables->register_count); word++) {
         for (uint64_t left = allocator->unsaved[word]; left; left &= left - 1) {
             PhysicalRegister other = (PhysicalRegister)(word * 64 + bits_trailing_zeros(left));
-            if (banks_overlap(cache, physical, other))
+            if (cg_banks_overlap(cache, physical, other))
                 bitset_remove(allocator->unsaved, other);
         }
     }
 }
 
 static bool is_worth_saving(const Allocator *allocator, const Piece *piece) {
-    return piece->stage == STAGE_FINAL || piece->gain > SAVING_COST ||
-           (!allocator->occupancy->crosses_call && piece->stage != STAGE_WAITING);
+    return piece->stage == PIECE_FINAL || piece->gain > SAVING_COST ||
+           (!allocator->occupancy->crosses_call && piece->stage != PIECE_WAITING);
 }
 
 static void split_and_enqueue(Assigner *assigner, uint32_t index, void (*split)(Allocator *, uint32_t)) {
@@ -237,32 +237,32 @@ static void split_and_enqueue(Assigner *assigner, uint32_t index, void (*split)(
 static void assign_piece(Assigner *assigner, uint32_t index) {
     Allocator *allocator = assigner->allocator;
     Piece *piece = &allocator->pieces.items[index];
-    if (allocator->variables.items[piece->variable].recipe && piece->gain <= 0 && piece->stage == STAGE_WAITING)
+    if (allocator->variables.items[piece->variable].recipe && piece->gain <= 0 && piece->stage == PIECE_WAITING)
         return;
-    if (occupancy_is_lost_in_crowd(allocator, piece)) {
-        if (piece->stage != STAGE_WAITING)
-            split_and_enqueue(assigner, index, split_at_long_gaps);
+    if (cg_occupancy_is_lost_in_crowd(allocator, piece)) {
+        if (piece->stage != PIECE_WAITING)
+            split_and_enqueue(assigner, index, cg_split_at_long_gaps);
         return;
     }
-    occupancy_focus(allocator, piece);
+    cg_occupancy_focus(allocator, piece);
     find_hints(assigner, piece);
     PhysicalRegister physical = find_free(assigner, piece);
     bool declines = bitset_has(allocator->unsaved, physical) && !is_worth_saving(allocator, piece);
-    if (!physical && (piece->stage == STAGE_FINAL || (piece->stage == STAGE_NEW && piece->evictions < MOST_EVICTIONS)))
+    if (!physical && (piece->stage == PIECE_FINAL || (piece->stage == PIECE_NEW && piece->evictions < MOST_EVICTIONS)))
         physical = make_room(assigner, piece);
     if (physical && !declines) {
-        occupancy_enter(allocator, index, physical);
+        cg_occupancy_enter(allocator, index, physical);
         allocator->variables.items[piece->variable].recent = physical;
         if (bitset_has(allocator->unsaved, physical))
             mark_saved(allocator, physical);
-    } else if (piece->stage == STAGE_FINAL) {
-        fail_at(&allocator->context->failure, steps_line(allocator, piece_use(allocator, piece, 0)->position / 2),
-                "the instructions for this line need more registers at once than the machine has free");
-    } else if (piece->stage == STAGE_NEW) {
-        piece->stage = STAGE_DEFERRED;
+    } else if (piece->stage == PIECE_FINAL) {
+        cg_fail_at(&allocator->context->failure, cg_steps_line(allocator, piece_use(allocator, piece, 0)->position / 2),
+                   "the instructions for this line need more registers at once than the machine has free");
+    } else if (piece->stage == PIECE_NEW) {
+        piece->stage = PIECE_DEFERRED;
         enqueue(assigner, index);
-    } else if (piece->stage == STAGE_DEFERRED) {
-        split_and_enqueue(assigner, index, split_piece);
+    } else if (piece->stage == PIECE_DEFERRED) {
+        split_and_enqueue(assigner, index, cg_split_piece);
     }
 }
 
@@ -301,26 +301,26 @@ static void make_first_piece(Allocator *allocator, VirtualRegister id) {
                        .segment_count = variable->segment_count,
                        .first_use = variable->first_use,
                        .use_count = variable->use_count});
-    split_measure(allocator, allocator->pieces.count - 1);
+    cg_split_measure(allocator, allocator->pieces.count - 1);
     if (allocator->pieces.items[allocator->pieces.count - 1].bank == BANK_EMPTY)
-        fail_at(&allocator->context->failure,
-                steps_line(allocator, allocator->segments.items[variable->first_segment].start / 2),
-                "no allocatable register can hold a value of type %s", type_name(variable->type->type).text);
+        cg_fail_at(&allocator->context->failure,
+                   cg_steps_line(allocator, allocator->segments.items[variable->first_segment].start / 2),
+                   "no allocatable register can hold a value of type %s", cg_type_name(variable->type->type).text);
 }
 
-static void assign_down_to(Assigner *assigner, Round round) {
+static void assign_down_to(Assigner *assigner, AssignmentRound round) {
     while (assigner->heap.count && assigner->heap.items[0] >> 62 >= round)
         assign_piece(assigner, heap_pop(assigner));
 }
 
 // Most pieces lie within a block. Taken in the order in which they start, they are coloured like an interval graph.
-void assign_registers(Allocator *allocator) {
+void cg_assign_registers(Allocator *allocator) {
     Assigner assigner = {.allocator = allocator};
-    occupancy_find_crowds(allocator);
-    allocator->splitter = ARENA_NEW(allocator->arena, Splitter, 1);
+    cg_occupancy_find_crowds(allocator);
+    allocator->splitter = ARENA_NEW(allocator->arena, PieceSplitter, 1);
     ARRAY_RESERVE(allocator->arena, allocator->pieces, allocator->variables.count + 16);
     ARRAY_PUSH(allocator->arena, allocator->pieces, (Piece){0});
-    uint64_t *locals = arena_reserve(allocator->arena, allocator->variables.count, sizeof *locals);
+    uint64_t *locals = cg_arena_reserve(allocator->arena, allocator->variables.count, sizeof *locals);
     uint32_t local_count = 0;
     for (VirtualRegister id = 1; id < allocator->variables.count; id++) {
         if (!allocator->variables.items[id].segment_count)
@@ -328,13 +328,13 @@ void assign_registers(Allocator *allocator) {
         make_first_piece(allocator, id);
         uint32_t index = allocator->pieces.count - 1;
         const Piece *piece = &allocator->pieces.items[index];
-        Round round = piece_round(allocator, piece);
+        AssignmentRound round = piece_round(allocator, piece);
         if (round == ROUND_LOCAL)
             locals[local_count++] = (uint64_t)allocator->segments.items[piece->first_segment].start << 32 | index;
         else
             enqueue_in(&assigner, index, round);
     }
-    allocator_sort(allocator, locals, local_count);
+    cg_allocator_sort(allocator, locals, local_count);
     for (uint32_t i = 0; i < local_count; i++) {
         assign_down_to(&assigner, ROUND_LOCAL);
         assign_piece(&assigner, (uint32_t)locals[i]);

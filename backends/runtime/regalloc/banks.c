@@ -1,20 +1,20 @@
 #include "regalloc/banks.h"
 
-#include "ir/type.h"
+#include "machine/type.h"
 #include "regalloc/moves.h"
 
 #include <string.h>
 
-static uint64_t *memo_find(const Memo *memo, uint64_t question) {
+static uint64_t *memo_find(const BankMemo *memo, uint64_t question) {
     uint32_t index = (uint32_t)(question * 0x9e3779b97f4a7c15U >> 40);
     while (memo->questions[index &= memo->capacity - 1] && memo->questions[index] != question)
         index++;
     return &memo->questions[index];
 }
 
-uint64_t *memo_entry(AllocationCache *cache, Memo *memo, uint64_t question) {
+uint64_t *cg_memo_entry(AllocationCache *cache, BankMemo *memo, uint64_t question) {
     if (memo->count * 2 >= memo->capacity) {
-        Memo old = *memo;
+        BankMemo old = *memo;
         memo->capacity = old.capacity ? old.capacity * 4 : 256;
         memo->questions = ARENA_NEW(&cache->context->module_arena, uint64_t, memo->capacity);
         memo->answers = ARENA_NEW(&cache->context->module_arena, uint64_t, memo->capacity);
@@ -32,37 +32,38 @@ uint64_t *memo_entry(AllocationCache *cache, Memo *memo, uint64_t question) {
 
 // ---- Banks ----
 
-typedef enum { ASK_INTERSECTION = 1, ASK_PART, ASK_WAITING } Question;
+typedef enum { ASK_INTERSECTION = 1, ASK_PART, ASK_WAITING } BankQuestion;
 
-static uint64_t *bank_answer(AllocationCache *cache, Question question, uint32_t first, uint32_t second, PartId part) {
-    return memo_entry(cache, &cache->bank_memo,
-                      (uint64_t)question << 60 | (uint64_t)part << 48 | (uint64_t)first << 24 | second);
+static uint64_t *bank_answer(AllocationCache *cache, BankQuestion question, uint32_t first, uint32_t second,
+                             PartId part) {
+    return cg_memo_entry(cache, &cache->bank_memo,
+                         (uint64_t)question << 60 | (uint64_t)part << 48 | (uint64_t)first << 24 | second);
 }
 
 typedef struct {
     uint64_t *members;
     PhysicalRegister *order;
     uint32_t count;
-} Draft;
+} BankDraft;
 
-static Draft draft_new(AllocationCache *cache) {
-    Arena *arena = &cache->context->module_arena;
-    return (Draft){.members = ARENA_NEW(arena, uint64_t, bitset_words(cache->tables->register_count)),
-                   .order = ARENA_NEW(arena, PhysicalRegister, cache->tables->register_count)};
+static BankDraft draft_new(AllocationCache *cache) {
+    CgArena *arena = &cache->context->module_arena;
+    return (BankDraft){.members = ARENA_NEW(arena, uint64_t, bitset_words(cache->tables->register_count)),
+                       .order = ARENA_NEW(arena, PhysicalRegister, cache->tables->register_count)};
 }
 
-static void draft_add(Draft *draft, PhysicalRegister physical) {
+static void draft_add(BankDraft *draft, PhysicalRegister physical) {
     if (!bitset_has(draft->members, physical))
         draft->order[draft->count++] = physical;
     bitset_add(draft->members, physical);
 }
 
-static void draft_add_class(Draft *draft, const ClassInfo *info) {
+static void draft_add_class(BankDraft *draft, const ClassInfo *info) {
     for (uint32_t i = 0; i < info->order_count; i++)
         draft_add(draft, info->order[i]);
 }
 
-static BankId draft_finish(AllocationCache *cache, Draft draft) {
+static BankId draft_finish(AllocationCache *cache, BankDraft draft) {
     for (BankId id = BANK_EMPTY; id < cache->banks.count; id++) {
         const Bank *bank = &cache->banks.items[id];
         if (bank->count == draft.count && !memcmp(bank->order, draft.order, draft.count * sizeof *draft.order))
@@ -72,12 +73,12 @@ static BankId draft_finish(AllocationCache *cache, Draft draft) {
     return cache->banks.count - 1;
 }
 
-BankId banks_with_part(AllocationCache *cache, BankId wholes, PartId part, BankId parts) {
+BankId cg_banks_with_part(AllocationCache *cache, BankId wholes, PartId part, BankId parts) {
     if (!part)
         return banks_meet(cache, wholes, parts);
     uint64_t *answer = bank_answer(cache, ASK_PART, wholes, parts, part);
     if (!*answer) {
-        Draft draft = draft_new(cache);
+        BankDraft draft = draft_new(cache);
         const Bank *bank = &cache->banks.items[wholes];
         for (uint32_t i = 0; i < bank->count; i++) {
             PhysicalRegister inner = banks_part(cache, bank->order[i], part);
@@ -89,13 +90,13 @@ BankId banks_with_part(AllocationCache *cache, BankId wholes, PartId part, BankI
     return (BankId)*answer;
 }
 
-BankId banks_intersect(AllocationCache *cache, BankId left, BankId right) {
+BankId cg_banks_intersect(AllocationCache *cache, BankId left, BankId right) {
     uint64_t *answer = bank_answer(cache, ASK_INTERSECTION, left, right, 0);
     if (!*answer) {
         // The smaller bank's order is the more particular.
         bool left_leads = cache->banks.items[left].count <= cache->banks.items[right].count;
         const Bank *leader = &cache->banks.items[left_leads ? left : right];
-        Draft draft = draft_new(cache);
+        BankDraft draft = draft_new(cache);
         for (uint32_t i = 0; i < leader->count; i++)
             if (banks_has(cache, left_leads ? right : left, leader->order[i]))
                 draft_add(&draft, leader->order[i]);
@@ -104,26 +105,26 @@ BankId banks_intersect(AllocationCache *cache, BankId left, BankId right) {
     return (BankId)*answer;
 }
 
-static bool draft_overlaps(const AllocationCache *cache, const Draft *draft, PhysicalRegister physical) {
+static bool draft_overlaps(const AllocationCache *cache, const BankDraft *draft, PhysicalRegister physical) {
     for (uint32_t i = 0; i < draft->count; i++)
-        if (banks_overlap(cache, draft->order[i], physical))
+        if (cg_banks_overlap(cache, draft->order[i], physical))
             return true;
     return false;
 }
 
-BankId banks_for_waiting(AllocationCache *cache, const TypeFacts *type, BankId own) {
+BankId cg_banks_for_waiting(AllocationCache *cache, const TypeFacts *type, BankId own) {
     own = own == BANK_ANY ? type->home : own;
     if (type->lanes || own == BANK_EMPTY)
         return own;
     uint64_t *answer = bank_answer(cache, ASK_WAITING, type->holders, own, (PartId)(type->bits / 8));
     if (!*answer) {
-        Draft draft = draft_new(cache);
+        BankDraft draft = draft_new(cache);
         const Bank *first = &cache->banks.items[own], *others = &cache->banks.items[type->holders];
         for (uint32_t i = 0; i < first->count; i++)
             draft_add(&draft, first->order[i]);
         for (uint32_t i = 0; i < others->count; i++)
             if (!draft_overlaps(cache, &draft, others->order[i]) &&
-                move_is_nearer_than_stack(cache, first->order[0], others->order[i], type->bits))
+                cg_move_is_nearer_than_stack(cache, first->order[0], others->order[i], type->bits))
                 draft_add(&draft, others->order[i]);
         *answer = draft_finish(cache, draft);
     }
@@ -153,7 +154,7 @@ static ValueType filling_type(const RegisterTables *tables, PhysicalRegister phy
 // A type that no class lists is reached by a cast, so it can be in any class whose registers are wide enough.
 static void derive_type(AllocationCache *cache, TypeFacts *facts, bool by_cast) {
     const RegisterTables *tables = cache->tables;
-    Draft holders = draft_new(cache);
+    BankDraft holders = draft_new(cache);
     const ClassInfo *home = NULL;
     int best_rank = -1;
     for (ClassId id = 1; id < tables->class_count; id++) {
@@ -180,7 +181,7 @@ static void derive_type(AllocationCache *cache, TypeFacts *facts, bool by_cast) 
     }
 }
 
-const TypeFacts *banks_type(AllocationCache *cache, ValueType type) {
+const TypeFacts *cg_banks_type(AllocationCache *cache, ValueType type) {
     for (uint32_t i = 0; i < cache->types.count; i++)
         if (cache->types.items[i]->type == type)
             return cache->types.items[i];
@@ -195,14 +196,14 @@ const TypeFacts *banks_type(AllocationCache *cache, ValueType type) {
 
 // ---- Registers ----
 
-uint32_t banks_flags(const AllocationCache *cache, const PhysicalRegister *list) {
+uint32_t cg_banks_flags(const AllocationCache *cache, const PhysicalRegister *list) {
     uint32_t flags = 0;
     for (; list && *list; list++)
         flags |= cache->registers[*list].flags;
     return flags;
 }
 
-bool banks_overlap(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right) {
+bool cg_banks_overlap(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right) {
     const RegisterFacts *first = &cache->registers[left], *second = &cache->registers[right];
     for (uint32_t i = 0; i < first->atom_count; i++)
         for (uint32_t j = 0; j < second->atom_count; j++)
@@ -211,7 +212,7 @@ bool banks_overlap(const AllocationCache *cache, PhysicalRegister left, Physical
     return false;
 }
 
-bool banks_are_aliases(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right) {
+bool cg_banks_are_aliases(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right) {
     for (const PhysicalRegister *alias = cache->registers[left].aliases; *alias; alias++)
         if (*alias == right)
             return true;
@@ -235,7 +236,7 @@ static bool unit_is_shadowed(const RegisterInfo *owner, RegisterUnit unit, const
 
 static void derive_atoms(AllocationCache *cache) {
     const RegisterTables *tables = cache->tables;
-    Arena *arena = &cache->context->module_arena;
+    CgArena *arena = &cache->context->module_arena;
     size_t words = bitset_words(tables->register_count);
     uint64_t *owners = ARENA_NEW(arena, uint64_t, words * tables->unit_count);
     uint32_t *numbers = ARENA_NEW(arena, uint32_t, tables->unit_count); // 1 + the atom
@@ -259,7 +260,7 @@ static void derive_atoms(AllocationCache *cache) {
 static void derive_aliases(AllocationCache *cache, PhysicalRegister physical) {
     const RegisterTables *tables = cache->tables;
     const RegisterInfo *info = &tables->registers[physical];
-    Arena *arena = &cache->context->module_arena;
+    CgArena *arena = &cache->context->module_arena;
     ARRAY(PhysicalRegister) aliases = {0};
     ARRAY_PUSH(arena, aliases, physical);
     for (PhysicalRegister other = 1; other < tables->register_count && info->type; other++)
@@ -283,7 +284,7 @@ static void derive_flags(AllocationCache *cache) {
         if (tables->registers[flag].type != TYPE_CONDITION)
             continue;
         for (PhysicalRegister other = 1; other < tables->register_count; other++)
-            if (banks_overlap(cache, flag, other))
+            if (cg_banks_overlap(cache, flag, other))
                 cache->registers[other].flags |= (uint32_t)1 << count;
         count += count < 31;
     }
@@ -291,12 +292,12 @@ static void derive_flags(AllocationCache *cache) {
 
 static void derive_class_banks(AllocationCache *cache) {
     const RegisterTables *tables = cache->tables;
-    Draft carriers = draft_new(cache);
+    BankDraft carriers = draft_new(cache);
     ARRAY_PUSH(&cache->context->module_arena, cache->banks, (Bank){carriers.members, carriers.order, 0});
     draft_finish(cache, draft_new(cache));
     cache->class_banks = ARENA_NEW(&cache->context->module_arena, BankId, tables->class_count);
     for (ClassId id = 1; id < tables->class_count; id++) {
-        Draft draft = draft_new(cache);
+        BankDraft draft = draft_new(cache);
         draft_add_class(&draft, &tables->classes[id]);
         cache->class_banks[id] = draft_finish(cache, draft);
         if (!tables->classes[id].lane_count)
@@ -318,7 +319,7 @@ static void derive_register_sets(AllocationCache *cache) {
     }
 }
 
-AllocationCache *banks_cache(Context *context) {
+AllocationCache *cg_banks_cache(Context *context) {
     if (context->allocation_cache)
         return context->allocation_cache;
     AllocationCache *cache = ARENA_NEW(&context->module_arena, AllocationCache, 1);
@@ -331,6 +332,6 @@ AllocationCache *banks_cache(Context *context) {
         derive_aliases(cache, physical);
     derive_flags(cache);
     derive_class_banks(cache);
-    move_derive_facts(cache);
+    cg_move_derive_facts(cache);
     return context->allocation_cache = cache;
 }

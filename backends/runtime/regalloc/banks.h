@@ -6,7 +6,7 @@
 #ifndef CG_REGALLOC_BANKS_H
 #define CG_REGALLOC_BANKS_H
 
-#include "context.h"
+#include "machine/context.h"
 #include "support/bits.h"
 
 typedef uint32_t BankId;
@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     uint64_t *questions, *answers;
     uint32_t count, capacity;
-} Memo;
+} BankMemo;
 
 typedef struct AllocationCache {
     Context *context;
@@ -66,30 +66,30 @@ typedef struct AllocationCache {
     MoveFacts *moves;
     uint32_t flags_that_moves_change;
     uint32_t fragile_flags; // which every reload changes
-    Memo bank_memo, move_memo;
+    BankMemo bank_memo, move_memo;
 } AllocationCache;
 
-AllocationCache *banks_cache(Context *context);
+AllocationCache *cg_banks_cache(Context *context);
 
 // The answer's place, which holds 0 if it is new, and is valid until the next question.
-uint64_t *memo_entry(AllocationCache *cache, Memo *memo, uint64_t question);
+uint64_t *cg_memo_entry(AllocationCache *cache, BankMemo *memo, uint64_t question);
 
-BankId banks_intersect(AllocationCache *cache, BankId left, BankId right);
+BankId cg_banks_intersect(AllocationCache *cache, BankId left, BankId right);
 // The members of `wholes` whose `part` is in `parts`.
-BankId banks_with_part(AllocationCache *cache, BankId wholes, PartId part, BankId parts);
+BankId cg_banks_with_part(AllocationCache *cache, BankId wholes, PartId part, BankId parts);
 // Where a value of the type can wait between uses: `own` first, then the classes that are nearer than the stack.
-BankId banks_for_waiting(AllocationCache *cache, const TypeFacts *type, BankId own);
-const TypeFacts *banks_type(AllocationCache *cache, ValueType type);
+BankId cg_banks_for_waiting(AllocationCache *cache, const TypeFacts *type, BankId own);
+const TypeFacts *cg_banks_type(AllocationCache *cache, ValueType type);
 
 // The flags among the registers of a list that ends with 0, or is NULL.
-uint32_t banks_flags(const AllocationCache *cache, const PhysicalRegister *list);
-bool banks_overlap(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right);
-bool banks_are_aliases(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right);
+uint32_t cg_banks_flags(const AllocationCache *cache, const PhysicalRegister *list);
+bool cg_banks_overlap(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right);
+bool cg_banks_are_aliases(const AllocationCache *cache, PhysicalRegister left, PhysicalRegister right);
 
 static inline BankId banks_meet(AllocationCache *cache, BankId left, BankId right) {
     if (left == right || right == BANK_ANY)
         return left;
-    return left == BANK_ANY ? right : banks_intersect(cache, left, right);
+    return left == BANK_ANY ? right : cg_banks_intersect(cache, left, right);
 }
 
 // Narrowing to a single register would make every such value fight for it.

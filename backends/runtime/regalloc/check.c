@@ -1,22 +1,22 @@
 // Follows each read back to its write, in the selector's code and in the finished code: see checker.h.
 #include "regalloc/checker.h"
 
-#include "ir/type.h"
+#include "machine/type.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-void checker_fail(const Checker *checker, uint32_t index, const char *format, ...) {
+void cg_checker_fail(const Checker *checker, uint32_t index, const char *format, ...) {
     char reason[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     const CodeInstruction *instruction = &checker->after.code->instructions.items[index];
-    fail_at(&checker->context->failure, instruction->line,
-            "internal error: the register allocation is wrong: instruction %u (%s) %s", index,
-            code_info(checker->context, instruction)->name, reason);
+    cg_fail_at(&checker->context->failure, instruction->line,
+               "internal error: the register allocation is wrong: instruction %u (%s) %s", index,
+               code_info(checker->context, instruction)->name, reason);
 }
 
 static int32_t lesser(int32_t left, int32_t right) {
@@ -57,9 +57,9 @@ static const Write *meant_write(const Checker *checker, Bits bits, uint32_t read
     const History *history = &checker->before;
     const CodeBlock *block = &history->code->blocks.items[history->blocks[reader]];
     bool is_phi = history->code->instructions.items[reader].opcode == OPCODE_PHI;
-    const Write *write = is_phi ? NULL : history_last_write(history, bits, block->first_instruction, reader);
+    const Write *write = is_phi ? NULL : cg_history_last_write(history, bits, block->first_instruction, reader);
     return write || bits.holder < checker->tables->register_count ? write
-                                                                  : history_last_write(history, bits, 0, UINT32_MAX);
+                                                                  : cg_history_last_write(history, bits, 0, UINT32_MAX);
 }
 
 // The window is of `holder`, as it is just before `reader`.
@@ -91,7 +91,7 @@ static void trace_operand(Checker *checker, uint32_t reader, const CodeOperand *
     Stripe stripes[MOST_STRIPES];
     uint32_t count = 1;
     if (operand->kind == CODE_PHYSICAL) {
-        count = history_stripes(checker, operand->id, stripes);
+        count = cg_history_stripes(checker, operand->id, stripes);
     } else {
         Bits bits = {tables->register_count + operand->id, 0,
                      bits_that_matter(tables, checker->before.code->virtual_types.items[operand->id])};
@@ -115,7 +115,7 @@ static void trace_operand(Checker *checker, uint32_t reader, const CodeOperand *
 static void claim_register(Checker *checker, uint32_t reader, const CodeOperand *meant, uint32_t physical,
                            uint32_t before) {
     Stripe stripes[MOST_STRIPES];
-    uint32_t count = history_stripes(checker, physical, stripes);
+    uint32_t count = cg_history_stripes(checker, physical, stripes);
     for (uint32_t i = 0; i < count; i++) {
         Bits bits = stripes[i].bits;
         Claim claim = {.place = bits, .block = checker->after.blocks[checker->reader], .before = before};
@@ -132,8 +132,8 @@ static _Noreturn void refute(const Checker *checker, const Claim *claim, const c
                            ? checker->tables->registers[claim->place.holder].name
                            : "a slot";
     const CodeInstruction *instruction = &checker->after.code->instructions.items[culprit];
-    checker_fail(checker, checker->reader, "reads a wrong value: %s %s instruction %u (%s)", name, how, culprit,
-                 code_info(checker->context, instruction)->name);
+    cg_checker_fail(checker, checker->reader, "reads a wrong value: %s %s instruction %u (%s)", name, how, culprit,
+                    code_info(checker->context, instruction)->name);
 }
 
 // The smallest register that has all the bits. A call may keep that although it clobbers the rest of the holder.
@@ -151,7 +151,7 @@ static const RegisterInfo *smallest_register(const RegisterTables *tables, Bits 
 // `latest_calls` gives 1 + the last call before an instruction, and `other_calls` the same among the calls that
 // clobber something else than the one given, so a long run of calls is looked at once.
 static void check_calls(const Checker *checker, const Claim *claim, uint32_t earliest) {
-    if (claim->place.holder >= checker->tables->register_count || checker_is_reserved(checker, claim->place.holder))
+    if (claim->place.holder >= checker->tables->register_count || cg_checker_is_reserved(checker, claim->place.holder))
         return;
     for (uint32_t call = checker->latest_calls[claim->before]; call > earliest; call = checker->other_calls[call - 1]) {
         const RegisterInfo *info = smallest_register(checker->tables, claim->place);
@@ -173,7 +173,7 @@ static void push_part(Checker *checker, Claim claim, int32_t low, int32_t high) 
 static void follow_move(Checker *checker, Claim claim, const Write *write) {
     const CodeInstruction *instruction = &checker->after.code->instructions.items[write->instruction];
     PhysicalRegister to = 0, from = 0;
-    const Move *move = checker_identify_move(checker, write->instruction, &to, &from);
+    const Move *move = cg_checker_identify_move(checker, write->instruction, &to, &from);
     bool is_target = write->operand < IMPLICIT;
     if (!is_target) {
         const InstructionInfo *info = &checker->context->machine->instructions[move->opcode];
@@ -183,8 +183,8 @@ static void follow_move(Checker *checker, Claim claim, const Write *write) {
         refute(checker, &claim, "is clobbered by", write->instruction);
     Stripe stripes[MOST_STRIPES];
     if (from)
-        history_stripes(checker, from, stripes);
-    Bits origin = from ? stripes[0].bits : history_slot_bits(checker, instruction);
+        cg_history_stripes(checker, from, stripes);
+    Bits origin = from ? stripes[0].bits : cg_history_slot_bits(checker, instruction);
     claim.place =
         (Bits){origin.holder, origin.low + claim.place.low - write->base, origin.low + claim.place.high - write->base};
     claim.before = write->instruction;
@@ -276,8 +276,8 @@ static bool only_carries(Checker *checker, VirtualRegister id, uint32_t maker, u
         return true;
     bitset_add(visited, id);
     Bits whole = {checker->tables->register_count + id, 0, INT32_MAX};
-    const Write *write = history_last_write(&checker->before, whole, 0, UINT32_MAX);
-    if (!write || history_last_write(&checker->before, whole, 0, write->instruction))
+    const Write *write = cg_history_last_write(&checker->before, whole, 0, UINT32_MAX);
+    if (!write || cg_history_last_write(&checker->before, whole, 0, write->instruction))
         return !write;
     if (write->instruction == maker || write->operand == UNDEFINED_BITS)
         return true;
@@ -312,10 +312,10 @@ static bool is_source(Checker *checker, uint32_t maker, uint32_t source) {
 }
 
 static void examine(Checker *checker, Claim claim) {
-    if (is_own_source(&claim) && checker_is_reserved(checker, claim.place.holder))
+    if (is_own_source(&claim) && cg_checker_is_reserved(checker, claim.place.holder))
         return;
     uint32_t first = checker->after.code->blocks.items[claim.block].first_instruction;
-    const Write *write = history_last_write(&checker->after, claim.place, first, claim.before);
+    const Write *write = cg_history_last_write(&checker->after, claim.place, first, claim.before);
     if (write && (write->low > claim.place.low || write->high < claim.place.high)) {
         int32_t middle = write->low > claim.place.low ? write->low : write->high;
         push_part(checker, claim, claim.place.low, middle);
@@ -337,7 +337,7 @@ static void examine(Checker *checker, Claim claim) {
 
 // What a reserved register that is named outright holds is not the allocator's doing.
 static void claim_read(Checker *checker, uint32_t origin, const CodeOperand *meant, uint32_t physical) {
-    if (meant->kind == CODE_VIRTUAL || meant->id != physical || !checker_is_reserved(checker, physical) ||
+    if (meant->kind == CODE_VIRTUAL || meant->id != physical || !cg_checker_is_reserved(checker, physical) ||
         checker->tables->registers[physical].type == TYPE_CONDITION)
         claim_register(checker, origin, meant, physical, checker->reader);
 }
@@ -380,7 +380,7 @@ static void check_reads(Checker *checker) {
 }
 
 static void find_predecessors(Checker *checker) {
-    Arena *arena = &checker->context->function_arena;
+    CgArena *arena = &checker->context->function_arena;
     const Code *code = checker->after.code;
     uint32_t *first = checker->first_predecessors = ARENA_NEW(arena, uint32_t, code->blocks.count + 2);
     checker->predecessors = ARENA_NEW(arena, uint32_t, code->block_lists.count);
@@ -401,7 +401,7 @@ static void find_predecessors(Checker *checker) {
 }
 
 static void find_calls(Checker *checker) {
-    Arena *arena = &checker->context->function_arena;
+    CgArena *arena = &checker->context->function_arena;
     const CodeInstruction *instructions = checker->after.code->instructions.items;
     uint32_t count = checker->after.code->instructions.count;
     size_t size = bitset_words(checker->tables->unit_count) * sizeof(uint64_t);
@@ -417,8 +417,8 @@ static void find_calls(Checker *checker) {
     }
 }
 
-void check_allocation(Context *context, const Code *before, const Code *after, const Origin *origins,
-                      const uint64_t *reserved_units) {
+void cg_check_allocation(Context *context, const Code *before, const Code *after, const Origin *origins,
+                         const uint64_t *reserved_units) {
     const RegisterTables *tables = context->machine->registers;
     Checker checker = {.context = context,
                        .tables = tables,
@@ -428,20 +428,20 @@ void check_allocation(Context *context, const Code *before, const Code *after, c
                        .after.code = after,
                        .outermost = ARENA_NEW(&context->function_arena, PhysicalRegister, tables->register_count),
                        .ways_in = ARENA_NEW(&context->function_arena, uint32_t, before->blocks.count)};
-    checker_check_shape(&checker);
-    history_record(&checker, &checker.before, before, false);
-    history_record(&checker, &checker.after, after, true);
+    cg_checker_check_shape(&checker);
+    cg_history_record(&checker, &checker.before, before, false);
+    cg_history_record(&checker, &checker.after, after, true);
     find_predecessors(&checker);
     find_calls(&checker);
     check_reads(&checker);
 }
 
 static void *duplicate(Context *context, const void *items, uint32_t count, size_t size) {
-    void *copy = arena_reserve(&context->function_arena, count, size);
+    void *copy = cg_arena_reserve(&context->function_arena, count, size);
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
-Code check_snapshot(Context *context, const Code *code) {
+Code cg_check_snapshot(Context *context, const Code *code) {
     Code copy = *code;
     copy.instructions.items =
         duplicate(context, code->instructions.items, code->instructions.count, sizeof(CodeInstruction));

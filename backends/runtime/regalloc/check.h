@@ -2,7 +2,7 @@
 #ifndef CG_REGALLOC_CHECK_H
 #define CG_REGALLOC_CHECK_H
 
-#include "select/code.h"
+#include "mir/code.h"
 
 #define NO_ORIGIN UINT32_MAX
 
@@ -14,13 +14,13 @@ typedef struct {
 } Origin;
 
 // A copy of the code that allocation will not touch.
-Code check_snapshot(Context *context, const Code *code);
+Code cg_check_snapshot(Context *context, const Code *code);
 
-// regalloc_function without the proof. Gives the origin of each instruction.
-Origin *regalloc_allocate(Context *context, Code *code, const uint64_t *reserved_units, const uint64_t *saved_units);
+// cg_regalloc_function without the proof. Gives the origin of each instruction.
+Origin *cg_regalloc_allocate(Context *context, Code *code, const uint64_t *reserved_units, const uint64_t *saved_units);
 
 // Fails, saying which instruction is wrong and why, unless `after` does what `before` does.
-void check_allocation(Context *context, const Code *before, const Code *after, const Origin *origins,
-                      const uint64_t *reserved_units);
+void cg_check_allocation(Context *context, const Code *before, const Code *after, const Origin *origins,
+                         const uint64_t *reserved_units);
 
 #endif

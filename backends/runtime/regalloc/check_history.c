@@ -26,7 +26,7 @@ static Bits register_bits(Checker *checker, uint32_t physical) {
     return (Bits){holder, low, low + registers[physical].bits};
 }
 
-uint32_t history_stripes(Checker *checker, uint32_t physical, Stripe stripes[MOST_STRIPES]) {
+uint32_t cg_history_stripes(Checker *checker, uint32_t physical, Stripe stripes[MOST_STRIPES]) {
     const RegisterTables *tables = checker->tables;
     if (tables->registers[physical].type) {
         stripes[0] = (Stripe){register_bits(checker, physical), 0};
@@ -50,7 +50,7 @@ uint32_t history_stripes(Checker *checker, uint32_t physical, Stripe stripes[MOS
     return count;
 }
 
-Bits history_slot_bits(const Checker *checker, const CodeInstruction *instruction) {
+Bits cg_history_slot_bits(const Checker *checker, const CodeInstruction *instruction) {
     const Code *code = checker->after.code;
     const CodeOperand *operands = code_operands(code, instruction);
     int32_t bits = checker->tables->moves[operands[2].value].bits, low = (int32_t)operands[1].value * 8;
@@ -67,7 +67,7 @@ typedef struct {
 } Recorder;
 
 static void record(Recorder *recorder, uint32_t operand, Bits bits, int32_t base) {
-    Arena *arena = &recorder->checker->context->function_arena;
+    CgArena *arena = &recorder->checker->context->function_arena;
     ARRAY_PUSH(arena, recorder->writes, (Write){recorder->instruction, operand, bits.low, bits.high, base});
     ARRAY_PUSH(arena, recorder->holders, bits.holder);
 }
@@ -83,7 +83,7 @@ static bool clears_rest(const Checker *checker, uint32_t holder, uint32_t physic
 static void record_physical(Recorder *recorder, uint32_t operand, uint32_t physical) {
     const RegisterInfo *registers = recorder->checker->tables->registers;
     Stripe stripes[MOST_STRIPES];
-    uint32_t count = registers[physical].constant ? 0 : history_stripes(recorder->checker, physical, stripes);
+    uint32_t count = registers[physical].constant ? 0 : cg_history_stripes(recorder->checker, physical, stripes);
     for (uint32_t i = 0; i < count; i++) {
         Bits bits = stripes[i].bits;
         if (clears_rest(recorder->checker, bits.holder, physical))
@@ -117,7 +117,7 @@ static void record_instruction(Recorder *recorder, const Code *code) {
     for (uint32_t i = 0; implicit && implicit[i]; i++)
         record_physical(recorder, IMPLICIT + i, implicit[i]);
     if (instruction->opcode == OPCODE_SPILL) {
-        Bits bits = history_slot_bits(recorder->checker, instruction);
+        Bits bits = cg_history_slot_bits(recorder->checker, instruction);
         record(recorder, 1, bits, bits.low);
     }
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
@@ -128,8 +128,8 @@ static void record_instruction(Recorder *recorder, const Code *code) {
     }
 }
 
-void history_record(Checker *checker, History *history, const Code *code, bool finished) {
-    Arena *arena = &checker->context->function_arena;
+void cg_history_record(Checker *checker, History *history, const Code *code, bool finished) {
+    CgArena *arena = &checker->context->function_arena;
     history->code = code;
     history->blocks = ARENA_NEW(arena, BlockId, code->instructions.count);
     bool *counts = ARENA_NEW(arena, bool, code->instructions.count);
@@ -157,7 +157,7 @@ void history_record(Checker *checker, History *history, const Code *code, bool f
         history->writes[first[recorder.holders.items[i] + 1]++] = recorder.writes.items[i];
 }
 
-const Write *history_last_write(const History *history, Bits bits, uint32_t earliest, uint32_t before) {
+const Write *cg_history_last_write(const History *history, Bits bits, uint32_t earliest, uint32_t before) {
     uint32_t first = history->first_writes[bits.holder], low = first;
     for (uint32_t high = history->first_writes[bits.holder + 1]; low < high;) {
         uint32_t middle = (low + high) / 2;

@@ -4,7 +4,7 @@
 
 #include "regalloc/regalloc.h"
 
-bool checker_is_reserved(const Checker *checker, uint32_t physical) {
+bool cg_checker_is_reserved(const Checker *checker, uint32_t physical) {
     const RegisterInfo *info = &checker->tables->registers[physical];
     for (uint32_t i = 0; checker->reserved_units && i < info->unit_count; i++)
         if (bitset_has(checker->reserved_units, info->units[i]))
@@ -50,16 +50,16 @@ static const Move *identify_access(const Checker *checker, uint32_t index, Physi
     *from = loads ? 0 : (PhysicalRegister)operands[0].id;
     if (move->kind != (loads ? MOVE_LOAD : MOVE_STORE) ||
         !move_end_has(checker->tables, loads ? move->to : move->from, *to | *from))
-        checker_fail(checker, index, "names an instruction that cannot do it for %s",
-                     checker->tables->registers[*to | *from].name);
+        cg_checker_fail(checker, index, "names an instruction that cannot do it for %s",
+                        checker->tables->registers[*to | *from].name);
     if (operands[1].id >= code->slots.count || operands[1].value < 0 ||
         (uint64_t)operands[1].value + move->bits / 8U > code->slots.items[operands[1].id].size)
-        checker_fail(checker, index, "reaches outside its slot");
+        cg_checker_fail(checker, index, "reaches outside its slot");
     return move;
 }
 
-const Move *checker_identify_move(const Checker *checker, uint32_t index, PhysicalRegister *to,
-                                  PhysicalRegister *from) {
+const Move *cg_checker_identify_move(const Checker *checker, uint32_t index, PhysicalRegister *to,
+                                     PhysicalRegister *from) {
     const CodeInstruction *instruction = &checker->after.code->instructions.items[index];
     if (instruction->opcode == OPCODE_SPILL || instruction->opcode == OPCODE_RELOAD)
         return identify_access(checker, index, to, from);
@@ -73,7 +73,7 @@ const Move *checker_identify_move(const Checker *checker, uint32_t index, Physic
             return move;
         }
     }
-    checker_fail(checker, index, "is neither a move nor an instruction of the program");
+    cg_checker_fail(checker, index, "is neither a move nor an instruction of the program");
 }
 
 static void check_constraints(const Checker *checker, uint32_t index) {
@@ -83,7 +83,7 @@ static void check_constraints(const Checker *checker, uint32_t index) {
     const RegisterInfo *registers = checker->tables->registers;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (operands[i].kind == CODE_VIRTUAL)
-            checker_fail(checker, index, "still has a virtual register");
+            cg_checker_fail(checker, index, "still has a virtual register");
     for (uint32_t i = 0; instruction->opcode >= OPCODE_FIRST_DESCRIBED && i < info->operand_count; i++) {
         const OperandInfo *wanted = &info->operands[i];
         if (wanted->kind != OPERAND_REGISTER)
@@ -91,17 +91,17 @@ static void check_constraints(const Checker *checker, uint32_t index) {
         const char *name = registers[operands[i].id].name;
         if (operands[i].kind != CODE_PHYSICAL ||
             !bitset_has(checker->tables->classes[wanted->register_class].members, operands[i].id))
-            checker_fail(checker, index, "has %s, which is not in class %s", name,
-                         checker->tables->classes[wanted->register_class].name);
+            cg_checker_fail(checker, index, "has %s, which is not in class %s", name,
+                            checker->tables->classes[wanted->register_class].name);
         if (wanted->tied_to != NO_OPERAND && operands[wanted->tied_to].id != operands[i].id)
-            checker_fail(checker, index, "has %s and %s for operands that are tied", name,
-                         registers[operands[wanted->tied_to].id].name);
+            cg_checker_fail(checker, index, "has %s and %s for operands that are tied", name,
+                            registers[operands[wanted->tied_to].id].name);
         for (uint32_t k = i + 1; i < info->output_count && k < instruction->operand_count; k++) {
             bool apart = operands[k].flags & CODE_WRITTEN || (wanted->early_clobber && k != wanted->tied_to);
             if (apart && operands[k].kind == CODE_PHYSICAL && !registers[operands[i].id].constant &&
                 overlap(&registers[operands[i].id], &registers[operands[k].id]))
-                checker_fail(checker, index, "writes %s %s", name,
-                             operands[k].flags & CODE_WRITTEN ? "twice" : "early, while it is still an input");
+                cg_checker_fail(checker, index, "writes %s %s", name,
+                                operands[k].flags & CODE_WRITTEN ? "twice" : "early, while it is still an input");
         }
     }
 }
@@ -141,21 +141,22 @@ static void check_against_origin(const Checker *checker, uint32_t index, const C
     if (given->opcode != meant->opcode || given->opcode < OPCODE_FIRST_DESCRIBED ||
         given->operand_count != meant->operand_count || given->clobbers != meant->clobbers ||
         (origin.swapped && info->commuting[0] == NO_OPERAND))
-        checker_fail(checker, index, "is not the instruction that was selected");
+        cg_checker_fail(checker, index, "is not the instruction that was selected");
     for (uint32_t i = 0; i < given->operand_count; i++) {
         const CodeOperand *operand = &code_operands(checker->after.code, given)[i],
                           *original = &code_operands(checker->before.code, meant)[i];
         bool moved = i < info->operand_count && info->operands[i].tied_to != NO_OPERAND;
         if (!is_same_operand(checker, original, operand) ||
             (original->kind == CODE_PHYSICAL && !moved && !origin.swapped && original->id != operand->id))
-            checker_fail(checker, index, "does not have the operands that were selected");
+            cg_checker_fail(checker, index, "does not have the operands that were selected");
         if (original->kind == CODE_VIRTUAL && original->flags & CODE_WRITTEN &&
-            checker_is_reserved(checker, operand->id) && info->operands[i].kind == OPERAND_REGISTER &&
+            cg_checker_is_reserved(checker, operand->id) && info->operands[i].kind == OPERAND_REGISTER &&
             checker->tables->classes[info->operands[i].register_class].order_count > 1)
-            checker_fail(checker, index, "writes %s, which is reserved", checker->tables->registers[operand->id].name);
+            cg_checker_fail(checker, index, "writes %s, which is reserved",
+                            checker->tables->registers[operand->id].name);
         if (operand->kind == CODE_LABEL && info->properties & INSTRUCTION_TERMINATES &&
             !has_successor(checker->after.code, block, operand->id))
-            checker_fail(checker, index, "branches to a block that is not a successor");
+            cg_checker_fail(checker, index, "branches to a block that is not a successor");
     }
 }
 
@@ -169,7 +170,7 @@ static bool may_move(const Checker *checker, const CodeInstruction *instruction)
 
 static bool sets_reserved(const Checker *checker, const CodeInstruction *instruction) {
     const CodeOperand *to = code_operands(checker->before.code, instruction);
-    return instruction->opcode == OPCODE_COPY && to->kind == CODE_PHYSICAL && checker_is_reserved(checker, to->id) &&
+    return instruction->opcode == OPCODE_COPY && to->kind == CODE_PHYSICAL && cg_checker_is_reserved(checker, to->id) &&
            (to[1].kind != CODE_PHYSICAL || to[1].id != to->id);
 }
 
@@ -182,9 +183,9 @@ static uint32_t next_in_place(const Checker *checker, uint32_t index, uint32_t e
 
 static void check_inserted(const Checker *checker, uint32_t index) {
     PhysicalRegister to, from;
-    checker_identify_move(checker, index, &to, &from);
-    if (to && checker_is_reserved(checker, to) && !checker->origins[index].serves)
-        checker_fail(checker, index, "writes %s, which is reserved", checker->tables->registers[to].name);
+    cg_checker_identify_move(checker, index, &to, &from);
+    if (to && cg_checker_is_reserved(checker, to) && !checker->origins[index].serves)
+        cg_checker_fail(checker, index, "writes %s, which is reserved", checker->tables->registers[to].name);
 }
 
 static void check_block(const Checker *checker, BlockId id) {
@@ -196,7 +197,7 @@ static void check_block(const Checker *checker, BlockId id) {
         Origin origin = checker->origins[i];
         bool branches = code_info(checker->context, &after->instructions.items[i])->properties & INSTRUCTION_TERMINATES;
         if (has_branched && !branches)
-            checker_fail(checker, i, "stands after a branch");
+            cg_checker_fail(checker, i, "stands after a branch");
         has_branched = branches;
         check_constraints(checker, i);
         if (origin.instruction == NO_ORIGIN)
@@ -206,17 +207,17 @@ static void check_block(const Checker *checker, BlockId id) {
         if (next < original->end_instruction && (origin.serves ? origin.serves - 1 : origin.instruction) == next)
             next = next_in_place(checker, next + 1, original->end_instruction);
         else if (origin.instruction != NO_ORIGIN && !may_move(checker, &before->instructions.items[origin.instruction]))
-            checker_fail(checker, i, "is out of order");
+            cg_checker_fail(checker, i, "is out of order");
     }
     if (next < original->end_instruction)
-        fail_at(&checker->context->failure, before->instructions.items[next].line,
-                "internal error: the register allocation is wrong: %s is missing",
-                code_info(checker->context, &before->instructions.items[next])->name);
+        cg_fail_at(&checker->context->failure, before->instructions.items[next].line,
+                   "internal error: the register allocation is wrong: %s is missing",
+                   code_info(checker->context, &before->instructions.items[next])->name);
     for (uint32_t i = 0; i < original->successor_count; i++)
         if (block->successor_count != original->successor_count ||
             final_target(checker, after->block_lists.items[block->first_successor + i]) !=
                 before->block_lists.items[original->first_successor + i])
-            checker_fail(checker, block->end_instruction - 1, "ends a block whose successors have changed");
+            cg_checker_fail(checker, block->end_instruction - 1, "ends a block whose successors have changed");
 }
 
 static void check_edge_block(const Checker *checker, const CodeBlock *block) {
@@ -228,15 +229,15 @@ static void check_edge_block(const Checker *checker, const CodeBlock *block) {
         else if (may_move(checker, &checker->before.code->instructions.items[checker->origins[i].instruction]))
             check_against_origin(checker, i, block);
         else
-            checker_fail(checker, i, "is out of order");
+            cg_checker_fail(checker, i, "is out of order");
     }
     const CodeInstruction *jump = &code->instructions.items[block->end_instruction - 1];
     if (jump->opcode != checker->context->machine->jump || block->successor_count != 1 ||
         !has_successor(code, block, code_operands(code, jump)->id))
-        checker_fail(checker, block->end_instruction - 1, "does not jump to the end of its edge");
+        cg_checker_fail(checker, block->end_instruction - 1, "does not jump to the end of its edge");
 }
 
-void checker_check_shape(Checker *checker) {
+void cg_checker_check_shape(Checker *checker) {
     const Code *code = checker->after.code;
     for (uint32_t i = 0; i < code->order.count; i++) {
         if (code->order.items[i] < checker->before.code->blocks.count)

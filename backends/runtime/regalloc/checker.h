@@ -63,13 +63,14 @@ typedef struct {
     uint32_t reader; // the finished instruction that is being checked
 } Checker;
 
-_Noreturn void checker_fail(const Checker *checker, uint32_t index, const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void cg_checker_fail(const Checker *checker, uint32_t index, const char *format, ...) PRINTF_LIKE(3, 4);
 
-bool checker_is_reserved(const Checker *checker, uint32_t physical);
+bool cg_checker_is_reserved(const Checker *checker, uint32_t physical);
 // The move that an instruction with no origin is, and its two registers; a slot counts as register 0.
-const Move *checker_identify_move(const Checker *checker, uint32_t index, PhysicalRegister *to, PhysicalRegister *from);
+const Move *cg_checker_identify_move(const Checker *checker, uint32_t index, PhysicalRegister *to,
+                                     PhysicalRegister *from);
 // Checks all that needs no data flow: order, opcodes, constants, classes, ties, early clobbers and branch targets.
-void checker_check_shape(Checker *checker);
+void cg_checker_check_shape(Checker *checker);
 
 // ---- check_history.c ----
 
@@ -81,11 +82,11 @@ typedef struct {
 
 enum { MOST_STRIPES = 32 };
 
-uint32_t history_stripes(Checker *checker, uint32_t physical, Stripe stripes[MOST_STRIPES]);
+uint32_t cg_history_stripes(Checker *checker, uint32_t physical, Stripe stripes[MOST_STRIPES]);
 // The bits of a slot that an OPCODE_SPILL or OPCODE_RELOAD touches.
-Bits history_slot_bits(const Checker *checker, const CodeInstruction *instruction);
-void history_record(Checker *checker, History *history, const Code *code, bool finished);
+Bits cg_history_slot_bits(const Checker *checker, const CodeInstruction *instruction);
+void cg_history_record(Checker *checker, History *history, const Code *code, bool finished);
 // The last write before an instruction that touches the bits, or NULL if there is none from `earliest` on.
-const Write *history_last_write(const History *history, Bits bits, uint32_t earliest, uint32_t before);
+const Write *cg_history_last_write(const History *history, Bits bits, uint32_t earliest, uint32_t before);
 
 #endif

@@ -46,7 +46,7 @@ static Seat find_seat(Coalescer *coalescer, VirtualRegister id, PartId part) {
     return (Seat){id, part};
 }
 
-static uint64_t segment_key(uint32_t lane, Position position) {
+static uint64_t segment_key(uint32_t lane, StepPosition position) {
     return (uint64_t)lane << 32 | position;
 }
 
@@ -137,7 +137,7 @@ static BankId joint_bank(Coalescer *coalescer, const LiveRange *host, PartId par
     if (guest->type->lanes || (!part && host->type->lanes) || guest->type->bits > host->type->bits)
         return BANK_EMPTY;
     BankId guest_bank = banks_meet(cache, guest->bank, guest->type->holders);
-    return banks_with_part(cache, banks_meet(cache, host->bank, host->type->holders), part, guest_bank);
+    return cg_banks_with_part(cache, banks_meet(cache, host->bank, host->type->holders), part, guest_bank);
 }
 
 // Tries to make `inner` the part of `outer` that puts the two seats in the same bits.
@@ -161,7 +161,7 @@ static bool try_merge(Coalescer *coalescer, Seat outer, Seat inner) {
         return false;
     Member *first = &coalescer->members[outer.variable], *second = &coalescer->members[inner.variable];
     uint32_t shift =
-        outer.part && host->type->lanes ? bits_trailing_zeros(tuples_lanes(cache, host->type, outer.part)) : 0;
+        outer.part && host->type->lanes ? bits_trailing_zeros(cg_tuples_lanes(cache, host->type, outer.part)) : 0;
     if (first->segment_count < second->segment_count ? interfere(coalescer, first, second, 0 - shift)
                                                      : interfere(coalescer, second, first, shift)) {
         first->rival = host->type->lanes ? 0 : inner.variable;
@@ -231,7 +231,7 @@ static void coalesce_copies(Coalescer *coalescer) {
         memcpy(&bits, &urgency, sizeof bits);
         ARRAY_PUSH(allocator->arena, keys, (uint64_t)~bits << 32 | i);
     }
-    allocator_sort(allocator, keys.items, keys.count);
+    cg_allocator_sort(allocator, keys.items, keys.count);
     for (uint32_t i = 0; i < keys.count; i++)
         coalesce_copy(coalescer, &uses[(uint32_t)keys.items[i]], &uses[uses[(uint32_t)keys.items[i]].partner]);
 }
@@ -246,7 +246,7 @@ static void move_uses_to_variables(Coalescer *coalescer) {
         Seat seat = find_seat(coalescer, use->variable, 0);
         LiveRange *variable = &allocator->variables.items[seat.variable];
         if (seat.part)
-            use->bank = banks_with_part(coalescer->cache, variable->type->holders, seat.part, use->bank);
+            use->bank = cg_banks_with_part(coalescer->cache, variable->type->holders, seat.part, use->bank);
         allocator->variables.items[use->variable].use_count--;
         variable->use_count++;
         use->variable = seat.variable;
@@ -259,7 +259,7 @@ static void move_uses_to_variables(Coalescer *coalescer) {
             allocator->variables.items[uses[i].variable].use_count--;
         }
     }
-    liveness_sort_uses(allocator);
+    cg_liveness_sort_uses(allocator);
 }
 
 static void collect_segments(Coalescer *coalescer, VirtualRegister id) {
@@ -276,11 +276,11 @@ static void collect_segments(Coalescer *coalescer, VirtualRegister id) {
     }
 }
 
-void coalesce_variables(Allocator *allocator) {
+void cg_coalesce_variables(Allocator *allocator) {
     uint32_t count = allocator->variables.count;
     Coalescer coalescer = {.allocator = allocator,
                            .cache = allocator->cache,
-                           .members = arena_reserve(allocator->arena, count, sizeof(Member))};
+                           .members = cg_arena_reserve(allocator->arena, count, sizeof(Member))};
     ARRAY_RESERVE(allocator->arena, coalescer.runs, count);
     for (VirtualRegister id = 0; id < count; id++) {
         const LiveRange *variable = &allocator->variables.items[id];

@@ -14,14 +14,14 @@ typedef struct {
     uint32_t hottest_source; // for a phi: an index into Code.operands
     float source_frequency;
     bool is_phi;
-} Value;
+} ConstrainedValue;
 
 // A read of a value that is wanted in several classes.
 typedef struct {
     uint32_t step, operand, next;
     BankId bank;
     uint32_t group;
-} Demand;
+} ClassDemand;
 
 typedef struct {
     Step step;
@@ -31,9 +31,9 @@ typedef struct {
 typedef struct {
     Allocator *allocator;
     AllocationCache *cache;
-    Value *values;
+    ConstrainedValue *values;
     uint32_t value_count;
-    ARRAY(Demand) demands;
+    ARRAY(ClassDemand) demands;
     ARRAY(Insertion) insertions;
     uint32_t *first_insertions; // before each step
     uint32_t *dominators;
@@ -63,10 +63,10 @@ static BankId lasting_demand(Constrainer *constrainer, const Step *step, uint32_
     bool tied_input =
         index >= info->output_count && index < info->operand_count && info->operands[index].tied_to != NO_OPERAND;
     if (!step_is_described(step) || !(tied_input || fixed_register(constrainer, info, index)))
-        return steps_operand_bank(allocator, step, index);
+        return cg_steps_operand_bank(allocator, step, index);
     Step copy = *step;
     copy.opcode = OPCODE_COPY;
-    return steps_operand_bank(allocator, &copy, index);
+    return cg_steps_operand_bank(allocator, &copy, index);
 }
 
 static void survey_steps(Constrainer *constrainer) {
@@ -77,7 +77,7 @@ static void survey_steps(Constrainer *constrainer) {
         for (uint32_t k = 0; k < step->operand_count; k++) {
             if (operands[k].kind != CODE_VIRTUAL)
                 continue;
-            Value *value = &constrainer->values[operands[k].id];
+            ConstrainedValue *value = &constrainer->values[operands[k].id];
             BankId bank = lasting_demand(constrainer, step, k);
             value->bank = banks_meet(constrainer->cache, value->bank, bank);
             if (operands[k].flags & CODE_WRITTEN) {
@@ -95,7 +95,7 @@ static void survey_joins(Constrainer *constrainer, const Edge *edge) {
     const Allocator *allocator = constrainer->allocator;
     for (uint32_t join = edge->first_join; join; join = allocator->joins.items[join].next) {
         const CodeOperand *operands = join_operands(allocator, join);
-        Value *phi = &constrainer->values[operands[0].id];
+        ConstrainedValue *phi = &constrainer->values[operands[0].id];
         phi->is_phi = true;
         if (!phi->write_count)
             phi->last_write = allocator->spans[edge->to].first_step;
@@ -105,13 +105,13 @@ static void survey_joins(Constrainer *constrainer, const Edge *edge) {
             phi->source_frequency = edge->frequency;
             phi->hottest_source = allocator->joins.items[join].first_operand + 1;
         }
-        Value *source = &constrainer->values[operands[1].id];
+        ConstrainedValue *source = &constrainer->values[operands[1].id];
         source->feeds = operands[0].id;
         if (source->last_read < allocator->spans[edge->from].end_step)
             source->last_read = allocator->spans[edge->from].end_step;
         if (operands[1].part) {
             BankId holders = allocator->variables.items[operands[1].id].type->holders;
-            BankId bank = banks_with_part(constrainer->cache, holders, operands[1].part, BANK_ANY);
+            BankId bank = cg_banks_with_part(constrainer->cache, holders, operands[1].part, BANK_ANY);
             source->bank = banks_meet(constrainer->cache, source->bank, bank);
             source->write_bank = banks_meet(constrainer->cache, source->write_bank, bank);
         }
@@ -143,11 +143,11 @@ static void find_dominators(Constrainer *constrainer) {
 }
 
 // The step before which one copy serves all of a group: in the coldest block between the write and the reads.
-static uint32_t coldest_place(const Constrainer *constrainer, const Value *value, uint32_t group) {
+static uint32_t coldest_place(const Constrainer *constrainer, const ConstrainedValue *value, uint32_t group) {
     const Allocator *allocator = constrainer->allocator;
     uint32_t written = allocator->steps.items[value->last_write].span, common = UINT32_MAX, first_read = UINT32_MAX;
     for (uint32_t i = value->first_demand; i; i = constrainer->demands.items[i].next) {
-        const Demand *demand = &constrainer->demands.items[i];
+        const ClassDemand *demand = &constrainer->demands.items[i];
         if (demand->group != group)
             continue;
         first_read = demand->step < first_read ? demand->step : first_read;
@@ -167,19 +167,19 @@ static uint32_t coldest_place(const Constrainer *constrainer, const Value *value
     return first_read < last && allocator->steps.items[first_read].span == best ? first_read : last;
 }
 
-static bool has_recipe(const Constrainer *constrainer, const Value *value) {
+static bool has_recipe(const Constrainer *constrainer, const ConstrainedValue *value) {
     return value->write_count == 1 && !value->is_phi &&
-           steps_is_repeatable(constrainer->allocator, &constrainer->allocator->steps.items[value->last_write]);
+           cg_steps_is_repeatable(constrainer->allocator, &constrainer->allocator->steps.items[value->last_write]);
 }
 
 // A constant is computed again in the other class if the same instruction can do that.
 static Step twin_definition(Constrainer *constrainer, VirtualRegister id, VirtualRegister twin, BankId bank,
                             const Step *place) {
     Allocator *allocator = constrainer->allocator;
-    const Value *value = &constrainer->values[id];
+    const ConstrainedValue *value = &constrainer->values[id];
     if (!has_recipe(constrainer, value) || recipe_flags(allocator, value->last_write) ||
         !banks_is_roomy(constrainer->cache, banks_meet(constrainer->cache, value->write_bank, bank)))
-        return steps_copy(allocator, place, virtual_operand(twin, 0, 0), virtual_operand(id, 0, 0));
+        return cg_steps_copy(allocator, place, virtual_operand(twin, 0, 0), virtual_operand(id, 0, 0));
     Step step = allocator->steps.items[value->last_write];
     uint32_t first = allocator->code->operands.count;
     for (uint32_t i = 0; i < step.operand_count; i++) {
@@ -194,8 +194,8 @@ static Step twin_definition(Constrainer *constrainer, VirtualRegister id, Virtua
 
 static void make_twin(Constrainer *constrainer, VirtualRegister id, uint32_t group, BankId bank) {
     Allocator *allocator = constrainer->allocator;
-    const Value *value = &constrainer->values[id];
-    VirtualRegister twin = steps_new_virtual(allocator, allocator->variables.items[id].type);
+    const ConstrainedValue *value = &constrainer->values[id];
+    VirtualRegister twin = cg_steps_new_virtual(allocator, allocator->variables.items[id].type);
     for (uint32_t i = value->first_demand; i; i = constrainer->demands.items[i].next)
         if (constrainer->demands.items[i].group == group)
             allocator->code->operands.items[constrainer->demands.items[i].operand].id = twin;
@@ -209,7 +209,7 @@ static void make_twin(Constrainer *constrainer, VirtualRegister id, uint32_t gro
 
 // How well a bank suits what a phi or a copy is given, and the phi that the value goes on to. Choosing such a bank
 // for the value itself saves a second copy.
-static uint32_t neighbour_score(Constrainer *constrainer, const Value *value, BankId bank) {
+static uint32_t neighbour_score(Constrainer *constrainer, const ConstrainedValue *value, BankId bank) {
     const Allocator *allocator = constrainer->allocator;
     const Step *write = &allocator->steps.items[value->last_write];
     uint32_t source = write->opcode == OPCODE_COPY ? write->first_operand + 1 : value->hottest_source;
@@ -218,7 +218,7 @@ static uint32_t neighbour_score(Constrainer *constrainer, const Value *value, Ba
     if (source && operand->kind == CODE_PHYSICAL) {
         score += 2U * banks_has(constrainer->cache, bank, (PhysicalRegister)operand->id);
     } else if (source && operand->id < constrainer->value_count) {
-        const Value *other = &constrainer->values[operand->id];
+        const ConstrainedValue *other = &constrainer->values[operand->id];
         BankId other_bank = banks_is_roomy(constrainer->cache, other->bank) ? other->bank : other->write_bank;
         score += 2U * banks_is_roomy(constrainer->cache, banks_meet(constrainer->cache, bank, other_bank));
     }
@@ -229,18 +229,18 @@ static uint32_t neighbour_score(Constrainer *constrainer, const Value *value, Ba
 static void separate_classes(Constrainer *constrainer, VirtualRegister id) {
     Allocator *allocator = constrainer->allocator;
     AllocationCache *cache = constrainer->cache;
-    Value *value = &constrainer->values[id];
+    ConstrainedValue *value = &constrainer->values[id];
     BankId banks[MOST_GROUPS];
     float heat[MOST_GROUPS] = {0};
     uint32_t count = 0;
     for (uint32_t i = value->first_demand; i; i = constrainer->demands.items[i].next) {
-        Demand *demand = &constrainer->demands.items[i];
+        ClassDemand *demand = &constrainer->demands.items[i];
         uint32_t group = 0;
         while (group < count && !banks_is_roomy(cache, banks_meet(cache, banks[group], demand->bank)))
             group++;
         if (group == MOST_GROUPS)
-            fail_at(&allocator->context->failure, steps_line(allocator, demand->step),
-                    "a value is wanted in more than %d register classes with nothing in common", MOST_GROUPS);
+            cg_fail_at(&allocator->context->failure, cg_steps_line(allocator, demand->step),
+                       "a value is wanted in more than %d register classes with nothing in common", MOST_GROUPS);
         banks[group] = group < count ? banks_meet(cache, banks[group], demand->bank) : demand->bank;
         count += group == count;
         heat[group] += allocator->spans[allocator->steps.items[demand->step].span].frequency;
@@ -265,7 +265,7 @@ static void separate_classes(Constrainer *constrainer, VirtualRegister id) {
 
 static void separate_all_classes(Constrainer *constrainer) {
     Allocator *allocator = constrainer->allocator;
-    ARRAY_PUSH(allocator->arena, constrainer->demands, (Demand){0});
+    ARRAY_PUSH(allocator->arena, constrainer->demands, (ClassDemand){0});
     ARRAY_PUSH(allocator->arena, constrainer->insertions, (Insertion){0});
     constrainer->first_insertions = ARENA_NEW(allocator->arena, uint32_t, allocator->steps.count);
     find_dominators(constrainer);
@@ -275,12 +275,12 @@ static void separate_all_classes(Constrainer *constrainer) {
             const CodeOperand *operand = &step_operands(allocator, step)[k];
             if (operand->kind != CODE_VIRTUAL || operand->flags & CODE_WRITTEN)
                 continue;
-            Value *value = &constrainer->values[operand->id];
+            ConstrainedValue *value = &constrainer->values[operand->id];
             BankId bank = lasting_demand(constrainer, step, k);
             if (banks_is_roomy(constrainer->cache, value->bank) || bank == BANK_ANY || i <= value->last_write)
                 continue;
             ARRAY_PUSH(allocator->arena, constrainer->demands,
-                       (Demand){i, step->first_operand + k, value->first_demand, bank, 0});
+                       (ClassDemand){i, step->first_operand + k, value->first_demand, bank, 0});
             value->first_demand = constrainer->demands.count - 1;
         }
     }
@@ -300,7 +300,7 @@ static uint32_t overwrite_score(const Constrainer *constrainer, uint32_t index, 
         return 0;
     if (operand->id >= constrainer->value_count)
         return 1;
-    const Value *value = &constrainer->values[operand->id];
+    const ConstrainedValue *value = &constrainer->values[operand->id];
     const CodeBlock *blocks = allocator->code->blocks.items;
     uint32_t written = blocks[allocator->spans[allocator->steps.items[value->last_write].span].block].loop_depth;
     if (value->last_read != index ||
@@ -326,7 +326,7 @@ static void commute(Constrainer *constrainer, Step *step, uint32_t index) {
         overwrite_score(constrainer, index, &operands[tied], output))
         return;
     // The operand that was tied is now read where it is, so its bank has to allow that.
-    Value *value = &constrainer->values[operands[tied].id];
+    ConstrainedValue *value = &constrainer->values[operands[tied].id];
     CodeOperand first = operands[tied], second = operands[other];
     operands[tied] = second;
     operands[other] = first;
@@ -354,7 +354,7 @@ static void fix_inputs(Constrainer *constrainer, const Step *step) {
         PhysicalRegister fixed = fixed_register(constrainer, info, i);
         if (fixed) {
             step_operands(allocator, step)[i] = code_physical(fixed, 0);
-            add_step(constrainer, steps_copy(allocator, step, code_physical(fixed, 0), operand));
+            add_step(constrainer, cg_steps_copy(allocator, step, code_physical(fixed, 0), operand));
         }
     }
 }
@@ -368,7 +368,7 @@ static bool tie_input(Constrainer *constrainer, const Step *step, uint32_t outpu
         return false;
     step_operands(allocator, step)[input] = to;
     step_operands(allocator, step)[input].flags = 0;
-    Step copy = steps_copy(allocator, step, to, from);
+    Step copy = cg_steps_copy(allocator, step, to, from);
     copy.glued = glued;
     copy.reason = REASON_TIED;
     add_step(constrainer, copy);
@@ -395,14 +395,14 @@ static void constrain_instruction(Constrainer *constrainer, uint32_t index) {
     for (uint32_t i = 0; i < info->output_count; i++) {
         CodeOperand written = step_operands(allocator, &step)[i];
         if (written.kind != outputs[i].kind)
-            add_step(constrainer, steps_copy(allocator, &step, outputs[i], written));
+            add_step(constrainer, cg_steps_copy(allocator, &step, outputs[i], written));
     }
 }
 
-void constrain_operands(Allocator *allocator) {
+void cg_constrain_operands(Allocator *allocator) {
     Constrainer constrainer = {.allocator = allocator,
                                .cache = allocator->cache,
-                               .values = ARENA_NEW(allocator->arena, Value, allocator->variables.count),
+                               .values = ARENA_NEW(allocator->arena, ConstrainedValue, allocator->variables.count),
                                .value_count = allocator->variables.count};
     survey_steps(&constrainer);
     for (uint32_t edge = 0; edge < allocator->edge_count; edge++)
@@ -422,5 +422,5 @@ void constrain_operands(Allocator *allocator) {
         else if (step->opcode != OPCODE_NONE || !i || step[-1].span != step->span)
             add_step(&constrainer, *step);
     }
-    steps_replace(allocator, constrainer.steps);
+    cg_steps_replace(allocator, constrainer.steps);
 }

@@ -6,25 +6,25 @@
 
 typedef struct {
     Allocator *allocator;
-    Position *ends; // by atom: where its present live range ends, or 0
+    StepPosition *ends; // by atom: where its present live range ends, or 0
     uint32_t live_count;
     uint32_t flags;
 } FixedScan;
 
-static void scan_write(FixedScan *scan, uint32_t physical, Position start) {
+static void scan_write(FixedScan *scan, uint32_t physical, StepPosition start) {
     const RegisterFacts *facts = &scan->allocator->cache->registers[physical];
     scan->flags &= ~facts->flags;
     if (facts->flags || bitset_has(scan->allocator->unavailable, physical))
         return;
     for (uint32_t i = 0; i < facts->atom_count; i++) {
-        Position *end = &scan->ends[facts->atoms[i]];
-        occupancy_fix(scan->allocator, facts->atoms[i], start, *end ? *end : (start | 1) + 1);
+        StepPosition *end = &scan->ends[facts->atoms[i]];
+        cg_occupancy_fix(scan->allocator, facts->atoms[i], start, *end ? *end : (start | 1) + 1);
         scan->live_count -= *end != 0;
         *end = 0;
     }
 }
 
-static void scan_read(FixedScan *scan, uint32_t physical, Position position) {
+static void scan_read(FixedScan *scan, uint32_t physical, StepPosition position) {
     const RegisterFacts *facts = &scan->allocator->cache->registers[physical];
     scan->flags |= facts->flags;
     if (facts->flags || bitset_has(scan->allocator->unavailable, physical))
@@ -37,7 +37,7 @@ static void scan_read(FixedScan *scan, uint32_t physical, Position position) {
     }
 }
 
-static Position write_position(const Allocator *allocator, uint32_t index, uint32_t operand) {
+static StepPosition write_position(const Allocator *allocator, uint32_t index, uint32_t operand) {
     const Step *step = &allocator->steps.items[index];
     const InstructionInfo *info = step_info(allocator, step);
     return 2 * index +
@@ -64,7 +64,7 @@ static void scan_step(FixedScan *scan, uint32_t index) {
     step->live_flags = scan->flags;
 }
 
-static void scan_span(FixedScan *scan, const Span *span) {
+static void scan_span(FixedScan *scan, const BlockSpan *span) {
     Allocator *allocator = scan->allocator;
     scan->flags = 0;
     for (uint32_t i = span->end_step; --i > span->first_step;) {
@@ -74,7 +74,7 @@ static void scan_span(FixedScan *scan, const Span *span) {
     }
     for (Atom atom = 0; scan->live_count; atom++) {
         if (scan->ends[atom]) {
-            occupancy_fix(allocator, atom, 2 * span->first_step, scan->ends[atom]);
+            cg_occupancy_fix(allocator, atom, 2 * span->first_step, scan->ends[atom]);
             scan->ends[atom] = 0;
             scan->live_count--;
         }
@@ -92,18 +92,18 @@ typedef struct {
 
 static uint32_t *lane_value(const UseScan *scan, const CodeOperand *operand) {
     const TypeFacts *type = scan->allocator->variables.items[operand->id].type;
-    uint32_t lane = type->lanes ? bits_trailing_zeros(tuples_lanes(scan->allocator->cache, type, operand->part)) : 0;
+    uint32_t lane = type->lanes ? bits_trailing_zeros(cg_tuples_lanes(scan->allocator->cache, type, operand->part)) : 0;
     return &scan->values[scan->first_lanes[operand->id] + lane];
 }
 
 // One write of several lanes gives each a different value. No function has so many uses as to reach the lane's bits.
 static uint32_t written_value(const Allocator *allocator, const Use *write, uint32_t lane) {
     const TypeFacts *type = allocator->variables.items[write->variable].type;
-    bool several = type->lanes && !bits_is_power_of_two(tuples_lanes(allocator->cache, type, write->part));
+    bool several = type->lanes && !bits_is_power_of_two(cg_tuples_lanes(allocator->cache, type, write->part));
     return several ? write->value | lane << 27 : write->value;
 }
 
-static Use *add_use(Allocator *allocator, CodeOperand *operand, Position position, BankId bank, float frequency) {
+static Use *add_use(Allocator *allocator, CodeOperand *operand, StepPosition position, BankId bank, float frequency) {
     LiveRange *variable = &allocator->variables.items[operand->id];
     bool written = operand->flags & CODE_WRITTEN;
     bool keeps_rest = written && operand->part && !(operand->flags & CODE_FRESH) && variable->use_count;
@@ -168,9 +168,9 @@ static void note_write(UseScan *scan, uint32_t index, const CodeOperand *operand
     LiveRange *variable = &allocator->variables.items[operand->id];
     uint32_t *values = &scan->values[scan->first_lanes[operand->id]];
     bool repeatable =
-        !values[0] && steps_is_repeatable(allocator, step) && !(recipe_flags(allocator, index) & step[1].live_flags);
+        !values[0] && cg_steps_is_repeatable(allocator, step) && !(recipe_flags(allocator, index) & step[1].live_flags);
     variable->recipe = repeatable ? index : 0;
-    for (uint32_t lanes = tuples_lanes(allocator->cache, variable->type, operand->part), lane = 0; lanes;
+    for (uint32_t lanes = cg_tuples_lanes(allocator->cache, variable->type, operand->part), lane = 0; lanes;
          lanes >>= 1, lane++)
         if (lanes & 1)
             values[lane] = written_value(allocator, &allocator->uses.items[operand->value], lane);
@@ -185,13 +185,13 @@ static void add_step_uses(UseScan *scan, uint32_t index, float frequency) {
         written++;
     for (uint32_t i = written; i < step->operand_count; i++)
         if (operands[i].kind == CODE_VIRTUAL)
-            add_use(allocator, &operands[i], 2 * index, steps_operand_bank(allocator, step, i), frequency);
+            add_use(allocator, &operands[i], 2 * index, cg_steps_operand_bank(allocator, step, i), frequency);
     for (uint32_t i = 0; i < written; i++) {
         if (operands[i].kind != CODE_VIRTUAL)
             continue;
         if (step->glued && step_is_described(step) && step_info(allocator, step)->operands[i].tied_to != NO_OPERAND)
             mark_tied(allocator, index, &operands[i]);
-        add_use(allocator, &operands[i], write_position(allocator, index, i), steps_operand_bank(allocator, step, i),
+        add_use(allocator, &operands[i], write_position(allocator, index, i), cg_steps_operand_bank(allocator, step, i),
                 frequency);
     }
     if (step->opcode == OPCODE_COPY)
@@ -202,14 +202,14 @@ static void add_step_uses(UseScan *scan, uint32_t index, float frequency) {
 }
 
 // `side` is 0 for the phis, which are written at the start of the edge's target, and 1 for what they are given.
-static void add_join_uses(UseScan *scan, uint32_t edge, uint32_t side, Position position) {
+static void add_join_uses(UseScan *scan, uint32_t edge, uint32_t side, StepPosition position) {
     Allocator *allocator = scan->allocator;
     for (uint32_t join = allocator->edges[edge].first_join; join; join = allocator->joins.items[join].next) {
         CodeOperand *operand = &join_operands(allocator, join)[side];
         if (operand->kind != CODE_VIRTUAL)
             continue;
         Step copy = {.opcode = OPCODE_COPY, .first_operand = allocator->joins.items[join].first_operand};
-        Use *use = add_use(allocator, operand, position, steps_operand_bank(allocator, &copy, side),
+        Use *use = add_use(allocator, operand, position, cg_steps_operand_bank(allocator, &copy, side),
                            allocator->edges[edge].frequency);
         use->edge = edge;
         use->operand = copy.first_operand;
@@ -232,7 +232,7 @@ static void find_uses(Allocator *allocator) {
     ARRAY_RESERVE(allocator->arena, allocator->uses, allocator->code->operands.count + 1);
     ARRAY_PUSH(allocator->arena, allocator->uses, (Use){.flags = USE_GONE});
     for (uint32_t index = 0; index < allocator->span_count; index++) {
-        const Span *span = &allocator->spans[index];
+        const BlockSpan *span = &allocator->spans[index];
         for (uint32_t edge = span->first_entry; edge < span->end_entry; edge++)
             add_join_uses(&scan, edge, 0, 2 * span->first_step);
         for (uint32_t i = span->first_step + 1; i < span->end_step; i++)
@@ -245,7 +245,7 @@ static void find_uses(Allocator *allocator) {
             link_copy(allocator, join_operands(allocator, join), USE_JOINS);
 }
 
-void liveness_sort_uses(Allocator *allocator) {
+void cg_liveness_sort_uses(Allocator *allocator) {
     LiveRange *variables = allocator->variables.items;
     for (uint32_t id = 0, total = 0; id < allocator->variables.count; id++) {
         variables[id].first_use = total;
@@ -265,7 +265,7 @@ typedef struct {
     Allocator *allocator;
     uint64_t *live_in;         // by span; all clear between registers
     VirtualRegister *live_out; // by span: the latest register that was found to be
-    Position *read_ends;       // by span: after the last read there, if it is live in
+    StepPosition *read_ends;   // by span: after the last read there, if it is live in
     uint32_t *pending;
     uint32_t last_span; // that the register is live into
 } Walk;
@@ -291,7 +291,7 @@ static void walk_back(Walk *walk, VirtualRegister id, uint32_t from, uint32_t wr
     uint32_t count = 0;
     for (walk->pending[count++] = from; count;) {
         uint32_t index = walk->pending[--count];
-        const Span *span = &allocator->spans[index];
+        const BlockSpan *span = &allocator->spans[index];
         walk->last_span = index > walk->last_span ? index : walk->last_span;
         for (uint32_t edge = span->first_entry; edge < span->end_entry; edge++) {
             uint32_t before = allocator->edges[edge].from;
@@ -321,18 +321,18 @@ static void find_segments(Walk *walk, VirtualRegister id, uint32_t lane) {
     LiveRange *variable = &allocator->variables.items[id];
     Segment open = {.lane = lane};
     uint32_t written = 0;
-    Position span_end = 0;
+    StepPosition span_end = 0;
     walk->last_span = 0;
     for (uint32_t i = 0; i < variable->use_count; i++) {
         const Use *use = &allocator->uses.items[allocator->use_order[variable->first_use + i]];
-        if (variable->type->lanes && !(tuples_lanes(allocator->cache, variable->type, use->part) >> lane & 1))
+        if (variable->type->lanes && !(cg_tuples_lanes(allocator->cache, variable->type, use->part) >> lane & 1))
             continue;
-        Position end = (use->flags & USE_WRITES ? use->position | 1 : use->position) + 1;
+        StepPosition end = (use->flags & USE_WRITES ? use->position | 1 : use->position) + 1;
         uint32_t value = written_value(allocator, use, lane);
         if (!open.end) {
             if (!(use->flags & USE_WRITES))
-                fail_at(&allocator->context->failure, steps_line(allocator, use->position / 2),
-                        "internal error: %%%u is read before it is written", id);
+                cg_fail_at(&allocator->context->failure, cg_steps_line(allocator, use->position / 2),
+                           "internal error: %%%u is read before it is written", id);
             written = span_index_at(allocator, use->position);
             span_end = 2 * allocator->spans[written].end_step;
             open = (Segment){use->position, end, lane, value};
@@ -357,21 +357,21 @@ static void find_segments(Walk *walk, VirtualRegister id, uint32_t lane) {
         add_later_spans(walk, id, written, open);
 }
 
-void liveness_compute(Allocator *allocator) {
-    Arena *arena = allocator->arena;
-    allocator->occupancy = occupancy_new(allocator);
-    FixedScan scan = {.allocator = allocator, .ends = ARENA_NEW(arena, Position, allocator->cache->atom_count)};
+void cg_liveness_compute(Allocator *allocator) {
+    CgArena *arena = allocator->arena;
+    allocator->occupancy = cg_occupancy_new(allocator);
+    FixedScan scan = {.allocator = allocator, .ends = ARENA_NEW(arena, StepPosition, allocator->cache->atom_count)};
     for (uint32_t index = 0; index < allocator->span_count; index++)
         scan_span(&scan, &allocator->spans[index]);
 
     find_uses(allocator);
-    allocator->use_order = arena_reserve(arena, allocator->uses.count, sizeof *allocator->use_order);
-    liveness_sort_uses(allocator);
+    allocator->use_order = cg_arena_reserve(arena, allocator->uses.count, sizeof *allocator->use_order);
+    cg_liveness_sort_uses(allocator);
 
     Walk walk = {.allocator = allocator,
                  .live_in = ARENA_NEW(arena, uint64_t, bitset_words(allocator->span_count)),
                  .live_out = ARENA_NEW(arena, VirtualRegister, allocator->span_count),
-                 .read_ends = ARENA_NEW(arena, Position, allocator->span_count),
+                 .read_ends = ARENA_NEW(arena, StepPosition, allocator->span_count),
                  .pending = ARENA_NEW(arena, uint32_t, allocator->span_count)};
     ARRAY_RESERVE(arena, allocator->segments, 3 * (size_t)allocator->variables.count);
     for (VirtualRegister id = 1; id < allocator->variables.count; id++) {
@@ -380,9 +380,9 @@ void liveness_compute(Allocator *allocator) {
         for (uint32_t lane = 0; variable->use_count && lane < variable->type->lane_count; lane++)
             find_segments(&walk, id, lane);
         if (variable->bank == BANK_EMPTY)
-            fail_at(
+            cg_fail_at(
                 &allocator->context->failure,
-                steps_line(allocator, allocator->uses.items[allocator->use_order[variable->first_use]].position / 2),
+                cg_steps_line(allocator, allocator->uses.items[allocator->use_order[variable->first_use]].position / 2),
                 "no allocatable register is in all the classes that the instructions for this value ask for");
     }
 }

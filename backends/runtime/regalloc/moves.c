@@ -1,6 +1,6 @@
 #include "regalloc/moves.h"
 
-#include "ir/evaluate.h"
+#include "machine/evaluate.h"
 
 enum { ANY_ROOM = 4088 }; // in bits: the most that a memo's question can say
 
@@ -24,14 +24,14 @@ static bool can_address_frame(const Machine *machine, MoveEnd base) {
            (calls->frame_pointer && move_end_has(machine->registers, base, calls->frame_pointer));
 }
 
-void move_derive_facts(AllocationCache *cache) {
+void cg_move_derive_facts(AllocationCache *cache) {
     const Machine *machine = cache->context->machine;
     cache->moves = ARENA_NEW(&cache->context->module_arena, MoveFacts, cache->tables->move_count);
     uint32_t kept_by_a_reload = 0;
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         const Move *move = &cache->tables->moves[i];
         MoveFacts *facts = &cache->moves[i];
-        facts->changed_flags = banks_flags(cache, move_info(cache, move)->implicit_defs);
+        facts->changed_flags = cg_banks_flags(cache, move_info(cache, move)->implicit_defs);
         facts->reach = offset_reach(machine, move);
         facts->usable =
             context_has_features(cache->context, move_info(cache, move)->features) &&
@@ -44,8 +44,8 @@ void move_derive_facts(AllocationCache *cache) {
     cache->fragile_flags = cache->flags_that_moves_change & ~kept_by_a_reload;
 }
 
-bool move_flag_is_fragile(Context *context, PhysicalRegister flag) {
-    const AllocationCache *cache = banks_cache(context);
+bool cg_move_flag_is_fragile(Context *context, PhysicalRegister flag) {
+    const AllocationCache *cache = cg_banks_cache(context);
     return cache->registers[flag].flags & cache->fragile_flags;
 }
 
@@ -96,12 +96,12 @@ static MoveChoice search_moves(const AllocationCache *cache, const MoveRequest *
     return best;
 }
 
-MoveChoice move_choose(AllocationCache *cache, MoveRequest request) {
+MoveChoice cg_move_choose(AllocationCache *cache, MoveRequest request) {
     if (request.live_flags & cache->flags_that_moves_change || request.room > ANY_ROOM)
         return search_moves(cache, &request);
     uint64_t question = (uint64_t)1 << 63 | (uint64_t)request.keeps_rest << 60 | (uint64_t)(request.room / 8) << 48 |
                         (uint64_t)request.bits << 32 | (uint64_t)request.to << 16 | request.from;
-    uint64_t *answer = memo_entry(cache, &cache->move_memo, question);
+    uint64_t *answer = cg_memo_entry(cache, &cache->move_memo, question);
     if (!*answer) {
         MoveChoice choice = search_moves(cache, &request);
         uint64_t number = choice.move ? (uint64_t)(choice.move - cache->tables->moves) + 2 : 1;
@@ -114,13 +114,13 @@ MoveChoice move_choose(AllocationCache *cache, MoveRequest request) {
 }
 
 static MoveChoice choose_copy(AllocationCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits) {
-    return move_choose(cache, (MoveRequest){.kind = MOVE_COPY, .to = to, .from = from, .bits = bits});
+    return cg_move_choose(cache, (MoveRequest){.kind = MOVE_COPY, .to = to, .from = from, .bits = bits});
 }
 
 static const Move *choose_access(AllocationCache *cache, MoveKind kind, PhysicalRegister physical, uint32_t bits) {
     MoveRequest request = {.kind = kind, .bits = bits, .room = ANY_ROOM};
     *(kind == MOVE_LOAD ? &request.to : &request.from) = physical;
-    return move_choose(cache, request).move;
+    return cg_move_choose(cache, request).move;
 }
 
 static bool fit_slot(AllocationCache *cache, PhysicalRegister physical, uint32_t bits, StackObject *slot) {
@@ -138,7 +138,7 @@ static bool fit_slot(AllocationCache *cache, PhysicalRegister physical, uint32_t
     return true;
 }
 
-StackObject move_slot_for(AllocationCache *cache, PhysicalRegister physical, uint32_t bits) {
+StackObject cg_move_slot_for(AllocationCache *cache, PhysicalRegister physical, uint32_t bits) {
     StackObject slot = {.size = (bits + 7) / 8, .alignment = 1};
     if (fit_slot(cache, physical, bits, &slot))
         return slot;
@@ -150,7 +150,8 @@ StackObject move_slot_for(AllocationCache *cache, PhysicalRegister physical, uin
     return slot;
 }
 
-bool move_is_nearer_than_stack(AllocationCache *cache, PhysicalRegister home, PhysicalRegister spare, uint32_t bits) {
+bool cg_move_is_nearer_than_stack(AllocationCache *cache, PhysicalRegister home, PhysicalRegister spare,
+                                  uint32_t bits) {
     const Move *out = choose_copy(cache, spare, home, bits).move, *back = choose_copy(cache, home, spare, bits).move;
     const Move *store = choose_access(cache, MOVE_STORE, home, bits),
                *load = choose_access(cache, MOVE_LOAD, home, bits);
@@ -160,8 +161,8 @@ bool move_is_nearer_than_stack(AllocationCache *cache, PhysicalRegister home, Ph
            move_info(cache, store)->cost + move_info(cache, load)->cost;
 }
 
-void move_append(Context *context, Code *code, const Move *move, PhysicalRegister to, PhysicalRegister from,
-                 int64_t offset, uint32_t line) {
+void cg_move_append(Context *context, Code *code, const Move *move, PhysicalRegister to, PhysicalRegister from,
+                    int64_t offset, uint32_t line) {
     const InstructionInfo *info = &context->machine->instructions[move->opcode];
     CodeOperand operands[UINT8_MAX];
     for (uint32_t i = 0; i < info->operand_count; i++) {
@@ -177,10 +178,10 @@ void move_append(Context *context, Code *code, const Move *move, PhysicalRegiste
     code_append(context, code, move->opcode, operands, info->operand_count, line);
 }
 
-bool move_append_copy(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from,
-                      const PhysicalRegister *scratch, uint32_t line) {
-    AllocationCache *cache = banks_cache(context);
-    if (banks_are_aliases(cache, to, from))
+bool cg_move_append_copy(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from,
+                         const PhysicalRegister *scratch, uint32_t line) {
+    AllocationCache *cache = cg_banks_cache(context);
+    if (cg_banks_are_aliases(cache, to, from))
         return true;
     const RegisterInfo *registers = cache->tables->registers;
     uint32_t bits = registers[to].bits < registers[from].bits ? registers[to].bits : registers[from].bits;
@@ -193,13 +194,13 @@ bool move_append_copy(Context *context, Code *code, PhysicalRegister to, Physica
     if (!last.move)
         return false;
     if (first.move)
-        move_append(context, code, first.move, first.to, first.from, 0, line);
-    move_append(context, code, last.move, last.to, last.from, 0, line);
+        cg_move_append(context, code, first.move, first.to, first.from, 0, line);
+    cg_move_append(context, code, last.move, last.to, last.from, 0, line);
     return true;
 }
 
-const Move *move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits) {
-    const AllocationCache *cache = banks_cache(context);
+const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits) {
+    const AllocationCache *cache = cg_banks_cache(context);
     MoveChoice best = {0};
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         MoveChoice choice = {.move = &cache->tables->moves[i]};

@@ -22,14 +22,14 @@ typedef struct {
     PhysicalRegister to, from;
 } MoveChoice;
 
-MoveChoice move_choose(AllocationCache *cache, MoveRequest request);
+MoveChoice cg_move_choose(AllocationCache *cache, MoveRequest request);
 
 // The size of a slot in which the lowest `bits` of the register can be kept.
-StackObject move_slot_for(AllocationCache *cache, PhysicalRegister physical, uint32_t bits);
+StackObject cg_move_slot_for(AllocationCache *cache, PhysicalRegister physical, uint32_t bits);
 
 // Whether a value gets from `home` to `spare` and back at no more than the cost of a store and a load.
-bool move_is_nearer_than_stack(AllocationCache *cache, PhysicalRegister home, PhysicalRegister spare, uint32_t bits);
+bool cg_move_is_nearer_than_stack(AllocationCache *cache, PhysicalRegister home, PhysicalRegister spare, uint32_t bits);
 
-void move_derive_facts(AllocationCache *cache);
+void cg_move_derive_facts(AllocationCache *cache);
 
 #endif

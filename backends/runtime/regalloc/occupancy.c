@@ -3,7 +3,7 @@
 // So many live values are a crowd, and a piece is idle if it has so many crowded chunks for each of its uses.
 enum { CROWD = 200, IDLE_CHUNKS = 3 };
 
-Occupancy *occupancy_new(Allocator *allocator) {
+Occupancy *cg_occupancy_new(Allocator *allocator) {
     Occupancy *occupancy = ARENA_NEW(allocator->arena, Occupancy, 1);
     occupancy->atom_count = allocator->cache->atom_count;
     occupancy->chunk_count = allocator->steps.count * 2 / CHUNK + 1;
@@ -28,12 +28,13 @@ static void add_tenant(Allocator *allocator, size_t cell, uint64_t positions, ui
     occupancy->first_tenants[cell] = occupancy->tenants.count - 1;
 }
 
-void occupancy_fix(Allocator *allocator, Atom atom, Position start, Position end) {
+void cg_occupancy_fix(Allocator *allocator, Atom atom, StepPosition start, StepPosition end) {
     for (uint32_t chunk = start / CHUNK; chunk * CHUNK < end; chunk++)
         add_tenant(allocator, occupancy_cell(allocator->occupancy, chunk, atom), chunk_positions(chunk, start, end), 0);
 }
 
-bool occupancy_is_free(const Allocator *allocator, PhysicalRegister physical, Position first, Position last) {
+bool cg_occupancy_is_free(const Allocator *allocator, PhysicalRegister physical, StepPosition first,
+                          StepPosition last) {
     const Occupancy *occupancy = allocator->occupancy;
     const RegisterFacts *facts = &allocator->cache->registers[physical];
     for (uint32_t chunk = first / CHUNK; chunk <= last / CHUNK; chunk++)
@@ -44,7 +45,7 @@ bool occupancy_is_free(const Allocator *allocator, PhysicalRegister physical, Po
     return true;
 }
 
-void occupancy_find_crowds(Allocator *allocator) {
+void cg_occupancy_find_crowds(Allocator *allocator) {
     Occupancy *occupancy = allocator->occupancy;
     if (allocator->variables.count <= CROWD)
         return;
@@ -66,9 +67,9 @@ void occupancy_find_crowds(Allocator *allocator) {
     occupancy->crowded_before = before[occupancy->chunk_count] ? before : NULL;
 }
 
-bool occupancy_is_lost_in_crowd(const Allocator *allocator, const Piece *piece) {
+bool cg_occupancy_is_lost_in_crowd(const Allocator *allocator, const Piece *piece) {
     const uint32_t *before = allocator->occupancy->crowded_before;
-    if (!before || piece->stage == STAGE_FINAL || allocator->variables.items[piece->variable].type->lanes)
+    if (!before || piece->stage == PIECE_FINAL || allocator->variables.items[piece->variable].type->lanes)
         return false;
     uint32_t crowded = 0;
     for (uint32_t i = 0; i < piece->segment_count; i++) {
@@ -78,7 +79,7 @@ bool occupancy_is_lost_in_crowd(const Allocator *allocator, const Piece *piece) 
     return crowded > IDLE_CHUNKS * (piece->use_count + 1);
 }
 
-void occupancy_focus(Allocator *allocator, const Piece *piece) {
+void cg_occupancy_focus(Allocator *allocator, const Piece *piece) {
     Occupancy *occupancy = allocator->occupancy;
     occupancy->type = allocator->variables.items[piece->variable].type;
     occupancy->patches.count = 0;
@@ -98,7 +99,7 @@ void occupancy_focus(Allocator *allocator, const Piece *piece) {
     occupancy->crosses_call = calls;
 }
 
-bool occupancy_fits(const Allocator *allocator, PhysicalRegister physical) {
+bool cg_occupancy_fits(const Allocator *allocator, PhysicalRegister physical) {
     const Occupancy *occupancy = allocator->occupancy;
     if (bitset_has(allocator->unavailable, physical) ||
         (occupancy->crosses_call && bitset_has(allocator->clobbered, physical)))
@@ -113,7 +114,7 @@ bool occupancy_fits(const Allocator *allocator, PhysicalRegister physical) {
     return true;
 }
 
-void occupancy_enter(Allocator *allocator, uint32_t piece, PhysicalRegister physical) {
+void cg_occupancy_enter(Allocator *allocator, uint32_t piece, PhysicalRegister physical) {
     const Occupancy *occupancy = allocator->occupancy;
     for (uint32_t i = 0; i < occupancy->patches.count; i++) {
         const Patch *patch = &occupancy->patches.items[i];
@@ -135,7 +136,7 @@ static void remove_tenant(Occupancy *occupancy, size_t cell, uint32_t piece) {
     }
 }
 
-void occupancy_leave(Allocator *allocator, uint32_t index) {
+void cg_occupancy_leave(Allocator *allocator, uint32_t index) {
     Piece *piece = &allocator->pieces.items[index];
     const TypeFacts *type = allocator->variables.items[piece->variable].type;
     for (uint32_t i = 0; i < piece->segment_count; i++) {

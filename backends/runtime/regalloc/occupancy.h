@@ -29,31 +29,31 @@ struct Occupancy {
     ARRAY(Tenant) tenants;
     uint32_t *crowded_before; // by chunk: in how many earlier ones far more values are live than fit; NULL for none
 
-    // The footprint: that of the piece last given to occupancy_focus.
+    // The footprint: that of the piece last given to cg_occupancy_focus.
     ARRAY(Patch) patches;
     const TypeFacts *type;
     bool crosses_call;
 };
 
-Occupancy *occupancy_new(Allocator *allocator);
-void occupancy_fix(Allocator *allocator, Atom atom, Position start, Position end);
+Occupancy *cg_occupancy_new(Allocator *allocator);
+void cg_occupancy_fix(Allocator *allocator, Atom atom, StepPosition start, StepPosition end);
 // Whether nothing holds the register at any position from `first` to `last`.
-bool occupancy_is_free(const Allocator *allocator, PhysicalRegister physical, Position first, Position last);
+bool cg_occupancy_is_free(const Allocator *allocator, PhysicalRegister physical, StepPosition first, StepPosition last);
 
 // With n values all live at once, to try each in each register would take time in n squared. These find the pieces
 // that lie idle through a long stretch of such a crowd, and so are not worth trying.
-void occupancy_find_crowds(Allocator *allocator);
-bool occupancy_is_lost_in_crowd(const Allocator *allocator, const Piece *piece);
+void cg_occupancy_find_crowds(Allocator *allocator);
+bool cg_occupancy_is_lost_in_crowd(const Allocator *allocator, const Piece *piece);
 
 // The functions after this one are about the piece in focus.
-void occupancy_focus(Allocator *allocator, const Piece *piece);
-bool occupancy_fits(const Allocator *allocator, PhysicalRegister physical);
-void occupancy_enter(Allocator *allocator, uint32_t piece, PhysicalRegister physical);
+void cg_occupancy_focus(Allocator *allocator, const Piece *piece);
+bool cg_occupancy_fits(const Allocator *allocator, PhysicalRegister physical);
+void cg_occupancy_enter(Allocator *allocator, uint32_t piece, PhysicalRegister physical);
 // For any piece. It leaves the focus alone.
-void occupancy_leave(Allocator *allocator, uint32_t index);
+void cg_occupancy_leave(Allocator *allocator, uint32_t index);
 
 // The positions of a chunk that lie in [start, end), which must reach into it.
-static inline uint64_t chunk_positions(uint32_t chunk, Position start, Position end) {
+static inline uint64_t chunk_positions(uint32_t chunk, StepPosition start, StepPosition end) {
     uint64_t positions = start > chunk * CHUNK ? UINT64_MAX << start % CHUNK : UINT64_MAX;
     return end < (chunk + 1) * CHUNK ? positions & ~(UINT64_MAX << end % CHUNK) : positions;
 }

@@ -9,7 +9,7 @@ typedef struct {
     PhysicalRegister constant; // a constant register that it equals, or 0
     bool needed;
     uint32_t first_need; // the operands that are needed if it is
-} Value;
+} PropagatedValue;
 
 typedef struct {
     VirtualRegister id;
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Allocator *allocator;
-    Value *values;
+    PropagatedValue *values;
     ARRAY(Need) needs;
     ARRAY(VirtualRegister) pending;
 } Propagator;
@@ -63,7 +63,7 @@ static void need_if_needed(Propagator *propagator, VirtualRegister user, const C
 // `step` is NULL for a join.
 static void replace_read(Propagator *propagator, const Step *step, uint32_t index, CodeOperand *operand) {
     const Allocator *allocator = propagator->allocator;
-    const Value *value = &propagator->values[operand->id];
+    const PropagatedValue *value = &propagator->values[operand->id];
     if (value->source) {
         PartId part = banks_compose(allocator->cache, value->part, operand->part);
         if (part || !(value->part | operand->part))
@@ -84,7 +84,7 @@ static bool can_stand_for(Propagator *propagator, const CodeOperand *from, const
         return false;
     if (source == copy && !from->part)
         return true;
-    BankId shared = banks_with_part(allocator->cache, source->holders, from->part, copy->holders);
+    BankId shared = cg_banks_with_part(allocator->cache, source->holders, from->part, copy->holders);
     return banks_is_roomy(allocator->cache, shared) && (from->part || copy->bits <= source->bits);
 }
 
@@ -109,7 +109,7 @@ static void propagate_step(Propagator *propagator, const Step *step) {
     }
     if (!removable || step->opcode != OPCODE_COPY || operands[0].part)
         return;
-    Value *value = &propagator->values[operands[0].id];
+    PropagatedValue *value = &propagator->values[operands[0].id];
     if (operands[1].kind == CODE_PHYSICAL && allocator->cache->tables->registers[operands[1].id].constant) {
         value->constant = (PhysicalRegister)operands[1].id;
     } else if (operands[1].kind == CODE_VIRTUAL && can_stand_for(propagator, &operands[1], &operands[0])) {
@@ -138,9 +138,9 @@ static void remove_unneeded(Propagator *propagator) {
     }
 }
 
-void propagate_copies(Allocator *allocator) {
+void cg_propagate_copies(Allocator *allocator) {
     Propagator propagator = {.allocator = allocator,
-                             .values = ARENA_NEW(allocator->arena, Value, allocator->variables.count)};
+                             .values = ARENA_NEW(allocator->arena, PropagatedValue, allocator->variables.count)};
     ARRAY_PUSH(allocator->arena, propagator.needs, (Need){0});
     count_writes(&propagator);
     for (uint32_t i = 0; i < allocator->steps.count; i++)

@@ -32,9 +32,10 @@ static const uint64_t *units_that_calls_clobber(const Allocator *allocator) {
     return units;
 }
 
-Origin *regalloc_allocate(Context *context, Code *code, const uint64_t *reserved_units, const uint64_t *saved_units) {
+Origin *cg_regalloc_allocate(Context *context, Code *code, const uint64_t *reserved_units,
+                             const uint64_t *saved_units) {
     Allocator allocator = {.context = context,
-                           .cache = banks_cache(context),
+                           .cache = cg_banks_cache(context),
                            .arena = &context->function_arena,
                            .code = code,
                            .selected = code->instructions.items};
@@ -45,24 +46,24 @@ Origin *regalloc_allocate(Context *context, Code *code, const uint64_t *reserved
     for (size_t word = 0; word < bitset_words(allocator.cache->tables->register_count); word++)
         allocator.unavailable[word] |= allocator.cache->reserved[word];
 
-    steps_build(&allocator);
-    tuples_scalarise(&allocator);
-    propagate_copies(&allocator);
-    constrain_operands(&allocator);
-    liveness_compute(&allocator);
-    coalesce_variables(&allocator);
-    assign_registers(&allocator);
-    slots_assign(&allocator);
-    resolve_transfers(&allocator);
-    rewrite_code(&allocator);
+    cg_steps_build(&allocator);
+    cg_tuples_scalarise(&allocator);
+    cg_propagate_copies(&allocator);
+    cg_constrain_operands(&allocator);
+    cg_liveness_compute(&allocator);
+    cg_coalesce_variables(&allocator);
+    cg_assign_registers(&allocator);
+    cg_slots_assign(&allocator);
+    cg_resolve_transfers(&allocator);
+    cg_rewrite_code(&allocator);
     return allocator.origins.items;
 }
 
-void regalloc_function(Context *context, Code *code, const uint64_t *reserved_units, const uint64_t *saved_units) {
-    Code before = context->check ? check_snapshot(context, code) : *code;
-    const Origin *origins = regalloc_allocate(context, code, reserved_units, saved_units);
+void cg_regalloc_function(Context *context, Code *code, const uint64_t *reserved_units, const uint64_t *saved_units) {
+    Code before = context->check ? cg_check_snapshot(context, code) : *code;
+    const Origin *origins = cg_regalloc_allocate(context, code, reserved_units, saved_units);
     if (context->check)
-        check_allocation(context, &before, code, origins, reserved_units);
+        cg_check_allocation(context, &before, code, origins, reserved_units);
 }
 
 // A merge sort: the keys mostly come in long rising runs, on which this does little more than look at them.
@@ -79,8 +80,8 @@ static void sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
         keys[out] = right < count && keys[right] < spare[left] ? keys[right++] : spare[left++];
 }
 
-void allocator_sort(Allocator *allocator, uint64_t *keys, uint32_t count) {
+void cg_allocator_sort(Allocator *allocator, uint64_t *keys, uint32_t count) {
     uint64_t small[64];
-    sort_keys(keys, count / 2 <= COUNT_OF(small) ? small : arena_reserve(allocator->arena, count / 2, sizeof *keys),
+    sort_keys(keys, count / 2 <= COUNT_OF(small) ? small : cg_arena_reserve(allocator->arena, count / 2, sizeof *keys),
               count);
 }

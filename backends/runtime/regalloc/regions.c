@@ -13,11 +13,11 @@ static const float FORBIDDEN = 1e20F;
 // One block's share of the piece.
 typedef struct {
     uint32_t span;
-    Position start, end;
+    StepPosition start, end;
     uint32_t first_use, end_use;
-    uint32_t nodes[2];                     // at its entry and exit; 0 if the piece does not reach there
-    uint32_t next_links[2];                // the next stretch without uses at each of those nodes
-    Position first_conflict, end_conflict; // both 0 if there is none
+    uint32_t nodes[2];                         // at its entry and exit; 0 if the piece does not reach there
+    uint32_t next_links[2];                    // the next stretch without uses at each of those nodes
+    StepPosition first_conflict, end_conflict; // both 0 if there is none
     float frequency;
     bool writes;
 } Stretch;
@@ -31,7 +31,7 @@ typedef struct {
     bool pending;
 } Bundle;
 
-typedef struct Regions {
+typedef struct RegionSearch {
     Allocator *allocator;
     const Piece *piece;
     uint32_t *bundles;          // [2 * span + side]
@@ -41,7 +41,7 @@ typedef struct Regions {
     ARRAY(Bundle) nodes;
     ARRAY(uint32_t) pending;
     uint64_t work; // so far, in stretches visited
-} Regions;
+} RegionSearch;
 
 static uint32_t find_bundle(uint32_t *bundles, uint32_t boundary) {
     while (bundles[boundary] != boundary)
@@ -49,8 +49,8 @@ static uint32_t find_bundle(uint32_t *bundles, uint32_t boundary) {
     return boundary;
 }
 
-static Regions *regions_new(Allocator *allocator) {
-    Regions *regions = ARENA_NEW(allocator->arena, Regions, 1);
+static RegionSearch *regions_new(Allocator *allocator) {
+    RegionSearch *regions = ARENA_NEW(allocator->arena, RegionSearch, 1);
     uint32_t count = 2 * allocator->span_count;
     uint32_t *bundles = regions->bundles = ARENA_NEW(allocator->arena, uint32_t, count);
     regions->allocator = allocator;
@@ -71,7 +71,7 @@ static Regions *regions_new(Allocator *allocator) {
 
 // ---- The shape of the piece ----
 
-static uint32_t node_at(Regions *regions, uint32_t boundary) {
+static uint32_t node_at(RegionSearch *regions, uint32_t boundary) {
     uint32_t bundle = regions->bundles[boundary];
     if (!regions->node_ids[bundle]) {
         regions->node_ids[bundle] = regions->nodes.count;
@@ -85,9 +85,9 @@ static bool has_uses(const Stretch *stretch) {
 }
 
 // A join is the business of its edge, and is left out of the uses.
-static void add_stretch(Regions *regions, uint32_t index, uint32_t *next_use) {
+static void add_stretch(RegionSearch *regions, uint32_t index, uint32_t *next_use) {
     const Allocator *allocator = regions->allocator;
-    const Span *span = &allocator->spans[index];
+    const BlockSpan *span = &allocator->spans[index];
     Stretch stretch = {
         .span = index, .start = 2 * span->first_step, .end = 2 * span->end_step, .frequency = span->frequency};
     for (; *next_use < regions->piece->use_count; ++*next_use) {
@@ -112,7 +112,7 @@ static void add_stretch(Regions *regions, uint32_t index, uint32_t *next_use) {
     ARRAY_PUSH(allocator->arena, regions->stretches, stretch);
 }
 
-static void find_stretches(Regions *regions) {
+static void find_stretches(RegionSearch *regions) {
     const Allocator *allocator = regions->allocator;
     const Occupancy *occupancy = allocator->occupancy;
     uint32_t first_chunk = UINT32_MAX, last_chunk = 0, next_use = 0;
@@ -124,7 +124,7 @@ static void find_stretches(Regions *regions) {
     }
     regions->stretches.count = regions->nodes.count = 0;
     ARRAY_PUSH(allocator->arena, regions->nodes, (Bundle){0});
-    for (Position position = first_chunk * CHUNK; position / CHUNK <= last_chunk;) {
+    for (StepPosition position = first_chunk * CHUNK; position / CHUNK <= last_chunk;) {
         uint64_t ahead = regions->live[position / CHUNK] >> position % CHUNK;
         if (!ahead) {
             position = (position / CHUNK + 1) * CHUNK;
@@ -142,14 +142,14 @@ static void find_stretches(Regions *regions) {
 
 // ---- The costs of one register ----
 
-static void clear_conflicts(Regions *regions) {
+static void clear_conflicts(RegionSearch *regions) {
     const Occupancy *occupancy = regions->allocator->occupancy;
     for (uint32_t i = 0; i < occupancy->patches.count; i++)
         regions->conflicts[occupancy->patches.items[i].chunk] = 0;
 }
 
 // Register 0 stands for one that calls clobber, and that is otherwise to be had by eviction.
-static void mark_conflicts(Regions *regions, PhysicalRegister physical) {
+static void mark_conflicts(RegionSearch *regions, PhysicalRegister physical) {
     const Allocator *allocator = regions->allocator;
     const Occupancy *occupancy = allocator->occupancy;
     bool clobbered = !physical || bitset_has(allocator->clobbered, physical);
@@ -164,7 +164,7 @@ static void mark_conflicts(Regions *regions, PhysicalRegister physical) {
     }
 }
 
-static void locate_conflicts(const Regions *regions, Stretch *stretch) {
+static void locate_conflicts(const RegionSearch *regions, Stretch *stretch) {
     stretch->first_conflict = stretch->end_conflict = 0;
     for (uint32_t chunk = stretch->start / CHUNK; chunk * CHUNK < stretch->end; chunk++) {
         uint64_t found = regions->conflicts[chunk] & chunk_positions(chunk, stretch->start, stretch->end);
@@ -176,12 +176,12 @@ static void locate_conflicts(const Regions *regions, Stretch *stretch) {
     }
 }
 
-static Position use_position(const Regions *regions, uint32_t index) {
+static StepPosition use_position(const RegionSearch *regions, uint32_t index) {
     return piece_use(regions->allocator, regions->piece, index)->position;
 }
 
 // What a register saves at one end of a stretch, other than by a link to the other end.
-static float side_bias(const Regions *regions, const Stretch *stretch, uint32_t side) {
+static float side_bias(const RegionSearch *regions, const Stretch *stretch, uint32_t side) {
     // A value that has not changed is in its slot already, and one with a recipe has none.
     bool has_recipe = regions->allocator->variables.items[regions->piece->variable].recipe;
     float store = stretch->frequency * (has_recipe ? 0.05F : 0.5F), load = stretch->frequency;
@@ -201,7 +201,7 @@ static float side_bias(const Regions *regions, const Stretch *stretch, uint32_t 
 }
 
 // How promising the marked register is, judged by the blocks with uses alone.
-static float estimate_register(Regions *regions) {
+static float estimate_register(RegionSearch *regions) {
     float gain = 0;
     for (uint32_t i = 0; i < regions->stretches.count; i++) {
         Stretch *stretch = &regions->stretches.items[i];
@@ -222,13 +222,13 @@ static float estimate_register(Regions *regions) {
 
 // ---- The vote ----
 
-static void make_pending(Regions *regions, uint32_t index) {
+static void make_pending(RegionSearch *regions, uint32_t index) {
     if (!regions->nodes.items[index].pending)
         ARRAY_PUSH(regions->allocator->arena, regions->pending, index);
     regions->nodes.items[index].pending = true;
 }
 
-static void update_vote(Regions *regions, Bundle *node) {
+static void update_vote(RegionSearch *regions, Bundle *node) {
     float sum = node->bias;
     for (uint32_t link = node->first_link; link;) {
         const Stretch *stretch = &regions->stretches.items[link / 2 - 1];
@@ -249,11 +249,11 @@ static void update_vote(Regions *regions, Bundle *node) {
     }
 }
 
-static bool in_register(const Regions *regions, const Stretch *stretch, uint32_t side) {
+static bool in_register(const RegionSearch *regions, const Stretch *stretch, uint32_t side) {
     return regions->nodes.items[stretch->nodes[side]].vote > 0;
 }
 
-static void find_biases(Regions *regions, bool compact) {
+static void find_biases(RegionSearch *regions, bool compact) {
     for (uint32_t i = 0; i < regions->nodes.count; i++) {
         Bundle *node = &regions->nodes.items[i];
         *node = (Bundle){.first_link = node->first_link};
@@ -272,7 +272,7 @@ static void find_biases(Regions *regions, bool compact) {
 
 // Gives what the region saves over a reload in each block. Every change of vote lowers the total cost, so the votes
 // settle; the limit only guards against rounding and slow drift.
-static float vote(Regions *regions, PhysicalRegister physical) {
+static float vote(RegionSearch *regions, PhysicalRegister physical) {
     mark_conflicts(regions, physical);
     find_biases(regions, !physical);
     regions->pending.count = 0;
@@ -300,56 +300,57 @@ static float vote(Regions *regions, PhysicalRegister physical) {
 // ---- The region ----
 
 // The value leaves the register as soon as it can, and comes back as late as it can.
-static void add_intervals(Regions *regions, const Stretch *stretch) {
+static void add_intervals(RegionSearch *regions, const Stretch *stretch) {
     Allocator *allocator = regions->allocator;
     const LiveRange *variable = &allocator->variables.items[regions->piece->variable];
     bool enters = in_register(regions, stretch, 0), leaves = in_register(regions, stretch, 1);
     if (!stretch->end_conflict && enters && leaves) {
-        split_add_interval(allocator, (Interval){stretch->start, stretch->end, 1, false});
+        cg_split_add_interval(allocator, (Interval){stretch->start, stretch->end, 1, false});
         return;
     }
     if (enters) {
-        Position end = split_gap_after(allocator, variable, stretch->start);
+        StepPosition end = cg_split_gap_after(allocator, variable, stretch->start);
         for (uint32_t i = stretch->first_use; i < stretch->end_use; i++)
             if (!stretch->end_conflict || use_position(regions, i) < stretch->first_conflict)
-                end = split_gap_after(allocator, variable, use_position(regions, i));
+                end = cg_split_gap_after(allocator, variable, use_position(regions, i));
         // A call that reads the value takes it from the slot, or else the register would have to survive the call.
         if (stretch->end_conflict && end > stretch->first_conflict)
-            end = split_gap_before(allocator, variable, stretch->first_conflict);
-        split_add_interval(allocator, (Interval){stretch->start, end, 1, false});
+            end = cg_split_gap_before(allocator, variable, stretch->first_conflict);
+        cg_split_add_interval(allocator, (Interval){stretch->start, end, 1, false});
     }
     if (leaves) {
         uint32_t terminator = allocator->spans[stretch->span].first_terminator;
-        Position start =
-            2 * terminator < stretch->end ? split_gap_before(allocator, variable, 2 * terminator) : stretch->end;
+        StepPosition start =
+            2 * terminator < stretch->end ? cg_split_gap_before(allocator, variable, 2 * terminator) : stretch->end;
         for (uint32_t i = stretch->end_use; i-- > stretch->first_use;) {
-            Position position = use_position(regions, i), gap = split_gap_before(allocator, variable, position);
+            StepPosition position = use_position(regions, i), gap = cg_split_gap_before(allocator, variable, position);
             if (gap < start && (gap >= stretch->end_conflict || (position % 2 && position >= stretch->end_conflict)))
                 start = gap;
         }
-        split_add_interval(allocator, (Interval){start, stretch->end, 1, false});
+        cg_split_add_interval(allocator, (Interval){start, stretch->end, 1, false});
     }
 }
 
 typedef struct {
     PhysicalRegister physical;
     float promise;
-} Candidate;
+} RegisterCandidate;
 
 // A callee-saved register is clear of calls but seldom of other values, and the rest are the other way round, so the
 // best of both kinds are tried.
-static void find_candidates(Regions *regions, Candidate candidates[MOST_CANDIDATES]) {
+static void find_candidates(RegionSearch *regions, RegisterCandidate candidates[MOST_CANDIDATES]) {
     const Allocator *allocator = regions->allocator;
     const Bank *bank = &allocator->cache->banks.items[regions->piece->bank];
     for (uint32_t i = 0; i < bank->count; i++) {
         if (bitset_has(allocator->unavailable, bank->order[i]))
             continue;
         mark_conflicts(regions, bank->order[i]);
-        Candidate candidate = {bank->order[i], estimate_register(regions)};
-        Candidate *kind = &candidates[bitset_has(allocator->clobbered, candidate.physical) ? 0 : MOST_CANDIDATES / 2];
+        RegisterCandidate candidate = {bank->order[i], estimate_register(regions)};
+        RegisterCandidate *kind =
+            &candidates[bitset_has(allocator->clobbered, candidate.physical) ? 0 : MOST_CANDIDATES / 2];
         for (uint32_t rank = 0; rank < MOST_CANDIDATES / 2; rank++) {
             if (candidate.promise > kind[rank].promise) {
-                Candidate lesser = kind[rank];
+                RegisterCandidate lesser = kind[rank];
                 kind[rank] = candidate;
                 candidate = lesser;
             }
@@ -358,14 +359,14 @@ static void find_candidates(Regions *regions, Candidate candidates[MOST_CANDIDAT
     regions->work += (uint64_t)bank->count * (regions->piece->use_count + allocator->occupancy->patches.count) / 2;
 }
 
-bool regions_find(Allocator *allocator, const Piece *piece, PhysicalRegister *advice) {
-    Regions *regions = allocator->regions ? allocator->regions : (allocator->regions = regions_new(allocator));
+bool cg_regions_find(Allocator *allocator, const Piece *piece, PhysicalRegister *advice) {
+    RegionSearch *regions = allocator->regions ? allocator->regions : (allocator->regions = regions_new(allocator));
     // Thousands of values that are live across thousands of blocks would take quadratic time.
     if (!piece->use_count || regions->work > WORK_PER_STEP * ((uint64_t)allocator->steps.count + 1000))
         return false;
     regions->piece = piece;
     find_stretches(regions);
-    Candidate candidates[MOST_CANDIDATES + 1] = {0};
+    RegisterCandidate candidates[MOST_CANDIDATES + 1] = {0};
     find_candidates(regions, candidates);
     float best_saving = 0;
     for (uint32_t i = 0; i <= MOST_CANDIDATES; i++) {

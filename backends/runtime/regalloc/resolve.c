@@ -24,36 +24,37 @@ typedef struct {
     uint32_t lane_id; // counts the lanes that have been resolved
     Mark *exits;      // by span: the piece at its end
     uint32_t *joined; // by edge: the latest lane that a join on it writes
-} Resolver;
+} TransferResolver;
 
-static Place piece_place(const Allocator *allocator, const Piece *piece, uint32_t lane) {
+static ValuePlace piece_place(const Allocator *allocator, const Piece *piece, uint32_t lane) {
     const LiveRange *variable = &allocator->variables.items[piece->variable];
     if (piece->physical)
-        return (Place){.kind = PLACE_REGISTER, .id = lane_register(allocator, variable->type, piece->physical, lane)};
+        return (ValuePlace){.kind = PLACE_REGISTER,
+                            .id = lane_register(allocator, variable->type, piece->physical, lane)};
     if (variable->recipe)
-        return (Place){.kind = PLACE_RECIPE, .id = variable->recipe};
-    return (Place){.kind = PLACE_SLOT, .id = variable->first_slot - 1 + lane};
+        return (ValuePlace){.kind = PLACE_RECIPE, .id = variable->recipe};
+    return (ValuePlace){.kind = PLACE_SLOT, .id = variable->first_slot - 1 + lane};
 }
 
 static uint32_t use_lane(const Allocator *allocator, const Use *use) {
     const TypeFacts *type = allocator->variables.items[use->variable].type;
-    return type->lanes ? bits_trailing_zeros(tuples_lanes(allocator->cache, type, use->part)) : 0;
+    return type->lanes ? bits_trailing_zeros(cg_tuples_lanes(allocator->cache, type, use->part)) : 0;
 }
 
-static Place slot_place(const Allocator *allocator, const Use *use) {
+static ValuePlace slot_place(const Allocator *allocator, const Use *use) {
     const TypeFacts *type = allocator->variables.items[use->variable].type;
     uint32_t lane = use_lane(allocator, use);
-    Place place = piece_place(allocator, &(Piece){.variable = use->variable}, lane);
+    ValuePlace place = piece_place(allocator, &(Piece){.variable = use->variable}, lane);
     place.offset = (uint16_t)(banks_part_offset(allocator->cache, use->part) -
                               (type->lanes ? banks_part_offset(allocator->cache, type->lanes[lane]) : 0));
     return place;
 }
 
-Place resolve_use(const Allocator *allocator, const Use *use) {
+ValuePlace cg_resolve_use(const Allocator *allocator, const Use *use) {
     PhysicalRegister physical = allocator->pieces.items[use->piece].physical;
     if (!physical)
         return slot_place(allocator, use);
-    return (Place){.kind = PLACE_REGISTER, .id = banks_part(allocator->cache, physical, use->part)};
+    return (ValuePlace){.kind = PLACE_REGISTER, .id = banks_part(allocator->cache, physical, use->part)};
 }
 
 static uint32_t operand_bits(const Allocator *allocator, const CodeOperand *operand) {
@@ -64,13 +65,13 @@ static uint32_t operand_bits(const Allocator *allocator, const CodeOperand *oper
     return part_bits < bits ? part_bits : bits;
 }
 
-static Place operand_place(const Allocator *allocator, const CodeOperand *operand) {
+static ValuePlace operand_place(const Allocator *allocator, const CodeOperand *operand) {
     if (operand->kind == CODE_PHYSICAL)
-        return (Place){.kind = PLACE_REGISTER, .id = operand->id};
-    return resolve_use(allocator, &allocator->uses.items[operand->value]);
+        return (ValuePlace){.kind = PLACE_REGISTER, .id = operand->id};
+    return cg_resolve_use(allocator, &allocator->uses.items[operand->value]);
 }
 
-Transfer resolve_copy(const Allocator *allocator, const CodeOperand *operands) {
+Transfer cg_resolve_copy(const Allocator *allocator, const CodeOperand *operands) {
     uint32_t to_bits = operand_bits(allocator, &operands[0]), from_bits = operand_bits(allocator, &operands[1]);
     return (Transfer){.to = operand_place(allocator, &operands[0]),
                       .from = operand_place(allocator, &operands[1]),
@@ -94,12 +95,12 @@ static void add_transfer(Allocator *allocator, uint32_t *list, Transfer transfer
 
 // ---- Handovers ----
 
-static void add_handover(Resolver *resolver, Handover handover) {
+static void add_handover(TransferResolver *resolver, Handover handover) {
     if (handover.from != handover.to)
         ARRAY_PUSH(resolver->allocator->arena, resolver->handovers, handover);
 }
 
-static void collect_tiles(Resolver *resolver, const LiveRange *variable, uint32_t lane) {
+static void collect_tiles(TransferResolver *resolver, const LiveRange *variable, uint32_t lane) {
     Allocator *allocator = resolver->allocator;
     resolver->tiles.count = resolver->keys.count = 0;
     for (uint32_t index = variable->first_piece; index; index = allocator->pieces.items[index].next) {
@@ -115,14 +116,14 @@ static void collect_tiles(Resolver *resolver, const LiveRange *variable, uint32_
             ARRAY_PUSH(allocator->arena, resolver->tiles, tile);
         }
     }
-    allocator_sort(allocator, resolver->keys.items, resolver->keys.count);
+    cg_allocator_sort(allocator, resolver->keys.items, resolver->keys.count);
 }
 
-static const Segment *tile_at(const Resolver *resolver, uint32_t rank) {
+static const Segment *tile_at(const TransferResolver *resolver, uint32_t rank) {
     return &resolver->tiles.items[resolver->keys.items[rank] & INT32_MAX];
 }
 
-static void find_handovers_in_gaps(Resolver *resolver, uint32_t lane) {
+static void find_handovers_in_gaps(TransferResolver *resolver, uint32_t lane) {
     const Allocator *allocator = resolver->allocator;
     const Segment *last = NULL, *before_last = NULL;
     for (uint32_t rank = 0; rank < resolver->keys.count; rank++) {
@@ -141,7 +142,7 @@ static void find_handovers_in_gaps(Resolver *resolver, uint32_t lane) {
     }
 }
 
-static void find_handovers_on_edges(Resolver *resolver, const Segment *tile) {
+static void find_handovers_on_edges(TransferResolver *resolver, const Segment *tile) {
     const Allocator *allocator = resolver->allocator;
     uint32_t index = span_index_at(allocator, tile->start);
     index += 2 * allocator->spans[index].first_step < tile->start;
@@ -158,7 +159,7 @@ static const Use *variable_use(const Allocator *allocator, const LiveRange *vari
     return &allocator->uses.items[allocator->use_order[variable->first_use + index]];
 }
 
-static void find_handovers(Resolver *resolver, const LiveRange *variable, uint32_t lane) {
+static void find_handovers(TransferResolver *resolver, const LiveRange *variable, uint32_t lane) {
     const Allocator *allocator = resolver->allocator;
     resolver->lane_id++;
     for (uint32_t i = 0; i < variable->use_count; i++) {
@@ -179,7 +180,7 @@ static bool needs_store(const Allocator *allocator, const Use *use) {
 }
 
 // Dirt spreads from register to register. A chain that is still spreading after a few rounds is taken to be all dirty.
-static void spread_dirt(const Resolver *resolver) {
+static void spread_dirt(const TransferResolver *resolver) {
     enum { ROUNDS = 8 };
     Piece *pieces = resolver->allocator->pieces.items;
     bool spread = true;
@@ -193,7 +194,7 @@ static void spread_dirt(const Resolver *resolver) {
     }
 }
 
-static bool is_cheaper_to_store_at_writes(const Resolver *resolver, const LiveRange *variable) {
+static bool is_cheaper_to_store_at_writes(const TransferResolver *resolver, const LiveRange *variable) {
     const Allocator *allocator = resolver->allocator;
     float at_writes = 0, at_handovers = 0;
     bool possible = true;
@@ -202,7 +203,7 @@ static bool is_cheaper_to_store_at_writes(const Resolver *resolver, const LiveRa
         allocator->pieces.items[use->piece].is_dirty |= (use->flags & USE_WRITES) != 0;
         if (!needs_store(allocator, use))
             continue;
-        at_writes += use->frequency * (float)bits_count(tuples_lanes(allocator->cache, variable->type, use->part));
+        at_writes += use->frequency * (float)bits_count(cg_tuples_lanes(allocator->cache, variable->type, use->part));
         possible &= use->position / 2 < allocator->spans[span_index_at(allocator, use->position)].first_terminator &&
                     !(allocator->steps.items[use->position / 2 + 1].live_flags & allocator->cache->fragile_flags);
     }
@@ -219,7 +220,7 @@ static bool is_cheaper_to_store_at_writes(const Resolver *resolver, const LiveRa
 }
 
 static void store_join(Allocator *allocator, const Use *use) {
-    Transfer transfer = resolve_copy(allocator, &allocator->code->operands.items[use->operand]);
+    Transfer transfer = cg_resolve_copy(allocator, &allocator->code->operands.items[use->operand]);
     transfer.to = slot_place(allocator, use);
     add_transfer(allocator, &allocator->edge_transfers[use->edge], transfer);
 }
@@ -234,7 +235,7 @@ static void store_at_writes(Allocator *allocator, const LiveRange *variable) {
             continue;
         }
         uint32_t after = use->position / 2 + 1;
-        for (uint32_t lanes = tuples_lanes(allocator->cache, variable->type, use->part); lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = cg_tuples_lanes(allocator->cache, variable->type, use->part); lanes; lanes &= lanes - 1) {
             uint32_t lane = bits_trailing_zeros(lanes);
             Transfer store = {.to = piece_place(allocator, &(Piece){.variable = use->variable}, lane),
                               .from = piece_place(allocator, &allocator->pieces.items[use->piece], lane),
@@ -245,7 +246,7 @@ static void store_at_writes(Allocator *allocator, const LiveRange *variable) {
     }
 }
 
-static void resolve_variable(Resolver *resolver, const LiveRange *variable) {
+static void resolve_variable(TransferResolver *resolver, const LiveRange *variable) {
     Allocator *allocator = resolver->allocator;
     resolver->handovers.count = 0;
     for (uint32_t lane = 0; lane < variable->type->lane_count; lane++)
@@ -266,14 +267,14 @@ static void resolve_variable(Resolver *resolver, const LiveRange *variable) {
     }
 }
 
-void resolve_transfers(Allocator *allocator) {
-    Arena *arena = allocator->arena;
+void cg_resolve_transfers(Allocator *allocator) {
+    CgArena *arena = allocator->arena;
     allocator->gap_transfers = ARENA_NEW(arena, uint32_t, allocator->steps.count);
     allocator->edge_transfers = ARENA_NEW(arena, uint32_t, allocator->edge_count);
     ARRAY_PUSH(arena, allocator->transfers, (Transfer){0});
-    Resolver resolver = {.allocator = allocator,
-                         .exits = ARENA_NEW(arena, Mark, allocator->span_count),
-                         .joined = ARENA_NEW(arena, uint32_t, allocator->edge_count)};
+    TransferResolver resolver = {.allocator = allocator,
+                                 .exits = ARENA_NEW(arena, Mark, allocator->span_count),
+                                 .joined = ARENA_NEW(arena, uint32_t, allocator->edge_count)};
     for (VirtualRegister id = 1; id < allocator->variables.count; id++)
         if (allocator->pieces.items[allocator->variables.items[id].first_piece].next)
             resolve_variable(&resolver, &allocator->variables.items[id]);
@@ -281,7 +282,7 @@ void resolve_transfers(Allocator *allocator) {
         for (uint32_t join = allocator->edges[edge].first_join; join; join = allocator->joins.items[join].next) {
             const CodeOperand *operands = join_operands(allocator, join);
             if (!(allocator->uses.items[operands[0].value].flags & USE_GONE))
-                add_transfer(allocator, &allocator->edge_transfers[edge], resolve_copy(allocator, operands));
+                add_transfer(allocator, &allocator->edge_transfers[edge], cg_resolve_copy(allocator, operands));
         }
     }
 }

@@ -17,30 +17,30 @@ typedef struct {
 } Rewriter;
 
 static Site edge_site(const Allocator *allocator, const Edge *edge) {
-    const Span *from = &allocator->spans[edge->from];
+    const BlockSpan *from = &allocator->spans[edge->from];
     return (Site){.before = 2 * from->end_step - 1,
                   .after = 2 * allocator->spans[edge->to].first_step,
-                  .line = steps_line(allocator, from->end_step - 1)};
+                  .line = cg_steps_line(allocator, from->end_step - 1)};
 }
 
 static Site gap_site(const Allocator *allocator, uint32_t index) {
-    return (Site){2 * index - 1, 2 * index, allocator->steps.items[index].live_flags, steps_line(allocator, index)};
+    return (Site){2 * index - 1, 2 * index, allocator->steps.items[index].live_flags, cg_steps_line(allocator, index)};
 }
 
-static bool only_jumps(const Allocator *allocator, const Span *span) {
+static bool only_jumps(const Allocator *allocator, const BlockSpan *span) {
     const Step *last = &allocator->steps.items[span->end_step - 1];
     return span->first_terminator + 1 == span->end_step && step_info(allocator, last)->properties & INSTRUCTION_JUMPS &&
            last->operand_count == 1;
 }
 
 static bool can_hoist_to(Allocator *allocator, uint32_t edge, uint32_t index) {
-    const Span *span = &allocator->spans[allocator->edges[edge].from];
+    const BlockSpan *span = &allocator->spans[allocator->edges[edge].from];
     for (uint32_t next = allocator->edge_transfers[edge]; next; next = allocator->transfers.items[next].next) {
         const Transfer *transfer = &allocator->transfers.items[next];
         if (transfer->to.kind != PLACE_REGISTER ||
             (index < span->first_terminator && transfer->from.kind != PLACE_RECIPE) ||
-            !occupancy_is_free(allocator, (PhysicalRegister)transfer->to.id, 2 * index, 2 * span->end_step - 1) ||
-            !transfer_is_direct(allocator, transfer, allocator->steps.items[index].live_flags))
+            !cg_occupancy_is_free(allocator, (PhysicalRegister)transfer->to.id, 2 * index, 2 * span->end_step - 1) ||
+            !cg_transfer_is_direct(allocator, transfer, allocator->steps.items[index].live_flags))
             return false;
         for (uint32_t i = index; i < span->end_step; i++) {
             const Step *step = &allocator->steps.items[i];
@@ -56,7 +56,7 @@ static bool can_hoist_to(Allocator *allocator, uint32_t edge, uint32_t index) {
 static bool try_hoisting(Rewriter *rewriter, uint32_t edge) {
     enum { JUMP_COST = 4, FARTHEST = 4 };
     Allocator *allocator = rewriter->allocator;
-    const Span *span = &allocator->spans[allocator->edges[edge].from];
+    const BlockSpan *span = &allocator->spans[allocator->edges[edge].from];
     float count = 0, frequency = allocator->edges[edge].frequency;
     for (uint32_t next = allocator->edge_transfers[edge]; next; next = allocator->transfers.items[next].next)
         count++;
@@ -70,7 +70,7 @@ static bool try_hoisting(Rewriter *rewriter, uint32_t edge) {
     for (uint32_t next = allocator->edge_transfers[edge]; next; next = allocator->transfers.items[next].next) {
         const RegisterFacts *target = &allocator->cache->registers[allocator->transfers.items[next].to.id];
         for (uint32_t i = 0; i < target->atom_count; i++)
-            occupancy_fix(allocator, target->atoms[i], 2 * index, 2 * span->end_step);
+            cg_occupancy_fix(allocator, target->atoms[i], 2 * index, 2 * span->end_step);
     }
     rewriter->hoisted[index] = edge + 1;
     return true;
@@ -78,8 +78,8 @@ static bool try_hoisting(Rewriter *rewriter, uint32_t edge) {
 
 static void plan_edge(Rewriter *rewriter, uint32_t edge) {
     Allocator *allocator = rewriter->allocator;
-    const Span *from = &allocator->spans[allocator->edges[edge].from],
-               *to = &allocator->spans[allocator->edges[edge].to];
+    const BlockSpan *from = &allocator->spans[allocator->edges[edge].from],
+                    *to = &allocator->spans[allocator->edges[edge].to];
     if (to->end_entry - to->first_entry == 1)
         rewriter->plans[edge] = EDGE_AT_TARGET;
     else if (only_jumps(allocator, from))
@@ -94,7 +94,7 @@ static void emit_edge(Rewriter *rewriter, uint32_t edge, uint32_t live_flags) {
         return;
     Site site = edge_site(allocator, &allocator->edges[edge]);
     site.live_flags = live_flags;
-    transfer_emit_list(&rewriter->emitter, site, allocator->edge_transfers[edge]);
+    cg_transfer_emit_list(&rewriter->emitter, site, allocator->edge_transfers[edge]);
 }
 
 static void rewrite_copy(Rewriter *rewriter, uint32_t index) {
@@ -104,11 +104,11 @@ static void rewrite_copy(Rewriter *rewriter, uint32_t index) {
     if (operands[0].kind == CODE_VIRTUAL && allocator->uses.items[operands[0].value].flags & USE_GONE)
         return;
     bool sets_reserved = operands[0].kind == CODE_PHYSICAL && bitset_has(allocator->unavailable, operands[0].id);
-    Transfer transfer = resolve_copy(allocator, operands);
+    Transfer transfer = cg_resolve_copy(allocator, operands);
     transfer.reason = step->reason ? step->reason : operands[0].kind != operands[1].kind ? REASON_FIXED : REASON_CLASS;
     uint32_t first = allocator->origins.count;
-    transfer_emit(&rewriter->emitter,
-                  (Site){2 * index, 2 * index + 1, step[1].live_flags, steps_line(allocator, index)}, transfer);
+    cg_transfer_emit(&rewriter->emitter,
+                     (Site){2 * index, 2 * index + 1, step[1].live_flags, cg_steps_line(allocator, index)}, transfer);
     for (uint32_t i = first; sets_reserved && i < allocator->origins.count; i++)
         allocator->origins.items[i].serves = step->origin + 1;
 }
@@ -134,14 +134,14 @@ static void rewrite_instruction(Rewriter *rewriter, const Step *step) {
     ARRAY_PUSH(allocator->arena, allocator->origins, (Origin){.instruction = step->origin, .swapped = step->swapped});
 }
 
-static void rewrite_steps(Rewriter *rewriter, const Span *span) {
+static void rewrite_steps(Rewriter *rewriter, const BlockSpan *span) {
     Allocator *allocator = rewriter->allocator;
     if (span->end_entry - span->first_entry == 1)
         emit_edge(rewriter, span->first_entry, 0);
     for (uint32_t i = span->first_step + 1; i < span->end_step; i++) {
         const Step *step = &allocator->steps.items[i];
         if (allocator->gap_transfers[i])
-            transfer_emit_list(&rewriter->emitter, gap_site(allocator, i), allocator->gap_transfers[i]);
+            cg_transfer_emit_list(&rewriter->emitter, gap_site(allocator, i), allocator->gap_transfers[i]);
         if (rewriter->hoisted[i])
             emit_edge(rewriter, rewriter->hoisted[i] - 1, step->live_flags);
         if (i == span->first_terminator && span->first_exit < span->end_exit &&
@@ -155,7 +155,7 @@ static void rewrite_steps(Rewriter *rewriter, const Span *span) {
 }
 
 // Makes the block, still empty, and leads the source's list of successors to it.
-static void open_edge_block(Rewriter *rewriter, const Span *from, uint32_t exit) {
+static void open_edge_block(Rewriter *rewriter, const BlockSpan *from, uint32_t exit) {
     Allocator *allocator = rewriter->allocator;
     Code *code = allocator->code;
     const Edge *edge = &allocator->edges[allocator->exits[exit]];
@@ -187,7 +187,7 @@ static void fill_edge_block(Rewriter *rewriter, uint32_t edge) {
     ARRAY_PUSH(allocator->arena, rewriter->order, id);
 }
 
-static void rewrite_span(Rewriter *rewriter, const Span *span) {
+static void rewrite_span(Rewriter *rewriter, const BlockSpan *span) {
     Allocator *allocator = rewriter->allocator;
     Code *code = allocator->code;
     for (uint32_t i = span->first_exit; i < span->end_exit; i++) {
@@ -205,8 +205,8 @@ static void rewrite_span(Rewriter *rewriter, const Span *span) {
             fill_edge_block(rewriter, allocator->exits[i]);
 }
 
-void rewrite_code(Allocator *allocator) {
-    Arena *arena = allocator->arena;
+void cg_rewrite_code(Allocator *allocator) {
+    CgArena *arena = allocator->arena;
     Code *code = allocator->code;
     Rewriter rewriter = {.allocator = allocator,
                          .emitter = {.allocator = allocator},

@@ -8,9 +8,9 @@ typedef struct {
     StackObject shape;
     uint32_t lane_count;
     ARRAY(uint32_t) free;
-} Pool;
+} SlotPool;
 
-typedef ARRAY(Pool) Pools;
+typedef ARRAY(SlotPool) Pools;
 
 static bool needs_slot(const Allocator *allocator, const LiveRange *variable) {
     for (uint32_t i = variable->first_piece; i && !variable->recipe; i = allocator->pieces.items[i].next)
@@ -19,21 +19,21 @@ static bool needs_slot(const Allocator *allocator, const LiveRange *variable) {
     return false;
 }
 
-static Pool *find_pool(Allocator *allocator, Pools *pools, const LiveRange *variable) {
+static SlotPool *find_pool(Allocator *allocator, Pools *pools, const LiveRange *variable) {
     const TypeFacts *type = variable->type;
-    BankId bank = type->lanes                  ? banks_type(allocator->cache, type->lane_type)->home
+    BankId bank = type->lanes                  ? cg_banks_type(allocator->cache, type->lane_type)->home
                   : variable->bank == BANK_ANY ? type->home
                                                : variable->bank;
-    StackObject shape = move_slot_for(allocator->cache, allocator->cache->banks.items[bank].order[0], type->bits);
-    for (Pool *pool = pools->items; pools->count && pool < pools->items + pools->count; pool++)
+    StackObject shape = cg_move_slot_for(allocator->cache, allocator->cache->banks.items[bank].order[0], type->bits);
+    for (SlotPool *pool = pools->items; pools->count && pool < pools->items + pools->count; pool++)
         if (pool->shape.size == shape.size && pool->shape.alignment == shape.alignment &&
             pool->lane_count == type->lane_count)
             return pool;
-    ARRAY_PUSH(allocator->arena, *pools, (Pool){.shape = shape, .lane_count = type->lane_count});
+    ARRAY_PUSH(allocator->arena, *pools, (SlotPool){.shape = shape, .lane_count = type->lane_count});
     return &pools->items[pools->count - 1];
 }
 
-void slots_assign(Allocator *allocator) {
+void cg_slots_assign(Allocator *allocator) {
     ARRAY(uint64_t) events = {0}; // a variable's end sorts before another's start at the same position
     for (VirtualRegister id = 1; id < allocator->variables.count; id++) {
         const LiveRange *variable = &allocator->variables.items[id];
@@ -44,11 +44,11 @@ void slots_assign(Allocator *allocator) {
         if (!allocator->code->calls_returns_twice)
             ARRAY_PUSH(allocator->arena, events, (uint64_t)((hull.end + 1) & ~1U) << 32 | id);
     }
-    allocator_sort(allocator, events.items, events.count);
+    cg_allocator_sort(allocator, events.items, events.count);
     Pools pools = {0};
     for (uint32_t i = 0; i < events.count; i++) {
         LiveRange *variable = &allocator->variables.items[(uint32_t)events.items[i]];
-        Pool *pool = find_pool(allocator, &pools, variable);
+        SlotPool *pool = find_pool(allocator, &pools, variable);
         if (variable->first_slot) {
             ARRAY_PUSH(allocator->arena, pool->free, variable->first_slot);
         } else if (pool->free.count) {

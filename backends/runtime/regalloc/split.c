@@ -13,14 +13,14 @@ static bool is_glued(const Allocator *allocator, uint32_t recipe_changes, uint32
     return allocator->steps.items[index].glued || allocator->steps.items[index].live_flags & recipe_changes;
 }
 
-Position split_gap_before(const Allocator *allocator, const LiveRange *variable, Position position) {
+StepPosition cg_split_gap_before(const Allocator *allocator, const LiveRange *variable, StepPosition position) {
     uint32_t index = position / 2, changes = recipe_flags(allocator, variable->recipe);
     while (is_glued(allocator, changes, index))
         index--;
     return 2 * index;
 }
 
-Position split_gap_after(const Allocator *allocator, const LiveRange *variable, Position position) {
+StepPosition cg_split_gap_after(const Allocator *allocator, const LiveRange *variable, StepPosition position) {
     uint32_t index = position / 2 + 1, changes = recipe_flags(allocator, variable->recipe);
     while (is_glued(allocator, changes, index))
         index++;
@@ -40,7 +40,7 @@ static float use_gain(const Allocator *allocator, const LiveRange *variable, con
     return (float)cost / (float)(2 * PLAIN_COST);
 }
 
-void split_measure(Allocator *allocator, uint32_t index) {
+void cg_split_measure(Allocator *allocator, uint32_t index) {
     Piece *piece = &allocator->pieces.items[index];
     LiveRange *variable = &allocator->variables.items[piece->variable];
     for (uint32_t i = 0; i < piece->segment_count; i++) {
@@ -56,24 +56,24 @@ void split_measure(Allocator *allocator, uint32_t index) {
         piece->bank = banks_meet(allocator->cache, piece->bank, use->bank);
     }
     if (piece->bank == BANK_ANY) {
-        piece->bank = banks_for_waiting(allocator->cache, variable->type, variable->bank);
+        piece->bank = cg_banks_for_waiting(allocator->cache, variable->type, variable->bank);
     } else if (piece->bank != variable->bank) {
         piece->bank = banks_meet(allocator->cache, piece->bank, variable->type->holders);
         piece->bank = banks_is_roomy(allocator->cache, piece->bank) ? piece->bank : variable->bank;
     }
     piece->weight = piece->gain / ((float)piece->size + SIZE_OFFSET);
     // Of two that must have a register, the one with less choice goes first.
-    if (piece->stage == STAGE_FINAL)
+    if (piece->stage == PIECE_FINAL)
         piece->weight = FINAL_WEIGHT * ((float)variable->type->lane_count +
                                         1 / (float)(allocator->cache->banks.items[piece->bank].count + 1));
     else if (!needs_register && piece->gain <= 0)
-        piece->stage = STAGE_WAITING;
+        piece->stage = PIECE_WAITING;
     piece->next = variable->first_piece;
     variable->first_piece = index;
 }
 
-void split_add_interval(Allocator *allocator, Interval interval) {
-    Splitter *splitter = allocator->splitter;
+void cg_split_add_interval(Allocator *allocator, Interval interval) {
+    PieceSplitter *splitter = allocator->splitter;
     Interval *last = splitter->intervals.count ? &splitter->intervals.items[splitter->intervals.count - 1] : NULL;
     if (last && last->group == interval.group && last->end >= interval.start)
         last->end = interval.end > last->end ? interval.end : last->end;
@@ -91,7 +91,7 @@ static void add_cut(Allocator *allocator, Piece *groups, Segment cut) {
 }
 
 static void cut_segments(Allocator *allocator, const Piece *whole, Piece *groups) {
-    Splitter *splitter = allocator->splitter;
+    PieceSplitter *splitter = allocator->splitter;
     const Interval *first = splitter->intervals.items, *end = first + splitter->intervals.count, *next = first;
     splitter->cuts.count = 0;
     for (uint32_t i = 0; i < whole->segment_count; i++) {
@@ -100,7 +100,7 @@ static void cut_segments(Allocator *allocator, const Piece *whole, Piece *groups
             next = first;
         while (next < end && next->end <= segment->start)
             next++;
-        Position rest = segment->start;
+        StepPosition rest = segment->start;
         for (const Interval *interval = next; interval < end && interval->start < segment->end; interval++) {
             Segment cut = {interval->start > segment->start ? interval->start : segment->start,
                            interval->end < segment->end ? interval->end : segment->end, segment->lane, interval->group};
@@ -117,11 +117,11 @@ static void cut_segments(Allocator *allocator, const Piece *whole, Piece *groups
 
 // Goes over the uses twice: to count each group's, and to put them in place.
 static void deal_uses(Allocator *allocator, const Piece *whole, Piece *groups, bool placing) {
-    const Splitter *splitter = allocator->splitter;
+    const PieceSplitter *splitter = allocator->splitter;
     const Interval *interval = splitter->intervals.items, *end = interval + splitter->intervals.count;
     for (uint32_t i = 0; i < whole->use_count; i++) {
         uint32_t use = splitter->spare_uses.items[i];
-        Position position = allocator->uses.items[use].position;
+        StepPosition position = allocator->uses.items[use].position;
         while (interval < end && interval->end <= position)
             interval++;
         Piece *group = &groups[interval < end && interval->start <= position ? interval->group : 0];
@@ -132,15 +132,15 @@ static void deal_uses(Allocator *allocator, const Piece *whole, Piece *groups, b
 }
 
 // Gives the piece of group 0; the others follow it.
-static uint32_t cut_piece(Allocator *allocator, uint32_t index, uint32_t group_count, Stage stage) {
-    Splitter *splitter = allocator->splitter;
+static uint32_t cut_piece(Allocator *allocator, uint32_t index, uint32_t group_count, PieceStage stage) {
+    PieceSplitter *splitter = allocator->splitter;
     Piece whole = allocator->pieces.items[index];
     allocator->pieces.items[index].segment_count = 0;
     uint32_t first = allocator->pieces.count;
     for (uint32_t group = 0; group <= group_count; group++)
         ARRAY_PUSH(allocator->arena, allocator->pieces,
                    (Piece){.variable = whole.variable,
-                           .stage = (uint8_t)(group ? stage : STAGE_WAITING),
+                           .stage = (uint8_t)(group ? stage : PIECE_WAITING),
                            .region_splits = whole.region_splits});
     Piece *groups = &allocator->pieces.items[first];
 
@@ -163,7 +163,7 @@ static uint32_t cut_piece(Allocator *allocator, uint32_t index, uint32_t group_c
         allocator->segments.items[group->first_segment + group->segment_count++] = splitter->cuts.items[i];
     }
     for (uint32_t group = 0; group <= group_count; group++)
-        split_measure(allocator, first + group);
+        cg_split_measure(allocator, first + group);
     return first;
 }
 
@@ -173,19 +173,20 @@ typedef enum { CUT_AT_BLOCKS, CUT_AT_CALLS, CUT_AT_GAPS, CUT_EVERYWHERE } CutRul
 
 // A run of uses that stay in one piece.
 typedef struct {
-    Position start, end;
+    StepPosition start, end;
     uint32_t use_count;
     bool needs_register, writes;
-} Cluster;
+} UseCluster;
 
-static bool has_call(const Allocator *allocator, Position start, Position end) {
+static bool has_call(const Allocator *allocator, StepPosition start, StepPosition end) {
     for (uint32_t chunk = start / CHUNK; start < end && chunk * CHUNK < end; chunk++)
         if (allocator->occupancy->calls[chunk] & chunk_positions(chunk, start, end))
             return true;
     return false;
 }
 
-static bool cuts_between(const Allocator *allocator, CutRule rule, uint32_t long_gap, Position end, Position start) {
+static bool cuts_between(const Allocator *allocator, CutRule rule, uint32_t long_gap, StepPosition end,
+                         StepPosition start) {
     switch (rule) {
     case CUT_AT_BLOCKS: return span_index_at(allocator, end - 1) != span_index_at(allocator, start);
     case CUT_AT_CALLS: return has_call(allocator, end - 1, start);
@@ -195,7 +196,7 @@ static bool cuts_between(const Allocator *allocator, CutRule rule, uint32_t long
     return true;
 }
 
-static bool is_live_at(const Allocator *allocator, const Piece *piece, Position position) {
+static bool is_live_at(const Allocator *allocator, const Piece *piece, StepPosition position) {
     const Occupancy *occupancy = allocator->occupancy;
     if (allocator->variables.items[piece->variable].type->lanes) {
         for (uint32_t i = 0; i < occupancy->patches.count; i++)
@@ -218,8 +219,8 @@ static bool is_live_at(const Allocator *allocator, const Piece *piece, Position 
 
 // A lone copy can use the slot as well as a register. An instruction that only reads, where the value lives on, takes
 // a loan: that frees the register for the instruction's own result, and needs none that survives a call.
-static void close_cluster(Allocator *allocator, const Piece *piece, CutRule rule, const Cluster *cluster,
-                          Position last_use) {
+static void close_cluster(Allocator *allocator, const Piece *piece, CutRule rule, const UseCluster *cluster,
+                          StepPosition last_use) {
     if (!cluster->needs_register && (cluster->use_count < 2 || rule == CUT_EVERYWHERE))
         return;
     Interval interval = {cluster->start, cluster->end, allocator->splitter->intervals.count + 1, false};
@@ -227,27 +228,27 @@ static void close_cluster(Allocator *allocator, const Piece *piece, CutRule rule
         interval.end = last_use + 1;
         interval.is_loan = true;
     }
-    split_add_interval(allocator, interval);
+    cg_split_add_interval(allocator, interval);
 }
 
 static uint32_t find_clusters(Allocator *allocator, const Piece *piece, CutRule rule, uint32_t long_gap) {
     const LiveRange *variable = &allocator->variables.items[piece->variable];
     allocator->splitter->intervals.count = 0;
-    Cluster cluster = {0};
-    Position last_use = 0;
+    UseCluster cluster = {0};
+    StepPosition last_use = 0;
     for (uint32_t i = 0; i < piece->use_count; i++) {
         const Use *use = piece_use(allocator, piece, i);
         // A join needs no register, and to give it one would only add a move beside the edge.
         if (use->flags & USE_FLEXIBLE && (rule == CUT_EVERYWHERE || use->flags & USE_JOINS) &&
             !(use->flags & USE_WRITES && use->position < cluster.end))
             continue;
-        Position start = split_gap_before(allocator, variable, use->position);
+        StepPosition start = cg_split_gap_before(allocator, variable, use->position);
         if (!cluster.use_count ||
             (start >= cluster.end && cuts_between(allocator, rule, long_gap, cluster.end, start))) {
             close_cluster(allocator, piece, rule, &cluster, last_use);
-            cluster = (Cluster){.start = start};
+            cluster = (UseCluster){.start = start};
         }
-        cluster.end = split_gap_after(allocator, variable, use->position);
+        cluster.end = cg_split_gap_after(allocator, variable, use->position);
         cluster.use_count++;
         cluster.needs_register |= !(use->flags & USE_FLEXIBLE);
         cluster.writes |= use->flags & USE_WRITES;
@@ -260,14 +261,14 @@ static uint32_t find_clusters(Allocator *allocator, const Piece *piece, CutRule 
 static uint32_t longest_gap(const Allocator *allocator, const Piece *piece, Segment hull) {
     uint32_t longest = 0;
     for (uint32_t i = 0; i <= piece->use_count; i++) {
-        Position end = i < piece->use_count ? piece_use(allocator, piece, i)->position : hull.end;
+        StepPosition end = i < piece->use_count ? piece_use(allocator, piece, i)->position : hull.end;
         longest = end > hull.start + longest ? end - hull.start : longest;
         hull.start = end;
     }
     return longest;
 }
 
-static bool intervals_cover(const Splitter *splitter, Segment hull) {
+static bool intervals_cover(const PieceSplitter *splitter, Segment hull) {
     return splitter->intervals.count == 1 && splitter->intervals.items->start <= hull.start &&
            splitter->intervals.items->end >= hull.end;
 }
@@ -275,26 +276,26 @@ static bool intervals_cover(const Splitter *splitter, Segment hull) {
 static bool split_by_regions(Allocator *allocator, uint32_t index) {
     Piece *piece = &allocator->pieces.items[index];
     PhysicalRegister advice = 0;
-    if (piece->region_splits >= MOST_REGION_SPLITS || !regions_find(allocator, piece, &advice))
+    if (piece->region_splits >= MOST_REGION_SPLITS || !cg_regions_find(allocator, piece, &advice))
         return false;
     piece->region_splits++;
-    uint32_t rest = cut_piece(allocator, index, 1, STAGE_NEW);
-    allocator->pieces.items[rest].stage = STAGE_DEFERRED;
+    uint32_t rest = cut_piece(allocator, index, 1, PIECE_NEW);
+    allocator->pieces.items[rest].stage = PIECE_DEFERRED;
     allocator->pieces.items[rest + 1].advice = advice;
     return true;
 }
 
-void split_at_long_gaps(Allocator *allocator, uint32_t index) {
+void cg_split_at_long_gaps(Allocator *allocator, uint32_t index) {
     uint32_t count = find_clusters(allocator, &allocator->pieces.items[index], CUT_AT_GAPS, CHUNK / 4);
     Piece *piece = &allocator->pieces.items[index];
     if (intervals_cover(allocator->splitter,
                         segments_hull(&allocator->segments.items[piece->first_segment], piece->segment_count)))
-        cut_piece(allocator, index, find_clusters(allocator, piece, CUT_EVERYWHERE, 0), STAGE_FINAL);
+        cut_piece(allocator, index, find_clusters(allocator, piece, CUT_EVERYWHERE, 0), PIECE_FINAL);
     else if (count)
-        cut_piece(allocator, index, count, STAGE_NEW);
+        cut_piece(allocator, index, count, PIECE_NEW);
 }
 
-void split_piece(Allocator *allocator, uint32_t index) {
+void cg_split_piece(Allocator *allocator, uint32_t index) {
     const Piece *piece = &allocator->pieces.items[index];
     Segment hull = segments_hull(&allocator->segments.items[piece->first_segment], piece->segment_count);
     bool is_local = span_index_at(allocator, hull.start) == span_index_at(allocator, hull.end - 1);
@@ -308,5 +309,5 @@ void split_piece(Allocator *allocator, uint32_t index) {
         count = find_clusters(allocator, piece, rule, 0);
     }
     if (count)
-        cut_piece(allocator, index, count, rule == CUT_EVERYWHERE ? STAGE_FINAL : STAGE_NEW);
+        cut_piece(allocator, index, count, rule == CUT_EVERYWHERE ? PIECE_FINAL : PIECE_NEW);
 }

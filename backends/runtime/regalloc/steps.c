@@ -4,7 +4,7 @@
 // Every instruction takes room, however seldom it runs.
 static const float LEAST_FREQUENCY = 1.0F / 128;
 
-VirtualRegister steps_new_virtual(Allocator *allocator, const TypeFacts *type) {
+VirtualRegister cg_steps_new_virtual(Allocator *allocator, const TypeFacts *type) {
     ARRAY_PUSH(allocator->arena, allocator->variables, (LiveRange){.type = type});
     return allocator->variables.count - 1;
 }
@@ -17,7 +17,7 @@ static uint32_t add_copy_operands(Allocator *allocator, CodeOperand to, CodeOper
     return allocator->code->operands.count - 2;
 }
 
-Step steps_copy(Allocator *allocator, const Step *served, CodeOperand to, CodeOperand from) {
+Step cg_steps_copy(Allocator *allocator, const Step *served, CodeOperand to, CodeOperand from) {
     return (Step){.opcode = OPCODE_COPY,
                   .first_operand = add_copy_operands(allocator, to, from),
                   .operand_count = 2,
@@ -25,16 +25,16 @@ Step steps_copy(Allocator *allocator, const Step *served, CodeOperand to, CodeOp
                   .span = served->span};
 }
 
-void steps_add_join(Allocator *allocator, uint32_t edge, CodeOperand to, CodeOperand from) {
+void cg_steps_add_join(Allocator *allocator, uint32_t edge, CodeOperand to, CodeOperand from) {
     Join join = {.first_operand = add_copy_operands(allocator, to, from), .next = allocator->edges[edge].first_join};
     allocator->edges[edge].first_join = allocator->joins.count;
     ARRAY_PUSH(allocator->arena, allocator->joins, join);
 }
 
-void steps_replace(Allocator *allocator, Steps steps) {
+void cg_steps_replace(Allocator *allocator, Steps steps) {
     allocator->steps = steps;
     for (uint32_t index = 0, i = 0; index < allocator->span_count; index++) {
-        Span *span = &allocator->spans[index];
+        BlockSpan *span = &allocator->spans[index];
         span->first_step = i;
         while (steps.items[i].span == index)
             i++;
@@ -62,7 +62,7 @@ static bool is_pure(const Allocator *allocator, const InstructionInfo *info) {
     return info->operands[0].tied_to == NO_OPERAND;
 }
 
-bool steps_is_repeatable(const Allocator *allocator, const Step *step) {
+bool cg_steps_is_repeatable(const Allocator *allocator, const Step *step) {
     const CodeOperand *operands = step_operands(allocator, step);
     if (!step->operand_count || operands[0].kind != CODE_VIRTUAL || !(operands[0].flags & CODE_WRITTEN))
         return false;
@@ -75,7 +75,7 @@ bool steps_is_repeatable(const Allocator *allocator, const Step *step) {
     return !step_is_described(step) || is_pure(allocator, step_info(allocator, step));
 }
 
-BankId steps_operand_bank(Allocator *allocator, const Step *step, uint32_t index) {
+BankId cg_steps_operand_bank(Allocator *allocator, const Step *step, uint32_t index) {
     const CodeOperand *operand = &step_operands(allocator, step)[index];
     const InstructionInfo *info = step_info(allocator, step);
     BankId bank = BANK_ANY;
@@ -83,22 +83,22 @@ BankId steps_operand_bank(Allocator *allocator, const Step *step, uint32_t index
         bank = allocator->cache->class_banks[info->operands[index].register_class];
     if (!operand->part)
         return bank;
-    return banks_with_part(allocator->cache, allocator->variables.items[operand->id].type->holders, operand->part,
-                           bank);
+    return cg_banks_with_part(allocator->cache, allocator->variables.items[operand->id].type->holders, operand->part,
+                              bank);
 }
 
-uint32_t steps_line(const Allocator *allocator, uint32_t step) {
+uint32_t cg_steps_line(const Allocator *allocator, uint32_t step) {
     uint32_t origin = allocator->steps.items[step].origin;
     return origin == NO_ORIGIN ? 0 : allocator->selected[origin].line;
 }
 
 // The selector's blocks know their own frequencies but not those of their edges. An edge that is the only way into a
 // block runs as often as the block; the other edges out of its source share what is left.
-static void estimate_edge_frequencies(Allocator *allocator, const Span *from) {
+static void estimate_edge_frequencies(Allocator *allocator, const BlockSpan *from) {
     float left = from->frequency;
     uint32_t unknown = 0;
     for (uint32_t i = from->first_exit; i < from->end_exit; i++) {
-        const Span *to = &allocator->spans[allocator->edges[allocator->exits[i]].to];
+        const BlockSpan *to = &allocator->spans[allocator->edges[allocator->exits[i]].to];
         if (to->end_entry - to->first_entry == 1)
             left -= to->frequency;
         else
@@ -106,7 +106,7 @@ static void estimate_edge_frequencies(Allocator *allocator, const Span *from) {
     }
     for (uint32_t i = from->first_exit; i < from->end_exit; i++) {
         Edge *edge = &allocator->edges[allocator->exits[i]];
-        const Span *to = &allocator->spans[edge->to];
+        const BlockSpan *to = &allocator->spans[edge->to];
         float share = to->end_entry - to->first_entry == 1 ? to->frequency : left / (float)unknown;
         edge->frequency = share > to->frequency ? to->frequency : share < LEAST_FREQUENCY ? LEAST_FREQUENCY : share;
     }
@@ -114,7 +114,7 @@ static void estimate_edge_frequencies(Allocator *allocator, const Span *from) {
 
 static void build_edges(Allocator *allocator, const uint32_t *span_numbers) {
     const Code *code = allocator->code;
-    Span *spans = allocator->spans;
+    BlockSpan *spans = allocator->spans;
     for (uint32_t index = 0; index < allocator->span_count; index++) {
         const CodeBlock *block = &code->blocks.items[spans[index].block];
         for (uint32_t i = 0; i < block->successor_count; i++)
@@ -162,17 +162,17 @@ static void note_changes(Allocator *allocator, const Step *step) {
 }
 
 // `entries` gives, for each block, 1 + the last edge from it that was seen.
-static void add_phi(Allocator *allocator, const CodeInstruction *phi, const Span *span, const uint32_t *entries) {
+static void add_phi(Allocator *allocator, const CodeInstruction *phi, const BlockSpan *span, const uint32_t *entries) {
     for (uint32_t i = 1; i < phi->operand_count; i += 2) {
         const CodeOperand *operands = code_operands(allocator->code, phi);
         uint32_t entry = entries[operands[i + 1].id];
         if (entry > span->first_entry)
-            steps_add_join(allocator, entry - 1, operands[0], operands[i]);
+            cg_steps_add_join(allocator, entry - 1, operands[0], operands[i]);
     }
 }
 
 static void add_block(Allocator *allocator, Steps *steps, uint32_t index, uint32_t *entries) {
-    const Span *span = &allocator->spans[index];
+    const BlockSpan *span = &allocator->spans[index];
     const CodeBlock *block = &allocator->code->blocks.items[span->block];
     for (uint32_t edge = span->first_entry; edge < span->end_entry; edge++)
         entries[allocator->spans[allocator->edges[edge].from].block] = edge + 1;
@@ -193,26 +193,26 @@ static void add_block(Allocator *allocator, Steps *steps, uint32_t index, uint32
     }
 }
 
-void steps_build(Allocator *allocator) {
+void cg_steps_build(Allocator *allocator) {
     const Code *code = allocator->code;
     ARRAY_RESERVE(allocator->arena, allocator->variables, code->virtual_types.count + 16);
-    const TypeFacts *type = banks_type(allocator->cache, TYPE_NONE);
-    steps_new_virtual(allocator, type);
+    const TypeFacts *type = cg_banks_type(allocator->cache, TYPE_NONE);
+    cg_steps_new_virtual(allocator, type);
     for (VirtualRegister id = 1; id < code->virtual_types.count; id++) {
         if (type->type != code->virtual_types.items[id])
-            type = banks_type(allocator->cache, code->virtual_types.items[id]);
-        steps_new_virtual(allocator, type);
+            type = cg_banks_type(allocator->cache, code->virtual_types.items[id]);
+        cg_steps_new_virtual(allocator, type);
     }
 
     allocator->span_count = code->order.count;
-    allocator->spans = ARENA_NEW(allocator->arena, Span, allocator->span_count);
+    allocator->spans = ARENA_NEW(allocator->arena, BlockSpan, allocator->span_count);
     uint32_t *span_numbers = ARENA_NEW(allocator->arena, uint32_t, code->blocks.count);
     float entry_frequency = code->blocks.items[code->order.items[0]].frequency;
     for (uint32_t index = 0; index < allocator->span_count; index++) {
         BlockId block = code->order.items[index];
         float frequency = entry_frequency > 0 ? code->blocks.items[block].frequency / entry_frequency : 1;
         allocator->spans[index] =
-            (Span){.block = block, .frequency = LEAST_FREQUENCY + (frequency < 1e12F ? frequency : 1e12F)};
+            (BlockSpan){.block = block, .frequency = LEAST_FREQUENCY + (frequency < 1e12F ? frequency : 1e12F)};
         span_numbers[block] = index + 1;
     }
     build_edges(allocator, span_numbers);
@@ -224,5 +224,5 @@ void steps_build(Allocator *allocator) {
     for (uint32_t index = 0; index < allocator->span_count; index++)
         add_block(allocator, &steps, index, entries);
     steps.items[steps.count++] = (Step){.origin = NO_ORIGIN, .span = allocator->span_count};
-    steps_replace(allocator, steps);
+    cg_steps_replace(allocator, steps);
 }

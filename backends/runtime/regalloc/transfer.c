@@ -6,8 +6,8 @@
 #include "regalloc/moves.h"
 #include "regalloc/occupancy.h"
 
-static Place register_place(PhysicalRegister physical) {
-    return (Place){.kind = PLACE_REGISTER, .id = physical};
+static ValuePlace register_place(PhysicalRegister physical) {
+    return (ValuePlace){.kind = PLACE_REGISTER, .id = physical};
 }
 
 // ---- One instruction ----
@@ -30,16 +30,16 @@ static PhysicalRegister recipe_target(const Allocator *allocator, const Transfer
 static MoveChoice choose(Allocator *allocator, const Transfer *transfer, uint32_t live_flags) {
     MoveRequest request = {
         .kind = MOVE_COPY, .bits = transfer->bits, .keeps_rest = transfer->keeps_rest, .live_flags = live_flags};
-    const Place *memory = transfer->to.kind == PLACE_SLOT     ? &transfer->to
-                          : transfer->from.kind == PLACE_SLOT ? &transfer->from
-                                                              : NULL;
+    const ValuePlace *memory = transfer->to.kind == PLACE_SLOT     ? &transfer->to
+                               : transfer->from.kind == PLACE_SLOT ? &transfer->from
+                                                                   : NULL;
     if (memory) {
         request.kind = memory == &transfer->to ? MOVE_STORE : MOVE_LOAD;
         request.room = (uint32_t)allocator->code->slots.items[memory->id].size * 8 - memory->offset;
     }
     request.to = transfer->to.kind == PLACE_REGISTER ? (PhysicalRegister)transfer->to.id : 0;
     request.from = transfer->from.kind == PLACE_REGISTER ? (PhysicalRegister)transfer->from.id : 0;
-    return move_choose(allocator->cache, request);
+    return cg_move_choose(allocator->cache, request);
 }
 
 // A recipe that copies a reserved register is that register.
@@ -51,7 +51,7 @@ static Transfer see_through_recipe(const Allocator *allocator, Transfer transfer
 }
 
 static bool is_idle(const Allocator *allocator, const Transfer *transfer) {
-    const Place *to = &transfer->to, *from = &transfer->from;
+    const ValuePlace *to = &transfer->to, *from = &transfer->from;
     if (to->kind == PLACE_RECIPE ||
         (from->kind == PLACE_RECIPE && allocator->steps.items[from->id].opcode == OPCODE_UNDEFINED))
         return true;
@@ -59,10 +59,10 @@ static bool is_idle(const Allocator *allocator, const Transfer *transfer) {
         return false;
     if (to->kind == PLACE_SLOT)
         return to->id == from->id && to->offset == from->offset;
-    return banks_are_aliases(allocator->cache, (PhysicalRegister)to->id, (PhysicalRegister)from->id);
+    return cg_banks_are_aliases(allocator->cache, (PhysicalRegister)to->id, (PhysicalRegister)from->id);
 }
 
-bool transfer_is_direct(Allocator *allocator, const Transfer *given, uint32_t live_flags) {
+bool cg_transfer_is_direct(Allocator *allocator, const Transfer *given, uint32_t live_flags) {
     Transfer transfer = see_through_recipe(allocator, *given);
     if (transfer.to.kind == PLACE_SLOT && transfer.from.kind != PLACE_REGISTER)
         return false;
@@ -90,7 +90,7 @@ static void emit_recipe(Emitter *emitter, const Transfer *transfer) {
 }
 
 // A slot holds one number, in the machine's byte order.
-static void emit_access(Emitter *emitter, const Place *memory, MoveChoice choice) {
+static void emit_access(Emitter *emitter, const ValuePlace *memory, MoveChoice choice) {
     Allocator *allocator = emitter->allocator;
     int64_t offset = memory->offset / 8;
     if (allocator->context->machine->big_endian)
@@ -119,7 +119,7 @@ static bool emit_directly(Emitter *emitter, const Transfer *transfer) {
     if (!choice.move)
         return false;
     if (choice.move->kind == MOVE_COPY) {
-        move_append(allocator->context, allocator->code, choice.move, choice.to, choice.from, 0, emitter->site.line);
+        cg_move_append(allocator->context, allocator->code, choice.move, choice.to, choice.from, 0, emitter->site.line);
         note_origin(emitter, transfer->reason, NO_ORIGIN);
     } else {
         emit_access(emitter, choice.to ? &transfer->from : &transfer->to, choice);
@@ -136,21 +136,21 @@ static bool is_spare(const Emitter *emitter, PhysicalRegister physical) {
         if (emitter->readers.items[facts->atoms[i]] || emitter->writers.items[facts->atoms[i]])
             return false;
     return !bitset_has(allocator->unsaved, physical) &&
-           occupancy_is_free(allocator, physical, emitter->site.before, emitter->site.before) &&
-           occupancy_is_free(allocator, physical, emitter->site.after, emitter->site.after);
+           cg_occupancy_is_free(allocator, physical, emitter->site.before, emitter->site.before) &&
+           cg_occupancy_is_free(allocator, physical, emitter->site.after, emitter->site.after);
 }
 
-static Transfer first_leg(const Transfer *transfer, Place middle) {
+static Transfer first_leg(const Transfer *transfer, ValuePlace middle) {
     return (Transfer){.to = middle, .from = transfer->from, .bits = transfer->bits, .reason = transfer->reason};
 }
 
-static Transfer second_leg(Transfer transfer, Place middle) {
+static Transfer second_leg(Transfer transfer, ValuePlace middle) {
     transfer.from = middle;
     return transfer;
 }
 
-static bool touches(const Allocator *allocator, Place place, PhysicalRegister physical) {
-    return place.kind == PLACE_REGISTER && banks_overlap(allocator->cache, (PhysicalRegister)place.id, physical);
+static bool touches(const Allocator *allocator, ValuePlace place, PhysicalRegister physical) {
+    return place.kind == PLACE_REGISTER && cg_banks_overlap(allocator->cache, (PhysicalRegister)place.id, physical);
 }
 
 // The register with all the bits that a write of this one may change.
@@ -168,11 +168,11 @@ static bool can_step_aside(Emitter *emitter, PhysicalRegister physical) {
     AllocationCache *cache = emitter->allocator->cache;
     uint32_t bits = cache->tables->registers[physical].bits, flags = emitter->site.live_flags;
     return physical == widest_alias(cache, physical) &&
-           move_choose(
+           cg_move_choose(
                cache,
                (MoveRequest){.kind = MOVE_STORE, .from = physical, .bits = bits, .room = bits, .live_flags = flags})
                .move &&
-           move_choose(
+           cg_move_choose(
                cache, (MoveRequest){.kind = MOVE_LOAD, .to = physical, .bits = bits, .room = bits, .live_flags = flags})
                .move;
 }
@@ -189,8 +189,8 @@ static PhysicalRegister find_carrier(Emitter *emitter, const Transfer *transfer,
             continue;
         Transfer first = first_leg(transfer, register_place(carrier)),
                  second = second_leg(*transfer, register_place(carrier));
-        if (transfer_is_direct(allocator, &first, emitter->site.live_flags) &&
-            transfer_is_direct(allocator, &second, emitter->site.live_flags))
+        if (cg_transfer_is_direct(allocator, &first, emitter->site.live_flags) &&
+            cg_transfer_is_direct(allocator, &second, emitter->site.live_flags))
             return carrier;
     }
     return 0;
@@ -204,7 +204,7 @@ static void grow_counts(Emitter *emitter) {
     }
 }
 
-static Place take_refuge(Emitter *emitter, StackObject shape) {
+static ValuePlace take_refuge(Emitter *emitter, StackObject shape) {
     Allocator *allocator = emitter->allocator;
     uint32_t index = 0;
     for (; index < emitter->refuges.count; index++) {
@@ -218,15 +218,15 @@ static Place take_refuge(Emitter *emitter, StackObject shape) {
         grow_counts(emitter);
     }
     emitter->refuges.items[index].busy = true;
-    return (Place){.kind = PLACE_SLOT, .id = emitter->refuges.items[index].slot};
+    return (ValuePlace){.kind = PLACE_SLOT, .id = emitter->refuges.items[index].slot};
 }
 
-static void leave_refuge(Emitter *emitter, Place place) {
+static void leave_refuge(Emitter *emitter, ValuePlace place) {
     for (uint32_t i = 0; i < emitter->refuges.count && place.kind == PLACE_SLOT; i++)
         emitter->refuges.items[i].busy &= emitter->refuges.items[i].slot != place.id;
 }
 
-static const char *place_name(const Allocator *allocator, Place place) {
+static const char *place_name(const Allocator *allocator, ValuePlace place) {
     if (place.kind == PLACE_REGISTER)
         return allocator->cache->tables->registers[place.id].name;
     return place.kind == PLACE_SLOT ? "the stack" : step_info(allocator, &allocator->steps.items[place.id])->name;
@@ -244,7 +244,7 @@ static PhysicalRegister find_recipe_home(Emitter *emitter, const Transfer *trans
         Transfer first = first_leg(transfer, register_place(home));
         if (!bitset_has(allocator->unavailable, home) && !touches(allocator, transfer->to, home) &&
             home == widest_alias(allocator->cache, home) &&
-            transfer_is_direct(allocator, &first, emitter->site.live_flags))
+            cg_transfer_is_direct(allocator, &first, emitter->site.live_flags))
             found = home;
     }
     return found;
@@ -254,12 +254,12 @@ static PhysicalRegister find_recipe_home(Emitter *emitter, const Transfer *trans
 static void emit_through_memory(Emitter *emitter, const Transfer *transfer) {
     Allocator *allocator = emitter->allocator;
     if (transfer->to.kind != PLACE_REGISTER || transfer->from.kind != PLACE_REGISTER)
-        fail_at(&allocator->context->failure, emitter->site.line, "no instructions move %u bits from %s to %s%s",
-                transfer->bits, place_name(allocator, transfer->from), place_name(allocator, transfer->to),
-                emitter->site.live_flags ? " without changing a flag that is live" : "");
-    StackObject out = move_slot_for(allocator->cache, (PhysicalRegister)transfer->from.id, transfer->bits);
-    StackObject in = move_slot_for(allocator->cache, (PhysicalRegister)transfer->to.id, transfer->bits);
-    Place refuge = take_refuge(emitter, out.size > in.size ? out : in);
+        cg_fail_at(&allocator->context->failure, emitter->site.line, "no instructions move %u bits from %s to %s%s",
+                   transfer->bits, place_name(allocator, transfer->from), place_name(allocator, transfer->to),
+                   emitter->site.live_flags ? " without changing a flag that is live" : "");
+    StackObject out = cg_move_slot_for(allocator->cache, (PhysicalRegister)transfer->from.id, transfer->bits);
+    StackObject in = cg_move_slot_for(allocator->cache, (PhysicalRegister)transfer->to.id, transfer->bits);
+    ValuePlace refuge = take_refuge(emitter, out.size > in.size ? out : in);
     Transfer legs[] = {first_leg(transfer, refuge), second_leg(*transfer, refuge)};
     emit_one(emitter, &legs[0]);
     emit_one(emitter, &legs[1]);
@@ -283,7 +283,7 @@ static void emit_one(Emitter *emitter, const Transfer *transfer) {
     bool steps_aside = !is_spare(emitter, carrier);
     Transfer aside = {.from = register_place(carrier), .bits = cache->tables->registers[carrier].bits};
     if (steps_aside) {
-        aside.to = take_refuge(emitter, move_slot_for(cache, carrier, aside.bits));
+        aside.to = take_refuge(emitter, cg_move_slot_for(cache, carrier, aside.bits));
         emit_one(emitter, &aside);
     }
     Transfer legs[] = {first_leg(transfer, aside.from), second_leg(*transfer, aside.from)};
@@ -295,7 +295,7 @@ static void emit_one(Emitter *emitter, const Transfer *transfer) {
     }
 }
 
-void transfer_emit(Emitter *emitter, Site site, Transfer transfer) {
+void cg_transfer_emit(Emitter *emitter, Site site, Transfer transfer) {
     emitter->site = site;
     transfer = see_through_recipe(emitter->allocator, transfer);
     emit_one(emitter, &transfer);
@@ -304,17 +304,17 @@ void transfer_emit(Emitter *emitter, Site site, Transfer transfer) {
 // ---- A list at once ----
 
 // What a place takes up: indices into Emitter.readers and Emitter.writers.
-static uint32_t resource_count(const Emitter *emitter, Place place) {
+static uint32_t resource_count(const Emitter *emitter, ValuePlace place) {
     return place.kind == PLACE_REGISTER ? emitter->allocator->cache->registers[place.id].atom_count
                                         : place.kind == PLACE_SLOT;
 }
 
-static uint32_t resource_at(const Emitter *emitter, Place place, uint32_t index) {
+static uint32_t resource_at(const Emitter *emitter, ValuePlace place, uint32_t index) {
     const AllocationCache *cache = emitter->allocator->cache;
     return place.kind == PLACE_REGISTER ? cache->registers[place.id].atoms[index] : cache->atom_count + place.id;
 }
 
-static bool takes_up(const Emitter *emitter, Place place, uint32_t resource) {
+static bool takes_up(const Emitter *emitter, ValuePlace place, uint32_t resource) {
     for (uint32_t i = 0; i < resource_count(emitter, place); i++)
         if (resource_at(emitter, place, i) == resource)
             return true;
@@ -331,12 +331,12 @@ static bool is_ready(const Emitter *emitter, const Transfer *transfer) {
     return transfer->to.kind != PLACE_RECIPE;
 }
 
-static void start_reading(Emitter *emitter, Place place) {
+static void start_reading(Emitter *emitter, ValuePlace place) {
     for (uint32_t i = 0; i < resource_count(emitter, place); i++)
         emitter->readers.items[resource_at(emitter, place, i)]++;
 }
 
-static void stop_reading(Emitter *emitter, Place place) {
+static void stop_reading(Emitter *emitter, ValuePlace place) {
     for (uint32_t i = 0; i < resource_count(emitter, place); i++) {
         uint32_t resource = resource_at(emitter, place, i);
         if (--emitter->readers.items[resource] <= 1 && emitter->writers.items[resource])
@@ -344,7 +344,7 @@ static void stop_reading(Emitter *emitter, Place place) {
     }
 }
 
-static void set_writer(Emitter *emitter, Place place, uint32_t writer) {
+static void set_writer(Emitter *emitter, ValuePlace place, uint32_t writer) {
     for (uint32_t i = 0; i < resource_count(emitter, place); i++)
         emitter->writers.items[resource_at(emitter, place, i)] = writer;
 }
@@ -364,12 +364,12 @@ static void emit_ready(Emitter *emitter) {
 
 static void set_aside(Emitter *emitter, Transfer *transfer) {
     Allocator *allocator = emitter->allocator;
-    Place aside = register_place(find_carrier(emitter, transfer, true));
+    ValuePlace aside = register_place(find_carrier(emitter, transfer, true));
     if (!aside.id && transfer->from.kind == PLACE_SLOT)
         aside = take_refuge(emitter, allocator->code->slots.items[transfer->from.id]);
     else if (!aside.id)
-        aside =
-            take_refuge(emitter, move_slot_for(allocator->cache, (PhysicalRegister)transfer->from.id, transfer->bits));
+        aside = take_refuge(emitter,
+                            cg_move_slot_for(allocator->cache, (PhysicalRegister)transfer->from.id, transfer->bits));
     Transfer leg = first_leg(transfer, aside);
     emit_one(emitter, &leg);
     stop_reading(emitter, transfer->from);
@@ -377,7 +377,7 @@ static void set_aside(Emitter *emitter, Transfer *transfer) {
 }
 
 static bool blocks_another(const Emitter *emitter, uint32_t index) {
-    Place from = emitter->batch.items[index].from;
+    ValuePlace from = emitter->batch.items[index].from;
     for (uint32_t i = 0; i < resource_count(emitter, from); i++) {
         uint32_t writer = emitter->writers.items[resource_at(emitter, from, i)];
         if (writer && writer != index + 1)
@@ -386,7 +386,7 @@ static bool blocks_another(const Emitter *emitter, uint32_t index) {
     return false;
 }
 
-void transfer_emit_list(Emitter *emitter, Site site, uint32_t first) {
+void cg_transfer_emit_list(Emitter *emitter, Site site, uint32_t first) {
     Allocator *allocator = emitter->allocator;
     emitter->site = site;
     emitter->batch.count = 0;

@@ -6,7 +6,7 @@
 
 // Where in the function transfers happen. A register is spare there if nothing holds it at either position.
 typedef struct {
-    Position before, after;
+    StepPosition before, after;
     uint32_t live_flags;
     uint32_t line;
 } Site;
@@ -29,10 +29,10 @@ typedef struct {
 } Emitter;
 
 // Appends instructions that do a list of transfers as if at once.
-void transfer_emit_list(Emitter *emitter, Site site, uint32_t first);
-void transfer_emit(Emitter *emitter, Site site, Transfer transfer);
+void cg_transfer_emit_list(Emitter *emitter, Site site, uint32_t first);
+void cg_transfer_emit(Emitter *emitter, Site site, Transfer transfer);
 
 // Whether one instruction that spares the live flags can do it.
-bool transfer_is_direct(Allocator *allocator, const Transfer *transfer, uint32_t live_flags);
+bool cg_transfer_is_direct(Allocator *allocator, const Transfer *transfer, uint32_t live_flags);
 
 #endif

@@ -14,13 +14,13 @@ typedef struct {
 
 enum { MOST_LANES = 32 };
 
-uint32_t tuples_lanes(const AllocationCache *cache, const TypeFacts *type, PartId part) {
+uint32_t cg_tuples_lanes(const AllocationCache *cache, const TypeFacts *type, PartId part) {
     if (!type->lanes)
         return 1;
     PhysicalRegister whole = cache->banks.items[type->home].order[0];
     uint32_t lanes = 0;
     for (uint32_t lane = 0; lane < type->lane_count; lane++)
-        if (banks_overlap(cache, banks_part(cache, whole, type->lanes[lane]), banks_part(cache, whole, part)))
+        if (cg_banks_overlap(cache, banks_part(cache, whole, type->lanes[lane]), banks_part(cache, whole, part)))
             lanes |= (uint32_t)1 << lane;
     return lanes;
 }
@@ -34,7 +34,7 @@ static bool is_tuple(const Scalariser *scalariser, CodeOperand operand) {
 }
 
 static uint32_t lanes_of(const Scalariser *scalariser, CodeOperand operand) {
-    return tuples_lanes(scalariser->allocator->cache, type_of(scalariser, operand), operand.part);
+    return cg_tuples_lanes(scalariser->allocator->cache, type_of(scalariser, operand), operand.part);
 }
 
 static void add_step(Scalariser *scalariser, Step step) {
@@ -42,13 +42,13 @@ static void add_step(Scalariser *scalariser, Step step) {
 }
 
 static void add_copy(Scalariser *scalariser, const Step *served, CodeOperand to, CodeOperand from) {
-    add_step(scalariser, steps_copy(scalariser->allocator, served, to, from));
+    add_step(scalariser, cg_steps_copy(scalariser->allocator, served, to, from));
 }
 
 static CodeOperand new_lane(Scalariser *scalariser, CodeOperand tuple, uint32_t lane) {
     Allocator *allocator = scalariser->allocator;
     VirtualRegister id =
-        steps_new_virtual(allocator, banks_type(allocator->cache, type_of(scalariser, tuple)->lane_type));
+        cg_steps_new_virtual(allocator, cg_banks_type(allocator->cache, type_of(scalariser, tuple)->lane_type));
     scalariser->lanes[tuple.id][lane] = id;
     return virtual_operand(id, 0, CODE_WRITTEN);
 }
@@ -56,7 +56,7 @@ static CodeOperand new_lane(Scalariser *scalariser, CodeOperand tuple, uint32_t 
 static void undefine_lanes(Scalariser *scalariser, const Step *served, CodeOperand tuple, uint32_t lanes) {
     for (; lanes; lanes &= lanes - 1) {
         CodeOperand lane = new_lane(scalariser, tuple, bits_trailing_zeros(lanes));
-        Step step = steps_copy(scalariser->allocator, served, lane, lane);
+        Step step = cg_steps_copy(scalariser->allocator, served, lane, lane);
         step.opcode = OPCODE_UNDEFINED;
         step.operand_count = 1;
         add_step(scalariser, step);
@@ -130,7 +130,7 @@ static CodeOperand scalarise_input(Scalariser *scalariser, const Step *step, Cod
     if (bits_is_power_of_two(lanes))
         return read_lane(scalariser, operand, bits_trailing_zeros(lanes));
     const TypeFacts *type = type_of(scalariser, operand);
-    VirtualRegister whole = steps_new_virtual(scalariser->allocator, type);
+    VirtualRegister whole = cg_steps_new_virtual(scalariser->allocator, type);
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = bits_trailing_zeros(lanes);
         add_copy(scalariser, step, virtual_operand(whole, type->lanes[lane], CODE_FRESH),
@@ -150,7 +150,7 @@ static CodeOperand scalarise_output(Scalariser *scalariser, const Step *step, ui
         CodeOperand input = step_operands(allocator, step)[info->operands[index].tied_to];
         return virtual_operand(input.id, input.part, CODE_WRITTEN | CODE_FRESH);
     }
-    return virtual_operand(steps_new_virtual(allocator, type_of(scalariser, operand)), operand.part,
+    return virtual_operand(cg_steps_new_virtual(allocator, type_of(scalariser, operand)), operand.part,
                            CODE_WRITTEN | CODE_FRESH);
 }
 
@@ -214,17 +214,17 @@ static void scalarise_joins(Scalariser *scalariser, uint32_t edge, const Virtual
     for (; join; join = allocator->joins.items[join].next) {
         CodeOperand to = join_operands(allocator, join)[0], from = join_operands(allocator, join)[1];
         if (!is_tuple(scalariser, to)) {
-            steps_add_join(allocator, edge, to,
-                           is_tuple(scalariser, from) ? matching_lane(scalariser, from, from, 0) : from);
+            cg_steps_add_join(allocator, edge, to,
+                              is_tuple(scalariser, from) ? matching_lane(scalariser, from, from, 0) : from);
             continue;
         }
         for (uint32_t lane = 0; lane < type_of(scalariser, to)->lane_count; lane++)
-            steps_add_join(allocator, edge, virtual_operand(first_lanes[to.id] + lane, 0, 0),
-                           matching_lane(scalariser, from, to, lane));
+            cg_steps_add_join(allocator, edge, virtual_operand(first_lanes[to.id] + lane, 0, 0),
+                              matching_lane(scalariser, from, to, lane));
     }
 }
 
-void tuples_scalarise(Allocator *allocator) {
+void cg_tuples_scalarise(Allocator *allocator) {
     Scalariser scalariser = {.allocator = allocator, .virtual_count = allocator->variables.count};
     for (VirtualRegister id = 1; id < scalariser.virtual_count; id++) {
         const TypeFacts *type = allocator->variables.items[id].type;
@@ -241,5 +241,5 @@ void tuples_scalarise(Allocator *allocator) {
         scalarise_step(&scalariser, &allocator->steps.items[i]);
     for (uint32_t edge = 0; edge < allocator->edge_count; edge++)
         scalarise_joins(&scalariser, edge, first_lanes);
-    steps_replace(allocator, scalariser.steps);
+    cg_steps_replace(allocator, scalariser.steps);
 }

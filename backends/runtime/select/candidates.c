@@ -9,19 +9,19 @@ typedef struct {
     uint16_t op;
     uint8_t operand_ops[2];
     ValueType type, operand_type, inner_type; // of the node, of its first operand, and of that one's
-} Shape;
+} NodeShape;
 
 typedef struct ShapeEntry {
-    Shape shape;
+    NodeShape shape;
     Candidates candidates;
     struct ShapeEntry *next;
 } ShapeEntry;
 
 typedef ARRAY(uint16_t) RuleList;
 
-static Shape shape_of(const Selector *selector, NodeId id) {
+static NodeShape shape_of(const Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
-    Shape shape = {.op = node->op, .type = node->type};
+    NodeShape shape = {.op = node->op, .type = node->type};
     if (!node->operand_count || node->op == OP_PHI)
         return shape;
     const Node *first = selector_node(selector, function_operand(selector->function, node, 0));
@@ -45,7 +45,7 @@ static bool admits_operator(const Rule *rule, const Expression *pattern, Operato
     return kind == VARIABLE_CONSTANT ? op == OP_CONSTANT : kind != VARIABLE_SYMBOL || op == OP_SYMBOL;
 }
 
-static bool admits(const Machine *machine, const Rule *rule, const Shape *shape) {
+static bool admits(const Machine *machine, const Rule *rule, const NodeShape *shape) {
     const Expression *pattern = expression_at(machine, rule->pattern);
     if (!admits_operator(rule, pattern, shape->op))
         return false;
@@ -61,7 +61,8 @@ static bool admits(const Machine *machine, const Rule *rule, const Shape *shape)
 
 typedef enum { ANY_RESULT, INTO_REGISTERS, INTO_MODES } Wanted;
 
-static uint32_t list_rules(const Selector *selector, const Shape *shape, Operator op, Wanted wanted, RuleList *list) {
+static uint32_t list_rules(const Selector *selector, const NodeShape *shape, Operator op, Wanted wanted,
+                           RuleList *list) {
     const Machine *machine = selector->machine;
     for (uint32_t i = selector->cache->first_group[op]; i < selector->cache->end_group[op]; i++) {
         const RuleGroup *group = &machine->rule_groups[i];
@@ -76,8 +77,8 @@ static uint32_t list_rules(const Selector *selector, const Shape *shape, Operato
     return list->count;
 }
 
-const Candidates *candidates_for(const Selector *selector, NodeId id) {
-    Shape shape = shape_of(selector, id);
+const Candidates *cg_candidates_for(const Selector *selector, NodeId id) {
+    NodeShape shape = shape_of(selector, id);
     uint64_t hash = (uint64_t)shape.op << 56 ^ (uint64_t)shape.operand_ops[0] << 48 ^
                     (uint64_t)shape.operand_ops[1] << 40 ^ (uint64_t)shape.type << 8 ^ shape.operand_type ^
                     (uint64_t)shape.inner_type << 16;

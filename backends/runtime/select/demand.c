@@ -23,7 +23,7 @@ static uint16_t differing_banks(const Machine *machine, const Rule *rule, const 
     return (uint16_t)differing;
 }
 
-const uint16_t *demand_find_choices(Context *context) {
+const uint16_t *cg_demand_find_choices(Context *context) {
     const Machine *machine = context->machine;
     const RuleGroup *end = machine->rule_groups + machine->rule_group_count;
     uint32_t rule_count = 0;
@@ -41,7 +41,7 @@ const uint16_t *demand_find_choices(Context *context) {
 }
 
 // A rule that has a choice passes on what is demanded of its result, as does one that works in place.
-void demand_note(Selector *selector, const Tile *tile, uint32_t variable) {
+void cg_demand_note(Selector *selector, const Tile *tile, uint32_t variable) {
     if (!selector->cache->has_bank_choices)
         return;
     const NodeState *root = selector_state(selector, tile->root);
@@ -80,7 +80,7 @@ static uint32_t copy_cost(const Selector *selector, NodeId id, uint32_t slot) {
     return cost;
 }
 
-uint32_t demand_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user) {
+uint32_t cg_demand_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user) {
     const Block *blocks = selector->function->blocks.items;
     // One copy may serve several users, and none of them would choose it at its full price.
     uint32_t cost = copy_cost(selector, id, slot) / (selector_state(selector, id)->use_count > 1 ? 2 : 1);

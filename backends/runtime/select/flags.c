@@ -10,13 +10,13 @@
 
 enum { MOST_FLAGS = 64 };
 
-void flags_forget(Selector *selector) {
+void cg_flags_forget(Selector *selector) {
     for (uint32_t i = 0; i < selector->cache->flags.count; i++)
         selector->flags[i].instruction = 0;
     selector->setter.input_count = 0;
 }
 
-void flags_note_input(Selector *selector, PhysicalRegister physical, NodeId node) {
+void cg_flags_note_input(Selector *selector, PhysicalRegister physical, NodeId node) {
     FlagSetter *setter = &selector->setter;
     if (setter->input_count < COUNT_OF(setter->inputs)) {
         setter->inputs[setter->input_count].physical = physical;
@@ -31,14 +31,14 @@ static bool covers(const RegisterInfo *whole, const RegisterInfo *flag) {
     return false;
 }
 
-void flags_index(Context *context, struct SelectionCache *cache) {
+void cg_flags_index(Context *context, struct SelectionCache *cache) {
     const RegisterTables *tables = context->machine->registers;
     uint64_t *within = ARENA_NEW(&context->module_arena, uint64_t, tables->register_count);
     for (uint32_t flag = 1; flag < tables->register_count; flag++) {
         if (tables->registers[flag].type != TYPE_CONDITION)
             continue;
         if (cache->flags.count == MOST_FLAGS)
-            fail_at(&context->failure, 0, "the machine has more than %d flags", MOST_FLAGS);
+            cg_fail_at(&context->failure, 0, "the machine has more than %d flags", MOST_FLAGS);
         for (uint32_t whole = 1; whole < tables->register_count; whole++)
             within[whole] |= (uint64_t)covers(&tables->registers[whole], &tables->registers[flag])
                              << cache->flags.count;
@@ -47,7 +47,7 @@ void flags_index(Context *context, struct SelectionCache *cache) {
     cache->flags_within = within;
 }
 
-void flags_note_instruction(Selector *selector) {
+void cg_flags_note_instruction(Selector *selector) {
     const Code *code = selector->code;
     const InstructionInfo *info = code_info(selector->context, &code->instructions.items[code->instructions.count - 1]);
     selector->setter.instruction = code->instructions.count;
@@ -140,7 +140,7 @@ static bool flags_give(const Selector *selector, const FlagSetter *flags, const 
     while (selector->cache->flags.items[setter - flags] != flag)
         setter++;
     bool must_last = flags == selector->flags && setter->instruction < selector->code->instructions.count;
-    if (!setter->instruction || (must_last && move_flag_is_fragile(selector->context, flag)))
+    if (!setter->instruction || (must_last && cg_move_flag_is_fragile(selector->context, flag)))
         return false;
     const Expression *effect = find_effect(selector, setter, flag);
     if (!effect)
@@ -151,6 +151,6 @@ static bool flags_give(const Selector *selector, const FlagSetter *flags, const 
     return computes(selector, setter, &tested, node);
 }
 
-bool flags_hold(const Selector *selector, const Expression *meaning, NodeId node) {
+bool cg_flags_hold(const Selector *selector, const Expression *meaning, NodeId node) {
     return flags_give(selector, selector->flags, meaning, node);
 }

@@ -5,7 +5,7 @@
 // A companion saves the plain instruction that would compute it. An instruction with a second result is used for its
 // first alone only if nothing else is as good. If the second needs an operand of its own, it cannot be used so at all.
 static uint32_t cost_with_companion(Selector *selector, Tile *tile, uint32_t cost) {
-    if (match_companion(selector, tile))
+    if (cg_match_companion(selector, tile))
         return cost > PLAIN_COST ? cost - PLAIN_COST : 0;
     for (uint32_t i = 0; i < tile->rule->variable_count; i++)
         if (!tile->nodes[i] && tile->rule->variables[i].kind != VARIABLE_ANY)
@@ -22,7 +22,7 @@ static void try_rule(Selector *selector, NodeId id, uint16_t index) {
     tile.rule = rule;
     tile.root = id;
     bool holds_load = false;
-    uint32_t cost = match_tile(selector, &tile, &holds_load);
+    uint32_t cost = cg_match_tile(selector, &tile, &holds_load);
     if (cost >= UNREACHABLE_COST)
         return;
     cost += rule->cost;
@@ -99,7 +99,7 @@ static bool label_without_rule(Selector *selector, NodeId id, uint32_t banks) {
         return false;
     for (uint32_t slot = 0; slot < banks; slot++) {
         ClassId class = selector_slot(selector, state->type, slot)->register_class;
-        bool holds = in_register && selector_class_has(selector, class, (PhysicalRegister)node->detail);
+        bool holds = in_register && cg_selector_class_has(selector, class, (PhysicalRegister)node->detail);
         bool there = in_register ? holds : !state->wanted || state->wanted >> slot & 1;
         if (holds || selector->machine->registers->classes[class].order_count)
             selector_choices(selector, id)[slot].cost = there ? 0 : PLAIN_COST;
@@ -107,7 +107,7 @@ static bool label_without_rule(Selector *selector, NodeId id, uint32_t banks) {
     return true;
 }
 
-void label_node(Selector *selector, NodeId id) {
+void cg_label_node(Selector *selector, NodeId id) {
     const TypeInfo *type = selector_state(selector, id)->type;
     uint32_t slots = type ? type->nonterminal_count : 1;
     ARRAY_RESERVE(selector->arena, selector->choices, slots);
@@ -116,7 +116,7 @@ void label_node(Selector *selector, NodeId id) {
         selector->choices.items[selector->choices.count++] = (Choice){UNREACHABLE_COST, NO_RULE, NO_RULE, false};
 
     uint32_t banks = type ? bank_count(selector, type) : 0;
-    const Candidates *candidates = candidates_for(selector, id);
+    const Candidates *candidates = cg_candidates_for(selector, id);
     if (!label_without_rule(selector, id, banks))
         try_rules(selector, id, candidates, 0, candidates->first_chain);
     if (!type)
@@ -130,14 +130,14 @@ void label_node(Selector *selector, NodeId id) {
     try_rules(selector, id, candidates, candidates->first_mode_chain, candidates->count);
 }
 
-void label_function(Selector *selector) {
+void cg_label_function(Selector *selector) {
     const Function *function = selector->function;
     for (uint32_t i = 0; i < function->order.count; i++) {
         const Block *block = &function->blocks.items[function->order.items[i]];
         for (NodeId id = block->first_node; id < block->end_node; id++) {
             const NodeState *state = selector_state(selector, id);
             if (state->live && !state->floats && (state->type || selector_node(selector, id)->type == TYPE_NONE))
-                label_node(selector, id);
+                cg_label_node(selector, id);
         }
     }
 }

@@ -1,8 +1,8 @@
 // Lays a rule's pattern over the graph.
 #include "select/selector.h"
 
-#include "ir/evaluate.h"
 #include "lower/known_bits.h"
+#include "machine/evaluate.h"
 
 // Less than a plain instruction, since the allocator may yet find that the value is dead.
 enum { TIED_COPY_COST = 3 };
@@ -12,10 +12,10 @@ typedef struct {
     const Tile *tile;
     NodeId subject;
     int64_t value;
-} Question;
+} MatchQuestion;
 
 static int64_t answer(void *asker, const Expression *leaf) {
-    const Question *question = asker;
+    const MatchQuestion *question = asker;
     const Selector *selector = question->selector;
     if (leaf->op == OP_VARIABLE)
         return selector_node(selector, question->tile->nodes[leaf->value])->value;
@@ -27,18 +27,18 @@ static int64_t answer(void *asker, const Expression *leaf) {
     const Node *node = selector_node(selector, id);
     const Symbol *symbol = node->op == OP_SYMBOL ? module_symbol(selector->context, node->detail) : NULL;
     switch (leaf->op) {
-    case OP_KNOWN_ZEROS: return (int64_t)known_bits_of(selector->context, selector->function, id).zeros;
-    case OP_KNOWN_ONES: return (int64_t)known_bits_of(selector->context, selector->function, id).ones;
+    case OP_KNOWN_ZEROS: return (int64_t)cg_known_bits_of(selector->context, selector->function, id).zeros;
+    case OP_KNOWN_ONES: return (int64_t)cg_known_bits_of(selector->context, selector->function, id).ones;
     case OP_IS_LOCAL: return symbol && symbol->local;
     case OP_IS_THREAD_LOCAL: return symbol && symbol->per_thread;
     default: return 0;
     }
 }
 
-int64_t match_evaluate(const Selector *selector, const Tile *tile, ExpressionId formula, NodeId subject,
-                       int64_t value) {
-    Question question = {selector, tile, subject, subject ? selector_node(selector, subject)->value : value};
-    return evaluate_formula(selector->machine, formula, question.value, answer, &question);
+int64_t cg_match_evaluate(const Selector *selector, const Tile *tile, ExpressionId formula, NodeId subject,
+                          int64_t value) {
+    MatchQuestion question = {selector, tile, subject, subject ? selector_node(selector, subject)->value : value};
+    return cg_evaluate_formula(selector->machine, formula, question.value, answer, &question);
 }
 
 typedef struct {
@@ -55,14 +55,14 @@ static bool bind_nonterminal(Match *match, const Nonterminal *nonterminal, NodeI
     if (selector_node(selector, id)->type != nonterminal->type)
         return false;
     if (!selector_state(selector, id)->choices)
-        label_node(selector, id);
+        cg_label_node(selector, id);
     const Choice *choice = &selector_choices(selector, id)[nonterminal->slot];
     if (choice->cost >= UNREACHABLE_COST || (choice->holds_load && !exclusive))
         return false;
     match->holds_load |= choice->holds_load;
     bool is_shared =
         selector->cache->has_bank_choices && nonterminal->kind == NONTERMINAL_BANK && selector_state(selector, id)->cut;
-    match->cost += is_shared ? demand_cost(selector, id, nonterminal->slot, match->tile->root) : choice->cost;
+    match->cost += is_shared ? cg_demand_cost(selector, id, nonterminal->slot, match->tile->root) : choice->cost;
     return true;
 }
 
@@ -80,12 +80,12 @@ static bool outlives(const Selector *selector, NodeId id, NodeId root) {
 static bool accepts(const Selector *selector, const Tile *tile, ExpressionId formula, NodeId id) {
     const Node *node = selector_node(selector, id);
     if (node->op != OP_CONSTANT)
-        return match_evaluate(selector, tile, formula, id, 0);
+        return cg_match_evaluate(selector, tile, formula, id, 0);
     uint64_t hash = ((uint64_t)node->value * 8191 + formula) * 0x9e3779b97f4a7c15U;
     Verdict *verdict = &selector->cache->verdicts[(hash >> 40) % VERDICTS];
     uint16_t bits = (uint16_t)type_bits(node->type);
     if (verdict->formula != formula || verdict->value != node->value || verdict->bits != bits)
-        *verdict = (Verdict){node->value, formula, bits, match_evaluate(selector, tile, formula, id, 0) != 0};
+        *verdict = (Verdict){node->value, formula, bits, cg_match_evaluate(selector, tile, formula, id, 0) != 0};
     return verdict->holds;
 }
 
@@ -147,7 +147,7 @@ static bool match_operand(Match *match, const Expression *pattern, NodeId id, bo
     return may_fold && !state->is_companion && match_operator(match, pattern, id, exclusive);
 }
 
-uint32_t match_tile(Selector *selector, Tile *tile, bool *holds_load) {
+uint32_t cg_match_tile(Selector *selector, Tile *tile, bool *holds_load) {
     const Rule *rule = tile->rule;
     const Expression *pattern = expression_at(selector->machine, rule->pattern);
     NonterminalKind result = pattern->type ? selector->machine->nonterminals[rule->result].kind : NONTERMINAL_BANK;
@@ -159,7 +159,7 @@ uint32_t match_tile(Selector *selector, Tile *tile, bool *holds_load) {
     bool exclusive = result == NONTERMINAL_BANK || selector_state(selector, tile->root)->movable;
     bool fits = pattern->op == OP_VARIABLE ? bind(&match, (uint32_t)pattern->value, pattern->type, tile->root, true)
                                            : match_operator(&match, pattern, tile->root, exclusive);
-    if (!fits || (rule->guard && !match_evaluate(selector, tile, rule->guard, 0, 0)))
+    if (!fits || (rule->guard && !cg_match_evaluate(selector, tile, rule->guard, 0, 0)))
         return UNREACHABLE_COST;
     *holds_load = match.holds_load && result != NONTERMINAL_BANK;
     return match.cost;
@@ -174,7 +174,7 @@ static void bind_again(const Selector *selector, Tile *tile, const Expression *p
                    function_operand(selector->function, node, i));
 }
 
-Tile match_again(const Selector *selector, uint16_t rule, NodeId root) {
+Tile cg_match_again(const Selector *selector, uint16_t rule, NodeId root) {
     Tile tile = {.rule = &selector->machine->rules[rule], .root = root};
     bind_again(selector, &tile, expression_at(selector->machine, tile.rule->pattern), root);
     NodeId companion = selector_state(selector, root)->companion;
@@ -215,7 +215,7 @@ static bool can_accompany(const Selector *selector, const Tile *tile, NodeId sou
     return selector->machine->pointer_step || (state->computed && (last <= tile->root || last == candidate));
 }
 
-NodeId match_companion(Selector *selector, Tile *tile) {
+NodeId cg_match_companion(Selector *selector, Tile *tile) {
     const Expression *pattern = expression_at(selector->machine, tile->rule->companion);
     NodeId source = tile->nodes[expression_child(selector->machine, pattern, 0)->value];
     enum { MOST_TRIED = 16 };

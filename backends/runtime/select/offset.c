@@ -11,20 +11,20 @@ typedef struct {
     const Code *draft;
     PhysicalRegister *assigned; // by virtual register
     VirtualRegister *leader;    // those that a tie joins share one
-} Assignment;
+} ScratchAssignment;
 
 static Function *build_addition(Context *context, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
     ValueType type = TYPE_INTEGER(context->machine->data_address_bits);
-    Function *function = function_new(context, 0);
+    Function *function = cg_function_new(context, 0);
     NodeId first = function->nodes.count;
     NodeId operands[2];
     operands[0] =
-        function_add_node(context, function, (Node){.op = OP_REGISTER, .type = type, .detail = from}, NULL, 0);
+        cg_function_add_node(context, function, (Node){.op = OP_REGISTER, .type = type, .detail = from}, NULL, 0);
     operands[1] =
-        function_add_node(context, function, (Node){.op = OP_CONSTANT, .type = type, .value = offset}, NULL, 0);
+        cg_function_add_node(context, function, (Node){.op = OP_CONSTANT, .type = type, .value = offset}, NULL, 0);
     NodeId sum =
-        offset ? function_add_node(context, function, (Node){.op = OP_ADD, .type = type}, operands, 2) : operands[0];
-    function_add_node(context, function, (Node){.op = OP_WRITE_REGISTER, .detail = to}, &sum, 1);
+        offset ? cg_function_add_node(context, function, (Node){.op = OP_ADD, .type = type}, operands, 2) : operands[0];
+    cg_function_add_node(context, function, (Node){.op = OP_WRITE_REGISTER, .detail = to}, &sum, 1);
 
     Block block = {.first_node = first, .end_node = function->nodes.count, .loop_header = NO_BLOCK, .frequency = 1};
     function->blocks.count = 0;
@@ -33,13 +33,13 @@ static Function *build_addition(Context *context, PhysicalRegister to, PhysicalR
     return function;
 }
 
-static bool belongs_to(const Assignment *assignment, const CodeOperand *operand, VirtualRegister leader) {
+static bool belongs_to(const ScratchAssignment *assignment, const CodeOperand *operand, VirtualRegister leader) {
     return operand->kind == CODE_VIRTUAL && assignment->leader[operand->id] == leader;
 }
 
 // Whether every operand of the group allows the register, and nothing else needs it between the first and the last.
 // A group is written at the end of one instruction and read at the start of another, so two can meet in one.
-static bool fits(const Assignment *assignment, VirtualRegister leader, PhysicalRegister physical) {
+static bool fits(const ScratchAssignment *assignment, VirtualRegister leader, PhysicalRegister physical) {
     const Code *draft = assignment->draft;
     const ClassInfo *classes = assignment->context->machine->registers->classes;
     bool holding = false;
@@ -69,7 +69,7 @@ static bool fits(const Assignment *assignment, VirtualRegister leader, PhysicalR
     return true;
 }
 
-static void join_ties(Assignment *assignment) {
+static void join_ties(ScratchAssignment *assignment) {
     const Code *draft = assignment->draft;
     for (VirtualRegister id = 0; id < draft->virtual_types.count; id++)
         assignment->leader[id] = id;
@@ -85,7 +85,7 @@ static void join_ties(Assignment *assignment) {
 
 // `to` may be a stack pointer, which must not hold a passing value: it is offered only for the sum, and only if that is
 // not built up in place from something else.
-static bool assign(Assignment *assignment, PhysicalRegister to, PhysicalRegister from,
+static bool assign(ScratchAssignment *assignment, PhysicalRegister to, PhysicalRegister from,
                    const PhysicalRegister *scratch) {
     const Code *draft = assignment->draft;
     const CodeOperand *sum = &draft->operands.items[draft->operands.count - 1];
@@ -109,10 +109,10 @@ static bool assign(Assignment *assignment, PhysicalRegister to, PhysicalRegister
 
 static bool append_addition(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from, int64_t offset,
                             const PhysicalRegister *scratch) {
-    const Code *draft = select_function(context, build_addition(context, to, from, offset));
-    Arena *arena = &context->function_arena;
-    Assignment assignment = {context, draft, ARENA_NEW(arena, PhysicalRegister, draft->virtual_types.count),
-                             ARENA_NEW(arena, VirtualRegister, draft->virtual_types.count)};
+    const Code *draft = cg_select_function(context, build_addition(context, to, from, offset));
+    CgArena *arena = &context->function_arena;
+    ScratchAssignment assignment = {context, draft, ARENA_NEW(arena, PhysicalRegister, draft->virtual_types.count),
+                                    ARENA_NEW(arena, VirtualRegister, draft->virtual_types.count)};
     join_ties(&assignment);
     if (!assign(&assignment, to, from, scratch))
         return false;
@@ -146,8 +146,8 @@ struct KnownOffset {
     CodeOperand operands[MOST_KNOWN_OPERANDS];
 };
 
-bool select_offset(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from, int64_t offset,
-                   const PhysicalRegister *scratch) {
+bool cg_select_offset(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from, int64_t offset,
+                      const PhysicalRegister *scratch) {
     if (!context->known_offsets)
         context->known_offsets = ARENA_NEW(&context->module_arena, struct KnownOffset, KNOWN_OFFSETS);
     struct KnownOffset *known = &context->known_offsets[((uint64_t)offset + to) % KNOWN_OFFSETS];

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     CodeOperand items[MOST_OPERANDS];
     uint32_t count;
-} Operands;
+} GatheredOperands;
 
 static CodeOperand evaluate(Selector *selector, Output *output, const Expression *expression);
 
@@ -28,13 +28,13 @@ static CodeOperand written(CodeOperand operand) {
     return operand;
 }
 
-void output_copy(Selector *selector, CodeOperand to, CodeOperand from) {
+void cg_output_copy(Selector *selector, CodeOperand to, CodeOperand from) {
     code_append(selector->context, selector->code, OPCODE_COPY, (CodeOperand[]){written(to), from}, 2, selector->line);
 }
 
-CodeOperand output_copy_to_virtual(Selector *selector, CodeOperand from, ValueType type) {
+CodeOperand cg_output_copy_to_virtual(Selector *selector, CodeOperand from, ValueType type) {
     CodeOperand to = new_virtual(selector, type);
-    output_copy(selector, to, from);
+    cg_output_copy(selector, to, from);
     return to;
 }
 
@@ -48,7 +48,7 @@ static CodeOperand undefined(Selector *selector, ValueType type) {
 // A value in a register that the next instruction may overwrite is moved to one of its own.
 static CodeOperand kept(Selector *selector, CodeOperand value, ValueType type) {
     bool fleeting = value.kind == CODE_PHYSICAL && !selector->machine->registers->registers[value.id].reserved;
-    return fleeting && type != TYPE_CONDITION ? output_copy_to_virtual(selector, value, type) : value;
+    return fleeting && type != TYPE_CONDITION ? cg_output_copy_to_virtual(selector, value, type) : value;
 }
 
 static CodeOperand materialise(Selector *selector, NodeId id, uint32_t slot) {
@@ -58,19 +58,19 @@ static CodeOperand materialise(Selector *selector, NodeId id, uint32_t slot) {
     if (node->op == OP_UNDEF)
         return undefined(selector, node->type);
     if (!selector_state(selector, id)->choices)
-        label_node(selector, id);
+        cg_label_node(selector, id);
     uint16_t rule = selector_choices(selector, id)[slot].rule;
     if (rule == NO_RULE)
-        reduce_report_gap(selector, id);
+        cg_reduce_report_gap(selector, id);
     if (++selector->constant_depth > DEEPEST_CONSTANT)
-        fail_at(&selector->context->failure, selector->line, "the rule at %s makes a constant from itself",
-                selector->machine->rules[rule].origin);
-    CodeOperand location = output_tile(selector, rule, id);
+        cg_fail_at(&selector->context->failure, selector->line, "the rule at %s makes a constant from itself",
+                   selector->machine->rules[rule].origin);
+    CodeOperand location = cg_output_tile(selector, rule, id);
     selector->constant_depth--;
     return location;
 }
 
-CodeOperand output_location(Selector *selector, NodeId id, uint32_t slot) {
+CodeOperand cg_output_location(Selector *selector, NodeId id, uint32_t slot) {
     const NodeState *state = selector_state(selector, id);
     if (!state->floats || state->span == selector->span)
         return state->location;
@@ -82,15 +82,15 @@ CodeOperand output_location(Selector *selector, NodeId id, uint32_t slot) {
     return location;
 }
 
-VirtualRegister output_virtual(Selector *selector, NodeId id, uint32_t slot) {
-    CodeOperand location = output_location(selector, id, slot);
+VirtualRegister cg_output_virtual(Selector *selector, NodeId id, uint32_t slot) {
+    CodeOperand location = cg_output_location(selector, id, slot);
     if (location.kind != CODE_VIRTUAL || location.part)
-        location = output_copy_to_virtual(selector, location, selector_node(selector, id)->type);
+        location = cg_output_copy_to_virtual(selector, location, selector_node(selector, id)->type);
     return location.id;
 }
 
 static Tile inner_tile(const Selector *selector, const Tile *tile, uint32_t variable) {
-    return match_again(selector, tile_inner_rule(selector, tile, variable), tile->nodes[variable]);
+    return cg_match_again(selector, tile_inner_rule(selector, tile, variable), tile->nodes[variable]);
 }
 
 // Making a constant may change the flags or a fixed register, so all are made before the tile's own instructions.
@@ -98,7 +98,7 @@ static void make_constants(Selector *selector, const Tile *tile) {
     for (uint32_t i = 0; i < tile->rule->variable_count; i++) {
         const Nonterminal *nonterminal = tile_nonterminal(selector, tile, i);
         if (nonterminal && nonterminal->kind == NONTERMINAL_BANK) {
-            output_location(selector, tile->nodes[i], nonterminal->slot);
+            cg_output_location(selector, tile->nodes[i], nonterminal->slot);
         } else if (nonterminal) {
             Tile inner = inner_tile(selector, tile, i);
             make_constants(selector, &inner);
@@ -106,8 +106,8 @@ static void make_constants(Selector *selector, const Tile *tile) {
     }
 }
 
-void output_constants(Selector *selector, uint16_t rule, NodeId root) {
-    Tile tile = match_again(selector, rule, root);
+void cg_output_constants(Selector *selector, uint16_t rule, NodeId root) {
+    Tile tile = cg_match_again(selector, rule, root);
     make_constants(selector, &tile);
 }
 
@@ -119,10 +119,10 @@ static bool is_mode(const Selector *selector, const Output *output, const Expres
     return input->op == OP_FORM || (nonterminal && nonterminal->kind == NONTERMINAL_MODE);
 }
 
-static uint32_t gather_inputs(Selector *selector, Output *output, const Expression *user, Operands *operands);
+static uint32_t gather_inputs(Selector *selector, Output *output, const Expression *user, GatheredOperands *operands);
 
 // Appends the operands of a mode's form. The variants of the user count in a mixed radix, with a digit for each mode.
-static uint32_t gather_mode(Selector *selector, Output *output, const Expression *mode, Operands *operands,
+static uint32_t gather_mode(Selector *selector, Output *output, const Expression *mode, GatheredOperands *operands,
                             uint32_t variant) {
     const Machine *machine = selector->machine;
     if (mode->op == OP_FORM)
@@ -130,7 +130,8 @@ static uint32_t gather_mode(Selector *selector, Output *output, const Expression
                gather_inputs(selector, output, mode, operands);
     if (mode->op == OP_STEPS) {
         const Rule *rule = output->tile.rule;
-        bool already_set = rule->flags && flags_hold(selector, expression_at(machine, rule->flags), output->tile.root);
+        bool already_set =
+            rule->flags && cg_flags_hold(selector, expression_at(machine, rule->flags), output->tile.root);
         for (uint32_t i = 0; i + 1 < mode->child_count && !already_set; i++)
             evaluate(selector, output, expression_child(machine, mode, i));
         return gather_mode(selector, output, expression_child(machine, mode, mode->child_count - 1U), operands,
@@ -142,7 +143,7 @@ static uint32_t gather_mode(Selector *selector, Output *output, const Expression
 }
 
 // Modes come last, because one may set flags that must last until the instruction.
-static uint32_t gather_inputs(Selector *selector, Output *output, const Expression *user, Operands *operands) {
+static uint32_t gather_inputs(Selector *selector, Output *output, const Expression *user, GatheredOperands *operands) {
     CodeOperand plain[MOST_OPERANDS];
     for (uint32_t i = 0; i < user->child_count; i++) {
         const Expression *input = expression_child(selector->machine, user, i);
@@ -170,8 +171,8 @@ static void admit_reserved_inputs(Selector *selector, const InstructionInfo *inf
         const OperandInfo *operand = &info->operands[i];
         if (operands[i].kind == CODE_PHYSICAL &&
             (operand->tied_to != NO_OPERAND ||
-             !selector_class_has(selector, operand->register_class, (PhysicalRegister)operands[i].id)))
-            operands[i] = output_copy_to_virtual(selector, operands[i], operand->type);
+             !cg_selector_class_has(selector, operand->register_class, (PhysicalRegister)operands[i].id)))
+            operands[i] = cg_output_copy_to_virtual(selector, operands[i], operand->type);
     }
 }
 
@@ -179,7 +180,7 @@ static CodeOperand write_instruction(Selector *selector, Output *output, const E
     const Machine *machine = selector->machine;
     uint32_t first_variant = PAIR_FIRST(expression->value);
     uint32_t result = PAIR_SECOND(expression->value);
-    Operands operands;
+    GatheredOperands operands;
     operands.count = machine->instructions[first_variant].output_count;
     Opcode opcode = (Opcode)(first_variant + gather_inputs(selector, output, expression, &operands));
 
@@ -192,7 +193,7 @@ static CodeOperand write_instruction(Selector *selector, Output *output, const E
     code_append(selector->context, selector->code, opcode, operands.items, operands.count, selector->line)->rule =
         (uint16_t)(output->tile.rule - machine->rules + 1);
     if (selector->flags)
-        flags_note_instruction(selector);
+        cg_flags_note_instruction(selector);
     return (CodeOperand){.kind = CODE_VIRTUAL, .id = info->output_count ? operands.items[result].id : 0};
 }
 
@@ -216,10 +217,10 @@ static CodeOperand read_variable(Selector *selector, const Output *output, uint3
     }
     const Nonterminal *nonterminal = tile_nonterminal(selector, tile, index);
     if (nonterminal->kind == NONTERMINAL_BANK)
-        return output_location(selector, tile->nodes[index], nonterminal->slot);
+        return cg_output_location(selector, tile->nodes[index], nonterminal->slot);
 
     Expression flag = {.op = OP_REGISTER, .type = TYPE_CONDITION, .value = nonterminal->flag};
-    if (!flags_hold(selector, &flag, tile->nodes[index])) {
+    if (!cg_flags_hold(selector, &flag, tile->nodes[index])) {
         Output inner;
         inner.tile = inner_tile(selector, tile, index);
         evaluate(selector, &inner, expression_at(selector->machine, inner.tile.rule->output));
@@ -232,9 +233,9 @@ static CodeOperand set_register(Selector *selector, Output *output, const Expres
     const Expression *source = expression_child(selector->machine, set, 1);
     CodeOperand value = evaluate(selector, output, source);
     if (value.kind != CODE_PHYSICAL || value.id != target.id)
-        output_copy(selector, target, value);
+        cg_output_copy(selector, target, value);
     if (source->op == OP_VARIABLE)
-        flags_note_input(selector, (PhysicalRegister)target.id, output->tile.nodes[source->value]);
+        cg_flags_note_input(selector, (PhysicalRegister)target.id, output->tile.nodes[source->value]);
     return target;
 }
 
@@ -247,7 +248,7 @@ static CodeOperand transform(Selector *selector, Output *output, const Expressio
     if (result.kind == CODE_SYMBOL)
         result.transform = (uint8_t)expression->value;
     else
-        result.value = match_evaluate(selector, &output->tile, info->value, subject, result.value);
+        result.value = cg_match_evaluate(selector, &output->tile, info->value, subject, result.value);
     return result;
 }
 
@@ -257,7 +258,7 @@ static CodeOperand select_constant(Selector *selector, Output *output, const Exp
     leaf.value = bits_sign_extend((uint64_t)value.value, type_bits(leaf.type));
     if (value.kind == CODE_NUMBER)
         leaf.op = OP_CONSTANT;
-    return materialise(selector, selector_add_leaf(selector, leaf),
+    return materialise(selector, cg_selector_add_leaf(selector, leaf),
                        selector->machine->nonterminals[expression->value].slot);
 }
 
@@ -273,8 +274,8 @@ static CodeOperand part_of(const Selector *selector, CodeOperand whole, PartId p
 static CodeOperand insert_part(Selector *selector, Output *output, const Expression *expression) {
     CodeOperand whole = evaluate(selector, output, expression_child(selector->machine, expression, 0));
     CodeOperand part = evaluate(selector, output, expression_child(selector->machine, expression, 1));
-    CodeOperand result = output_copy_to_virtual(selector, whole, expression->type);
-    output_copy(selector, part_of(selector, result, (PartId)expression->value), part);
+    CodeOperand result = cg_output_copy_to_virtual(selector, whole, expression->type);
+    cg_output_copy(selector, part_of(selector, result, (PartId)expression->value), part);
     return result;
 }
 
@@ -288,7 +289,7 @@ static CodeOperand widen(Selector *selector, Output *output, const Expression *e
     if (source->op == OP_INSTRUCTION)
         last_operands(selector)[PAIR_SECOND(source->value)] = target;
     else
-        output_copy(selector, target, narrow);
+        cg_output_copy(selector, target, narrow);
     return result;
 }
 
@@ -323,12 +324,12 @@ static CodeOperand evaluate(Selector *selector, Output *output, const Expression
 static CodeOperand retyped(Selector *selector, CodeOperand value, ValueType type) {
     if (value.kind != CODE_VIRTUAL || value.part || selector->code->virtual_types.items[value.id] == type)
         return value;
-    return output_copy_to_virtual(selector, value, type);
+    return cg_output_copy_to_virtual(selector, value, type);
 }
 
-CodeOperand output_tile(Selector *selector, uint16_t rule, NodeId root) {
+CodeOperand cg_output_tile(Selector *selector, uint16_t rule, NodeId root) {
     Output output;
-    output.tile = match_again(selector, rule, root);
+    output.tile = cg_match_again(selector, rule, root);
     make_constants(selector, &output.tile);
     CodeOperand value = evaluate(selector, &output, expression_at(selector->machine, output.tile.rule->output));
 

@@ -42,11 +42,11 @@ static void rebase_block(Function *function, const Block *block, NodeId step) {
     }
 }
 
-void rebase_addresses(Context *context, Function *function) {
+void cg_rebase_addresses(Context *context, Function *function) {
     Node step = {.op = OP_CONSTANT,
                  .type = TYPE_INTEGER(context->machine->data_address_bits),
                  .value = context->machine->pointer_step};
-    NodeId id = function_add_node(context, function, step, NULL, 0);
+    NodeId id = cg_function_add_node(context, function, step, NULL, 0);
     for (uint32_t i = 0; i < function->order.count; i++)
         rebase_block(function, &function->blocks.items[function->order.items[i]], id);
 }

@@ -72,10 +72,10 @@ static size_t describe(const Selector *selector, NodeId id, bool is_root, char *
     const Node *node = selector_node(selector, id);
     const TypeInfo *type = selector_state(selector, id)->type;
     if (!is_root && type && type->legal)
-        return (size_t)snprintf(text, room, "%s", type_name(node->type).text);
+        return (size_t)snprintf(text, room, "%s", cg_type_name(node->type).text);
     bool typed = node->type != TYPE_NONE;
-    size_t used = (size_t)snprintf(text, room, "(%s%s%s", typed ? type_name(node->type).text : "", typed ? " (" : "",
-                                   operator_infos[node->op].name);
+    size_t used = (size_t)snprintf(text, room, "(%s%s%s", typed ? cg_type_name(node->type).text : "", typed ? " (" : "",
+                                   cg_operator_infos[node->op].name);
     for (uint32_t i = 0; i < node->operand_count && used + 64 < room; i++) {
         used += (size_t)snprintf(text + used, room - used, i ? ", " : " ");
         used += describe(selector, selector_operand(selector, id, i), false, text + used, room - used - 8);
@@ -95,7 +95,7 @@ static NodeId uncovered_operand(const Selector *selector, NodeId id) {
     return 0;
 }
 
-void reduce_report_gap(const Selector *selector, NodeId id) {
+void cg_reduce_report_gap(const Selector *selector, NodeId id) {
     uint32_t line = selector_node(selector, id)->line;
     for (NodeId cause = uncovered_operand(selector, id); cause; cause = uncovered_operand(selector, id)) {
         id = cause;
@@ -106,19 +106,19 @@ void reduce_report_gap(const Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
     Failure *failure = &selector->context->failure;
     if (node->op == OP_CONSTANT)
-        fail_at(failure, line, "no rule makes the %s constant %lld; add a Pat for (%s imm:$value)",
-                type_name(node->type).text, (long long)node->value, type_name(node->type).text);
+        cg_fail_at(failure, line, "no rule makes the %s constant %lld; add a Pat for (%s imm:$value)",
+                   cg_type_name(node->type).text, (long long)node->value, cg_type_name(node->type).text);
     if (node->op == OP_RET)
-        fail_at(failure, line, "no rule selects 'ret'; add an instruction with the effect (ret ADDRESS)");
+        cg_fail_at(failure, line, "no rule selects 'ret'; add an instruction with the effect (ret ADDRESS)");
     if (node->op == OP_INTRINSIC)
-        fail_at(failure, line,
-                "no rule for @%s accepts these arguments; one of them may have to be a constant in range",
-                selector->machine->lowering->intrinsics[node->detail]);
+        cg_fail_at(failure, line,
+                   "no rule for @%s accepts these arguments; one of them may have to be a constant in range",
+                   selector->machine->lowering->intrinsics[node->detail]);
     if (node->op == OP_SYMBOL)
-        fail_at(failure, line, "no rule makes the address of '%s'; add a Pat for a Symbol that accepts it",
-                module_symbol(selector->context, node->detail)->name);
-    fail_at(failure, line, "no rule selects '%s'; add an instruction or a Pat for %s", operator_infos[node->op].name,
-            pattern);
+        cg_fail_at(failure, line, "no rule makes the address of '%s'; add a Pat for a Symbol that accepts it",
+                   module_symbol(selector->context, node->detail)->name);
+    cg_fail_at(failure, line, "no rule selects '%s'; add an instruction or a Pat for %s",
+               cg_operator_infos[node->op].name, pattern);
 }
 
 static void want(Selector *selector, NodeId id, uint32_t slots) {
@@ -138,14 +138,14 @@ static void want_constant(Selector *selector, NodeId id, uint32_t slot, BlockId 
 }
 
 static void want_leaves(Selector *selector, uint16_t rule, NodeId root, BlockId block) {
-    Tile tile = match_again(selector, rule, root);
+    Tile tile = cg_match_again(selector, rule, root);
     for (uint32_t i = 0; i < tile.rule->variable_count; i++) {
         const Nonterminal *nonterminal = tile_nonterminal(selector, &tile, i);
         NodeId leaf = tile.nodes[i];
         if (!nonterminal)
             continue;
         if (nonterminal->kind == NONTERMINAL_BANK)
-            demand_note(selector, &tile, i);
+            cg_demand_note(selector, &tile, i);
         if (nonterminal->kind != NONTERMINAL_BANK)
             want_leaves(selector, tile_inner_rule(selector, &tile, i), leaf, block);
         else if (selector_state(selector, leaf)->floats)
@@ -160,7 +160,7 @@ static uint32_t slots_holding(const Selector *selector, const TypeInfo *type, Ph
     uint32_t slots = 0;
     for (uint32_t slot = 0; slot < type->nonterminal_count; slot++) {
         const Nonterminal *bank = selector_slot(selector, type, slot);
-        if (bank->kind == NONTERMINAL_BANK && selector_class_has(selector, bank->register_class, physical))
+        if (bank->kind == NONTERMINAL_BANK && cg_selector_class_has(selector, bank->register_class, physical))
             slots |= 1U << slot;
     }
     return slots;
@@ -184,8 +184,8 @@ static void want_operands(Selector *selector, NodeId id, uint32_t first, const P
 }
 
 static void claim_companion(Selector *selector, NodeId id) {
-    Tile tile = match_again(selector, selector_state(selector, id)->rule, id);
-    NodeId companion = match_companion(selector, &tile);
+    Tile tile = cg_match_again(selector, selector_state(selector, id)->rule, id);
+    NodeId companion = cg_match_companion(selector, &tile);
     selector_state(selector, id)->companion = companion;
     if (companion)
         selector_state(selector, companion)->is_companion = true;
@@ -215,13 +215,13 @@ static void reduce_node(Selector *selector, NodeId id) {
     if (state->rule == NO_RULE && node->op == OP_TRAP)
         return;
     if (state->rule == NO_RULE)
-        reduce_report_gap(selector, id);
+        cg_reduce_report_gap(selector, id);
     if (selector->machine->rules[state->rule].companion)
         claim_companion(selector, id);
     want_leaves(selector, state->rule, id, state->block);
 }
 
-void reduce_function(Selector *selector) {
+void cg_reduce_function(Selector *selector) {
     const Function *function = selector->function;
     find_constant_homes(selector);
     // A value that comes round a loop is reached before the phi that wants it.

@@ -8,14 +8,14 @@ static uint32_t preferred_slot(const Selector *selector, NodeId id, uint32_t wan
     const TypeInfo *type = selector_state(selector, id)->type;
     for (uint32_t slot = 0; physical && slot < type->nonterminal_count; slot++) {
         const Nonterminal *bank = selector_slot(selector, type, slot);
-        if (bank->kind == NONTERMINAL_BANK && selector_class_has(selector, bank->register_class, physical))
+        if (bank->kind == NONTERMINAL_BANK && cg_selector_class_has(selector, bank->register_class, physical))
             return slot;
     }
     return wanted ? bits_trailing_zeros(wanted) : 0;
 }
 
 static CodeOperand bound_for(Selector *selector, NodeId id, PhysicalRegister physical) {
-    return output_location(selector, id, preferred_slot(selector, id, 0, physical));
+    return cg_output_location(selector, id, preferred_slot(selector, id, 0, physical));
 }
 
 // The last instruction's operands are the last in the array, so it can be given more.
@@ -32,11 +32,11 @@ static void write_transfer(Selector *selector, NodeId id) {
     const Call *call = node->operand_count ? &selector->function->calls.items[node->detail] : &(Call){0};
     for (uint32_t i = first; i < node->operand_count; i++)
         bound_for(selector, selector_operand(selector, id, i), call->registers[i - first]);
-    output_constants(selector, selector_state(selector, id)->rule, id);
+    cg_output_constants(selector, selector_state(selector, id)->rule, id);
     for (uint32_t i = first; i < node->operand_count; i++)
-        output_copy(selector, code_physical(call->registers[i - first], 0),
-                    bound_for(selector, selector_operand(selector, id, i), call->registers[i - first]));
-    output_tile(selector, selector_state(selector, id)->rule, id);
+        cg_output_copy(selector, code_physical(call->registers[i - first], 0),
+                       bound_for(selector, selector_operand(selector, id, i), call->registers[i - first]));
+    cg_output_tile(selector, selector_state(selector, id)->rule, id);
     for (uint32_t i = first; i < node->operand_count; i++)
         add_operand(selector, code_physical(call->registers[i - first], 0));
     if (node->op != OP_CALL)
@@ -52,14 +52,14 @@ static void write_transfer(Selector *selector, NodeId id) {
             break;
     }
     selector->span++;
-    flags_forget(selector);
+    cg_flags_forget(selector);
 }
 
 static void write_jump(Selector *selector, uint32_t successor) {
     const Function *function = selector->function;
     BlockId target = function_successor(function, &function->blocks.items[selector->block], successor);
     if (!selector->machine->jump)
-        fail_at(&selector->context->failure, selector->line, "no instruction has the effect (br bb:$target)");
+        cg_fail_at(&selector->context->failure, selector->line, "no instruction has the effect (br bb:$target)");
     code_append(selector->context, selector->code, selector->machine->jump,
                 &(CodeOperand){.kind = CODE_LABEL, .id = target}, 1, selector->line);
 }
@@ -98,7 +98,7 @@ static void write_exports(Selector *selector) {
     for (uint32_t at = block->constants; at; at = selector->links.items[at].next) {
         Link link = selector->links.items[at];
         selector_state(selector, link.item)->hoisted_location = 0;
-        VirtualRegister location = output_virtual(selector, link.item, link.detail);
+        VirtualRegister location = cg_output_virtual(selector, link.item, link.detail);
         selector_state(selector, link.item)->hoisted_location = location;
         selector_state(selector, link.item)->hoisted_to = selector->block;
     }
@@ -106,7 +106,7 @@ static void write_exports(Selector *selector) {
         Link link = selector->links.items[at];
         NodeId input = selector->function->operands.items[link.item];
         uint32_t slot = preferred_slot(selector, input, selector_state(selector, link.detail)->wanted, 0);
-        selector->phi_inputs[link.item] = output_virtual(selector, input, slot);
+        selector->phi_inputs[link.item] = cg_output_virtual(selector, input, slot);
     }
 }
 
@@ -132,7 +132,7 @@ static CodeOperand write_tile(Selector *selector, NodeId id) {
     if (narrow && narrow->cleared && narrow->clearing->wide == node->type)
         return (CodeOperand){.kind = CODE_VIRTUAL, .id = narrow->location.id};
     uint32_t first_new = selector->code->virtual_types.count;
-    CodeOperand value = output_tile(selector, selector_state(selector, id)->rule, id);
+    CodeOperand value = cg_output_tile(selector, selector_state(selector, id)->rule, id);
     return selector_state(selector, id)->clearing && value.id >= first_new ? write_cleared(selector, id, value) : value;
 }
 
@@ -144,19 +144,19 @@ static CodeOperand write_node(Selector *selector, NodeId id) {
     case OP_PHI: return write_phi(selector, id);
     case OP_ARGUMENT:
     case OP_RESULT:
-    case OP_READ_REGISTER: return output_copy_to_virtual(selector, physical, node->type);
+    case OP_READ_REGISTER: return cg_output_copy_to_virtual(selector, physical, node->type);
     case OP_BARRIER:
         return node->operand_count ? bound_for(selector, selector_operand(selector, id, 0), 0) : (CodeOperand){0};
     case OP_WRITE_REGISTER:
-        output_copy(selector, physical,
-                    bound_for(selector, selector_operand(selector, id, 0), (PhysicalRegister)physical.id));
+        cg_output_copy(selector, physical,
+                       bound_for(selector, selector_operand(selector, id, 0), (PhysicalRegister)physical.id));
         break;
     case OP_CALL:
     case OP_TAILCALL:
     case OP_RET: write_transfer(selector, id); break;
     case OP_BR: write_jump(selector, 0); break;
     case OP_BRCOND:
-        output_tile(selector, rule, id);
+        cg_output_tile(selector, rule, id);
         write_jump(selector, 1);
         break;
     default: return rule == NO_RULE ? (CodeOperand){0} : write_tile(selector, id);
@@ -168,7 +168,7 @@ static void write_block(Selector *selector, BlockId id) {
     const Block *block = &selector->function->blocks.items[id];
     selector->block = id;
     selector->span++;
-    flags_forget(selector);
+    cg_flags_forget(selector);
     selector->code->blocks.items[id].first_instruction = selector->code->instructions.count;
     for (NodeId node = block->first_node; node < block->end_node; node++) {
         const NodeState *state = selector_state(selector, node);
@@ -226,23 +226,23 @@ static void forget_all_but_phis(Selector *selector) {
     }
 }
 
-Code *select_function(Context *context, Function *function) {
+Code *cg_select_function(Context *context, Function *function) {
     if (context->machine->pointer_step)
-        rebase_addresses(context, function);
-    Selector selector = selector_new(context, function);
-    uses_analyse(&selector);
-    label_function(&selector);
-    reduce_function(&selector);
+        cg_rebase_addresses(context, function);
+    Selector selector = cg_selector_new(context, function);
+    cg_uses_analyse(&selector);
+    cg_label_function(&selector);
+    cg_reduce_function(&selector);
     if (selector.cache->has_bank_choices) {
         forget_all_but_phis(&selector);
-        label_function(&selector);
-        reduce_function(&selector);
+        cg_label_function(&selector);
+        cg_reduce_function(&selector);
     }
 
     copy_flow_graph(&selector);
     for (uint32_t i = 0; i < function->order.count; i++)
         write_block(&selector, function->order.items[i]);
     resolve_phis(&selector);
-    arena_reset(&context->pass_arena);
+    cg_arena_reset(&context->pass_arena);
     return selector.code;
 }

@@ -43,15 +43,15 @@ static struct SelectionCache *index_tables(Context *context) {
         if (cache->most_slots < machine->types[i].nonterminal_count)
             cache->most_slots = machine->types[i].nonterminal_count;
     }
-    flags_index(context, cache);
+    cg_flags_index(context, cache);
     if (cache->has_bank_choices)
-        cache->bank_choices = demand_find_choices(context);
+        cache->bank_choices = cg_demand_find_choices(context);
     find_clearings(context, cache);
     return cache;
 }
 
 static Code *new_code(Context *context, const Function *function) {
-    Arena *arena = &context->function_arena;
+    CgArena *arena = &context->function_arena;
     Code *code = ARENA_NEW(arena, Code, 1);
     code->symbol = function->symbol;
     code->calls_returns_twice = function->calls_returns_twice;
@@ -62,10 +62,10 @@ static Code *new_code(Context *context, const Function *function) {
     return code;
 }
 
-Selector selector_new(Context *context, Function *function) {
+Selector cg_selector_new(Context *context, Function *function) {
     if (!context->selection_cache)
         context->selection_cache = index_tables(context);
-    Arena *arena = &context->pass_arena;
+    CgArena *arena = &context->pass_arena;
     Selector selector = {.context = context,
                          .machine = context->machine,
                          .cache = context->selection_cache,
@@ -87,21 +87,22 @@ Selector selector_new(Context *context, Function *function) {
     return selector;
 }
 
-NodeId selector_add_leaf(Selector *selector, Node leaf) {
-    NodeId id = function_add_node(selector->context, selector->function, leaf, NULL, 0);
-    NodeState state = {.type = selector_find_type(selector, leaf.type), .live = true, .floats = true, .foldable = true};
+NodeId cg_selector_add_leaf(Selector *selector, Node leaf) {
+    NodeId id = cg_function_add_node(selector->context, selector->function, leaf, NULL, 0);
+    NodeState state = {
+        .type = cg_selector_find_type(selector, leaf.type), .live = true, .floats = true, .foldable = true};
     ARRAY_PUSH(selector->arena, selector->states, state);
-    label_node(selector, id);
+    cg_label_node(selector, id);
     return id;
 }
 
-const TypeInfo *selector_find_type(const Selector *selector, ValueType type) {
+const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type) {
     for (uint32_t i = 0; type != TYPE_NONE && i < selector->machine->type_count; i++)
         if (selector->machine->types[i].type == type)
             return &selector->machine->types[i];
     return NULL;
 }
 
-bool selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical) {
+bool cg_selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical) {
     return bitset_has(selector->machine->registers->classes[class].members, physical);
 }

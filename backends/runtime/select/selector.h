@@ -87,7 +87,7 @@ typedef struct {
     Context *context;
     const Machine *machine;
     const struct SelectionCache *cache;
-    Arena *arena;
+    CgArena *arena;
     Function *function;
     Code *code;
 
@@ -182,67 +182,68 @@ static inline void selector_link(Selector *selector, uint32_t *list, uint32_t it
 }
 
 // ---- selector.c ----
-Selector selector_new(Context *context, Function *function);
+Selector cg_selector_new(Context *context, Function *function);
 // Adds a node that floats, and labels it.
-NodeId selector_add_leaf(Selector *selector, Node leaf);
-const TypeInfo *selector_find_type(const Selector *selector, ValueType type);
-bool selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical);
+NodeId cg_selector_add_leaf(Selector *selector, Node leaf);
+const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type);
+bool cg_selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical);
 
 // ---- rebase.c ----
-void rebase_addresses(Context *context, Function *function);
+void cg_rebase_addresses(Context *context, Function *function);
 
 // ---- uses.c ----
-void uses_analyse(Selector *selector);
+void cg_uses_analyse(Selector *selector);
 
 // ---- match.c ----
 // Lays the tile's rule on its root. If it fits, gives what the leaves cost, and else UNREACHABLE_COST.
-uint32_t match_tile(Selector *selector, Tile *tile, bool *holds_load);
+uint32_t cg_match_tile(Selector *selector, Tile *tile, bool *holds_load);
 // The same for a rule that is known to fit.
-Tile match_again(const Selector *selector, uint16_t rule, NodeId root);
+Tile cg_match_again(const Selector *selector, uint16_t rule, NodeId root);
 // The node that the tile's instruction could compute as well, or 0. Binds the variables that only it has.
-NodeId match_companion(Selector *selector, Tile *tile);
+NodeId cg_match_companion(Selector *selector, Tile *tile);
 // A formula over the tile's variables, about the node `subject` or, if that is 0, the number `value`.
-int64_t match_evaluate(const Selector *selector, const Tile *tile, ExpressionId formula, NodeId subject, int64_t value);
+int64_t cg_match_evaluate(const Selector *selector, const Tile *tile, ExpressionId formula, NodeId subject,
+                          int64_t value);
 
 // ---- demand.c ----
-const uint16_t *demand_find_choices(Context *context);
+const uint16_t *cg_demand_find_choices(Context *context);
 // Notes what a chosen tile needs of a variable that is in a bank.
-void demand_note(Selector *selector, const Tile *tile, uint32_t variable);
+void cg_demand_note(Selector *selector, const Tile *tile, uint32_t variable);
 // What `user` pays for having a shared node in the bank of `slot`.
-uint32_t demand_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user);
+uint32_t cg_demand_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user);
 
 // ---- candidates.c ----
-const Candidates *candidates_for(const Selector *selector, NodeId id);
+const Candidates *cg_candidates_for(const Selector *selector, NodeId id);
 
 // ---- label.c ----
-void label_function(Selector *selector);
-void label_node(Selector *selector, NodeId id);
+void cg_label_function(Selector *selector);
+void cg_label_node(Selector *selector, NodeId id);
 
 // ---- reduce.c ----
-void reduce_function(Selector *selector);
+void cg_reduce_function(Selector *selector);
 // Fails, naming the operation at or under the node that no rule covers.
-_Noreturn void reduce_report_gap(const Selector *selector, NodeId id);
+_Noreturn void cg_reduce_report_gap(const Selector *selector, NodeId id);
 
 // ---- output.c ----
 // Writes the instructions of a tile, and gives its value if it has one.
-CodeOperand output_tile(Selector *selector, uint16_t rule, NodeId root);
+CodeOperand cg_output_tile(Selector *selector, uint16_t rule, NodeId root);
 // Makes, ahead of the tile, the constants that it wants in registers.
-void output_constants(Selector *selector, uint16_t rule, NodeId root);
+void cg_output_constants(Selector *selector, uint16_t rule, NodeId root);
 // Where a node is, once its tile is written. One that floats is made now if need be, in the bank of `slot`.
-CodeOperand output_location(Selector *selector, NodeId id, uint32_t slot);
+CodeOperand cg_output_location(Selector *selector, NodeId id, uint32_t slot);
 // The same, as a whole virtual register.
-VirtualRegister output_virtual(Selector *selector, NodeId id, uint32_t slot);
-CodeOperand output_copy_to_virtual(Selector *selector, CodeOperand from, ValueType type);
-void output_copy(Selector *selector, CodeOperand to, CodeOperand from);
+VirtualRegister cg_output_virtual(Selector *selector, NodeId id, uint32_t slot);
+CodeOperand cg_output_copy_to_virtual(Selector *selector, CodeOperand from, ValueType type);
+void cg_output_copy(Selector *selector, CodeOperand to, CodeOperand from);
 
 // ---- flags.c ----
-void flags_index(Context *context, struct SelectionCache *cache);
-void flags_forget(Selector *selector);
+void cg_flags_index(Context *context, struct SelectionCache *cache);
+void cg_flags_forget(Selector *selector);
 // Notes that the next instruction reads `node` from a fixed register.
-void flags_note_input(Selector *selector, PhysicalRegister physical, NodeId node);
+void cg_flags_note_input(Selector *selector, PhysicalRegister physical, NodeId node);
 // Notes what the last instruction did to the flags.
-void flags_note_instruction(Selector *selector);
+void cg_flags_note_instruction(Selector *selector);
 // Whether `meaning`, an expression over flags, now gives the value of the node.
-bool flags_hold(const Selector *selector, const Expression *meaning, NodeId node);
+bool cg_flags_hold(const Selector *selector, const Expression *meaning, NodeId node);
 
 #endif

@@ -39,7 +39,7 @@ static void mark_live(Selector *selector, Worklist *work, NodeId id) {
     state->live = true;
     if (floats(selector->function, selector_node(selector, id))) {
         state->floats = state->foldable = true;
-        state->type = selector_find_type(selector, selector_node(selector, id)->type);
+        state->type = cg_selector_find_type(selector, selector_node(selector, id)->type);
     }
     ARRAY_PUSH(selector->arena, *work, id);
 }
@@ -54,7 +54,7 @@ static void place_nodes(Selector *selector, Worklist *work) {
             if (node->op == OP_NONE || floats(function, node))
                 continue;
             NodeState *state = selector_state(selector, id);
-            state->type = selector_find_type(selector, node->type);
+            state->type = cg_selector_find_type(selector, node->type);
             state->block = function->order.items[i];
             epoch += is_pinned_load(node);
             state->epoch = epoch;
@@ -152,7 +152,7 @@ static void classify(Selector *selector, NodeId id) {
         state->last_user = reader_for(selector, state->last_user);
 }
 
-void uses_analyse(Selector *selector) {
+void cg_uses_analyse(Selector *selector) {
     Worklist work = {0};
     ARRAY_RESERVE(selector->arena, work, selector->function->nodes.count);
     place_nodes(selector, &work);

@@ -33,53 +33,53 @@ static inline bool compute_plainly(const Micro *micro, uint64_t a, uint64_t b, u
     }
 }
 
-static Scalar read_operand(const Cell *cells, const Micro *micro, CellId id) {
-    Cell high = micro->kind == MICRO_WIDE ? cells[id + 1] : (Cell){0};
+static Scalar read_operand(const StateCell *cells, const Micro *micro, CellId id) {
+    StateCell high = micro->kind == MICRO_WIDE ? cells[id + 1] : (StateCell){0};
     return (Scalar){{cells[id].value, high.value}, {cells[id].poison, high.poison}};
 }
 
-static void compute_fully(Cell *cells, const Micro *micro) {
+static void compute_fully(StateCell *cells, const Micro *micro) {
     const Scalar operands[3] = {read_operand(cells, micro, micro->a), read_operand(cells, micro, micro->b),
                                 read_operand(cells, micro, micro->c)};
-    Scalar result = operator_apply(micro->op, micro->type, micro->operand_type, operands);
-    cells[micro->to] = (Cell){result.value.low, result.poison.low};
+    Scalar result = cg_operator_apply(micro->op, micro->type, micro->operand_type, operands);
+    cells[micro->to] = (StateCell){result.value.low, result.poison.low};
     if (micro->kind == MICRO_WIDE)
-        cells[micro->to + 1] = (Cell){result.value.high, result.poison.high};
+        cells[micro->to + 1] = (StateCell){result.value.high, result.poison.high};
 }
 
-static inline void compute(Cell *cells, const Micro *micro) {
-    const Cell *a = &cells[micro->a], *b = &cells[micro->b], *c = &cells[micro->c];
+static inline void compute(StateCell *cells, const Micro *micro) {
+    const StateCell *a = &cells[micro->a], *b = &cells[micro->b], *c = &cells[micro->c];
     uint64_t result = 0;
     if (!(a->poison | b->poison | c->poison) && compute_plainly(micro, a->value, b->value, c->value, &result))
-        cells[micro->to] = (Cell){result & micro->mask, 0};
+        cells[micro->to] = (StateCell){result & micro->mask, 0};
     else
         compute_fully(cells, micro);
 }
 
-static inline void extract(Cell *cells, const Micro *micro) {
-    Cell from = cells[micro->a];
-    cells[micro->to] = (Cell){from.value >> micro->shift & micro->mask, from.poison >> micro->shift & micro->mask};
+static inline void extract(StateCell *cells, const Micro *micro) {
+    StateCell from = cells[micro->a];
+    cells[micro->to] = (StateCell){from.value >> micro->shift & micro->mask, from.poison >> micro->shift & micro->mask};
 }
 
-static inline void deposit(Cell *cells, const Micro *micro) {
-    Cell base = cells[micro->a], part = cells[micro->b];
-    cells[micro->to] = (Cell){(base.value & ~micro->mask) | (part.value << micro->shift & micro->mask),
-                              (base.poison & ~micro->mask) | (part.poison << micro->shift & micro->mask)};
+static inline void deposit(StateCell *cells, const Micro *micro) {
+    StateCell base = cells[micro->a], part = cells[micro->b];
+    cells[micro->to] = (StateCell){(base.value & ~micro->mask) | (part.value << micro->shift & micro->mask),
+                                   (base.poison & ~micro->mask) | (part.poison << micro->shift & micro->mask)};
 }
 
 // Lane 0 is in the lowest bits here, whatever the machine's byte order.
-static void pick(Cell *cells, const Micro *micro) {
-    Cell index = cells[micro->b];
+static void pick(StateCell *cells, const Micro *micro) {
+    StateCell index = cells[micro->b];
     if (index.poison || index.value >= micro->count) {
-        cells[micro->to] = index.poison ? (Cell){0, micro->mask} : cells[micro->c];
+        cells[micro->to] = index.poison ? (StateCell){0, micro->mask} : cells[micro->c];
         return;
     }
     uint64_t bit = index.value * type_bits(micro->type);
-    Cell from = cells[micro->a + bit / 64];
-    cells[micro->to] = (Cell){from.value >> bit % 64 & micro->mask, from.poison >> bit % 64 & micro->mask};
+    StateCell from = cells[micro->a + bit / 64];
+    cells[micro->to] = (StateCell){from.value >> bit % 64 & micro->mask, from.poison >> bit % 64 & micro->mask};
 }
 
-void execute_micro(Cell *cells, const Micro *micro) {
+void cg_execute_micro(StateCell *cells, const Micro *micro) {
     if (micro->kind == MICRO_EXTRACT)
         extract(cells, micro);
     else if (micro->kind == MICRO_DEPOSIT)
@@ -91,62 +91,62 @@ void execute_micro(Cell *cells, const Micro *micro) {
 // ---- Memory ----
 
 static inline uint64_t data_address(Simulator *simulator, const Micro *micro) {
-    Cell address = simulator->cells.items[micro->a];
+    StateCell address = simulator->cells.items[micro->a];
     if (address.poison)
-        report_fault(simulator, "an address is poison");
+        cg_report_fault(simulator, "an address is poison");
     if (address.value & micro->mask)
-        report_fault(simulator, "the address 0x%" PRIx64 " is misaligned: it must be a multiple of %" PRIu64,
-                     address.value, micro->mask + 1);
+        cg_report_fault(simulator, "the address 0x%" PRIx64 " is misaligned: it must be a multiple of %" PRIu64,
+                        address.value, micro->mask + 1);
     return (address.value + micro->offset) & simulator->memory.address_mask;
 }
 
 static void store(Simulator *simulator, const Micro *micro) {
     TracedStore traced = {data_address(simulator, micro), micro->count, simulator->cells.items[micro->b]};
-    memory_store(simulator, traced.address, traced.size, traced.cell);
+    cg_memory_store(simulator, traced.address, traced.size, traced.cell);
     if (simulator->options.trace)
         ARRAY_PUSH(&simulator->context->module_arena, simulator->stores, traced);
 }
 
 // ---- Control ----
 
-static inline StepId step_at(Simulator *simulator, Cell address) {
+static inline LoadedId step_at(Simulator *simulator, StateCell address) {
     uint64_t distance = address.value - simulator->code_start, step = distance >> simulator->code_shift;
     if (address.poison)
-        report_fault(simulator, "the address to jump to is poison");
+        cg_report_fault(simulator, "the address to jump to is poison");
     if (step - 1 >= simulator->steps.count - 1 || step << simulator->code_shift != distance)
-        report_fault(simulator, "a jump to the wild address 0x%" PRIx64, address.value);
-    return (StepId)step;
+        cg_report_fault(simulator, "a jump to the wild address 0x%" PRIx64, address.value);
+    return (LoadedId)step;
 }
 
 static inline void jump(Simulator *simulator, const Micro *micro) {
-    Cell condition = simulator->cells.items[micro->b];
+    StateCell condition = simulator->cells.items[micro->b];
     if (condition.poison)
-        report_fault(simulator, "poison decides a branch");
+        cg_report_fault(simulator, "poison decides a branch");
     if (condition.value)
         simulator->next = step_at(simulator, simulator->cells.items[micro->a]);
 }
 
 static _Noreturn void report_overflow(Simulator *simulator) {
-    report_fault(simulator, "the stack has overflowed its %" PRIu64 " bytes",
-                 simulator->memory.stack_end - simulator->memory.stack_start);
+    cg_report_fault(simulator, "the stack has overflowed its %" PRIu64 " bytes",
+                    simulator->memory.stack_end - simulator->memory.stack_start);
 }
 
 static void check_frame(Simulator *simulator, uint64_t bytes) {
     const Memory *memory = &simulator->memory;
-    uint64_t top = span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t top = cg_span_read(simulator, simulator->stack_pointer).value.low;
     if (simulator->machine->calls->stack_grows_up ? top + bytes > memory->stack_end : top < memory->stack_start + bytes)
         report_overflow(simulator);
 }
 
-void execute_enter(Simulator *simulator, StepId return_step) {
-    Arena *arena = &simulator->context->module_arena;
+void cg_execute_enter(Simulator *simulator, LoadedId return_step) {
+    CgArena *arena = &simulator->context->module_arena;
     const Memory *memory = &simulator->memory;
-    uint64_t stack_pointer = span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t stack_pointer = cg_span_read(simulator, simulator->stack_pointer).value.low;
     // The count stops a runaway recursion that uses no stack.
     if (stack_pointer < memory->stack_start || stack_pointer > memory->stack_end ||
         simulator->activations.count > (memory->stack_end - memory->stack_start) / (memory->padding ? 8 : 1))
         report_overflow(simulator);
-    ARRAY_PUSH(arena, simulator->activations, (Activation){return_step, stack_pointer});
+    ARRAY_PUSH(arena, simulator->activations, (OpenCall){return_step, stack_pointer});
 
     ARRAY_RESERVE(arena, simulator->kept_values, simulator->kept.count);
     uint64_t *values = &simulator->kept_values.items[simulator->kept_values.count];
@@ -155,30 +155,30 @@ void execute_enter(Simulator *simulator, StepId return_step) {
     simulator->kept_values.count += simulator->kept.count;
 }
 
-void execute_leave(Simulator *simulator) {
+void cg_execute_leave(Simulator *simulator) {
     simulator->kept_values.count -= simulator->kept.count;
     const uint64_t *values = &simulator->kept_values.items[simulator->kept_values.count];
     for (uint32_t i = 0; i < simulator->kept.count; i++) {
         const Kept *kept = &simulator->kept.items[i];
         if ((simulator->cells.items[kept->cell].value ^ values[i]) & kept->mask)
-            report_fault(simulator, "the callee-saved register %s is not restored",
-                         simulator->machine->registers->registers[kept->physical].name);
+            cg_report_fault(simulator, "the callee-saved register %s is not restored",
+                            simulator->machine->registers->registers[kept->physical].name);
     }
     simulator->next = simulator->activations.items[--simulator->activations.count].return_step;
 }
 
-static void return_to(Simulator *simulator, Cell address) {
-    StepId caller = simulator->activations.items[simulator->activations.count - 1].return_step;
+static void return_to(Simulator *simulator, StateCell address) {
+    LoadedId caller = simulator->activations.items[simulator->activations.count - 1].return_step;
     if (address.poison)
-        report_fault(simulator, "the return address is poison");
+        cg_report_fault(simulator, "the return address is poison");
     if (address.value != simulator_step_address(simulator, caller))
-        report_fault(simulator, "a return to 0x%" PRIx64 ", when the caller is at 0x%" PRIx64, address.value,
-                     simulator_step_address(simulator, caller));
-    execute_leave(simulator);
+        cg_report_fault(simulator, "a return to 0x%" PRIx64 ", when the caller is at 0x%" PRIx64, address.value,
+                        simulator_step_address(simulator, caller));
+    cg_execute_leave(simulator);
 }
 
-static inline void run_step(Simulator *simulator, const Step *step) {
-    Cell *cells = simulator->cells.items;
+static inline void run_step(Simulator *simulator, const LoadedInstruction *step) {
+    StateCell *cells = simulator->cells.items;
     for (const Micro *micro = step->micros, *end = step->micros_end; micro < end; micro++) {
         switch (micro->kind) {
         case MICRO_EXTRACT: extract(cells, micro); break;
@@ -186,31 +186,33 @@ static inline void run_step(Simulator *simulator, const Step *step) {
         case MICRO_COMPUTE: compute(cells, micro); break;
         case MICRO_WIDE: compute_fully(cells, micro); break;
         case MICRO_PICK: pick(cells, micro); break;
-        case MICRO_LOAD: cells[micro->to] = memory_load(simulator, data_address(simulator, micro), micro->count); break;
+        case MICRO_LOAD:
+            cells[micro->to] = cg_memory_load(simulator, data_address(simulator, micro), micro->count);
+            break;
         case MICRO_STORE: store(simulator, micro); break;
-        case MICRO_ENTER: execute_enter(simulator, simulator->current + 1); break;
+        case MICRO_ENTER: cg_execute_enter(simulator, simulator->current + 1); break;
         case MICRO_FRAME: check_frame(simulator, step->frame_bytes); break;
         case MICRO_JUMP: jump(simulator, micro); break;
         case MICRO_RETURN: return_to(simulator, cells[micro->a]); break;
-        case MICRO_HOST: host_call(simulator, step->function); break;
-        default: report_fault(simulator, "the program traps");
+        case MICRO_HOST: cg_host_call(simulator, step->function); break;
+        default: cg_report_fault(simulator, "the program traps");
         }
     }
 }
 
-void execute_from(Simulator *simulator, uint64_t address) {
-    simulator->next = step_at(simulator, (Cell){address, 0});
+void cg_execute_from(Simulator *simulator, uint64_t address) {
+    simulator->next = step_at(simulator, (StateCell){address, 0});
     // The step limit ends this, if nothing else does.
     while (simulator->next) {
         simulator->current = simulator->next++;
-        Step *step = &simulator->steps.items[simulator->current];
+        LoadedInstruction *step = &simulator->steps.items[simulator->current];
         if (!simulator->steps_left--)
-            report_fault(simulator, "the step limit of %" PRIu64 " instructions is reached",
-                         simulator->options.step_limit);
+            cg_report_fault(simulator, "the step limit of %" PRIu64 " instructions is reached",
+                            simulator->options.step_limit);
         if (!step->executions++)
-            translate_step(simulator, simulator->current);
+            cg_translate_step(simulator, simulator->current);
         run_step(simulator, step);
         if (simulator->options.trace)
-            report_trace(simulator);
+            cg_report_trace(simulator);
     }
 }

@@ -16,20 +16,20 @@ static uint64_t caller_stack_pointer(const Simulator *simulator) {
     return simulator->activations.items[simulator->activations.count - 1].stack_pointer;
 }
 
-static uint64_t stack_address(const Simulator *simulator, const Location *location) {
+static uint64_t stack_address(const Simulator *simulator, const PassingPlace *location) {
     return (caller_stack_pointer(simulator) + (uint64_t)location->offset) & simulator->memory.address_mask;
 }
 
-static Scalar read_location(Simulator *simulator, const Location *location) {
+static Scalar read_location(Simulator *simulator, const PassingPlace *location) {
     if (!location->physical)
-        return memory_load_scalar(simulator, stack_address(simulator, location), type_bytes(location->type));
-    return span_read(
-        simulator, registers_span(simulator, &simulator->context->function_arena, location->physical, location->type));
+        return cg_memory_load_scalar(simulator, stack_address(simulator, location), type_bytes(location->type));
+    return cg_span_read(simulator, cg_registers_span(simulator, &simulator->context->function_arena, location->physical,
+                                                     location->type));
 }
 
 static uint64_t checked_address(Simulator *simulator, Scalar address) {
     if (address.poison.low & simulator->memory.address_mask)
-        report_fault(simulator, "an address is poison");
+        cg_report_fault(simulator, "an address is poison");
     return address.value.low & simulator->memory.address_mask;
 }
 
@@ -41,16 +41,16 @@ static Scalar read_value(Simulator *simulator, const Placement *placement, uint3
     Scalar whole = {0};
     bool indirect = false;
     for (uint32_t i = 0; i < placement->locations.count; i++) {
-        const Location *location = &placement->locations.items[i];
+        const PassingPlace *location = &placement->locations.items[i];
         if (location->value != index)
             continue;
         Scalar part = read_location(simulator, location);
-        whole.value = wide_or(whole.value, wide_shift_left(part.value, location->first_bit));
-        whole.poison = wide_or(whole.poison, wide_shift_left(part.poison, location->first_bit));
+        whole.value = wide_or(whole.value, cg_wide_shift_left(part.value, location->first_bit));
+        whole.poison = wide_or(whole.poison, cg_wide_shift_left(part.poison, location->first_bit));
         indirect = location->content == LOCATION_ADDRESS && index != RESULT_AREA;
     }
     if (indirect)
-        return memory_load_scalar(simulator, checked_address(simulator, whole), type_bytes(type));
+        return cg_memory_load_scalar(simulator, checked_address(simulator, whole), type_bytes(type));
     return low_bits(whole, type_bits(type));
 }
 
@@ -66,22 +66,22 @@ static Scalar extend(Scalar scalar, uint32_t bits, Operator extension) {
 static void write_value(Simulator *simulator, const Placement *placement, uint32_t index, ValueType type,
                         Scalar value) {
     for (uint32_t i = 0; i < placement->locations.count; i++) {
-        const Location *location = &placement->locations.items[i];
+        const PassingPlace *location = &placement->locations.items[i];
         if (location->value != index)
             continue;
         Scalar whole = extend(value, type_bits(type), location->extension);
-        Scalar part = {wide_shift_right(whole.value, location->first_bit),
-                       wide_shift_right(whole.poison, location->first_bit)};
+        Scalar part = {cg_wide_shift_right(whole.value, location->first_bit),
+                       cg_wide_shift_right(whole.poison, location->first_bit)};
         if (location->physical)
-            registers_write(simulator, location->physical, location->type, part);
+            cg_registers_write(simulator, location->physical, location->type, part);
         else
-            memory_store_scalar(simulator, stack_address(simulator, location), type_bytes(location->type), part);
+            cg_memory_store_scalar(simulator, stack_address(simulator, location), type_bytes(location->type), part);
     }
 }
 
 // ---- Signatures ----
 
-ValueType host_type(const Machine *machine, char letter) {
+ValueType cg_host_type(const Machine *machine, char letter) {
     switch (letter) {
     case 'i': return TYPE_INTEGER(machine->pointer_bits < 32 ? 16 : 32);
     case 'l': return TYPE_INTEGER(machine->pointer_bits < 32 ? 32 : machine->pointer_bits);
@@ -94,7 +94,7 @@ ValueType host_type(const Machine *machine, char letter) {
 
 static Parameter describe(const Machine *machine, ValueType type, uint16_t flags) {
     return (Parameter){
-        .type = type, .flags = flags, .alignment = convention_alignment(machine, type), .size = type_bytes(type)};
+        .type = type, .flags = flags, .alignment = cg_convention_alignment(machine, type), .size = type_bytes(type)};
 }
 
 // The types that the wildcards in a routine's name stand for.
@@ -133,13 +133,13 @@ static const HostRoutine *find_routine(const HostRoutine *routine, const char *n
 }
 
 static HostBinding *bind_routine(Simulator *simulator, const char *name) {
-    Arena *arena = &simulator->context->module_arena;
+    CgArena *arena = &simulator->context->module_arena;
     Modes modes = {0};
-    const HostRoutine *routine = find_routine(host_library_routines, name, &modes);
+    const HostRoutine *routine = find_routine(cg_host_library_routines, name, &modes);
     if (!routine)
-        routine = find_routine(host_arithmetic_routines, name, &modes);
+        routine = find_routine(cg_host_arithmetic_routines, name, &modes);
     if (!routine)
-        report_fault(simulator, "the program does not define this function, and the simulator does not serve it");
+        cg_report_fault(simulator, "the program does not define this function, and the simulator does not serve it");
 
     uint32_t count = (uint32_t)strcspn(routine->types, ".");
     Parameter *values = ARENA_NEW(arena, Parameter, count);
@@ -147,7 +147,7 @@ static HostBinding *bind_routine(Simulator *simulator, const char *name) {
         char letter = routine->types[i];
         ValueType type = letter == '#'   ? modes.integer
                          : letter == '~' ? modes.real
-                                         : host_type(simulator->machine, letter);
+                                         : cg_host_type(simulator->machine, letter);
         values[i] = describe(simulator->machine, type, type_is_float(type) ? 0 : PARAMETER_SIGN_EXTENDED);
     }
     HostBinding *binding = ARENA_NEW(arena, HostBinding, 1);
@@ -158,7 +158,7 @@ static HostBinding *bind_routine(Simulator *simulator, const char *name) {
                                      .result_count = routine->types[0] != 'v',
                                      .variadic = routine->types[count] == '.',
                                      .convention = name[0] == '_' ? CONVENTION_LIBRARY : NULL};
-    binding->plan = convention_plan(simulator->context, arena, &binding->signature, 0);
+    binding->plan = cg_convention_plan(simulator->context, arena, &binding->signature, 0);
     return binding;
 }
 
@@ -172,22 +172,22 @@ static const Scalar *fetch_arguments(Simulator *simulator, const Signature *sign
     return arguments;
 }
 
-HostCall host_fetch_unnamed(const HostCall *call, const char *types) {
+HostCall cg_host_fetch_unnamed(const HostCall *call, const char *types) {
     Simulator *simulator = call->simulator;
-    Arena *arena = &simulator->context->function_arena;
+    CgArena *arena = &simulator->context->function_arena;
     Signature *signature = ARENA_NEW(arena, Signature, 1);
     *signature = *call->signature;
     Parameter *parameters = ARENA_NEW(arena, Parameter, signature->parameter_count + strlen(types));
     memcpy(parameters, signature->parameters, signature->parameter_count * sizeof *parameters);
     for (; *types; types++)
         parameters[signature->parameter_count++] =
-            describe(simulator->machine, host_type(simulator->machine, *types), PARAMETER_UNNAMED);
+            describe(simulator->machine, cg_host_type(simulator->machine, *types), PARAMETER_UNNAMED);
     signature->parameters = parameters;
-    CallPlan plan = convention_plan(simulator->context, arena, signature, 0);
+    CallPlan plan = cg_convention_plan(simulator->context, arena, signature, 0);
     return (HostCall){simulator, call->routine, signature, fetch_arguments(simulator, signature, &plan)};
 }
 
-void host_call(Simulator *simulator, SymbolId function) {
+void cg_host_call(Simulator *simulator, SymbolId function) {
     LoadedSymbol *loaded = &simulator->symbols.items[function];
     if (!loaded->binding)
         loaded->binding = bind_routine(simulator, module_symbol(simulator->context, function)->name);
@@ -197,40 +197,41 @@ void host_call(Simulator *simulator, SymbolId function) {
     Scalar result = call.routine->serve(&call);
 
     if (plan->results_in_memory) {
-        Scalar area = read_value(simulator, &plan->arguments, RESULT_AREA, host_type(simulator->machine, 'p'));
-        memory_store_scalar(simulator, checked_address(simulator, area), type_bytes(signature->results->type), result);
+        Scalar area = read_value(simulator, &plan->arguments, RESULT_AREA, cg_host_type(simulator->machine, 'p'));
+        cg_memory_store_scalar(simulator, checked_address(simulator, area), type_bytes(signature->results->type),
+                               result);
     }
     // A real callee may change all these, so code that relies on one must not get away with it here.
     for (CellId cell = 0; cell < simulator->first_temporary; cell++)
         simulator->cells.items[cell].poison |= simulator->clobbered[cell];
     write_value(simulator, &plan->results, 0, signature->results->type, result);
-    span_write(simulator, simulator->stack_pointer, host_result(caller_stack_pointer(simulator)));
-    execute_leave(simulator);
+    cg_span_write(simulator, simulator->stack_pointer, host_result(caller_stack_pointer(simulator)));
+    cg_execute_leave(simulator);
     if (simulator->exited)
         simulator->next = 0;
-    arena_reset(&simulator->context->function_arena);
+    cg_arena_reset(&simulator->context->function_arena);
 }
 
-uint64_t host_bits(const HostCall *call, uint32_t index, uint64_t mask) {
+uint64_t cg_host_bits(const HostCall *call, uint32_t index, uint64_t mask) {
     if (call->arguments[index].poison.low & mask)
-        report_fault(call->simulator, "argument %" PRIu32 " is poison", index + 1);
+        cg_report_fault(call->simulator, "argument %" PRIu32 " is poison", index + 1);
     return call->arguments[index].value.low & mask;
 }
 
-uint8_t host_byte(const HostCall *call, uint64_t address) {
-    Cell cell = memory_load(call->simulator, address, 1);
+uint8_t cg_host_byte(const HostCall *call, uint64_t address) {
+    StateCell cell = cg_memory_load(call->simulator, address, 1);
     if (cell.poison)
-        report_fault(call->simulator, "the byte at 0x%" PRIx64 " is poison", address);
+        cg_report_fault(call->simulator, "the byte at 0x%" PRIx64 " is poison", address);
     return (uint8_t)cell.value;
 }
 
-const char *host_string(const HostCall *call, uint64_t address, uint64_t limit) {
+const char *cg_host_string(const HostCall *call, uint64_t address, uint64_t limit) {
     size_t length = 0;
-    while (length < limit && host_byte(call, address + length))
+    while (length < limit && cg_host_byte(call, address + length))
         length++;
-    char *string = arena_zeroed(&call->simulator->context->function_arena, length + 1, 1);
+    char *string = cg_arena_zeroed(&call->simulator->context->function_arena, length + 1, 1);
     for (size_t i = 0; i < length; i++)
-        string[i] = (char)host_byte(call, address + i);
+        string[i] = (char)cg_host_byte(call, address + i);
     return string;
 }
 
@@ -240,39 +241,41 @@ const char *host_string(const HostCall *call, uint64_t address, uint64_t limit) 
 static void pass_return_address(Simulator *simulator) {
     const CallTables *calls = simulator->machine->calls;
     if (calls->return_address) {
-        span_write(simulator, simulator->registers[calls->return_address].span, host_result(0));
+        cg_span_write(simulator, simulator->registers[calls->return_address].span, host_result(0));
         return;
     }
     uint32_t size = simulator->machine->code_address_bits / 8U;
     uint64_t before = caller_stack_pointer(simulator), after = calls->stack_grows_up ? before + size : before - size;
-    memory_store(simulator, calls->stack_grows_up ? before : after, size, (Cell){0});
-    span_write(simulator, simulator->stack_pointer, host_result(after));
+    cg_memory_store(simulator, calls->stack_grows_up ? before : after, size, (StateCell){0});
+    cg_span_write(simulator, simulator->stack_pointer, host_result(after));
 }
 
 // Moves the stack pointer on, and gives the address of the room that this makes.
 static uint64_t make_room(Simulator *simulator, uint64_t size) {
     const CallTables *calls = simulator->machine->calls;
-    uint64_t before = span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t before = cg_span_read(simulator, simulator->stack_pointer).value.low;
     size = bits_align_up(size, calls->stack_alignment);
-    span_write(simulator, simulator->stack_pointer, host_result(calls->stack_grows_up ? before + size : before - size));
+    cg_span_write(simulator, simulator->stack_pointer,
+                  host_result(calls->stack_grows_up ? before + size : before - size));
     return calls->stack_grows_up ? before : before - size;
 }
 
-Scalar host_call_program(Simulator *simulator, SymbolId function, const Signature *signature, const Scalar *arguments) {
-    CallPlan plan = convention_plan(simulator->context, &simulator->context->module_arena, signature, 0);
+Scalar cg_host_call_program(Simulator *simulator, SymbolId function, const Signature *signature,
+                            const Scalar *arguments) {
+    CallPlan plan = cg_convention_plan(simulator->context, &simulator->context->module_arena, signature, 0);
     uint32_t result_size = signature->result_count ? type_bytes(signature->results->type) : 0;
     uint64_t area = make_room(simulator, plan.results_in_memory ? result_size : 0);
     make_room(simulator, plan.arguments.stack_bytes);
 
-    execute_enter(simulator, 0);
-    write_value(simulator, &plan.arguments, RESULT_AREA, host_type(simulator->machine, 'p'), host_result(area));
+    cg_execute_enter(simulator, 0);
+    write_value(simulator, &plan.arguments, RESULT_AREA, cg_host_type(simulator->machine, 'p'), host_result(area));
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         write_value(simulator, &plan.arguments, i, signature->parameters[i].type, arguments[i]);
     pass_return_address(simulator);
-    execute_from(simulator, simulator->symbols.items[function].address);
+    cg_execute_from(simulator, simulator->symbols.items[function].address);
 
     if (simulator->exited || !signature->result_count)
         return host_result(0);
-    return plan.results_in_memory ? memory_load_scalar(simulator, area, result_size)
+    return plan.results_in_memory ? cg_memory_load_scalar(simulator, area, result_size)
                                   : read_value(simulator, &plan.results, 0, signature->results->type);
 }

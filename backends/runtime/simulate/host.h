@@ -2,7 +2,7 @@
 #ifndef CG_SIMULATE_HOST_H
 #define CG_SIMULATE_HOST_H
 
-#include "lower/convention.h"
+#include "machine/convention.h"
 #include "simulate/simulator.h"
 
 // A call from the program, with its arguments fetched.
@@ -25,36 +25,37 @@ typedef struct HostRoutine {
 } HostRoutine;
 
 // Each ends with an entry that has no name.
-extern const HostRoutine host_library_routines[], host_arithmetic_routines[];
+extern const HostRoutine cg_host_library_routines[], cg_host_arithmetic_routines[];
 
 // Serves the function that the program has just entered, and returns from it.
-void host_call(Simulator *simulator, SymbolId function);
+void cg_host_call(Simulator *simulator, SymbolId function);
 
 // Calls a function of the program with `arguments`, one for each parameter. Gives its first result, or zero.
-Scalar host_call_program(Simulator *simulator, SymbolId function, const Signature *signature, const Scalar *arguments);
+Scalar cg_host_call_program(Simulator *simulator, SymbolId function, const Signature *signature,
+                            const Scalar *arguments);
 
-ValueType host_type(const Machine *machine, char letter);
+ValueType cg_host_type(const Machine *machine, char letter);
 
 // The same call with its unnamed arguments too, whose `types` are letters.
-HostCall host_fetch_unnamed(const HostCall *call, const char *types);
+HostCall cg_host_fetch_unnamed(const HostCall *call, const char *types);
 
 // These fault at poison.
-uint64_t host_bits(const HostCall *call, uint32_t index, uint64_t mask);
-uint8_t host_byte(const HostCall *call, uint64_t address);
+uint64_t cg_host_bits(const HostCall *call, uint32_t index, uint64_t mask);
+uint8_t cg_host_byte(const HostCall *call, uint64_t address);
 
 static inline uint64_t host_integer(const HostCall *call, uint32_t index) {
-    return host_bits(call, index, UINT64_MAX);
+    return cg_host_bits(call, index, UINT64_MAX);
 }
 
 static inline uint64_t host_address(const HostCall *call, uint32_t index) {
-    return host_bits(call, index, call->simulator->memory.address_mask);
+    return cg_host_bits(call, index, call->simulator->memory.address_mask);
 }
 
 // A copy, in the function arena, of the string at `address`, or of its first `limit` characters.
-const char *host_string(const HostCall *call, uint64_t address, uint64_t limit);
+const char *cg_host_string(const HostCall *call, uint64_t address, uint64_t limit);
 
 // What printf would write, where argument `index` is the format. The text lasts until the next call.
-const Text *host_format(const HostCall *call, uint32_t index);
+const CgText *cg_host_format(const HostCall *call, uint32_t index);
 
 static inline Scalar host_result(uint64_t number) {
     return (Scalar){.value.low = number};

@@ -13,15 +13,15 @@ static ValueType operand_type(const HostCall *call) {
 }
 
 static Scalar serve_operator(const HostCall *call) {
-    return operator_apply(call->routine->op, result_type(call), operand_type(call), call->arguments);
+    return cg_operator_apply(call->routine->op, result_type(call), operand_type(call), call->arguments);
 }
 
 static Scalar serve_count(const HostCall *call) {
-    return operator_apply(call->routine->op, operand_type(call), operand_type(call), call->arguments);
+    return cg_operator_apply(call->routine->op, operand_type(call), operand_type(call), call->arguments);
 }
 
 static double float_argument(const HostCall *call, uint32_t index) {
-    return operator_read_float(operand_type(call), call->arguments[index].value.low);
+    return cg_operator_read_float(operand_type(call), call->arguments[index].value.low);
 }
 
 static Scalar result_from(const HostCall *call, uint64_t bits) {
@@ -42,12 +42,12 @@ static Scalar serve_function(const HostCall *call) {
     const HostRoutine *routine = call->routine;
     double first = float_argument(call, 0);
     double result = routine->unary ? routine->unary(first) : routine->binary(first, float_argument(call, 1));
-    return result_from(call, operator_write_float(result_type(call), result));
+    return result_from(call, cg_operator_write_float(result_type(call), result));
 }
 
 static Scalar serve_ldexp(const HostCall *call) {
     int64_t exponent = bits_sign_extend(call->arguments[1].value.low, type_bits(call->signature->parameters[1].type));
-    return result_from(call, operator_write_float(result_type(call), ldexp(float_argument(call, 0), (int)exponent)));
+    return result_from(call, cg_operator_write_float(result_type(call), ldexp(float_argument(call, 0), (int)exponent)));
 }
 
 #define SERVED(routine, letters, function, operator)                                                                   \
@@ -57,7 +57,7 @@ static Scalar serve_ldexp(const HostCall *call) {
 #define BINARY(function) {.name = #function "^", .types = "~~~", .serve = serve_function, .binary = (function)}
 
 // clang-format off
-const HostRoutine host_arithmetic_routines[] = {
+const HostRoutine cg_host_arithmetic_routines[] = {
     OPERATION("__mul#3", "###", OP_MUL),
     OPERATION("__div#3", "###", OP_SDIV), OPERATION("__udiv#3", "###", OP_UDIV),
     OPERATION("__mod#3", "###", OP_SREM), OPERATION("__umod#3", "###", OP_UREM),

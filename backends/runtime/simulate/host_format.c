@@ -11,9 +11,9 @@ typedef struct {
     char flags[8];
     int64_t width, precision; // or FROM_ARGUMENT or ABSENT
     uint32_t bits;            // that `h` or `hh` leaves of an int; 0: all
-    char type;                // a letter, as for host_type; 0 if there is no argument
+    char type;                // a letter, as for cg_host_type; 0 if there is no argument
     char conversion;
-} Conversion;
+} FormatSpecifier;
 
 static int64_t read_count(const char **next) {
     if (**next == '*') {
@@ -26,7 +26,7 @@ static int64_t read_count(const char **next) {
     return count;
 }
 
-static void read_length(const char **next, Conversion *conversion) {
+static void read_length(const char **next, FormatSpecifier *conversion) {
     const char *start = *next;
     *next += strspn(start, "hljzt");
     bool doubled = *next - start > 1;
@@ -40,8 +40,8 @@ static void read_length(const char **next, Conversion *conversion) {
 }
 
 // Reads what follows a percent sign.
-static Conversion read_conversion(const HostCall *call, const char **next) {
-    Conversion conversion = {.precision = ABSENT};
+static FormatSpecifier read_conversion(const HostCall *call, const char **next) {
+    FormatSpecifier conversion = {.precision = ABSENT};
     for (size_t count = 0; **next && strchr("-+ #0", **next); ++*next)
         if (!strchr(conversion.flags, **next))
             conversion.flags[count++] = **next;
@@ -54,18 +54,18 @@ static Conversion read_conversion(const HostCall *call, const char **next) {
     read_length(next, &conversion);
     char letter = conversion.conversion = *(*next)++;
     if (!letter || !strchr("diuoxXcspaAeEfFgG%", letter))
-        report_fault(call->simulator, "the simulator cannot print the conversion %%%c", letter ? letter : ' ');
+        cg_report_fault(call->simulator, "the simulator cannot print the conversion %%%c", letter ? letter : ' ');
     if (!strchr("diuoxXc", letter))
         conversion.type = (char)(letter == '%' ? 0 : strchr("sp", letter) ? 'p' : 'd');
     return conversion;
 }
 
 static const char *argument_types(const HostCall *call, const char *format) {
-    char *types = arena_zeroed(&call->simulator->context->function_arena, strlen(format) + 1, 1), *end = types;
+    char *types = cg_arena_zeroed(&call->simulator->context->function_arena, strlen(format) + 1, 1), *end = types;
     while (*format) {
         if (*format++ != '%')
             continue;
-        Conversion conversion = read_conversion(call, &format);
+        FormatSpecifier conversion = read_conversion(call, &format);
         if (conversion.width == FROM_ARGUMENT)
             *end++ = 'i';
         if (conversion.precision == FROM_ARGUMENT)
@@ -78,31 +78,34 @@ static const char *argument_types(const HostCall *call, const char *format) {
 
 static int64_t signed_argument(const HostCall *call, uint32_t index, uint32_t bits) {
     bits = bits ? bits : type_bits(call->signature->parameters[index].type);
-    return bits_sign_extend(host_bits(call, index, bits_mask(bits)), bits);
+    return bits_sign_extend(cg_host_bits(call, index, bits_mask(bits)), bits);
 }
 
 // A negative precision counts as none, and a negative width as the flag `-`, so both can always be passed.
-static void print_value(const HostCall *call, const Conversion *conversion, int width, int precision, uint32_t index) {
-    Text *text = call->simulator->options.scratch;
+static void print_value(const HostCall *call, const FormatSpecifier *conversion, int width, int precision,
+                        uint32_t index) {
+    CgText *text = call->simulator->options.scratch;
     char letter = conversion->conversion, format[24];
     bool integer = strchr("diuoxX", letter);
     (void)snprintf(format, sizeof format, "%%%s*%s%s%c", conversion->flags, letter == 'c' ? "" : ".*",
                    integer ? "ll" : "", letter);
     if (letter == 'd' || letter == 'i')
-        text_printf(text, format, width, precision, (long long)signed_argument(call, index, conversion->bits));
+        cg_text_printf(text, format, width, precision, (long long)signed_argument(call, index, conversion->bits));
     else if (integer)
-        text_printf(text, format, width, precision,
-                    (unsigned long long)host_bits(call, index, bits_mask(conversion->bits ? conversion->bits : 64)));
+        cg_text_printf(
+            text, format, width, precision,
+            (unsigned long long)cg_host_bits(call, index, bits_mask(conversion->bits ? conversion->bits : 64)));
     else if (letter == 'c')
-        text_printf(text, format, width, (int)host_bits(call, index, UINT8_MAX));
+        cg_text_printf(text, format, width, (int)cg_host_bits(call, index, UINT8_MAX));
     else if (letter == 's')
-        text_printf(text, format, width, precision,
-                    host_string(call, host_address(call, index), (uint64_t)(int64_t)precision));
+        cg_text_printf(text, format, width, precision,
+                       cg_host_string(call, host_address(call, index), (uint64_t)(int64_t)precision));
     else if (letter == 'p')
-        text_printf(text, strchr(conversion->flags, '-') ? "%-#*llx" : "%#*llx", width,
-                    (unsigned long long)host_address(call, index));
+        cg_text_printf(text, strchr(conversion->flags, '-') ? "%-#*llx" : "%#*llx", width,
+                       (unsigned long long)host_address(call, index));
     else
-        text_printf(text, format, width, precision, operator_read_float(TYPE_FLOAT(64), host_integer(call, index)));
+        cg_text_printf(text, format, width, precision,
+                       cg_operator_read_float(TYPE_FLOAT(64), host_integer(call, index)));
 }
 
 static int resolve_count(const HostCall *call, int64_t count, int absent, uint32_t *index) {
@@ -111,27 +114,27 @@ static int resolve_count(const HostCall *call, int64_t count, int absent, uint32
     if (count == FROM_ARGUMENT)
         count = signed_argument(call, (*index)++, 0);
     if (count > WIDEST_FIELD || count < -WIDEST_FIELD)
-        report_fault(call->simulator, "a width or a precision is more than %d", WIDEST_FIELD);
+        cg_report_fault(call->simulator, "a width or a precision is more than %d", WIDEST_FIELD);
     return (int)count;
 }
 
-const Text *host_format(const HostCall *call, uint32_t index) {
-    const char *format = host_string(call, host_address(call, index++), UINT64_MAX);
-    HostCall whole = host_fetch_unnamed(call, argument_types(call, format));
-    Text *text = call->simulator->options.scratch;
+const CgText *cg_host_format(const HostCall *call, uint32_t index) {
+    const char *format = cg_host_string(call, host_address(call, index++), UINT64_MAX);
+    HostCall whole = cg_host_fetch_unnamed(call, argument_types(call, format));
+    CgText *text = call->simulator->options.scratch;
     text->length = 0;
     while (*format) {
         if (*format++ != '%') {
-            text_character(text, format[-1]);
+            cg_text_character(text, format[-1]);
             continue;
         }
-        Conversion conversion = read_conversion(call, &format);
+        FormatSpecifier conversion = read_conversion(call, &format);
         int width = resolve_count(&whole, conversion.width, 0, &index);
         int precision = resolve_count(&whole, conversion.precision, ABSENT, &index);
         if (conversion.type)
             print_value(&whole, &conversion, width, precision, index++);
         else
-            text_character(text, '%');
+            cg_text_character(text, '%');
     }
     return text;
 }

@@ -7,12 +7,12 @@
 
 static void write_output(const HostCall *call, const char *bytes, size_t length) {
     if (length && fwrite(bytes, 1, length, call->simulator->options.output) != length)
-        report_fault(call->simulator, "the program's output cannot be written");
+        cg_report_fault(call->simulator, "the program's output cannot be written");
 }
 
 // An `int` argument of which only the `char` matters.
 static char character_argument(const HostCall *call, uint32_t index) {
-    return (char)host_bits(call, index, UINT8_MAX);
+    return (char)cg_host_bits(call, index, UINT8_MAX);
 }
 
 static Scalar serve_putchar(const HostCall *call) {
@@ -22,27 +22,27 @@ static Scalar serve_putchar(const HostCall *call) {
 }
 
 static Scalar serve_puts(const HostCall *call) {
-    const char *string = host_string(call, host_address(call, 0), UINT64_MAX);
+    const char *string = cg_host_string(call, host_address(call, 0), UINT64_MAX);
     write_output(call, string, strlen(string));
     write_output(call, "\n", 1);
     return host_result(strlen(string) + 1);
 }
 
 static Scalar serve_printf(const HostCall *call) {
-    const Text *text = host_format(call, 0);
+    const CgText *text = cg_host_format(call, 0);
     write_output(call, text->bytes, text->length);
     return host_result(text->length);
 }
 
 static void store_string(const HostCall *call, uint64_t address, const char *bytes, size_t length) {
     for (size_t i = 0; i <= length; i++)
-        memory_store(call->simulator, address + i, 1, (Cell){i < length ? (uint8_t)bytes[i] : 0, 0});
+        cg_memory_store(call->simulator, address + i, 1, (StateCell){i < length ? (uint8_t)bytes[i] : 0, 0});
 }
 
 static Scalar serve_sprintf(const HostCall *call) {
     bool bounded = call->signature->parameter_count == 3;
     uint64_t room = bounded ? host_integer(call, 1) : UINT64_MAX;
-    const Text *text = host_format(call, bounded ? 2 : 1);
+    const CgText *text = cg_host_format(call, bounded ? 2 : 1);
     if (room)
         store_string(call, host_address(call, 0), text->bytes, text->length < room ? text->length : (size_t)room - 1);
     return host_result(text->length);
@@ -55,7 +55,7 @@ static Scalar serve_exit(const HostCall *call) {
 }
 
 static Scalar serve_abort(const HostCall *call) {
-    report_fault(call->simulator, "the program aborts");
+    cg_report_fault(call->simulator, "the program aborts");
 }
 
 // ---- Memory. Poison is copied like anything else. ----
@@ -65,14 +65,14 @@ static void move(Simulator *simulator, uint64_t to, uint64_t from, uint64_t size
     for (uint64_t done = 0; done < size;) {
         uint32_t count = size - done < 8 ? (uint32_t)(size - done) : 8;
         uint64_t offset = backward ? size - done - count : done;
-        memory_store(simulator, to + offset, count, memory_load(simulator, from + offset, count));
+        cg_memory_store(simulator, to + offset, count, cg_memory_load(simulator, from + offset, count));
         done += count;
     }
 }
 
-static void fill(Simulator *simulator, uint64_t to, Cell byte, uint64_t size) {
+static void fill(Simulator *simulator, uint64_t to, StateCell byte, uint64_t size) {
     for (uint64_t i = 0; i < size; i++)
-        memory_store(simulator, to + i, 1, byte);
+        cg_memory_store(simulator, to + i, 1, byte);
 }
 
 static Scalar serve_memmove(const HostCall *call) {
@@ -83,7 +83,7 @@ static Scalar serve_memmove(const HostCall *call) {
 }
 
 static Scalar serve_memset(const HostCall *call) {
-    Cell byte = {call->arguments[1].value.low & UINT8_MAX, call->arguments[1].poison.low & UINT8_MAX};
+    StateCell byte = {call->arguments[1].value.low & UINT8_MAX, call->arguments[1].poison.low & UINT8_MAX};
     uint64_t size = host_integer(call, 2);
     if (size)
         fill(call->simulator, host_address(call, 0), byte, size);
@@ -91,37 +91,37 @@ static Scalar serve_memset(const HostCall *call) {
 }
 
 static Scalar serve_malloc(const HostCall *call) {
-    return host_result(memory_reserve(call->simulator, host_integer(call, 0)));
+    return host_result(cg_memory_reserve(call->simulator, host_integer(call, 0)));
 }
 
 static Scalar serve_calloc(const HostCall *call) {
     uint64_t count = host_integer(call, 0), size = host_integer(call, 1);
-    uint64_t address = size && count > UINT64_MAX / size ? 0 : memory_reserve(call->simulator, count * size);
-    fill(call->simulator, address, (Cell){0}, address ? count * size : 0);
+    uint64_t address = size && count > UINT64_MAX / size ? 0 : cg_memory_reserve(call->simulator, count * size);
+    fill(call->simulator, address, (StateCell){0}, address ? count * size : 0);
     return host_result(address);
 }
 
 static Scalar serve_realloc(const HostCall *call) {
     uint64_t old = host_address(call, 0), size = host_integer(call, 1);
-    uint64_t old_size = old ? memory_allocated_size(call->simulator, old) : 0;
-    uint64_t address = memory_reserve(call->simulator, size);
+    uint64_t old_size = old ? cg_memory_allocated_size(call->simulator, old) : 0;
+    uint64_t address = cg_memory_reserve(call->simulator, size);
     if (address && old) {
         move(call->simulator, address, old, size < old_size ? size : old_size);
-        memory_release(call->simulator, old);
+        cg_memory_release(call->simulator, old);
     }
     return host_result(address);
 }
 
 static Scalar serve_free(const HostCall *call) {
     if (host_address(call, 0))
-        memory_release(call->simulator, host_address(call, 0));
+        cg_memory_release(call->simulator, host_address(call, 0));
     return host_result(0);
 }
 
 // ---- Strings ----
 
 static const char *string_argument(const HostCall *call, uint32_t index) {
-    return host_string(call, host_address(call, index), UINT64_MAX);
+    return cg_host_string(call, host_address(call, index), UINT64_MAX);
 }
 
 // The last argument of the `n` forms.
@@ -131,7 +131,8 @@ static uint64_t limit_argument(const HostCall *call, uint32_t index) {
 
 static Scalar compare(const HostCall *call, bool stops_at_zero) {
     for (uint64_t i = 0, limit = limit_argument(call, 2); i < limit; i++) {
-        uint8_t left = host_byte(call, host_address(call, 0) + i), right = host_byte(call, host_address(call, 1) + i);
+        uint8_t left = cg_host_byte(call, host_address(call, 0) + i),
+                right = cg_host_byte(call, host_address(call, 1) + i);
         if (left != right || (stops_at_zero && !left))
             return host_result((uint64_t)left - right);
     }
@@ -148,13 +149,13 @@ static Scalar serve_strcmp(const HostCall *call) {
 
 static Scalar serve_memchr(const HostCall *call) {
     for (uint64_t i = 0, limit = host_integer(call, 2); i < limit; i++)
-        if (host_byte(call, host_address(call, 0) + i) == (uint8_t)character_argument(call, 1))
+        if (cg_host_byte(call, host_address(call, 0) + i) == (uint8_t)character_argument(call, 1))
             return host_result(host_address(call, 0) + i);
     return host_result(0);
 }
 
 static Scalar serve_strlen(const HostCall *call) {
-    return host_result(strlen(host_string(call, host_address(call, 0), limit_argument(call, 1))));
+    return host_result(strlen(cg_host_string(call, host_address(call, 0), limit_argument(call, 1))));
 }
 
 static Scalar serve_stpcpy(const HostCall *call) {
@@ -170,14 +171,14 @@ static Scalar serve_strcpy(const HostCall *call) {
 
 static Scalar serve_strncpy(const HostCall *call) {
     uint64_t to = host_address(call, 0), size = host_integer(call, 2);
-    uint64_t length = strlen(host_string(call, host_address(call, 1), size));
+    uint64_t length = strlen(cg_host_string(call, host_address(call, 1), size));
     move(call->simulator, to, host_address(call, 1), length);
-    fill(call->simulator, to + length, (Cell){0}, size - length);
+    fill(call->simulator, to + length, (StateCell){0}, size - length);
     return call->arguments[0];
 }
 
 static Scalar serve_strcat(const HostCall *call) {
-    const char *tail = host_string(call, host_address(call, 1), limit_argument(call, 2));
+    const char *tail = cg_host_string(call, host_address(call, 1), limit_argument(call, 2));
     store_string(call, host_address(call, 0) + strlen(string_argument(call, 0)), tail, strlen(tail));
     return call->arguments[0];
 }
@@ -204,7 +205,7 @@ static Scalar serve_strstr(const HostCall *call) {
 
 #define ROUTINE(routine, letters, function) {.name = (routine), .types = (letters), .serve = (function)}
 
-const HostRoutine host_library_routines[] = {
+const HostRoutine cg_host_library_routines[] = {
     ROUTINE("putchar", "ii", serve_putchar),
     ROUTINE("puts", "ip", serve_puts),
     ROUTINE("printf", "ip.", serve_printf),

@@ -2,7 +2,7 @@
 // Instructions are not in memory: their addresses only number them. Where data addresses are wide, the numbers lie in
 // an unmapped stretch after the data, so that code and data are told apart and both are within reach of short
 // immediates.
-#include "ir/evaluate.h"
+#include "machine/evaluate.h"
 #include "simulate/simulator.h"
 
 #include <inttypes.h>
@@ -20,7 +20,7 @@ static uint64_t *address_of(Simulator *simulator, SymbolId symbol) {
 
 static _Noreturn void refuse(Simulator *simulator, const Symbol *symbol, const char *reason) {
     simulator->context->failure.file = symbol->file;
-    fail_at(&simulator->context->failure, symbol->line, "@%s %s", symbol->name, reason);
+    cg_fail_at(&simulator->context->failure, symbol->line, "@%s %s", symbol->name, reason);
 }
 
 // Gives the address after the last.
@@ -48,16 +48,16 @@ static void place_code(Simulator *simulator, const Reached *reached) {
         const Symbol *symbol = module_symbol(simulator->context, id);
         if (!passes_reached(reached, id) || symbol->kind == SYMBOL_DATA || symbol->kind == SYMBOL_ALIAS)
             continue;
-        StepId step = (StepId)*address_of(simulator, id);
+        LoadedId step = (LoadedId)*address_of(simulator, id);
         if (symbol->kind == SYMBOL_FUNCTION && !symbol->defined && symbol->linkage != LINKAGE_WEAK) {
             step = simulator->steps.count;
-            ARRAY_PUSH(&simulator->context->module_arena, simulator->steps, (Step){.function = id});
+            ARRAY_PUSH(&simulator->context->module_arena, simulator->steps, (LoadedInstruction){.function = id});
         }
         *address_of(simulator, id) = simulator_step_address(simulator, step);
     }
     if (simulator_step_address(simulator, simulator->steps.count) > bits_mask(simulator->machine->code_address_bits))
-        fail_at(&simulator->context->failure, 0, "%" PRIu32 " instructions are too many for the machine's addresses",
-                simulator->steps.count);
+        cg_fail_at(&simulator->context->failure, 0, "%" PRIu32 " instructions are too many for the machine's addresses",
+                   simulator->steps.count);
 }
 
 static void place_aliases(Simulator *simulator, const Reached *reached) {
@@ -78,22 +78,23 @@ static void place_aliases(Simulator *simulator, const Reached *reached) {
 }
 
 static void fill_variable(Simulator *simulator, const Symbol *symbol, uint64_t address) {
-    memory_map(simulator, address, symbol->size, BYTE_WRITABLE);
+    cg_memory_map(simulator, address, symbol->size, BYTE_WRITABLE);
     for (uint64_t i = 0; i < symbol->size; i++)
-        memory_store(simulator, address + i, 1, (Cell){i < symbol->byte_count ? symbol->bytes[i] : 0, 0});
+        cg_memory_store(simulator, address + i, 1, (StateCell){i < symbol->byte_count ? symbol->bytes[i] : 0, 0});
     for (uint32_t i = 0; i < symbol->fixups.count; i++) {
         const DataFixup *fixup = &symbol->fixups.items[i];
         uint64_t value = *address_of(simulator, fixup->symbol) - *address_of(simulator, fixup->relative_to);
-        memory_store(simulator, address + fixup->offset, fixup->size, (Cell){value + (uint64_t)fixup->addend, 0});
+        cg_memory_store(simulator, address + fixup->offset, fixup->size,
+                        (StateCell){value + (uint64_t)fixup->addend, 0});
     }
     if (symbol->constant)
-        memory_protect(simulator, address, symbol->size);
+        cg_memory_protect(simulator, address, symbol->size);
 }
 
 static bool uses_heap(Simulator *simulator, const Reached *reached) {
     static const char *const allocators[] = {"malloc", "calloc", "realloc"};
     for (size_t i = 0; i < COUNT_OF(allocators); i++) {
-        SymbolId id = module_find(simulator->context, allocators[i]);
+        SymbolId id = cg_module_find(simulator->context, allocators[i]);
         if (passes_reached(reached, id) && !module_symbol(simulator->context, id)->defined)
             return true;
     }
@@ -111,14 +112,14 @@ static void place_stack(Simulator *simulator, uint64_t start, bool leave_heap) {
     memory->heap_top = memory->stack_end + gap;
 }
 
-void link_program(Simulator *simulator, const Reached *reached) {
+void cg_link_program(Simulator *simulator, const Reached *reached) {
     const Machine *machine = simulator->machine;
     Memory *memory = &simulator->memory;
     bool roomy = machine->data_address_bits > 16;
     memory->address_mask = bits_mask(machine->data_address_bits);
     memory->size = memory->address_mask < LARGEST_MEMORY ? memory->address_mask + 1 : LARGEST_MEMORY;
     memory->padding = roomy ? PADDING : 0;
-    memory->pages = ARENA_NEW(&simulator->context->module_arena, Page *, memory->size / PAGE_BYTES + 1);
+    memory->pages = ARENA_NEW(&simulator->context->module_arena, MemoryPage *, memory->size / PAGE_BYTES + 1);
 
     uint64_t data_start = roomy ? NULL_PAGE : memory->size / 256;
     if (!roomy && machine->data_start > data_start)
@@ -134,7 +135,7 @@ void link_program(Simulator *simulator, const Reached *reached) {
     place_stack(simulator, simulator->code_start ? simulator_step_address(simulator, simulator->steps.count) : data_end,
                 roomy || uses_heap(simulator, reached));
 
-    memory_map(simulator, data_start, data_end - data_start, BYTE_PROTECTED);
+    cg_memory_map(simulator, data_start, data_end - data_start, BYTE_PROTECTED);
     for (SymbolId id = 1; id < simulator->symbols.count; id++) {
         const Symbol *symbol = module_symbol(simulator->context, id);
         if (passes_reached(reached, id) && symbol->kind == SYMBOL_DATA && symbol->defined)
@@ -144,14 +145,14 @@ void link_program(Simulator *simulator, const Reached *reached) {
 
 // ---- Relocations ----
 
-uint64_t link_table_entry(Simulator *simulator, uint64_t address) {
+uint64_t cg_link_table_entry(Simulator *simulator, uint64_t address) {
     for (uint32_t i = 0; i < simulator->table_entries.count; i++)
         if (simulator->table_entries.items[i].contents == address)
             return simulator->table_entries.items[i].address;
     uint32_t size = simulator->machine->pointer_bits / 8U;
-    TableEntry entry = {memory_reserve(simulator, size), address};
-    memory_store(simulator, entry.address, size, (Cell){address, 0});
-    memory_protect(simulator, entry.address, size);
+    TableEntry entry = {cg_memory_reserve(simulator, size), address};
+    cg_memory_store(simulator, entry.address, size, (StateCell){address, 0});
+    cg_memory_protect(simulator, entry.address, size);
     ARRAY_PUSH(&simulator->context->module_arena, simulator->table_entries, entry);
     return entry.address;
 }
@@ -167,11 +168,11 @@ static int64_t answer(void *asker, const Expression *leaf) {
     if (leaf->op != OP_TABLE_ENTRY && leaf->op != OP_THREAD_OFFSET)
         return leaf->op == OP_WIDTH ? simulator->machine->pointer_bits : 0;
     uint64_t operand =
-        (uint64_t)link_relocate(simulator, simulator->machine->children[leaf->first_child], relocation->value);
-    return (int64_t)(leaf->op == OP_TABLE_ENTRY ? link_table_entry(simulator, operand)
+        (uint64_t)cg_link_relocate(simulator, simulator->machine->children[leaf->first_child], relocation->value);
+    return (int64_t)(leaf->op == OP_TABLE_ENTRY ? cg_link_table_entry(simulator, operand)
                                                 : operand - simulator->thread_pointer);
 }
 
-int64_t link_relocate(Simulator *simulator, ExpressionId formula, int64_t value) {
-    return evaluate_formula(simulator->machine, formula, value, answer, &(Relocation){simulator, value});
+int64_t cg_link_relocate(Simulator *simulator, ExpressionId formula, int64_t value) {
+    return cg_evaluate_formula(simulator->machine, formula, value, answer, &(Relocation){simulator, value});
 }

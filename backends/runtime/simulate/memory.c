@@ -24,22 +24,22 @@ static inline void write_word(uint8_t *bytes, uint64_t word, uint64_t mask) {
 }
 
 // Between the machine's order and the lowest address in the lowest byte.
-static Cell reorder(const Simulator *simulator, Cell cell, uint32_t size) {
+static StateCell reorder(const Simulator *simulator, StateCell cell, uint32_t size) {
     if (!simulator->machine->big_endian)
         return cell;
-    Cell reversed = {0};
+    StateCell reversed = {0};
     for (uint32_t shift = 0; shift < 8 * size; shift += 8)
-        reversed = (Cell){reversed.value << 8 | (cell.value >> shift & 0xff),
-                          reversed.poison << 8 | (cell.poison >> shift & 0xff)};
+        reversed = (StateCell){reversed.value << 8 | (cell.value >> shift & 0xff),
+                               reversed.poison << 8 | (cell.poison >> shift & 0xff)};
     return reversed;
 }
 
-static Page *page_at(Simulator *simulator, uint64_t address) {
+static MemoryPage *page_at(Simulator *simulator, uint64_t address) {
     Memory *memory = &simulator->memory;
-    Page **page = &memory->pages[address / PAGE_BYTES];
+    MemoryPage **page = &memory->pages[address / PAGE_BYTES];
     if (*page)
         return *page;
-    *page = ARENA_NEW(&simulator->context->module_arena, Page, 1);
+    *page = ARENA_NEW(&simulator->context->module_arena, MemoryPage, 1);
     memset((*page)->poison, UINT8_MAX, sizeof(*page)->poison);
     memset((*page)->states, BYTE_UNMAPPED, sizeof(*page)->states);
     uint64_t start = address / PAGE_BYTES * PAGE_BYTES;
@@ -52,7 +52,7 @@ static Page *page_at(Simulator *simulator, uint64_t address) {
 
 static void set_states(Simulator *simulator, uint64_t address, uint64_t size, ByteState state, bool poison) {
     while (size) {
-        Page *page = page_at(simulator, address);
+        MemoryPage *page = page_at(simulator, address);
         uint64_t offset = address % PAGE_BYTES, count = size < PAGE_BYTES - offset ? size : PAGE_BYTES - offset;
         memset(page->states + offset, (int)state, count);
         if (poison)
@@ -62,42 +62,42 @@ static void set_states(Simulator *simulator, uint64_t address, uint64_t size, By
     }
 }
 
-void memory_map(Simulator *simulator, uint64_t address, uint64_t size, ByteState state) {
+void cg_memory_map(Simulator *simulator, uint64_t address, uint64_t size, ByteState state) {
     set_states(simulator, address, size, state, true);
 }
 
-void memory_protect(Simulator *simulator, uint64_t address, uint64_t size) {
+void cg_memory_protect(Simulator *simulator, uint64_t address, uint64_t size) {
     set_states(simulator, address, size, BYTE_PROTECTED, false);
 }
 
 // ---- Loads and stores ----
 
 // The page, if none of the bytes has a bit of `forbidden` in its state. The spare word makes a crossing fail.
-static Page *plain_page(const Memory *memory, uint64_t address, uint64_t mask, uint64_t forbidden) {
-    Page *page = address < memory->size ? memory->pages[address / PAGE_BYTES] : NULL;
+static MemoryPage *plain_page(const Memory *memory, uint64_t address, uint64_t mask, uint64_t forbidden) {
+    MemoryPage *page = address < memory->size ? memory->pages[address / PAGE_BYTES] : NULL;
     return page && !(read_word(page->states + address % PAGE_BYTES) & mask & forbidden * EACH_BYTE) ? page : NULL;
 }
 
-static Page *mapped_page(Simulator *simulator, uint64_t address, const char *access) {
+static MemoryPage *mapped_page(Simulator *simulator, uint64_t address, const char *access) {
     const Memory *memory = &simulator->memory;
-    Page *page = address < memory->size ? page_at(simulator, address) : NULL;
+    MemoryPage *page = address < memory->size ? page_at(simulator, address) : NULL;
     if (page && page->states[address % PAGE_BYTES] != BYTE_UNMAPPED)
         return page;
-    uint64_t stack_pointer = span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t stack_pointer = cg_span_read(simulator, simulator->stack_pointer).value.low;
     bool overflowed = stack_pointer < memory->stack_start || stack_pointer > memory->stack_end;
-    report_fault(simulator, "%s the wild address 0x%" PRIx64 "%s", access, address,
-                 overflowed ? ", as the stack has overflowed" : "");
+    cg_report_fault(simulator, "%s the wild address 0x%" PRIx64 "%s", access, address,
+                    overflowed ? ", as the stack has overflowed" : "");
 }
 
-Cell memory_load(Simulator *simulator, uint64_t address, uint32_t size) {
+StateCell cg_memory_load(Simulator *simulator, uint64_t address, uint32_t size) {
     uint64_t mask = bits_mask(8 * size);
-    const Page *page = plain_page(&simulator->memory, address, mask, BYTE_UNMAPPED);
+    const MemoryPage *page = plain_page(&simulator->memory, address, mask, BYTE_UNMAPPED);
     if (page)
         return reorder(simulator,
-                       (Cell){read_word(page->values + address % PAGE_BYTES) & mask,
-                              read_word(page->poison + address % PAGE_BYTES) & mask},
+                       (StateCell){read_word(page->values + address % PAGE_BYTES) & mask,
+                                   read_word(page->poison + address % PAGE_BYTES) & mask},
                        size);
-    Cell cell = {0};
+    StateCell cell = {0};
     for (uint32_t i = 0; i < size; i++, address++) {
         page = mapped_page(simulator, address, "a load from");
         cell.value |= (uint64_t)page->values[address % PAGE_BYTES] << 8 * i;
@@ -107,19 +107,19 @@ Cell memory_load(Simulator *simulator, uint64_t address, uint32_t size) {
 }
 
 static void store_byte(Simulator *simulator, uint64_t address, uint8_t value, uint8_t poison) {
-    Page *page = mapped_page(simulator, address, "a store to");
+    MemoryPage *page = mapped_page(simulator, address, "a store to");
     uint64_t offset = address % PAGE_BYTES;
     if (page->states[offset] == BYTE_PROTECTED &&
         (poison != page->poison[offset] || (value ^ page->values[offset]) & ~poison))
-        report_fault(simulator, "a store to 0x%" PRIx64 ", which is in a constant, or in no object", address);
+        cg_report_fault(simulator, "a store to 0x%" PRIx64 ", which is in a constant, or in no object", address);
     page->values[offset] = value;
     page->poison[offset] = poison;
 }
 
-void memory_store(Simulator *simulator, uint64_t address, uint32_t size, Cell cell) {
+void cg_memory_store(Simulator *simulator, uint64_t address, uint32_t size, StateCell cell) {
     uint64_t mask = bits_mask(8 * size);
     cell = reorder(simulator, cell, size);
-    Page *page = plain_page(&simulator->memory, address, mask, BYTE_UNMAPPED | BYTE_PROTECTED);
+    MemoryPage *page = plain_page(&simulator->memory, address, mask, BYTE_UNMAPPED | BYTE_PROTECTED);
     if (page) {
         write_word(page->values + address % PAGE_BYTES, cell.value, mask);
         write_word(page->poison + address % PAGE_BYTES, cell.poison, mask);
@@ -129,22 +129,22 @@ void memory_store(Simulator *simulator, uint64_t address, uint32_t size, Cell ce
         store_byte(simulator, address + i, (uint8_t)(cell.value >> 8 * i), (uint8_t)(cell.poison >> 8 * i));
 }
 
-Scalar memory_load_scalar(Simulator *simulator, uint64_t address, uint32_t size) {
+Scalar cg_memory_load_scalar(Simulator *simulator, uint64_t address, uint32_t size) {
     uint32_t high_size = size > 8 ? size - 8 : 0;
     bool big_endian = simulator->machine->big_endian;
-    Cell low = memory_load(simulator, address + (big_endian ? high_size : 0), size - high_size);
-    Cell high = high_size ? memory_load(simulator, address + (big_endian ? 0 : 8), high_size) : (Cell){0};
+    StateCell low = cg_memory_load(simulator, address + (big_endian ? high_size : 0), size - high_size);
+    StateCell high = high_size ? cg_memory_load(simulator, address + (big_endian ? 0 : 8), high_size) : (StateCell){0};
     return (Scalar){{low.value, high.value}, {low.poison, high.poison}};
 }
 
-void memory_store_scalar(Simulator *simulator, uint64_t address, uint32_t size, Scalar scalar) {
+void cg_memory_store_scalar(Simulator *simulator, uint64_t address, uint32_t size, Scalar scalar) {
     uint32_t high_size = size > 8 ? size - 8 : 0;
     bool big_endian = simulator->machine->big_endian;
-    memory_store(simulator, address + (big_endian ? high_size : 0), size - high_size,
-                 (Cell){scalar.value.low, scalar.poison.low});
+    cg_memory_store(simulator, address + (big_endian ? high_size : 0), size - high_size,
+                    (StateCell){scalar.value.low, scalar.poison.low});
     if (high_size)
-        memory_store(simulator, address + (big_endian ? 0 : 8), high_size,
-                     (Cell){scalar.value.high, scalar.poison.high});
+        cg_memory_store(simulator, address + (big_endian ? 0 : 8), high_size,
+                        (StateCell){scalar.value.high, scalar.poison.high});
 }
 
 // ---- The heap. A block's capacity is a power of two, so a released one suits any later request of its class. ----
@@ -159,13 +159,13 @@ static HeapBlock *new_block(Simulator *simulator, uint64_t size) {
     uint64_t address = bits_align_up(memory->heap_top + memory->padding, memory->padding ? 16 : 2);
     if (address + capacity + memory->padding > memory->size)
         return NULL;
-    memory_map(simulator, memory->heap_top, address - memory->heap_top, BYTE_PROTECTED);
+    cg_memory_map(simulator, memory->heap_top, address - memory->heap_top, BYTE_PROTECTED);
     memory->heap_top = address + capacity;
     ARRAY_PUSH(&simulator->context->module_arena, memory->blocks, (HeapBlock){.address = address});
     return &memory->blocks.items[memory->blocks.count - 1];
 }
 
-uint64_t memory_reserve(Simulator *simulator, uint64_t size) {
+uint64_t cg_memory_reserve(Simulator *simulator, uint64_t size) {
     Memory *memory = &simulator->memory;
     if (size > memory->size)
         return 0;
@@ -175,8 +175,8 @@ uint64_t memory_reserve(Simulator *simulator, uint64_t size) {
         return 0;
     *first_free = block->next_free;
     *block = (HeapBlock){.address = block->address, .size = size, .live = true};
-    memory_map(simulator, block->address, size, BYTE_WRITABLE);
-    memory_map(simulator, block->address + size, memory->padding, BYTE_PROTECTED);
+    cg_memory_map(simulator, block->address, size, BYTE_WRITABLE);
+    cg_memory_map(simulator, block->address + size, memory->padding, BYTE_PROTECTED);
     return block->address;
 }
 
@@ -191,18 +191,18 @@ static HeapBlock *live_block(Simulator *simulator, uint64_t address) {
             high = middle;
     }
     if (low == memory->blocks.count || memory->blocks.items[low].address != address || !memory->blocks.items[low].live)
-        report_fault(simulator, "0x%" PRIx64 " is not from malloc, or was freed before", address);
+        cg_report_fault(simulator, "0x%" PRIx64 " is not from malloc, or was freed before", address);
     return &memory->blocks.items[low];
 }
 
-uint64_t memory_allocated_size(Simulator *simulator, uint64_t address) {
+uint64_t cg_memory_allocated_size(Simulator *simulator, uint64_t address) {
     return live_block(simulator, address)->size;
 }
 
-void memory_release(Simulator *simulator, uint64_t address) {
+void cg_memory_release(Simulator *simulator, uint64_t address) {
     Memory *memory = &simulator->memory;
     HeapBlock *block = live_block(simulator, address);
-    memory_map(simulator, address, block->size, BYTE_PROTECTED);
+    cg_memory_map(simulator, address, block->size, BYTE_PROTECTED);
     block->live = false;
     block->next_free = memory->free_blocks[size_class(block->size)];
     memory->free_blocks[size_class(block->size)] = (uint32_t)(block - memory->blocks.items) + 1;

@@ -7,33 +7,33 @@
 
 typedef struct {
     Simulator *simulator;
-    Arena *arena; // for what lasts only as long as the translation
+    CgArena *arena; // for what lasts only as long as the translation
     ARRAY(Micro) list;
     CellId next_temporary, zero;
 } Micros;
 
-Micros micros_start(Simulator *simulator);
-void micros_add(Micros *micros, Micro micro);
+Micros cg_micros_start(Simulator *simulator);
+void cg_micros_add(Micros *micros, Micro micro);
 
 // Of any width: `value` is sign-extended.
-Fields micros_constant(Micros *micros, int64_t value, uint32_t width);
-Fields micros_poison(Micros *micros, uint32_t width);
-bool micros_is_constant(const Micros *micros, Fields span, uint64_t *value);
+Fields cg_micros_constant(Micros *micros, int64_t value, uint32_t width);
+Fields cg_micros_poison(Micros *micros, uint32_t width);
+bool cg_micros_is_constant(const Micros *micros, Fields span, uint64_t *value);
 
 // A cell with the bits of `span`, at most 64, and nothing else.
-CellId micros_gather(Micros *micros, Fields span);
+CellId cg_micros_gather(Micros *micros, Fields span);
 // The same, but one that writing registers does not change.
-CellId micros_hold(Micros *micros, Fields span);
+CellId cg_micros_hold(Micros *micros, Fields span);
 
 // On scalars. Operands that the operator lacks are empty.
-Fields micros_compute(Micros *micros, Operator op, ValueType type, ValueType operand_type, const Fields operands[3]);
+Fields cg_micros_compute(Micros *micros, Operator op, ValueType type, ValueType operand_type, const Fields operands[3]);
 
-Fields micros_lane(Micros *micros, Fields vector, ValueType type, uint32_t index);
-Fields micros_join_lanes(Micros *micros, const Fields *lanes, uint32_t count);
+Fields cg_micros_lane(Micros *micros, Fields vector, ValueType type, uint32_t index);
+Fields cg_micros_join_lanes(Micros *micros, const Fields *lanes, uint32_t count);
 // The lane whose index may be known only at run time, or `missing` if there is no such lane.
-Fields micros_pick(Micros *micros, Fields vector, ValueType type, Fields index, Fields missing);
+Fields cg_micros_pick(Micros *micros, Fields vector, ValueType type, Fields index, Fields missing);
 
-Fields micros_load(Micros *micros, Fields address, uint32_t width, uint32_t alignment);
-void micros_store(Micros *micros, Fields address, Fields value, uint32_t alignment);
+Fields cg_micros_load(Micros *micros, Fields address, uint32_t width, uint32_t alignment);
+void cg_micros_store(Micros *micros, Fields address, Fields value, uint32_t alignment);
 
 #endif

@@ -3,7 +3,7 @@
 // change it, as nearly as that is cheap to tell.
 #include "simulate/operators.h"
 
-#include "ir/type.h"
+#include "machine/type.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,12 +30,12 @@ static Wide extreme(Scalar a, bool upper, Wide sign) {
 
 // For an operator that rises or falls steadily with each operand: the bits that differ between its two extremes.
 static Wide spread(Operator op, uint32_t bits, const Scalar in[3], bool opposed, bool is_signed) {
-    Wide sign = wide_shift_left(wide_of(is_signed), bits - 1);
+    Wide sign = cg_wide_shift_left(wide_of(is_signed), bits - 1);
     Wide results[2];
     for (int upper = 0; upper < 2; upper++) {
         Wide operands[3] = {extreme(in[0], upper, sign), extreme(in[1], upper != opposed, sign),
                             extreme(in[2], upper != opposed, wide_of(0))};
-        wide_compute(op, bits, operands, &results[upper]);
+        cg_wide_compute(op, bits, operands, &results[upper]);
     }
     return wide_xor(results[0], results[1]);
 }
@@ -44,7 +44,7 @@ static Wide spread(Operator op, uint32_t bits, const Scalar in[3], bool opposed,
 static Wide product_poison(Scalar a, Scalar b) {
     uint32_t through_a = wide_trailing_zeros(a.poison) + wide_trailing_zeros(greatest(b));
     uint32_t through_b = wide_trailing_zeros(b.poison) + wide_trailing_zeros(greatest(a));
-    return wide_shift_left(wide_mask(WIDE_BITS), through_a < through_b ? through_a : through_b);
+    return cg_wide_shift_left(wide_mask(WIDE_BITS), through_a < through_b ? through_a : through_b);
 }
 
 // For an operator that only moves bits about, as operand `amount` says.
@@ -54,7 +54,7 @@ static Wide moved_poison(Operator op, uint32_t bits, const Scalar in[3], uint32_
         return wide_mask(bits);
     Wide operands[3] = {in[0].poison, in[1].poison, in[2].poison}, moved;
     operands[amount] = in[amount].value;
-    wide_compute(op, bits, operands, &moved);
+    cg_wide_compute(op, bits, operands, &moved);
     return moved;
 }
 
@@ -104,7 +104,7 @@ static bool has_poison(const Scalar in[3]) {
 
 static Scalar apply_integer(Operator op, uint32_t result_bits, uint32_t bits, const Scalar in[3]) {
     Scalar result = {0};
-    if (!wide_compute(op, bits, (const Wide[3]){in[0].value, in[1].value, in[2].value}, &result.value))
+    if (!cg_wide_compute(op, bits, (const Wide[3]){in[0].value, in[1].value, in[2].value}, &result.value))
         return all_poison(result_bits);
     if (has_poison(in))
         result.poison = wide_and(integer_poison(op, bits, in), wide_mask(result_bits));
@@ -120,7 +120,7 @@ static Scalar apply_select(const Scalar in[3]) {
 
 // ---- Floats ----
 
-double operator_read_float(ValueType type, uint64_t bits) {
+double cg_operator_read_float(ValueType type, uint64_t bits) {
     if (type == TYPE_FLOAT(32)) {
         float single = 0;
         memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
@@ -131,7 +131,7 @@ double operator_read_float(ValueType type, uint64_t bits) {
     return number;
 }
 
-uint64_t operator_write_float(ValueType type, double number) {
+uint64_t cg_operator_write_float(ValueType type, double number) {
     if (type == TYPE_FLOAT(32)) {
         uint32_t single = 0;
         memcpy(&single, &(float){(float)number}, sizeof single);
@@ -196,9 +196,9 @@ static uint64_t integer_to_float(bool is_signed, uint32_t bits, Wide integer, Va
     Wide magnitude = negative ? wide_negate(wide_sign_extend(integer, bits)) : integer;
     // The bits that do not fit matter only in that they break a tie.
     uint32_t dropped = bits_length(magnitude.high);
-    uint64_t kept = wide_shift_right(magnitude, dropped).low | (wide_trailing_zeros(magnitude) < dropped);
+    uint64_t kept = cg_wide_shift_right(magnitude, dropped).low | (wide_trailing_zeros(magnitude) < dropped);
     double number = ldexp(type == TYPE_FLOAT(32) ? (double)(float)kept : (double)kept, (int)dropped);
-    return operator_write_float(type, negative ? -number : number);
+    return cg_operator_write_float(type, negative ? -number : number);
 }
 
 static Scalar apply_float(Operator op, ValueType type, ValueType operand_type, const Scalar in[3]) {
@@ -206,14 +206,14 @@ static Scalar apply_float(Operator op, ValueType type, ValueType operand_type, c
         return all_poison(type_bits(type));
     if (op == OP_SINT_TO_FP || op == OP_UINT_TO_FP)
         return (Scalar){.value.low = integer_to_float(op == OP_SINT_TO_FP, type_bits(operand_type), in[0].value, type)};
-    double a = operator_read_float(operand_type, in[0].value.low);
-    double b = operator_read_float(operand_type, in[1].value.low);
+    double a = cg_operator_read_float(operand_type, in[0].value.low);
+    double b = cg_operator_read_float(operand_type, in[1].value.low);
     if (op == OP_FP_TO_SINT || op == OP_FP_TO_UINT)
         return float_to_integer(op == OP_FP_TO_SINT, type_bits(type), a);
     if (operator_has(op, OPERATOR_TESTS))
         return (Scalar){.value.low = compare_floats(op, a, b)};
-    double c = operator_read_float(operand_type, in[2].value.low);
-    return (Scalar){.value.low = operator_write_float(type, compute_float(op, type, a, b, c))};
+    double c = cg_operator_read_float(operand_type, in[2].value.low);
+    return (Scalar){.value.low = cg_operator_write_float(type, compute_float(op, type, a, b, c))};
 }
 
 // These touch only the sign, and machines use them as moves.
@@ -234,17 +234,17 @@ static bool is_known_float(ValueType type) {
     return !type_is_float(type) || type == TYPE_FLOAT(32) || type == TYPE_FLOAT(64);
 }
 
-bool operator_can_apply(Operator op, ValueType type, ValueType operand_type) {
+bool cg_operator_can_apply(Operator op, ValueType type, ValueType operand_type) {
     if (op < OP_ADD || op > OP_UINT_TO_FP || type_bits(type) > WIDE_BITS || type_bits(operand_type) > WIDE_BITS)
         return false;
     if (moves_bits(op))
         return true;
     if (type_is_float(type) || type_is_float(operand_type))
         return is_known_float(type) && is_known_float(operand_type);
-    return type_bits(operand_type) <= 64 || wide_knows(op);
+    return type_bits(operand_type) <= 64 || cg_wide_knows(op);
 }
 
-Scalar operator_apply(Operator op, ValueType type, ValueType operand_type, const Scalar operands[3]) {
+Scalar cg_operator_apply(Operator op, ValueType type, ValueType operand_type, const Scalar operands[3]) {
     uint32_t bits = type_bits(operand_type);
     if (op == OP_SELECT)
         return apply_select(operands);

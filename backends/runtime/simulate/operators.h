@@ -10,11 +10,11 @@ typedef struct {
 } Scalar;
 
 // The operand type is that of the first operand, or of the second for OP_SELECT.
-bool operator_can_apply(Operator op, ValueType type, ValueType operand_type);
-Scalar operator_apply(Operator op, ValueType type, ValueType operand_type, const Scalar operands[3]);
+bool cg_operator_can_apply(Operator op, ValueType type, ValueType operand_type);
+Scalar cg_operator_apply(Operator op, ValueType type, ValueType operand_type, const Scalar operands[3]);
 
 // For f32 and f64.
-double operator_read_float(ValueType type, uint64_t bits);
-uint64_t operator_write_float(ValueType type, double number);
+double cg_operator_read_float(ValueType type, uint64_t bits);
+uint64_t cg_operator_write_float(ValueType type, double number);
 
 #endif

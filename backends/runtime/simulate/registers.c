@@ -3,50 +3,52 @@
 
 // ---- Spans ----
 
-void span_append(Arena *arena, Fields *span, Fields more) {
+void cg_span_append(CgArena *arena, Fields *span, Fields more) {
     for (uint32_t i = 0; i < more.fields.count; i++)
         ARRAY_PUSH(arena, span->fields, more.fields.items[i]);
     span->width += more.width;
 }
 
-Fields span_slice(Arena *arena, Fields span, uint32_t first, uint32_t width) {
+Fields cg_span_slice(CgArena *arena, Fields span, uint32_t first, uint32_t width) {
     Fields slice = {0};
     for (uint32_t i = 0; i < span.fields.count && slice.width < width; i++) {
-        Field field = span.fields.items[i];
+        BitField field = span.fields.items[i];
         if (first >= field.count) {
             first -= field.count;
             continue;
         }
         uint32_t count = field.count - first < width - slice.width ? field.count - first : width - slice.width;
-        ARRAY_PUSH(
-            arena, slice.fields,
-            (Field){field.cell, (uint8_t)(field.shift + first), (uint8_t)count, field.alone && count == field.count});
+        ARRAY_PUSH(arena, slice.fields,
+                   (BitField){field.cell, (uint8_t)(field.shift + first), (uint8_t)count,
+                              field.alone && count == field.count});
         slice.width += count;
         first = 0;
     }
     return slice;
 }
 
-Scalar span_read(const Simulator *simulator, Fields span) {
+Scalar cg_span_read(const Simulator *simulator, Fields span) {
     Scalar scalar = {0};
     for (uint32_t i = span.fields.count; i-- > 0;) {
-        Field field = span.fields.items[i];
-        Cell cell = simulator->cells.items[field.cell];
-        scalar = (Scalar){wide_shift_left(scalar.value, field.count), wide_shift_left(scalar.poison, field.count)};
+        BitField field = span.fields.items[i];
+        StateCell cell = simulator->cells.items[field.cell];
+        scalar =
+            (Scalar){cg_wide_shift_left(scalar.value, field.count), cg_wide_shift_left(scalar.poison, field.count)};
         scalar.value.low |= cell.value >> field.shift & bits_mask(field.count);
         scalar.poison.low |= cell.poison >> field.shift & bits_mask(field.count);
     }
     return scalar;
 }
 
-void span_write(Simulator *simulator, Fields span, Scalar scalar) {
+void cg_span_write(Simulator *simulator, Fields span, Scalar scalar) {
     for (uint32_t i = 0; i < span.fields.count; i++) {
-        Field field = span.fields.items[i];
-        Cell *cell = &simulator->cells.items[field.cell];
+        BitField field = span.fields.items[i];
+        StateCell *cell = &simulator->cells.items[field.cell];
         uint64_t mask = field_mask(field);
         cell->value = (cell->value & ~mask) | (scalar.value.low << field.shift & mask);
         cell->poison = (cell->poison & ~mask) | (scalar.poison.low << field.shift & mask);
-        scalar = (Scalar){wide_shift_right(scalar.value, field.count), wide_shift_right(scalar.poison, field.count)};
+        scalar =
+            (Scalar){cg_wide_shift_right(scalar.value, field.count), cg_wide_shift_right(scalar.poison, field.count)};
     }
 }
 
@@ -65,12 +67,12 @@ static bool is_tuple(const RegisterTables *tables, uint32_t physical) {
     return false;
 }
 
-static Fields stored_span(Arena *arena, const RegisterInfo *info) {
+static Fields stored_span(CgArena *arena, const RegisterInfo *info) {
     Fields span = {0};
     while (span.width < info->bits) {
         uint32_t bit = info->storage + span.width, room = 64 - bit % 64;
         uint32_t count = info->bits - span.width < room ? info->bits - span.width : room;
-        ARRAY_PUSH(arena, span.fields, (Field){bit / 64, (uint8_t)(bit % 64), (uint8_t)count, false});
+        ARRAY_PUSH(arena, span.fields, (BitField){bit / 64, (uint8_t)(bit % 64), (uint8_t)count, false});
         span.width += count;
     }
     return span;
@@ -89,25 +91,25 @@ static Fields tuple_span(Simulator *simulator, uint32_t tuple, const bool *tuple
         }
         if (!widest.width)
             return span;
-        span_append(&simulator->context->module_arena, &span, widest);
+        cg_span_append(&simulator->context->module_arena, &span, widest);
     }
 }
 
 // The poison of a new cell also tells which of its bits any register has.
 static void make_cells(Simulator *simulator, const bool *tuples) {
     const RegisterTables *tables = simulator->machine->registers;
-    Arena *arena = &simulator->context->module_arena;
+    CgArena *arena = &simulator->context->module_arena;
     for (uint32_t physical = 1; physical < tables->register_count; physical++) {
         if (tuples[physical])
             continue;
         Fields span = simulator->registers[physical].span = stored_span(arena, &tables->registers[physical]);
         while (span.width && simulator->cells.count <= span.fields.items[span.fields.count - 1].cell)
-            ARRAY_PUSH(arena, simulator->cells, (Cell){0});
-        registers_poison(simulator, (PhysicalRegister)physical);
+            ARRAY_PUSH(arena, simulator->cells, (StateCell){0});
+        cg_registers_poison(simulator, (PhysicalRegister)physical);
     }
     for (uint32_t physical = 1; physical < tables->register_count; physical++) {
         Fields span = simulator->registers[physical].span;
-        for (Field *field = span.fields.items; span.width && field < span.fields.items + span.fields.count; field++)
+        for (BitField *field = span.fields.items; span.width && field < span.fields.items + span.fields.count; field++)
             field->alone = simulator->cells.items[field->cell].poison == bits_mask(field->count);
     }
     // Each gets its own value, so that one that is restored from another's slot is noticed.
@@ -128,9 +130,9 @@ static void note_clearing(Simulator *simulator, uint32_t whole) {
     }
 }
 
-void registers_lay_out(Simulator *simulator) {
+void cg_registers_lay_out(Simulator *simulator) {
     const RegisterTables *tables = simulator->machine->registers;
-    Arena *arena = &simulator->context->module_arena;
+    CgArena *arena = &simulator->context->module_arena;
     simulator->registers = ARENA_NEW(arena, RegisterLayout, tables->register_count);
     bool *tuples = ARENA_NEW(arena, bool, tables->register_count);
     for (uint32_t physical = 1; physical < tables->register_count; physical++)
@@ -146,12 +148,12 @@ void registers_lay_out(Simulator *simulator) {
     simulator->first_temporary = simulator->cells.count;
     simulator->first_constant = simulator->first_temporary + TEMPORARY_COUNT;
     while (simulator->cells.count < simulator->first_constant)
-        ARRAY_PUSH(arena, simulator->cells, (Cell){0});
+        ARRAY_PUSH(arena, simulator->cells, (StateCell){0});
 }
 
 // ---- Access ----
 
-uint32_t registers_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type) {
+uint32_t cg_registers_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type) {
     const RegisterTables *tables = machine->registers;
     for (uint32_t id = 1; id < tables->class_count; id++) {
         const ClassInfo *info = &tables->classes[id];
@@ -164,20 +166,20 @@ uint32_t registers_place(const Machine *machine, PhysicalRegister physical, Clas
     return 0;
 }
 
-Fields registers_span(Simulator *simulator, Arena *arena, PhysicalRegister physical, ValueType type) {
-    uint32_t offset = registers_place(simulator->machine, physical, 0, type);
-    return span_slice(arena, simulator->registers[physical].span, offset, type_bits(type));
+Fields cg_registers_span(Simulator *simulator, CgArena *arena, PhysicalRegister physical, ValueType type) {
+    uint32_t offset = cg_registers_place(simulator->machine, physical, 0, type);
+    return cg_span_slice(arena, simulator->registers[physical].span, offset, type_bits(type));
 }
 
-void registers_poison(Simulator *simulator, PhysicalRegister physical) {
+void cg_registers_poison(Simulator *simulator, PhysicalRegister physical) {
     Fields span = simulator->registers[physical].span;
     for (uint32_t i = 0; i < span.fields.count; i++) {
-        Field field = span.fields.items[i];
+        BitField field = span.fields.items[i];
         simulator->cells.items[field.cell].poison |= field_mask(field);
     }
 }
 
-void registers_write(Simulator *simulator, PhysicalRegister physical, ValueType type, Scalar scalar) {
-    registers_poison(simulator, physical);
-    span_write(simulator, registers_span(simulator, &simulator->context->function_arena, physical, type), scalar);
+void cg_registers_write(Simulator *simulator, PhysicalRegister physical, ValueType type, Scalar scalar) {
+    cg_registers_poison(simulator, physical);
+    cg_span_write(simulator, cg_registers_span(simulator, &simulator->context->function_arena, physical, type), scalar);
 }

@@ -8,16 +8,16 @@
 
 enum { SHOWN_CALLERS = 8 };
 
-static const char *function_name(const Simulator *simulator, const Step *step) {
+static const char *function_name(const Simulator *simulator, const LoadedInstruction *step) {
     return module_symbol(simulator->context, step->function)->name;
 }
 
 // Appends the instruction to the scratch text, on one line.
-static void show_instruction(Simulator *simulator, const Step *step) {
-    Text *text = simulator->options.scratch;
+static void show_instruction(Simulator *simulator, const LoadedInstruction *step) {
+    CgText *text = simulator->options.scratch;
     size_t start = text->length;
-    print_instruction(&simulator->printer, step->function, step->opcode, step->operands);
-    printer_flush(&simulator->printer);
+    cg_print_instruction(&simulator->printer, step->function, step->opcode, step->operands);
+    cg_printer_flush(&simulator->printer);
     size_t end = start;
     for (size_t i = start; i < text->length; i++) {
         char character = text->bytes[i];
@@ -29,82 +29,83 @@ static void show_instruction(Simulator *simulator, const Step *step) {
     text->length = end;
 }
 
-static void show_place(Simulator *simulator, const Step *step) {
-    Text *text = simulator->options.scratch;
-    text_printf(text, "@%s", function_name(simulator, step));
+static void show_place(Simulator *simulator, const LoadedInstruction *step) {
+    CgText *text = simulator->options.scratch;
+    cg_text_printf(text, "@%s", function_name(simulator, step));
     if (!step->opcode)
         return;
-    text_string(text, ", at `");
+    cg_text_string(text, ", at `");
     show_instruction(simulator, step);
-    text_character(text, '`');
+    cg_text_character(text, '`');
 }
 
-void report_fault(Simulator *simulator, const char *format, ...) {
+void cg_report_fault(Simulator *simulator, const char *format, ...) {
     char cause[256];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
 
-    Text *text = simulator->options.scratch;
+    CgText *text = simulator->options.scratch;
     text->length = 0;
-    const Step *blamed = &simulator->steps.items[simulator->current];
+    const LoadedInstruction *blamed = &simulator->steps.items[simulator->current];
     show_place(simulator, blamed);
-    text_printf(text, ": %s", cause);
+    cg_text_printf(text, ": %s", cause);
     for (uint32_t depth = simulator->activations.count, shown = 0; depth-- > 0 && shown < SHOWN_CALLERS; shown++) {
-        StepId return_step = simulator->activations.items[depth].return_step;
+        LoadedId return_step = simulator->activations.items[depth].return_step;
         if (!return_step || return_step - 1 == simulator->current)
             continue;
-        const Step *caller = &simulator->steps.items[return_step - 1];
-        text_string(text, "\n  called from ");
+        const LoadedInstruction *caller = &simulator->steps.items[return_step - 1];
+        cg_text_string(text, "\n  called from ");
         show_place(simulator, caller);
         // A function that the host serves has no line of its own.
         if (!module_symbol(simulator->context, blamed->function)->defined)
             blamed = caller;
     }
-    text_character(text, '\0');
+    cg_text_character(text, '\0');
     const Symbol *function = module_symbol(simulator->context, blamed->function);
     simulator->context->failure.file = function->file;
-    fail_at(&simulator->context->failure, blamed->line ? blamed->line : function->line, "in %s", text->bytes);
+    cg_fail_at(&simulator->context->failure, blamed->line ? blamed->line : function->line, "in %s", text->bytes);
 }
 
 // ---- The trace ----
 
 // In hexadecimal, with a question mark for a digit that holds poison.
-static void show_bits(Text *text, Scalar scalar, uint32_t width) {
+static void show_bits(CgText *text, Scalar scalar, uint32_t width) {
     for (uint32_t digit = (width + 3) / 4; digit-- > 0;) {
-        bool poisoned = wide_shift_right(scalar.poison, 4 * digit).low & 15;
-        text_character(text, "0123456789abcdef?"[poisoned ? 16 : wide_shift_right(scalar.value, 4 * digit).low & 15]);
+        bool poisoned = cg_wide_shift_right(scalar.poison, 4 * digit).low & 15;
+        cg_text_character(text,
+                          "0123456789abcdef?"[poisoned ? 16 : cg_wide_shift_right(scalar.value, 4 * digit).low & 15]);
     }
 }
 
 static void show_register(Simulator *simulator, uint32_t physical) {
-    Text *text = simulator->options.scratch;
+    CgText *text = simulator->options.scratch;
     const RegisterInfo *info = &simulator->machine->registers->registers[physical];
     if (info->constant)
         return;
     Fields span = simulator->registers[physical].span;
-    text_printf(text, " %s=", info->name);
+    cg_text_printf(text, " %s=", info->name);
     for (uint32_t word = (span.width + 63) / 64; word-- > 0;) {
-        Fields part = span_slice(&simulator->context->function_arena, span, 64 * word, 64);
-        show_bits(text, span_read(simulator, part), part.width);
+        Fields part = cg_span_slice(&simulator->context->function_arena, span, 64 * word, 64);
+        show_bits(text, cg_span_read(simulator, part), part.width);
     }
 }
 
-void report_trace(Simulator *simulator) {
+void cg_report_trace(Simulator *simulator) {
     enum { CHANGES_COLUMN = 48 };
-    const Step *step = &simulator->steps.items[simulator->current];
+    const LoadedInstruction *step = &simulator->steps.items[simulator->current];
     const InstructionInfo *info = &simulator->machine->instructions[step->opcode];
-    Text *text = simulator->options.scratch;
+    CgText *text = simulator->options.scratch;
     text->length = 0;
-    text_printf(text, "%s: ", function_name(simulator, step));
+    cg_text_printf(text, "%s: ", function_name(simulator, step));
     if (step->opcode)
         show_instruction(simulator, step);
     else
-        text_string(text, "(on the host)");
+        cg_text_string(text, "(on the host)");
     size_t plain_length = text->length;
     while (text->length < CHANGES_COLUMN)
-        text_character(text, ' ');
+        cg_text_character(text, ' ');
     size_t padded_length = text->length;
 
     for (uint32_t i = 0; i < info->output_count; i++)
@@ -113,15 +114,15 @@ void report_trace(Simulator *simulator) {
         show_register(simulator, *def);
     for (uint32_t i = 0; i < simulator->stores.count; i++) {
         const TracedStore *store = &simulator->stores.items[i];
-        text_printf(text, " [%" PRIx64 "]=", store->address);
+        cg_text_printf(text, " [%" PRIx64 "]=", store->address);
         show_bits(text, (Scalar){wide_of(store->cell.value), wide_of(store->cell.poison)}, 8 * store->size);
     }
     simulator->stores.count = 0;
     if (text->length == padded_length)
         text->length = plain_length;
-    text_character(text, '\n');
+    cg_text_character(text, '\n');
     (void)fwrite(text->bytes, 1, text->length, simulator->options.log);
-    arena_reset(&simulator->context->function_arena);
+    cg_arena_reset(&simulator->context->function_arena);
 }
 
 // ---- The summary ----
@@ -142,10 +143,10 @@ static void show_tally(const Simulator *simulator, const Tally *tally, const cha
     (void)fprintf(simulator->options.log, "%14" PRIu64 " %14" PRIu64 "  %s\n", tally->instructions, tally->cost, name);
 }
 
-void report_summary(Simulator *simulator) {
+void cg_report_summary(Simulator *simulator) {
     Tally *tallies = ARENA_NEW(&simulator->context->function_arena, Tally, simulator->symbols.count);
-    for (StepId id = 1; id < simulator->steps.count; id++) {
-        const Step *step = &simulator->steps.items[id];
+    for (LoadedId id = 1; id < simulator->steps.count; id++) {
+        const LoadedInstruction *step = &simulator->steps.items[id];
         Tally *tally = &tallies[step->function];
         tally->function = step->function;
         tally->instructions += step->opcode ? step->executions : 0;

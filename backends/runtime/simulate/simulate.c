@@ -1,12 +1,12 @@
 // Loads finished functions, and plays the part of the C start-up code.
-#include "emit/frame.h"
+#include "frame/frame.h"
 #include "simulate/host.h"
 
 // ---- Loading ----
 
 static void keep(Simulator *simulator, PhysicalRegister physical, Fields span) {
     for (uint32_t i = 0; i < span.fields.count; i++) {
-        Field field = span.fields.items[i];
+        BitField field = span.fields.items[i];
         ARRAY_PUSH(&simulator->context->module_arena, simulator->kept, (Kept){field.cell, physical, field_mask(field)});
     }
 }
@@ -14,19 +14,19 @@ static void keep(Simulator *simulator, PhysicalRegister physical, Fields span) {
 static void study_convention(Simulator *simulator) {
     const Machine *machine = simulator->machine;
     const CallTables *calls = machine->calls;
-    Arena *arena = &simulator->context->module_arena;
+    CgArena *arena = &simulator->context->module_arena;
     simulator->stack_pointer =
-        registers_span(simulator, arena, calls->stack_pointer, TYPE_INTEGER(machine->data_address_bits));
+        cg_registers_span(simulator, arena, calls->stack_pointer, TYPE_INTEGER(machine->data_address_bits));
     keep(simulator, calls->stack_pointer, simulator->stack_pointer);
     for (const PhysicalRegister *saved = calls->callee_saved; *saved; saved++)
         if (*saved != calls->return_address)
             keep(simulator, *saved, simulator->registers[*saved].span);
 
     simulator->clobbered = ARENA_NEW(arena, uint64_t, simulator->first_temporary);
-    const uint64_t *units = convention_clobbers(machine, arena);
+    const uint64_t *units = cg_convention_clobbers(machine, arena);
     for (uint32_t physical = 1; physical < machine->registers->register_count; physical++) {
         Fields span = simulator->registers[physical].span;
-        if (!units_overlap(machine, units, (PhysicalRegister)physical) ||
+        if (!cg_units_overlap(machine, units, (PhysicalRegister)physical) ||
             machine->registers->registers[physical].reserved)
             continue;
         for (uint32_t i = 0; i < span.fields.count; i++)
@@ -36,15 +36,15 @@ static void study_convention(Simulator *simulator) {
         simulator->clobbered[simulator->kept.items[i].cell] &= ~simulator->kept.items[i].mask;
 }
 
-Simulator *simulator_new(Context *context, const SimulatorOptions *options) {
+Simulator *cg_simulator_new(Context *context, const SimulatorOptions *options) {
     Simulator *simulator = ARENA_NEW(&context->module_arena, Simulator, 1);
     simulator->context = simulator->printer.context = context;
     simulator->machine = context->machine;
     simulator->options = *options;
     simulator->printer.out = options->scratch;
     simulator->steps_left = options->step_limit;
-    ARRAY_PUSH(&context->module_arena, simulator->steps, (Step){0});
-    registers_lay_out(simulator);
+    ARRAY_PUSH(&context->module_arena, simulator->steps, (LoadedInstruction){0});
+    cg_registers_lay_out(simulator);
     study_convention(simulator);
     return simulator;
 }
@@ -56,10 +56,10 @@ static void note_symbols(Simulator *simulator) {
 }
 
 static void load_instruction(Simulator *simulator, const Code *code, const CodeInstruction *instruction,
-                             const StepId *block_starts) {
-    Arena *arena = &simulator->context->module_arena;
+                             const LoadedId *block_starts) {
+    CgArena *arena = &simulator->context->module_arena;
     uint32_t count = code_info(simulator->context, instruction)->operand_count;
-    CodeOperand *operands = arena_reserve(arena, count, sizeof *operands);
+    CodeOperand *operands = cg_arena_reserve(arena, count, sizeof *operands);
     for (uint32_t i = 0; i < count; i++) {
         operands[i] = code_operands(code, instruction)[i];
         if (operands[i].kind == CODE_LABEL)
@@ -67,15 +67,15 @@ static void load_instruction(Simulator *simulator, const Code *code, const CodeI
     }
     ARRAY_PUSH(
         arena, simulator->steps,
-        (Step){
+        (LoadedInstruction){
             .operands = operands, .function = code->symbol, .line = instruction->line, .opcode = instruction->opcode});
 }
 
-void simulator_load(void *consumer, const Code *code) {
+void cg_simulator_load(void *consumer, const Code *code) {
     Simulator *simulator = consumer;
     note_symbols(simulator);
-    StepId *block_starts = ARENA_NEW(&simulator->context->function_arena, StepId, code->blocks.count);
-    StepId next = simulator->steps.count;
+    LoadedId *block_starts = ARENA_NEW(&simulator->context->function_arena, LoadedId, code->blocks.count);
+    LoadedId next = simulator->steps.count;
     simulator->symbols.items[code->symbol].address = next;
     for (uint32_t i = 0; i < code->order.count; i++) {
         const CodeBlock *block = &code->blocks.items[code->order.items[i]];
@@ -90,7 +90,7 @@ void simulator_load(void *consumer, const Code *code) {
         for (uint32_t j = block->first_instruction; j < block->end_instruction; j++)
             load_instruction(simulator, code, &code->instructions.items[j], block_starts);
     }
-    ARRAY_PUSH(&simulator->context->module_arena, simulator->steps, (Step){.function = code->symbol});
+    ARRAY_PUSH(&simulator->context->module_arena, simulator->steps, (LoadedInstruction){.function = code->symbol});
     simulator->steps.items[simulator->symbols.items[code->symbol].address].frame_bytes =
         (uint32_t)(code->frame->size - frame_entry_depth(simulator->machine));
 }
@@ -102,8 +102,8 @@ static void set_pointer(Simulator *simulator, PhysicalRegister physical, uint64_
     Fields span = simulator->registers[physical].span;
     uint32_t width = simulator->machine->data_address_bits;
     for (uint32_t first = 0; first < span.width; first += width)
-        span_write(simulator, span_slice(&simulator->context->function_arena, span, first, width),
-                   host_result(address));
+        cg_span_write(simulator, cg_span_slice(&simulator->context->function_arena, span, first, width),
+                      host_result(address));
 }
 
 // Starts afresh from the host, as after `exit`.
@@ -126,15 +126,15 @@ static void run_structors(Simulator *simulator, Structor *structors, uint32_t co
             structors[j] = later;
         }
     for (uint32_t i = 0; i < count && !simulator->exited; i++)
-        host_call_program(simulator, structors[backward ? count - 1 - i : i].function, &(Signature){0}, NULL);
+        cg_host_call_program(simulator, structors[backward ? count - 1 - i : i].function, &(Signature){0}, NULL);
 }
 
 static Signature main_signature(Context *context, SymbolId entry) {
     const Symbol *symbol = module_symbol(context, entry);
     context->failure.file = symbol->file;
-    Signature signature = function_read(context, entry)->signature;
+    Signature signature = cg_function_read(context, entry)->signature;
     if (signature.parameter_count > 3 || signature.result_count > 1)
-        fail_at(&context->failure, module_symbol(context, entry)->line, "@main does not have the type of C's main");
+        cg_fail_at(&context->failure, module_symbol(context, entry)->line, "@main does not have the type of C's main");
     Parameter *copies = ARENA_NEW(&context->module_arena, Parameter, signature.parameter_count + 1);
     for (uint32_t i = 0; i < signature.parameter_count; i++)
         copies[i + 1] = signature.parameters[i];
@@ -149,10 +149,10 @@ static Signature main_signature(Context *context, SymbolId entry) {
 // An `argv` of one empty name, followed by that name's zero.
 static uint64_t make_arguments(Simulator *simulator) {
     uint32_t size = simulator->machine->pointer_bits / 8U;
-    uint64_t address = memory_reserve(simulator, 2 * size);
+    uint64_t address = cg_memory_reserve(simulator, 2 * size);
     if (address) {
-        memory_store(simulator, address, size, (Cell){address + size, 0});
-        memory_store(simulator, address + size, size, (Cell){0});
+        cg_memory_store(simulator, address, size, (StateCell){address + size, 0});
+        cg_memory_store(simulator, address + size, size, (StateCell){0});
     }
     return address;
 }
@@ -161,22 +161,22 @@ static void run_main(Simulator *simulator, SymbolId entry, const Signature *sign
     uint64_t argv = signature->parameter_count > 1 ? make_arguments(simulator) : 0;
     const Scalar arguments[] = {host_result(1), host_result(argv),
                                 host_result(argv + simulator->machine->pointer_bits / 8U)};
-    Scalar result = host_call_program(simulator, entry, signature, arguments);
+    Scalar result = cg_host_call_program(simulator, entry, signature, arguments);
     if (result.poison.low & UINT8_MAX)
-        report_fault(simulator, "the exit status is poison");
+        cg_report_fault(simulator, "the exit status is poison");
     if (!simulator->exited)
         simulator->status = (int)(result.value.low & UINT8_MAX);
 }
 
-int simulator_run(Simulator *simulator, const Reached *reached) {
+int cg_simulator_run(Simulator *simulator, const Reached *reached) {
     Context *context = simulator->context;
-    SymbolId entry = module_find(context, "main");
+    SymbolId entry = cg_module_find(context, "main");
     if (!entry || module_symbol(context, entry)->kind != SYMBOL_FUNCTION || !module_symbol(context, entry)->defined)
-        fail_at(&context->failure, 0, "there is no function @main to run");
+        cg_fail_at(&context->failure, 0, "there is no function @main to run");
     Signature signature = main_signature(context, entry);
     note_symbols(simulator);
-    simulator->current = (StepId)simulator->symbols.items[entry].address;
-    link_program(simulator, reached);
+    simulator->current = (LoadedId)simulator->symbols.items[entry].address;
+    cg_link_program(simulator, reached);
     if (simulator->machine->calls->thread_pointer)
         set_pointer(simulator, simulator->machine->calls->thread_pointer, simulator->thread_pointer);
 
@@ -188,6 +188,6 @@ int simulator_run(Simulator *simulator, const Reached *reached) {
     reset_stack(simulator);
     run_structors(simulator, module->destructors.items, module->destructors.count, true);
     if (simulator->options.summary)
-        report_summary(simulator);
+        cg_report_summary(simulator);
     return simulator->status;
 }

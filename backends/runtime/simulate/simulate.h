@@ -11,16 +11,16 @@ typedef struct {
     FILE *log;    // for the trace and the summary
     bool trace, summary;
     uint64_t step_limit;
-    Text *scratch; // belongs to the caller, who can release it after a fault
+    CgText *scratch; // belongs to the caller, who can release it after a fault
 } SimulatorOptions;
 
 // The simulator lives in the module arena.
-Simulator *simulator_new(Context *context, const SimulatorOptions *options);
+Simulator *cg_simulator_new(Context *context, const SimulatorOptions *options);
 
 // A CodeConsumer.
-void simulator_load(void *consumer, const Code *code);
+void cg_simulator_load(void *consumer, const Code *code);
 
 // Lays out the data, and runs the constructors, main and the destructors. Gives the exit status, or fails at a fault.
-int simulator_run(Simulator *simulator, const Reached *reached);
+int cg_simulator_run(Simulator *simulator, const Reached *reached);
 
 #endif

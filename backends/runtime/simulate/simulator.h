@@ -13,7 +13,7 @@
 
 typedef struct {
     uint64_t value, poison;
-} Cell;
+} StateCell;
 
 // The registers come first, then the temporaries, which all instructions share, then the constants.
 typedef uint32_t CellId;
@@ -24,24 +24,24 @@ typedef struct {
     CellId cell;
     uint8_t shift, count;
     bool alone; // the cell's other bits are zero
-} Field;
+} BitField;
 
-static inline uint64_t field_mask(Field field) {
+static inline uint64_t field_mask(BitField field) {
     return bits_mask(field.count) << field.shift;
 }
 
 // Where the bits of a register or a value are, from the least significant up.
 typedef struct {
-    ARRAY(Field) fields;
+    ARRAY(BitField) fields;
     uint32_t width;
 } Fields;
 
-void span_append(Arena *arena, Fields *span, Fields more);
-Fields span_slice(Arena *arena, Fields span, uint32_t first, uint32_t width);
+void cg_span_append(CgArena *arena, Fields *span, Fields more);
+Fields cg_span_slice(CgArena *arena, Fields span, uint32_t first, uint32_t width);
 
 // For spans of up to 128 bits.
-Scalar span_read(const Simulator *simulator, Fields span);
-void span_write(Simulator *simulator, Fields span, Scalar scalar);
+Scalar cg_span_read(const Simulator *simulator, Fields span);
+void cg_span_write(Simulator *simulator, Fields span, Scalar scalar);
 
 // ---- Registers ----
 
@@ -52,17 +52,17 @@ typedef struct {
 } RegisterLayout;
 
 // Makes the cells of the registers, all poison.
-void registers_lay_out(Simulator *simulator);
+void cg_registers_lay_out(Simulator *simulator);
 
 // Where `type` starts in a register. `register_class` may be 0, for any class that holds it.
-uint32_t registers_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type);
+uint32_t cg_registers_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type);
 
 // The bits of the register that hold a value of `type`.
-Fields registers_span(Simulator *simulator, Arena *arena, PhysicalRegister physical, ValueType type);
-void registers_poison(Simulator *simulator, PhysicalRegister physical);
+Fields cg_registers_span(Simulator *simulator, CgArena *arena, PhysicalRegister physical, ValueType type);
+void cg_registers_poison(Simulator *simulator, PhysicalRegister physical);
 
 // Sets a register as an instruction would, but with poison in what `type` does not cover.
-void registers_write(Simulator *simulator, PhysicalRegister physical, ValueType type, Scalar scalar);
+void cg_registers_write(Simulator *simulator, PhysicalRegister physical, ValueType type, Scalar scalar);
 
 // ---- Memory ----
 
@@ -77,7 +77,7 @@ enum { PAGE_BYTES = 1 << 14 };
 // Each array has a spare word at its end, so that a whole word can be read at any offset.
 typedef struct {
     uint8_t values[PAGE_BYTES + 8], poison[PAGE_BYTES + 8], states[PAGE_BYTES + 8];
-} Page;
+} MemoryPage;
 
 typedef struct {
     uint64_t address, size;
@@ -86,7 +86,7 @@ typedef struct {
 } HeapBlock;
 
 typedef struct {
-    Page **pages; // made on first use
+    MemoryPage **pages; // made on first use
     uint64_t address_mask, size;
     uint64_t padding; // between objects
     uint64_t stack_start, stack_end, heap_top;
@@ -95,22 +95,22 @@ typedef struct {
 } Memory;
 
 // Gives the bytes a state, and makes them poison.
-void memory_map(Simulator *simulator, uint64_t address, uint64_t size, ByteState state);
-void memory_protect(Simulator *simulator, uint64_t address, uint64_t size);
+void cg_memory_map(Simulator *simulator, uint64_t address, uint64_t size, ByteState state);
+void cg_memory_protect(Simulator *simulator, uint64_t address, uint64_t size);
 
 // Of 1 to 8 bytes, in the machine's order. These fault where a program may not go.
-Cell memory_load(Simulator *simulator, uint64_t address, uint32_t size);
-void memory_store(Simulator *simulator, uint64_t address, uint32_t size, Cell cell);
+StateCell cg_memory_load(Simulator *simulator, uint64_t address, uint32_t size);
+void cg_memory_store(Simulator *simulator, uint64_t address, uint32_t size, StateCell cell);
 
 // Of up to 16 bytes.
-Scalar memory_load_scalar(Simulator *simulator, uint64_t address, uint32_t size);
-void memory_store_scalar(Simulator *simulator, uint64_t address, uint32_t size, Scalar scalar);
+Scalar cg_memory_load_scalar(Simulator *simulator, uint64_t address, uint32_t size);
+void cg_memory_store_scalar(Simulator *simulator, uint64_t address, uint32_t size, Scalar scalar);
 
 // 0 if there is no room.
-uint64_t memory_reserve(Simulator *simulator, uint64_t size);
+uint64_t cg_memory_reserve(Simulator *simulator, uint64_t size);
 // These fault unless `address` was allocated and not yet released.
-uint64_t memory_allocated_size(Simulator *simulator, uint64_t address);
-void memory_release(Simulator *simulator, uint64_t address);
+uint64_t cg_memory_allocated_size(Simulator *simulator, uint64_t address);
+void cg_memory_release(Simulator *simulator, uint64_t address);
 
 // ---- Instructions ----
 
@@ -140,24 +140,24 @@ typedef struct {
     uint64_t mask;
 } Micro;
 
-typedef uint32_t StepId; // 0 is the host, to which main returns
+typedef uint32_t LoadedId; // 0 is the host, to which main returns
 
 // A loaded instruction. One of OPCODE_NONE follows each function, and one is all there is of an undefined function.
 typedef struct {
     const Micro *micros, *micros_end; // NULL until it first runs
     uint64_t executions;
-    const CodeOperand *operands; // the `value` of a label is its StepId
+    const CodeOperand *operands; // the `value` of a label is its LoadedId
     SymbolId function;
     uint32_t line;
     uint32_t frame_bytes; // on the first step of a function: what its frame adds to the stack
     Opcode opcode;
-} Step;
+} LoadedInstruction;
 
 // A call that has not returned.
 typedef struct {
-    StepId return_step;
+    LoadedId return_step;
     uint64_t stack_pointer;
-} Activation;
+} OpenCall;
 
 // Some bits of a register that a call must leave as they were.
 typedef struct {
@@ -169,11 +169,11 @@ typedef struct {
 typedef struct {
     uint64_t address;
     uint32_t size;
-    Cell cell;
+    StateCell cell;
 } TracedStore;
 
 typedef struct {
-    uint64_t address; // until the program is linked, the StepId of a function or a label
+    uint64_t address; // until the program is linked, the LoadedId of a function or a label
     struct HostBinding *binding;
 } LoadedSymbol;
 
@@ -188,22 +188,22 @@ struct Simulator {
     SimulatorOptions options;
     Printer printer;
 
-    ARRAY(Cell) cells;
+    ARRAY(StateCell) cells;
     CellId first_temporary, first_constant;
     RegisterLayout *registers;
     Fields stack_pointer;
     uint64_t *clobbered; // for each cell of the registers, the bits that a call may change
     Memory memory;
 
-    ARRAY(Step) steps;
+    ARRAY(LoadedInstruction) steps;
     ARRAY(LoadedSymbol) symbols;
     ARRAY(TableEntry) table_entries;
     uint64_t code_start, thread_pointer;
     uint32_t code_shift; // a step's address is code_start + (its id << code_shift)
 
-    StepId current, next;
+    LoadedId current, next;
     uint64_t steps_left;
-    ARRAY(Activation) activations;
+    ARRAY(OpenCall) activations;
     ARRAY(Kept) kept;
     ARRAY(uint64_t) kept_values; // one for each of `kept`, for each activation
     ARRAY(TracedStore) stores;   // those of the current instruction, when tracing
@@ -211,28 +211,28 @@ struct Simulator {
     int status;
 };
 
-static inline uint64_t simulator_step_address(const Simulator *simulator, StepId step) {
+static inline uint64_t simulator_step_address(const Simulator *simulator, LoadedId step) {
     return step ? simulator->code_start + ((uint64_t)step << simulator->code_shift) : 0;
 }
 
 // link.c: gives every reached symbol an address, and fills the data.
-void link_program(Simulator *simulator, const Reached *reached);
+void cg_link_program(Simulator *simulator, const Reached *reached);
 // link.c: computes a transform of an address, as a linker would.
-int64_t link_relocate(Simulator *simulator, ExpressionId formula, int64_t value);
-uint64_t link_table_entry(Simulator *simulator, uint64_t address);
+int64_t cg_link_relocate(Simulator *simulator, ExpressionId formula, int64_t value);
+uint64_t cg_link_table_entry(Simulator *simulator, uint64_t address);
 
 // translate.c
-void translate_step(Simulator *simulator, StepId id);
+void cg_translate_step(Simulator *simulator, LoadedId id);
 
 // execute.c
-void execute_micro(Cell *cells, const Micro *micro); // one that only computes
-void execute_enter(Simulator *simulator, StepId return_step);
-void execute_leave(Simulator *simulator);
-void execute_from(Simulator *simulator, uint64_t address); // until it returns to the host, or exits
+void cg_execute_micro(StateCell *cells, const Micro *micro); // one that only computes
+void cg_execute_enter(Simulator *simulator, LoadedId return_step);
+void cg_execute_leave(Simulator *simulator);
+void cg_execute_from(Simulator *simulator, uint64_t address); // until it returns to the host, or exits
 
 // report.c
-_Noreturn void report_fault(Simulator *simulator, const char *format, ...) PRINTF_LIKE(2, 3);
-void report_trace(Simulator *simulator);
-void report_summary(Simulator *simulator);
+_Noreturn void cg_report_fault(Simulator *simulator, const char *format, ...) PRINTF_LIKE(2, 3);
+void cg_report_trace(Simulator *simulator);
+void cg_report_summary(Simulator *simulator);
 
 #endif

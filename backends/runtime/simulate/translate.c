@@ -1,6 +1,6 @@
 // Turns an instruction's effects, with its operands filled in, into micro-operations. The effects happen together, so
 // all values are computed first; then come the stores, the writes to registers, and last the transfer of control.
-#include "ir/evaluate.h"
+#include "machine/evaluate.h"
 #include "simulate/micros.h"
 
 #include <inttypes.h>
@@ -12,17 +12,17 @@ typedef struct {
 
 typedef struct {
     Fields target, value;
-} Write;
+} PendingWrite;
 
 typedef struct {
     Micros micros;
     Simulator *simulator;
     const Machine *machine;
-    StepId id;
-    const Step *step;
+    LoadedId id;
+    const LoadedInstruction *step;
     const InstructionInfo *info;
     ARRAY(Translated) translated;
-    ARRAY(Write) writes;
+    ARRAY(PendingWrite) writes;
 } Translation;
 
 static Fields translate(Translation *t, const Expression *expression);
@@ -52,25 +52,25 @@ static PhysicalRegister named_register(const Translation *t, const Expression *e
 
 static uint32_t place_in_register(const Translation *t, const Expression *expression, PhysicalRegister physical) {
     ClassId class = expression->op == OP_OPERAND ? t->info->operands[expression->value].register_class : 0;
-    return registers_place(t->machine, physical, class, expression->type);
+    return cg_registers_place(t->machine, physical, class, expression->type);
 }
 
 static Fields read_register(Translation *t, const Expression *expression, PhysicalRegister physical) {
     Fields whole = t->simulator->registers[physical].span;
     uint32_t width = expression->type ? type_bits(expression->type) : whole.width;
     if (t->machine->registers->registers[physical].constant)
-        return micros_constant(&t->micros, 0, width);
-    return span_slice(t->micros.arena, whole, place_in_register(t, expression, physical), width);
+        return cg_micros_constant(&t->micros, 0, width);
+    return cg_span_slice(t->micros.arena, whole, place_in_register(t, expression, physical), width);
 }
 
 static int64_t immediate_value(Translation *t, const CodeOperand *operand) {
     Simulator *simulator = t->simulator;
     if (operand->kind == CODE_LABEL)
-        return (int64_t)simulator_step_address(simulator, (StepId)operand->value);
+        return (int64_t)simulator_step_address(simulator, (LoadedId)operand->value);
     if (operand->kind != CODE_SYMBOL)
         return operand->value;
     int64_t address = (int64_t)(simulator->symbols.items[operand->id].address + (uint64_t)operand->value);
-    return operand->transform ? link_relocate(simulator, t->machine->transforms[operand->transform].value, address)
+    return operand->transform ? cg_link_relocate(simulator, t->machine->transforms[operand->transform].value, address)
                               : address;
 }
 
@@ -84,8 +84,8 @@ static void check_immediates(Translation *t) {
         OperandInfo info = t->info->operands[i];
         const CodeOperand *operand = &t->step->operands[i];
         if (operand->kind == CODE_NUMBER && info.accepts &&
-            !evaluate_formula(t->machine, info.accepts, operand->value, answer_width, &info.type))
-            report_fault(t->simulator, "the immediate %" PRId64 " does not fit the instruction", operand->value);
+            !cg_evaluate_formula(t->machine, info.accepts, operand->value, answer_width, &info.type))
+            cg_report_fault(t->simulator, "the immediate %" PRId64 " does not fit the instruction", operand->value);
     }
 }
 
@@ -93,22 +93,22 @@ static void check_immediates(Translation *t) {
 
 static Fields join(Translation *t, Fields low, Fields high) {
     Fields joined = {0};
-    span_append(t->micros.arena, &joined, low);
-    span_append(t->micros.arena, &joined, high);
+    cg_span_append(t->micros.arena, &joined, low);
+    cg_span_append(t->micros.arena, &joined, high);
     return joined;
 }
 
 // `whole` with `part` in place of its bits from `offset` up.
 static Fields overlay(Translation *t, Fields whole, Fields part, uint32_t offset) {
-    Arena *arena = t->micros.arena;
-    return join(t, join(t, span_slice(arena, whole, 0, offset), part),
-                span_slice(arena, whole, offset + part.width, whole.width));
+    CgArena *arena = t->micros.arena;
+    return join(t, join(t, cg_span_slice(arena, whole, 0, offset), part),
+                cg_span_slice(arena, whole, offset + part.width, whole.width));
 }
 
 static bool same_bits(Fields a, Fields b) {
     bool same = a.fields.count == b.fields.count;
     for (uint32_t i = 0; same && i < a.fields.count; i++) {
-        Field ours = a.fields.items[i], theirs = b.fields.items[i];
+        BitField ours = a.fields.items[i], theirs = b.fields.items[i];
         same = ours.cell == theirs.cell && ours.shift == theirs.shift && ours.count == theirs.count;
     }
     return same;
@@ -123,14 +123,14 @@ static bool cancels(Operator op) {
 static Fields compute_lane(Translation *t, Operator op, ValueType type, ValueType operand_type, Fields operands[3]) {
     Micros *micros = &t->micros;
     switch (op) {
-    case OP_TRUNC: return span_slice(micros->arena, operands[0], 0, type_bits(type));
-    case OP_ZEXT: return join(t, operands[0], micros_constant(micros, 0, type_bits(type) - operands[0].width));
-    case OP_ANYEXT: return join(t, operands[0], micros_poison(micros, type_bits(type) - operands[0].width));
+    case OP_TRUNC: return cg_span_slice(micros->arena, operands[0], 0, type_bits(type));
+    case OP_ZEXT: return join(t, operands[0], cg_micros_constant(micros, 0, type_bits(type) - operands[0].width));
+    case OP_ANYEXT: return join(t, operands[0], cg_micros_poison(micros, type_bits(type) - operands[0].width));
     default: break;
     }
     if (cancels(op) && same_bits(operands[0], operands[1]))
-        operands[0] = operands[1] = micros_constant(micros, 0, operands[0].width);
-    return micros_compute(micros, op, type, operand_type, operands);
+        operands[0] = operands[1] = cg_micros_constant(micros, 0, operands[0].width);
+    return cg_micros_compute(micros, op, type, operand_type, operands);
 }
 
 static Fields *new_lanes(Translation *t, uint32_t count) {
@@ -139,7 +139,7 @@ static Fields *new_lanes(Translation *t, uint32_t count) {
 
 static Fields translate_lanewise(Translation *t, const Expression *expression) {
     if (expression->op < OP_ADD || expression->op > OP_UINT_TO_FP)
-        report_fault(t->simulator, "the simulator cannot compute %s", operator_infos[expression->op].name);
+        cg_report_fault(t->simulator, "the simulator cannot compute %s", cg_operator_infos[expression->op].name);
     uint32_t count = type_lanes(expression->type);
     ValueType operand_type = type_element(child_type(t, expression, expression->op == OP_SELECT));
     Fields *lanes = new_lanes(t, count);
@@ -148,31 +148,31 @@ static Fields translate_lanewise(Translation *t, const Expression *expression) {
         for (uint32_t i = 0; i < expression->child_count; i++) {
             operands[i] = translate_child(t, expression, i);
             if (type_is_vector(child_type(t, expression, i)))
-                operands[i] = micros_lane(&t->micros, operands[i], child_type(t, expression, i), lane);
+                operands[i] = cg_micros_lane(&t->micros, operands[i], child_type(t, expression, i), lane);
         }
         lanes[lane] = compute_lane(t, expression->op, type_element(expression->type), operand_type, operands);
     }
-    return micros_join_lanes(&t->micros, lanes, count);
+    return cg_micros_join_lanes(&t->micros, lanes, count);
 }
 
 static Fields insert_lane(Translation *t, const Expression *expression, uint32_t lane) {
     Micros *micros = &t->micros;
     Fields index = translate_child(t, expression, 2);
-    Fields arms[3] = {index, micros_constant(micros, lane, index.width)};
-    arms[0] = micros_compute(micros, OP_SETEQ, TYPE_CONDITION, TYPE_INTEGER(index.width), arms);
+    Fields arms[3] = {index, cg_micros_constant(micros, lane, index.width)};
+    arms[0] = cg_micros_compute(micros, OP_SETEQ, TYPE_CONDITION, TYPE_INTEGER(index.width), arms);
     arms[1] = translate_child(t, expression, 1);
-    arms[2] = micros_lane(micros, translate_child(t, expression, 0), expression->type, lane);
+    arms[2] = cg_micros_lane(micros, translate_child(t, expression, 0), expression->type, lane);
     uint64_t chosen = 0;
-    if (micros_is_constant(micros, arms[0], &chosen))
+    if (cg_micros_is_constant(micros, arms[0], &chosen))
         return arms[chosen ? 1 : 2];
-    return micros_compute(micros, OP_SELECT, type_element(expression->type), type_element(expression->type), arms);
+    return cg_micros_compute(micros, OP_SELECT, type_element(expression->type), type_element(expression->type), arms);
 }
 
 static Fields look_up_lane(Translation *t, const Expression *expression, uint32_t lane) {
     Fields table = translate_child(t, expression, 0);
-    Fields index = micros_lane(&t->micros, translate_child(t, expression, 1), expression->type, lane);
-    return micros_pick(&t->micros, table, child_type(t, expression, 0), index,
-                       micros_constant(&t->micros, 0, index.width));
+    Fields index = cg_micros_lane(&t->micros, translate_child(t, expression, 1), expression->type, lane);
+    return cg_micros_pick(&t->micros, table, child_type(t, expression, 0), index,
+                          cg_micros_constant(&t->micros, 0, index.width));
 }
 
 static Fields build_vector(Translation *t, const Expression *expression) {
@@ -186,7 +186,7 @@ static Fields build_vector(Translation *t, const Expression *expression) {
         else
             lanes[lane] = translate_child(t, expression, expression->op == OP_SPLAT ? 0 : lane);
     }
-    return micros_join_lanes(&t->micros, lanes, count);
+    return cg_micros_join_lanes(&t->micros, lanes, count);
 }
 
 // A number of a vector type is in every lane, and one with no type is an address or an index.
@@ -194,22 +194,22 @@ static Fields translate_number(Translation *t, ValueType type, int64_t value) {
     uint32_t count = type_lanes(type);
     Fields *lanes = new_lanes(t, count);
     for (uint32_t lane = 0; lane < count; lane++)
-        lanes[lane] = lane ? lanes[0] : micros_constant(&t->micros, value, type ? type_element_bits(type) : 64);
-    return micros_join_lanes(&t->micros, lanes, count);
+        lanes[lane] = lane ? lanes[0] : cg_micros_constant(&t->micros, value, type ? type_element_bits(type) : 64);
+    return cg_micros_join_lanes(&t->micros, lanes, count);
 }
 
 static Fields translate_relocation(Translation *t, const Expression *expression) {
     Simulator *simulator = t->simulator;
     Fields operand = translate_child(t, expression, 0);
     uint64_t value = 0;
-    if (!micros_is_constant(&t->micros, operand, &value))
-        report_fault(simulator, "%s is applied to what is not an immediate", operator_infos[expression->op].name);
+    if (!cg_micros_is_constant(&t->micros, operand, &value))
+        cg_report_fault(simulator, "%s is applied to what is not an immediate", cg_operator_infos[expression->op].name);
     if (expression->op == OP_TRANSFORM)
-        value = (uint64_t)link_relocate(simulator, t->machine->transforms[expression->value].value,
-                                        bits_sign_extend(value, operand.width));
+        value = (uint64_t)cg_link_relocate(simulator, t->machine->transforms[expression->value].value,
+                                           bits_sign_extend(value, operand.width));
     else
-        value =
-            expression->op == OP_TABLE_ENTRY ? link_table_entry(simulator, value) : value - simulator->thread_pointer;
+        value = expression->op == OP_TABLE_ENTRY ? cg_link_table_entry(simulator, value)
+                                                 : value - simulator->thread_pointer;
     return translate_number(t, expression->type, (int64_t)value);
 }
 
@@ -217,10 +217,10 @@ static Fields translate_part(Translation *t, const Expression *expression) {
     const PartInfo *part = &t->machine->registers->parts[expression->value];
     Fields first = translate_child(t, expression, 0);
     if (expression->op == OP_EXTRACT_SUBREG)
-        return span_slice(t->micros.arena, first, part->offset, type_bits(expression->type));
+        return cg_span_slice(t->micros.arena, first, part->offset, type_bits(expression->type));
     if (expression->op == OP_INSERT_SUBREG)
         return overlay(t, first, translate_child(t, expression, 1), part->offset);
-    return overlay(t, micros_poison(&t->micros, type_bits(expression->type)), first, part->offset);
+    return overlay(t, cg_micros_poison(&t->micros, type_bits(expression->type)), first, part->offset);
 }
 
 static Fields translate_anew(Translation *t, const Expression *expression) {
@@ -232,14 +232,14 @@ static Fields translate_anew(Translation *t, const Expression *expression) {
     case OP_CONSTANT: return translate_number(t, type, expression->value);
     case OP_OPERAND: return translate_number(t, type, immediate_value(t, &t->step->operands[expression->value]));
     case OP_NEXT_ADDRESS: return translate_number(t, type, (int64_t)simulator_step_address(t->simulator, t->id + 1));
-    case OP_UNDEF: return micros_poison(&t->micros, type ? type_bits(type) : 64);
+    case OP_UNDEF: return cg_micros_poison(&t->micros, type ? type_bits(type) : 64);
     case OP_BITCONVERT: return translate_child(t, expression, 0);
     case OP_LOAD:
-        return micros_load(&t->micros, translate_child(t, expression, 0), type_bits(type), t->info->alignment);
+        return cg_micros_load(&t->micros, translate_child(t, expression, 0), type_bits(type), t->info->alignment);
     case OP_EXTRACTELT: {
         Fields vector = translate_child(t, expression, 0);
-        return micros_pick(&t->micros, vector, child_type(t, expression, 0), translate_child(t, expression, 1),
-                           micros_poison(&t->micros, type_bits(type)));
+        return cg_micros_pick(&t->micros, vector, child_type(t, expression, 0), translate_child(t, expression, 1),
+                              cg_micros_poison(&t->micros, type_bits(type)));
     }
     case OP_SPLAT:
     case OP_BUILD_VECTOR:
@@ -273,19 +273,19 @@ static void add_write(Translation *t, PhysicalRegister physical, Fields value, u
     if (t->machine->registers->registers[physical].constant)
         return;
     if (value.width < layout->span.width)
-        value = overlay(t, micros_poison(&t->micros, layout->span.width), value, place);
+        value = overlay(t, cg_micros_poison(&t->micros, layout->span.width), value, place);
     for (; layout->whole; layout = &t->simulator->registers[layout->whole]) {
         uint32_t width = t->simulator->registers[layout->whole].span.width;
-        value = overlay(t, micros_constant(&t->micros, 0, width), value, layout->offset);
+        value = overlay(t, cg_micros_constant(&t->micros, 0, width), value, layout->offset);
     }
-    ARRAY_PUSH(t->micros.arena, t->writes, (Write){layout->span, value});
+    ARRAY_PUSH(t->micros.arena, t->writes, (PendingWrite){layout->span, value});
 }
 
 static void translate_set(Translation *t, const Expression *effect) {
     const Expression *target = expression_child(t->machine, effect, 0);
     PhysicalRegister physical = named_register(t, target);
     if (!physical)
-        report_fault(t->simulator, "an effect sets what is not a register");
+        cg_report_fault(t->simulator, "an effect sets what is not a register");
     add_write(t, physical, translate_child(t, effect, 1), place_in_register(t, target, physical));
 }
 
@@ -293,17 +293,17 @@ static void translate_set(Translation *t, const Expression *effect) {
 static void clobber(Translation *t, PhysicalRegister physical) {
     Fields span = t->simulator->registers[physical].span;
     for (uint32_t i = 0; i < span.fields.count; i++) {
-        Field field = span.fields.items[i];
+        BitField field = span.fields.items[i];
         uint64_t mask = field_mask(field);
         for (uint32_t j = 0; j < t->writes.count; j++) {
             Fields target = t->writes.items[j].target;
-            for (const Field *set = target.fields.items; set < target.fields.items + target.fields.count; set++)
+            for (const BitField *set = target.fields.items; set < target.fields.items + target.fields.count; set++)
                 mask &= set->cell == field.cell ? ~field_mask(*set) : UINT64_MAX;
         }
         if (mask) {
-            CellId poison = micros_gather(&t->micros, micros_poison(&t->micros, 64));
-            micros_add(&t->micros,
-                       (Micro){.kind = MICRO_DEPOSIT, .to = field.cell, .a = field.cell, .b = poison, .mask = mask});
+            CellId poison = cg_micros_gather(&t->micros, cg_micros_poison(&t->micros, 64));
+            cg_micros_add(&t->micros,
+                          (Micro){.kind = MICRO_DEPOSIT, .to = field.cell, .a = field.cell, .b = poison, .mask = mask});
         }
     }
 }
@@ -311,12 +311,12 @@ static void clobber(Translation *t, PhysicalRegister physical) {
 static void commit_writes(Translation *t) {
     ARRAY(Micro) deposits = {0};
     for (uint32_t i = 0; i < t->writes.count; i++) {
-        const Write *write = &t->writes.items[i];
+        const PendingWrite *write = &t->writes.items[i];
         for (uint32_t j = 0, done = 0; j < write->target.fields.count; j++) {
-            Field field = write->target.fields.items[j];
-            Fields part = span_slice(t->micros.arena, write->value, done, field.count);
+            BitField field = write->target.fields.items[j];
+            Fields part = cg_span_slice(t->micros.arena, write->value, done, field.count);
             // Only the first to be written cannot have been overwritten by another.
-            CellId cell = deposits.count ? micros_hold(&t->micros, part) : micros_gather(&t->micros, part);
+            CellId cell = deposits.count ? cg_micros_hold(&t->micros, part) : cg_micros_gather(&t->micros, part);
             ARRAY_PUSH(t->micros.arena, deposits,
                        (Micro){.kind = MICRO_DEPOSIT,
                                .to = field.cell,
@@ -328,7 +328,7 @@ static void commit_writes(Translation *t) {
         }
     }
     for (uint32_t i = 0; i < deposits.count; i++)
-        micros_add(&t->micros, deposits.items[i]);
+        cg_micros_add(&t->micros, deposits.items[i]);
 
     for (const PhysicalRegister *def = t->info->implicit_defs; def && *def; def++)
         clobber(t, *def);
@@ -342,15 +342,15 @@ static Micro translate_control(Translation *t, const Expression *effect) {
         return (Micro){.kind = MICRO_TRAP};
     bool conditional = effect->op == OP_BRCOND;
     Micro micro = {.kind = effect->op == OP_RET ? MICRO_RETURN : MICRO_JUMP};
-    micro.a = micros_hold(micros, translate_child(t, effect, conditional));
-    micro.b = micros_hold(micros, conditional ? translate_child(t, effect, 0) : micros_constant(micros, 1, 1));
+    micro.a = cg_micros_hold(micros, translate_child(t, effect, conditional));
+    micro.b = cg_micros_hold(micros, conditional ? translate_child(t, effect, 0) : cg_micros_constant(micros, 1, 1));
     if (effect->op == OP_CALL)
-        micros_add(micros, (Micro){.kind = MICRO_ENTER});
+        cg_micros_add(micros, (Micro){.kind = MICRO_ENTER});
     return micro;
 }
 
 static void translate_effects(Translation *t) {
-    ARRAY(Write) stores = {0};
+    ARRAY(PendingWrite) stores = {0};
     ARRAY(Micro) transfers = {0};
     for (const ExpressionId *id = t->info->effects; id && *id; id++) {
         const Expression *effect = expression_at(t->machine, *id);
@@ -359,46 +359,46 @@ static void translate_effects(Translation *t) {
         } else if (effect->op == OP_STORE) {
             Fields value = translate_child(t, effect, 0);
             Fields address = translate_child(t, effect, 1);
-            ARRAY_PUSH(t->micros.arena, stores, (Write){address, value});
+            ARRAY_PUSH(t->micros.arena, stores, (PendingWrite){address, value});
         } else if (effect->op != OP_FENCE) {
             Micro transfer = translate_control(t, effect);
             ARRAY_PUSH(t->micros.arena, transfers, transfer);
         }
     }
     for (uint32_t i = 0; i < stores.count; i++)
-        micros_store(&t->micros, stores.items[i].target, stores.items[i].value, t->info->alignment);
+        cg_micros_store(&t->micros, stores.items[i].target, stores.items[i].value, t->info->alignment);
     commit_writes(t);
     for (uint32_t i = 0; i < transfers.count; i++)
-        micros_add(&t->micros, transfers.items[i]);
+        cg_micros_add(&t->micros, transfers.items[i]);
 }
 
-void translate_step(Simulator *simulator, StepId id) {
+void cg_translate_step(Simulator *simulator, LoadedId id) {
     Context *context = simulator->context;
-    Step *step = &simulator->steps.items[id];
-    Translation t = {.micros = micros_start(simulator),
+    LoadedInstruction *step = &simulator->steps.items[id];
+    Translation t = {.micros = cg_micros_start(simulator),
                      .simulator = simulator,
                      .machine = simulator->machine,
                      .id = id,
                      .step = step,
                      .info = &simulator->machine->instructions[step->opcode]};
     if (!module_symbol(context, step->function)->defined) {
-        micros_add(&t.micros, (Micro){.kind = MICRO_HOST});
+        cg_micros_add(&t.micros, (Micro){.kind = MICRO_HOST});
     } else if (step->opcode == OPCODE_NONE) {
-        report_fault(simulator, "control runs off the end of the function, which was taken to be unreachable");
+        cg_report_fault(simulator, "control runs off the end of the function, which was taken to be unreachable");
     } else if (t.info->properties & INSTRUCTION_OPAQUE) {
-        report_fault(simulator, "the description does not say all that the instruction does");
+        cg_report_fault(simulator, "the description does not say all that the instruction does");
     } else {
         // In a small memory, a frame can wrap round past the unmapped bytes and land on the data.
         if (step->frame_bytes && !simulator->memory.padding)
-            micros_add(&t.micros, (Micro){.kind = MICRO_FRAME});
+            cg_micros_add(&t.micros, (Micro){.kind = MICRO_FRAME});
         check_immediates(&t);
         translate_effects(&t);
     }
 
-    Micro *micros = arena_reserve(&context->module_arena, t.micros.list.count, sizeof *micros);
+    Micro *micros = cg_arena_reserve(&context->module_arena, t.micros.list.count, sizeof *micros);
     for (uint32_t i = 0; i < t.micros.list.count; i++)
         micros[i] = t.micros.list.items[i];
     step->micros = micros;
     step->micros_end = micros + t.micros.list.count;
-    arena_reset(&context->function_arena);
+    cg_arena_reset(&context->function_arena);
 }

@@ -1,16 +1,16 @@
 // Above 64 bits, this knows what instructions do with a register pair or a whole vector register, and what libgcc does.
 #include "simulate/wide.h"
 
-#include "ir/evaluate.h"
-#include "ir/type.h"
+#include "machine/evaluate.h"
+#include "machine/type.h"
 
-Wide wide_shift_left(Wide a, uint32_t amount) {
+Wide cg_wide_shift_left(Wide a, uint32_t amount) {
     if (amount >= 64)
         return (Wide){0, amount < WIDE_BITS ? a.low << (amount - 64) : 0};
     return amount ? (Wide){a.low << amount, a.high << amount | a.low >> (64 - amount)} : a;
 }
 
-Wide wide_shift_right(Wide a, uint32_t amount) {
+Wide cg_wide_shift_right(Wide a, uint32_t amount) {
     if (amount >= 64)
         return (Wide){amount < WIDE_BITS ? a.high >> (amount - 64) : 0, 0};
     return amount ? (Wide){a.low >> amount | a.high << (64 - amount), a.high >> amount} : a;
@@ -18,7 +18,7 @@ Wide wide_shift_right(Wide a, uint32_t amount) {
 
 static Wide multiply(Wide a, Wide b) {
     int64_t carried = 0;
-    evaluate_integer(OP_MULHU, 64, (const int64_t[3]){(int64_t)a.low, (int64_t)b.low}, &carried);
+    cg_evaluate_integer(OP_MULHU, 64, (const int64_t[3]){(int64_t)a.low, (int64_t)b.low}, &carried);
     return (Wide){a.low * b.low, (uint64_t)carried + a.low * b.high + a.high * b.low};
 }
 
@@ -31,8 +31,8 @@ static Wide divide_unsigned(Wide *dividend, Wide divisor) {
     }
     Wide quotient = {0};
     for (int shift = (int)wide_length(*dividend) - (int)wide_length(divisor); shift >= 0; shift--) {
-        Wide part = wide_shift_left(divisor, (uint32_t)shift);
-        quotient = wide_shift_left(quotient, 1);
+        Wide part = cg_wide_shift_left(divisor, (uint32_t)shift);
+        quotient = cg_wide_shift_left(quotient, 1);
         if (!wide_below(*dividend, part)) {
             *dividend = wide_subtract(*dividend, part);
             quotient.low |= 1;
@@ -57,20 +57,20 @@ static Wide divide(Operator op, uint32_t bits, Wide a, Wide b) {
 static Wide funnel(bool leftward, uint32_t bits, Wide high, Wide low, Wide amount) {
     divide_unsigned(&amount, wide_of(bits));
     uint32_t left = leftward ? (uint32_t)amount.low : bits - (uint32_t)amount.low;
-    return wide_or(wide_shift_left(high, left), wide_shift_right(low, bits - left));
+    return wide_or(cg_wide_shift_left(high, left), cg_wide_shift_right(low, bits - left));
 }
 
 static Wide shift(Operator op, uint32_t bits, Wide a, uint32_t amount) {
     if (op == OP_SHL)
-        return wide_shift_left(a, amount);
-    Wide shifted = wide_shift_right(a, amount);
+        return cg_wide_shift_left(a, amount);
+    Wide shifted = cg_wide_shift_right(a, amount);
     return op == OP_SRA ? wide_sign_extend(shifted, bits - amount) : shifted;
 }
 
 static Wide reverse(Wide a, uint32_t bits, uint32_t step) {
     Wide reversed = {0};
     for (uint32_t at = 0; at < bits; at += step)
-        reversed = wide_or(wide_shift_left(reversed, step), wide_and(wide_shift_right(a, at), wide_mask(step)));
+        reversed = wide_or(cg_wide_shift_left(reversed, step), wide_and(cg_wide_shift_right(a, at), wide_mask(step)));
     return reversed;
 }
 
@@ -119,16 +119,16 @@ static bool compute(Operator op, uint32_t bits, const Wide operands[3], Wide *re
     return true;
 }
 
-bool wide_knows(Operator op) {
+bool cg_wide_knows(Operator op) {
     Wide result;
     return compute(op, WIDE_BITS, (const Wide[3]){wide_of(1), wide_of(1), wide_of(1)}, &result);
 }
 
-bool wide_compute(Operator op, uint32_t bits, const Wide operands[3], Wide *result) {
+bool cg_wide_compute(Operator op, uint32_t bits, const Wide operands[3], Wide *result) {
     if (bits <= 64) {
         int64_t narrow[3] = {(int64_t)operands[0].low, (int64_t)operands[1].low, (int64_t)operands[2].low};
         int64_t answer = 0;
-        bool defined = evaluate_integer(op, bits, narrow, &answer);
+        bool defined = cg_evaluate_integer(op, bits, narrow, &answer);
         *result = wide_of((uint64_t)answer & bits_mask(bits));
         return defined;
     }

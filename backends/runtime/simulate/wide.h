@@ -2,8 +2,8 @@
 #ifndef CG_SIMULATE_WIDE_H
 #define CG_SIMULATE_WIDE_H
 
+#include "machine/tables.h"
 #include "support/bits.h"
-#include "tables.h"
 
 enum { WIDE_BITS = 128 };
 
@@ -60,8 +60,8 @@ static inline Wide wide_negate(Wide a) {
 }
 
 // Both give zero if `amount` is 128 or more.
-Wide wide_shift_left(Wide a, uint32_t amount);
-Wide wide_shift_right(Wide a, uint32_t amount);
+Wide cg_wide_shift_left(Wide a, uint32_t amount);
+Wide cg_wide_shift_right(Wide a, uint32_t amount);
 
 static inline bool wide_bit(Wide a, uint32_t index) {
     return (index < 64 ? a.low : a.high) >> index % 64 & 1;
@@ -83,9 +83,9 @@ static inline uint32_t wide_trailing_zeros(Wide a) {
 
 // Computes an integer operator or condition on operands of `bits`, which like the result are zero beyond their width.
 // Gives false if the result is undefined.
-bool wide_compute(Operator op, uint32_t bits, const Wide operands[3], Wide *result);
+bool cg_wide_compute(Operator op, uint32_t bits, const Wide operands[3], Wide *result);
 
-// Whether wide_compute knows the operator above 64 bits. It knows them all up to there.
-bool wide_knows(Operator op);
+// Whether cg_wide_compute knows the operator above 64 bits. It knows them all up to there.
+bool cg_wide_knows(Operator op);
 
 #endif

@@ -18,15 +18,15 @@ struct ArenaChunk {
     max_align_t bytes[];
 };
 
-static ArenaChunk *new_chunk(Arena *arena, size_t size) {
+static ArenaChunk *new_chunk(CgArena *arena, size_t size) {
     ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
     if (!chunk)
-        fail_at(arena->failure, 0, "out of memory");
+        cg_fail_at(arena->failure, 0, "out of memory");
     chunk->size = size;
     return chunk;
 }
 
-static void *reserve_in_new_chunk(Arena *arena, size_t size) {
+static void *reserve_in_new_chunk(CgArena *arena, size_t size) {
     // A large object gets its own chunk, so that the rest of the current one is not wasted.
     bool alone = size > CHUNK_SIZE / 4;
     ArenaChunk *chunk = arena->spare;
@@ -43,9 +43,9 @@ static void *reserve_in_new_chunk(Arena *arena, size_t size) {
     return chunk->bytes;
 }
 
-void *arena_reserve(Arena *arena, size_t count, size_t size) {
+void *cg_arena_reserve(CgArena *arena, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size)
-        fail_at(arena->failure, 0, "out of memory");
+        cg_fail_at(arena->failure, 0, "out of memory");
     size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->next || bytes > (size_t)(arena->end - arena->next))
         return reserve_in_new_chunk(arena, bytes);
@@ -54,18 +54,18 @@ void *arena_reserve(Arena *arena, size_t count, size_t size) {
     return memory;
 }
 
-void *arena_zeroed(Arena *arena, size_t count, size_t size) {
-    return memset(arena_reserve(arena, count, size), 0, count * size);
+void *cg_arena_zeroed(CgArena *arena, size_t count, size_t size) {
+    return memset(cg_arena_reserve(arena, count, size), 0, count * size);
 }
 
-char *arena_text(Arena *arena, const char *text, size_t length) {
-    char *copy = arena_reserve(arena, length + 1, 1);
+char *cg_arena_text(CgArena *arena, const char *text, size_t length) {
+    char *copy = cg_arena_reserve(arena, length + 1, 1);
     memcpy(copy, text, length);
     copy[length] = '\0';
     return copy;
 }
 
-void arena_reset(Arena *arena) {
+void cg_arena_reset(CgArena *arena) {
     while (arena->used) {
         ArenaChunk *chunk = arena->used;
         arena->used = chunk->next;
@@ -79,8 +79,8 @@ void arena_reset(Arena *arena) {
     arena->next = arena->end = NULL;
 }
 
-void arena_release(Arena *arena) {
-    arena_reset(arena);
+void cg_arena_release(CgArena *arena) {
+    cg_arena_reset(arena);
     while (arena->spare) {
         ArenaChunk *chunk = arena->spare;
         arena->spare = chunk->next;
@@ -88,12 +88,12 @@ void arena_release(Arena *arena) {
     }
 }
 
-void *arena_grow_array(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t more, size_t size) {
+void *cg_arena_grow_array(CgArena *arena, void *items, uint32_t count, uint32_t *capacity, size_t more, size_t size) {
     if (more > UINT32_MAX / 2 || count + more > UINT32_MAX / 2)
-        fail_at(arena->failure, 0, "the input is too large: an array would pass 2^31 items");
+        cg_fail_at(arena->failure, 0, "the input is too large: an array would pass 2^31 items");
     size_t wanted = count + more;
     size_t doubled = *capacity ? (size_t)*capacity * 2 : 8;
     *capacity = (uint32_t)(wanted > doubled ? wanted : doubled);
-    void *grown = arena_reserve(arena, *capacity, size);
+    void *grown = cg_arena_reserve(arena, *capacity, size);
     return count ? memcpy(grown, items, count * size) : grown;
 }

@@ -15,16 +15,16 @@ typedef struct {
     Failure *failure; // where running out of memory is reported
     ArenaChunk *used, *spare;
     char *next, *end;
-} Arena;
+} CgArena;
 
 // The memory is not cleared.
-void *arena_reserve(Arena *arena, size_t count, size_t size);
-void *arena_zeroed(Arena *arena, size_t count, size_t size);
-char *arena_text(Arena *arena, const char *text, size_t length);
-void arena_reset(Arena *arena);
-void arena_release(Arena *arena);
+void *cg_arena_reserve(CgArena *arena, size_t count, size_t size);
+void *cg_arena_zeroed(CgArena *arena, size_t count, size_t size);
+char *cg_arena_text(CgArena *arena, const char *text, size_t length);
+void cg_arena_reset(CgArena *arena);
+void cg_arena_release(CgArena *arena);
 
-#define ARENA_NEW(arena, Type, count) ((Type *)arena_zeroed(arena, count, sizeof(Type)))
+#define ARENA_NEW(arena, Type, count) ((Type *)cg_arena_zeroed(arena, count, sizeof(Type)))
 
 // An array is empty when zeroed. Growing moves the items, so hold indices across a push, not pointers.
 #define ARRAY(Type)                                                                                                    \
@@ -33,13 +33,13 @@ void arena_release(Arena *arena);
         uint32_t count, capacity;                                                                                      \
     }
 
-void *arena_grow_array(Arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t more, size_t size);
+void *cg_arena_grow_array(CgArena *arena, void *items, uint32_t count, uint32_t *capacity, size_t more, size_t size);
 
 // Makes room for `more` further items.
 #define ARRAY_RESERVE(arena, array, more)                                                                              \
     ((size_t)(array).capacity - (array).count < (size_t)(more)                                                         \
-         ? (void)((array).items = arena_grow_array(arena, (array).items, (array).count, &(array).capacity, more,       \
-                                                   sizeof *(array).items))                                             \
+         ? (void)((array).items = cg_arena_grow_array(arena, (array).items, (array).count, &(array).capacity, more,    \
+                                                      sizeof *(array).items))                                          \
          : (void)0)
 
 // The item is the last argument so that it can be a compound literal. Computing it must not change the array.

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-void fail_at(Failure *failure, uint32_t line, const char *format, ...) {
+void cg_fail_at(Failure *failure, uint32_t line, const char *format, ...) {
     char *message = failure->message;
     size_t size = sizeof failure->message;
     if (failure->file && line)

@@ -19,6 +19,6 @@ typedef struct {
 } Failure;
 
 // Words the message as "FILE:LINE: error: ..." and jumps to `exit`. Line 0 means that no line is to blame.
-_Noreturn void fail_at(Failure *failure, uint32_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void cg_fail_at(Failure *failure, uint32_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

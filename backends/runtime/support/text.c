@@ -5,33 +5,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *room_for(Text *text, size_t length) {
+static char *room_for(CgText *text, size_t length) {
     if (text->capacity - text->length <= length) {
         size_t capacity = 2 * (text->length + length) + 256;
         char *bytes = realloc(text->bytes, capacity);
         if (!bytes)
-            fail_at(text->failure, 0, "out of memory");
+            cg_fail_at(text->failure, 0, "out of memory");
         text->bytes = bytes;
         text->capacity = capacity;
     }
     return text->bytes + text->length;
 }
 
-void text_bytes(Text *text, const char *bytes, size_t length) {
+void cg_text_bytes(CgText *text, const char *bytes, size_t length) {
     memcpy(room_for(text, length), bytes, length);
     text->length += length;
 }
 
-void text_string(Text *text, const char *string) {
-    text_bytes(text, string, strlen(string));
+void cg_text_string(CgText *text, const char *string) {
+    cg_text_bytes(text, string, strlen(string));
 }
 
-void text_character(Text *text, char character) {
+void cg_text_character(CgText *text, char character) {
     *room_for(text, 1) = character;
     text->length++;
 }
 
-char *text_spell_integer(char digits[NUMBER_LENGTH], int64_t number) {
+char *cg_text_spell_integer(char digits[NUMBER_LENGTH], int64_t number) {
     char *start = &digits[NUMBER_LENGTH - 1];
     uint64_t magnitude = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
     *start = '\0';
@@ -43,12 +43,12 @@ char *text_spell_integer(char digits[NUMBER_LENGTH], int64_t number) {
     return start;
 }
 
-void text_integer(Text *text, int64_t number) {
+void cg_text_integer(CgText *text, int64_t number) {
     char digits[NUMBER_LENGTH];
-    text_string(text, text_spell_integer(digits, number));
+    cg_text_string(text, cg_text_spell_integer(digits, number));
 }
 
-void text_printf(Text *text, const char *format, ...) {
+void cg_text_printf(CgText *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
@@ -60,7 +60,7 @@ void text_printf(Text *text, const char *format, ...) {
     text->length += length;
 }
 
-void text_release(Text *text) {
+void cg_text_release(CgText *text) {
     free(text->bytes);
-    *text = (Text){.failure = text->failure};
+    *text = (CgText){.failure = text->failure};
 }

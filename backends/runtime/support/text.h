@@ -13,18 +13,18 @@ typedef struct {
     Failure *failure;
     char *bytes;
     size_t length, capacity;
-} Text;
+} CgText;
 
-void text_bytes(Text *text, const char *bytes, size_t length);
-void text_string(Text *text, const char *string);
-void text_character(Text *text, char character);
-void text_integer(Text *text, int64_t number);
-void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
-void text_release(Text *text);
+void cg_text_bytes(CgText *text, const char *bytes, size_t length);
+void cg_text_string(CgText *text, const char *string);
+void cg_text_character(CgText *text, char character);
+void cg_text_integer(CgText *text, int64_t number);
+void cg_text_printf(CgText *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void cg_text_release(CgText *text);
 
 enum { NUMBER_LENGTH = 24 };
 
 // Writes the number at the end of `digits`, and gives its start. It is several times as fast as snprintf.
-char *text_spell_integer(char digits[NUMBER_LENGTH], int64_t number);
+char *cg_text_spell_integer(char digits[NUMBER_LENGTH], int64_t number);
 
 #endif

@@ -20,12 +20,12 @@ Context *fixture_start(uint8_t pointer_bits, bool big_endian) {
 }
 
 static const char *kept(const char *text) {
-    return arena_text(&reading.context.module_arena, text, strlen(text));
+    return cg_arena_text(&reading.context.module_arena, text, strlen(text));
 }
 
 void fixture_add(const char *file, const char *text) {
     FAIL_IF_REFUSED();
-    module_read(&reading.context, file, kept(text), strlen(text));
+    cg_module_read(&reading.context, file, kept(text), strlen(text));
 }
 
 Symbol *fixture_symbol(const char *name) {
@@ -39,7 +39,7 @@ Symbol *fixture_symbol(const char *name) {
 
 Function *fixture_function(const char *name) {
     FAIL_IF_REFUSED();
-    Function *function = function_read(&reading.context, module_find(&reading.context, name));
+    Function *function = cg_function_read(&reading.context, cg_module_find(&reading.context, name));
     check_invariants(&reading.context, function);
     return function;
 }
@@ -57,10 +57,10 @@ const char *fixture_refusal(const char *text) {
 }
 
 const char *fixture_print(const Function *function) {
-    Text text = {.failure = &reading.context.failure};
-    function_print(&reading.context, function, &text);
-    char *lines = arena_text(&reading.context.module_arena, text.bytes, text.length);
-    text_release(&text);
+    CgText text = {.failure = &reading.context.failure};
+    cg_function_print(&reading.context, function, &text);
+    char *lines = cg_arena_text(&reading.context.module_arena, text.bytes, text.length);
+    cg_text_release(&text);
     for (char *comment = strstr(lines, " ;"); comment; comment = strstr(comment, " ;"))
         memmove(comment, strchr(comment, '\n'), strlen(strchr(comment, '\n')) + 1);
     return strchr(lines, '\n') + 1;

@@ -22,7 +22,7 @@ Symbol *fixture_symbol(const char *name);
 // Adds the file and reads all functions. Gives the message, or "accepted".
 const char *fixture_refusal(const char *text);
 
-// The function as function_print writes it, with no first line, frequencies or loops.
+// The function as cg_function_print writes it, with no first line, frequencies or loops.
 const char *fixture_print(const Function *function);
 
 // Runs a function of one or two scalars of up to 64 bits. Floats are given and returned as their bits.

@@ -1,4 +1,4 @@
-// flow_analyse against the definitions, on random graphs; and on graphs that would make a simpler method quadratic.
+// cg_flow_analyse against the definitions, on random graphs; and on graphs that would make a simpler method quadratic.
 #include "fixture.h"
 
 #include <math.h>
@@ -6,12 +6,12 @@
 enum { MOST_BLOCKS = 14 };
 
 static Function *start_graph(void) {
-    return function_new(fixture_start(64, false), 0);
+    return cg_function_new(fixture_start(64, false), 0);
 }
 
 static void add_block(Function *function, const BlockId *successors, uint32_t count) {
     Context *context = fixture_context();
-    NodeId last = function_add_node(context, function, (Node){.op = count ? OP_BRIND : OP_RET}, NULL, 0);
+    NodeId last = cg_function_add_node(context, function, (Node){.op = count ? OP_BRIND : OP_RET}, NULL, 0);
     Block block = {.first_node = last,
                    .end_node = last + 1,
                    .first_successor = function->block_lists.count,
@@ -92,7 +92,7 @@ Test(flow, random_graphs) {
                 successors[i] = 1 + fixture_random(&state, count - 1);
             add_block(function, successors, (3 + fixture_random(&state, 10)) / 4);
         }
-        flow_analyse(fixture_context(), function);
+        cg_flow_analyse(fixture_context(), function);
         uint32_t reachable = reached_from(function, 0, UINT32_MAX) | 1;
         bool right = true;
         for (BlockId id = 0; id < count; id++) {
@@ -118,7 +118,7 @@ Test(flow, a_deep_nest_with_side_entries) {
     for (BlockId id = HUGE + 1; id <= 2 * HUGE; id++)
         add_block(function, (BlockId[]){2 * HUGE + 1 - id, id + 1}, 2);
     add_block(function, NULL, 0);
-    flow_analyse(fixture_context(), function);
+    cg_flow_analyse(fixture_context(), function);
     cr_expect_eq(function->order.count, 2 * HUGE + 2);
     cr_expect_eq(function->blocks.items[HUGE].loop_depth, HUGE);
     cr_expect_eq(function->blocks.items[HUGE].dominator, 0);
@@ -136,7 +136,7 @@ Test(flow, a_long_chain_that_fans_out) {
     add_block(function, fan + 1, HUGE);
     for (BlockId i = 0; i < HUGE; i++)
         add_block(function, NULL, 0);
-    flow_analyse(fixture_context(), function);
+    cg_flow_analyse(fixture_context(), function);
     cr_expect_eq(function->blocks.items[HUGE].dominator, HUGE - 1);
     cr_expect_eq(function->blocks.items[2 * HUGE].dominator, 0);
 }

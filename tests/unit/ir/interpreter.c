@@ -1,7 +1,7 @@
 // Runs the scalar operators that the tests' functions come to, so that a test can ask what a function means.
 #include "fixture.h"
 
-#include "ir/evaluate.h"
+#include "machine/evaluate.h"
 #include "support/bits.h"
 
 #include <math.h>
@@ -48,7 +48,7 @@ static int64_t compute_on_doubles(Operator op, double a, double b) {
     case OP_FMAXNUM: return as_bits(fmax(a, b));
     case OP_FP_TO_SINT:
     case OP_FP_TO_UINT: return fabs(a) < 0x1p63 ? (int64_t)a : 12345;
-    default: cr_assert_fail("cannot run %s", operator_infos[op].name); return 0;
+    default: cr_assert_fail("cannot run %s", cg_operator_infos[op].name); return 0;
     }
 }
 
@@ -77,8 +77,8 @@ static int64_t compute(Run *run, const Node *node) {
     if (from == TYPE_FLOAT(64))
         return compute_on_doubles(node->op, as_double(in[0]), as_double(in[1]));
     int64_t result = 0;
-    if (!evaluate_integer(node->op, type_bits(from), in, &result))
-        cr_assert_fail("cannot run %s", operator_infos[node->op].name);
+    if (!cg_evaluate_integer(node->op, type_bits(from), in, &result))
+        cr_assert_fail("cannot run %s", cg_operator_infos[node->op].name);
     return result;
 }
 

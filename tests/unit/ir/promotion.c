@@ -7,51 +7,52 @@
 
 static Function *promoted(const char *text) {
     Function *function = fixture_read(text);
-    promote_objects(fixture_context(), function);
+    cg_promote_objects(fixture_context(), function);
     check_invariants(fixture_context(), function);
     return function;
 }
 
 enum { VARIABLES = 4, BLOCKS = 9 };
 
-static void write_step(Text *text, uint64_t *state, uint32_t step) {
+static void write_step(CgText *text, uint64_t *state, uint32_t step) {
     uint32_t from = fixture_random(state, VARIABLES);
     uint32_t to = fixture_random(state, VARIABLES);
     switch (fixture_random(state, 3)) {
-    case 0: text_printf(text, "store i32 %u, ptr %%v%u\n", step, to); break;
+    case 0: cg_text_printf(text, "store i32 %u, ptr %%v%u\n", step, to); break;
     case 1:
-        text_printf(text, "%%s%u = load float, ptr %%v%u\nstore float %%s%u, ptr %%v%u\n", step, from, step, to);
+        cg_text_printf(text, "%%s%u = load float, ptr %%v%u\nstore float %%s%u, ptr %%v%u\n", step, from, step, to);
         break;
     default:
-        text_printf(text, "%%s%u = load i32, ptr %%v%u\n%%t%u = load i32, ptr %%v%u\n", step, from, step, to);
-        text_printf(text, "%%u%u = mul i32 %%s%u, 31\n%%w%u = xor i32 %%u%u, %%t%u\n", step, step, step, step, step);
-        text_printf(text, "store i32 %%w%u, ptr %%v%u\n", step, to);
+        cg_text_printf(text, "%%s%u = load i32, ptr %%v%u\n%%t%u = load i32, ptr %%v%u\n", step, from, step, to);
+        cg_text_printf(text, "%%u%u = mul i32 %%s%u, 31\n%%w%u = xor i32 %%u%u, %%t%u\n", step, step, step, step, step);
+        cg_text_printf(text, "store i32 %%w%u, ptr %%v%u\n", step, to);
     }
 }
 
 // Branches go anywhere, so flow is often irreducible. The argument steers them, and is shifted until it is used up.
-static void write_random_function(Text *text, uint64_t *state) {
-    text_string(
+static void write_random_function(CgText *text, uint64_t *state) {
+    cg_text_string(
         text,
         "define i32 @f(i32 %route) {\n%left = alloca i32\nstore i32 %route, ptr %left\n%all = alloca [4 x i32]\n");
     for (uint32_t i = 0; i < VARIABLES; i++)
-        text_printf(text, "%%v%u = getelementptr i32, ptr %%all, i32 %u\nstore i32 %u, ptr %%v%u\n", i, i, i + 100, i);
-    text_string(text, "br label %b0\n");
+        cg_text_printf(text, "%%v%u = getelementptr i32, ptr %%all, i32 %u\nstore i32 %u, ptr %%v%u\n", i, i, i + 100,
+                       i);
+    cg_text_string(text, "br label %b0\n");
     for (uint32_t block = 0; block < BLOCKS; block++) {
-        text_printf(text, "b%u:\n", block);
+        cg_text_printf(text, "b%u:\n", block);
         for (uint32_t i = fixture_random(state, 3); i > 0; i--)
             write_step(text, state, block * 3 + i);
-        text_printf(text, "%%r%u = load i32, ptr %%left\n%%n%u = lshr i32 %%r%u, 1\n", block, block, block);
-        text_printf(text, "store i32 %%n%u, ptr %%left\n%%c%u = trunc i32 %%r%u to i1\n", block, block, block);
-        text_printf(text, "br i1 %%c%u, label %%b%u, label %%b%u\n", block, fixture_random(state, BLOCKS),
-                    block + 1 + fixture_random(state, 2) * (block + 1 < BLOCKS));
+        cg_text_printf(text, "%%r%u = load i32, ptr %%left\n%%n%u = lshr i32 %%r%u, 1\n", block, block, block);
+        cg_text_printf(text, "store i32 %%n%u, ptr %%left\n%%c%u = trunc i32 %%r%u to i1\n", block, block, block);
+        cg_text_printf(text, "br i1 %%c%u, label %%b%u, label %%b%u\n", block, fixture_random(state, BLOCKS),
+                       block + 1 + fixture_random(state, 2) * (block + 1 < BLOCKS));
     }
-    text_printf(text, "b%u:\n%%result = load i32, ptr %%v0\nret i32 %%result\n}", BLOCKS);
-    text_character(text, '\0');
+    cg_text_printf(text, "b%u:\n%%result = load i32, ptr %%v0\nret i32 %%result\n}", BLOCKS);
+    cg_text_character(text, '\0');
 }
 
 Test(promotion, random_functions_compute_the_same) {
-    Text text = {.failure = &fixture_context()->failure};
+    CgText text = {.failure = &fixture_context()->failure};
     for (uint64_t seed = 1; seed <= 500; seed++) {
         uint64_t state = seed;
         text.length = 0;
@@ -65,7 +66,7 @@ Test(promotion, random_functions_compute_the_same) {
         }
         cr_assert(same, "%s", text.bytes);
     }
-    text_release(&text);
+    cg_text_release(&text);
 }
 
 Test(promotion, what_stays_in_memory) {
@@ -102,17 +103,17 @@ Test(promotion, a_dead_variable_gets_no_phi) {
 // Each variable is live through every block, which would take 25 million steps.
 Test(promotion, gives_up_in_time) {
     enum { COUNT = 5000 };
-    Text text = {.failure = &fixture_context()->failure};
-    text_string(&text, "define i32 @f() {\n");
+    CgText text = {.failure = &fixture_context()->failure};
+    cg_text_string(&text, "define i32 @f() {\n");
     for (int i = 0; i < COUNT; i++)
-        text_printf(&text, "%%v%d = alloca i32\nstore i32 %d, ptr %%v%d\n", i, i, i);
+        cg_text_printf(&text, "%%v%d = alloca i32\nstore i32 %d, ptr %%v%d\n", i, i, i);
     for (int i = 0; i < COUNT; i++)
-        text_printf(&text, "br label %%b%d\nb%d:\n", i, i);
+        cg_text_printf(&text, "br label %%b%d\nb%d:\n", i, i);
     for (int i = 0; i < COUNT; i++)
-        text_printf(&text, "%%x%d = load i32, ptr %%v%d\n", i, i);
-    text_string(&text, "ret i32 %x4999\n}");
-    text_character(&text, '\0');
+        cg_text_printf(&text, "%%x%d = load i32, ptr %%v%d\n", i, i);
+    cg_text_string(&text, "ret i32 %x4999\n}");
+    cg_text_character(&text, '\0');
     const Function *function = promoted(text.bytes);
     cr_expect(function->objects.items[0].size == 0 && function->objects.items[COUNT - 1].size == 4);
-    text_release(&text);
+    cg_text_release(&text);
 }

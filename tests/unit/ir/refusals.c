@@ -200,15 +200,15 @@ Test(refusals, sizes) {
 
 static void expect_nesting_refused(const char *start, const char *opening, char closer, const char *message) {
     enum { DEPTH = 100000 };
-    Text text = {.failure = &fixture_start(64, false)->failure};
-    text_string(&text, start);
+    CgText text = {.failure = &fixture_start(64, false)->failure};
+    cg_text_string(&text, start);
     for (int i = 0; i < DEPTH; i++)
-        text_string(&text, opening);
+        cg_text_string(&text, opening);
     for (int i = 0; i < DEPTH; i++)
-        text_character(&text, closer);
-    text_character(&text, '\0');
+        cg_text_character(&text, closer);
+    cg_text_character(&text, '\0');
     cr_expect_str_eq(fixture_refusal(text.bytes), message);
-    text_release(&text);
+    cg_text_release(&text);
 }
 
 Test(refusals, nesting) {

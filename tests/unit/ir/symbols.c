@@ -124,7 +124,7 @@ Test(linking, internal_names_stay_apart) {
         cr_expect_eq(x->bytes[0], i + 1);
         cr_expect_eq(fixture_symbol(x->name), x);
     }
-    cr_expect_eq(module_symbol(context, module_find(context, "x"))->bytes[0], 2);
+    cr_expect_eq(module_symbol(context, cg_module_find(context, "x"))->bytes[0], 2);
 }
 
 Test(linking, the_stronger_definition_stays) {

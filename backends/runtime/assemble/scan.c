@@ -1,0 +1,119 @@
+// The words of a line of assembly. Case and spacing are free, except within a name.
+#include "assemble/assembler.h"
+
+#include <string.h>
+
+static bool is_name_character(const Assembler *assembler, char character) {
+    return is_word_character(character) ||
+           (character && strchr(assembler->context->machine->syntax->texts[SYNTAX_NAME_CHARACTERS], character));
+}
+
+bool cg_scan_is_finished(Cursor *cursor) {
+    while (cursor->next < cursor->end && is_blank(*cursor->next))
+        cursor->next++;
+    return cursor->next == cursor->end;
+}
+
+bool cg_scan_literal(const Assembler *assembler, Cursor *cursor, Span literal) {
+    Cursor at = *cursor;
+    bool in_name = false;
+    for (const char *wanted = literal.text; wanted < literal.text + literal.length; wanted++) {
+        if (is_blank(*wanted)) {
+            if (in_name && at.next < at.end && is_name_character(assembler, *at.next))
+                return false;
+            in_name = false;
+            continue;
+        }
+        bool continues_name = in_name;
+        in_name = is_name_character(assembler, *wanted);
+        if (!(continues_name && in_name))
+            cg_scan_is_finished(&at);
+        if (at.next == at.end || to_lower_case(*at.next++) != to_lower_case(*wanted))
+            return false;
+    }
+    *cursor = at;
+    return true;
+}
+
+bool cg_scan_string(const Assembler *assembler, Cursor *cursor, const char *literal) {
+    return cg_scan_literal(assembler, cursor, (Span){literal, (uint32_t)strlen(literal)});
+}
+
+static bool starts_with(const Cursor *cursor, const char *text) {
+    size_t length = strlen(text);
+    return length && (size_t)(cursor->end - cursor->next) >= length && memcmp(cursor->next, text, length) == 0;
+}
+
+bool cg_scan_name(const Assembler *assembler, Cursor *cursor, Span *name, bool *quoted) {
+    const char *const *marks = assembler->context->machine->syntax->texts;
+    Cursor at = *cursor;
+    if (cg_scan_is_finished(&at) || is_decimal_digit(*at.next))
+        return false;
+    *quoted = starts_with(&at, marks[SYNTAX_QUOTE]);
+    size_t quote = *quoted ? strlen(marks[SYNTAX_QUOTE]) : 0;
+    const char *start = at.next += quote;
+    if (!*quoted && starts_with(&at, marks[SYNTAX_PRIVATE_PREFIX]))
+        at.next += strlen(marks[SYNTAX_PRIVATE_PREFIX]);
+    while (at.next < at.end &&
+           (*quoted ? !starts_with(&at, marks[SYNTAX_QUOTE]) : is_name_character(assembler, *at.next)))
+        at.next++;
+    if (at.next == start || (*quoted && at.next == at.end))
+        return false;
+    *name = (Span){start, (uint32_t)(at.next - start)};
+    cursor->next = at.next + quote;
+    return true;
+}
+
+bool cg_scan_number(Cursor *cursor, uint64_t *number) {
+    Cursor at = *cursor;
+    if (cg_scan_is_finished(&at) || !is_decimal_digit(*at.next))
+        return false;
+    uint32_t base = *at.next == '0' ? 8 : 10;
+    char mark = at.end - at.next > 2 ? to_lower_case(at.next[1]) : '\0';
+    if (base == 8 && (mark == 'x' || mark == 'b')) {
+        base = mark == 'x' ? 16 : 2;
+        at.next += 2;
+    }
+    const char *start = at.next;
+    for (*number = 0; at.next < at.end && is_word_character(*at.next); at.next++) {
+        uint32_t digit = cg_hexadecimal_digit(*at.next);
+        if (digit >= base || *number > (UINT64_MAX - digit) / base)
+            return false;
+        *number = *number * base + digit;
+    }
+    if (at.next == start)
+        return false;
+    *cursor = at;
+    return true;
+}
+
+uint8_t cg_scan_character(Cursor *cursor) {
+    static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+    char first = *cursor->next++;
+    if (first != '\\' || cursor->next == cursor->end)
+        return (uint8_t)first;
+    char second = *cursor->next;
+    if (second != 'x' && cg_hexadecimal_digit(second) >= 8) {
+        const char *letter = memchr(letters, *cursor->next++, sizeof letters - 1);
+        return (uint8_t)(letter ? meanings[letter - letters] : second);
+    }
+    uint32_t base = second == 'x' ? 16 : 8, value = 0;
+    cursor->next += second == 'x';
+    for (int left = base == 16 ? 2 : 3;
+         left && cursor->next < cursor->end && cg_hexadecimal_digit(*cursor->next) < base; left--)
+        value = value * base + cg_hexadecimal_digit(*cursor->next++);
+    return (uint8_t)value;
+}
+
+void cg_scan_up_to(Cursor *cursor, const char *stop) {
+    bool in_string = false;
+    while (cursor->next < cursor->end && (in_string || *cursor->next != *stop || !starts_with(cursor, stop))) {
+        size_t left = (size_t)(cursor->end - cursor->next);
+        if (!in_string && left >= 3 && cursor->next[0] == '\'' && cursor->next[2] == '\'') {
+            cursor->next += 3;
+            continue;
+        }
+        in_string ^= *cursor->next == '"';
+        cg_scan_character(cursor);
+    }
+}

@@ -1,0 +1,54 @@
+#include "frame/handlers.h"
+
+#include "machine/convention.h"
+#include "regalloc/regalloc.h"
+#include "support/bits.h"
+
+static bool is_tuple(const RegisterTables *tables, PhysicalRegister physical) {
+    for (uint32_t i = 0; i < tables->class_count; i++)
+        if (tables->classes[i].lane_count && bitset_has(tables->classes[i].members, physical))
+            return true;
+    return false;
+}
+
+// A register goes with the feature that its loads need.
+static bool is_absent(const Context *context, PhysicalRegister physical) {
+    const RegisterTables *tables = context->machine->registers;
+    bool has_load = false;
+    for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++) {
+        if (move->kind != MOVE_LOAD || !move_end_has(tables, move->to, physical))
+            continue;
+        if (context_has_features(context, context->machine->instructions[move->opcode].features))
+            return false;
+        has_load = true;
+    }
+    return has_load;
+}
+
+// Tuples, and the parts of other registers.
+static bool *find_not_whole(Context *context) {
+    const RegisterTables *tables = context->machine->registers;
+    bool *not_whole = ARENA_NEW(&context->function_arena, bool, tables->register_count);
+    for (PhysicalRegister physical = 1; physical < tables->register_count; physical++) {
+        bool groups = is_tuple(tables, physical);
+        not_whole[physical] |= groups;
+        for (uint32_t part = 1; !groups && part < tables->part_count; part++)
+            not_whole[tables->sub_registers[physical * tables->part_count + part]] = true;
+    }
+    return not_whole;
+}
+
+const PhysicalRegister *cg_handler_kept_registers(Context *context) {
+    const Machine *machine = context->machine;
+    const RegisterTables *tables = machine->registers;
+    uint64_t *kept_anyway = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(tables->unit_count));
+    for (const PhysicalRegister *kept = machine->calls->kept_by_handler; *kept; kept++)
+        cg_units_add(machine, kept_anyway, *kept);
+    const bool *not_whole = find_not_whole(context);
+    PhysicalRegister *list = ARENA_NEW(&context->function_arena, PhysicalRegister, tables->register_count);
+    for (PhysicalRegister physical = 1, count = 0; physical < tables->register_count; physical++)
+        if (!not_whole[physical] && !tables->registers[physical].reserved &&
+            !cg_units_overlap(machine, kept_anyway, physical) && !is_absent(context, physical))
+            list[count++] = physical;
+    return list;
+}

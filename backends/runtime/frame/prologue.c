@@ -1,0 +1,361 @@
+// A prologue pushes what it can, moves the stack pointer, and stores the other saved registers. Where their places
+// would be out of reach from the far end of the frame, it moves the stack pointer in two steps. An epilogue undoes
+// that.
+#include "frame/prologue.h"
+
+#include "frame/stack_access.h"
+#include "machine/convention.h"
+#include "regalloc/regalloc.h"
+#include "select/select.h"
+#include "support/bits.h"
+
+#include <assert.h>
+#include <string.h>
+
+typedef struct {
+    Context *context;
+    const Machine *machine;
+    const CallTables *calls;
+    Code *code;
+    const Frame *frame;
+    uint32_t pushed_count;
+    uint64_t storing_depth; // of the stack pointer, while the other saved registers are stored or loaded
+
+    // At the end of the instructions so far:
+    uint64_t depth;
+    const uint64_t *live_units;
+    uint32_t stored_count;           // of the saved registers
+    const PhysicalRegister *scratch; // NULL until it is needed
+    uint32_t line;
+} FrameWriter;
+
+static const PhysicalRegister no_registers[] = {0};
+
+static const char *name_of(const FrameWriter *writer, PhysicalRegister physical) {
+    return writer->machine->registers->registers[physical].name;
+}
+
+// An interrupt handler has only the registers whose values are on the stack just now.
+static const PhysicalRegister *stored_registers(const FrameWriter *writer) {
+    PhysicalRegister *list = ARENA_NEW(&writer->context->function_arena, PhysicalRegister, writer->stored_count + 1);
+    for (uint32_t i = 0, count = 0; i < writer->stored_count; i++)
+        if (writer->frame->saved.items[i].physical != writer->calls->frame_pointer)
+            list[count++] = writer->frame->saved.items[i].physical;
+    return list;
+}
+
+// The registers that the caller does not expect kept, and that hold nothing.
+static const PhysicalRegister *scratch_registers(FrameWriter *writer) {
+    if (writer->scratch)
+        return writer->scratch;
+    if (writer->frame->is_handler)
+        return stored_registers(writer);
+    CgArena *arena = &writer->context->function_arena;
+    const RegisterTables *tables = writer->machine->registers;
+    const uint64_t *clobbers = cg_convention_clobbers(writer->machine, arena);
+    uint64_t *kept = ARENA_NEW(arena, uint64_t, bitset_words(tables->unit_count));
+    for (size_t i = 0; i < bitset_words(tables->unit_count); i++)
+        kept[i] = ~clobbers[i] | writer->live_units[i];
+    cg_units_add(writer->machine, kept, writer->calls->return_address);
+    cg_units_add(writer->machine, kept, writer->calls->frame_pointer);
+    PhysicalRegister *list = ARENA_NEW(arena, PhysicalRegister, tables->register_count);
+    for (uint32_t physical = 1, count = 0; physical < tables->register_count; physical++)
+        if (!tables->registers[physical].reserved &&
+            !cg_units_overlap(writer->machine, kept, (PhysicalRegister)physical))
+            list[count++] = (PhysicalRegister)physical;
+    return writer->scratch = list;
+}
+
+static bool try_copy(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from) {
+    return to == from || cg_move_append_copy(writer->context, writer->code, to, from, NULL, writer->line) ||
+           cg_move_append_copy(writer->context, writer->code, to, from, scratch_registers(writer), writer->line);
+}
+
+// Turns the copies among the instructions from `first` on into described ones.
+static bool resolve_copies(FrameWriter *writer, uint32_t first) {
+    Code *code = writer->code;
+    uint32_t count = code->instructions.count - first;
+    CodeInstruction *made = ARENA_NEW(&writer->context->function_arena, CodeInstruction, count);
+    memcpy(made, code->instructions.items + first, count * sizeof *made);
+    code->instructions.count = first;
+    for (uint32_t i = 0; i < count; i++) {
+        const CodeOperand *operands = code_operands(code, &made[i]);
+        made[i].line = writer->line;
+        if (made[i].opcode >= OPCODE_FIRST_DESCRIBED)
+            ARRAY_PUSH(&writer->context->function_arena, code->instructions, made[i]);
+        else if (made[i].opcode == OPCODE_COPY &&
+                 !try_copy(writer, (PhysicalRegister)operands[0].id, (PhysicalRegister)operands[1].id))
+            return false;
+    }
+    return true;
+}
+
+static void set_to_offset(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
+    Context *context = writer->context;
+    if (offset == 0 && try_copy(writer, to, from))
+        return;
+    uint32_t first = writer->code->instructions.count;
+    if ((!cg_select_offset(context, writer->code, to, from, offset, no_registers) &&
+         !cg_select_offset(context, writer->code, to, from, offset, scratch_registers(writer))) ||
+        !resolve_copies(writer, first))
+        cg_fail_at(&context->failure, writer->line, "the stack frame needs %s = %s + %lld, and no rules of %s do that",
+                   name_of(writer, to), name_of(writer, from), (long long)offset, writer->machine->name);
+}
+
+static int64_t offset_at(const FrameWriter *writer, uint64_t depth) {
+    return frame_offset(writer->machine, depth, 0);
+}
+
+static void move_stack_pointer(FrameWriter *writer, uint64_t depth) {
+    if (depth != writer->depth)
+        set_to_offset(writer, writer->calls->stack_pointer, writer->calls->stack_pointer,
+                      offset_at(writer, depth) - offset_at(writer, writer->depth));
+    writer->depth = depth;
+}
+
+// ---- Saved registers ----
+
+static StackAccess find_access(FrameWriter *writer, MoveKind kind, PhysicalRegister physical, int64_t offset) {
+    const CallTables *calls = writer->calls;
+    const Move *move = cg_stack_whole_access(writer->context, kind, physical);
+    if (!move)
+        return (StackAccess){0};
+    if (calls->stack_pointer_can_address)
+        return cg_stack_access(writer->context, move, physical, calls->stack_pointer,
+                               offset - offset_at(writer, writer->depth));
+    return cg_stack_access(writer->context, move, physical, calls->frame_pointer,
+                           offset - cg_frame_pointer_offset(writer->machine, writer->frame));
+}
+
+static bool try_access_through(FrameWriter *writer, MoveKind kind, const SavedRegister *saved,
+                               PhysicalRegister carrier) {
+    const RegisterInfo *registers = writer->machine->registers->registers;
+    StackAccess access = find_access(writer, kind, carrier, saved->offset);
+    if (!access.base || registers[carrier].bits != registers[saved->physical].bits)
+        return false;
+    uint32_t first = writer->code->instructions.count;
+    if (kind == MOVE_STORE && !try_copy(writer, carrier, saved->physical))
+        return false;
+    cg_stack_append_access(writer->context, writer->code, access, carrier, writer->line);
+    if (kind == MOVE_STORE || try_copy(writer, saved->physical, carrier))
+        return true;
+    writer->code->instructions.count = first;
+    return false;
+}
+
+static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
+    if (try_access_through(writer, kind, saved, saved->physical))
+        return;
+    for (const PhysicalRegister *carrier = scratch_registers(writer); *carrier; carrier++)
+        if (try_access_through(writer, kind, saved, *carrier))
+            return;
+    cg_fail_at(&writer->context->failure, writer->line, "%s must be %s the stack, and no instructions of %s do that",
+               name_of(writer, saved->physical), kind == MOVE_STORE ? "saved on" : "restored from",
+               writer->machine->name);
+}
+
+static uint64_t size_of(const FrameWriter *writer, const SavedRegister *saved) {
+    return writer->machine->registers->registers[saved->physical].bits / 8U;
+}
+
+// Of the stack pointer before the register is pushed.
+static uint64_t depth_of(const FrameWriter *writer, const SavedRegister *saved) {
+    return writer->calls->stack_grows_up ? (uint64_t)saved->offset : (uint64_t)-saved->offset - size_of(writer, saved);
+}
+
+static void append_push_or_pop(FrameWriter *writer, Opcode opcode, PhysicalRegister physical) {
+    const InstructionInfo *info = &writer->machine->instructions[opcode];
+    assert(info->operand_count <= 1);
+    CodeOperand operand = code_physical(physical, info->output_count ? CODE_WRITTEN : 0);
+    code_append(writer->context, writer->code, opcode, &operand, info->operand_count, writer->line);
+}
+
+static void plan(FrameWriter *writer) {
+    const Frame *frame = writer->frame;
+    while (writer->pushed_count < frame->saved.count && frame->saved.items[writer->pushed_count].push)
+        writer->pushed_count++;
+    writer->storing_depth = frame->size;
+    if (!writer->calls->stack_pointer_can_address)
+        return;
+    for (uint32_t i = writer->pushed_count; i < frame->saved.count; i++) {
+        const SavedRegister *saved = &frame->saved.items[i];
+        if (!cg_stack_reaches(writer->context, saved->physical, writer->calls->stack_pointer,
+                              saved->offset - offset_at(writer, frame->size))) {
+            writer->storing_depth = bits_align_up(frame->saved_depth, writer->calls->stack_alignment);
+            return;
+        }
+    }
+}
+
+// ---- Prologue and epilogue ----
+
+static void set_frame_pointer_after(FrameWriter *writer, const SavedRegister *saved) {
+    if (writer->frame->has_frame_pointer && saved->physical == writer->calls->frame_pointer)
+        set_to_offset(writer, saved->physical, writer->calls->stack_pointer,
+                      cg_frame_pointer_offset(writer->machine, writer->frame) - offset_at(writer, writer->depth));
+}
+
+// Best done while the stack pointer still is the caller's. Gives false if the place is out of reach from there.
+static bool store_back_chain_early(FrameWriter *writer) {
+    SavedRegister chain = {.physical = writer->calls->stack_pointer, .offset = offset_at(writer, writer->frame->size)};
+    return writer->depth == 0 && try_access_through(writer, MOVE_STORE, &chain, chain.physical);
+}
+
+static void store_back_chain_late(FrameWriter *writer) {
+    const RegisterInfo *registers = writer->machine->registers->registers;
+    PhysicalRegister stack_pointer = writer->calls->stack_pointer;
+    for (const PhysicalRegister *scratch = scratch_registers(writer); *scratch; scratch++) {
+        SavedRegister chain = {.physical = *scratch, .offset = offset_at(writer, writer->depth)};
+        if (registers[*scratch].type != registers[stack_pointer].type)
+            continue;
+        set_to_offset(writer, *scratch, stack_pointer, -chain.offset);
+        access_saved(writer, MOVE_STORE, &chain);
+        return;
+    }
+    cg_fail_at(&writer->context->failure, writer->line, "no register is free to store the back chain");
+}
+
+static void write_prologue(FrameWriter *writer) {
+    const Frame *frame = writer->frame;
+    writer->depth = frame_entry_depth(writer->machine);
+    writer->live_units = frame->argument_units;
+    writer->scratch = NULL;
+    writer->stored_count = 0;
+    if (frame->is_handler && writer->calls->handler_entry)
+        code_append(writer->context, writer->code, writer->calls->handler_entry, NULL, 0, writer->line);
+    bool owes_chain = writer->calls->has_back_chain && frame->size > writer->depth && !store_back_chain_early(writer);
+    for (uint32_t i = 0; i < frame->saved.count; i++) {
+        const SavedRegister *saved = &frame->saved.items[i];
+        move_stack_pointer(writer, saved->push ? depth_of(writer, saved) : writer->storing_depth);
+        if (saved->push) {
+            append_push_or_pop(writer, saved->push, saved->physical);
+            writer->depth += size_of(writer, saved);
+        } else {
+            access_saved(writer, MOVE_STORE, saved);
+        }
+        writer->stored_count++;
+        set_frame_pointer_after(writer, saved);
+    }
+    move_stack_pointer(writer, frame->size);
+    if (owes_chain)
+        store_back_chain_late(writer);
+}
+
+static const uint64_t *units_read_by(FrameWriter *writer, const CodeInstruction *exit) {
+    const Machine *machine = writer->machine;
+    uint64_t *units =
+        ARENA_NEW(&writer->context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
+    const CodeOperand *operands = code_operands(writer->code, exit);
+    for (uint32_t i = 0; i < exit->operand_count; i++)
+        if (operands[i].kind == CODE_PHYSICAL && !(operands[i].flags & CODE_WRITTEN))
+            cg_units_add(machine, units, (PhysicalRegister)operands[i].id);
+    for (uint32_t i = 0; i < writer->frame->saved.count; i++) {
+        PhysicalRegister saved = writer->frame->saved.items[i].physical;
+        if (saved != writer->calls->return_address && cg_units_overlap(machine, units, saved))
+            cg_fail_at(&writer->context->failure, writer->line,
+                       "%s reads %s, which has been restored by then: give it a class with no callee-saved register",
+                       code_info(writer->context, exit)->name, name_of(writer, saved));
+    }
+    return units;
+}
+
+static void write_epilogue(FrameWriter *writer, const CodeInstruction *exit) {
+    const Frame *frame = writer->frame;
+    writer->depth = frame->size;
+    writer->live_units = units_read_by(writer, exit);
+    writer->stored_count = frame->saved.count;
+    writer->scratch = NULL;
+    for (uint32_t i = frame->saved.count; i-- > 0;) {
+        const SavedRegister *saved = &frame->saved.items[i];
+        uint64_t depth = saved->pop ? depth_of(writer, saved) + size_of(writer, saved) : writer->storing_depth;
+        if (frame->is_dynamic && i + 1 == frame->saved.count) {
+            set_to_offset(writer, writer->calls->stack_pointer, writer->calls->frame_pointer,
+                          offset_at(writer, depth) - cg_frame_pointer_offset(writer->machine, frame));
+            writer->depth = depth;
+        }
+        move_stack_pointer(writer, depth);
+        writer->stored_count = i;
+        if (saved->pop) {
+            append_push_or_pop(writer, saved->pop, saved->physical);
+            writer->depth -= size_of(writer, saved);
+        } else {
+            access_saved(writer, MOVE_LOAD, saved);
+        }
+    }
+    move_stack_pointer(writer, frame_entry_depth(writer->machine));
+}
+
+// ---- Spill slots ----
+
+static void write_slot_access(FrameWriter *writer, const CodeInstruction *instruction) {
+    const Frame *frame = writer->frame;
+    const CodeOperand *operands = code_operands(writer->code, instruction);
+    PhysicalRegister physical = (PhysicalRegister)operands[0].id;
+    StackAccess access = cg_stack_slot_access(writer->context, frame, writer->code, instruction);
+    if (!access.base) {
+        int64_t offset = frame->slot_offsets[operands[1].id] + operands[1].value;
+        writer->scratch = no_registers;
+        if (frame->has_frame_pointer)
+            set_to_offset(writer, frame->slot_scratch, writer->calls->frame_pointer,
+                          offset - cg_frame_pointer_offset(writer->machine, frame));
+        else
+            set_to_offset(writer, frame->slot_scratch, writer->calls->stack_pointer,
+                          offset - offset_at(writer, frame->size));
+        access = cg_stack_access(writer->context, access.move, physical, frame->slot_scratch, 0);
+    }
+    if (!access.base)
+        cg_fail_at(&writer->context->failure, writer->line, "no instruction of %s reaches the spill slot of %s",
+                   writer->machine->name, name_of(writer, physical));
+    cg_stack_append_access(writer->context, writer->code, access, physical, writer->line);
+}
+
+static void explain(Code *code, uint32_t first, CodeReason reason) {
+    for (uint32_t i = first; i < code->instructions.count; i++)
+        code->instructions.items[i].reason = (uint8_t)reason;
+}
+
+static void write_instruction(FrameWriter *writer, const CodeInstruction *instruction) {
+    Code *code = writer->code;
+    uint32_t first = code->instructions.count;
+    writer->line = instruction->line;
+    if (instruction->opcode == OPCODE_SPILL || instruction->opcode == OPCODE_RELOAD) {
+        write_slot_access(writer, instruction);
+        explain(code, first, instruction->opcode == OPCODE_SPILL ? REASON_SPILL : REASON_RELOAD);
+        return;
+    }
+    bool returns = code_info(writer->context, instruction)->properties & INSTRUCTION_RETURNS;
+    if (returns) {
+        write_epilogue(writer, instruction);
+        explain(code, first, REASON_FRAME);
+    }
+    if (returns && writer->frame->is_handler)
+        code_append(writer->context, code, writer->calls->handler_exit, NULL, 0, writer->line);
+    else
+        ARRAY_PUSH(&writer->context->function_arena, code->instructions, *instruction);
+}
+
+void cg_prologue_insert(Context *context, Code *code) {
+    const Machine *machine = context->machine;
+    FrameWriter writer = {
+        .context = context, .machine = machine, .calls = machine->calls, .code = code, .frame = code->frame};
+    if (writer.frame->size == frame_entry_depth(machine) && !writer.frame->saved.count && !writer.frame->is_handler)
+        return;
+    plan(&writer);
+    const CodeInstruction *old = code->instructions.items;
+    uint32_t expected = code->instructions.count + 4 * (writer.frame->saved.count + 2);
+    code->instructions.items = NULL;
+    code->instructions.count = code->instructions.capacity = 0;
+    ARRAY_RESERVE(&context->function_arena, code->instructions, expected);
+    for (uint32_t i = 0; i < code->order.count; i++) {
+        CodeBlock block = code->blocks.items[code->order.items[i]];
+        code->blocks.items[code->order.items[i]].first_instruction = code->instructions.count;
+        writer.line = module_symbol(context, code->symbol)->line;
+        if (i == 0) {
+            write_prologue(&writer);
+            explain(code, 0, REASON_FRAME);
+        }
+        for (uint32_t index = block.first_instruction; index < block.end_instruction; index++)
+            write_instruction(&writer, &old[index]);
+        code->blocks.items[code->order.items[i]].end_instruction = code->instructions.count;
+    }
+}

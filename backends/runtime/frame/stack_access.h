@@ -1,0 +1,36 @@
+// Finds the instructions that reach the stack once registers are allocated.
+#ifndef CG_FRAME_STACK_ACCESS_H
+#define CG_FRAME_STACK_ACCESS_H
+
+#include "frame/frame.h"
+
+// A load or a store at `base` plus `offset`.
+typedef struct {
+    const Move *move;
+    PhysicalRegister base; // 0: no instruction reaches that far, and `move` is one that would do otherwise
+    int64_t offset;
+} StackAccess;
+
+// The cheapest move that does what `like` does for `physical`, at that address.
+StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
+                            int64_t offset);
+
+// Whether one instruction loads the whole of `physical` from that address.
+bool cg_stack_reaches(Context *context, PhysicalRegister physical, PhysicalRegister base, int64_t offset);
+
+// For an OPCODE_SPILL or an OPCODE_RELOAD, through the stack pointer or the frame pointer.
+StackAccess cg_stack_slot_access(Context *context, const Frame *frame, const Code *code,
+                                 const CodeInstruction *instruction);
+
+void cg_stack_append_access(Context *context, Code *code, StackAccess access, PhysicalRegister physical, uint32_t line);
+
+// A register that can be the base of the move's address, and that no instruction or convention insists on; or 0.
+PhysicalRegister cg_stack_choose_scratch(Context *context, const Move *move);
+
+// Sets both if the machine can push and pop the whole register, and otherwise neither.
+void cg_stack_find_push(Context *context, PhysicalRegister physical, Opcode *push, Opcode *pop);
+
+// The load or the store of all that a register can hold, or NULL.
+const Move *cg_stack_whole_access(Context *context, MoveKind kind, PhysicalRegister physical);
+
+#endif

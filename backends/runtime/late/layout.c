@@ -1,0 +1,252 @@
+// Orders blocks after Pettis and Hansen: the edges that gain most from falling through are taken first, and each joins
+// the end of one chain of blocks to the start of another. On entry every block ends with all its branches.
+#include "late/layout.h"
+
+#include <stdlib.h>
+
+// Below this many executions for each call, a chain goes to the end of the function.
+#define COLD_FREQUENCY 0.02F
+// Above this many, a loop is worth the padding that aligns it.
+#define HOT_FREQUENCY 4.0F
+
+typedef struct {
+    BlockId from, to;
+    float gain;
+    uint32_t index;
+} LayoutEdge;
+
+typedef struct {
+    uint32_t position;          // in reverse postorder
+    uint32_t predecessor_count; // before jumps are threaded
+    BlockId destination;        // where control really goes on: itself, unless it only jumps
+    BlockId next, previous;     // in its chain
+    BlockId other_end;          // of its chain; kept only at the two ends
+    bool reached, placed;
+} LayoutBlock;
+
+typedef struct {
+    Context *context;
+    Code *code;
+    LayoutBlock *blocks;
+    ARRAY(LayoutEdge) edges;
+} Layout;
+
+// The instruction `back` places before the end of a block, if it has one of the properties.
+static CodeInstruction *ending(const Layout *layout, BlockId id, uint32_t back, uint32_t properties) {
+    const CodeBlock *block = &layout->code->blocks.items[id];
+    if (block->end_instruction - block->first_instruction <= back)
+        return NULL;
+    CodeInstruction *instruction = &layout->code->instructions.items[block->end_instruction - 1 - back];
+    return code_info(layout->context, instruction)->properties & properties ? instruction : NULL;
+}
+
+static CodeOperand *target_of(const Layout *layout, const CodeInstruction *instruction) {
+    return code_branch_target(layout->context, layout->code, instruction);
+}
+
+static CodeInstruction *sole_instruction(const Layout *layout, BlockId id, uint32_t properties) {
+    const CodeBlock *block = &layout->code->blocks.items[id];
+    return block->end_instruction - block->first_instruction == 1 ? ending(layout, id, 0, properties) : NULL;
+}
+
+// ---- Threading jumps ----
+
+static BlockId destination_of(Layout *layout, BlockId id) {
+    LayoutBlock *blocks = layout->blocks;
+    while (blocks[id].destination != id) {
+        blocks[id].destination = blocks[blocks[id].destination].destination;
+        id = blocks[id].destination;
+    }
+    return id;
+}
+
+// In an empty endless loop the last block to be seen finds itself as its destination, and stays.
+static void find_destinations(Layout *layout) {
+    const Code *code = layout->code;
+    for (BlockId id = 0; id < code->blocks.count; id++)
+        layout->blocks[id] = (LayoutBlock){.destination = id, .next = NO_BLOCK, .previous = NO_BLOCK, .other_end = id};
+    for (uint32_t i = 0; i < code->order.count; i++) {
+        BlockId id = code->order.items[i];
+        layout->blocks[id].position = i;
+        layout->blocks[id].reached = true;
+        const CodeInstruction *exit;
+        for (uint32_t back = 0; (exit = ending(layout, id, back, INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES)); back++)
+            layout->blocks[target_of(layout, exit)->id].predecessor_count++;
+        const CodeInstruction *jump = sole_instruction(layout, id, INSTRUCTION_JUMPS);
+        if (jump && i > 0)
+            layout->blocks[id].destination = destination_of(layout, target_of(layout, jump)->id);
+    }
+}
+
+// Only blocks have frequencies. An edge has its target's if it is the only way in, or else what the other edge leaves.
+static float edge_frequency(const Layout *layout, BlockId from, BlockId to, BlockId other) {
+    const CodeBlock *blocks = layout->code->blocks.items;
+    if (layout->blocks[to].predecessor_count == 1)
+        return blocks[to].frequency;
+    float share = layout->blocks[other].predecessor_count == 1 ? blocks[from].frequency - blocks[other].frequency
+                                                               : blocks[from].frequency / 2;
+    return share < blocks[to].frequency ? share : blocks[to].frequency;
+}
+
+static void add_edge(Layout *layout, BlockId from, BlockId to, float gain) {
+    LayoutEdge edge = {from, destination_of(layout, to), gain, layout->edges.count};
+    ARRAY_PUSH(&layout->context->function_arena, layout->edges, edge);
+}
+
+// Falling through saves a jump altogether, but a branch only its being taken. A branch that closes a loop is best
+// taken.
+static void add_branch_edge(Layout *layout, BlockId from, BlockId to, BlockId other) {
+    if (layout->blocks[destination_of(layout, to)].position > layout->blocks[from].position)
+        add_edge(layout, from, to, edge_frequency(layout, from, to, other) / 2);
+}
+
+static void collect_edges(Layout *layout, BlockId id) {
+    const CodeInstruction *jump = ending(layout, id, 0, INSTRUCTION_JUMPS);
+    if (!jump)
+        return;
+    BlockId to = target_of(layout, jump)->id;
+    const CodeInstruction *branch = ending(layout, id, 1, INSTRUCTION_BRANCHES);
+    if (!branch) {
+        // A lone return is copied in place of the jump, so it need not follow.
+        bool returns = sole_instruction(layout, destination_of(layout, to), INSTRUCTION_RETURNS);
+        add_edge(layout, id, to, returns ? 0 : layout->code->blocks.items[id].frequency);
+        return;
+    }
+    BlockId taken = target_of(layout, branch)->id;
+    if (code_info(layout->context, branch)->inverse)
+        add_branch_edge(layout, id, taken, to);
+    add_branch_edge(layout, id, to, taken);
+}
+
+static void thread_jumps(Layout *layout, BlockId id) {
+    const CodeInstruction *instruction;
+    for (uint32_t back = 0; (instruction = ending(layout, id, back, INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES));
+         back++) {
+        CodeOperand *target = target_of(layout, instruction);
+        target->id = destination_of(layout, target->id);
+    }
+}
+
+// ---- Ordering ----
+
+static int compare_edges(const void *first, const void *second) {
+    const LayoutEdge *a = first;
+    const LayoutEdge *b = second;
+    if (a->gain != b->gain)
+        return a->gain > b->gain ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+static void join_chains(Layout *layout) {
+    LayoutBlock *blocks = layout->blocks;
+    if (layout->edges.count)
+        qsort(layout->edges.items, layout->edges.count, sizeof(LayoutEdge), compare_edges);
+    for (uint32_t i = 0; i < layout->edges.count; i++) {
+        LayoutEdge edge = layout->edges.items[i];
+        if (blocks[edge.from].next != NO_BLOCK || blocks[edge.to].previous != NO_BLOCK ||
+            blocks[edge.from].other_end == edge.to)
+            continue;
+        BlockId head = blocks[edge.from].other_end;
+        BlockId tail = blocks[edge.to].other_end;
+        blocks[edge.from].next = edge.to;
+        blocks[edge.to].previous = edge.from;
+        blocks[head].other_end = tail;
+        blocks[tail].other_end = head;
+    }
+}
+
+static void place_chain(Layout *layout, BlockId id) {
+    while (layout->blocks[id].previous != NO_BLOCK)
+        id = layout->blocks[id].previous;
+    for (; id != NO_BLOCK; id = layout->blocks[id].next) {
+        layout->blocks[id].placed = true;
+        ARRAY_PUSH(&layout->context->function_arena, layout->code->order, id);
+    }
+}
+
+// Chains keep the order of their first blocks in reverse postorder, which holds loops together.
+static void order_chains(Layout *layout) {
+    Code *code = layout->code;
+    const BlockId *old_order = code->order.items;
+    uint32_t count = code->order.count;
+    code->order.items = NULL;
+    code->order.count = code->order.capacity = 0;
+    for (int cold_too = 0; cold_too < 2; cold_too++) {
+        for (uint32_t i = 0; i < count; i++) {
+            BlockId id = old_order[i];
+            if (!layout->blocks[id].placed && layout->blocks[id].destination == id &&
+                (cold_too || i == 0 || code->blocks.items[id].frequency >= COLD_FREQUENCY))
+                place_chain(layout, id);
+        }
+    }
+}
+
+// ---- Falling through ----
+
+static void shorten_ending(Layout *layout, BlockId id, BlockId next) {
+    CodeBlock *block = &layout->code->blocks.items[id];
+    CodeInstruction *jump = ending(layout, id, 0, INSTRUCTION_JUMPS);
+    if (!jump)
+        return;
+    BlockId to = target_of(layout, jump)->id;
+    CodeInstruction *branch = ending(layout, id, 1, INSTRUCTION_BRANCHES);
+    Opcode inverse = branch ? code_info(layout->context, branch)->inverse : OPCODE_NONE;
+    const CodeInstruction *returning = sole_instruction(layout, to, INSTRUCTION_RETURNS);
+    if (to == next) {
+        block->end_instruction--;
+    } else if (inverse && target_of(layout, branch)->id == next) {
+        branch->opcode = inverse;
+        target_of(layout, branch)->id = to;
+        block->end_instruction--;
+    } else if (returning) {
+        *jump = *returning;
+    } else if (inverse && layout->code->blocks.items[to].loop_depth >
+                              layout->code->blocks.items[target_of(layout, branch)->id].loop_depth) {
+        // Neither target follows, so the one that stays in the loop gets the branch.
+        branch->opcode = inverse;
+        target_of(layout, jump)->id = target_of(layout, branch)->id;
+        target_of(layout, branch)->id = to;
+    }
+}
+
+// A loop starts where a backward branch goes. Its padding is executed on the way in, so the loop must be the hotter.
+static void align_loops(Layout *layout) {
+    Code *code = layout->code;
+    for (uint32_t i = 0; i < code->order.count; i++)
+        layout->blocks[code->order.items[i]].position = i;
+    for (uint32_t i = 0; i < code->order.count; i++) {
+        const CodeInstruction *last = ending(layout, code->order.items[i], 0, INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES);
+        if (!last)
+            continue;
+        BlockId target = target_of(layout, last)->id;
+        uint32_t position = layout->blocks[target].position;
+        CodeBlock *start = &code->blocks.items[target];
+        if (position > 0 && position <= i && start->frequency >= HOT_FREQUENCY &&
+            start->loop_depth > code->blocks.items[code->order.items[position - 1]].loop_depth)
+            start->alignment = layout->context->machine->calls->loop_alignment;
+    }
+}
+
+void cg_layout_blocks(Context *context, Code *code) {
+    Layout layout = {context, code, ARENA_NEW(&context->function_arena, LayoutBlock, code->blocks.count), {0}};
+    find_destinations(&layout);
+    for (uint32_t i = 0; i < code->order.count; i++) {
+        BlockId id = code->order.items[i];
+        if (layout.blocks[id].destination == id) {
+            collect_edges(&layout, id);
+            thread_jumps(&layout, id);
+        }
+    }
+    // The address of a block that cannot be reached is never jumped to, but it must still be defined.
+    for (uint32_t i = 0; i < code->labels.count; i++) {
+        BlockId *block = &code->labels.items[i].block;
+        *block = *block < code->blocks.count && layout.blocks[*block].reached ? destination_of(&layout, *block)
+                                                                              : code->order.items[0];
+    }
+    join_chains(&layout);
+    order_chains(&layout);
+    for (uint32_t i = 0; i < code->order.count; i++)
+        shorten_ending(&layout, code->order.items[i], i + 1 < code->order.count ? code->order.items[i + 1] : NO_BLOCK);
+    if (context->machine->calls->loop_alignment > 1)
+        align_loops(&layout);
+}

@@ -1,0 +1,358 @@
+// ELF executables. The two classes differ mostly in the size of an address, so one writer and one reader serve both.
+#include "link/image.h"
+
+#include "support/bits.h"
+
+#include <string.h>
+
+enum {
+    IDENTITY_SIZE = 16,
+    PAGE = 0x1000,
+    TYPE_EXECUTABLE = 2,
+    SEGMENT_LOAD = 1,
+    SEGMENT_EXECUTABLE = 1,
+    SEGMENT_WRITABLE = 2,
+    SEGMENT_READABLE = 4,
+    HOLDS_BYTES = 1,
+    HOLDS_SYMBOLS = 2,
+    HOLDS_STRINGS = 3,
+    HOLDS_NOTHING = 8,
+    FLAG_WRITABLE = 1,
+    FLAG_ALLOCATED = 2,
+    FLAG_EXECUTABLE = 4,
+    FIRST_SPECIAL_INDEX = 0xff00,
+    ABSOLUTE_INDEX = 0xfff1,
+    SYMBOL_IS_GLOBAL = 0x10,
+};
+
+static const char magic[] = "\177ELF";
+
+typedef struct {
+    uint32_t word; // the size of an address
+    bool big_endian;
+} ElfShape;
+
+// clang-format off
+static uint32_t file_header_size(ElfShape shape) { return 40 + 3 * shape.word; }
+static uint32_t segment_header_size(ElfShape shape) { return 8 + 6 * shape.word; }
+static uint32_t section_header_size(ElfShape shape) { return 16 + 6 * shape.word; }
+static uint32_t symbol_size(ElfShape shape) { return 8 + 2 * shape.word; }
+// clang-format on
+
+typedef struct {
+    uint64_t name, type, flags, address, offset, size, link, info, alignment, entry_size;
+} SectionHeader;
+
+// ---- Writing ----
+
+typedef struct {
+    uint64_t offset, address, load_address, file_size, memory_size;
+    uint32_t flags;
+} ElfSegment;
+
+typedef struct {
+    CgText *out;
+    const Image *image;
+    ElfShape shape;
+    ARRAY(ElfSegment) segments;
+    ARRAY(SectionHeader) headers;
+    ARRAY(char) strings;
+} ElfWriter;
+
+static void put(const ElfWriter *writer, uint64_t value, uint32_t size) {
+    for (uint32_t i = 0; i < size; i++)
+        cg_text_character(writer->out, (char)(value >> 8 * (writer->shape.big_endian ? size - 1 - i : i)));
+}
+
+static void put_word(const ElfWriter *writer, uint64_t value) {
+    put(writer, value, writer->shape.word);
+}
+
+static uint32_t add_string(ElfWriter *writer, const char *string) {
+    uint32_t offset = writer->strings.count;
+    do
+        ARRAY_PUSH(&writer->image->context->module_arena, writer->strings, *string);
+    while (*string++);
+    return offset;
+}
+
+static void add_header(ElfWriter *writer, const char *name, SectionHeader header) {
+    header.name = add_string(writer, name);
+    ARRAY_PUSH(&writer->image->context->module_arena, writer->headers, header);
+}
+
+// A loader gives a whole page one set of rights, so the sections of a region share a segment where they can.
+static bool continues(const ImageSection *section, const ImageSection *before) {
+    return section->region == before->region && (before->bytes || !section->bytes) &&
+           section->load_address - section->address == before->load_address - before->address &&
+           section->address - (before->address + before->size) < PAGE;
+}
+
+static void write_contents(ElfWriter *writer) {
+    const Image *image = writer->image;
+    CgText *out = writer->out;
+    for (uint32_t i = 0; i < image->sections.count; i++) {
+        const ImageSection *section = &image->sections.items[i];
+        if (!i || !continues(section, section - 1))
+            ARRAY_PUSH(&image->context->module_arena, writer->segments,
+                       (ElfSegment){.offset = out->length + (section->address - out->length) % PAGE,
+                                    .address = section->address,
+                                    .load_address = section->load_address});
+        ElfSegment *segment = &writer->segments.items[writer->segments.count - 1];
+        uint64_t offset = segment->offset + (section->address - segment->address);
+        segment->memory_size = offset + section->size - segment->offset;
+        segment->flags |= SEGMENT_READABLE | (section->writable ? SEGMENT_WRITABLE : 0U) |
+                          (section->executable ? SEGMENT_EXECUTABLE : 0U);
+        if (section->bytes) {
+            cg_image_append_zeros(out, offset - out->length);
+            cg_text_bytes(out, (const char *)section->bytes, (size_t)section->size);
+            segment->file_size = segment->memory_size;
+        } else if (segment->offset > out->length) {
+            cg_image_append_zeros(out, segment->offset - out->length);
+        }
+        add_header(writer, section->name,
+                   (SectionHeader){.type = section->bytes ? HOLDS_BYTES : HOLDS_NOTHING,
+                                   .flags = FLAG_ALLOCATED | (section->writable ? FLAG_WRITABLE : 0U) |
+                                            (section->executable ? FLAG_EXECUTABLE : 0U),
+                                   .address = section->address,
+                                   .offset = offset,
+                                   .size = section->size,
+                                   .alignment = 1});
+    }
+}
+
+static void write_symbol(ElfWriter *writer, const ImageSymbol *symbol) {
+    bool is_wide = writer->shape.word == 8;
+    put(writer, add_string(writer, symbol->name), 4);
+    put(writer, symbol->value, is_wide ? 0 : 4);
+    put(writer, symbol->size, is_wide ? 0 : 4);
+    put(writer, (symbol->global ? SYMBOL_IS_GLOBAL : 0U) | symbol->kind, 1);
+    put(writer, 0, 1);
+    put(writer, symbol->section == NO_SECTION ? ABSOLUTE_INDEX : symbol->section + 1, 2);
+    put(writer, symbol->value, is_wide ? 8 : 0);
+    put(writer, symbol->size, is_wide ? 8 : 0);
+}
+
+static uint32_t write_symbols_that_are(ElfWriter *writer, bool global) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < writer->image->symbols.count; i++) {
+        if (writer->image->symbols.items[i].global == global) {
+            write_symbol(writer, &writer->image->symbols.items[i]);
+            count++;
+        }
+    }
+    return count;
+}
+
+static uint64_t align_output(const ElfWriter *writer) {
+    cg_image_append_zeros(writer->out, bits_align_up(writer->out->length, writer->shape.word) - writer->out->length);
+    return writer->out->length;
+}
+
+// One table of strings serves for symbols and for sections.
+static void write_symbols_and_strings(ElfWriter *writer) {
+    SectionHeader symbols = {.type = HOLDS_SYMBOLS,
+                             .offset = align_output(writer),
+                             .link = writer->headers.count + 1,
+                             .alignment = writer->shape.word,
+                             .entry_size = symbol_size(writer->shape)};
+    cg_image_append_zeros(writer->out, symbols.entry_size);
+    symbols.info = 1 + write_symbols_that_are(writer, false);
+    write_symbols_that_are(writer, true);
+    symbols.size = writer->out->length - symbols.offset;
+    add_header(writer, ".symtab", symbols);
+    add_header(writer, ".strtab",
+               (SectionHeader){.type = HOLDS_STRINGS, .offset = writer->out->length, .alignment = 1});
+    writer->headers.items[writer->headers.count - 1].size = writer->strings.count;
+    cg_text_bytes(writer->out, writer->strings.items, writer->strings.count);
+}
+
+static void write_section_header(const ElfWriter *writer, const SectionHeader *header) {
+    put(writer, header->name, 4);
+    put(writer, header->type, 4);
+    put_word(writer, header->flags);
+    put_word(writer, header->address);
+    put_word(writer, header->offset);
+    put_word(writer, header->size);
+    put(writer, header->link, 4);
+    put(writer, header->info, 4);
+    put_word(writer, header->alignment);
+    put_word(writer, header->entry_size);
+}
+
+static void write_segment_header(const ElfWriter *writer, const ElfSegment *segment) {
+    bool is_wide = writer->shape.word == 8;
+    put(writer, SEGMENT_LOAD, 4);
+    put(writer, segment->flags, is_wide ? 4 : 0);
+    put_word(writer, segment->offset);
+    put_word(writer, segment->address);
+    put_word(writer, segment->load_address);
+    put_word(writer, segment->file_size);
+    put_word(writer, segment->memory_size);
+    put(writer, segment->flags, is_wide ? 0 : 4);
+    put_word(writer, PAGE);
+}
+
+static void write_file_header(const ElfWriter *writer, uint64_t section_headers) {
+    const EncodingTables *tables = writer->image->context->machine->encodings;
+    ElfShape shape = writer->shape;
+    cg_text_string(writer->out, magic);
+    put(writer, shape.word / 4, 1);
+    put(writer, 1U + shape.big_endian, 1);
+    put(writer, 1, 1); // the version, here and below
+    cg_image_append_zeros(writer->out, IDENTITY_SIZE - writer->out->length);
+    put(writer, TYPE_EXECUTABLE, 2);
+    put(writer, tables->elf_machine, 2);
+    put(writer, 1, 4);
+    put_word(writer, writer->image->entry);
+    put_word(writer, file_header_size(shape));
+    put_word(writer, section_headers);
+    put(writer, tables->elf_flags, 4);
+    put(writer, file_header_size(shape), 2);
+    put(writer, segment_header_size(shape), 2);
+    put(writer, writer->segments.count, 2);
+    put(writer, section_header_size(shape), 2);
+    put(writer, writer->headers.count, 2);
+    put(writer, writer->headers.count - 1, 2);
+}
+
+void cg_elf_write(CgText *out, const Image *image) {
+    const Machine *machine = image->context->machine;
+    ElfWriter writer = {.out = out, .image = image, .shape = {machine->pointer_bits > 32 ? 8 : 4, machine->big_endian}};
+    if (image->sections.count + 3 > FIRST_SPECIAL_INDEX)
+        cg_fail_at(&image->context->failure, 0, "an ELF file cannot have more than %d sections",
+                   FIRST_SPECIAL_INDEX - 3);
+    // The headers at the start are filled in last. There is a segment for each section at most.
+    cg_image_append_zeros(out, file_header_size(writer.shape) +
+                                   (uint64_t)image->sections.count * segment_header_size(writer.shape));
+    add_header(&writer, "", (SectionHeader){0});
+    write_contents(&writer);
+    write_symbols_and_strings(&writer);
+    uint64_t section_headers = align_output(&writer);
+    for (uint32_t i = 0; i < writer.headers.count; i++)
+        write_section_header(&writer, &writer.headers.items[i]);
+
+    size_t length = out->length;
+    out->length = 0;
+    write_file_header(&writer, section_headers);
+    for (uint32_t i = 0; i < writer.segments.count; i++)
+        write_segment_header(&writer, &writer.segments.items[i]);
+    out->length = length;
+}
+
+// ---- Reading ----
+
+typedef struct {
+    Image *image;
+    const uint8_t *bytes;
+    uint64_t length, at;
+    ElfShape shape;
+    uint64_t headers, header_count;
+    uint64_t taken; // sections or names that overlap could make the listing far longer than the file
+} ElfReader;
+
+static _Noreturn void refuse(const ElfReader *reader, const char *problem) {
+    cg_fail_at(&reader->image->context->failure, 0, "%s", problem);
+}
+
+static const uint8_t *range(const ElfReader *reader, uint64_t offset, uint64_t size) {
+    if (offset > reader->length || size > reader->length - offset)
+        refuse(reader, "this ELF file is damaged or cut short: it points past its end");
+    return reader->bytes + offset;
+}
+
+static void account_for(ElfReader *reader, uint64_t size) {
+    enum { MOST_SHARING = 8 };
+    reader->taken += size;
+    if (reader->taken > MOST_SHARING * reader->length)
+        refuse(reader, "this ELF file is damaged: its sections or names overlap");
+}
+
+static uint64_t get(ElfReader *reader, uint32_t size) {
+    const uint8_t *bytes = range(reader, reader->at, size);
+    uint64_t value = 0;
+    for (uint32_t i = 0; i < size; i++)
+        value |= (uint64_t)bytes[i] << 8 * (reader->shape.big_endian ? size - 1 - i : i);
+    reader->at += size;
+    return value;
+}
+
+static SectionHeader read_section_header(ElfReader *reader, uint64_t index) {
+    if (index >= reader->header_count)
+        refuse(reader, "this ELF file is damaged: it names a section that it lacks");
+    reader->at = reader->headers + index * section_header_size(reader->shape);
+    SectionHeader header = {.name = get(reader, 4)};
+    header.type = get(reader, 4);
+    header.flags = get(reader, reader->shape.word);
+    header.address = get(reader, reader->shape.word);
+    header.offset = get(reader, reader->shape.word);
+    header.size = get(reader, reader->shape.word);
+    header.link = get(reader, 4);
+    return header;
+}
+
+static const char *read_string(ElfReader *reader, const SectionHeader *table, uint64_t offset) {
+    const char *strings = (const char *)range(reader, table->offset, table->size);
+    if (offset >= table->size || !memchr(strings + offset, '\0', (size_t)(table->size - offset)))
+        refuse(reader, "this ELF file is damaged: a name lies outside its table");
+    account_for(reader, strlen(strings + offset));
+    return strings + offset;
+}
+
+static void read_symbols(ElfReader *reader, const SectionHeader *table) {
+    SectionHeader strings = read_section_header(reader, table->link);
+    uint32_t narrow = reader->shape.word == 4 ? 4 : 0, wide = narrow ? 0 : 8;
+    range(reader, table->offset, table->size);
+    account_for(reader, table->size);
+    reader->at = table->offset;
+    for (uint64_t i = 0; i < table->size / symbol_size(reader->shape); i++) {
+        ImageSymbol symbol = {.name = read_string(reader, &strings, get(reader, 4))};
+        symbol.value = get(reader, narrow);
+        symbol.size = get(reader, narrow);
+        uint64_t kind = get(reader, 1) % SYMBOL_IS_GLOBAL;
+        reader->at++;
+        uint64_t section = get(reader, 2);
+        symbol.value |= get(reader, wide);
+        symbol.size |= get(reader, wide);
+        if (*symbol.name && kind <= IMAGE_FUNCTION && section && section < FIRST_SPECIAL_INDEX)
+            ARRAY_PUSH(&reader->image->context->module_arena, reader->image->symbols, symbol);
+    }
+}
+
+// Gives the index of the section that holds the names of sections.
+static uint64_t read_file_header(ElfReader *reader) {
+    const uint8_t *identity = reader->bytes;
+    if (reader->length < IDENTITY_SIZE || memcmp(identity, magic, strlen(magic)) != 0 ||
+        (identity[4] != 1 && identity[4] != 2))
+        refuse(reader, "this is not an ELF file");
+    reader->shape = (ElfShape){4U * identity[4], identity[5] == 2};
+    reader->at = IDENTITY_SIZE + 2;
+    if (get(reader, 2) != reader->image->context->machine->encodings->elf_machine)
+        refuse(reader, "this ELF file is for another machine");
+    reader->at += 4 + 2 * reader->shape.word;
+    reader->headers = get(reader, reader->shape.word);
+    reader->at = file_header_size(reader->shape) - 4;
+    reader->header_count = get(reader, 2);
+    range(reader, reader->headers, reader->header_count * section_header_size(reader->shape));
+    return get(reader, 2);
+}
+
+void cg_elf_read(Image *image, const uint8_t *bytes, size_t length) {
+    ElfReader reader = {.image = image, .bytes = bytes, .length = length};
+    SectionHeader names = read_section_header(&reader, read_file_header(&reader));
+    for (uint64_t i = 0; i < reader.header_count; i++) {
+        SectionHeader header = read_section_header(&reader, i);
+        if (header.type == HOLDS_SYMBOLS)
+            read_symbols(&reader, &header);
+        if (!(header.flags & FLAG_ALLOCATED) || header.type == HOLDS_NOTHING || !header.size)
+            continue;
+        ImageSection section = {.name = read_string(&reader, &names, header.name),
+                                .address = header.address,
+                                .size = header.size,
+                                .bytes = range(&reader, header.offset, header.size),
+                                .executable = header.flags & FLAG_EXECUTABLE};
+        account_for(&reader, header.size);
+        ARRAY_PUSH(&image->context->module_arena, image->sections, section);
+    }
+    cg_image_sort_symbols(image);
+}

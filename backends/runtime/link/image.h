@@ -1,0 +1,81 @@
+// A program with its addresses settled: what the assembler makes, and what the file formats hold.
+#ifndef CG_LINK_IMAGE_H
+#define CG_LINK_IMAGE_H
+
+#include "machine/context.h"
+#include "read/lexer.h"
+#include "support/text.h"
+
+// Of all of an image's bytes, and of a flat binary with its gaps.
+enum { IMAGE_SIZE_LIMIT = 1 << 28 };
+
+typedef struct {
+    const char *name;
+    uint64_t address, size;
+    uint64_t load_address; // differs for data that start-up code copies
+    const uint8_t *bytes;  // NULL if it is zeroed
+    uint32_t region;
+    bool executable, writable;
+} ImageSection;
+
+typedef enum { IMAGE_LABEL, IMAGE_OBJECT, IMAGE_FUNCTION } ImageSymbolKind; // numbered as in ELF
+enum { NO_SECTION = UINT32_MAX };
+
+typedef struct {
+    const char *name;
+    uint64_t value, size;
+    uint32_t section; // or NO_SECTION
+    ImageSymbolKind kind;
+    bool global;
+} ImageSymbol;
+
+typedef ARRAY(MemoryRegion) Regions;
+
+// All of it is in the module arena.
+typedef struct {
+    Context *context;
+    Regions regions;
+    uint64_t *used;               // the bytes that are taken in each
+    ARRAY(ImageSection) sections; // none is empty
+    ARRAY(ImageSymbol) symbols;   // by rising value
+    uint64_t entry;
+} Image;
+
+// ---- regions.c ----
+
+// Those that `given` lists as NAME:START:SIZE:CONTENTS, or if it is NULL the description's.
+Regions cg_regions_choose(Context *context, const char *given);
+
+// Takes the next word of a region's contents. False at their end.
+bool cg_region_next_content(const char **contents, Span *word);
+
+// The region that lists `content`, or NULL.
+const MemoryRegion *cg_region_holding(const Regions *regions, const char *content);
+
+// Where a flat binary starts: the lowest region into which anything is loaded.
+uint64_t cg_regions_origin(const Regions *regions);
+
+// ---- formats.c ----
+
+typedef struct {
+    const char *ending;
+    void (*write)(CgText *out, const Image *image);
+    // Fills in the sections, and the symbols if the format has any.
+    void (*read)(Image *image, const uint8_t *bytes, size_t length);
+} ImageFormat;
+
+// Refuses a name with no known ending.
+const ImageFormat *cg_image_format_of(Context *context, const char *name);
+
+void cg_image_sort_symbols(Image *image);
+void cg_image_append_zeros(CgText *out, uint64_t count);
+
+// ---- elf.c ----
+void cg_elf_write(CgText *out, const Image *image);
+void cg_elf_read(Image *image, const uint8_t *bytes, size_t length);
+
+// ---- listings.c ----
+void cg_image_write_map(CgText *out, const Image *image);
+void cg_image_disassemble(CgText *out, const Image *image);
+
+#endif

@@ -1,0 +1,307 @@
+// Gives each statement an address. Every instruction starts at its shortest; one whose operands do not fit then grows,
+// which moves others, until nothing changes. None ever shrinks, so this ends.
+#include "assemble/assembler.h"
+
+#include "support/bits.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Real programs settle in a few. A chain in which each branch pushes just one more out of range would take its length.
+enum { PASS_LIMIT = 200 };
+
+static const char *const content_names[SECTION_KIND_COUNT] = {"code",      "constants", "constants",
+                                                              "constants", "data",      "zeroed"};
+
+typedef struct {
+    Assembler *assembler;
+    Image image;
+    ARRAY(AsmSection *) order; // by kind
+    // The addresses that start-up code needs.
+    AsmStatement starts[SECTION_KIND_COUNT], ends[SECTION_KIND_COUNT], initial;
+    const MemoryRegion *initial_region;
+} Placer;
+
+// ---- Sections and their regions ----
+
+// Constructors run in the order of their sections' names, and those with no priority last.
+static int compare_priorities(const void *first, const void *second) {
+    const char *left = (*(AsmSection *const *)first)->name;
+    const char *right = (*(AsmSection *const *)second)->name;
+    int unnumbered = !strchr(left + 1, '.') - !strchr(right + 1, '.');
+    return unnumbered ? unnumbered : strcmp(left, right);
+}
+
+static void add_sections_of_kind(Placer *placer, SectionKind kind) {
+    Assembler *assembler = placer->assembler;
+    uint32_t first = placer->order.count;
+    for (uint32_t i = 0; i < assembler->sections.count; i++)
+        if (assembler->sections.items[i]->kind == kind)
+            ARRAY_PUSH(assembler->arena, placer->order, assembler->sections.items[i]);
+    if ((kind == SECTION_CONSTRUCTORS || kind == SECTION_DESTRUCTORS) && placer->order.count > first)
+        qsort((void *)(placer->order.items + first), placer->order.count - first, sizeof(AsmSection *),
+              compare_priorities);
+}
+
+static void choose_regions(Placer *placer) {
+    const Regions *regions = &placer->image.regions;
+    for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
+        add_sections_of_kind(placer, kind);
+    for (uint32_t i = 0; i < placer->order.count; i++) {
+        AsmSection *section = placer->order.items[i];
+        section->region = *section->name == '.' ? cg_region_holding(regions, section->name) : NULL;
+        section->placed_by_name = section->region != NULL;
+        if (!section->region)
+            section->region = cg_region_holding(regions, content_names[section->kind]);
+        if (!section->region && section->has_contents)
+            cg_fail_at(&placer->assembler->context->failure, 0, "no region holds '%s', so the section %s has no place",
+                       content_names[section->kind], section->name);
+    }
+    placer->initial_region = cg_region_holding(regions, "initial");
+}
+
+// A weak symbol, so the program may define its own.
+static void provide(Placer *placer, const char *stem, const char *ending, const AsmStatement *mark) {
+    Assembler *assembler = placer->assembler;
+    const char *prefix = assembler->context->machine->syntax->texts[SYNTAX_SYMBOL_PREFIX];
+    size_t size = strlen(prefix) + strlen(stem) + strlen(ending) + sizeof "___";
+    char *name = cg_arena_reserve(assembler->arena, size, 1);
+    (void)snprintf(name, size, "%s__%s_%s", prefix, stem, ending);
+    AsmSymbol *symbol = ARENA_NEW(assembler->arena, AsmSymbol, 1);
+    *symbol = (AsmSymbol){.name = name, .binding = BINDING_WEAK, .mark = mark};
+    ARRAY_PUSH(assembler->arena, assembler->symbols, symbol);
+}
+
+static void provide_symbols(Placer *placer) {
+    static const char *const stems[SECTION_KIND_COUNT] = {[SECTION_CONSTRUCTORS] = "init_array",
+                                                          [SECTION_DESTRUCTORS] = "fini_array",
+                                                          [SECTION_DATA] = "data",
+                                                          [SECTION_ZEROED] = "bss"};
+    for (SectionKind kind = SECTION_CONSTRUCTORS; kind < SECTION_KIND_COUNT; kind++) {
+        provide(placer, stems[kind], "start", &placer->starts[kind]);
+        provide(placer, stems[kind], "end", &placer->ends[kind]);
+    }
+    provide(placer, "data", "load", placer->initial_region ? &placer->initial : &placer->starts[SECTION_DATA]);
+    for (uint32_t i = 0; i < placer->image.regions.count; i++) {
+        const MemoryRegion *region = &placer->image.regions.items[i];
+        AsmStatement *bounds = ARENA_NEW(placer->assembler->arena, AsmStatement, 2);
+        bounds[0].address = region->start;
+        bounds[1].address =
+            (region->start + region->size) & bits_mask(placer->assembler->context->machine->pointer_bits);
+        provide(placer, region->name, "start", &bounds[0]);
+        provide(placer, region->name, "end", &bounds[1]);
+    }
+}
+
+// ---- Addresses ----
+
+static uint64_t place_section(const Placer *placer, AsmSection *section, uint64_t address) {
+    uint64_t least = section->kind == SECTION_CODE ? placer->image.context->machine->syntax->function_alignment : 1;
+    if (section->has_contents)
+        address = bits_align_up(address, section->alignment > least ? section->alignment : least);
+    section->address = address;
+    for (AsmStatement *statement = section->first; statement; statement = statement->next) {
+        if (statement->kind == STATEMENT_ALIGN && section->has_contents)
+            statement->size = bits_align_up(address, statement->alignment) - address;
+        statement->address = address;
+        address += statement->size;
+    }
+    section->size = address - section->address;
+    return address;
+}
+
+// So that start-up code can copy and clear by whole pointers.
+static uint64_t align_to_pointer(const Placer *placer, uint64_t address) {
+    return bits_align_up(address, (uint64_t)1 << (bits_length(placer->image.context->machine->pointer_bits / 8U) - 1));
+}
+
+static uint64_t place_kind(Placer *placer, SectionKind kind, uint64_t address) {
+    bool is_walked = kind >= SECTION_CONSTRUCTORS;
+    placer->starts[kind].address = address = is_walked ? align_to_pointer(placer, address) : address;
+    for (uint32_t i = 0; i < placer->order.count; i++)
+        if (placer->order.items[i]->kind == kind && !placer->order.items[i]->placed_by_name)
+            address = place_section(placer, placer->order.items[i], address);
+    return placer->ends[kind].address = is_walked ? align_to_pointer(placer, address) : address;
+}
+
+static uint64_t place_content(Placer *placer, Span content, uint64_t address) {
+    if (cg_span_is(content, "initial")) {
+        placer->initial.address = align_to_pointer(placer, address);
+        return placer->initial.address + placer->initial.size;
+    }
+    for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
+        if (cg_span_is(content, content_names[kind]))
+            address = place_kind(placer, kind, address);
+    const NameEntry *named = cg_name_table_find(&placer->assembler->section_names, content);
+    AsmSection *section = named ? named->pointer : NULL;
+    return section && section->placed_by_name ? place_section(placer, section, address) : address;
+}
+
+static void place_regions(Placer *placer) {
+    for (uint32_t i = 0; i < placer->image.regions.count; i++) {
+        const MemoryRegion *region = &placer->image.regions.items[i];
+        uint64_t address = region->start;
+        Span content;
+        for (const char *contents = region->contents; cg_region_next_content(&contents, &content);)
+            address = place_content(placer, content, address);
+        placer->image.used[i] = address - region->start;
+    }
+    placer->assembler->pass++;
+}
+
+static bool grow(Placer *placer) {
+    uint64_t data_size = placer->ends[SECTION_DATA].address - placer->starts[SECTION_DATA].address;
+    bool grew = placer->initial.size < data_size;
+    placer->initial.size = grew ? data_size : placer->initial.size;
+    uint8_t bytes[LONGEST_INSTRUCTION];
+    for (uint32_t i = 0; i < placer->order.count; i++) {
+        for (AsmStatement *statement = placer->order.items[i]->first; statement; statement = statement->next) {
+            uint32_t size = statement->kind == STATEMENT_INSTRUCTION
+                                ? cg_instruction_assemble(placer->assembler, statement, false, bytes)
+                                : 0;
+            if (size > statement->size) {
+                statement->size = size;
+                grew = true;
+            }
+        }
+    }
+    return grew;
+}
+
+static void settle(Placer *placer) {
+    Failure *failure = &placer->image.context->failure;
+    uint32_t passes = 0;
+    do {
+        if (++passes > PASS_LIMIT)
+            cg_fail_at(failure, 0, "the sizes of branches do not settle in %d passes", PASS_LIMIT);
+        place_regions(placer);
+    } while (grow(placer));
+
+    for (uint32_t i = 0; i < placer->image.regions.count; i++) {
+        const MemoryRegion *region = &placer->image.regions.items[i];
+        if (placer->image.used[i] > region->size)
+            cg_fail_at(failure, 0, "the region '%s' is full: it has %" PRIu64 " bytes, and %s takes %" PRIu64,
+                       region->name, region->size, region->contents, placer->image.used[i]);
+    }
+}
+
+// ---- Bytes ----
+
+static void write_number(Assembler *assembler, const AsmStatement *statement, uint8_t *bytes) {
+    int64_t value = cg_expression_value(assembler, statement->number, statement);
+    uint32_t size = (uint32_t)statement->size;
+    if (value != bits_sign_extend((uint64_t)value, 8 * size) && (uint64_t)value > bits_mask(8 * size))
+        cg_assembler_fail(assembler, &statement->origin, "%" PRId64 " (0x%" PRIx64 ") does not fit in %" PRIu32 " bits",
+                          value, (uint64_t)value, 8 * size);
+    for (uint32_t i = 0; i < size; i++)
+        bytes[assembler->context->machine->big_endian ? size - 1 - i : i] = (uint8_t)((uint64_t)value >> 8 * i);
+}
+
+// From the end, which is the side that is aligned.
+static void write_padding(const Machine *machine, uint64_t size, uint8_t *bytes) {
+    const Encoding *padding = cg_encoding_of(machine, machine->encodings->padding);
+    for (; padding && size >= padding->size; size -= padding->size)
+        memcpy(bytes + size - padding->size, padding->fixed, padding->size);
+}
+
+static uint8_t *write_section(Assembler *assembler, const AsmSection *section) {
+    uint8_t *all = ARENA_NEW(assembler->arena, uint8_t, (size_t)section->size + LONGEST_INSTRUCTION);
+    for (const AsmStatement *statement = section->first; statement; statement = statement->next) {
+        uint8_t *bytes = all + (statement->address - section->address);
+        uint8_t instruction[LONGEST_INSTRUCTION];
+        if (statement->kind == STATEMENT_INSTRUCTION)
+            memcpy(bytes, instruction, cg_instruction_assemble(assembler, statement, true, instruction));
+        else if (statement->kind == STATEMENT_BYTES)
+            memcpy(bytes, statement->bytes, (size_t)statement->size);
+        else if (statement->kind == STATEMENT_NUMBER)
+            write_number(assembler, statement, bytes);
+        else if (statement->kind == STATEMENT_ALIGN && section->kind == SECTION_CODE)
+            write_padding(assembler->context->machine, statement->size, bytes);
+    }
+    return all;
+}
+
+static int compare_addresses(const void *first, const void *second) {
+    const AsmSection *left = *(AsmSection *const *)first;
+    const AsmSection *right = *(AsmSection *const *)second;
+    return left->address != right->address ? (left->address > right->address ? 1 : -1)
+                                           : strcmp(left->name, right->name);
+}
+
+static void write_sections(Placer *placer) {
+    Image *image = &placer->image;
+    qsort((void *)placer->order.items, placer->order.count, sizeof(AsmSection *), compare_addresses);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < placer->order.count; i++) {
+        AsmSection *section = placer->order.items[i];
+        if (!section->has_contents)
+            continue;
+        total += section->kind == SECTION_ZEROED ? 0 : section->size;
+        if (total > IMAGE_SIZE_LIMIT)
+            cg_fail_at(&image->context->failure, 0, "the image has more than %d MiB", IMAGE_SIZE_LIMIT >> 20);
+        bool is_copied = placer->initial_region && section->kind == SECTION_DATA && !section->placed_by_name;
+        uint64_t shift = is_copied ? placer->initial.address - placer->starts[SECTION_DATA].address : 0;
+        ImageSection written = {
+            .name = section->name,
+            .address = section->address,
+            .size = section->size,
+            .load_address = section->address + shift,
+            .bytes = section->kind == SECTION_ZEROED ? NULL : write_section(placer->assembler, section),
+            .region = (uint32_t)(section->region - image->regions.items),
+            .executable = section->kind == SECTION_CODE,
+            .writable = section->kind >= SECTION_DATA,
+        };
+        section->index = image->sections.count;
+        ARRAY_PUSH(placer->assembler->arena, image->sections, written);
+    }
+}
+
+// ---- Symbols ----
+
+static void list_symbols(Placer *placer) {
+    Assembler *assembler = placer->assembler;
+    const char *private_prefix = assembler->context->machine->syntax->texts[SYNTAX_PRIVATE_PREFIX];
+    for (uint32_t i = 0; i < assembler->symbols.count; i++) {
+        AsmSymbol *symbol = assembler->symbols.items[i];
+        if (!symbol->mark || (symbol->definition && symbol->definition != symbol) || is_decimal_digit(*symbol->name) ||
+            strncmp(symbol->name, private_prefix, strlen(private_prefix)) == 0)
+            continue;
+        ImageSymbol listed = {.name = symbol->name,
+                              .value = (uint64_t)cg_asm_symbol_value(assembler, symbol, symbol->mark),
+                              .section = symbol->section && !symbol->value ? symbol->section->index : NO_SECTION,
+                              .kind = symbol->kind,
+                              .global = symbol->binding != BINDING_LOCAL};
+        if (symbol->size_mark)
+            listed.size = symbol->size ? (uint64_t)cg_expression_value(assembler, symbol->size, symbol->size_mark)
+                                       : symbol->size_mark->address - listed.value;
+        ARRAY_PUSH(assembler->arena, placer->image.symbols, listed);
+    }
+    cg_image_sort_symbols(&placer->image);
+}
+
+// A label will do without being global.
+static uint64_t find_entry(const Image *image) {
+    const ImageSymbol *found = NULL;
+    for (uint32_t i = 0; i < image->symbols.count; i++)
+        if (strcmp(image->symbols.items[i].name, ENTRY_NAME) == 0 && (!found || image->symbols.items[i].global))
+            found = &image->symbols.items[i];
+    if (!found)
+        cg_fail_at(&image->context->failure, 0, "'%s', where the program begins, is not defined", ENTRY_NAME);
+    return found->value;
+}
+
+Image cg_assembler_place(Assembler *assembler, Regions regions) {
+    Placer *placer = ARENA_NEW(assembler->arena, Placer, 1);
+    *placer = (Placer){.assembler = assembler, .image = {.context = assembler->context, .regions = regions}};
+    placer->image.used = ARENA_NEW(assembler->arena, uint64_t, regions.count);
+    choose_regions(placer);
+    provide_symbols(placer);
+    cg_assembler_link(assembler);
+    settle(placer);
+    write_sections(placer);
+    list_symbols(placer);
+    placer->image.entry = find_entry(&placer->image);
+    return placer->image;
+}

@@ -1,0 +1,126 @@
+// The ranges of memory that an image may fill, from the description or the command line.
+#include "assemble/assembler.h"
+
+#include "support/bits.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+bool cg_region_next_content(const char **contents, Span *word) {
+    *word = (Span){*contents, (uint32_t)strcspn(*contents, "+")};
+    bool any = **contents;
+    *contents += word->length + ((*contents)[word->length] == '+');
+    return any;
+}
+
+const MemoryRegion *cg_region_holding(const Regions *regions, const char *content) {
+    for (uint32_t i = 0; i < regions->count; i++) {
+        Span word;
+        for (const char *contents = regions->items[i].contents; cg_region_next_content(&contents, &word);)
+            if (cg_span_is(word, content))
+                return &regions->items[i];
+    }
+    return NULL;
+}
+
+uint64_t cg_regions_origin(const Regions *regions) {
+    bool copies_data = cg_region_holding(regions, "initial");
+    uint64_t origin = UINT64_MAX;
+    for (uint32_t i = 0; i < regions->count; i++) {
+        const MemoryRegion *region = &regions->items[i];
+        Span word;
+        for (const char *contents = region->contents; cg_region_next_content(&contents, &word);)
+            if (!cg_span_is(word, "zeroed") && !(copies_data && cg_span_is(word, "data")) && region->start < origin)
+                origin = region->start;
+    }
+    return origin == UINT64_MAX ? 0 : origin;
+}
+
+// A number, perhaps with K or M after it, and then a colon.
+static bool read_amount(Cursor *cursor, uint64_t *amount) {
+    const char *colon = memchr(cursor->next, ':', (size_t)(cursor->end - cursor->next));
+    if (!colon)
+        return false;
+    uint32_t shift = colon[-1] == 'K' ? 10 : colon[-1] == 'M' ? 20 : 0;
+    Cursor digits = {cursor->next, colon - (shift != 0)};
+    cursor->next = colon + 1;
+    if (!cg_scan_number(&digits, amount) || !cg_scan_is_finished(&digits) || *amount > UINT64_MAX >> shift)
+        return false;
+    *amount <<= shift;
+    return true;
+}
+
+static MemoryRegion read_region(Context *context, const char *text, size_t length) {
+    CgArena *arena = &context->module_arena;
+    size_t name_length = strcspn(text, ":,");
+    MemoryRegion region = {.name = cg_arena_text(arena, text, name_length)};
+    Cursor cursor = {text + name_length + (name_length < length), text + length};
+    if (!name_length || !read_amount(&cursor, &region.start) || !read_amount(&cursor, &region.size))
+        cg_fail_at(&context->failure, 0, "'%.*s' is not a region such as rom:0x8000:32K:code+constants", (int)length,
+                   text);
+    region.contents = cg_arena_text(arena, cursor.next, (size_t)(cursor.end - cursor.next));
+    return region;
+}
+
+static void check_region(Context *context, const Regions *earlier, const MemoryRegion *region) {
+    Failure *failure = &context->failure;
+    uint64_t highest = bits_mask(context->machine->pointer_bits);
+    if (!region->size || region->start > highest || region->size - 1 > highest - region->start)
+        cg_fail_at(failure, 0, "the region '%s' is empty, or goes past the last address, 0x%" PRIx64, region->name,
+                   highest);
+    for (uint32_t i = 0; i < earlier->count; i++) {
+        const MemoryRegion *other = &earlier->items[i];
+        if (strcmp(region->name, other->name) == 0)
+            cg_fail_at(failure, 0, "two regions are named '%s'", region->name);
+        if (region->start - other->start < other->size || other->start - region->start < region->size)
+            cg_fail_at(failure, 0, "the regions '%s' and '%s' overlap", other->name, region->name);
+    }
+}
+
+static bool is_content(Span word) {
+    static const char *const kinds[] = {"code", "constants", "data", "zeroed", "initial"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (cg_span_is(word, kinds[i]))
+            return true;
+    return *word.text == '.';
+}
+
+static void check_contents(Context *context, const Regions *regions) {
+    NameTable listed = {0};
+    for (uint32_t i = 0; i < regions->count; i++) {
+        Span word;
+        for (const char *contents = regions->items[i].contents; cg_region_next_content(&contents, &word);) {
+            if (!is_content(word))
+                cg_fail_at(
+                    &context->failure, 0,
+                    "a region holds code, constants, data, zeroed, initial, or a section whose name starts with a "
+                    "dot, and not '%.*s'",
+                    (int)word.length, word.text);
+            if (cg_name_table_enter(&listed, &context->module_arena, word)->number++)
+                cg_fail_at(&context->failure, 0, "the regions list '%.*s' twice", (int)word.length, word.text);
+        }
+    }
+}
+
+static void add_region(Context *context, Regions *regions, MemoryRegion region) {
+    check_region(context, regions, &region);
+    ARRAY_PUSH(&context->module_arena, *regions, region);
+}
+
+Regions cg_regions_choose(Context *context, const char *given) {
+    const EncodingTables *tables = context->machine->encodings;
+    Regions regions = {0};
+    for (uint32_t i = 0; !given && i < tables->region_count; i++)
+        add_region(context, &regions, tables->regions[i]);
+    while (given && *given) {
+        size_t length = strcspn(given, ",");
+        add_region(context, &regions, read_region(context, given, length));
+        given += length + (given[length] == ',');
+    }
+    if (!regions.count)
+        add_region(context, &regions,
+                   (MemoryRegion){"memory", 0, bits_mask(context->machine->pointer_bits - 1U) + 1,
+                                  "code+constants+data+zeroed"});
+    check_contents(context, &regions);
+    return regions;
+}

@@ -1,0 +1,42 @@
+// Everything that a compilation needs, so that there are no globals.
+#ifndef CG_MACHINE_CONTEXT_H
+#define CG_MACHINE_CONTEXT_H
+
+#include "machine/tables.h"
+#include "support/arena.h"
+#include "support/failure.h"
+
+typedef struct Context {
+    const Machine *machine;
+    FeatureSet features; // those that are on
+    bool check;          // prove each allocation right
+    Failure failure;
+
+    CgArena module_arena;   // lives as long as the program being compiled
+    CgArena function_arena; // emptied after each function
+    CgArena pass_arena;     // for what the selector alone needs, so that the passes after it can have the memory
+    struct Module *module;
+    struct Observer *observer; // NULL if no one watches the passes
+
+    // What a pass derives from the tables once. Each is made on first use, in the module arena.
+    struct LoweringCache *lowering_cache;
+    struct SelectionCache *selection_cache;
+    struct AllocationCache *allocation_cache;
+    struct FrameCache *frame_cache;
+    struct PairCache *pair_cache;
+    struct KnownOffset *known_offsets;
+} Context;
+
+static inline const Expression *expression_at(const Machine *machine, ExpressionId id) {
+    return &machine->expressions[id];
+}
+
+static inline const Expression *expression_child(const Machine *machine, const Expression *parent, uint32_t index) {
+    return &machine->expressions[machine->children[parent->first_child + index]];
+}
+
+static inline bool context_has_features(const Context *context, FeatureSet needed) {
+    return !(needed & ~context->features);
+}
+
+#endif

@@ -1,0 +1,324 @@
+// Runs a signature through the rules of the described calling convention.
+#include "machine/convention.h"
+
+#include "support/bits.h"
+
+#include <string.h>
+
+enum { WIDEST_VALUE_BITS = 1 << 15 };
+
+// Values of one type that go down the rules together. Each is cut into as many pieces of `shape.type` as make
+// `shape.whole_bits`.
+typedef struct {
+    const Parameter *parameter; // the first
+    PassingPlace shape;
+    uint32_t value_count;
+    uint32_t placed; // pieces
+    uint32_t traits; // those that do not follow from the type
+} Group;
+
+typedef struct {
+    Context *context;
+    CgArena *arena;
+    const PassingRule *rules;
+    uint32_t traits; // that do not depend on the value
+    uint32_t line;
+    Placement placement;
+} ConventionPlacer;
+
+bool cg_units_overlap(const Machine *machine, const uint64_t *units, PhysicalRegister physical) {
+    const RegisterInfo *info = &machine->registers->registers[physical];
+    for (uint32_t i = 0; i < info->unit_count; i++)
+        if (bitset_has(units, info->units[i]))
+            return true;
+    return false;
+}
+
+void cg_units_add(const Machine *machine, uint64_t *units, PhysicalRegister physical) {
+    const RegisterInfo *info = &machine->registers->registers[physical];
+    for (uint32_t i = 0; i < info->unit_count; i++)
+        bitset_add(units, info->units[i]);
+}
+
+const uint64_t *cg_convention_clobbers(const Machine *machine, CgArena *arena) {
+    const CallTables *calls = machine->calls;
+    size_t words = bitset_words(machine->registers->unit_count);
+    uint64_t *units = ARENA_NEW(arena, uint64_t, words);
+    for (const PhysicalRegister *saved = calls->callee_saved; *saved; saved++)
+        cg_units_add(machine, units, *saved);
+    cg_units_add(machine, units, calls->stack_pointer);
+    cg_units_add(machine, units, calls->thread_pointer);
+    for (uint32_t i = 1; i < machine->registers->register_count; i++)
+        if (machine->registers->registers[i].reserved && i != calls->return_address)
+            cg_units_add(machine, units, (PhysicalRegister)i);
+    for (size_t i = 0; i < words; i++)
+        units[i] = ~units[i] & bits_mask(machine->registers->unit_count - (uint32_t)i * 64);
+    return units;
+}
+
+uint32_t cg_convention_count_taken(const Machine *machine, const Placement *placement,
+                                   const PhysicalRegister *registers) {
+    uint32_t count = 0;
+    while (registers[count] && cg_units_overlap(machine, placement->taken_units, registers[count]))
+        count++;
+    return count;
+}
+
+static uint32_t next_power_of_two(uint32_t number) {
+    return 1U << bits_length(number - 1);
+}
+
+uint32_t cg_convention_alignment(const Machine *machine, ValueType type) {
+    uint32_t natural = next_power_of_two(type_bytes(type));
+    return natural < machine->calls->stack_alignment ? natural : machine->calls->stack_alignment;
+}
+
+// The rules see only powers of two: an i24 is an i32, three floats are four, and a vector of i1 is an integer.
+static ValueType regular_type(ValueType type) {
+    uint32_t element_bits = type_element_bits(type);
+    if (element_bits < 8 || !bits_is_power_of_two(element_bits))
+        return TYPE_INTEGER(type_bits(type) < 8 ? 8 : next_power_of_two(type_bits(type)));
+    return type_is_vector(type) ? TYPE_VECTOR(next_power_of_two(type_lanes(type)), type_element(type)) : type;
+}
+
+static uint32_t pieces_per_value(const Group *group) {
+    return group->shape.whole_bits / type_bits(group->shape.type);
+}
+
+static uint32_t pieces_left(const Group *group) {
+    return group->value_count * pieces_per_value(group) - group->placed;
+}
+
+static void set_whole_type(Group *group, ValueType type) {
+    group->shape.type = type;
+    group->shape.whole_bits = type_bits(type);
+}
+
+static bool rule_applies(const PassingRule *rule, const Group *group) {
+    ValueType type = group->shape.type;
+    Trait kind = type_is_vector(type) ? TRAIT_VECTOR : type_is_float(type) ? TRAIT_FLOAT : TRAIT_INTEGER;
+    if (rule->traits & ~(group->traits | 1U << kind) || group->parameter->alignment < rule->least_alignment)
+        return false;
+    if (type_bits(type) < rule->least_bits || (rule->most_bits && type_bits(type) > rule->most_bits))
+        return false;
+    const ValueType *wanted = rule->types;
+    while (wanted && *wanted && *wanted != type)
+        wanted++;
+    return !wanted || *wanted;
+}
+
+static void place_piece(ConventionPlacer *placer, Group *group, PhysicalRegister physical, int64_t offset) {
+    uint32_t pieces = pieces_per_value(group);
+    uint32_t index = group->placed % pieces;
+    PassingPlace location = group->shape;
+    location.value += group->placed / pieces;
+    location.first_bit = (placer->context->machine->big_endian ? pieces - 1 - index : index) * type_bits(location.type);
+    location.physical = physical;
+    location.offset = offset;
+    ARRAY_PUSH(placer->arena, placer->placement.locations, location);
+    group->placed++;
+}
+
+static void place_in_registers(ConventionPlacer *placer, Group *group, const PhysicalRegister *registers) {
+    const Machine *machine = placer->context->machine;
+    for (; *registers && pieces_left(group); registers++) {
+        if (cg_units_overlap(machine, placer->placement.taken_units, *registers))
+            continue;
+        cg_units_add(machine, placer->placement.taken_units, *registers);
+        place_piece(placer, group, *registers, 0);
+    }
+}
+
+static uint32_t count_free(const ConventionPlacer *placer, const PhysicalRegister *registers) {
+    uint32_t count = 0;
+    for (; *registers; registers++)
+        count += !cg_units_overlap(placer->context->machine, placer->placement.taken_units, *registers);
+    return count;
+}
+
+static void give_up_registers(ConventionPlacer *placer, const PhysicalRegister *registers, uint32_t multiple) {
+    const Machine *machine = placer->context->machine;
+    uint32_t index = cg_convention_count_taken(machine, &placer->placement, registers);
+    for (; registers[index] && (!multiple || index % multiple); index++)
+        cg_units_add(machine, placer->placement.taken_units, registers[index]);
+}
+
+// Gives the offset of the lowest of the bytes.
+static int64_t take_stack(ConventionPlacer *placer, uint64_t size, uint32_t alignment) {
+    Placement *placement = &placer->placement;
+    if (alignment > placement->stack_alignment)
+        placement->stack_alignment = alignment;
+    if (placer->context->machine->calls->stack_grows_up) {
+        placement->stack_bytes = bits_align_up(placement->stack_bytes + size, alignment);
+        return -(int64_t)placement->stack_bytes;
+    }
+    uint64_t start = bits_align_up(placement->stack_bytes, alignment);
+    placement->stack_bytes = start + size;
+    return (int64_t)start;
+}
+
+static void place_on_stack(ConventionPlacer *placer, Group *group, const PassingRule *rule) {
+    placer->traits &= ~(1U << TRAIT_STACK_IS_EMPTY);
+    uint32_t slot = type_bytes(group->shape.type) > rule->size ? type_bytes(group->shape.type) : rule->size;
+    int64_t offset = take_stack(placer, (uint64_t)slot * pieces_left(group), group->placed ? 1 : rule->alignment);
+    for (; pieces_left(group); offset += slot)
+        place_piece(placer, group, 0, offset);
+}
+
+static void copy_on_stack(ConventionPlacer *placer, Group *group, const PassingRule *rule) {
+    const Parameter *object = group->parameter;
+    if (!(object->flags & PARAMETER_BY_VALUE) || group->placed)
+        return;
+    uint32_t alignment = object->alignment > rule->alignment ? object->alignment : rule->alignment;
+    group->shape.content = LOCATION_OBJECT;
+    set_whole_type(group, object->type);
+    place_piece(placer, group, 0, take_stack(placer, bits_align_up(object->size, rule->size), alignment));
+}
+
+// An action that makes no sense for the value, such as widening it to a narrower type, leaves it as it is.
+static void reshape(const ConventionPlacer *placer, Group *group, const PassingRule *rule) {
+    PassingPlace *shape = &group->shape;
+    uint32_t bits = type_bits(shape->type);
+    ValueType type = rule->action == PASS_CONVERT_TO_INTEGER ? TYPE_INTEGER(bits) : rule->type;
+    bool whole = bits == shape->whole_bits;
+    if (rule->action == PASS_INDIRECTLY) {
+        if (!group->placed && shape->content == LOCATION_BITS) {
+            *shape = (PassingPlace){.value = shape->value, .content = LOCATION_ADDRESS, .extension = OP_ANYEXT};
+            set_whole_type(group, TYPE_INTEGER(placer->context->machine->pointer_bits));
+        }
+    } else if (type_bits(type) == bits) {
+        shape->type = type;
+    } else if (rule->action == PASS_SPLIT) {
+        if (type_bits(type) < bits) {
+            group->placed *= bits / type_bits(type);
+            group->traits |= 1U << TRAIT_SPLIT;
+            shape->type = type;
+        }
+    } else if (whole && type_bits(type) > bits) {
+        set_whole_type(group, type);
+        if (rule->action == PASS_SIGN_EXTEND)
+            shape->extension = OP_SEXT;
+    }
+}
+
+static void apply_rule(ConventionPlacer *placer, Group *group, const PassingRule *rule) {
+    switch ((PassingAction)rule->action) {
+    case PASS_IN_REGISTERS:
+    case PASS_ALL_IN_REGISTERS:
+        if (rule->action == PASS_IN_REGISTERS || count_free(placer, rule->registers) >= pieces_left(group))
+            place_in_registers(placer, group, rule->registers);
+        break;
+    case PASS_ALIGN_REGISTERS: give_up_registers(placer, rule->registers, rule->alignment); break;
+    case PASS_EXHAUST_REGISTERS: give_up_registers(placer, rule->registers, 0); break;
+    case PASS_ON_STACK: place_on_stack(placer, group, rule); break;
+    case PASS_COPY_ON_STACK: copy_on_stack(placer, group, rule); break;
+    default: reshape(placer, group, rule);
+    }
+}
+
+static uint32_t parameter_traits(const Parameter *parameter) {
+    uint32_t traits = 1U << (parameter->flags & PARAMETER_UNNAMED ? TRAIT_UNNAMED : TRAIT_NAMED);
+    traits |= parameter->flags & PARAMETER_BY_VALUE ? 1U << TRAIT_BY_VALUE : 0;
+    traits |= parameter->flags & PARAMETER_RESULT_ADDRESS ? 1U << TRAIT_RESULT_ADDRESS : 0;
+    return traits | (parameter->flags & PARAMETER_IN_ARRAY ? 1U << TRAIT_IN_ARRAY : 0);
+}
+
+static bool place_group(ConventionPlacer *placer, const Parameter *parameter, uint32_t index, uint32_t count) {
+    if (type_bits(parameter->type) > WIDEST_VALUE_BITS)
+        cg_fail_at(&placer->context->failure, placer->line, "a value of more than %d bits cannot be passed or returned",
+                   WIDEST_VALUE_BITS);
+    Group group = {.parameter = parameter, .value_count = count};
+    group.traits = placer->traits | parameter_traits(parameter);
+    group.shape.value = index;
+    group.shape.content = parameter->flags & PARAMETER_BY_VALUE ? LOCATION_ADDRESS : LOCATION_BITS;
+    group.shape.extension = parameter->flags & PARAMETER_SIGN_EXTENDED   ? OP_SEXT
+                            : parameter->flags & PARAMETER_ZERO_EXTENDED ? OP_ZEXT
+                                                                         : OP_ANYEXT;
+    set_whole_type(&group, regular_type(parameter->type));
+    for (const PassingRule *rule = placer->rules; rule->action != PASS_END && pieces_left(&group); rule++) {
+        if (!rule_applies(rule, &group) || !context_has_features(placer->context, rule->features))
+            rule += rule->action == PASS_DELEGATE ? rule->size : 0;
+        else if (rule->action != PASS_DELEGATE)
+            apply_rule(placer, &group, rule);
+    }
+    return !pieces_left(&group);
+}
+
+static uint32_t group_length(const Parameter *first) {
+    uint32_t count = 1;
+    while (first->flags & PARAMETER_IN_ARRAY && count <= first->leaves_left && first[count].type == first->type &&
+           first[count].flags == first->flags)
+        count++;
+    return count;
+}
+
+// Gives the first value that finds no place, or NULL.
+static const Parameter *place_all(ConventionPlacer *placer, const Parameter *parameters, uint32_t count) {
+    for (uint32_t i = 0, length = 0; i < count; i += length) {
+        length = group_length(&parameters[i]);
+        if (!place_group(placer, &parameters[i], i, length))
+            return &parameters[i];
+    }
+    return NULL;
+}
+
+static ConventionPlacer new_placer(Context *context, CgArena *arena, const PassingRule *rules, uint32_t traits,
+                                   uint32_t line) {
+    uint64_t *taken = ARENA_NEW(arena, uint64_t, bitset_words(context->machine->registers->unit_count));
+    traits |= 1U << TRAIT_STACK_IS_EMPTY;
+    return (ConventionPlacer){context, arena, rules, traits, line, {.stack_alignment = 1, .taken_units = taken}};
+}
+
+static _Noreturn void fail_to_place(const ConventionPlacer *placer, const Parameter *parameter) {
+    cg_fail_at(&placer->context->failure, placer->line,
+               "the calling convention of %s has no place for an argument of type %s", placer->context->machine->name,
+               cg_type_name(parameter->type).text);
+}
+
+static uint32_t signature_traits(Context *context, const Signature *signature, uint32_t line) {
+    const char *name = signature->convention;
+    uint32_t traits = signature->variadic ? 1U << TRAIT_VARIADIC : 0;
+    if (!name || !strcmp(name, "fastcc") || !strcmp(name, "coldcc") || !strcmp(name, "ccc"))
+        return traits;
+    if (!strcmp(name, CONVENTION_LIBRARY))
+        return traits | 1U << TRAIT_LIBRARY;
+    cg_fail_at(&context->failure, line, "the calling convention '%s' is not supported", name);
+}
+
+static bool only_bits_in_registers(const Placement *placement) {
+    for (uint32_t i = 0; i < placement->locations.count; i++)
+        if (!placement->locations.items[i].physical || placement->locations.items[i].content != LOCATION_BITS)
+            return false;
+    return true;
+}
+
+CallPlan cg_convention_plan(Context *context, CgArena *arena, const Signature *signature, uint32_t line) {
+    const CallTables *calls = context->machine->calls;
+    uint32_t traits = signature_traits(context, signature, line);
+    ConventionPlacer results = new_placer(context, arena, calls->results, traits, line);
+    bool in_memory =
+        place_all(&results, signature->results, signature->result_count) || !only_bits_in_registers(&results.placement);
+
+    ConventionPlacer arguments = new_placer(context, arena, calls->arguments, traits, line);
+    arguments.placement.stack_bytes = calls->reserved_bytes;
+    if (in_memory) {
+        results.placement.locations.count = 0;
+        Parameter area = {.type = TYPE_INTEGER(context->machine->pointer_bits), .flags = PARAMETER_RESULT_ADDRESS};
+        if (!place_group(&arguments, &area, RESULT_AREA, 1))
+            fail_to_place(&arguments, &area);
+    }
+    const Parameter *homeless = place_all(&arguments, signature->parameters, signature->parameter_count);
+    if (homeless)
+        fail_to_place(&arguments, homeless);
+    return (CallPlan){arguments.placement, results.placement, in_memory};
+}
+
+Placement cg_convention_place_on_stack(Context *context, CgArena *arena, const Parameter *parameter, uint32_t line) {
+    ConventionPlacer placer =
+        new_placer(context, arena, context->machine->calls->arguments, 1U << TRAIT_VARIADIC, line);
+    memset(placer.placement.taken_units, 0xff,
+           bitset_words(context->machine->registers->unit_count) * sizeof(uint64_t));
+    if (!place_group(&placer, parameter, 0, 1))
+        fail_to_place(&placer, parameter);
+    return placer.placement;
+}

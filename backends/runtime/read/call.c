@@ -1,0 +1,259 @@
+// Calls: of functions, of intrinsics, and of inline assembly that is empty.
+#include "read/reader.h"
+#include "support/bits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAXIMUM_PARAMETERS = 8192 };
+
+typedef struct {
+    ValueAttributes result_attributes;
+    SourceType *result;        // NULL for void
+    const SourceType *written; // the function's type, if the call spells it out
+    ARRAY(CallArgument) arguments;
+    ParameterList parameters;
+    uint32_t attributes; // FunctionAttribute
+} CallSite;
+
+void cg_add_parameters(IrReader *reader, ParameterList *list, const SourceType *type,
+                       const ValueAttributes *attributes) {
+    if (list->count + type->leaf_count > MAXIMUM_PARAMETERS)
+        READER_FAIL(reader, "too many arguments: the limit is %d", MAXIMUM_PARAMETERS);
+    Parameter parameter = {.alignment = type->alignment, .size = type->size};
+    if (attributes->pointee) {
+        cg_require_type(reader, type, reader->types->pointer);
+        parameter.size = attributes->pointee->size;
+        parameter.alignment = attributes->alignment ? attributes->alignment : attributes->pointee->alignment;
+    }
+    if (attributes->stack_alignment)
+        parameter.alignment = attributes->stack_alignment;
+    for (uint32_t i = 0; i < type->leaf_count; i++) {
+        parameter.type = type->leaves[i].type;
+        parameter.offset = type->leaves[i].offset;
+        parameter.flags = attributes->flags | (type->leaves[i].in_array ? PARAMETER_IN_ARRAY : 0);
+        parameter.leaves_left = type->leaf_count - 1 - i;
+        ARRAY_PUSH(reader->arena, *list, parameter);
+    }
+}
+
+NodeId cg_add_call(IrReader *reader, Call call, const NodeId *operands) {
+    Function *function = reader->composer.function;
+    ARRAY_PUSH(reader->arena, function->calls, call);
+    Node node = {.op = OP_CALL, .detail = function->calls.count - 1};
+    NodeId id = cg_compose_node(&reader->composer, node, operands, 1 + call.signature.parameter_count);
+    for (uint32_t i = 0; i < call.signature.result_count; i++)
+        cg_compose_node(&reader->composer, (Node){.op = OP_RESULT, .type = call.signature.results[i].type, .detail = i},
+                        NULL, 0);
+    return id;
+}
+
+static void read_arguments(IrReader *reader, CallSite *site) {
+    Lexer *lexer = &reader->lexer;
+    const SourceType *written = site->written;
+    lexer_expect(lexer, '(');
+    for (uint32_t i = 0; lexer->token.kind != ')'; i++) {
+        if (i)
+            lexer_expect(lexer, ',');
+        if (lexer->token.kind == TOKEN_ELLIPSIS)
+            READER_FAIL(reader, "passing on variable arguments with musttail is not supported");
+        SourceType *type = cg_read_value_type(reader);
+        ValueAttributes attributes = cg_read_value_attributes(reader);
+        if (written && i < written->count)
+            cg_require_type(reader, type, written->fields[i].type);
+        else if (written)
+            attributes.flags |= PARAMETER_UNNAMED;
+        CallArgument argument = {cg_read_value(reader, type), attributes.alignment};
+        ARRAY_PUSH(reader->arena, site->arguments, argument);
+        cg_add_parameters(reader, &site->parameters, type, &attributes);
+    }
+    cg_lexer_advance(lexer);
+    uint32_t count = site->arguments.count;
+    if (written && (count < written->count || (count > written->count && !written->variadic)))
+        READER_FAIL(reader, "the call has %" PRIu32 " arguments, but its type has %" PRIu64, count, written->count);
+}
+
+// Bundles of operands are hints on an intrinsic that is ignored, and elsewhere change what the call does.
+static void read_call_attributes(IrReader *reader, CallSite *site, bool ignored) {
+    Lexer *lexer = &reader->lexer;
+    while (lexer_on_same_line(lexer)) {
+        TokenKind kind = lexer->token.kind;
+        if (kind == '[' && !ignored)
+            READER_FAIL(reader, "operand bundles are not supported");
+        if (kind != TOKEN_GROUP && kind != TOKEN_WORD && kind != TOKEN_STRING && kind != WORD_NORETURN &&
+            kind != WORD_RETURNS_TWICE && kind != '(' && kind != '[')
+            break;
+        site->attributes |= cg_read_function_attribute(reader);
+    }
+}
+
+// ---- Inline assembly ----
+
+static NodeId pass_through_barrier(IrReader *reader, const CallSite *site, uint32_t argument) {
+    if (argument >= site->arguments.count)
+        READER_FAIL(reader, "this inline assembly has more constraints than arguments");
+    SourceValue value = site->arguments.items[argument].value;
+    if (source_type_is_aggregate(value.type))
+        READER_FAIL(reader, "inline assembly cannot take a struct or an array");
+    return cg_compose_unary(&reader->composer, OP_BARRIER, value.type->value, value.node);
+}
+
+static void set_assembly_output(IrReader *reader, SourceValue *result, uint32_t index, NodeId input) {
+    if (!result->type || index >= result->type->leaf_count)
+        READER_FAIL(reader, "an input of this inline assembly is tied to an output that it does not have");
+    ValueType from = compose_type_of(&reader->composer, input);
+    ValueType to = result->type->leaves[index].type;
+    if (type_bits(from) == type_bits(to))
+        input = cg_compose_reinterpret(&reader->composer, input, to);
+    else if (from == TYPE_INTEGER(type_bits(from)) && to == TYPE_INTEGER(type_bits(to)))
+        input = cg_compose_resize(&reader->composer, input, to, false);
+    else
+        READER_FAIL(reader, "an input of this inline assembly is tied to an output of another size");
+    value_set_leaf(reader, result, index, input);
+}
+
+// With no instructions, an output holds the input that is tied to it, or nothing in particular. The constraints look
+// like "=r,=*m,0,r,~{memory}": outputs come first, and one with a star is an argument, not a result.
+static SourceValue expand_empty_assembly(IrReader *reader, const CallSite *site, const char *constraints) {
+    SourceValue result = site->result ? cg_value_undefined(reader, site->result) : (SourceValue){0};
+    ARRAY(uint32_t) result_of_output = {0};
+    uint32_t results = 0;
+    uint32_t arguments = 0;
+    for (const char *at = constraints; *at; at += *at == ',') {
+        bool is_result = at[0] == '=' && at[1] != '*';
+        if (at[0] == '=')
+            ARRAY_PUSH(reader->arena, result_of_output, is_result ? results : UINT32_MAX);
+        results += is_result;
+        if (!is_result && at[0] != '~') {
+            NodeId input = pass_through_barrier(reader, site, arguments++);
+            unsigned long output = strtoul(at, NULL, 10);
+            if (cg_hexadecimal_digit(at[0]) < 10 && output < result_of_output.count &&
+                result_of_output.items[output] != UINT32_MAX)
+                set_assembly_output(reader, &result, result_of_output.items[output], input);
+        }
+        at += strcspn(at, ",");
+    }
+    if (!arguments)
+        cg_compose_node(&reader->composer, (Node){.op = OP_BARRIER}, NULL, 0);
+    return result;
+}
+
+static SourceValue read_assembly(IrReader *reader, CallSite *site) {
+    Lexer *lexer = &reader->lexer;
+    cg_read_flags(reader);
+    Span text = lexer_take(lexer, TOKEN_STRING).text;
+    const char *instructions = cg_arena_text(reader->arena, text.text, text.length);
+    instructions += strspn(instructions, " \t\r\n");
+    if (*instructions) {
+        Span first = {instructions, (uint32_t)strcspn(instructions, "\r\n")};
+        READER_FAIL(reader, "inline assembly is not supported unless it is empty: \"%.*s\"", SPAN_ARGUMENTS(first));
+    }
+    lexer_expect(lexer, ',');
+    Span constraints = lexer_take(lexer, TOKEN_STRING).text;
+    read_arguments(reader, site);
+    read_call_attributes(reader, site, false);
+    return expand_empty_assembly(reader, site, cg_arena_text(reader->arena, constraints.text, constraints.length));
+}
+
+// ---- Functions and intrinsics ----
+
+static SourceValue read_intrinsic_call(IrReader *reader, CallSite *site, const struct Intrinsic *intrinsic) {
+    bool ignored = cg_intrinsic_is_ignored(intrinsic);
+    if (ignored && reader->lexer.token.kind == '(')
+        cg_lexer_skip_brackets(&reader->lexer);
+    else
+        read_arguments(reader, site);
+    read_call_attributes(reader, site, ignored);
+    if (ignored)
+        return site->result ? cg_value_undefined(reader, site->result) : (SourceValue){0};
+    return cg_intrinsic_expand(reader, intrinsic, site->result, site->arguments.items, site->arguments.count);
+}
+
+static SourceValue finish_call(IrReader *reader, const CallSite *site, NodeId callee, TokenKind word) {
+    NodeId *operands = cg_arena_reserve(reader->arena, (size_t)site->parameters.count + 1, sizeof *operands);
+    uint32_t count = 0;
+    operands[count++] = callee;
+    for (uint32_t i = 0; i < site->arguments.count; i++) {
+        SourceValue value = site->arguments.items[i].value;
+        for (uint32_t leaf = 0; leaf < value.type->leaf_count; leaf++)
+            operands[count++] = value_leaf(reader, value, leaf);
+    }
+    ParameterList results = {0};
+    if (site->result)
+        cg_add_parameters(reader, &results, site->result, &site->result_attributes);
+    bool wants_tail = word == WORD_TAIL && !(reader->attributes & FUNCTION_MAKES_NO_TAIL_CALLS);
+    Call call = {.signature = {site->parameters.items, results.items, site->parameters.count, results.count,
+                               site->written && site->written->variadic, site->result_attributes.convention},
+                 .may_be_tail = wants_tail || word == WORD_MUSTTAIL,
+                 .must_be_tail = word == WORD_MUSTTAIL,
+                 .never_returns = site->attributes & FUNCTION_NEVER_RETURNS};
+    NodeId id = cg_add_call(reader, call, operands);
+    reader->composer.function->calls_returns_twice |= (site->attributes & FUNCTION_RETURNS_TWICE) != 0;
+    if (!site->result)
+        return (SourceValue){0};
+    if (site->result_attributes.alignment && results.count == 1)
+        function_node(reader->composer.function, id + 1)->alignment =
+            (uint8_t)bits_trailing_zeros(site->result_attributes.alignment);
+    SourceValue value = cg_value_of_type(reader, site->result);
+    for (uint32_t i = 0; i < results.count; i++)
+        value_set_leaf(reader, &value, i, id + 1 + i);
+    return value;
+}
+
+// The optimiser calls bcmp where memcmp is only compared with zero. A few words are quicker compared in place.
+static bool is_short_comparison(const IrReader *reader, const CallSite *site, NodeId callee) {
+    enum { MOST_WORDS = 4 };
+    const Node *node = compose_look(&reader->composer, callee);
+    if (site->arguments.count != 3 || node->op != OP_SYMBOL || site->attributes & FUNCTION_IS_NOT_BUILT_IN ||
+        strcmp(module_symbol(reader->context, node->detail)->name, "bcmp") != 0)
+        return false;
+    const CallArgument *arguments = site->arguments.items;
+    if (!site->result || site->result->kind != SOURCE_INTEGER || arguments[0].value.type->kind != SOURCE_POINTER ||
+        arguments[1].value.type->kind != SOURCE_POINTER || arguments[2].value.type->kind != SOURCE_INTEGER)
+        return false;
+    const Node *size = compose_look(&reader->composer, arguments[2].value.node);
+    return size->op == OP_CONSTANT && size->value > 0 &&
+           size->value <= MOST_WORDS * reader->context->machine->pointer_bits / 8;
+}
+
+static SourceValue compare_in_place(IrReader *reader, const CallSite *site) {
+    Composer *composer = &reader->composer;
+    const CallArgument *arguments = site->arguments.items;
+    ValueType type = TYPE_INTEGER(8 * compose_look(composer, arguments[2].value.node)->value);
+    NodeId left = cg_compose_load(composer, (Node){0}, type, arguments[0].value.node);
+    NodeId right = cg_compose_load(composer, (Node){0}, type, arguments[1].value.node);
+    NodeId differ = cg_compose_binary(composer, OP_SETNE, left, right);
+    return (SourceValue){site->result, cg_compose_resize(composer, differ, site->result->value, false)};
+}
+
+SourceValue cg_read_call(IrReader *reader, TokenKind word) {
+    Lexer *lexer = &reader->lexer;
+    if (word != WORD_CALL)
+        lexer_expect(lexer, WORD_CALL);
+    CallSite site = {.result_attributes = cg_read_value_attributes(reader)};
+    SourceType *result = cg_source_type_read(reader->types, lexer);
+    if (result->kind == SOURCE_FUNCTION) {
+        site.written = result;
+        result = result->element;
+    }
+    // An intrinsic that is not supported is named before any type that it brings along.
+    const Global *global = lexer->token.kind == TOKEN_GLOBAL ? cg_read_global(reader) : NULL;
+    site.result = result->kind == SOURCE_VOID ? NULL : cg_source_type_for_values(reader->types, lexer, result);
+    if (global && global->intrinsic)
+        return read_intrinsic_call(reader, &site, global->intrinsic);
+    if (!global && lexer_accept(lexer, WORD_ASM))
+        return read_assembly(reader, &site);
+
+    NodeId callee = global ? cg_global_address(reader, global)
+                           : cg_read_value(reader, cg_value_of_type(reader, reader->types->pointer).type).node;
+    const Node *node = compose_look(&reader->composer, callee);
+    site.attributes = global ? global->attributes : 0;
+    if (node->op == OP_SYMBOL && module_symbol(reader->context, node->detail)->returns_twice)
+        site.attributes |= FUNCTION_RETURNS_TWICE;
+    read_arguments(reader, &site);
+    read_call_attributes(reader, &site, false);
+    if (word != WORD_MUSTTAIL && is_short_comparison(reader, &site, callee))
+        return compare_in_place(reader, &site);
+    return finish_call(reader, &site, callee, word);
+}

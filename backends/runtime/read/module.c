@@ -1,0 +1,389 @@
+// Adds a file to the module. IR may use anything before it is defined, so the first step only skims: it reads types and
+// attribute groups, links each symbol by name, and notes where the rest of it is. The second step goes back to the
+// initialisers and the headers of functions. Bodies are left for cg_function_read.
+#include "read/reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAXIMUM_FILE_SIZE = 1 << 30 };
+
+// What the second step needs of a symbol.
+typedef struct {
+    Global *global;
+    TokenKind word; // define, declare, global, constant, alias or ifunc
+    Span name;
+    TextPlace rest;
+    bool initialised, wins;
+} PendingSymbol;
+
+typedef struct {
+    IrReader reader;
+    ARRAY(PendingSymbol) pending;
+} Skimmer;
+
+static bool is_reserved(Span name) {
+    return name.length > 5 && memcmp(name.text, "llvm.", 5) == 0;
+}
+
+static const char *read_name(IrReader *reader, Span name) {
+    if (!name.length || memchr(name.text, '\0', name.length))
+        READER_FAIL(reader, "a name cannot be empty or hold a NUL");
+    return cg_arena_text(&reader->context->module_arena, name.text, name.length);
+}
+
+// ---- The first step ----
+
+// Gives whether an initialiser will follow, if this is data.
+static bool read_linkage(Lexer *lexer, Symbol *symbol) {
+    bool initialised = true;
+    for (;; cg_lexer_skip_word(lexer)) {
+        switch (lexer->token.kind) {
+        case WORD_PRIVATE:
+        case WORD_APPENDING: symbol->linkage = LINKAGE_PRIVATE; break;
+        case WORD_INTERNAL: symbol->linkage = LINKAGE_INTERNAL; break;
+        case WORD_COMMON: symbol->linkage = LINKAGE_COMMON; break;
+        case WORD_WEAK:
+        case WORD_WEAK_ODR:
+        case WORD_LINKONCE:
+        case WORD_LINKONCE_ODR: symbol->linkage = LINKAGE_WEAK; break;
+        case WORD_EXTERN_WEAK: symbol->linkage = LINKAGE_WEAK; // fall through
+        case WORD_EXTERNAL: initialised = false;               // fall through
+        case WORD_AVAILABLE_EXTERNALLY: symbol->defined = false; break;
+        case WORD_HIDDEN: symbol->visibility = VISIBILITY_HIDDEN; break;
+        case WORD_PROTECTED: symbol->visibility = VISIBILITY_PROTECTED; break;
+        case WORD_DSO_LOCAL: symbol->local = true; break;
+        case WORD_THREAD_LOCAL: symbol->per_thread = true; break;
+        case TOKEN_WORD:
+        case TOKEN_METADATA: break;
+        default: return initialised;
+        }
+    }
+}
+
+static void add_global(Skimmer *skimmer, Symbol symbol, Token name, PendingSymbol pending) {
+    IrReader *reader = &skimmer->reader;
+    CgArena *arena = &reader->context->module_arena;
+    bool internal = symbol.linkage == LINKAGE_INTERNAL || symbol.linkage == LINKAGE_PRIVATE;
+    bool may_be_absent = !symbol.defined && symbol.linkage == LINKAGE_WEAK;
+    if (internal && !symbol.defined)
+        READER_FAIL(reader, "@%.*s is internal, so it needs a definition", SPAN_ARGUMENTS(name.text));
+    symbol.local |= internal || (symbol.visibility != VISIBILITY_DEFAULT && !may_be_absent);
+    symbol.file = reader->file->name;
+    symbol.line = name.place.line;
+
+    pending.name = (Span){read_name(reader, name.text), name.text.length};
+    // \01 asks that no prefix be added. An assembler would take a name that is a number for a local label.
+    symbol.name = pending.name.text + (pending.name.text[0] == '\1' && pending.name.length > 1);
+    if (name.numbered && internal)
+        symbol.name = "unnamed";
+    NameEntry *entry = cg_name_table_enter(&reader->file->globals, arena, pending.name);
+    if (entry->pointer)
+        READER_FAIL(reader, "@%s is declared twice in this file", pending.name.text);
+    entry->pointer = pending.global = ARENA_NEW(arena, Global, 1);
+    pending.global->indirect = pending.word == WORD_IFUNC;
+    if (pending.global->indirect)
+        return;
+    pending.global->symbol = cg_module_link(reader->context, symbol, &pending.wins);
+    ARRAY_PUSH(reader->arena, skimmer->pending, pending);
+}
+
+static void skim_data(Skimmer *skimmer) {
+    Lexer *lexer = &skimmer->reader.lexer;
+    Token name = lexer_take(lexer, TOKEN_GLOBAL);
+    lexer_expect(lexer, '=');
+    Symbol symbol = {.defined = true};
+    PendingSymbol pending = {.initialised = read_linkage(lexer, &symbol)};
+    pending.word = lexer->token.kind;
+    if (pending.word == WORD_ADDRSPACE)
+        LEXER_FAIL(lexer, "data in another address space is not supported");
+    if (pending.word < WORD_GLOBAL || pending.word > WORD_IFUNC)
+        cg_lexer_unexpected(lexer, "'global', 'constant' or 'alias'");
+    cg_lexer_advance(lexer);
+    pending.rest = lexer->token.place;
+    symbol.kind = pending.word == WORD_ALIAS ? SYMBOL_ALIAS : SYMBOL_DATA;
+    symbol.constant = pending.word == WORD_CONSTANT;
+    symbol.defined |= pending.word == WORD_ALIAS;
+    add_global(skimmer, symbol, name, pending);
+    cg_lexer_skip_statement(lexer, false);
+}
+
+static void skim_function(Skimmer *skimmer) {
+    IrReader *reader = &skimmer->reader;
+    Lexer *lexer = &reader->lexer;
+    PendingSymbol pending = {.word = lexer->token.kind};
+    bool has_body = pending.word == WORD_DEFINE;
+    cg_lexer_advance(lexer);
+    Symbol symbol = {.kind = SYMBOL_FUNCTION, .defined = has_body};
+    TextPlace start = lexer->token.place;
+    read_linkage(lexer, &symbol);
+    while (lexer->token.kind != TOKEN_GLOBAL && lexer_on_same_line(lexer))
+        cg_lexer_advance(lexer);
+    Token name = lexer_take(lexer, TOKEN_GLOBAL);
+    pending.rest = lexer->token.place;
+    if (lexer->token.kind != '(')
+        cg_lexer_missing(lexer, '(');
+    if (symbol.defined) {
+        symbol.source = ARENA_NEW(&reader->context->module_arena, FunctionSource, 1);
+        *symbol.source = (FunctionSource){.file = reader->file, .start = start};
+    }
+    if (!is_reserved(name.text))
+        add_global(skimmer, symbol, name, pending);
+    cg_lexer_skip_statement(lexer, has_body);
+    if (symbol.source)
+        symbol.source->line_count = lexer->token.place.line - start.line;
+}
+
+static void read_attribute_group(IrReader *reader) {
+    Lexer *lexer = &reader->lexer;
+    Span name = lexer_take(lexer, TOKEN_GROUP).text;
+    name.text = read_name(reader, name);
+    lexer_expect(lexer, '=');
+    lexer_expect(lexer, '{');
+    uint32_t attributes = 0;
+    while (lexer->token.kind != '}' && lexer->token.kind != TOKEN_END)
+        attributes |= cg_read_function_attribute(reader);
+    lexer_expect(lexer, '}');
+    cg_name_table_enter(&reader->file->groups, &reader->context->module_arena, name)->number = attributes;
+}
+
+// Only !{!"branch_weights", i32 TAKEN, i32 NOT_TAKEN} matters. Newer IR has a second string, which tells the origin.
+static void skim_metadata(IrReader *reader) {
+    Lexer *lexer = &reader->lexer;
+    Span name = lexer_take(lexer, TOKEN_METADATA).text;
+    static const char opening[] = "!{!\"branch_weights\"";
+    const char *value = lexer->after.at + strspn(lexer->after.at, " \t");
+    if (lexer->token.kind != '=' || strncmp(value, opening, sizeof opening - 1) != 0) {
+        cg_lexer_skip_statement(lexer, false);
+        return;
+    }
+    float weights[2] = {0};
+    uint32_t count = 0;
+    for (; lexer->token.kind != '}' && lexer->token.kind != TOKEN_END; cg_lexer_advance(lexer)) {
+        if (lexer->token.kind == TOKEN_INTEGER && count++ < 2)
+            weights[count - 1] = (float)(uint32_t)lexer->token.number + 0.001F;
+    }
+    lexer_expect(lexer, '}');
+    if (count == 2)
+        cg_name_table_enter(&reader->file->weights, &reader->context->module_arena, name)->chance =
+            weights[0] / (weights[0] + weights[1]);
+}
+
+static void skim_statement(Skimmer *skimmer) {
+    IrReader *reader = &skimmer->reader;
+    Lexer *lexer = &reader->lexer;
+    lexer->line = lexer->token.place.line;
+    switch (lexer->token.kind) {
+    case TOKEN_GLOBAL: skim_data(skimmer); break;
+    case TOKEN_LOCAL: cg_type_table_read_definition(reader->types, lexer); break;
+    case TOKEN_METADATA: skim_metadata(reader); break;
+    case WORD_DEFINE:
+    case WORD_DECLARE: skim_function(skimmer); break;
+    case WORD_ATTRIBUTES:
+        cg_lexer_advance(lexer);
+        read_attribute_group(reader);
+        break;
+    case WORD_TARGET:
+        cg_lexer_advance(lexer);
+        if (!lexer_accept(lexer, WORD_DATALAYOUT)) {
+            cg_lexer_skip_statement(lexer, false);
+            break;
+        }
+        lexer_expect(lexer, '=');
+        cg_type_table_read_layout(reader->types, lexer);
+        break;
+    case WORD_MODULE: LEXER_FAIL(lexer, "assembly at file scope (module asm) is not supported");
+    case WORD_SOURCE_FILENAME:
+    case TOKEN_COMDAT:
+    case '^': cg_lexer_skip_statement(lexer, false); break;
+    default: cg_lexer_unexpected(lexer, "a declaration or a definition of LLVM IR");
+    }
+}
+
+// ---- The second step ----
+
+// Reads the section and the alignment among what follows an initialiser or a list of parameters, into `placement`.
+static uint32_t read_trailer(IrReader *reader, Symbol *placement, bool has_body) {
+    Lexer *lexer = &reader->lexer;
+    uint32_t attributes = 0;
+    while (has_body ? lexer->token.kind != '{' && lexer->token.kind != TOKEN_END : lexer_on_same_line(lexer)) {
+        if (lexer_accept(lexer, WORD_SECTION)) {
+            Span name = lexer_take(lexer, TOKEN_STRING).text;
+            placement->section = name.length ? read_name(reader, name) : NULL;
+        } else if (lexer_accept(lexer, WORD_ALIGN)) {
+            placement->alignment = cg_read_alignment(reader, false);
+        } else {
+            attributes |= cg_read_function_attribute(reader);
+        }
+    }
+    return attributes;
+}
+
+// The handler's address, as data in the section that the machine has for its vector.
+static void add_vector(IrReader *reader, SymbolId handler, uint32_t number) {
+    Context *context = reader->context;
+    const char *stem = context->machine->calls->vector_section;
+    if (!stem || !*stem)
+        return;
+    if (number > LARGEST_VECTOR)
+        READER_FAIL(reader, "the number of an interrupt vector is %d at most", LARGEST_VECTOR);
+    size_t size = strlen(stem) + sizeof "4294967295";
+    char *section = cg_arena_reserve(&context->module_arena, size, 1);
+    (void)snprintf(section, size, "%s%" PRIu32, stem, number);
+    DataFixup address = {.symbol = handler, .size = context->machine->pointer_bits / 8};
+    SymbolId id = cg_module_add_private(context, SYMBOL_DATA, "vector");
+    Symbol *vector = module_symbol(context, id);
+    vector->section = section;
+    vector->constant = vector->retained = true;
+    vector->size = address.size;
+    ARRAY_PUSH(&context->module_arena, vector->fixups, address);
+}
+
+static void finish_function(IrReader *reader, const PendingSymbol *pending) {
+    Symbol placement = {0};
+    cg_lexer_skip_brackets(&reader->lexer);
+    uint32_t attributes = read_trailer(reader, &placement, pending->word == WORD_DEFINE);
+    Symbol *symbol = module_symbol(reader->context, pending->global->symbol);
+    pending->global->attributes = attributes;
+    symbol->returns_twice |= (attributes & FUNCTION_RETURNS_TWICE) != 0;
+    if (pending->wins) {
+        symbol->source->attributes = attributes;
+        symbol->section = placement.section;
+        symbol->alignment = placement.alignment;
+        if (attributes >> FUNCTION_VECTOR_SHIFT)
+            add_vector(reader, pending->global->symbol, (attributes >> FUNCTION_VECTOR_SHIFT) - 1);
+    }
+}
+
+static void finish_alias(IrReader *reader, const PendingSymbol *pending) {
+    Lexer *lexer = &reader->lexer;
+    cg_source_type_read(reader->types, lexer);
+    lexer_expect(lexer, ',');
+    if (lexer->token.kind < WORD_ADD) // an expression goes without its type
+        cg_require_type(reader, cg_source_type_read(reader->types, lexer), reader->types->pointer);
+    DataFixup target = cg_read_linkable(reader, reader->types->pointer);
+    if (!target.symbol || target.relative_to || !module_symbol(reader->context, target.symbol)->defined)
+        READER_FAIL(reader, "an alias must stand for a place in something that is defined");
+    Symbol *symbol = module_symbol(reader->context, pending->global->symbol);
+    symbol->target = target.symbol;
+    symbol->offset = target.addend;
+}
+
+// Each entry is { i32 priority, ptr function, ptr key }.
+static void add_structors(IrReader *reader, const Symbol *table, const SourceType *type, bool before_main) {
+    Module *module = reader->context->module;
+    const SourceType *entry = type->element;
+    if (type->kind != SOURCE_ARRAY || entry->kind != SOURCE_STRUCT || entry->count < 2 ||
+        entry->fields[0].type->value != TYPE_INTEGER(32))
+        READER_FAIL(reader, "a list of constructors or destructors cannot be %s", cg_source_type_name(type).text);
+    for (uint32_t i = 0; i < table->fixups.count; i++) {
+        const DataFixup *fixup = &table->fixups.items[i];
+        if (fixup->offset % entry->size != entry->fields[1].offset)
+            continue;
+        Structor structor = {fixup->symbol, 0};
+        uint64_t start = fixup->offset - entry->fields[1].offset;
+        for (uint32_t byte = 0; byte < 4 && start + byte < table->byte_count; byte++)
+            structor.priority |= (uint32_t)table->bytes[start + byte]
+                                 << 8 * (reader->context->machine->big_endian ? 3 - byte : byte);
+        if (before_main)
+            ARRAY_PUSH(&reader->context->module_arena, module->constructors, structor);
+        else
+            ARRAY_PUSH(&reader->context->module_arena, module->destructors, structor);
+    }
+}
+
+// Data named llvm.* speaks to the compiler, and is no part of the program: it stays as a declaration that nothing uses.
+static void obey_reserved(IrReader *reader, const PendingSymbol *pending, const SourceType *type) {
+    Symbol *table = module_symbol(reader->context, pending->global->symbol);
+    if (cg_span_is(pending->name, "llvm.global_ctors") || cg_span_is(pending->name, "llvm.global_dtors"))
+        add_structors(reader, table, type, cg_span_is(pending->name, "llvm.global_ctors"));
+    if (cg_span_is(pending->name, "llvm.used") || cg_span_is(pending->name, "llvm.compiler.used")) {
+        for (uint32_t i = 0; i < table->fixups.count; i++)
+            module_symbol(reader->context, table->fixups.items[i].symbol)->retained = true;
+    }
+    *table = (Symbol){.name = table->name, .kind = SYMBOL_DATA};
+}
+
+static void finish_data(IrReader *reader, const PendingSymbol *pending) {
+    Lexer *lexer = &reader->lexer;
+    SymbolId id = pending->global->symbol;
+    Symbol *symbol = module_symbol(reader->context, id);
+    // Common definitions merge, to the largest size and alignment.
+    bool defines = pending->wins || (symbol->linkage == LINKAGE_COMMON && pending->initialised);
+    if (!defines && pending->initialised)
+        return;
+    SourceType *type = defines ? cg_read_sized_type(reader) : cg_source_type_read(reader->types, lexer);
+    if (defines) {
+        symbol->size = type->size > symbol->size ? type->size : symbol->size;
+        if (pending->wins)
+            cg_read_initialiser(reader, id, type);
+    }
+    if (pending->wins && lexer_on_same_line(lexer) && lexer->token.kind != ',' && lexer->token.kind != TOKEN_GROUP &&
+        lexer->token.kind != TOKEN_ATTACHMENT)
+        cg_lexer_unexpected(lexer, "the end of the initialiser");
+
+    bool is_aligned = defines && type->alignment > reader->context->machine->ignored_alignment;
+    Symbol placement = {.alignment = is_aligned ? type->alignment : defines};
+    read_trailer(reader, &placement, false);
+    symbol = module_symbol(reader->context, id);
+    if (pending->wins)
+        symbol->section = placement.section;
+    if ((defines || !symbol->defined) && placement.alignment > symbol->alignment)
+        symbol->alignment = placement.alignment;
+    if (pending->wins && is_reserved(pending->name))
+        obey_reserved(reader, pending, type);
+}
+
+// Makes each alias name something that is not an alias.
+static void flatten_alias(Context *context, SymbolId id) {
+    Symbol *alias = module_symbol(context, id);
+    for (uint32_t steps = 0; module_symbol(context, alias->target)->kind == SYMBOL_ALIAS; steps++) {
+        const Symbol *next = module_symbol(context, alias->target);
+        if (steps == MAXIMUM_NESTING)
+            cg_fail_at(&context->failure, alias->line, "the alias @%s leads to itself, or through more than %d others",
+                       alias->name, MAXIMUM_NESTING);
+        alias->offset = (int64_t)((uint64_t)alias->offset + (uint64_t)next->offset);
+        alias->target = next->target;
+    }
+}
+
+static void finish_symbols(Skimmer *skimmer) {
+    IrReader *reader = &skimmer->reader;
+    for (uint32_t i = 0; i < skimmer->pending.count; i++) {
+        const PendingSymbol *pending = &skimmer->pending.items[i];
+        cg_lexer_seek(&reader->lexer, pending->rest);
+        if (pending->word == WORD_DEFINE || pending->word == WORD_DECLARE)
+            finish_function(reader, pending);
+        else if (pending->word != WORD_ALIAS)
+            finish_data(reader, pending);
+        else if (pending->wins)
+            finish_alias(reader, pending);
+    }
+    for (uint32_t i = 0; i < skimmer->pending.count; i++) {
+        if (skimmer->pending.items[i].word == WORD_ALIAS && skimmer->pending.items[i].wins)
+            flatten_alias(reader->context, skimmer->pending.items[i].global->symbol);
+    }
+}
+
+void cg_module_read(Context *context, const char *file, const char *text, size_t length) {
+    CgArena *arena = &context->module_arena;
+    IrFile *source = ARENA_NEW(arena, IrFile, 1);
+    context->failure.file = source->name = cg_arena_text(arena, file, strlen(file));
+    source->end = text + length;
+    if (length > MAXIMUM_FILE_SIZE)
+        cg_fail_at(&context->failure, 0, "the file is too large: the limit is 1 GiB");
+    if (strncmp(text, "BC\xc0\xde", 4) == 0)
+        cg_fail_at(&context->failure, 0, "this is LLVM bitcode, not text; add -S to clang's options, or run llvm-dis");
+    if (!strchr(text, '\n') && strchr(text, '\r')) // the first comment would hide the whole file
+        cg_fail_at(&context->failure, 0, "lines must end with LF or CR LF, not with CR alone");
+    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
+        text += 3;
+    cg_type_table_start(&source->types, context);
+
+    Skimmer skimmer = {0};
+    cg_reader_start(&skimmer.reader, context, source, (TextPlace){text, 1}, 0);
+    while (skimmer.reader.lexer.token.kind != TOKEN_END)
+        skim_statement(&skimmer);
+    finish_symbols(&skimmer);
+}

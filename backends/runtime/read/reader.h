@@ -1,0 +1,202 @@
+// What the files that read IR text share. Nothing outside ir/ includes this.
+//
+// read_module.c indexes a file and read_data.c fills in its initialisers. Later read_function.c reads one body, with
+// a file for each family of instructions. All of them take their operands from read_value.c.
+#ifndef CG_READ_READER_H
+#define CG_READ_READER_H
+
+#include "ir/compose.h"
+#include "read/lexer.h"
+#include "read/source_type.h"
+
+typedef struct ModuleIndex {
+    Lexicon lexicon;
+    NameTable symbols; // by their unique names
+    uint32_t next_suffix;
+    uint64_t initialised_bytes;
+} ModuleIndex;
+
+typedef enum {
+    FUNCTION_NEVER_RETURNS = 1 << 0,
+    FUNCTION_RETURNS_TWICE = 1 << 1,
+    FUNCTION_KEEPS_FRAME_POINTER = 1 << 2,
+    FUNCTION_KEEPS_FRAME_POINTER_IF_CALLING = 1 << 3,
+    FUNCTION_MAKES_NO_TAIL_CALLS = 1 << 4,
+    FUNCTION_NAKED = 1 << 5,
+    FUNCTION_INTERRUPT = 1 << 6,
+    FUNCTION_HAS_PREFIX = 1 << 7,
+    FUNCTION_IS_NOT_BUILT_IN = 1 << 8, // it may have a library function's name and another meaning
+} FunctionAttribute;
+
+// The bits of the attributes from here up hold 1 + the number of a handler's interrupt vector, or 0.
+enum { FUNCTION_VECTOR_SHIFT = 16, LARGEST_VECTOR = 9999 };
+
+// What one file means by a name with @.
+typedef struct {
+    SymbolId symbol;
+    uint32_t attributes;               // FunctionAttribute
+    const struct Intrinsic *intrinsic; // instead of a symbol
+    bool indirect;                     // an ifunc
+} Global;
+
+typedef struct {
+    const char *name, *end;
+    TypeTable types;
+    NameTable globals; // to a Global
+    NameTable groups;  // to the attributes
+    NameTable weights; // of metadata, to the chance that a branch is taken
+} IrFile;
+
+// A block whose address is taken.
+typedef struct {
+    Token name;
+    SymbolId symbol;
+} AddressedBlock;
+
+typedef struct FunctionSource {
+    IrFile *file;
+    TextPlace start; // after `define`
+    uint32_t line_count;
+    uint32_t attributes;
+    ARRAY(AddressedBlock) addressed;
+    NameTable addressed_by_name;
+} FunctionSource;
+
+// For an aggregate, `node` is where its leaves start in IrReader.leaves. An instruction with no value has no type.
+typedef struct {
+    SourceType *type;
+    NodeId node;
+} SourceValue;
+
+typedef struct {
+    Lexer lexer;
+    Composer composer;
+    Context *context;
+    CgArena *arena; // the function's
+    IrFile *file;
+    TypeTable *types;
+    ARRAY(NodeId) leaves;
+    uint32_t constant_depth; // how many constants are open round what is being read
+
+    // Only within a function.
+    struct Body *body;
+    uint32_t attributes;
+    Span result_name; // of the instruction being read
+    bool in_entry_block, has_lifetimes;
+} IrReader;
+
+#define READER_FAIL(reader, ...) LEXER_FAIL(&(reader)->lexer, __VA_ARGS__)
+
+// ---- module.c ----
+
+// Creates the module if there is none.
+ModuleIndex *cg_module_index(Context *context);
+
+// Gives the symbol that a file's declaration or definition stands for. `*wins` says if it is now the definition.
+SymbolId cg_module_link(Context *context, Symbol symbol, bool *wins);
+
+// ---- read_value.c ----
+
+void cg_reader_start(IrReader *reader, Context *context, IrFile *file, TextPlace place, SymbolId function);
+
+SourceType *cg_read_sized_type(IrReader *reader);
+SourceType *cg_read_value_type(IrReader *reader);
+void cg_require_type(const IrReader *reader, const SourceType *found, const SourceType *expected);
+void cg_require_lane_kind(const IrReader *reader, const SourceType *found, SourceKind kind);
+
+SourceValue cg_read_value(IrReader *reader, SourceType *type);
+SourceValue cg_read_typed_value(IrReader *reader);
+SourceValue cg_read_value_typed_as(IrReader *reader, SourceType *type); // with the type written before it
+Global *cg_read_global(IrReader *reader);
+NodeId cg_global_address(IrReader *reader, const Global *global);
+
+// The brackets round an aggregate or vector constant, and the comma and type before each part.
+void cg_read_aggregate_opening(IrReader *reader, const SourceType *type);
+SourceField cg_read_aggregate_part(IrReader *reader, const SourceType *type, uint64_t index);
+void cg_read_aggregate_closing(IrReader *reader, const SourceType *type);
+Span cg_read_byte_string(IrReader *reader, const SourceType *type);
+
+// A value whose leaves are yet to be set.
+SourceValue cg_value_of_type(IrReader *reader, SourceType *type);
+SourceValue cg_value_undefined(IrReader *reader, SourceType *type);
+
+static inline NodeId value_leaf(const IrReader *reader, SourceValue value, uint32_t index) {
+    return source_type_is_aggregate(value.type) ? reader->leaves.items[value.node + index] : value.node;
+}
+
+static inline void value_set_leaf(IrReader *reader, SourceValue *value, uint32_t index, NodeId node) {
+    *(source_type_is_aggregate(value->type) ? &reader->leaves.items[value->node + index] : &value->node) = node;
+}
+
+// ---- read_number.c ----
+
+// Reads an integer or float literal.
+void cg_read_number(IrReader *reader, const SourceType *type, WideNumber *number);
+
+// The bits of a float type's significand that are stored.
+uint32_t cg_float_fraction_bits(ValueType type);
+
+// ---- read_data.c ----
+
+void cg_read_initialiser(IrReader *reader, SymbolId symbol, SourceType *type);
+
+// Reads a constant that a linker can compute. The offset and the size of the result are not set.
+DataFixup cg_read_linkable(IrReader *reader, SourceType *type);
+
+// ---- read_attributes.c ----
+
+typedef struct {
+    uint16_t flags;                      // ParameterFlag
+    uint32_t alignment, stack_alignment; // in bytes; 0: not stated
+    SourceType *pointee;                 // of byval
+    const char *convention;
+} ValueAttributes;
+
+// Those of a parameter, or all the words that come before the type of a result.
+ValueAttributes cg_read_value_attributes(IrReader *reader);
+
+// Passes over one token or attribute, and gives the FunctionAttribute bits that it stands for.
+uint32_t cg_read_function_attribute(IrReader *reader);
+
+// The number after `align`, in bytes. Only a promise about an address may exceed the limit, and is cut down to it.
+uint32_t cg_read_alignment(IrReader *reader, bool is_promise);
+
+// The NodeFlag bits of the words before an instruction's first type.
+uint8_t cg_read_flags(IrReader *reader);
+
+// ---- Instructions: each is called after its first word ----
+
+NodeId cg_read_local(IrReader *reader, SourceType *type);            // body.c
+SourceValue cg_read_operation(IrReader *reader, TokenKind word);     // read_operation.c; also for constant expressions
+SourceValue cg_read_address_computation(IrReader *reader);           // read_memory.c
+SourceValue cg_read_memory_access(IrReader *reader, TokenKind word); // read_memory.c
+SourceValue cg_read_call(IrReader *reader, TokenKind word);          // read_call.c
+
+// ---- read_call.c ----
+
+typedef ARRAY(Parameter) ParameterList;
+
+void cg_add_parameters(IrReader *reader, ParameterList *list, const SourceType *type,
+                       const ValueAttributes *attributes);
+
+// `operands` starts with the callee. The nodes for the results follow the one that this gives.
+NodeId cg_add_call(IrReader *reader, Call call, const NodeId *operands);
+
+// ---- intrinsics.c ----
+
+typedef struct {
+    SourceValue value;
+    uint32_t alignment; // in bytes; 0: not stated
+} CallArgument;
+
+// NULL if it is not supported.
+const struct Intrinsic *cg_intrinsic_find(Span name);
+
+// Whether it does nothing, so that its arguments need not be read.
+bool cg_intrinsic_is_ignored(const struct Intrinsic *intrinsic);
+
+// `result` is NULL for void.
+SourceValue cg_intrinsic_expand(IrReader *reader, const struct Intrinsic *intrinsic, SourceType *result,
+                                const CallArgument *arguments, uint32_t count);
+
+#endif
