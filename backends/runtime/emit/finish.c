@@ -5,6 +5,7 @@
 #include "late/layout.h"
 #include "late/pairs.h"
 #include "machine/convention.h"
+#include "machine/units.h"
 #include "observer.h"
 #include "regalloc/regalloc.h"
 #include "select/select.h"

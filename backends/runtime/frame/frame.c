@@ -4,6 +4,7 @@
 #include "frame/handlers.h"
 #include "frame/stack_access.h"
 #include "machine/convention.h"
+#include "machine/units.h"
 #include "support/bits.h"
 
 #include <stdlib.h>

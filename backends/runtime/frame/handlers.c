@@ -1,6 +1,7 @@
 #include "frame/handlers.h"
 
 #include "machine/convention.h"
+#include "machine/units.h"
 #include "regalloc/regalloc.h"
 #include "support/bits.h"
 

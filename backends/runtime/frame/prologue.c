@@ -5,6 +5,7 @@
 
 #include "frame/stack_access.h"
 #include "machine/convention.h"
+#include "machine/units.h"
 #include "regalloc/regalloc.h"
 #include "select/select.h"
 #include "support/bits.h"

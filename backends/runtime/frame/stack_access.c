@@ -2,6 +2,7 @@
 
 #include "machine/convention.h"
 #include "machine/evaluate.h"
+#include "machine/units.h"
 #include "regalloc/regalloc.h"
 #include "support/bits.h"
 

@@ -2,6 +2,7 @@
 #include "lower/calls.h"
 
 #include "lower/call_state.h"
+#include "machine/units.h"
 #include "support/bits.h"
 
 // The operands of a lowered call or return, with the register of each.

@@ -2,6 +2,7 @@
 // layout the description must repeat.
 #include "lower/call_state.h"
 
+#include "machine/units.h"
 #include "support/bits.h"
 
 static uint32_t register_count(const SaveArea *area) {

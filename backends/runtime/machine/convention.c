@@ -1,6 +1,7 @@
 // Runs a signature through the rules of the described calling convention.
 #include "machine/convention.h"
 
+#include "machine/units.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -25,20 +26,6 @@ typedef struct {
     uint32_t line;
     Placement placement;
 } ConventionPlacer;
-
-bool cg_units_overlap(const Machine *machine, const uint64_t *units, PhysicalRegister physical) {
-    const RegisterInfo *info = &machine->registers->registers[physical];
-    for (uint32_t i = 0; i < info->unit_count; i++)
-        if (bitset_has(units, info->units[i]))
-            return true;
-    return false;
-}
-
-void cg_units_add(const Machine *machine, uint64_t *units, PhysicalRegister physical) {
-    const RegisterInfo *info = &machine->registers->registers[physical];
-    for (uint32_t i = 0; i < info->unit_count; i++)
-        bitset_add(units, info->units[i]);
-}
 
 const uint64_t *cg_convention_clobbers(const Machine *machine, CgArena *arena) {
     const CallTables *calls = machine->calls;

@@ -2,7 +2,9 @@
 #ifndef CG_MACHINE_CONVENTION_H
 #define CG_MACHINE_CONVENTION_H
 
-#include "ir/function.h"
+#include "machine/context.h"
+#include "machine/signature.h"
+#include "machine/type.h"
 
 // The Signature.convention of a call that the compiler makes for an operation that the machine lacks.
 #define CONVENTION_LIBRARY "library"
@@ -20,7 +22,7 @@ typedef enum {
 // `type` has, from `first_bit` up. The locations of one value are consecutive.
 typedef struct {
     uint32_t value;    // index into the signature's parameters or results
-    uint8_t content;   // LocationContent
+    uint8_t content;   // PassingContent
     uint8_t extension; // OP_SEXT, OP_ZEXT or OP_ANYEXT
     ValueType type;
     uint32_t whole_bits, first_bit;
@@ -53,10 +55,6 @@ uint32_t cg_convention_count_taken(const Machine *machine, const Placement *plac
 
 // The alignment of the copies of values that are passed or returned through memory.
 uint32_t cg_convention_alignment(const Machine *machine, ValueType type);
-
-// Whether a register has a unit in the set, and adding all of its units.
-bool cg_units_overlap(const Machine *machine, const uint64_t *units, PhysicalRegister physical);
-void cg_units_add(const Machine *machine, uint64_t *units, PhysicalRegister physical);
 
 // A bit for each register unit that a call may change.
 const uint64_t *cg_convention_clobbers(const Machine *machine, CgArena *arena);
