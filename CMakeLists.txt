@@ -44,7 +44,7 @@ add_flex_bison_dependency(scanner parser)
 set_source_files_properties(${BISON_parser_OUTPUT_SOURCE} ${FLEX_scanner_OUTPUTS} PROPERTIES COMPILE_OPTIONS
                             "-Wno-conversion;-Wno-sign-compare;-Wno-unused-function;-Wno-unused-but-set-variable")
 
-# Puts the sources under `folder` into the tdc binary, as `name` of backends/embedded.h.
+# Puts the sources under `folder` into the tdc binary, as `name` of tdc/embedded.h.
 function(tdc_embed name folder)
   set(root ${PROJECT_SOURCE_DIR}/${folder})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.c ${root}/*.h ${root}/*.td)
@@ -61,7 +61,7 @@ function(tdc_embed name folder)
 endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS grammar/*.c tdc/*.c)
-file(GLOB backend_sources CONFIGURE_DEPENDS backends/*.c backends/survey/*.c)
+file(GLOB backend_sources CONFIGURE_DEPENDS backends/tables/*.c backends/survey/*.c)
 list(REMOVE_ITEM core_sources ${PROJECT_SOURCE_DIR}/tdc/main.c)
 
 add_library(tdc_core STATIC ${core_sources} ${backend_sources} ${BISON_parser_OUTPUTS} ${FLEX_scanner_OUTPUTS})

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // In the order of the enumeration, which is alphabetical.
-static const char *const names[OPERATOR_COUNT] = {
+static const char *const names[BANG_COUNT] = {
     "!add",          "!and",          "!cast",  "!con",        "!cond",        "!dag",
     "!div",          "!empty",        "!eq",    "!exists",     "!filter",      "!find",
     "!foldl",        "!foreach",      "!ge",    "!getdagarg",  "!getdagname",  "!getdagop",
@@ -18,7 +18,7 @@ static const char *const names[OPERATOR_COUNT] = {
     "!toupper",      "!xor",          "[]",     "[]",          "...",
 };
 
-const char *operator_name(Operator code) {
+const char *bang_name(BangOperator code) {
     return names[code];
 }
 
@@ -26,10 +26,10 @@ static int compare_names(const void *key, const void *entry) {
     return strcmp(key, *(const char *const *)entry);
 }
 
-bool operator_find(const char *name, Operator *code) {
+bool bang_find(const char *name, BangOperator *code) {
     const char *const *entry =
-        (const char *const *)bsearch(name, names, NAMED_OPERATOR_COUNT, sizeof *names, compare_names);
+        (const char *const *)bsearch(name, names, NAMED_BANG_COUNT, sizeof *names, compare_names);
     if (entry)
-        *code = (Operator)(entry - names);
+        *code = (BangOperator)(entry - names);
     return entry != NULL;
 }

@@ -9,14 +9,14 @@
 %define parse.error custom
 %define parse.lac full
 %locations
-%param {Reader *reader}
+%param {SyntaxReader *reader}
 
 %code requires {
 #include "grammar/reader.h"
 }
 
 %code provides {
-int grammar_lex(GRAMMAR_STYPE *value, Location *location, Reader *reader);
+int grammar_lex(GRAMMAR_STYPE *value, Location *location, SyntaxReader *reader);
 }
 
 %code {
@@ -25,7 +25,7 @@ int grammar_lex(GRAMMAR_STYPE *value, Location *location, Reader *reader);
 #define YYMAXDEPTH 4000
 
 #define EXPRESSION(location, what, ...) \
-    expression_new(reader, location, (Expression){.kind = EXPRESSION_##what, __VA_ARGS__})
+    expression_new(reader, location, (SyntaxExpression){.kind = EXPRESSION_##what, __VA_ARGS__})
 #define STATEMENT(location, what, ...) \
     statement_new(reader, location, (Statement){.kind = STATEMENT_##what, __VA_ARGS__})
 #define TYPE(location, what, ...) \
@@ -42,18 +42,18 @@ int grammar_lex(GRAMMAR_STYPE *value, Location *location, Reader *reader);
         yyerrok; \
     } while (0)
 
-static int skip_item(Reader *reader, int token, GRAMMAR_STYPE *value, Location *location, uint32_t depth,
+static int skip_item(SyntaxReader *reader, int token, GRAMMAR_STYPE *value, Location *location, uint32_t depth,
                      bool in_record);
-static void grammar_error(const Location *location, Reader *reader, const char *message);
+static void grammar_error(const Location *location, SyntaxReader *reader, const char *message);
 }
 
 %union {
     int64_t integer;
     bool flag;
-    Operator code;
+    BangOperator code;
     const Name *name;
     TypeSyntax *type;
-    Expression *expression;
+    SyntaxExpression *expression;
     ExpressionList expressions;
     Statement *statement;
     StatementList statements;
@@ -265,7 +265,7 @@ range
     | value '-' value       { $$ = EXPRESSION(@1, RANGE, .operands = expression_chain($1, $3)); }
     | value INTEGER /* 3-5 is scanned as 3 and -5 */
         {
-            Expression *last = EXPRESSION(@2, INTEGER, .integer = (int64_t)(0 - (uint64_t)$2));
+            SyntaxExpression *last = EXPRESSION(@2, INTEGER, .integer = (int64_t)(0 - (uint64_t)$2));
             $$ = EXPRESSION(@1, RANGE, .operands = expression_chain($1, last));
         }
     ;
@@ -291,9 +291,9 @@ simple_value
     | OPERATOR optional_type '(' optional_values ')'
         { $$ = EXPRESSION(@1, OPERATION, .code = (uint8_t)$1, .type = $2, .operands = $4.first); }
     | COND '(' clauses ')'
-        { $$ = EXPRESSION(@1, OPERATION, .code = OPERATOR_COND, .operands = $3.first); }
+        { $$ = EXPRESSION(@1, OPERATION, .code = BANG_COND, .operands = $3.first); }
     | COND '(' clauses ',' ')'
-        { $$ = EXPRESSION(@1, OPERATION, .code = OPERATOR_COND, .operands = $3.first); }
+        { $$ = EXPRESSION(@1, OPERATION, .code = BANG_COND, .operands = $3.first); }
     ;
 
 strings
@@ -337,7 +337,7 @@ static bool starts_definition(int token) {
 
 // Returns the token to go on with. A definition inside a record means that a brace is missing, and then nothing after
 // it can be trusted.
-static int skip_item(Reader *reader, int token, GRAMMAR_STYPE *value, Location *location, uint32_t depth,
+static int skip_item(SyntaxReader *reader, int token, GRAMMAR_STYPE *value, Location *location, uint32_t depth,
                      bool in_record) {
     for (; token != TOKEN_END && reader->brace_depth >= depth; token = grammar_lex(value, location, reader)) {
         if (reader->brace_depth > depth)
@@ -352,7 +352,7 @@ static int skip_item(Reader *reader, int token, GRAMMAR_STYPE *value, Location *
     return token;
 }
 
-static int yyreport_syntax_error(const yypcontext_t *context, Reader *reader) {
+static int yyreport_syntax_error(const yypcontext_t *context, SyntaxReader *reader) {
     yysymbol_kind_t tokens[YYNTOKENS];
     const char *names[YYNTOKENS];
     int count = yypcontext_expected_tokens(context, tokens, YYNTOKENS);
@@ -363,7 +363,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, Reader *reader) {
 }
 
 // Bison calls this only when its stack is full.
-static void grammar_error(const Location *location, Reader *reader, const char *message) {
+static void grammar_error(const Location *location, SyntaxReader *reader, const char *message) {
     (void)message;
     reader_error(reader, *location, "the text is nested too deeply: the limit is %d open tokens", YYMAXDEPTH);
 }

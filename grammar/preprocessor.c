@@ -11,18 +11,18 @@ Directive preprocessor_directive(const char *word) {
     return DIRECTIVE_NONE;
 }
 
-void preprocessor_define(Reader *reader, const Name *macro) {
+void preprocessor_define(SyntaxReader *reader, const Name *macro) {
     map_put(&reader->macros, macro->id, macro);
 }
 
-bool preprocessor_is_live(const Reader *reader) {
+bool preprocessor_is_live(const SyntaxReader *reader) {
     if (!reader->regions.count)
         return true;
     Region region = ARRAY_LAST(&reader->regions);
     return region.outer_is_live && region.test_holds != region.in_else;
 }
 
-void preprocessor_apply(Reader *reader, const Name *macro) {
+void preprocessor_apply(SyntaxReader *reader, const Name *macro) {
     Directive directive = reader->directive;
     Location location = reader->directive_location;
     bool is_live = preprocessor_is_live(reader);
@@ -43,7 +43,7 @@ void preprocessor_apply(Reader *reader, const Name *macro) {
     }
 }
 
-void preprocessor_leave_file(Reader *reader) {
+void preprocessor_leave_file(SyntaxReader *reader) {
     while (reader->regions.count > ARRAY_LAST(&reader->files).outer_regions)
         reader_error(reader, ARRAY_POP(&reader->regions).location, "the file ends before this region's #endif");
 }

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-bool reader_error(Reader *reader, Location location, const char *format, ...) {
+bool reader_error(SyntaxReader *reader, Location location, const char *format, ...) {
     if (reader->stopped)
         return false;
     va_list arguments;
@@ -18,7 +18,7 @@ bool reader_error(Reader *reader, Location location, const char *format, ...) {
     return true;
 }
 
-static void enter_file(Reader *reader, const SourceFile *source) {
+static void enter_file(SyntaxReader *reader, const SourceFile *source) {
     size_t size = (size_t)source->length + 2;
     OpenFile file = {source, memcpy(memory_allocate(size), source->text, size), NULL, reader->regions.count};
     scanner_enter(reader, &file);
@@ -26,7 +26,7 @@ static void enter_file(Reader *reader, const SourceFile *source) {
     reader->line_has_token = false;
 }
 
-static void close_file(Reader *reader) {
+static void close_file(SyntaxReader *reader) {
     OpenFile file = ARRAY_POP(&reader->files);
     scanner_leave(reader, &file, reader->files.count ? &ARRAY_LAST(&reader->files) : NULL);
     free(file.text);
@@ -34,7 +34,7 @@ static void close_file(Reader *reader) {
 
 // After a failed include the rest would only give errors about what the file should have defined, but it is still
 // parsed, so that every missing file is named.
-void reader_include(Reader *reader, const Name *path, Location location) {
+void reader_include(SyntaxReader *reader, const Name *path, Location location) {
     Sources *sources = reader->context.sources;
     if (reader->files.count > MAX_INCLUDE_DEPTH || sources->files.count > MAX_INCLUDES) {
         reader_error(reader, location, "includes go past the limit of %d deep or %d in all; does '%s' include itself?",
@@ -56,7 +56,7 @@ void reader_include(Reader *reader, const Name *path, Location location) {
     }
 }
 
-bool reader_leave_file(Reader *reader) {
+bool reader_leave_file(SyntaxReader *reader) {
     preprocessor_leave_file(reader);
     if (reader->files.count == 1)
         return false;
@@ -64,7 +64,7 @@ bool reader_leave_file(Reader *reader) {
     return true;
 }
 
-int64_t reader_integer(Reader *reader, const char *text, Location location) {
+int64_t reader_integer(SyntaxReader *reader, const char *text, Location location) {
     errno = 0;
     int64_t number = text[0] == '-' ? strtoll(text, NULL, 10) : (int64_t)strtoull(text, NULL, text[1] == 'x' ? 16 : 10);
     if (errno)
@@ -72,7 +72,7 @@ int64_t reader_integer(Reader *reader, const char *text, Location location) {
     return number;
 }
 
-const Name *reader_string(Reader *reader, const char *text, size_t length, Location location) {
+const Name *reader_string(SyntaxReader *reader, const char *text, size_t length, Location location) {
     Text *string = &reader->scratch;
     string->length = 0;
     for (size_t i = 1; i + 1 < length; i++) {
@@ -90,18 +90,18 @@ const Name *reader_string(Reader *reader, const char *text, size_t length, Locat
     return names_intern_bytes(reader->context.names, string->bytes, string->length);
 }
 
-Operator reader_operator(Reader *reader, const char *name, Location location) {
-    Operator code = OPERATOR_ADD;
-    if (!operator_find(name, &code) && reader_error(reader, location, "unknown operator '%s'", name)) {
+BangOperator reader_operator(SyntaxReader *reader, const char *name, Location location) {
+    BangOperator code = BANG_ADD;
+    if (!bang_find(name, &code) && reader_error(reader, location, "unknown operator '%s'", name)) {
         Suggestion suggestion = suggestion_for(name);
-        for (int i = 0; i < NAMED_OPERATOR_COUNT; i++)
-            suggestion_offer(&suggestion, operator_name((Operator)i));
+        for (int i = 0; i < NAMED_BANG_COUNT; i++)
+            suggestion_offer(&suggestion, bang_name((BangOperator)i));
         diagnostics_suggest(reader->context.diagnostics, &suggestion);
     }
     return code;
 }
 
-const Name *reader_join(Reader *reader, const Expression *strings) {
+const Name *reader_join(SyntaxReader *reader, const SyntaxExpression *strings) {
     if (!strings->next)
         return strings->name;
     Text *joined = &reader->scratch;
@@ -111,7 +111,7 @@ const Name *reader_join(Reader *reader, const Expression *strings) {
 }
 
 bool syntax_parse(const SyntaxContext *context, const SourceFile *file, const Statement **statements) {
-    Reader reader = {.context = *context};
+    SyntaxReader reader = {.context = *context};
     for (size_t i = 0; i < context->macro_count; i++)
         preprocessor_define(&reader, names_intern(context->names, context->macros[i]));
     scanner_start(&reader);

@@ -50,10 +50,10 @@ typedef struct {
     uint32_t error_count;
     bool stopped; // nothing more is read or reported
     const Statement *result;
-} Reader;
+} SyntaxReader;
 
 typedef struct {
-    Expression *first, *last;
+    SyntaxExpression *first, *last;
 } ExpressionList;
 
 typedef struct {
@@ -62,34 +62,35 @@ typedef struct {
 } StatementList;
 
 // reader.c
-__attribute__((format(printf, 3, 4))) bool reader_error(Reader *reader, Location location, const char *format, ...);
-void reader_include(Reader *reader, const Name *path, Location location);
-bool reader_leave_file(Reader *reader); // false at the end of the main file
-int64_t reader_integer(Reader *reader, const char *text, Location location);
-const Name *reader_string(Reader *reader, const char *text, size_t length, Location location);
-const Name *reader_join(Reader *reader, const Expression *strings);
-Operator reader_operator(Reader *reader, const char *name, Location location);
+__attribute__((format(printf, 3, 4))) bool reader_error(SyntaxReader *reader, Location location, const char *format,
+                                                        ...);
+void reader_include(SyntaxReader *reader, const Name *path, Location location);
+bool reader_leave_file(SyntaxReader *reader); // false at the end of the main file
+int64_t reader_integer(SyntaxReader *reader, const char *text, Location location);
+const Name *reader_string(SyntaxReader *reader, const char *text, size_t length, Location location);
+const Name *reader_join(SyntaxReader *reader, const SyntaxExpression *strings);
+BangOperator reader_operator(SyntaxReader *reader, const char *name, Location location);
 
 // preprocessor.c
 Directive preprocessor_directive(const char *word);
-void preprocessor_define(Reader *reader, const Name *macro);
-void preprocessor_apply(Reader *reader, const Name *macro); // acts on reader->directive
-bool preprocessor_is_live(const Reader *reader);
-void preprocessor_leave_file(Reader *reader);
+void preprocessor_define(SyntaxReader *reader, const Name *macro);
+void preprocessor_apply(SyntaxReader *reader, const Name *macro); // acts on reader->directive
+bool preprocessor_is_live(const SyntaxReader *reader);
+void preprocessor_leave_file(SyntaxReader *reader);
 
 // syntax.c
-Expression *expression_new(Reader *reader, Location location, Expression model);
-Expression *expression_chain(Expression *first, Expression *rest);
-ExpressionList expression_append(ExpressionList list, Expression *item);
-Statement *statement_new(Reader *reader, Location location, Statement model);
+SyntaxExpression *expression_new(SyntaxReader *reader, Location location, SyntaxExpression model);
+SyntaxExpression *expression_chain(SyntaxExpression *first, SyntaxExpression *rest);
+ExpressionList expression_append(ExpressionList list, SyntaxExpression *item);
+Statement *statement_new(SyntaxReader *reader, Location location, Statement model);
 StatementList statement_append(StatementList list, Statement *item);
-TypeSyntax *type_syntax_new(Reader *reader, Location location, TypeSyntax model);
+TypeSyntax *type_syntax_new(SyntaxReader *reader, Location location, TypeSyntax model);
 
 // syntax_error.c: `expected` holds the tokens' names as the grammar spells them.
-void reader_unexpected(Reader *reader, const char *const *expected, size_t count, bool at_end);
+void reader_unexpected(SyntaxReader *reader, const char *const *expected, size_t count, bool at_end);
 
 // scanner.l
-void scanner_start(Reader *reader);
-void scanner_enter(Reader *reader, OpenFile *file);
-void scanner_leave(Reader *reader, OpenFile *file, const OpenFile *outer);
-void scanner_finish(Reader *reader);
+void scanner_start(SyntaxReader *reader);
+void scanner_enter(SyntaxReader *reader, OpenFile *file);
+void scanner_leave(SyntaxReader *reader, OpenFile *file, const OpenFile *outer);
+void scanner_finish(SyntaxReader *reader);

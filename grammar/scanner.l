@@ -1,6 +1,6 @@
 /* The tokens of TableGen. Includes and preprocessor directives are carried out here, so the parser never sees them. */
 
-%option reentrant bison-bridge bison-locations prefix="scanner_" extra-type="Reader *"
+%option reentrant bison-bridge bison-locations prefix="scanner_" extra-type="SyntaxReader *"
 %option 8bit full never-interactive nodefault noyywrap nounput noinput warn
 
 %top{
@@ -17,7 +17,7 @@
 #define INTERN(text, length) names_intern_bytes(reader->context.names, (text), (size_t)(length))
 #define RESUME() BEGIN(preprocessor_is_live(reader) ? INITIAL : SKIPPING)
 
-static Location location_of(const Reader *reader, const char *text) {
+static Location location_of(const SyntaxReader *reader, const char *text) {
     const OpenFile *file = &ARRAY_LAST(&reader->files);
     return file->source->start + (Location)(text - file->text);
 }
@@ -26,7 +26,7 @@ static Location location_of(const Reader *reader, const char *text) {
 #define NO_PATH "'include' needs the name of a file, in double quotes"
 
 // For errors after which the rest of the text cannot be trusted.
-static int stop(Reader *reader, Location location, const char *message) {
+static int stop(SyntaxReader *reader, Location location, const char *message) {
     reader_error(reader, location, "%s", message);
     reader->stopped = true;
     return TOKEN_END;
@@ -42,7 +42,7 @@ word     [a-zA-Z_0-9]
 in_string ([^"\\\n\r\0]|\\[^\n\r\0])
 
 %%
-    Reader *reader = yyextra;
+    SyntaxReader *reader = yyextra;
     const char *code_start = NULL;
 
 <INITIAL,INCLUDE,MACRO_NAME,DIRECTIVE_END,SKIPPING>{blank}+ ;
@@ -175,7 +175,7 @@ in_string ([^"\\\n\r\0]|\\[^\n\r\0])
 
 %%
 
-int grammar_lex(YYSTYPE *value, YYLTYPE *location, Reader *reader) {
+int grammar_lex(YYSTYPE *value, YYLTYPE *location, SyntaxReader *reader) {
     int token = reader->stopped ? TOKEN_END : scan(value, location, reader->scanner);
     reader->line_has_token = true;
     reader->previous_token_end = reader->token_end;
@@ -186,20 +186,20 @@ int grammar_lex(YYSTYPE *value, YYLTYPE *location, Reader *reader) {
     return token;
 }
 
-void scanner_start(Reader *reader) {
+void scanner_start(SyntaxReader *reader) {
     yylex_init_extra(reader, &reader->scanner);
 }
 
-void scanner_enter(Reader *reader, OpenFile *file) {
+void scanner_enter(SyntaxReader *reader, OpenFile *file) {
     file->buffer = yy_scan_buffer(file->text, (size_t)file->source->length + 2, reader->scanner);
 }
 
-void scanner_leave(Reader *reader, OpenFile *file, const OpenFile *outer) {
+void scanner_leave(SyntaxReader *reader, OpenFile *file, const OpenFile *outer) {
     if (outer)
         yy_switch_to_buffer(outer->buffer, reader->scanner);
     yy_delete_buffer(file->buffer, reader->scanner);
 }
 
-void scanner_finish(Reader *reader) {
+void scanner_finish(SyntaxReader *reader) {
     yylex_destroy(reader->scanner);
 }

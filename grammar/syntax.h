@@ -51,9 +51,9 @@ typedef enum {
     EXPRESSION_NAMED_ARGUMENT, // [name, value]
 } ExpressionKind;
 
-typedef struct Expression {
+typedef struct SyntaxExpression {
     uint8_t kind; // ExpressionKind
-    uint8_t code; // Operator
+    uint8_t code; // a BangOperator
     bool trailing_comma;
     Location location;
     union {
@@ -61,9 +61,9 @@ typedef struct Expression {
         const Name *name;
         const TypeSyntax *type;
     };
-    struct Expression *operands;
-    struct Expression *next;
-} Expression;
+    struct SyntaxExpression *operands;
+    struct SyntaxExpression *next;
+} SyntaxExpression;
 
 typedef enum {
     STATEMENT_CLASS,       // name, parameters, parents, body
@@ -88,11 +88,11 @@ typedef struct Statement {
     bool has_braces, has_field_keyword;
     const Name *name;
     const TypeSyntax *type;
-    const Expression *value;
+    const SyntaxExpression *value;
     union {
-        const Expression *parents;
-        const Expression *ranges;
-        const Expression *message;
+        const SyntaxExpression *parents;
+        const SyntaxExpression *ranges;
+        const SyntaxExpression *message;
     };
     union {
         const struct Statement *parameters;
@@ -114,5 +114,5 @@ typedef struct {
 // Returns false if the text has errors, all of which it reports.
 bool syntax_parse(const SyntaxContext *context, const SourceFile *file, const Statement **statements);
 
-uint32_t expression_count(const Expression *first);
-Location expression_start(const Expression *expression); // the location of `a.b` is that of b; this is that of a
+uint32_t expression_count(const SyntaxExpression *first);
+Location expression_start(const SyntaxExpression *expression); // the location of `a.b` is that of b; this is that of a

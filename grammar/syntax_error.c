@@ -42,7 +42,7 @@ static void describe(Text *out, Tokens expected) {
     }
 }
 
-void reader_unexpected(Reader *reader, const char *const *expected, size_t count, bool at_end) {
+void reader_unexpected(SyntaxReader *reader, const char *const *expected, size_t count, bool at_end) {
     enum { LONGEST_QUOTE = 40 };
     const Sources *sources = reader->context.sources;
     Tokens tokens = {expected, count};

@@ -1,16 +1,16 @@
 // The tdc command: reads a description and carries out one action on it.
-#include "backends/embedded.h"
-#include "backends/generate.h"
-#include "backends/print_records.h"
-#include "backends/read_convention.h"
 #include "backends/survey/gaps.h"
 #include "backends/survey/report.h"
-#include "backends/tables.h"
+#include "backends/tables/tables.h"
+#include "tdc/embedded.h"
+#include "tdc/generate.h"
 #include "tdc/lint/lint.h"
 #include "tdc/options.h"
+#include "tdc/records/print_records.h"
 #include "tdc/records/records.h"
 #include "tdc/support/depfile.h"
 #include "tdc/support/file.h"
+#include "tdc/target/convention.h"
 #include "tdc/target/fields.h"
 
 #include <errno.h>

@@ -12,5 +12,5 @@ foreach(file IN LISTS FILES)
   string(APPEND entries "{\"${file}\",\n\"${text}\", ${length}},\n")
 endforeach()
 list(LENGTH FILES count)
-file(WRITE "${OUTPUT}" "#include \"backends/embedded.h\"\n\nstatic const BuiltinFile files[] = {\n${entries}};\n\n"
+file(WRITE "${OUTPUT}" "#include \"tdc/embedded.h\"\n\nstatic const BuiltinFile files[] = {\n${entries}};\n\n"
                        "const EmbeddedFolder ${NAME} = {files, ${count}};\n")

@@ -22,7 +22,7 @@ typedef struct {
     Probes probes;
     Map reported;        // by the hash of a gap's kind
     const char *changes; // to the default features, as `cg --features` takes them
-} Search;
+} GapSearch;
 
 FeatureSet gaps_default_features(const Machine *machine) {
     FeatureSet features = 0;
@@ -53,7 +53,7 @@ static uint64_t kind_of(const char *reason) {
     return hash;
 }
 
-static bool report(Search *search, Place place, const char *reason) {
+static bool report(GapSearch *search, Place place, const char *reason) {
     uint64_t kind = kind_of(reason);
     if (map_get(&search->reported, kind))
         return false;
@@ -63,7 +63,7 @@ static bool report(Search *search, Place place, const char *reason) {
                                *search->changes ? ", " : "", reason);
 }
 
-static bool compiles(Search *search, uint32_t first, uint32_t count) {
+static bool compiles(GapSearch *search, uint32_t first, uint32_t count) {
     CgSource sources[BATCH_SIZE];
     for (uint32_t i = 0; i < count; i++) {
         const char *text = search->probes.list.items[first + i].text;
@@ -72,7 +72,7 @@ static bool compiles(Search *search, uint32_t first, uint32_t count) {
     return cg_compile(search->cg, sources, count, &(CgOptions){.features = search->changes}) != NULL;
 }
 
-static void try_alone(Search *search, uint32_t index) {
+static void try_alone(GapSearch *search, uint32_t index) {
     Place place = search->target->record->place;
     if (compiles(search, index, 1) || !report(search, place, gaps_reason(cg_error(search->cg))))
         return;
@@ -82,7 +82,7 @@ static void try_alone(Search *search, uint32_t index) {
     text_free(&example);
 }
 
-static void try_probes(Search *search) {
+static void try_probes(GapSearch *search) {
     for (uint32_t first = 0; first < search->probes.list.count; first += BATCH_SIZE) {
         uint32_t left = search->probes.list.count - first;
         uint32_t count = left < BATCH_SIZE ? left : BATCH_SIZE;
@@ -93,7 +93,7 @@ static void try_probes(Search *search) {
 }
 
 static void check_route(void *context, const Route *route) {
-    Search *search = context;
+    GapSearch *search = context;
     if (!route->stranded)
         return;
     const RegisterTables *tables = search->machine->registers;
@@ -107,7 +107,7 @@ static void check_route(void *context, const Route *route) {
     report(search, records_def(search->target->records, name)->place, reason);
 }
 
-static void try_features(Search *search, FeatureSet features) {
+static void try_features(GapSearch *search, FeatureSet features) {
     const Machine *machine = search->machine;
     Text changes = {0};
     for (uint32_t i = 0; i < machine->feature_count; i++)
@@ -125,7 +125,7 @@ void gaps_report(const Machine *machine, const Selection *selection, bool is_tho
     const Target *target = selection->terms.target;
     if (!diagnostics_enabled(diagnostics, CHECK_COMPLETENESS))
         return;
-    Search search = {.machine = machine, .target = target, .diagnostics = diagnostics, .cg = cg_new(machine)};
+    GapSearch search = {.machine = machine, .target = target, .diagnostics = diagnostics, .cg = cg_new(machine)};
     if (!search.cg)
         memory_exhausted();
     probes_make(&search.probes, selection, machine, is_thorough);

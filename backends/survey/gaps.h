@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/runtime/machine/tables.h"
-#include "tdc/types/selection.h"
+#include "tdc/rules/selection.h"
 
 // With the default features. A thorough search has more probes, and also tries no feature, each alone and all.
 void gaps_report(const Machine *machine, const Selection *selection, bool is_thorough, Diagnostics *diagnostics);

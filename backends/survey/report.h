@@ -2,8 +2,8 @@
 #pragma once
 
 #include "backends/runtime/machine/tables.h"
+#include "tdc/rules/selection.h"
 #include "tdc/support/text.h"
-#include "tdc/types/selection.h"
 
 void report_write(Text *out, const Machine *machine, const Selection *selection);
 

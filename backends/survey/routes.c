@@ -8,7 +8,7 @@ typedef struct {
     Context context;
     RouteVisitor *visit;
     void *visitor;
-} Survey;
+} RouteWalk;
 
 // Either register may be 0, for the stack.
 static Opcode direct_move(AllocationCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits) {
@@ -43,8 +43,8 @@ static PhysicalRegister moved_part(AllocationCache *cache, const TypeFacts *type
 }
 
 // The steps are those of the first member that needs two, or else of the first.
-static void visit_stack_route(Survey *survey, Route route) {
-    AllocationCache *cache = cg_banks_cache(&survey->context);
+static void visit_stack_route(RouteWalk *walk, Route route) {
+    AllocationCache *cache = cg_banks_cache(&walk->context);
     const TypeFacts *type = cg_banks_type(cache, route.type);
     const ClassInfo *class = &cache->tables->classes[route.from | route.to];
     for (uint32_t i = class->order_count; i-- > 0 && !route.stranded;) {
@@ -55,11 +55,11 @@ static void visit_stack_route(Survey *survey, Route route) {
         if (route.stranded || steps[1] || !route.steps[1])
             memcpy(route.steps, steps, sizeof steps);
     }
-    survey->visit(survey->visitor, &route);
+    walk->visit(walk->visitor, &route);
 }
 
-static void visit_copy_route(Survey *survey, Route route) {
-    AllocationCache *cache = cg_banks_cache(&survey->context);
+static void visit_copy_route(RouteWalk *walk, Route route) {
+    AllocationCache *cache = cg_banks_cache(&walk->context);
     const TypeFacts *type = cg_banks_type(cache, route.type);
     const ClassInfo *from = &cache->tables->classes[route.from], *to = &cache->tables->classes[route.to];
     PhysicalRegister target = to->order[to->order_count > 1 && to->order[0] == from->order[0]];
@@ -67,7 +67,7 @@ static void visit_copy_route(Survey *survey, Route route) {
         return;
     find_steps(cache, moved_part(cache, type, target), moved_part(cache, type, from->order[0]), type->bits,
                route.steps);
-    survey->visit(survey->visitor, &route);
+    walk->visit(walk->visitor, &route);
 }
 
 static bool is_in_use(const Context *context, const Nonterminal *bank) {
@@ -83,35 +83,35 @@ static bool is_in_use(const Context *context, const Nonterminal *bank) {
     return false;
 }
 
-static void visit_type(Survey *survey, const TypeInfo *type) {
+static void visit_type(RouteWalk *walk, const TypeInfo *type) {
     ClassId classes[MAXIMUM_SLOTS];
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < type->nonterminal_count; slot++) {
-        const Nonterminal *bank = &survey->context.machine->nonterminals[type->first_nonterminal + slot];
-        if (is_in_use(&survey->context, bank))
+        const Nonterminal *bank = &walk->context.machine->nonterminals[type->first_nonterminal + slot];
+        if (is_in_use(&walk->context, bank))
             classes[count++] = bank->register_class;
     }
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t k = 0; k < count; k++)
-            visit_copy_route(survey, (Route){.type = type->type, .from = classes[i], .to = classes[k]});
-        visit_stack_route(survey, (Route){.type = type->type, .from = classes[i]});
-        visit_stack_route(survey, (Route){.type = type->type, .to = classes[i]});
+            visit_copy_route(walk, (Route){.type = type->type, .from = classes[i], .to = classes[k]});
+        visit_stack_route(walk, (Route){.type = type->type, .from = classes[i]});
+        visit_stack_route(walk, (Route){.type = type->type, .to = classes[i]});
     }
 }
 
-static bool visit_types(Survey *survey) {
-    if (setjmp(survey->context.failure.exit))
+static bool visit_types(RouteWalk *walk) {
+    if (setjmp(walk->context.failure.exit))
         return false;
-    for (uint32_t i = 0; i < survey->context.machine->type_count; i++)
-        visit_type(survey, &survey->context.machine->types[i]);
+    for (uint32_t i = 0; i < walk->context.machine->type_count; i++)
+        visit_type(walk, &walk->context.machine->types[i]);
     return true;
 }
 
 bool routes_visit(const Machine *machine, FeatureSet features, RouteVisitor *visit, void *visitor) {
-    Survey survey = {.context = {.machine = machine, .features = features}, .visit = visit, .visitor = visitor};
-    Context *context = &survey.context;
+    RouteWalk walk = {.context = {.machine = machine, .features = features}, .visit = visit, .visitor = visitor};
+    Context *context = &walk.context;
     context->module_arena.failure = context->function_arena.failure = &context->failure;
-    bool done = visit_types(&survey);
+    bool done = visit_types(&walk);
     cg_arena_release(&context->module_arena);
     cg_arena_release(&context->function_arena);
     return done;

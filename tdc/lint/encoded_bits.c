@@ -150,9 +150,9 @@ static bool collide(const VariantEncoding *left, const VariantEncoding *right) {
 typedef struct {
     const Lint *lint;
     bool *reported; // by instruction
-} Search;
+} ClashSearch;
 
-static void compare_pairs(Search *search, const VariantEncoding *const *group, uint32_t count) {
+static void compare_pairs(ClashSearch *search, const VariantEncoding *const *group, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const TargetInstruction *later = group[i]->variant->instruction;
         for (uint32_t j = 0; j < count && !search->reported[later->id]; j++) {
@@ -171,7 +171,7 @@ static void compare_pairs(Search *search, const VariantEncoding *const *group, u
 }
 
 // Splits the group at each bit that all its members fix, so that few pairs are left to compare.
-static void search_group(Search *search, const VariantEncoding **group, uint32_t count) {
+static void search_group(ClashSearch *search, const VariantEncoding **group, uint32_t count) {
     for (uint32_t bit = 0; bit < ENCODING_BIT_LIMIT && count > 1; bit++) {
         uint32_t zeros = 0, fixed = 0;
         for (; fixed < count && encoded_bit_is_fixed(group[fixed]->bits[bit]); fixed++) {
@@ -196,7 +196,7 @@ void check_same_encodings(const Lint *lint) {
     for (uint32_t i = 0; i < encodings.count; i++)
         if (!encodings.items[i]->is_alias)
             ARRAY_PUSH(&group, encodings.items[i]);
-    Search search = {lint, memory_zeroed(lint->target->instructions.count + 1, sizeof(bool))};
+    ClashSearch search = {lint, memory_zeroed(lint->target->instructions.count + 1, sizeof(bool))};
     search_group(&search, group.items, group.count);
     free(search.reported);
     ARRAY_FREE(&group);

@@ -13,9 +13,9 @@ typedef struct {
     uint32_t top; // the highest of them, plus one
 } EncodedField;
 
-typedef ARRAY(EncodedField) Encoding;
+typedef ARRAY(EncodedField) EncodedFields;
 
-static void add_field(Encoding *encoding, const char *name, int64_t top) {
+static void add_field(EncodedFields *encoding, const char *name, int64_t top) {
     uint32_t i = 0;
     while (i < encoding->count && encoding->items[i].name != name && strcmp(encoding->items[i].name, name) != 0)
         i++;
@@ -25,7 +25,7 @@ static void add_field(Encoding *encoding, const char *name, int64_t top) {
         encoding->items[i].top = (uint32_t)top;
 }
 
-static void add_bits(Encoding *encoding, const Value *value) {
+static void add_bits(EncodedFields *encoding, const Value *value) {
     if (value->kind == VALUE_VARIABLE) {
         add_field(encoding, value->text->text, 1);
     } else if (value->kind == VALUE_BIT_OF && value->items[0]->kind == VALUE_VARIABLE) {
@@ -44,7 +44,7 @@ static void add_bits(Encoding *encoding, const Value *value) {
 }
 
 // Leaves `encoding` empty, and returns false, if the instruction has none.
-static bool read_encoding(const TargetInstruction *instruction, Encoding *encoding) {
+static bool read_encoding(const TargetInstruction *instruction, EncodedFields *encoding) {
     const Value *bits = record_get(instruction->record, "Inst");
     encoding->count = 0;
     if (!bits || bits->kind == VALUE_UNSET || instruction->is_faulty || field_flag(instruction->record, "isPseudo"))
@@ -58,7 +58,7 @@ static const TargetOperand *operand_of(const TargetInstruction *instruction, con
     return signature_find(&instruction->signature, field->name, strcspn(field->name, "."));
 }
 
-static const EncodedField *field_of(const TargetInstruction *instruction, const Encoding *encoding,
+static const EncodedField *field_of(const TargetInstruction *instruction, const EncodedFields *encoding,
                                     const TargetOperand *operand) {
     for (uint32_t i = 0; operand && i < encoding->count; i++) {
         const TargetOperand *encoded = operand_of(instruction, &encoding->items[i]);
@@ -76,7 +76,7 @@ static bool may_stay_open(const Target *target, const Record *record, const char
 
 void check_encoding_fields(const Lint *lint) {
     const Target *target = lint->target;
-    Encoding encoding = {0};
+    EncodedFields encoding = {0};
     for (uint32_t i = 0; i < target->instructions.count; i++) {
         const TargetInstruction *instruction = target->instructions.items[i];
         read_encoding(instruction, &encoding);
@@ -95,7 +95,7 @@ void check_encoding_fields(const Lint *lint) {
 
 void check_encoded_operands(const Lint *lint) {
     const Target *target = lint->target;
-    Encoding encoding = {0};
+    EncodedFields encoding = {0};
     for (uint32_t i = 0; i < target->instructions.count; i++) {
         const TargetInstruction *instruction = target->instructions.items[i];
         const Record *record = instruction->record;
@@ -147,7 +147,7 @@ static bool is_finished_elsewhere(const TargetInstruction *instruction, const En
 }
 
 static void check_immediate(const Target *target, const TypedPattern *pattern, const Tree *constant, const Tree *output,
-                            Encoding *encoding) {
+                            EncodedFields *encoding) {
     const TargetSignature *signature = output->kind == TREE_INSTRUCTION ? &output->instruction->signature : NULL;
     if (!signature)
         return;
@@ -171,7 +171,7 @@ static void check_immediate(const Target *target, const TypedPattern *pattern, c
 }
 
 static void check_immediates(const Target *target, const TypedPattern *pattern, const Tree *tree, const Tree *parent,
-                             Encoding *encoding) {
+                             EncodedFields *encoding) {
     if (tree->predicates)
         return; // its C++ may look at anything below
     if (!tree->child_count && tree->name && has_opcode(tree, "ISD::Constant") &&
@@ -182,7 +182,7 @@ static void check_immediates(const Target *target, const TypedPattern *pattern, 
 }
 
 void check_immediate_widths(const Lint *lint) {
-    Encoding encoding = {0};
+    EncodedFields encoding = {0};
     for (uint32_t i = 0; i < lint->rules->pattern_count; i++)
         check_immediates(lint->target, &lint->rules->patterns[i], lint->rules->patterns[i].pattern, NULL, &encoding);
     ARRAY_FREE(&encoding);

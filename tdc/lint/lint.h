@@ -1,7 +1,7 @@
 // The checks that `tdc --lint` runs on a description whose types have been inferred. docs/lint.md explains each.
 #pragma once
 
-#include "tdc/types/selection.h"
+#include "tdc/rules/selection.h"
 
 #define CHECK_COMPLETENESS "completeness"
 

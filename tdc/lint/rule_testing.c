@@ -68,7 +68,7 @@ typedef struct {
     Map pools;    // by what decides them
     Deeds wanted; // by the pattern
     Text difference;
-} Tester;
+} RuleTester;
 
 static void print_transfer(Text *out, const Deeds *deeds) {
     static const char *const verbs[] = {"goes on", "jumps", "calls", "makes a tail call", "returns", "traps"};
@@ -77,7 +77,7 @@ static void print_transfer(Text *out, const Deeds *deeds) {
         text_format(out, "%s 0x%" PRIx64, deeds->transfer == TRANSFER_CALL ? "" : " to", deeds->destination);
 }
 
-static void compare_bytes(Tester *tester, const Deeds *writer) {
+static void compare_bytes(RuleTester *tester, const Deeds *writer) {
     const TestMachine *machine = &tester->machine;
     for (uint32_t i = 0; i < writer->stores.count && !tester->difference.length; i++) {
         uint64_t address = writer->stores.items[i].address;
@@ -90,7 +90,7 @@ static void compare_bytes(Tester *tester, const Deeds *writer) {
     }
 }
 
-static void compare_deeds(Tester *tester) {
+static void compare_deeds(RuleTester *tester) {
     const Deeds *wanted = &tester->wanted, *found = &tester->machine.deeds;
     Text *out = &tester->difference;
     if (wanted->transfer != found->transfer || wanted->destination != found->destination) {
@@ -107,7 +107,7 @@ static void compare_deeds(Tester *tester) {
 }
 
 // False if the pattern asks for nothing on these inputs.
-static bool run_pattern(Tester *tester, Expectation *expected) {
+static bool run_pattern(RuleTester *tester, Expectation *expected) {
     TestMachine *machine = &tester->machine;
     const SelectionRule *rule = machine->rule;
     Question guard = {.semantics = &machine->semantics, .inputs = machine->inputs};
@@ -128,7 +128,7 @@ static bool run_pattern(Tester *tester, Expectation *expected) {
 }
 
 // Leaves what is wrong, if anything, in `difference`.
-static void run_output(Tester *tester, const Expectation *expected) {
+static void run_output(RuleTester *tester, const Expectation *expected) {
     TestMachine *machine = &tester->machine;
     const TargetType *type = machine->rule->pattern->type;
     machine_reset(machine);
@@ -145,7 +145,7 @@ static void run_output(Tester *tester, const Expectation *expected) {
 
 // ---- One rule ----
 
-static const Pool *pool_of(Tester *tester, const Binding *binding) {
+static const Pool *pool_of(RuleTester *tester, const RuleVariable *binding) {
     Semantics *semantics = &tester->machine.semantics;
     const Term *guard = tester->machine.rule->guard;
     uint64_t key = hash_mix(hash_pointer(hash_pointer(0, binding->accepts), guard), binding->type->size);
@@ -160,10 +160,10 @@ static const Pool *pool_of(Tester *tester, const Binding *binding) {
 }
 
 // Names the inputs, and finds the constants that each can be.
-static void prepare_inputs(Tester *tester, const Pool **pools) {
+static void prepare_inputs(RuleTester *tester, const Pool **pools) {
     TestMachine *machine = &tester->machine;
     for (uint32_t i = 0; i < machine->rule->variable_count; i++) {
-        const Binding *binding = &machine->rule->variables[i];
+        const RuleVariable *binding = &machine->rule->variables[i];
         Input *input = &machine->inputs[i];
         bool is_drawn = binding->kind != BINDING_STEP && binding->kind != BINDING_LABEL;
         *input = (Input){.type = is_drawn ? binding->type : NULL, .value = {{0x100 * (i + 1)}}};
@@ -191,7 +191,7 @@ static void draw_inputs(TestMachine *machine, const Pool *const *pools) {
     }
 }
 
-static void test_rule(Tester *tester, const SelectionRule *rule) {
+static void test_rule(RuleTester *tester, const SelectionRule *rule) {
     TestMachine *machine = &tester->machine;
     Semantics *semantics = &machine->semantics;
     machine->rule = rule;
@@ -221,7 +221,7 @@ static void test_rule(Tester *tester, const SelectionRule *rule) {
 }
 
 void check_rules_against_effects(const Lint *lint) {
-    Tester tester = {0};
+    RuleTester tester = {0};
     machine_start(&tester.machine, lint);
     // In the order of the description. A rule's commuted copies follow it, and share its variables.
     const Selection *selection = lint->selection;

@@ -19,21 +19,21 @@ typedef struct {
     Input inputs[MOST_OPERANDS];
     uint32_t trials; // so far, at all types
     Text difference;
-} Tester;
+} ExpansionTester;
 
 typedef struct {
     const TargetType *items[8];
     uint32_t count;
-} Candidates;
+} CandidateTypes;
 
 static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
     if (term_is(term, "variable"))
-        return ((Tester *)semantics)->inputs[term->value].value;
+        return ((ExpansionTester *)semantics)->inputs[term->value].value;
     semantics->obstacle = "it calls a routine";
     return (Datum){0};
 }
 
-static const TargetType *actual_type(const Tester *tester, const TargetType *type) {
+static const TargetType *actual_type(const ExpansionTester *tester, const TargetType *type) {
     const Target *target = tester->lint->target;
     if (type == &expansion_operand_type || type == &expansion_result_type)
         return type == &expansion_operand_type ? tester->operand_type : tester->result_type;
@@ -43,7 +43,7 @@ static const TargetType *actual_type(const Tester *tester, const TargetType *typ
                                     : type;
 }
 
-static const Term *instantiate(Tester *tester, const Term *term) {
+static const Term *instantiate(ExpansionTester *tester, const Term *term) {
     const Term *children[EXPANSION_ARGUMENT_LIMIT] = {0};
     Term instance = *term;
     instance.type = actual_type(tester, term->type);
@@ -58,7 +58,7 @@ static const Term *instantiate(Tester *tester, const Term *term) {
     return term_intern(&tester->terms, instance);
 }
 
-static const Term *operation_of(Tester *tester) {
+static const Term *operation_of(ExpansionTester *tester) {
     const Term *operands[MOST_OPERANDS];
     for (uint32_t i = 0; i < tester->expansion->operand_count; i++)
         operands[i] = term_leaf(&tester->terms, "variable", tester->operand_type, i);
@@ -68,13 +68,13 @@ static const Term *operation_of(Tester *tester) {
                                               .children = operands});
 }
 
-static bool guard_holds(Tester *tester) {
+static bool guard_holds(ExpansionTester *tester) {
     Question question = {
         .semantics = &tester->semantics, .inputs = tester->inputs, .width = tester->operand_type->element->size};
     return !tester->expansion->guard || inputs_answer(&question, tester->expansion->guard);
 }
 
-static void run_trials(Tester *tester, uint32_t wanted) {
+static void run_trials(ExpansionTester *tester, uint32_t wanted) {
     Semantics *semantics = &tester->semantics;
     const TypedExpansion *expansion = tester->expansion;
     if (expansion->guard && !term_has(expansion->guard, "variable") && !guard_holds(tester))
@@ -106,10 +106,11 @@ static void run_trials(Tester *tester, uint32_t wanted) {
 }
 
 // What a type that is left open may be. One that relies on rules is never odd, nor wider than a register.
-static Candidates candidates_for(const Tester *tester, const TargetType *given, bool is_float, uint32_t lanes) {
+static CandidateTypes candidates_for(const ExpansionTester *tester, const TargetType *given, bool is_float,
+                                     uint32_t lanes) {
     if (given)
-        return (Candidates){{given}, 1};
-    Candidates candidates = {0};
+        return (CandidateTypes){{given}, 1};
+    CandidateTypes candidates = {0};
     bool is_free = !tester->expansion->needs[0] && !is_float && !lanes;
     for (uint32_t bits = is_float ? 32 : 8; bits <= (is_free ? 128 : 64); bits *= 2)
         if ((candidates.items[candidates.count] = target_find_type(tester->lint->target, is_float, bits, lanes)))
@@ -119,22 +120,22 @@ static Candidates candidates_for(const Tester *tester, const TargetType *given, 
     return candidates;
 }
 
-static bool is_possible(const Tester *tester) {
+static bool is_possible(const ExpansionTester *tester) {
     const char *op = tester->expansion->op;
     uint32_t from = tester->operand_type->element->size, to = tester->result_type->element->size;
     return (strcmp(op, "fpextend") != 0 || from < to) && (strcmp(op, "fpround") != 0 || from > to) &&
            (strcmp(op, "bswap") != 0 || from % 16 == 0);
 }
 
-static void run_at_each_type(Tester *tester, uint32_t trials) {
+static void run_at_each_type(ExpansionTester *tester, uint32_t trials) {
     const TypedExpansion *expansion = tester->expansion;
     const TargetType *result = expansion->result->type;
     bool result_is_open = result == &expansion_result_type;
-    Candidates operands = candidates_for(tester, expansion->operand_type, expansion->takes_floats, result->lanes);
+    CandidateTypes operands = candidates_for(tester, expansion->operand_type, expansion->takes_floats, result->lanes);
     for (uint32_t i = 0; i < operands.count; i++) {
         tester->operand_type = operands.items[i];
-        Candidates results = candidates_for(tester, result_is_open ? NULL : actual_type(tester, result),
-                                            expansion->gives_floats, tester->operand_type->lanes);
+        CandidateTypes results = candidates_for(tester, result_is_open ? NULL : actual_type(tester, result),
+                                                expansion->gives_floats, tester->operand_type->lanes);
         for (uint32_t k = 0; k < results.count; k++) {
             tester->result_type = results.items[k];
             if (is_possible(tester))
@@ -151,7 +152,7 @@ static bool defines_routine(const Term *result) {
                                        term_is(result->children[1], "constant"));
 }
 
-static void test_expansion(Tester *tester, const TypedExpansion *expansion) {
+static void test_expansion(ExpansionTester *tester, const TypedExpansion *expansion) {
     Semantics *semantics = &tester->semantics;
     tester->expansion = expansion;
     semantics->obstacle = NULL;
@@ -171,9 +172,9 @@ static void test_expansion(Tester *tester, const TypedExpansion *expansion) {
 }
 
 void testing_check_expansions(const Lint *lint) {
-    Tester tester = {.semantics = {.target = lint->target, .leaf = evaluate_leaf},
-                     .lint = lint,
-                     .terms = {.target = lint->target, .diagnostics = lint->diagnostics}};
+    ExpansionTester tester = {.semantics = {.target = lint->target, .leaf = evaluate_leaf},
+                              .lint = lint,
+                              .terms = {.target = lint->target, .diagnostics = lint->diagnostics}};
     const Expansions *expansions = &lint->selection->expansions;
     for (uint32_t i = expansions->count; i-- > 0;)
         if (!defines_routine(expansions->items[i].result))

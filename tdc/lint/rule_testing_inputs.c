@@ -86,22 +86,22 @@ typedef struct {
     const Term *accepts;
     uint32_t width;
     ARRAY(int64_t) numbers;
-} Search;
+} ConstantSearch;
 
-static void try_number(Search *search, Number candidate) {
+static void try_number(ConstantSearch *search, Number candidate) {
     int64_t number = (int64_t)number_sign_extend(candidate, search->width);
     if (formula_accepts(search->accepts, number))
         ARRAY_PUSH(&search->numbers, number);
 }
 
-static void try_round(Search *search, Number centre) {
+static void try_round(ConstantSearch *search, Number centre) {
     for (Number candidate = centre - 2; candidate != centre + 3; candidate++) {
         try_number(search, candidate);
         try_number(search, -candidate);
     }
 }
 
-static void try_named(Search *search, const Term *term) {
+static void try_named(ConstantSearch *search, const Term *term) {
     if (term && term_is(term, "constant"))
         try_round(search, (Number)term->value);
     for (uint32_t i = 0; term && i < term->child_count; i++)
@@ -114,7 +114,7 @@ static int rising(const void *left, const void *right) {
 }
 
 Pool inputs_find_pool(Semantics *semantics, const Term *accepts, const Term *hints, uint32_t width) {
-    Search search = {.accepts = accepts, .width = width < 64 ? width : 64};
+    ConstantSearch search = {.accepts = accepts, .width = width < 64 ? width : 64};
     for (int number = -SMALL_NUMBERS; number <= SMALL_NUMBERS; number++)
         try_number(&search, (Number)number);
     for (uint32_t bit = 0; bit < search.width; bit++)

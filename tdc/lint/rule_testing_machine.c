@@ -82,8 +82,9 @@ static uint32_t place_in(const TargetClass *class, const TargetType *type) {
 
 static const TargetClass *class_of_register(const TestMachine *machine, const TargetRegister *reg,
                                             const TargetType *type) {
-    const Goal *goal = type && type->size < reg->size ? goal_of_register(machine->lint->selection, reg, type) : NULL;
-    return goal ? goal->bank : NULL;
+    const SelectionNonterminal *nonterminal =
+        type && type->size < reg->size ? nonterminal_of_register(machine->lint->selection, reg, type) : NULL;
+    return nonterminal ? nonterminal->bank : NULL;
 }
 
 static Held read_register(TestMachine *machine, const TargetRegister *reg, const TargetType *type) {
@@ -356,17 +357,18 @@ static Held run_form(TestMachine *machine, const Term *term, const TargetMode *m
 }
 
 static Held run_variable(TestMachine *machine, const Term *term) {
-    const Binding *binding = &machine->rule->variables[term->value];
+    const RuleVariable *binding = &machine->rule->variables[term->value];
     const Input *input = &machine->inputs[term->value];
     if (binding->kind == BINDING_STEP)
         return machine->steps[term->value];
     if (binding->kind == BINDING_CONSTANT)
         return (Held){.is_number = true, .number = input->number};
-    if (binding->kind != BINDING_GOAL)
+    if (binding->kind != BINDING_NONTERMINAL)
         return (Held){.is_symbol = true, .number = (int64_t)input->value.words[0]};
-    if (binding->goal->flag)
-        write_register(machine, binding->goal->flag, &input->value);
-    return hold(machine, &input->value, binding->type, binding->goal->bank, class_width(binding->goal->bank));
+    if (binding->nonterminal->flag)
+        write_register(machine, binding->nonterminal->flag, &input->value);
+    return hold(machine, &input->value, binding->type, binding->nonterminal->bank,
+                class_width(binding->nonterminal->bank));
 }
 
 static int64_t relocate(void *context, const Term *leaf) {
@@ -429,7 +431,7 @@ static Held run_set(TestMachine *machine, const Term *term) {
 }
 
 static Held run_materialise(TestMachine *machine, const Term *term) {
-    const TargetClass *bank = machine->lint->selection->goals[term->value].bank;
+    const TargetClass *bank = machine->lint->selection->nonterminals[term->value].bank;
     Datum value = semantics_constant(&machine->semantics, term->type, run(machine, term->children[0], NULL).number);
     return hold(machine, &value, term->type, bank, class_width(bank));
 }

@@ -4,7 +4,14 @@
 
 #include "tdc/lint/rule_testing.h"
 
-typedef enum { TRANSFER_NONE, TRANSFER_JUMP, TRANSFER_CALL, TRANSFER_TAIL, TRANSFER_RETURN, TRANSFER_TRAP } Transfer;
+typedef enum {
+    TRANSFER_NONE,
+    TRANSFER_JUMP,
+    TRANSFER_CALL,
+    TRANSFER_TAIL,
+    TRANSFER_RETURN,
+    TRANSFER_TRAP
+} ControlTransfer;
 
 typedef struct {
     uint64_t address;
@@ -14,7 +21,7 @@ typedef struct {
 // What a side has done, besides giving a value.
 typedef struct {
     ARRAY(StoredByte) stores; // in order
-    Transfer transfer;
+    ControlTransfer transfer;
     uint64_t destination;
     bool has_fence;
 } Deeds;

@@ -4,7 +4,7 @@
 // depends on them is soon caught with a wrong value.
 #pragma once
 
-#include "tdc/types/term.h"
+#include "tdc/rules/term.h"
 
 __extension__ typedef unsigned __int128 Number;
 

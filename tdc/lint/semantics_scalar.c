@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-__extension__ typedef __int128 Signed;
+__extension__ typedef __int128 SignedLane;
 
 // ---- Helpers for the table ----
 
@@ -89,7 +89,7 @@ static Number to_integer(ScalarOperation *operation, double p, bool is_signed) {
     double limit = ldexp(1, (int)operation->type->size - is_signed);
     if (!(trunc(p) < limit && trunc(p) >= (is_signed ? -limit : 0)))
         return undefined(operation);
-    return is_signed ? (Number)(Signed)p : (Number)trunc(p);
+    return is_signed ? (Number)(SignedLane)p : (Number)trunc(p);
 }
 
 // Which of two zeros is the lesser is left open.
@@ -176,7 +176,7 @@ bool semantics_can_compute(const ScalarOperator *op, const ScalarOperation *oper
 
 static Number compute_float(OperatorCode code, ScalarOperation *operation) {
     Number x = operation->a;
-    Signed a = (Signed)number_sign_extend(x, operation->operand_type->size);
+    SignedLane a = (SignedLane)number_sign_extend(x, operation->operand_type->size);
     bool single = operation->type->size == 32;
     double p = semantics_read_float(operation->operand_type, operation->a);
     double q = semantics_read_float(operation->operand_type, operation->b);
@@ -191,7 +191,7 @@ Number semantics_compute(const ScalarOperator *op, ScalarOperation *operation) {
     uint32_t width = operation->operand_type->size;
     Number x = operation->a, y = operation->b, z = operation->c;
     Number all = number_mask(width), top = all ^ all >> 1;
-    Signed a = (Signed)number_sign_extend(x, width), b = (Signed)number_sign_extend(y, width);
+    SignedLane a = (SignedLane)number_sign_extend(x, width), b = (SignedLane)number_sign_extend(y, width);
     switch (op->code) {
         FOR_EACH_BIT_OPERATOR(OPERATOR_CASE)
     default: return compute_float(op->code, operation);

@@ -9,7 +9,7 @@ static _Noreturn void abandon_with_declaration(Evaluator *evaluator, const Templ
     evaluator_abandon(evaluator);
 }
 
-static uint32_t find_named_parameter(Evaluator *evaluator, const Template *template, const Expression *label) {
+static uint32_t find_named_parameter(Evaluator *evaluator, const Template *template, const SyntaxExpression *label) {
     if (label->kind != EXPRESSION_IDENTIFIER && label->kind != EXPRESSION_STRING)
         EVALUATOR_FAIL(evaluator, expression_start(label), "the name of a parameter is needed before '='");
     for (uint32_t i = 0; i < template->parameter_count; i++)
@@ -23,8 +23,9 @@ static uint32_t find_named_parameter(Evaluator *evaluator, const Template *templ
     abandon_with_declaration(evaluator, template, template->location);
 }
 
-static const Value *evaluate_argument(Evaluator *evaluator, const Template *template, const Parameter *parameter,
-                                      const Expression *expression, bool converts) {
+static const Value *evaluate_argument(Evaluator *evaluator, const Template *template,
+                                      const TemplateParameter *parameter, const SyntaxExpression *expression,
+                                      bool converts) {
     const Type *type = parameter->variable->type;
     const Value *value = evaluate(evaluator, expression, type);
     const Value *converted = value_cast(evaluator, value, type, expression_start(expression));
@@ -40,7 +41,7 @@ static const Value *evaluate_argument(Evaluator *evaluator, const Template *temp
 
 static void check_all_given(Evaluator *evaluator, const Template *template, const bool *given, Location location) {
     for (uint32_t i = 0; i < template->parameter_count; i++) {
-        const Parameter *parameter = &template->parameters[i];
+        const TemplateParameter *parameter = &template->parameters[i];
         if (given[i] || value_is_complete(parameter->fallback))
             continue;
         evaluator_error(evaluator, location, "'%s' needs a value for its parameter '%s'", template->name->text,
@@ -49,14 +50,15 @@ static void check_all_given(Evaluator *evaluator, const Template *template, cons
     }
 }
 
-Reference evaluate_reference(Evaluator *evaluator, const Expression *call, const Template *template, bool converts) {
+Reference evaluate_reference(Evaluator *evaluator, const SyntaxExpression *call, const Template *template,
+                             bool converts) {
     if (template->is_broken)
         evaluator_abandon(evaluator);
     uint32_t limit = template->parameter_count;
     const Value **arguments = scratch_values(evaluator, limit);
     bool *given = memset(scratch_take(evaluator, limit), 0, limit);
     uint32_t count = 0;
-    for (const Expression *argument = call->operands; argument; argument = argument->next, count++) {
+    for (const SyntaxExpression *argument = call->operands; argument; argument = argument->next, count++) {
         bool is_named = argument->kind == EXPRESSION_NAMED_ARGUMENT;
         uint32_t index = is_named ? find_named_parameter(evaluator, template, argument->operands) : count;
         if (index >= limit) {
@@ -64,7 +66,7 @@ Reference evaluate_reference(Evaluator *evaluator, const Expression *call, const
                             template->name->text, limit);
             abandon_with_declaration(evaluator, template, template->location);
         }
-        const Parameter *parameter = &template->parameters[index];
+        const TemplateParameter *parameter = &template->parameters[index];
         if (!is_named && count && arguments[count - 1]->kind == VALUE_NAMED_ARGUMENT)
             EVALUATOR_FAIL(evaluator, expression_start(argument),
                            "an argument without a name cannot follow a named one");
@@ -83,7 +85,7 @@ Reference evaluate_reference(Evaluator *evaluator, const Expression *call, const
     return (Reference){template, NULL, arguments, count, call->location};
 }
 
-Reference evaluate_class_reference(Evaluator *evaluator, const Expression *call) {
+Reference evaluate_class_reference(Evaluator *evaluator, const SyntaxExpression *call) {
     const Record *class = scope_require_class(evaluator, call->name, call->location);
     Reference reference = evaluate_reference(evaluator, call, class->template, true);
     reference.class = class;

@@ -101,7 +101,7 @@ const Value *value_def(Evaluator *evaluator, const Record *record) {
 
 // Whether a value of type bit stands in bits as it is, and not as its own bit 0. This follows llvm-tblgen's printing.
 static bool is_own_bit(const Value *value) {
-    if (value->kind == VALUE_OPERATION && (value->variant == OPERATOR_COND || value->variant == OPERATOR_FOLDL))
+    if (value->kind == VALUE_OPERATION && (value->variant == BANG_COND || value->variant == BANG_FOLDL))
         return false;
     return !value->type || value->type->kind == TYPE_BIT;
 }
@@ -218,15 +218,14 @@ const Value *value_call(Evaluator *evaluator, const Record *class, const Value *
     return call;
 }
 
-const Value *value_operation(Evaluator *evaluator, const Operation *operation) {
-    Operator code = operation->code;
+const Value *value_operation(Evaluator *evaluator, const BangOperation *operation) {
+    BangOperator code = operation->code;
     Value *value = node(evaluator, VALUE_OPERATION, operation->type, code, operation->operands, operation->count);
     value->variant = (uint8_t)code;
     value->operand_type = operation->operand_type;
     value->location = operation->location;
     value->pending |= PENDING_OPEN;
-    if (code == OPERATOR_EXISTS || code == OPERATOR_INSTANCES ||
-        (code == OPERATOR_CAST && value->type->kind == TYPE_RECORD))
+    if (code == BANG_EXISTS || code == BANG_INSTANCES || (code == BANG_CAST && value->type->kind == TYPE_RECORD))
         value->pending |= PENDING_LATE;
     else if (operator_short_circuits(code, value->items[0]))
         value->pending |= PENDING_EAGER;

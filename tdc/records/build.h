@@ -15,13 +15,13 @@
 
 // An operator with its operands. Those that bind variables have them among the operands, in the order of the source.
 typedef struct {
-    Operator code;
+    BangOperator code;
     Location location;
     const Type *type;
     const Type *operand_type; // of !isa, !exists and !instances
     const Value *const *operands;
     uint32_t count;
-} Operation;
+} BangOperation;
 
 void values_start(Evaluator *evaluator);
 const Value *value_integer(Evaluator *evaluator, int64_t integer);
@@ -40,13 +40,13 @@ const Value *value_field_of(Evaluator *evaluator, const Value *record, const Nam
 const Value *value_named_argument(Evaluator *evaluator, const Name *parameter, const Value *argument);
 const Value *value_call(Evaluator *evaluator, const Record *class, const Value *const *arguments, uint32_t count,
                         Location location, uint32_t pending);
-const Value *value_operation(Evaluator *evaluator, const Operation *operation); // as it stands: see fold
+const Value *value_operation(Evaluator *evaluator, const BangOperation *operation); // as it stands: see fold
 __attribute__((format(printf, 5, 6))) const Value *
 value_failure(Evaluator *evaluator, const Type *type, Location location, const Value *cause, const char *format, ...);
 
 const Value *value_bit_at(Evaluator *evaluator, const Value *value, uint32_t index);
-bool operator_short_circuits(Operator code, const Value *first); // !and of 0, or !or of -1
-bool value_is_complete(const Value *value);                      // has no ? in its bits or items
+bool operator_short_circuits(BangOperator code, const Value *first); // !and of 0, or !or of -1
+bool value_is_complete(const Value *value);                          // has no ? in its bits or items
 
 static inline uint32_t value_item_count(const Value *value) {
     return value->count + (value->kind == VALUE_DAG);
@@ -61,7 +61,7 @@ static inline bool value_lacks_classes(const Value *value) {
     return value->kind == VALUE_DEF && draft_of(value->record)->lacks_fields;
 }
 
-static inline bool value_is_operation(const Value *value, Operator code) {
+static inline bool value_is_operation(const Value *value, BangOperator code) {
     return value->kind == VALUE_OPERATION && value->variant == code;
 }
 

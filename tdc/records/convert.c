@@ -64,7 +64,7 @@ const Value *value_cast(Evaluator *evaluator, const Value *value, const Type *ty
     const Value *converted = value_convert(evaluator, value, type);
     if (converted || !type_converts(value->type, type))
         return converted;
-    return fold(evaluator, &(Operation){OPERATOR_CAST, location, type, NULL, &value, 1}, (Moment){0});
+    return fold(evaluator, &(BangOperation){BANG_CAST, location, type, NULL, &value, 1}, (Moment){0});
 }
 
 const Value *value_for_field(Evaluator *evaluator, const Value *value, const Type *type, Location location) {

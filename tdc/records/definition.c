@@ -43,8 +43,8 @@ static void declare_parameter(Evaluator *evaluator, Template *template, const St
         EVALUATOR_FAIL(evaluator, location, "parameter '%s' of type %s cannot default to %s", declaration->name->text,
                        describe_type(evaluator, type), describe_typed(evaluator, value));
     template->parameters[template->parameter_count++] =
-        (Parameter){declaration->name, parameter_variable(evaluator, template, declaration->name, type), fallback,
-                    declaration->location, false};
+        (TemplateParameter){declaration->name, parameter_variable(evaluator, template, declaration->name, type),
+                            fallback, declaration->location, false};
 }
 
 // If this fails, the template stays broken.
@@ -54,7 +54,7 @@ static void declare_parameters(Evaluator *evaluator, Template *template, const S
         count++;
     if (count > MAX_PARAMETERS)
         evaluator_refuse(evaluator, "the number of template parameters", MAX_PARAMETERS);
-    template->parameters = ARENA_ARRAY(&evaluator->arena, Parameter, count);
+    template->parameters = ARENA_ARRAY(&evaluator->arena, TemplateParameter, count);
     template->is_broken = true;
     for (const Statement *declaration = declarations; declaration; declaration = declaration->next)
         declare_parameter(evaluator, template, declaration);
@@ -63,7 +63,7 @@ static void declare_parameters(Evaluator *evaluator, Template *template, const S
 
 static void warn_of_unused_parameters(Evaluator *evaluator, const Template *template) {
     for (uint32_t i = 0; i < template->parameter_count; i++) {
-        const Parameter *parameter = &template->parameters[i];
+        const TemplateParameter *parameter = &template->parameters[i];
         if (!parameter->is_used && !sources_in_library(evaluator->sources, parameter->location))
             diagnostics_warning(evaluator->diagnostics, place_at(parameter->location), CHECK_UNUSED_TEMPLATE_ARGUMENT,
                                 "'%s' never uses its parameter '%s'", template->name->text, parameter->name->text);
@@ -127,7 +127,7 @@ static void run_body_item(Evaluator *evaluator, void *argument) {
 // A parent whose arguments are wrong still gives its fields and its class, so that the record can be used.
 static void inherit_in_spite_of_error(Evaluator *evaluator, void *parent) {
     Draft *draft = evaluator->context.draft;
-    const Record *class = map_get(&evaluator->classes_by_name, ((const Expression *)parent)->name->id);
+    const Record *class = map_get(&evaluator->classes_by_name, ((const SyntaxExpression *)parent)->name->id);
     if (!class)
         evaluator_abandon(evaluator);
     if (class != &draft->record && !record_is_a(&draft->record, class) && !record_is_a(class, &draft->record))
@@ -138,7 +138,7 @@ static void inherit_in_spite_of_error(Evaluator *evaluator, void *parent) {
 static void build_record(Evaluator *evaluator, Draft *draft, const Statement *statement) {
     draft_open(evaluator, draft);
     scope_push(evaluator, draft, draft->record.template);
-    for (const Expression *parent = statement->parents; parent; parent = parent->next) {
+    for (const SyntaxExpression *parent = statement->parents; parent; parent = parent->next) {
         if (evaluator_attempt(evaluator, inherit_parent, (void *)parent))
             continue;
         draft->is_broken = true;
@@ -196,12 +196,12 @@ void run_class(Evaluator *evaluator, const Statement *statement) {
 }
 
 static const Value *prefix_with_name(Evaluator *evaluator, const Value *name, Location location) {
-    return fold_pair(evaluator, OPERATOR_STRCONCAT, location, evaluator->string_type,
+    return fold_pair(evaluator, BANG_STRCONCAT, location, evaluator->string_type,
                      evaluator->context.multiclass->name_variable, name);
 }
 
 // NULL if the def or defm is anonymous.
-static const Value *evaluate_record_name(Evaluator *evaluator, const Expression *expression) {
+static const Value *evaluate_record_name(Evaluator *evaluator, const SyntaxExpression *expression) {
     if (!expression)
         return NULL;
     const Value *name = value_require_success(evaluator, evaluate_in_mode(evaluator, expression, NULL, WORDS_ARE_TEXT));
@@ -216,7 +216,7 @@ static const Value *evaluate_record_name(Evaluator *evaluator, const Expression 
                : name;
 }
 
-static bool starts_with_word(const Expression *expression) {
+static bool starts_with_word(const SyntaxExpression *expression) {
     while (expression->kind >= EXPRESSION_PASTE)
         expression = expression->operands;
     return expression->kind == EXPRESSION_IDENTIFIER || expression->kind == EXPRESSION_CALL;
@@ -235,7 +235,7 @@ void run_def(Evaluator *evaluator, const Statement *statement) {
 }
 
 // Returns whether the multiclass gave all that it should.
-static bool expand_parent(Evaluator *evaluator, const Expression *parent, const Value *name, bool is_defm,
+static bool expand_parent(Evaluator *evaluator, const SyntaxExpression *parent, const Value *name, bool is_defm,
                           Entries *output) {
     const Template *multiclass = scope_require_multiclass(evaluator, parent->name, parent->location);
     // llvm-tblgen hands the arguments to a multiclass's own parents unconverted, which shows when they are printed.
@@ -261,7 +261,7 @@ void run_multiclass(Evaluator *evaluator, const Statement *statement) {
     declare_parameters(evaluator, template, statement->parameters);
     template->lacks_entries = true; // until the parents are in
     bool is_whole = true;
-    for (const Expression *parent = statement->parents; parent; parent = parent->next)
+    for (const SyntaxExpression *parent = statement->parents; parent; parent = parent->next)
         is_whole &= expand_parent(evaluator, parent, template->name_variable, false, &template->entries);
     if (!statement->body && (statement->has_braces || !statement->parents))
         EVALUATOR_FAIL(evaluator, statement->location,
@@ -298,7 +298,7 @@ void run_defm(Evaluator *evaluator, const Statement *statement) {
         name = multiclass ? prefix_with_name(evaluator, value_own_name(evaluator), statement->location)
                           : value_own_name(evaluator);
     Entries entries = {0};
-    const Expression *parent = statement->parents;
+    const SyntaxExpression *parent = statement->parents;
     bool is_whole = true;
     do {
         is_whole &= expand_parent(evaluator, parent, name, true, &entries);

@@ -199,7 +199,7 @@ static void copy_fields(Evaluator *evaluator, Draft *draft, const Reference *par
 // A default that mentions no parameter of the parent changes only if it is eager, and then it prints differently.
 static void resolve_defaults(Template *template, Resolver *resolver) {
     for (uint32_t i = 0; i < template->parameter_count; i++) {
-        Parameter *parameter = &template->parameters[i];
+        TemplateParameter *parameter = &template->parameters[i];
         const Value *value = resolve(resolver, parameter->fallback);
         if (value != parameter->fallback)
             value = value_for_field(resolver->evaluator, value, parameter->variable->type, parameter->location);

@@ -66,7 +66,7 @@ void evaluator_refuse(Evaluator *evaluator, const char *what, uint64_t limit) {
 
 bool evaluator_attempt(Evaluator *evaluator, Action *action, void *argument) {
     jmp_buf recovery;
-    const Context saved = evaluator->context;
+    const EvaluatorContext saved = evaluator->context;
     if (setjmp(recovery)) {
         evaluator->context = saved;
         return false;

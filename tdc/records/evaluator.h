@@ -78,13 +78,13 @@ typedef struct {
     const Value *fallback; // the default; incomplete if there is none
     Location location;
     bool is_used;
-} Parameter;
+} TemplateParameter;
 
 // What classes and multiclasses have in common.
 struct Template {
     const Name *name;
     Location location;
-    Parameter *parameters;
+    TemplateParameter *parameters;
     uint32_t parameter_count;
     const Value *name_variable; // NAME
     const Type *instance_type;  // of a class
@@ -146,7 +146,7 @@ typedef struct {
     uint32_t speculation; // above 0 inside an arm that may not be chosen
     size_t scratch_used;
     jmp_buf *recovery;
-} Context;
+} EvaluatorContext;
 
 typedef struct Records {
     Arena arena;
@@ -169,7 +169,7 @@ typedef struct Records {
     Map bits_types, variable_bits;
     HashSet record_types, variables, bits, calls, transitions;
 
-    Context context;
+    EvaluatorContext context;
     ARRAY(Scope) scopes;
     ARRAY(Local) locals;
     ARRAY(Assignment) assignments; // of the enclosing `let` statements

@@ -43,10 +43,10 @@ typedef struct {
     bool is_indirect; // see Instantiation
     const Round *round;
     Entries *output; // null: finish each entry at once
-} Expansion;
+} Unrolling;
 
 // Takes scratch: the resolver needs bindings of its own.
-static Resolver start_resolver(Evaluator *evaluator, const Expansion *expansion, Moment moment) {
+static Resolver start_resolver(Evaluator *evaluator, const Unrolling *expansion, Moment moment) {
     size_t size = expansion->count * sizeof(Binding);
     Binding *bindings = scratch_take(evaluator, size);
     if (size)
@@ -59,7 +59,7 @@ static const Instantiation *push_step(Evaluator *evaluator, Instantiation step) 
     return arena_copy(&evaluator->arena, &step, sizeof step);
 }
 
-static const Instantiation *extend_stack(Evaluator *evaluator, const Expansion *expansion, const Instantiation *stack) {
+static const Instantiation *extend_stack(Evaluator *evaluator, const Unrolling *expansion, const Instantiation *stack) {
     for (const Round *round = expansion->round; round; round = round->outer)
         stack = push_step(evaluator, (Instantiation){INSTANTIATION_FOREACH, round->location, false, stack});
     if (expansion->defm)
@@ -88,7 +88,7 @@ static void deliver(Evaluator *evaluator, Entries *output, Entry *entry) {
     evaluator->spare_entries = entry;
 }
 
-static void expand_record(Evaluator *evaluator, const Expansion *expansion, const Draft *model) {
+static void expand_record(Evaluator *evaluator, const Unrolling *expansion, const Draft *model) {
     Draft *draft = draft_copy(evaluator, model);
     draft->record.place.stack = extend_stack(evaluator, expansion, model->record.place.stack);
     Place subject = evaluator->context.subject;
@@ -103,7 +103,7 @@ static void expand_record(Evaluator *evaluator, const Expansion *expansion, cons
     deliver(evaluator, expansion->output, entry_for_record(evaluator, draft));
 }
 
-static void expand_check(Evaluator *evaluator, const Expansion *expansion, const Entry *model) {
+static void expand_check(Evaluator *evaluator, const Unrolling *expansion, const Entry *model) {
     Resolver resolver = start_resolver(evaluator, expansion, (Moment){0});
     Entry *entry = entry_for_check(evaluator, model->check);
     if (model->check.condition)
@@ -114,14 +114,14 @@ static void expand_check(Evaluator *evaluator, const Expansion *expansion, const
     deliver(evaluator, expansion->output, entry);
 }
 
-static const Value *resolve_loop_list(Evaluator *evaluator, const Expansion *expansion, const Entry *entry) {
+static const Value *resolve_loop_list(Evaluator *evaluator, const Unrolling *expansion, const Entry *entry) {
     Resolver resolver = start_resolver(evaluator, expansion, (Moment){0});
     const Value *list = resolve(&resolver, entry->loop.list);
     // The test of an `if` cannot wait for a record that !exists has not found yet. Its arms can.
-    if (expansion->is_final && value_is_operation(list, OPERATOR_IF)) {
+    if (expansion->is_final && value_is_operation(list, BANG_IF)) {
         Resolver last = start_resolver(evaluator, expansion, (Moment){NULL, true});
         const Value *operands[] = {resolve(&last, list->items[0]), list->items[1], list->items[2]};
-        list = fold(evaluator, &(Operation){OPERATOR_IF, list->location, list->type, NULL, operands, 3}, (Moment){0});
+        list = fold(evaluator, &(BangOperation){BANG_IF, list->location, list->type, NULL, operands, 3}, (Moment){0});
     }
     scratch_release(evaluator, resolver.bindings);
     if (list->kind == VALUE_LIST || !expansion->is_final)
@@ -135,12 +135,12 @@ static const Value *resolve_loop_list(Evaluator *evaluator, const Expansion *exp
                    describe_value(evaluator, list->items[0]));
 }
 
-static void expand_entries(Evaluator *evaluator, const Expansion *expansion, Entries entries);
+static void expand_entries(Evaluator *evaluator, const Unrolling *expansion, Entries entries);
 
-static void expand_loop(Evaluator *evaluator, const Expansion *expansion, const Entry *entry) {
+static void expand_loop(Evaluator *evaluator, const Unrolling *expansion, const Entry *entry) {
     const Value *list = resolve_loop_list(evaluator, expansion, entry);
     const Value *variable = entry->loop.variable;
-    Expansion inner = *expansion;
+    Unrolling inner = *expansion;
     inner.is_indirect = true;
     if (list->kind != VALUE_LIST) {
         Entry *kept = entry_for_loop(evaluator, entry->loop.location, variable, list);
@@ -163,7 +163,7 @@ static void expand_loop(Evaluator *evaluator, const Expansion *expansion, const 
     scratch_release(evaluator, bindings);
 }
 
-static void expand_entries(Evaluator *evaluator, const Expansion *expansion, Entries entries) {
+static void expand_entries(Evaluator *evaluator, const Unrolling *expansion, Entries entries) {
     evaluator_descend(evaluator);
     // The last entry is fixed first, because a multiclass that uses itself appends to the list being read.
     for (const Entry *entry = entries.first; entry; entry = entry == entries.last ? NULL : entry->next) {
@@ -179,7 +179,7 @@ static void expand_entries(Evaluator *evaluator, const Expansion *expansion, Ent
 void expand_multiclass(Evaluator *evaluator, const Reference *multiclass, const Value *name, bool is_defm,
                        Entries *output) {
     bool is_final = !evaluator->context.multiclass && !evaluator->context.loop;
-    Expansion expansion = {
+    Unrolling expansion = {
         .is_final = is_final, .defm = multiclass->location, .is_indirect = !is_defm, .output = output};
     expansion.bindings = reference_bind(evaluator, multiclass, name, &expansion.count);
     expand_entries(evaluator, &expansion, multiclass->template->entries);
@@ -187,12 +187,12 @@ void expand_multiclass(Evaluator *evaluator, const Reference *multiclass, const 
 }
 
 void entry_add(Evaluator *evaluator, Entry *entry) {
-    Context *context = &evaluator->context;
+    EvaluatorContext *context = &evaluator->context;
     Entries *output = context->multiclass ? &context->multiclass->entries : NULL;
     if (context->loop)
         append(&context->loop->loop.body, entry);
     else if (entry->kind == ENTRY_LOOP)
-        expand_loop(evaluator, &(Expansion){.is_final = !output, .output = output}, entry);
+        expand_loop(evaluator, &(Unrolling){.is_final = !output, .output = output}, entry);
     else
         deliver(evaluator, output, entry);
 }

@@ -30,11 +30,11 @@ static const Value *evaluate_binary(Evaluator *evaluator, const Name *digits) {
 }
 
 // { a, b, c }: the most significant part comes first.
-static const Value *evaluate_bits(Evaluator *evaluator, const Expression *expression) {
+static const Value *evaluate_bits(Evaluator *evaluator, const SyntaxExpression *expression) {
     const Value **parts = scratch_values(evaluator, expression_count(expression->operands));
     uint32_t part_count = 0;
     size_t width = 0;
-    for (const Expression *item = expression->operands; item; item = item->next) {
+    for (const SyntaxExpression *item = expression->operands; item; item = item->next) {
         const Value *value = evaluate(evaluator, item, NULL);
         bool is_wide = value->type && value->type->kind == TYPE_BITS &&
                        (value->kind == VALUE_BITS || value->kind == VALUE_VARIABLE || value->type->count != 1);
@@ -57,9 +57,9 @@ static const Value *evaluate_bits(Evaluator *evaluator, const Expression *expres
     return value_bits(evaluator, bits, count);
 }
 
-static void check_item_type(Evaluator *evaluator, const Expression *list, const Value *const *items,
+static void check_item_type(Evaluator *evaluator, const SyntaxExpression *list, const Value *const *items,
                             const Type *wanted) {
-    for (const Expression *item = list->operands; item; item = item->next, items++) {
+    for (const SyntaxExpression *item = list->operands; item; item = item->next, items++) {
         const Value *value = *items;
         if (!value->type || type_converts(value->type, wanted))
             continue;
@@ -70,12 +70,12 @@ static void check_item_type(Evaluator *evaluator, const Expression *list, const 
     }
 }
 
-static const Value *evaluate_list(Evaluator *evaluator, const Expression *expression, const Type *expected) {
+static const Value *evaluate_list(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected) {
     const Type *wanted = expected ? expected->element : NULL;
     const Value **items = scratch_values(evaluator, expression_count(expression->operands));
     const Type *element = NULL;
     uint32_t count = 0;
-    for (const Expression *item = expression->operands; item; item = item->next) {
+    for (const SyntaxExpression *item = expression->operands; item; item = item->next) {
         const Value *value = items[count++] = evaluate(evaluator, item, wanted);
         const Type *common = element && value->type ? type_common(evaluator, element, value->type)
                              : element              ? element
@@ -103,7 +103,7 @@ static const Value *evaluate_list(Evaluator *evaluator, const Expression *expres
     return value_list(evaluator, element, items, count);
 }
 
-static bool can_lead_dag(const Expression *expression) {
+static bool can_lead_dag(const SyntaxExpression *expression) {
     while (expression->kind >= EXPRESSION_PASTE)
         expression = expression->operands;
     switch (expression->kind) {
@@ -111,12 +111,12 @@ static bool can_lead_dag(const Expression *expression) {
     case EXPRESSION_CALL:
     case EXPRESSION_UNSET:
     case EXPRESSION_LIST: return true;
-    case EXPRESSION_OPERATION: return expression->code == OPERATOR_CAST || expression->code == OPERATOR_GETDAGOP;
+    case EXPRESSION_OPERATION: return expression->code == BANG_CAST || expression->code == BANG_GETDAGOP;
     default: return false;
     }
 }
 
-static const Value *evaluate_dag(Evaluator *evaluator, const Expression *expression) {
+static const Value *evaluate_dag(Evaluator *evaluator, const SyntaxExpression *expression) {
     if (!can_lead_dag(expression->operands))
         EVALUATOR_FAIL(evaluator, expression_start(expression->operands),
                        "a dag must start with a name, a list of types, ?, !cast or !getdagop");
@@ -124,7 +124,7 @@ static const Value *evaluate_dag(Evaluator *evaluator, const Expression *express
     const Value **items = scratch_values(evaluator, (size_t)count + 1);
     DagLabel *labels = ARENA_ARRAY(&evaluator->arena, DagLabel, count + 1);
     uint32_t index = count;
-    for (const Expression *item = expression->operands; item;
+    for (const SyntaxExpression *item = expression->operands; item;
          item = item->next, index = index == count ? 0 : index + 1) {
         bool is_labelled = item->kind == EXPRESSION_LABEL;
         items[index] = evaluate(evaluator, is_labelled ? item->operands : item, NULL);
@@ -138,7 +138,7 @@ static const Type *field_type(const Record *record, const Name *name) {
     return index == NO_FIELD ? NULL : record->shape->fields[index].type;
 }
 
-static const Value *evaluate_field(Evaluator *evaluator, const Value *record, const Expression *expression) {
+static const Value *evaluate_field(Evaluator *evaluator, const Value *record, const SyntaxExpression *expression) {
     const Name *name = expression->name;
     if (!record->type || record->type->kind != TYPE_RECORD)
         EVALUATOR_FAIL(evaluator, expression->location, "%s is not a record, so it has no field '%s'",
@@ -163,7 +163,7 @@ static const Value *evaluate_field(Evaluator *evaluator, const Value *record, co
     evaluator_abandon(evaluator);
 }
 
-static const Value *evaluate_bit_range(Evaluator *evaluator, const Value *source, const Expression *expression) {
+static const Value *evaluate_bit_range(Evaluator *evaluator, const Value *source, const SyntaxExpression *expression) {
     if (source->kind != VALUE_INT && source->kind != VALUE_FAILURE &&
         (!source->type || source->type->kind != TYPE_BITS))
         EVALUATOR_FAIL(evaluator, expression->location, "bits can be taken from bits or from a known int, not from %s",
@@ -180,19 +180,19 @@ static const Value *evaluate_bit_range(Evaluator *evaluator, const Value *source
     return value_bits(evaluator, bits, indices.count);
 }
 
-static const Value *paste_operand(Evaluator *evaluator, const Value *value, const Expression *expression) {
+static const Value *paste_operand(Evaluator *evaluator, const Value *value, const SyntaxExpression *expression) {
     Location location = expression_start(expression);
     if (!value->type)
         EVALUATOR_FAIL(evaluator, location, "'?' cannot be pasted");
     if (value->type == evaluator->string_type)
         return value;
-    return fold(evaluator, &(Operation){OPERATOR_CAST, location, evaluator->string_type, NULL, &value, 1},
+    return fold(evaluator, &(BangOperation){BANG_CAST, location, evaluator->string_type, NULL, &value, 1},
                 current_moment(evaluator));
 }
 
-static const Value *evaluate_paste(Evaluator *evaluator, const Value *left, const Expression *expression,
+static const Value *evaluate_paste(Evaluator *evaluator, const Value *left, const SyntaxExpression *expression,
                                    const Type *expected) {
-    const Expression *second = expression->operands->next;
+    const SyntaxExpression *second = expression->operands->next;
     if (left->type && left->type->kind == TYPE_LIST) {
         if (!second)
             return left;
@@ -200,31 +200,31 @@ static const Value *evaluate_paste(Evaluator *evaluator, const Value *left, cons
         if (right->type->kind != TYPE_LIST)
             EVALUATOR_FAIL(evaluator, expression_start(second), "only a list can be pasted to a list, not %s",
                            describe_typed(evaluator, right));
-        return fold_pair(evaluator, OPERATOR_LISTCONCAT, expression->location, left->type, left, right);
+        return fold_pair(evaluator, BANG_LISTCONCAT, expression->location, left->type, left, right);
     }
     left = paste_operand(evaluator, left, expression->operands);
     const Value *right =
         second ? paste_operand(evaluator, evaluate_in_mode(evaluator, second, NULL, WORDS_ARE_TEXT), second)
                : value_text(evaluator, "", 0, false);
-    return fold_pair(evaluator, OPERATOR_STRCONCAT, expression->location, evaluator->string_type, left, right);
+    return fold_pair(evaluator, BANG_STRCONCAT, expression->location, evaluator->string_type, left, right);
 }
 
-static const Value *evaluate_word(Evaluator *evaluator, const Expression *word, WordMode mode) {
+static const Value *evaluate_word(Evaluator *evaluator, const SyntaxExpression *word, WordMode mode) {
     if (mode == WORDS_ARE_GLOBALS)
         return scope_require(evaluator, word->name, word->location);
     const Value *local = scope_find(evaluator, word->name);
     return local ? local : value_string(evaluator, word->name);
 }
 
-static const Value *evaluate_call(Evaluator *evaluator, const Expression *expression) {
+static const Value *evaluate_call(Evaluator *evaluator, const SyntaxExpression *expression) {
     Reference call = evaluate_class_reference(evaluator, expression);
     return call_class(evaluator, call.class, call.arguments, call.count, call.location);
 }
 
-static const Value *evaluate_by_kind(Evaluator *evaluator, const Expression *expression, const Type *expected,
+static const Value *evaluate_by_kind(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected,
                                      WordMode mode) {
     const Type *expected_list = expected && expected->element ? expected : NULL;
-    const Expression *first = expression->operands;
+    const SyntaxExpression *first = expression->operands;
     switch ((ExpressionKind)expression->kind) {
     case EXPRESSION_UNSET: return evaluator->unset;
     case EXPRESSION_INTEGER: return value_integer(evaluator, expression->integer);
@@ -249,7 +249,8 @@ static const Value *evaluate_by_kind(Evaluator *evaluator, const Expression *exp
     }
 }
 
-const Value *evaluate_in_mode(Evaluator *evaluator, const Expression *expression, const Type *expected, WordMode mode) {
+const Value *evaluate_in_mode(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected,
+                              WordMode mode) {
     size_t scratch_used = evaluator->context.scratch_used;
     evaluator_descend(evaluator);
     const Value *value = evaluate_by_kind(evaluator, expression, expected, mode);
@@ -258,11 +259,11 @@ const Value *evaluate_in_mode(Evaluator *evaluator, const Expression *expression
     return value;
 }
 
-const Value *evaluate(Evaluator *evaluator, const Expression *expression, const Type *expected) {
+const Value *evaluate(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected) {
     return evaluate_in_mode(evaluator, expression, expected, WORDS_ARE_GLOBALS);
 }
 
-const Value *evaluate_typed(Evaluator *evaluator, const Expression *expression, const Type *expected) {
+const Value *evaluate_typed(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected) {
     const Value *value = evaluate(evaluator, expression, expected);
     if (!value->type)
         EVALUATOR_FAIL(evaluator, expression_start(expression), "this is '?', but a value with a type is needed here");

@@ -8,20 +8,22 @@
 typedef enum { WORDS_ARE_GLOBALS, WORDS_ARE_TEXT } WordMode;
 
 // `expected`, which may be null, gives an empty list its type.
-const Value *evaluate(Evaluator *evaluator, const Expression *expression, const Type *expected);
-const Value *evaluate_in_mode(Evaluator *evaluator, const Expression *expression, const Type *expected, WordMode mode);
-const Value *evaluate_typed(Evaluator *evaluator, const Expression *expression, const Type *expected); // not ?
-const Value *evaluate_operation(Evaluator *evaluator, const Expression *expression, const Type *expected);
+const Value *evaluate(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected);
+const Value *evaluate_in_mode(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected,
+                              WordMode mode);
+const Value *evaluate_typed(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected); // not ?
+const Value *evaluate_operation(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected);
 const Type *evaluate_type(Evaluator *evaluator, const TypeSyntax *syntax);
 
 // Ranges whose ends are known, such as 3...0, 7, in the order written. The array is scratch.
-uint32_t *evaluate_ranges(Evaluator *evaluator, const Expression *ranges, uint32_t *count);
-BitIndices evaluate_bit_indices(Evaluator *evaluator, const Expression *ranges); // likewise, reversed
-const Value *evaluate_subscript(Evaluator *evaluator, const Value *list, const Expression *subscript);
+uint32_t *evaluate_ranges(Evaluator *evaluator, const SyntaxExpression *ranges, uint32_t *count);
+BitIndices evaluate_bit_indices(Evaluator *evaluator, const SyntaxExpression *ranges); // likewise, reversed
+const Value *evaluate_subscript(Evaluator *evaluator, const Value *list, const SyntaxExpression *subscript);
 
 // Checks the arguments against the template's parameters. The array of arguments is scratch.
-Reference evaluate_reference(Evaluator *evaluator, const Expression *call, const Template *template, bool converts);
-Reference evaluate_class_reference(Evaluator *evaluator, const Expression *call);
+Reference evaluate_reference(Evaluator *evaluator, const SyntaxExpression *call, const Template *template,
+                             bool converts);
+Reference evaluate_class_reference(Evaluator *evaluator, const SyntaxExpression *call);
 
 // scope.c
 void scope_push(Evaluator *evaluator, const Draft *draft, Template *template);

@@ -33,9 +33,9 @@ static const char *message_text(Evaluator *evaluator, const Value *message) {
 
 // The innermost part of an open value that keeps it open.
 static const Value *find_obstacle(const Value *value) {
-    bool binds = value_is_operation(value, OPERATOR_FOREACH) || value_is_operation(value, OPERATOR_FILTER);
-    bool chooses = value_is_operation(value, OPERATOR_IF) || value_is_operation(value, OPERATOR_COND);
-    uint32_t end = binds || value_is_operation(value, OPERATOR_FOLDL) ? 2 : value_item_count(value);
+    bool binds = value_is_operation(value, BANG_FOREACH) || value_is_operation(value, BANG_FILTER);
+    bool chooses = value_is_operation(value, BANG_IF) || value_is_operation(value, BANG_COND);
+    uint32_t end = binds || value_is_operation(value, BANG_FOLDL) ? 2 : value_item_count(value);
     for (uint32_t i = binds; i < end && value->kind != VALUE_FAILURE; i++) {
         if (!value_is_concrete(value->items[i]))
             return find_obstacle(value->items[i]);
@@ -54,10 +54,10 @@ static const char *explain_obstacle(Evaluator *evaluator, const Record *record, 
         return arena_format(arena, value && value->kind != VALUE_UNSET ? "'%s' depends on itself" : "'%s' has no value",
                             obstacle->text->text);
     }
-    if (value_is_operation(obstacle, OPERATOR_CAST))
+    if (value_is_operation(obstacle, BANG_CAST))
         return arena_format(arena, "%s does not fit type %s", describe_typed(evaluator, obstacle->items[0]),
                             describe_type(evaluator, obstacle->type));
-    if (value_is_operation(obstacle, OPERATOR_ELEMENT) || value_is_operation(obstacle, OPERATOR_SLICE))
+    if (value_is_operation(obstacle, BANG_ELEMENT) || value_is_operation(obstacle, BANG_SLICE))
         return arena_format(arena, "index %s lies outside the list %s", describe_value(evaluator, obstacle->items[1]),
                             describe_value(evaluator, obstacle->items[0]));
     return arena_format(arena, "'%s' cannot be evaluated", describe_value(evaluator, obstacle));

@@ -9,15 +9,15 @@
 #include <inttypes.h>
 
 // How many of an operator's leading operands it always needs.
-static uint32_t strict_operand_count(Operator code, uint32_t count) {
+static uint32_t strict_operand_count(BangOperator code, uint32_t count) {
     switch (code) {
-    case OPERATOR_IF:
-    case OPERATOR_COND:
-    case OPERATOR_AND:
-    case OPERATOR_OR: return 1;
-    case OPERATOR_FOREACH:
-    case OPERATOR_FILTER:
-    case OPERATOR_FOLDL: return count - 1;
+    case BANG_IF:
+    case BANG_COND:
+    case BANG_AND:
+    case BANG_OR: return 1;
+    case BANG_FOREACH:
+    case BANG_FILTER:
+    case BANG_FOLDL: return count - 1;
     default: return count;
     }
 }
@@ -34,8 +34,9 @@ const Value *value_certain_failure(const Value *value) {
     if (value->kind == VALUE_FAILURE || !(value->pending & PENDING_FAILURE))
         return value->kind == VALUE_FAILURE ? value : NULL;
     uint32_t count = value_item_count(value);
-    return first_certain_failure(
-        value->items, value->kind == VALUE_OPERATION ? strict_operand_count((Operator)value->variant, count) : count);
+    return first_certain_failure(value->items, value->kind == VALUE_OPERATION
+                                                   ? strict_operand_count((BangOperator)value->variant, count)
+                                                   : count);
 }
 
 void failure_report(Evaluator *evaluator, const Value *failure) {
@@ -69,18 +70,18 @@ static const Value *retype_failure(Evaluator *evaluator, const Value *failure, c
                          failure->text->text);
 }
 
-static const Value *fold_shift(Evaluator *evaluator, const Operation *operation, int64_t left, int64_t count) {
+static const Value *fold_shift(Evaluator *evaluator, const BangOperation *operation, int64_t left, int64_t count) {
     if (count < 0 || count > 63)
         return FOLD_FAILURE(evaluator, operation, "%s shifts by %" PRId64 ", but the count must be from 0 to 63",
-                            operator_name(operation->code), count);
+                            bang_name(operation->code), count);
     uint64_t bits = (uint64_t)left;
-    if (operation->code == OPERATOR_SHL)
+    if (operation->code == BANG_SHL)
         return value_integer(evaluator, (int64_t)(bits << count));
     return value_integer(evaluator,
-                         (int64_t)(operation->code == OPERATOR_SRA && left < 0 ? ~(~bits >> count) : bits >> count));
+                         (int64_t)(operation->code == BANG_SRA && left < 0 ? ~(~bits >> count) : bits >> count));
 }
 
-static const Value *fold_arithmetic(Evaluator *evaluator, const Operation *operation) {
+static const Value *fold_arithmetic(Evaluator *evaluator, const BangOperation *operation) {
     int64_t left = 0;
     int64_t right = 0;
     if (!value_as_integer(operation->operands[0], &left))
@@ -93,19 +94,19 @@ static const Value *fold_arithmetic(Evaluator *evaluator, const Operation *opera
         return failure ? retype_failure(evaluator, failure, operation->type) : NULL;
     }
     switch (operation->code) {
-    case OPERATOR_ADD: return value_integer(evaluator, (int64_t)((uint64_t)left + (uint64_t)right));
-    case OPERATOR_SUB: return value_integer(evaluator, (int64_t)((uint64_t)left - (uint64_t)right));
-    case OPERATOR_MUL: return value_integer(evaluator, (int64_t)((uint64_t)left * (uint64_t)right));
-    case OPERATOR_AND: return value_integer(evaluator, left & right);
-    case OPERATOR_OR: return value_integer(evaluator, left | right);
-    case OPERATOR_XOR: return value_integer(evaluator, left ^ right);
-    case OPERATOR_NOT: return value_integer(evaluator, !left);
-    case OPERATOR_DIV:
+    case BANG_ADD: return value_integer(evaluator, (int64_t)((uint64_t)left + (uint64_t)right));
+    case BANG_SUB: return value_integer(evaluator, (int64_t)((uint64_t)left - (uint64_t)right));
+    case BANG_MUL: return value_integer(evaluator, (int64_t)((uint64_t)left * (uint64_t)right));
+    case BANG_AND: return value_integer(evaluator, left & right);
+    case BANG_OR: return value_integer(evaluator, left | right);
+    case BANG_XOR: return value_integer(evaluator, left ^ right);
+    case BANG_NOT: return value_integer(evaluator, !left);
+    case BANG_DIV:
         if (right == 0 || (left == INT64_MIN && right == -1))
             return FOLD_FAILURE(evaluator, operation, "!div of %" PRId64 " by %s", left,
                                 right ? "-1 overflows" : "zero");
         return value_integer(evaluator, left / right);
-    case OPERATOR_LOGTWO:
+    case BANG_LOGTWO:
         if (left <= 0)
             return FOLD_FAILURE(evaluator, operation, "!logtwo needs a positive number, not %" PRId64, left);
         return value_integer(evaluator, 63 - __builtin_clzll((uint64_t)left));
@@ -127,21 +128,21 @@ bool fold_compare(const Value *left, const Value *right, int *order) {
     return true;
 }
 
-static const Value *fold_comparison(Evaluator *evaluator, const Operation *operation) {
+static const Value *fold_comparison(Evaluator *evaluator, const BangOperation *operation) {
     int order = 0;
     if (!fold_compare(operation->operands[0], operation->operands[1], &order))
         return NULL;
     switch (operation->code) {
-    case OPERATOR_EQ: return evaluator->bit[order == 0];
-    case OPERATOR_NE: return evaluator->bit[order != 0];
-    case OPERATOR_LT: return evaluator->bit[order < 0];
-    case OPERATOR_LE: return evaluator->bit[order <= 0];
-    case OPERATOR_GT: return evaluator->bit[order > 0];
+    case BANG_EQ: return evaluator->bit[order == 0];
+    case BANG_NE: return evaluator->bit[order != 0];
+    case BANG_LT: return evaluator->bit[order < 0];
+    case BANG_LE: return evaluator->bit[order <= 0];
+    case BANG_GT: return evaluator->bit[order > 0];
     default: return evaluator->bit[order >= 0];
     }
 }
 
-static const Value *fold_cond(Evaluator *evaluator, const Operation *operation) {
+static const Value *fold_cond(Evaluator *evaluator, const BangOperation *operation) {
     for (uint32_t i = 0; i < operation->count; i += 2) {
         int64_t test = 0;
         if (!value_as_integer(operation->operands[i], &test)) {
@@ -172,7 +173,7 @@ static const Value *find_def(Evaluator *evaluator, const Name *name, Moment mome
     return record ? record->value : NULL;
 }
 
-static const Value *fold_cast_by_name(Evaluator *evaluator, const Operation *operation, Moment moment) {
+static const Value *fold_cast_by_name(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Name *name = operation->operands[0]->text;
     const Value *def = find_def(evaluator, name, moment);
     if (def && type_is_a(def->type, operation->type))
@@ -187,7 +188,7 @@ static const Value *fold_cast_by_name(Evaluator *evaluator, const Operation *ope
     return FOLD_FAILURE(evaluator, operation, "!cast finds no record named '%s'", name->text);
 }
 
-static const Value *fold_cast(Evaluator *evaluator, const Operation *operation, Moment moment) {
+static const Value *fold_cast(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Value *operand = operation->operands[0];
     int64_t integer = 0;
     if (operation->type->kind == TYPE_RECORD && operand->kind == VALUE_STRING)
@@ -202,7 +203,7 @@ static const Value *fold_cast(Evaluator *evaluator, const Operation *operation, 
     return value_convert(evaluator, operand, operation->type);
 }
 
-static const Value *fold_isa(Evaluator *evaluator, const Operation *operation) {
+static const Value *fold_isa(Evaluator *evaluator, const BangOperation *operation) {
     const Value *operand = operation->operands[0];
     if (!operand->type || !operation->operand_type)
         return NULL;
@@ -213,7 +214,7 @@ static const Value *fold_isa(Evaluator *evaluator, const Operation *operation) {
     return may_change ? NULL : value_integer(evaluator, 0);
 }
 
-static const Value *fold_exists(Evaluator *evaluator, const Operation *operation, Moment moment) {
+static const Value *fold_exists(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Name *name = value_as_string(operation->operands[0]);
     const Value *def = name ? find_def(evaluator, name, moment) : NULL;
     if (!name || (!def && !moment.is_final))
@@ -221,71 +222,71 @@ static const Value *fold_exists(Evaluator *evaluator, const Operation *operation
     return value_integer(evaluator, def && type_is_a(def->type, operation->operand_type));
 }
 
-static const Value *fold_size(Evaluator *evaluator, const Operation *operation) {
+static const Value *fold_size(Evaluator *evaluator, const BangOperation *operation) {
     const Value *operand = operation->operands[0];
     if (operand->kind != VALUE_STRING && operand->kind != VALUE_LIST && operand->kind != VALUE_DAG)
         return NULL;
     uint32_t size = operand->kind == VALUE_STRING ? operand->text->length : operand->count;
-    return value_integer(evaluator, operation->code == OPERATOR_SIZE ? size : size == 0);
+    return value_integer(evaluator, operation->code == BANG_SIZE ? size : size == 0);
 }
 
-static const Value *try_to_fold(Evaluator *evaluator, const Operation *operation, Moment moment) {
+static const Value *try_to_fold(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Value *const *operands = operation->operands;
     int64_t test = 0;
     switch (operation->code) {
-    case OPERATOR_ADD:
-    case OPERATOR_SUB:
-    case OPERATOR_MUL:
-    case OPERATOR_DIV:
-    case OPERATOR_AND:
-    case OPERATOR_OR:
-    case OPERATOR_XOR:
-    case OPERATOR_NOT:
-    case OPERATOR_SHL:
-    case OPERATOR_SRA:
-    case OPERATOR_SRL:
-    case OPERATOR_LOGTWO: return fold_arithmetic(evaluator, operation);
-    case OPERATOR_EQ:
-    case OPERATOR_NE:
-    case OPERATOR_LT:
-    case OPERATOR_LE:
-    case OPERATOR_GT:
-    case OPERATOR_GE: return fold_comparison(evaluator, operation);
-    case OPERATOR_IF: return value_as_integer(operands[0], &test) ? operands[test ? 1 : 2] : NULL;
-    case OPERATOR_COND: return fold_cond(evaluator, operation);
-    case OPERATOR_CAST: return fold_cast(evaluator, operation, moment);
-    case OPERATOR_ISA: return fold_isa(evaluator, operation);
-    case OPERATOR_EXISTS: return fold_exists(evaluator, operation, moment);
-    case OPERATOR_SIZE:
-    case OPERATOR_EMPTY: return fold_size(evaluator, operation);
-    case OPERATOR_INITIALIZED:
+    case BANG_ADD:
+    case BANG_SUB:
+    case BANG_MUL:
+    case BANG_DIV:
+    case BANG_AND:
+    case BANG_OR:
+    case BANG_XOR:
+    case BANG_NOT:
+    case BANG_SHL:
+    case BANG_SRA:
+    case BANG_SRL:
+    case BANG_LOGTWO: return fold_arithmetic(evaluator, operation);
+    case BANG_EQ:
+    case BANG_NE:
+    case BANG_LT:
+    case BANG_LE:
+    case BANG_GT:
+    case BANG_GE: return fold_comparison(evaluator, operation);
+    case BANG_IF: return value_as_integer(operands[0], &test) ? operands[test ? 1 : 2] : NULL;
+    case BANG_COND: return fold_cond(evaluator, operation);
+    case BANG_CAST: return fold_cast(evaluator, operation, moment);
+    case BANG_ISA: return fold_isa(evaluator, operation);
+    case BANG_EXISTS: return fold_exists(evaluator, operation, moment);
+    case BANG_SIZE:
+    case BANG_EMPTY: return fold_size(evaluator, operation);
+    case BANG_INITIALIZED:
         return value_is_concrete(operands[0]) ? value_integer(evaluator, operands[0]->kind != VALUE_UNSET) : NULL;
-    case OPERATOR_STRCONCAT:
-    case OPERATOR_SUBST:
-    case OPERATOR_SUBSTR:
-    case OPERATOR_FIND:
-    case OPERATOR_TOLOWER:
-    case OPERATOR_TOUPPER:
-    case OPERATOR_INTERLEAVE:
-    case OPERATOR_REPR: return fold_string(evaluator, operation);
-    case OPERATOR_MATCH: return fold_regex(evaluator, operation);
-    case OPERATOR_INSTANCES: return moment.draft && !moment.is_final ? NULL : fold_regex(evaluator, operation);
-    case OPERATOR_CON:
-    case OPERATOR_DAG:
-    case OPERATOR_GETDAGARG:
-    case OPERATOR_GETDAGNAME:
-    case OPERATOR_GETDAGOP:
-    case OPERATOR_GETDAGOPNAME:
-    case OPERATOR_SETDAGARG:
-    case OPERATOR_SETDAGNAME:
-    case OPERATOR_SETDAGOP:
-    case OPERATOR_SETDAGOPNAME: return fold_dag(evaluator, operation, moment);
-    case OPERATOR_FOREACH: return (operands[1]->kind == VALUE_DAG ? fold_dag : fold_list)(evaluator, operation, moment);
+    case BANG_STRCONCAT:
+    case BANG_SUBST:
+    case BANG_SUBSTR:
+    case BANG_FIND:
+    case BANG_TOLOWER:
+    case BANG_TOUPPER:
+    case BANG_INTERLEAVE:
+    case BANG_REPR: return fold_string(evaluator, operation);
+    case BANG_MATCH: return fold_regex(evaluator, operation);
+    case BANG_INSTANCES: return moment.draft && !moment.is_final ? NULL : fold_regex(evaluator, operation);
+    case BANG_CON:
+    case BANG_DAG:
+    case BANG_GETDAGARG:
+    case BANG_GETDAGNAME:
+    case BANG_GETDAGOP:
+    case BANG_GETDAGOPNAME:
+    case BANG_SETDAGARG:
+    case BANG_SETDAGNAME:
+    case BANG_SETDAGOP:
+    case BANG_SETDAGOPNAME: return fold_dag(evaluator, operation, moment);
+    case BANG_FOREACH: return (operands[1]->kind == VALUE_DAG ? fold_dag : fold_list)(evaluator, operation, moment);
     default: return fold_list(evaluator, operation, moment);
     }
 }
 
-const Value *fold(Evaluator *evaluator, const Operation *operation, Moment moment) {
+const Value *fold(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Value *failure =
         first_certain_failure(operation->operands, strict_operand_count(operation->code, operation->count));
     if (failure)
@@ -296,9 +297,10 @@ const Value *fold(Evaluator *evaluator, const Operation *operation, Moment momen
     return result ? result : value_operation(evaluator, operation);
 }
 
-const Value *fold_pair(Evaluator *evaluator, Operator code, Location location, const Type *type, const Value *left,
+const Value *fold_pair(Evaluator *evaluator, BangOperator code, Location location, const Type *type, const Value *left,
                        const Value *right) {
-    return fold(evaluator, &(Operation){code, location, type, NULL, (const Value *[]){left, right}, 2}, (Moment){0});
+    return fold(evaluator, &(BangOperation){code, location, type, NULL, (const Value *[]){left, right}, 2},
+                (Moment){0});
 }
 
 const Value *fold_field(Evaluator *evaluator, const Value *record, const Name *field, const Type *type,

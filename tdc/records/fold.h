@@ -10,10 +10,10 @@ typedef struct {
 } Moment;
 
 // The result, a VALUE_FAILURE, or the operation itself as a value if it must wait.
-const Value *fold(Evaluator *evaluator, const Operation *operation, Moment moment);
+const Value *fold(Evaluator *evaluator, const BangOperation *operation, Moment moment);
 const Value *fold_field(Evaluator *evaluator, const Value *record, const Name *field, const Type *type,
                         Location location);
-const Value *fold_pair(Evaluator *evaluator, Operator code, Location location, const Type *type, const Value *left,
+const Value *fold_pair(Evaluator *evaluator, BangOperator code, Location location, const Type *type, const Value *left,
                        const Value *right);
 
 // The failure in a value that no choice still to be made can avoid; NULL if there is none.
@@ -23,15 +23,15 @@ void failure_report(Evaluator *evaluator, const Value *failure);
 const Value *value_require_success(Evaluator *evaluator, const Value *value);
 
 // The parts of fold, by the kind of operand. Each returns NULL if the operation must wait.
-const Value *fold_string(Evaluator *evaluator, const Operation *operation);
-const Value *fold_regex(Evaluator *evaluator, const Operation *operation);
-const Value *fold_list(Evaluator *evaluator, const Operation *operation, Moment moment);
-const Value *fold_dag(Evaluator *evaluator, const Operation *operation, Moment moment);
+const Value *fold_string(Evaluator *evaluator, const BangOperation *operation);
+const Value *fold_regex(Evaluator *evaluator, const BangOperation *operation);
+const Value *fold_list(Evaluator *evaluator, const BangOperation *operation, Moment moment);
+const Value *fold_dag(Evaluator *evaluator, const BangOperation *operation, Moment moment);
 
 // Orders two numbers or two strings, or tells two defs apart. False if they are not known yet.
 bool fold_compare(const Value *left, const Value *right, int *order);
 // The body of !foreach or !filter with its variable set to `item`.
-const Value *fold_apply(Evaluator *evaluator, const Operation *operation, const Value *item, Moment moment);
+const Value *fold_apply(Evaluator *evaluator, const BangOperation *operation, const Value *item, Moment moment);
 void regex_free(struct Regex *regex);
 
 #define FOLD_FAILURE(evaluator, operation, ...)                                                                        \

@@ -36,7 +36,7 @@ static bool is_string_or_unset(const Value *value) {
     return value->kind == VALUE_STRING || value->kind == VALUE_UNSET;
 }
 
-static const Value *concatenate(Evaluator *evaluator, const Operation *operation) {
+static const Value *concatenate(Evaluator *evaluator, const BangOperation *operation) {
     const Value *left = operation->operands[0];
     const Value *right = operation->operands[1];
     if (right->kind != VALUE_DAG || !is_def_or_unset(dag_operator(left)) || !is_def_or_unset(dag_operator(right)))
@@ -54,7 +54,7 @@ static const Value *concatenate(Evaluator *evaluator, const Operation *operation
     return parts_finish(evaluator, parts);
 }
 
-static const Value *assemble(Evaluator *evaluator, const Operation *operation) {
+static const Value *assemble(Evaluator *evaluator, const BangOperation *operation) {
     const Value *arguments = operation->operands[1];
     const Value *names = operation->operands[2];
     bool has_arguments = arguments->kind == VALUE_LIST;
@@ -76,7 +76,7 @@ static const Value *assemble(Evaluator *evaluator, const Operation *operation) {
     return parts_finish(evaluator, parts);
 }
 
-static const Value *map_leaves(Evaluator *evaluator, const Operation *operation, const Value *dag, Moment moment) {
+static const Value *map_leaves(Evaluator *evaluator, const BangOperation *operation, const Value *dag, Moment moment) {
     evaluator_descend(evaluator);
     const Value **items = scratch_values(evaluator, (size_t)dag->count + 1);
     items[dag->count] = fold_apply(evaluator, operation, dag_operator(dag), moment);
@@ -91,29 +91,29 @@ static const Value *map_leaves(Evaluator *evaluator, const Operation *operation,
 }
 
 // Reads or changes the item at `index`, which may be the operator.
-static const Value *access(Evaluator *evaluator, const Operation *operation, uint32_t index) {
+static const Value *access(Evaluator *evaluator, const BangOperation *operation, uint32_t index) {
     const Value *dag = operation->operands[0];
     const Value *item = dag->items[index];
     const Value *given = operation->operands[operation->count - 1];
     DagLabel label = dag->labels[index];
     switch (operation->code) {
-    case OPERATOR_GETDAGARG: return !item->type || type_converts(item->type, operation->type) ? item : evaluator->unset;
-    case OPERATOR_GETDAGOP:
+    case BANG_GETDAGARG: return !item->type || type_converts(item->type, operation->type) ? item : evaluator->unset;
+    case BANG_GETDAGOP:
         if (!item->type || type_is_a(item->type, operation->type))
             return item;
         if (!value_is_concrete(item))
             return NULL;
         return FOLD_FAILURE(evaluator, operation, "!getdagop finds %s, which is not of type %s",
                             describe_typed(evaluator, item), describe_type(evaluator, operation->type));
-    case OPERATOR_GETDAGNAME:
-    case OPERATOR_GETDAGOPNAME: return label.name ? value_string(evaluator, label.name) : evaluator->unset;
-    case OPERATOR_SETDAGOP:
+    case BANG_GETDAGNAME:
+    case BANG_GETDAGOPNAME: return label.name ? value_string(evaluator, label.name) : evaluator->unset;
+    case BANG_SETDAGOP:
         if (given->kind != VALUE_DEF)
             return NULL;
         item = given;
         label.name = NULL;
         break;
-    case OPERATOR_SETDAGARG: item = given; break;
+    case BANG_SETDAGARG: item = given; break;
     default:
         if (!is_string_or_unset(given))
             return NULL;
@@ -126,10 +126,10 @@ static const Value *access(Evaluator *evaluator, const Operation *operation, uin
     return parts_finish(evaluator, parts);
 }
 
-static const Value *access_argument(Evaluator *evaluator, const Operation *operation) {
+static const Value *access_argument(Evaluator *evaluator, const BangOperation *operation) {
     const Value *dag = operation->operands[0];
     const Value *key = operation->operands[1];
-    const char *name = operator_name(operation->code);
+    const char *name = bang_name(operation->code);
     int64_t index = 0;
     if (key->kind == VALUE_STRING) {
         while (index < dag->count && dag->labels[index].name != key->text)
@@ -147,19 +147,19 @@ static const Value *access_argument(Evaluator *evaluator, const Operation *opera
     return access(evaluator, operation, (uint32_t)index);
 }
 
-const Value *fold_dag(Evaluator *evaluator, const Operation *operation, Moment moment) {
-    if (operation->code == OPERATOR_DAG)
+const Value *fold_dag(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
+    if (operation->code == BANG_DAG)
         return assemble(evaluator, operation);
-    if (operation->code == OPERATOR_FOREACH)
+    if (operation->code == BANG_FOREACH)
         return map_leaves(evaluator, operation, operation->operands[1], moment);
     if (operation->operands[0]->kind != VALUE_DAG)
         return NULL;
     switch (operation->code) {
-    case OPERATOR_CON: return concatenate(evaluator, operation);
-    case OPERATOR_GETDAGOP:
-    case OPERATOR_GETDAGOPNAME:
-    case OPERATOR_SETDAGOP:
-    case OPERATOR_SETDAGOPNAME: return access(evaluator, operation, operation->operands[0]->count);
+    case BANG_CON: return concatenate(evaluator, operation);
+    case BANG_GETDAGOP:
+    case BANG_GETDAGOPNAME:
+    case BANG_SETDAGOP:
+    case BANG_SETDAGOPNAME: return access(evaluator, operation, operation->operands[0]->count);
     default: return access_argument(evaluator, operation);
     }
 }

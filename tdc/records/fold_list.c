@@ -42,7 +42,7 @@ static const Value *remove_items(Evaluator *evaluator, const Value *list, const 
     return same_kind_of_list(evaluator, list, items, count);
 }
 
-static const Value *splat(Evaluator *evaluator, const Operation *operation) {
+static const Value *splat(Evaluator *evaluator, const BangOperation *operation) {
     const Value *item = operation->operands[0];
     int64_t count = 0;
     if (!item->type || !value_as_integer(operation->operands[1], &count))
@@ -56,19 +56,19 @@ static const Value *splat(Evaluator *evaluator, const Operation *operation) {
 }
 
 // !range(first, end, step), which stops before its end, and first...last, which runs in either direction.
-static const Value *count_up_or_down(Evaluator *evaluator, const Operation *operation) {
+static const Value *count_up_or_down(Evaluator *evaluator, const BangOperation *operation) {
     int64_t first = 0;
     int64_t end = 0;
     if (!value_as_integer(operation->operands[0], &first) || !value_as_integer(operation->operands[1], &end))
         return NULL;
     int64_t step = first <= end ? 1 : -1;
-    if (operation->code == OPERATOR_RANGE && !value_as_integer(operation->operands[2], &step))
+    if (operation->code == BANG_RANGE && !value_as_integer(operation->operands[2], &step))
         return NULL;
     if (step == 0)
         return FOLD_FAILURE(evaluator, operation, "the step of !range is 0");
     uint64_t distance = first <= end ? (uint64_t)end - (uint64_t)first : (uint64_t)first - (uint64_t)end;
     uint64_t count = distance > MAX_ITEMS ? distance : distance + 1;
-    if (operation->code == OPERATOR_RANGE)
+    if (operation->code == BANG_RANGE)
         count = distance && (first < end) == (step > 0)
                     ? (distance - 1) / (step > 0 ? (uint64_t)step : 0 - (uint64_t)step) + 1
                     : 0;
@@ -86,7 +86,7 @@ static const Value *element_at(const Value *list, const Value *index) {
     return value_as_integer(index, &position) && position >= 0 && position < list->count ? list->items[position] : NULL;
 }
 
-static const Value *slice(Evaluator *evaluator, const Operation *operation) {
+static const Value *slice(Evaluator *evaluator, const BangOperation *operation) {
     const Value *indices = operation->operands[1];
     if (indices->kind != VALUE_LIST)
         return NULL;
@@ -99,21 +99,21 @@ static const Value *slice(Evaluator *evaluator, const Operation *operation) {
     return same_kind_of_list(evaluator, operation->operands[0], items, indices->count);
 }
 
-const Value *fold_apply(Evaluator *evaluator, const Operation *operation, const Value *item, Moment moment) {
+const Value *fold_apply(Evaluator *evaluator, const BangOperation *operation, const Value *item, Moment moment) {
     Binding binding = {.variable = operation->operands[0], .value = item};
     Resolver resolver = resolver_for_bindings(evaluator, &binding, 1, moment);
     evaluator_charge(evaluator, 4);
     return resolve(&resolver, operation->operands[2]);
 }
 
-static const Value *map_or_filter(Evaluator *evaluator, const Operation *operation, Moment moment) {
+static const Value *map_or_filter(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Value *list = operation->operands[1];
     const Value **items = scratch_values(evaluator, list->count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         const Value *result = fold_apply(evaluator, operation, list->items[i], moment);
         int64_t keep = 0;
-        if (operation->code == OPERATOR_FOREACH)
+        if (operation->code == BANG_FOREACH)
             items[count++] = result;
         else if (!value_as_integer(result, &keep))
             return result->kind == VALUE_FAILURE
@@ -125,7 +125,7 @@ static const Value *map_or_filter(Evaluator *evaluator, const Operation *operati
     return value_list(evaluator, operation->type->element, items, count);
 }
 
-static const Value *fold_left(Evaluator *evaluator, const Operation *operation, Moment moment) {
+static const Value *fold_left(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Value *const *operands = operation->operands;
     const Value *total = operands[0];
     for (uint32_t i = 0; i < operands[1]->count; i++) {
@@ -139,35 +139,34 @@ static const Value *fold_left(Evaluator *evaluator, const Operation *operation, 
 }
 
 // The operators whose first operand is a list, once it is known.
-static const Value *take_apart(Evaluator *evaluator, const Operation *operation) {
+static const Value *take_apart(Evaluator *evaluator, const BangOperation *operation) {
     const Value *list = operation->operands[0];
     const Type *element = list->type->element;
     switch (operation->code) {
-    case OPERATOR_LISTCONCAT: return join(evaluator, element, operation->operands, 2);
-    case OPERATOR_LISTFLATTEN:
-        return element->element ? join(evaluator, element->element, list->items, list->count) : list;
-    case OPERATOR_LISTREMOVE:
+    case BANG_LISTCONCAT: return join(evaluator, element, operation->operands, 2);
+    case BANG_LISTFLATTEN: return element->element ? join(evaluator, element->element, list->items, list->count) : list;
+    case BANG_LISTREMOVE:
         return operation->operands[1]->kind == VALUE_LIST ? remove_items(evaluator, list, operation->operands[1])
                                                           : NULL;
-    case OPERATOR_ELEMENT: return element_at(list, operation->operands[1]);
-    case OPERATOR_SLICE: return slice(evaluator, operation);
+    case BANG_ELEMENT: return element_at(list, operation->operands[1]);
+    case BANG_SLICE: return slice(evaluator, operation);
     default:
         if (!list->count)
-            return FOLD_FAILURE(evaluator, operation, "%s of an empty list", operator_name(operation->code));
-        return operation->code == OPERATOR_HEAD ? list->items[0]
-                                                : same_kind_of_list(evaluator, list, list->items + 1, list->count - 1);
+            return FOLD_FAILURE(evaluator, operation, "%s of an empty list", bang_name(operation->code));
+        return operation->code == BANG_HEAD ? list->items[0]
+                                            : same_kind_of_list(evaluator, list, list->items + 1, list->count - 1);
     }
 }
 
-const Value *fold_list(Evaluator *evaluator, const Operation *operation, Moment moment) {
+const Value *fold_list(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Value *const *operands = operation->operands;
     switch (operation->code) {
-    case OPERATOR_LISTSPLAT: return splat(evaluator, operation);
-    case OPERATOR_RANGE:
-    case OPERATOR_THROUGH: return count_up_or_down(evaluator, operation);
-    case OPERATOR_FOREACH:
-    case OPERATOR_FILTER: return operands[1]->kind == VALUE_LIST ? map_or_filter(evaluator, operation, moment) : NULL;
-    case OPERATOR_FOLDL: return operands[1]->kind == VALUE_LIST ? fold_left(evaluator, operation, moment) : NULL;
+    case BANG_LISTSPLAT: return splat(evaluator, operation);
+    case BANG_RANGE:
+    case BANG_THROUGH: return count_up_or_down(evaluator, operation);
+    case BANG_FOREACH:
+    case BANG_FILTER: return operands[1]->kind == VALUE_LIST ? map_or_filter(evaluator, operation, moment) : NULL;
+    case BANG_FOLDL: return operands[1]->kind == VALUE_LIST ? fold_left(evaluator, operation, moment) : NULL;
     default: return operands[0]->kind == VALUE_LIST ? take_apart(evaluator, operation) : NULL;
     }
 }

@@ -110,7 +110,7 @@ static const Value *instances(Evaluator *evaluator, const Type *type, const rege
     return value_list(evaluator, type, found, count);
 }
 
-const Value *fold_regex(Evaluator *evaluator, const Operation *operation) {
+const Value *fold_regex(Evaluator *evaluator, const BangOperation *operation) {
     const Name *text = value_as_string(operation->operands[0]);
     const Name *source = value_as_string(operation->operands[operation->count - 1]);
     if (!text || !source)
@@ -119,7 +119,7 @@ const Value *fold_regex(Evaluator *evaluator, const Operation *operation) {
     if (!regex)
         return FOLD_FAILURE(evaluator, operation, "the regular expression %s of %s is %s",
                             describe_value(evaluator, operation->operands[operation->count - 1]),
-                            operator_name(operation->code), regex_is_modest(source) ? "not valid" : "too complex");
-    return operation->code == OPERATOR_MATCH ? evaluator->bit[matches(evaluator, regex, text)]
-                                             : instances(evaluator, operation->operand_type, regex);
+                            bang_name(operation->code), regex_is_modest(source) ? "not valid" : "too complex");
+    return operation->code == BANG_MATCH ? evaluator->bit[matches(evaluator, regex, text)]
+                                         : instances(evaluator, operation->operand_type, regex);
 }

@@ -66,9 +66,9 @@ static const Value *substitute(Evaluator *evaluator, const Value *target, const 
 }
 
 // !substr(text, start, length) and !find(text, wanted, start).
-static const Value *fold_position(Evaluator *evaluator, const Operation *operation) {
+static const Value *fold_position(Evaluator *evaluator, const BangOperation *operation) {
     const Value *const *operands = operation->operands;
-    bool is_find = operation->code == OPERATOR_FIND;
+    bool is_find = operation->code == BANG_FIND;
     const Name *text = value_as_string(operands[0]);
     int64_t start = 0;
     int64_t length = 0;
@@ -77,7 +77,7 @@ static const Value *fold_position(Evaluator *evaluator, const Operation *operati
         return NULL;
     if (start < 0 || start > text->length)
         return FOLD_FAILURE(evaluator, operation, "%s starts at %" PRId64 ", outside 0...%u",
-                            operator_name(operation->code), start, text->length);
+                            bang_name(operation->code), start, text->length);
     if (is_find)
         return value_integer(evaluator, search(evaluator, text, operands[1]->text, (uint32_t)start));
     if (length < 0)
@@ -121,16 +121,16 @@ static const Value *represent(Evaluator *evaluator, const Value *value) {
     return finish_text(evaluator, false);
 }
 
-const Value *fold_string(Evaluator *evaluator, const Operation *operation) {
+const Value *fold_string(Evaluator *evaluator, const BangOperation *operation) {
     const Value *const *operands = operation->operands;
     const Name *text = value_as_string(operands[0]);
     switch (operation->code) {
-    case OPERATOR_STRCONCAT: return concatenate(evaluator, operands[0], operands[1]);
-    case OPERATOR_SUBST: return substitute(evaluator, operands[0], operands[1], operands[2]);
-    case OPERATOR_TOLOWER: return text ? change_case(evaluator, text, tolower) : NULL;
-    case OPERATOR_TOUPPER: return text ? change_case(evaluator, text, toupper) : NULL;
-    case OPERATOR_REPR: return value_is_concrete(operands[0]) ? represent(evaluator, operands[0]) : NULL;
-    case OPERATOR_INTERLEAVE:
+    case BANG_STRCONCAT: return concatenate(evaluator, operands[0], operands[1]);
+    case BANG_SUBST: return substitute(evaluator, operands[0], operands[1], operands[2]);
+    case BANG_TOLOWER: return text ? change_case(evaluator, text, tolower) : NULL;
+    case BANG_TOUPPER: return text ? change_case(evaluator, text, toupper) : NULL;
+    case BANG_REPR: return value_is_concrete(operands[0]) ? represent(evaluator, operands[0]) : NULL;
+    case BANG_INTERLEAVE:
         if (operands[0]->kind != VALUE_LIST || operands[1]->kind != VALUE_STRING)
             return NULL;
         return interleave(evaluator, operands[0], operands[1]->text);

@@ -22,76 +22,76 @@ typedef struct {
     uint8_t least, most;
     uint8_t operands[3];
     Gives gives;
-} Signature;
+} BangSignature;
 
-static const Signature signatures[NAMED_OPERATOR_COUNT] = {
-    [OPERATOR_ADD] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_AND] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_CAST] = {1, 1, {ANY}, GIVES_STATED},
-    [OPERATOR_CON] = {2, MANY, {DAG, DAG}, GIVES_DAG},
-    [OPERATOR_COND] = {2, MANY, {ANY, ANY}, GIVES_OTHER},
-    [OPERATOR_DAG] = {3, 3, {ANY, LIST | UNSET, LIST | UNSET}, GIVES_DAG},
-    [OPERATOR_DIV] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_EMPTY] = {1, 1, {STRING | LIST | DAG}, GIVES_INT},
-    [OPERATOR_EQ] = {2, 2, {NUMBER | STRING | RECORD, NUMBER | STRING | RECORD}, GIVES_BIT},
-    [OPERATOR_EXISTS] = {1, 1, {STRING}, GIVES_INT},
-    [OPERATOR_FILTER] = {3, 3, {0, LIST, NUMBER}, GIVES_OTHER},
-    [OPERATOR_FIND] = {2, 3, {STRING | UNSET, STRING | UNSET, NUMBER | UNSET}, GIVES_INT},
-    [OPERATOR_FOLDL] = {5, 5, {TYPED, LIST, TYPED}, GIVES_OTHER},
-    [OPERATOR_FOREACH] = {3, 3, {0, LIST | DAG, ANY}, GIVES_OTHER},
-    [OPERATOR_GE] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
-    [OPERATOR_GETDAGARG] = {2, 2, {DAG, NUMBER | STRING}, GIVES_STATED},
-    [OPERATOR_GETDAGNAME] = {2, 2, {DAG, NUMBER}, GIVES_STRING},
-    [OPERATOR_GETDAGOP] = {1, 1, {DAG | UNSET}, GIVES_OTHER},
-    [OPERATOR_GETDAGOPNAME] = {1, 1, {DAG | UNSET}, GIVES_STRING},
-    [OPERATOR_GT] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
-    [OPERATOR_HEAD] = {1, 1, {LIST}, GIVES_OTHER},
-    [OPERATOR_IF] = {3, 3, {NUMBER | UNSET, ANY, ANY}, GIVES_OTHER},
-    [OPERATOR_INITIALIZED] = {1, 1, {ANY}, GIVES_INT},
-    [OPERATOR_INSTANCES] = {0, 1, {STRING}, GIVES_OTHER},
-    [OPERATOR_INTERLEAVE] = {2, 2, {LIST, STRING}, GIVES_STRING},
-    [OPERATOR_ISA] = {1, 1, {ANY}, GIVES_INT},
-    [OPERATOR_LE] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
-    [OPERATOR_LISTCONCAT] = {2, MANY, {LIST, LIST}, GIVES_OTHER},
-    [OPERATOR_LISTFLATTEN] = {1, 1, {LIST}, GIVES_OTHER},
-    [OPERATOR_LISTREMOVE] = {2, 2, {LIST, LIST}, GIVES_OTHER},
-    [OPERATOR_LISTSPLAT] = {2, 2, {TYPED, NUMBER}, GIVES_OTHER},
-    [OPERATOR_LOGTWO] = {1, 1, {NUMBER | UNSET}, GIVES_INT},
-    [OPERATOR_LT] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
-    [OPERATOR_MATCH] = {2, 2, {STRING, STRING}, GIVES_BIT},
-    [OPERATOR_MUL] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_NE] = {2, 2, {NUMBER | STRING | RECORD, NUMBER | STRING | RECORD}, GIVES_BIT},
-    [OPERATOR_NOT] = {1, 1, {NUMBER | UNSET}, GIVES_INT},
-    [OPERATOR_OR] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_RANGE] = {1, 3, {NUMBER | LIST, NUMBER, NUMBER}, GIVES_OTHER},
-    [OPERATOR_REPR] = {1, 1, {ANY}, GIVES_STRING},
-    [OPERATOR_SETDAGARG] = {3, 3, {DAG | UNSET, NUMBER | STRING, ANY}, GIVES_DAG},
-    [OPERATOR_SETDAGNAME] = {3, 3, {DAG | UNSET, NUMBER | STRING, STRING | UNSET}, GIVES_DAG},
-    [OPERATOR_SETDAGOP] = {2, 2, {DAG, RECORD}, GIVES_DAG},
-    [OPERATOR_SETDAGOPNAME] = {2, 2, {DAG, STRING}, GIVES_DAG},
-    [OPERATOR_SHL] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_SIZE] = {1, 1, {STRING | LIST | DAG}, GIVES_INT},
-    [OPERATOR_SRA] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_SRL] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_STRCONCAT] = {2, MANY, {STRING, STRING}, GIVES_STRING},
-    [OPERATOR_SUB] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
-    [OPERATOR_SUBST] = {3, 3, {ANY, ANY, TYPED}, GIVES_OTHER},
-    [OPERATOR_SUBSTR] = {2, 3, {STRING | UNSET, NUMBER, NUMBER}, GIVES_STRING},
-    [OPERATOR_TAIL] = {1, 1, {LIST}, GIVES_OTHER},
-    [OPERATOR_TOLOWER] = {1, 1, {STRING | UNSET}, GIVES_STRING},
-    [OPERATOR_TOUPPER] = {1, 1, {STRING | UNSET}, GIVES_STRING},
-    [OPERATOR_XOR] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
+static const BangSignature signatures[NAMED_BANG_COUNT] = {
+    [BANG_ADD] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_AND] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_CAST] = {1, 1, {ANY}, GIVES_STATED},
+    [BANG_CON] = {2, MANY, {DAG, DAG}, GIVES_DAG},
+    [BANG_COND] = {2, MANY, {ANY, ANY}, GIVES_OTHER},
+    [BANG_DAG] = {3, 3, {ANY, LIST | UNSET, LIST | UNSET}, GIVES_DAG},
+    [BANG_DIV] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_EMPTY] = {1, 1, {STRING | LIST | DAG}, GIVES_INT},
+    [BANG_EQ] = {2, 2, {NUMBER | STRING | RECORD, NUMBER | STRING | RECORD}, GIVES_BIT},
+    [BANG_EXISTS] = {1, 1, {STRING}, GIVES_INT},
+    [BANG_FILTER] = {3, 3, {0, LIST, NUMBER}, GIVES_OTHER},
+    [BANG_FIND] = {2, 3, {STRING | UNSET, STRING | UNSET, NUMBER | UNSET}, GIVES_INT},
+    [BANG_FOLDL] = {5, 5, {TYPED, LIST, TYPED}, GIVES_OTHER},
+    [BANG_FOREACH] = {3, 3, {0, LIST | DAG, ANY}, GIVES_OTHER},
+    [BANG_GE] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
+    [BANG_GETDAGARG] = {2, 2, {DAG, NUMBER | STRING}, GIVES_STATED},
+    [BANG_GETDAGNAME] = {2, 2, {DAG, NUMBER}, GIVES_STRING},
+    [BANG_GETDAGOP] = {1, 1, {DAG | UNSET}, GIVES_OTHER},
+    [BANG_GETDAGOPNAME] = {1, 1, {DAG | UNSET}, GIVES_STRING},
+    [BANG_GT] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
+    [BANG_HEAD] = {1, 1, {LIST}, GIVES_OTHER},
+    [BANG_IF] = {3, 3, {NUMBER | UNSET, ANY, ANY}, GIVES_OTHER},
+    [BANG_INITIALIZED] = {1, 1, {ANY}, GIVES_INT},
+    [BANG_INSTANCES] = {0, 1, {STRING}, GIVES_OTHER},
+    [BANG_INTERLEAVE] = {2, 2, {LIST, STRING}, GIVES_STRING},
+    [BANG_ISA] = {1, 1, {ANY}, GIVES_INT},
+    [BANG_LE] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
+    [BANG_LISTCONCAT] = {2, MANY, {LIST, LIST}, GIVES_OTHER},
+    [BANG_LISTFLATTEN] = {1, 1, {LIST}, GIVES_OTHER},
+    [BANG_LISTREMOVE] = {2, 2, {LIST, LIST}, GIVES_OTHER},
+    [BANG_LISTSPLAT] = {2, 2, {TYPED, NUMBER}, GIVES_OTHER},
+    [BANG_LOGTWO] = {1, 1, {NUMBER | UNSET}, GIVES_INT},
+    [BANG_LT] = {2, 2, {NUMBER | STRING, NUMBER | STRING}, GIVES_BIT},
+    [BANG_MATCH] = {2, 2, {STRING, STRING}, GIVES_BIT},
+    [BANG_MUL] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_NE] = {2, 2, {NUMBER | STRING | RECORD, NUMBER | STRING | RECORD}, GIVES_BIT},
+    [BANG_NOT] = {1, 1, {NUMBER | UNSET}, GIVES_INT},
+    [BANG_OR] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_RANGE] = {1, 3, {NUMBER | LIST, NUMBER, NUMBER}, GIVES_OTHER},
+    [BANG_REPR] = {1, 1, {ANY}, GIVES_STRING},
+    [BANG_SETDAGARG] = {3, 3, {DAG | UNSET, NUMBER | STRING, ANY}, GIVES_DAG},
+    [BANG_SETDAGNAME] = {3, 3, {DAG | UNSET, NUMBER | STRING, STRING | UNSET}, GIVES_DAG},
+    [BANG_SETDAGOP] = {2, 2, {DAG, RECORD}, GIVES_DAG},
+    [BANG_SETDAGOPNAME] = {2, 2, {DAG, STRING}, GIVES_DAG},
+    [BANG_SHL] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_SIZE] = {1, 1, {STRING | LIST | DAG}, GIVES_INT},
+    [BANG_SRA] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_SRL] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_STRCONCAT] = {2, MANY, {STRING, STRING}, GIVES_STRING},
+    [BANG_SUB] = {2, 2, {NUMBER, NUMBER}, GIVES_INT},
+    [BANG_SUBST] = {3, 3, {ANY, ANY, TYPED}, GIVES_OTHER},
+    [BANG_SUBSTR] = {2, 3, {STRING | UNSET, NUMBER, NUMBER}, GIVES_STRING},
+    [BANG_TAIL] = {1, 1, {LIST}, GIVES_OTHER},
+    [BANG_TOLOWER] = {1, 1, {STRING | UNSET}, GIVES_STRING},
+    [BANG_TOUPPER] = {1, 1, {STRING | UNSET}, GIVES_STRING},
+    [BANG_XOR] = {2, MANY, {NUMBER, NUMBER}, GIVES_INT},
 };
 
 // An operation on its way from syntax to value.
 typedef struct {
     Evaluator *evaluator;
-    const Expression *syntax;
-    const Expression *next; // the operand to be evaluated
+    const SyntaxExpression *syntax;
+    const SyntaxExpression *next; // the operand to be evaluated
     const Type *expected;
     const char *name;
     const Value **operands;
-    Operation operation;
+    BangOperation operation;
 } Work;
 
 static unsigned category(const Type *type) {
@@ -101,7 +101,8 @@ static unsigned category(const Type *type) {
     return type ? categories[type->kind] : UNSET;
 }
 
-static _Noreturn void fail_operand(const Work *work, const Expression *syntax, const Value *value, unsigned allowed) {
+static _Noreturn void fail_operand(const Work *work, const SyntaxExpression *syntax, const Value *value,
+                                   unsigned allowed) {
     static const char *const words[] = {"a number", "a string", "a list", "a dag", "a record"};
     Evaluator *evaluator = work->evaluator;
     const char *wanted = allowed == TYPED ? "a value with a type" : "";
@@ -113,7 +114,7 @@ static _Noreturn void fail_operand(const Work *work, const Expression *syntax, c
 }
 
 static const Value *take_operand(Work *work, const Type *expected) {
-    const Signature *signature = &signatures[work->operation.code];
+    const BangSignature *signature = &signatures[work->operation.code];
     uint32_t last = signature->most == MANY ? 1 : 2;
     unsigned allowed = signature->operands[work->operation.count < last ? work->operation.count : last];
     const Value *value = evaluate(work->evaluator, work->next, expected);
@@ -139,7 +140,7 @@ static const Type *take_agreeing(Work *work, const Type *type, const Type *expec
 
 static const Value *take_variable(Work *work, const Type *type) {
     Evaluator *evaluator = work->evaluator;
-    const Expression *word = work->next;
+    const SyntaxExpression *word = work->next;
     if (word->kind != EXPRESSION_IDENTIFIER)
         EVALUATOR_FAIL(evaluator, expression_start(word), "%s needs the name of a variable here", work->name);
     const Draft *draft = evaluator->context.draft;
@@ -160,18 +161,18 @@ static const Value *take_variable(Work *work, const Type *type) {
 // !foreach and !filter. The variable stands first, but it gets its type from the sequence and is not seen there.
 static const Type *take_iteration(Work *work) {
     Evaluator *evaluator = work->evaluator;
-    const Expression *word = work->next;
+    const SyntaxExpression *word = work->next;
     work->next = word->next;
     work->operation.count = 1;
     const Type *sequence = take_operand(work, NULL)->type;
-    const Expression *body_syntax = work->next;
+    const SyntaxExpression *body_syntax = work->next;
     work->next = word;
     work->operation.count = 0;
     scope_push(evaluator, NULL, NULL);
     take_variable(work, sequence->element ? sequence->element : sequence);
     work->next = body_syntax;
     work->operation.count = 2;
-    bool maps_list = work->operation.code == OPERATOR_FOREACH && sequence->element;
+    bool maps_list = work->operation.code == BANG_FOREACH && sequence->element;
     const Value *body = take_operand(work, maps_list && work->expected ? work->expected->element : NULL);
     scope_pop(evaluator);
     if (maps_list && !body->type)
@@ -199,8 +200,8 @@ static const Type *take_fold(Work *work) {
 static const Type *take_choice(Work *work) {
     const Type *type = NULL;
     while (work->next) {
-        if (work->operation.code == OPERATOR_COND || !work->operation.count) {
-            const Expression *syntax = work->next;
+        if (work->operation.code == BANG_COND || !work->operation.count) {
+            const SyntaxExpression *syntax = work->next;
             const Value *test = take_operand(work, NULL);
             if (!(category(test->type) & (NUMBER | UNSET)))
                 fail_operand(work, syntax, test, NUMBER);
@@ -228,7 +229,7 @@ static const Type *complete_range(Work *work) {
                        "!range of a list takes no other operand");
     if (operands[0]->type->element)
         operands[0] =
-            fold(evaluator, &(Operation){OPERATOR_SIZE, work->syntax->location, evaluator->int_type, NULL, operands, 1},
+            fold(evaluator, &(BangOperation){BANG_SIZE, work->syntax->location, evaluator->int_type, NULL, operands, 1},
                  (Moment){0});
     if (work->operation.count == 1) {
         operands[work->operation.count++] = operands[0];
@@ -255,52 +256,51 @@ static const Type *first_item_type(const Value *list) {
 // none.
 static const Type *complete_plain(Work *work, const Type *stated) {
     Evaluator *evaluator = work->evaluator;
-    Operation *operation = &work->operation;
+    BangOperation *operation = &work->operation;
     const Value **operands = work->operands;
     switch (operation->code) {
-    case OPERATOR_FIND:
-    case OPERATOR_SUBSTR:
+    case BANG_FIND:
+    case BANG_SUBSTR:
         if (operation->count == 2)
-            operands[operation->count++] = value_integer(evaluator, operation->code == OPERATOR_FIND ? 0 : INT64_MAX);
+            operands[operation->count++] = value_integer(evaluator, operation->code == BANG_FIND ? 0 : INT64_MAX);
         return NULL;
-    case OPERATOR_INSTANCES:
+    case BANG_INSTANCES:
         if (!operation->count)
             operands[operation->count++] = value_text(evaluator, ".*", 2, false);
         return type_list(evaluator, stated);
-    case OPERATOR_DAG:
+    case BANG_DAG:
         if (!operands[1]->type && !operands[2]->type)
             EVALUATOR_FAIL(evaluator, operation->location, "!dag needs its arguments or their names; both are '?'");
         require_element(work, 2, STRING, "strings as its names");
         return NULL;
-    case OPERATOR_INTERLEAVE: require_element(work, 0, NUMBER | STRING, "numbers or strings"); return NULL;
-    case OPERATOR_GETDAGOP: return stated ? stated : evaluator->any_record_type;
-    case OPERATOR_HEAD: return first_item_type(operands[0]);
-    case OPERATOR_TAIL: return type_list(evaluator, first_item_type(operands[0]));
-    case OPERATOR_LISTFLATTEN:
-        return operands[0]->type->element->element ? operands[0]->type->element : operands[0]->type;
-    case OPERATOR_LISTSPLAT: return type_list(evaluator, operands[0]->type);
-    case OPERATOR_RANGE: return complete_range(work);
-    case OPERATOR_SUBST: return operands[2]->type;
+    case BANG_INTERLEAVE: require_element(work, 0, NUMBER | STRING, "numbers or strings"); return NULL;
+    case BANG_GETDAGOP: return stated ? stated : evaluator->any_record_type;
+    case BANG_HEAD: return first_item_type(operands[0]);
+    case BANG_TAIL: return type_list(evaluator, first_item_type(operands[0]));
+    case BANG_LISTFLATTEN: return operands[0]->type->element->element ? operands[0]->type->element : operands[0]->type;
+    case BANG_LISTSPLAT: return type_list(evaluator, operands[0]->type);
+    case BANG_RANGE: return complete_range(work);
+    case BANG_SUBST: return operands[2]->type;
     default: return NULL;
     }
 }
 
 static const Type *take_operands(Work *work, const Type *stated) {
     switch (work->operation.code) {
-    case OPERATOR_FOREACH:
-    case OPERATOR_FILTER: return take_iteration(work);
-    case OPERATOR_FOLDL: return take_fold(work);
-    case OPERATOR_IF:
-    case OPERATOR_COND: return take_choice(work);
-    case OPERATOR_LISTCONCAT:
-    case OPERATOR_LISTREMOVE:
+    case BANG_FOREACH:
+    case BANG_FILTER: return take_iteration(work);
+    case BANG_FOLDL: return take_fold(work);
+    case BANG_IF:
+    case BANG_COND: return take_choice(work);
+    case BANG_LISTCONCAT:
+    case BANG_LISTREMOVE:
         return take_all_agreeing(work, work->expected && work->expected->element ? work->expected : NULL);
-    case OPERATOR_EQ:
-    case OPERATOR_NE:
-    case OPERATOR_LT:
-    case OPERATOR_LE:
-    case OPERATOR_GT:
-    case OPERATOR_GE: return take_all_agreeing(work, NULL);
+    case BANG_EQ:
+    case BANG_NE:
+    case BANG_LT:
+    case BANG_LE:
+    case BANG_GT:
+    case BANG_GE: return take_all_agreeing(work, NULL);
     default:
         while (work->next)
             take_operand(work, NULL);
@@ -310,28 +310,28 @@ static const Type *take_operands(Work *work, const Type *stated) {
 
 static const Type *stated_type(Work *work) {
     Evaluator *evaluator = work->evaluator;
-    Operator code = work->operation.code;
+    BangOperator code = work->operation.code;
     const TypeSyntax *syntax = work->syntax->type;
-    bool is_test = code == OPERATOR_ISA || code == OPERATOR_EXISTS || code == OPERATOR_INSTANCES;
+    bool is_test = code == BANG_ISA || code == BANG_EXISTS || code == BANG_INSTANCES;
     bool needs_type = is_test || signatures[code].gives == GIVES_STATED;
     if (!syntax && needs_type)
         EVALUATOR_FAIL(evaluator, work->syntax->location, "%s needs a type, as in %s<Type>(...)", work->name,
                        work->name);
     if (!syntax)
         return NULL;
-    if (!needs_type && code != OPERATOR_GETDAGOP)
+    if (!needs_type && code != BANG_GETDAGOP)
         EVALUATOR_FAIL(evaluator, syntax->location, "%s takes no type", work->name);
     if (syntax->kind == TYPE_SYNTAX_CODE)
         EVALUATOR_FAIL(evaluator, syntax->location, "%s cannot take the type 'code'; use 'string'", work->name);
     const Type *type = evaluate_type(evaluator, syntax);
-    if ((code == OPERATOR_GETDAGOP || code == OPERATOR_INSTANCES) && type->kind != TYPE_RECORD)
+    if ((code == BANG_GETDAGOP || code == BANG_INSTANCES) && type->kind != TYPE_RECORD)
         EVALUATOR_FAIL(evaluator, syntax->location, "%s needs a class as its type", work->name);
     work->operation.operand_type = is_test ? type : NULL;
     return type;
 }
 
 static void check_count(const Work *work, uint32_t count) {
-    Signature signature = signatures[work->operation.code];
+    BangSignature signature = signatures[work->operation.code];
     if (count < signature.least || (count > signature.most && signature.most != MANY))
         EVALUATOR_FAIL(work->evaluator, work->syntax->location, "%s takes %s%u operand%s, not %u", work->name,
                        signature.least == signature.most ? ""
@@ -341,8 +341,8 @@ static void check_count(const Work *work, uint32_t count) {
                        count);
 }
 
-const Value *evaluate_operation(Evaluator *evaluator, const Expression *expression, const Type *expected) {
-    Operator code = (Operator)expression->code;
+const Value *evaluate_operation(Evaluator *evaluator, const SyntaxExpression *expression, const Type *expected) {
+    BangOperator code = (BangOperator)expression->code;
     uint32_t count = expression_count(expression->operands);
     const Value **operands = scratch_values(evaluator, count < 3 ? 3 : count);
     Work *work = scratch_take(evaluator, sizeof(Work));
@@ -350,19 +350,19 @@ const Value *evaluate_operation(Evaluator *evaluator, const Expression *expressi
                    expression,
                    expression->operands,
                    expected,
-                   operator_name(code),
+                   bang_name(code),
                    operands,
                    {.code = code, .location = expression->location, .operands = operands}};
     check_count(work, count);
     const Type *stated = stated_type(work);
     const Type *types[] = {take_operands(work, stated), evaluator->bit_type, evaluator->int_type,
                            evaluator->string_type,      evaluator->dag_type, stated};
-    Operation *operation = &work->operation;
+    BangOperation *operation = &work->operation;
     operation->type = types[signatures[code].gives];
-    if (code == OPERATOR_LISTFLATTEN && operation->type == operands[0]->type)
+    if (code == BANG_LISTFLATTEN && operation->type == operands[0]->type)
         return operands[0];
     // !add(a, b, c) is !add(a, !add(b, c)).
-    for (; signatures[code].most == MANY && code != OPERATOR_COND && operation->count > 2; operation->count--) {
+    for (; signatures[code].most == MANY && code != BANG_COND && operation->count > 2; operation->count--) {
         const Value **pair = &operands[operation->count - 2];
         pair[0] = fold_pair(evaluator, code, operation->location, operation->type, pair[0], pair[1]);
     }

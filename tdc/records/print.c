@@ -42,7 +42,7 @@ static void print_items(Text *out, const Value *value, const char *open, const c
     text_append(out, open);
     for (uint32_t i = 0; i < value->count; i++) {
         if (i)
-            text_append_bytes(out, i % 2 && value_is_operation(value, OPERATOR_COND) ? ": " : ", ", 2);
+            text_append_bytes(out, i % 2 && value_is_operation(value, BANG_COND) ? ": " : ", ", 2);
         if (value->kind == VALUE_CALL && value->items[i]->kind != VALUE_NAMED_ARGUMENT)
             text_format(out, "%u: ", i);
         value_print(out, value->items[value->kind == VALUE_BITS ? value->count - 1 - i : i]);
@@ -60,16 +60,16 @@ static void print_dag_item(Text *out, const char *before, const Value *dag, uint
 }
 
 static void print_operation(Text *out, const Value *value) {
-    Operator code = (Operator)value->variant;
-    if (code == OPERATOR_THROUGH) {
+    BangOperator code = (BangOperator)value->variant;
+    if (code == BANG_THROUGH) {
         print_between(out, "", value->items[0], "...");
         value_print(out, value->items[1]);
-    } else if (code == OPERATOR_ELEMENT || code == OPERATOR_SLICE) {
+    } else if (code == BANG_ELEMENT || code == BANG_SLICE) {
         value_print(out, value->items[0]);
         print_between(out, "[", value->items[1], "]");
     } else {
-        text_append(out, operator_name(code));
-        const Type *type = code == OPERATOR_CAST || code == OPERATOR_GETDAGARG ? value->type : value->operand_type;
+        text_append(out, bang_name(code));
+        const Type *type = code == BANG_CAST || code == BANG_GETDAGARG ? value->type : value->operand_type;
         if (type) {
             text_append_char(out, '<');
             type_print(out, type);
@@ -148,7 +148,7 @@ void record_print(Text *out, const Record *record) {
     print_name(out, record->name);
     uint32_t parameter_count = record->is_class ? record->template->parameter_count : 0;
     for (uint32_t i = 0; i < parameter_count; i++) {
-        const Parameter *parameter = &record->template->parameters[i];
+        const TemplateParameter *parameter = &record->template->parameters[i];
         text_append(out, i ? ", " : "<");
         print_field(out, parameter->variable->type, parameter->variable->text, parameter->fallback);
     }

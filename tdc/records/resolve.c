@@ -35,7 +35,7 @@ static Resolver resolver_within(Resolver *outer, const Value *const *hidden, uin
 
 // What a variable stands for is needed whichever arm mentions it first.
 static const Value *resolve_definition(Resolver *resolver, const Value *value) {
-    Context *context = &resolver->evaluator->context;
+    EvaluatorContext *context = &resolver->evaluator->context;
     uint32_t speculation = context->speculation;
     context->speculation = 0;
     value = resolve(resolver, value);
@@ -190,8 +190,8 @@ static bool resolve_cond(Resolver *resolver, const Value *value, const Value **o
 
 // The variables that an operator binds in its last operand are `*count` operands from the one returned.
 static const Value *const *bound_variables(const Value *value, uint32_t *count) {
-    bool is_fold = value_is_operation(value, OPERATOR_FOLDL);
-    *count = is_fold ? 2 : value_is_operation(value, OPERATOR_FOREACH) || value_is_operation(value, OPERATOR_FILTER);
+    bool is_fold = value_is_operation(value, BANG_FOLDL);
+    *count = is_fold ? 2 : value_is_operation(value, BANG_FOREACH) || value_is_operation(value, BANG_FILTER);
     return value->items + (is_fold ? 2 : 0);
 }
 
@@ -199,7 +199,7 @@ static bool resolve_iteration(Resolver *resolver, const Value *value, const Valu
     uint32_t count = 0;
     const Value *const *variables = bound_variables(value, &count);
     memcpy(operands, value->items, value->count * sizeof(const Value *));
-    bool changed = resolve_range(resolver, value, operands, value->variant == OPERATOR_FOLDL ? 0 : 1, 2);
+    bool changed = resolve_range(resolver, value, operands, value->variant == BANG_FOLDL ? 0 : 1, 2);
     Resolver *inner = scratch_take(resolver->evaluator, sizeof(Resolver));
     *inner = resolver_within(resolver, variables, count, resolver->moment.is_final);
     return resolve_range(inner, value, operands, value->count - 1, value->count) || changed;
@@ -210,9 +210,9 @@ static const Value *resolve_choice(Resolver *resolver, const Value *value, const
     *changed = resolve_range(resolver, value, operands, 0, 1);
     int64_t test = 0;
     bool is_known = value_as_integer(operands[0], &test);
-    if (is_known && value->variant == OPERATOR_IF)
+    if (is_known && value->variant == BANG_IF)
         return resolve(resolver, value->items[test ? 1 : 2]);
-    if (operator_short_circuits((Operator)value->variant, operands[0]))
+    if (operator_short_circuits((BangOperator)value->variant, operands[0]))
         return value_integer(resolver->evaluator, test);
     resolver->evaluator->context.speculation += !is_known;
     *changed |= resolve_range(resolver, value, operands, 1, value->count);
@@ -224,23 +224,22 @@ static const Value *resolve_operation(Resolver *resolver, const Value *value) {
     Evaluator *evaluator = resolver->evaluator;
     const Value **operands = scratch_values(evaluator, value->count);
     const Value *result = NULL;
-    Operator code = (Operator)value->variant;
+    BangOperator code = (BangOperator)value->variant;
     bool changed = false;
     switch (code) {
-    case OPERATOR_IF:
-    case OPERATOR_AND:
-    case OPERATOR_OR: result = resolve_choice(resolver, value, operands, &changed); break;
-    case OPERATOR_COND: changed = resolve_cond(resolver, value, operands); break;
-    case OPERATOR_FOREACH:
-    case OPERATOR_FILTER:
-    case OPERATOR_FOLDL: changed = resolve_iteration(resolver, value, operands); break;
+    case BANG_IF:
+    case BANG_AND:
+    case BANG_OR: result = resolve_choice(resolver, value, operands, &changed); break;
+    case BANG_COND: changed = resolve_cond(resolver, value, operands); break;
+    case BANG_FOREACH:
+    case BANG_FILTER:
+    case BANG_FOLDL: changed = resolve_iteration(resolver, value, operands); break;
     default:
         changed = resolve_range(resolver, value, operands, 0, value->count);
-        changed |= resolver->moment.is_final &&
-                   (code == OPERATOR_CAST || code == OPERATOR_EXISTS || code == OPERATOR_INSTANCES);
+        changed |= resolver->moment.is_final && (code == BANG_CAST || code == BANG_EXISTS || code == BANG_INSTANCES);
     }
     if (!result && changed) {
-        Operation operation = {code, value->location, value->type, value->operand_type, operands, value->count};
+        BangOperation operation = {code, value->location, value->type, value->operand_type, operands, value->count};
         result = fold(evaluator, &operation, resolver->moment);
     }
     scratch_release(evaluator, operands);
@@ -310,7 +309,7 @@ static bool find_free(const Value *value, const Value *wanted, const Binder *out
         return false;
     if (value->kind == VALUE_VARIABLE || value->kind == VALUE_OWN_NAME)
         return (!wanted || wanted->text == value->text) && !is_bound(outer, value->text);
-    if (value->kind == VALUE_OPERATION && operator_short_circuits((Operator)value->variant, value->items[0]))
+    if (value->kind == VALUE_OPERATION && operator_short_circuits((BangOperator)value->variant, value->items[0]))
         return false;
     Binder binder = {.outer = outer};
     binder.variables = bound_variables(value, &binder.count);

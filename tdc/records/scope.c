@@ -16,7 +16,7 @@ void scope_add(Evaluator *evaluator, Local local) {
 }
 
 bool scope_has_local(Evaluator *evaluator, const Name *name) {
-    const Context *context = &evaluator->context;
+    const EvaluatorContext *context = &evaluator->context;
     evaluator_charge(evaluator, context->local_count / 2);
     if (context->scope_count)
         for (uint32_t i = evaluator->scopes.items[context->scope_count - 1].first_local; i < context->local_count; i++)
@@ -110,7 +110,7 @@ const Value *scope_require(Evaluator *evaluator, const Name *name, Location loca
     // A def may name itself. It is looked up when it is finished.
     if (draft && !draft->record.is_class && !evaluator->context.multiclass && value_as_string(draft->name) == name)
         return value_operation(evaluator,
-                               &(Operation){OPERATOR_CAST, location, draft->record.shape->type, NULL, &draft->name, 1});
+                               &(BangOperation){BANG_CAST, location, draft->record.shape->type, NULL, &draft->name, 1});
     if (draft && draft->lacks_fields)
         evaluator_abandon(evaluator);
     abandon_if_lost(evaluator, name);

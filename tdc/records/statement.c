@@ -16,7 +16,7 @@ static void add_global(Evaluator *evaluator, const Name *name, const Value *valu
 }
 
 void run_defvar(Evaluator *evaluator, const Statement *statement) {
-    const Context *context = &evaluator->context;
+    const EvaluatorContext *context = &evaluator->context;
     const Name *name = statement->name;
     if (scope_has_local(evaluator, name))
         EVALUATOR_FAIL(evaluator, statement->location, "a variable named '%s' already exists here", name->text);
@@ -38,7 +38,7 @@ Check evaluate_check(Evaluator *evaluator, const Statement *statement) {
         return (Check){expression_start(statement->value), condition, message};
     if (message->kind == VALUE_DEF)
         message =
-            fold(evaluator, &(Operation){OPERATOR_REPR, statement->location, evaluator->string_type, NULL, &message, 1},
+            fold(evaluator, &(BangOperation){BANG_REPR, statement->location, evaluator->string_type, NULL, &message, 1},
                  (Moment){0});
     return (Check){statement->location, NULL, message};
 }
@@ -85,7 +85,7 @@ static void run_loop(Evaluator *evaluator, Entry *loop, const Statement *body) {
     entry_add(evaluator, loop);
 }
 
-static const Value *evaluate_loop_list(Evaluator *evaluator, const Expression *expression) {
+static const Value *evaluate_loop_list(Evaluator *evaluator, const SyntaxExpression *expression) {
     if (expression->kind != EXPRESSION_BRACES && expression->kind != EXPRESSION_RANGE) {
         const Value *value = value_require_success(evaluator, evaluate(evaluator, expression, NULL));
         if (value->type && value->type->element)
@@ -118,7 +118,7 @@ static void run_branch(Evaluator *evaluator, const Statement *statement, const V
     const Value *never = value_list(evaluator, evaluator->bit_type, NULL, 0);
     const Value *operands[] = {test, when ? once : never, when ? never : once};
     const Value *list =
-        fold(evaluator, &(Operation){OPERATOR_IF, statement->location, once->type, NULL, operands, 3}, (Moment){0});
+        fold(evaluator, &(BangOperation){BANG_IF, statement->location, once->type, NULL, operands, 3}, (Moment){0});
     run_loop(evaluator, entry_for_loop(evaluator, statement->location, NULL, list),
              when ? statement->body : statement->otherwise);
 }
@@ -202,7 +202,7 @@ void statement_lose_names(Evaluator *evaluator, const Statement *statement) {
     StatementKind kind = statement->kind;
     if (kind == STATEMENT_DEF || kind == STATEMENT_DEFM) {
         // Inside a multiclass only the defm knows the names, and it loses them because the multiclass is broken.
-        const Expression *start = evaluator->context.multiclass ? NULL : statement->value;
+        const SyntaxExpression *start = evaluator->context.multiclass ? NULL : statement->value;
         while (start && start->kind >= EXPRESSION_PASTE)
             start = start->operands;
         if (start && (start->kind == EXPRESSION_IDENTIFIER || start->kind == EXPRESSION_STRING))

@@ -21,10 +21,10 @@ bool value_as_integer(const Value *value, int64_t *result) {
     return true;
 }
 
-bool operator_short_circuits(Operator code, const Value *first) {
+bool operator_short_circuits(BangOperator code, const Value *first) {
     int64_t number = 0;
-    return (code == OPERATOR_AND || code == OPERATOR_OR) && value_as_integer(first, &number) &&
-           number == (code == OPERATOR_AND ? 0 : -1);
+    return (code == BANG_AND || code == BANG_OR) && value_as_integer(first, &number) &&
+           number == (code == BANG_AND ? 0 : -1);
 }
 
 bool value_is_complete(const Value *value) {

@@ -107,9 +107,9 @@ typedef struct {
     Target *target;
     bool *seen;                      // by the def's index
     ARRAY(const Record *) fragments; // that are yet to be searched
-} Search;
+} ReferenceSearch;
 
-static void search_value(Search *search, const Value *value) {
+static void search_value(ReferenceSearch *search, const Value *value) {
     if (!value)
         return;
     if (value->kind == VALUE_DAG || value->kind == VALUE_LIST) {
@@ -136,7 +136,7 @@ void classes_find_references(Target *target) {
         {"Form", {"InOperandList", "Meaning"}},
         {"Pattern", {"PatternToMatch", "ResultInstrs"}},
     };
-    Search search = {target, memory_zeroed(records_defs(target->records).count, sizeof(bool)), {0}};
+    ReferenceSearch search = {target, memory_zeroed(records_defs(target->records).count, sizeof(bool)), {0}};
     for (size_t i = 0; i < COUNT_OF(referrers); i++) {
         RecordList records = records_of_class(target->records, referrers[i].class);
         for (size_t field = 0; field < COUNT_OF(referrers[i].fields); field++) {

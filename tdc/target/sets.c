@@ -8,11 +8,11 @@
 typedef struct {
     Target *target;
     const Record *owner; // errors are reported in it
-} Evaluator;
+} SetEvaluator;
 
 static const char check[] = "register-set";
 
-static void evaluate(const Evaluator *evaluator, const Value *set, Location location, RegisterArray *out);
+static void evaluate(const SetEvaluator *evaluator, const Value *set, Location location, RegisterArray *out);
 
 // Makes `registers` the set that is_marked tests.
 static void mark(TargetLookup *lookup, const TargetRegister *const *registers, uint32_t count) {
@@ -26,7 +26,7 @@ static bool is_marked(const TargetLookup *lookup, const TargetRegister *reg) {
     return lookup->marks.items[reg->id] == lookup->mark;
 }
 
-static RegisterArray evaluate_distinct(const Evaluator *evaluator, const Value *set, Location location) {
+static RegisterArray evaluate_distinct(const SetEvaluator *evaluator, const Value *set, Location location) {
     TargetLookup *lookup = evaluator->target->lookup;
     RegisterArray registers = {0};
     evaluate(evaluator, set, location, &registers);
@@ -42,11 +42,11 @@ static RegisterArray evaluate_distinct(const Evaluator *evaluator, const Value *
     return registers;
 }
 
-static RegisterArray argument(const Evaluator *evaluator, const Value *dag, uint32_t index) {
+static RegisterArray argument(const SetEvaluator *evaluator, const Value *dag, uint32_t index) {
     return evaluate_distinct(evaluator, dag->items[index], dag_argument_location(dag, index));
 }
 
-static void evaluate_def(const Evaluator *evaluator, const Record *record, Location location, RegisterArray *out) {
+static void evaluate_def(const SetEvaluator *evaluator, const Record *record, Location location, RegisterArray *out) {
     Target *target = evaluator->target;
     if (target_is(target, record, ROLE_REGISTER)) {
         ARRAY_PUSH(out, target_register(target, record));
@@ -61,7 +61,7 @@ static void evaluate_def(const Evaluator *evaluator, const Record *record, Locat
 }
 
 // (sub A, B...) keeps what is in no other set, and (and A, B...) what is in all.
-static void filter(const Evaluator *evaluator, const Value *dag, bool keep_members, RegisterArray *out) {
+static void filter(const SetEvaluator *evaluator, const Value *dag, bool keep_members, RegisterArray *out) {
     TargetLookup *lookup = evaluator->target->lookup;
     RegisterArray left = argument(evaluator, dag, 0);
     for (uint32_t i = 1; i < dag->count; i++) {
@@ -79,7 +79,7 @@ static void filter(const Evaluator *evaluator, const Value *dag, bool keep_membe
     ARRAY_FREE(&left);
 }
 
-static void interleave(const Evaluator *evaluator, const Value *dag, RegisterArray *out) {
+static void interleave(const SetEvaluator *evaluator, const Value *dag, RegisterArray *out) {
     ARRAY(RegisterArray) sets = {0};
     uint32_t longest = 0;
     for (uint32_t i = 0; i < dag->count; i++) {
@@ -97,7 +97,7 @@ static void interleave(const Evaluator *evaluator, const Value *dag, RegisterArr
 }
 
 // shl, trunc, rotl, rotr and decimate: a set and a number.
-static void rearrange(const Evaluator *evaluator, const Value *dag, const Name *operator, RegisterArray *out) {
+static void rearrange(const SetEvaluator *evaluator, const Value *dag, const Name *operator, RegisterArray *out) {
     bool rotates = name_is(operator, "rotl") || name_is(operator, "rotr");
     int64_t least = name_is(operator, "decimate") ? 1 : 0;
     int64_t amount = 0;
@@ -132,7 +132,7 @@ static bool format_name(Text *name, const char *format, int64_t number) {
     return true;
 }
 
-static void sequence(const Evaluator *evaluator, const Value *dag, RegisterArray *out) {
+static void sequence(const SetEvaluator *evaluator, const Value *dag, RegisterArray *out) {
     Target *target = evaluator->target;
     const Name *format = dag->count == 3 || dag->count == 4 ? value_as_string(dag->items[0]) : NULL;
     int64_t first = 0;
@@ -161,7 +161,7 @@ static void sequence(const Evaluator *evaluator, const Value *dag, RegisterArray
     text_free(&name);
 }
 
-static void evaluate_dag(const Evaluator *evaluator, const Value *dag, RegisterArray *out) {
+static void evaluate_dag(const SetEvaluator *evaluator, const Value *dag, RegisterArray *out) {
     const Record *record = value_as_def(dag_operator(dag));
     const Name *name = record ? record->name : NULL;
     if (name_is(name, "add"))
@@ -183,7 +183,7 @@ static void evaluate_dag(const Evaluator *evaluator, const Value *dag, RegisterA
 }
 
 // Appends the set, perhaps with repeats.
-static void evaluate(const Evaluator *evaluator, const Value *set, Location location, RegisterArray *out) {
+static void evaluate(const SetEvaluator *evaluator, const Value *set, Location location, RegisterArray *out) {
     if (set && set->kind == VALUE_DEF)
         evaluate_def(evaluator, set->record, location, out);
     else if (set && set->kind == VALUE_DAG)
@@ -196,7 +196,7 @@ static void evaluate(const Evaluator *evaluator, const Value *set, Location loca
 }
 
 TargetRegisterList sets_evaluate(Target *target, const Value *set, const Record *owner, Location location) {
-    RegisterArray registers = evaluate_distinct(&(Evaluator){target, owner}, set, location);
+    RegisterArray registers = evaluate_distinct(&(SetEvaluator){target, owner}, set, location);
     TargetRegisterList list = {TARGET_KEEP(target, &registers), registers.count};
     ARRAY_FREE(&registers);
     return list;

@@ -1,7 +1,7 @@
 // What the fuzzers of descriptions share.
 #pragma once
 
-#include "backends/embedded.h"
+#include "tdc/embedded.h"
 #include "tdc/records/records.h"
 
 #include <string.h>

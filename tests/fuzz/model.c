@@ -1,5 +1,5 @@
 // A libFuzzer target for all that follows the front end: any records must give tables, or an error.
-#include "backends/tables.h"
+#include "backends/tables/tables.h"
 #include "description.h"
 #include "tdc/lint/lint.h"
 

@@ -1,6 +1,6 @@
 // A libFuzzer target for the front end: any text must give records that can be printed, or an error with a place.
-#include "backends/print_records.h"
 #include "description.h"
+#include "tdc/records/print_records.h"
 
 static void print(Records *records, Diagnostics *diagnostics) {
     print_records(diagnostics->stream, records);

@@ -8,7 +8,7 @@ from harness.commands import BUILD, ROOT, built, run
 def tdc_sources() -> tuple[list[Path], list[str]]:
     """The C files of tdc, with those that the build generates, and the flags that they need."""
     runtime = ROOT / "backends/runtime"
-    sources = [*ROOT.glob("grammar/*.c"), *ROOT.glob("tdc/**/*.c"), *ROOT.glob("backends/*.c"),
+    sources = [*ROOT.glob("grammar/*.c"), *ROOT.glob("tdc/**/*.c"), *ROOT.glob("backends/tables/*.c"),
                *ROOT.glob("backends/survey/*.c"), *(set(runtime.rglob("*.c")) - {runtime / "main.c"}),
                *BUILD.glob("grammar/*.c"), *BUILD.glob("embedded/*.c")]
     version = run(built("tdc"), "--version").split()[-1]

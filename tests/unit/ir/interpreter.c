@@ -13,9 +13,9 @@ typedef struct {
     const Function *function;
     int64_t *values;
     uint8_t stack[OBJECT_SPACING * MOST_OBJECTS];
-} Run;
+} Interpretation;
 
-static int64_t operand(const Run *run, const Node *node, uint32_t index) {
+static int64_t operand(const Interpretation *run, const Node *node, uint32_t index) {
     NodeId id = function_operand(run->function, node, index);
     const Node *source = function_node(run->function, id);
     if (source->op == OP_FRAME)
@@ -52,7 +52,7 @@ static int64_t compute_on_doubles(Operator op, double a, double b) {
     }
 }
 
-static int64_t compute(Run *run, const Node *node) {
+static int64_t compute(Interpretation *run, const Node *node) {
     int64_t in[3] = {0};
     for (uint32_t i = 0; i < node->operand_count && i < COUNT_OF(in); i++)
         in[i] = operand(run, node, i);
@@ -83,7 +83,7 @@ static int64_t compute(Run *run, const Node *node) {
 }
 
 // All the phis of a block read before any writes.
-static void enter(Run *run, const Block *block, BlockId from) {
+static void enter(Interpretation *run, const Block *block, BlockId from) {
     int64_t *incoming = run->values + run->function->nodes.count;
     for (NodeId id = block->first_node; id < block->end_node; id++) {
         const Node *phi = function_node(run->function, id);
@@ -99,7 +99,8 @@ static void enter(Run *run, const Block *block, BlockId from) {
 }
 
 int64_t fixture_run(const Function *function, int64_t first, int64_t second) {
-    Run run = {function, ARENA_NEW(&fixture_context()->function_arena, int64_t, 2 * function->nodes.count), {0}};
+    Interpretation run = {
+        function, ARENA_NEW(&fixture_context()->function_arena, int64_t, 2 * function->nodes.count), {0}};
     for (BlockId current = 0;;) {
         const Block *block = &function->blocks.items[current];
         for (NodeId id = block->first_node; id < block->end_node - 1; id++) {

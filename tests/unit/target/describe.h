@@ -1,8 +1,8 @@
 // Builds a description from text on top of the standard library. Criterion gives each test a process, and so its own.
 #pragma once
 
-#include "backends/embedded.h"
-#include "tdc/types/rules.h"
+#include "tdc/embedded.h"
+#include "tdc/infer/typed_rules.h"
 
 #include <criterion/criterion.h>
 

@@ -102,19 +102,19 @@ Test(model, tuples_are_made_from_their_lists) {
 
 typedef struct {
     uint32_t start, size;
-} Span;
+} BitSpan;
 
-typedef ARRAY(Span) Spans;
+typedef ARRAY(BitSpan) Spans;
 
 // Writes a register for the span, after some of its halves. Returns its number.
-static uint32_t write_random_register(Text *text, Spans *spans, Span span, uint32_t *seed) {
+static uint32_t write_random_register(Text *text, Spans *spans, BitSpan span, uint32_t *seed) {
     Text parts = {0};
     Text indices = {0};
     for (uint32_t half = 0, size = span.size / 2; half < 2 && size >= 8; half++) {
         *seed = *seed * 1664525 + 1013904223;
         if (*seed >> 30 == 0)
             continue;
-        uint32_t number = write_random_register(text, spans, (Span){span.start + half * size, size}, seed);
+        uint32_t number = write_random_register(text, spans, (BitSpan){span.start + half * size, size}, seed);
         text_format(&parts, "%sR%u", parts.length ? ", " : "", number);
         text_format(&indices, "%shalf%u_%u", indices.length ? ", " : "", size, half);
     }
@@ -133,19 +133,19 @@ Test(model, registers_overlap_as_their_bits_do) {
     text_append(&text, TARGET "foreach s = [8, 16, 32, 64] in foreach h = 0...1 in\n"
                               "  def half#s#_#h : SubRegIndex<s, !mul(s, h)>;\n");
     for (uint32_t i = 0; i < 12; i++)
-        write_random_register(&text, &spans, (Span){i * 128, 128}, &seed);
+        write_random_register(&text, &spans, (BitSpan){i * 128, 128}, &seed);
     const Target *target = describe(text_contents(&text));
     cr_assert_eq(target->registers.count, spans.count);
     for (uint32_t i = 0; i < spans.count; i++) {
         const TargetRegister *whole = target->registers.items[i];
-        Span a = spans.items[i];
+        BitSpan a = spans.items[i];
         for (uint32_t j = 0; j < spans.count; j++) {
-            Span b = spans.items[j];
+            BitSpan b = spans.items[j];
             bool overlaps = a.start < b.start + b.size && b.start < a.start + a.size;
             cr_assert_eq(target_registers_overlap(whole, target->registers.items[j]), overlaps, "R%u and R%u", i, j);
         }
         for (const TargetPart *inner = whole->parts; inner && inner < whole->parts + whole->part_count; inner++) {
-            Span b = spans.items[inner->reg->id];
+            BitSpan b = spans.items[inner->reg->id];
             cr_assert(inner->index->offset == b.start - a.start && inner->index->size == b.size);
         }
     }

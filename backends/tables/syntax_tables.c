@@ -1,0 +1,58 @@
+// Writes the description's AsmSyntax, or the defaults if it has none. Templates are checked here, so that the generated
+// compiler can take them on trust.
+#include "backends/tables/tables.h"
+#include "tdc/target/report.h"
+
+#include <string.h>
+
+enum { LARGEST_ALIGNMENT = 1 << 16 };
+
+#define FIELD_NAME(constant, field) [SYNTAX_##constant] = (field),
+static const char *const field_names[SYNTAX_COUNT] = {FOR_EACH_SYNTAX_MARK(FIELD_NAME) FOR_EACH_DIRECTIVE(FIELD_NAME)};
+
+static bool is_template(const char *text) {
+    for (const char *mark = strchr(text, '$'); mark; mark = strchr(mark + 2, '$'))
+        if (mark[1] != '$' && strncmp(mark, "$name", strlen("$name")) != 0 &&
+            strncmp(mark, "$value", strlen("$value")) != 0)
+            return false;
+    return true;
+}
+
+// What is wrong with a field's text, or null.
+static const char *find_fault(SyntaxField field, const char *text) {
+    if (field >= SYNTAX_HEADER && !is_template(text))
+        return "has a $ that does not start $name, $value or $$";
+    if (field == SYNTAX_LABEL && !strstr(text, "$name"))
+        return "must hold $name";
+    if ((field == SYNTAX_COMMENT || field == SYNTAX_PRIVATE_PREFIX) && !*text)
+        return "cannot be empty";
+    return NULL;
+}
+
+void syntax_tables_write(TableWriter *writer) {
+    const Record *syntax = tables_settings(writer, "AsmSyntax");
+    Table texts = TABLE(writer->sheet, const char *, "syntax_texts");
+    for (SyntaxField field = 0; field < SYNTAX_COUNT; field++) {
+        const char *name = field_names[field];
+        const Name *text = value_as_string(record_get(syntax, name));
+        const char *fault = text ? find_fault(field, text->text) : "is not set";
+        if (fault)
+            diagnostics_error(writer->diagnostics, report_field_place(writer->target, syntax, name), NULL,
+                              "AsmSyntax's %s %s", name, fault);
+        table_comment(&texts, "%s", name);
+        table_add(&texts, tables_string(writer, text ? text->text : ""));
+    }
+
+    int64_t alignment = 0;
+    value_as_integer(record_get(syntax, "FunctionAlignment"), &alignment);
+    if (alignment < 1 || alignment > LARGEST_ALIGNMENT || alignment & (alignment - 1))
+        diagnostics_error(writer->diagnostics, report_field_place(writer->target, syntax, "FunctionAlignment"), NULL,
+                          "AsmSyntax's FunctionAlignment must be a power of two, up to %d", LARGEST_ALIGNMENT);
+
+    Table table = TABLE(writer->sheet, SyntaxTables, "syntax_tables");
+    SyntaxTables *row = table_add_row(&table);
+    PUT(&table, row->texts, table_finish(&texts));
+    PUT(&table, row->function_alignment, cell_number(alignment));
+    Machine *machine = writer->machine;
+    PUT(&writer->root, machine->syntax, table_finish_structure(&table, "static "));
+}

@@ -1,0 +1,74 @@
+// Makes a machine's tables, in the shapes of backends/runtime/machine/tables.h. Each part has a writer of its own, and
+// these are the tools that they share.
+#pragma once
+
+#include "backends/runtime/machine/tables.h"
+#include "backends/tables/table.h"
+#include "tdc/rules/selection.h"
+
+typedef struct {
+    const Sheet *sheet;
+    const Target *target;
+    Selection *selection; // its terms may be added to
+    Diagnostics *diagnostics;
+
+    // Each part hangs its tables on this row: PUT(&writer->root, machine->calls, ...).
+    Table root;
+    Machine *machine;
+
+    Map expression_ids;
+    ARRAY(const Term *) expressions;
+    Map operators;       // the cell for each name that was asked for
+    uint32_t *class_ids; // by the model's class id; filled in by register_tables_write
+} TableWriter;
+
+// Appends the whole of machine.c, and gives the same tables in memory, where they last as long as the selection.
+// NULL if an error was reported.
+const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagnostics);
+
+// The parts, in the order in which they are written.
+void register_tables_write(TableWriter *writer);
+void instruction_tables_write(TableWriter *writer);
+void matcher_tables_write(TableWriter *writer);
+void lowering_tables_write(TableWriter *writer);
+void call_tables_write(TableWriter *writer);
+void syntax_tables_write(TableWriter *writer);
+void encoding_tables_write(TableWriter *writer);
+
+// The description's one def of a class, or if it has none the class itself, whose fields are the defaults.
+const Record *tables_settings(TableWriter *writer, const char *class_name);
+
+// Each gives zero for null.
+Cell tables_expression(TableWriter *writer, const Term *term);
+Cell tables_type(TableWriter *writer, const TargetType *type); // also for the types that have no size
+Cell tables_operator(TableWriter *writer, const char *name);
+Cell tables_features(TableWriter *writer, RecordList features);
+Cell tables_register_list(TableWriter *writer, TargetRegisterList registers); // it ends with 0
+
+// "file.td:12", and for a record of a multiclass " via file.td:30", which is the outermost defm. There is no folder, so
+// that the tables do not depend on where they were made.
+const char *tables_origin(TableWriter *writer, const Record *record);
+
+static inline Cell tables_string(TableWriter *writer, const char *text) {
+    return cell_string(writer->sheet, text);
+}
+
+static inline Cell tables_opcode(const Variant *variant) {
+    return cell_number(variant ? variant->id + OPCODE_FIRST_DESCRIBED : OPCODE_NONE);
+}
+
+static inline Cell tables_operand(uint32_t index) {
+    return index == VARIANT_NO_OPERAND ? CELL(NO_OPERAND) : cell_number(index);
+}
+
+static inline Cell tables_register(const TargetRegister *reg) {
+    return cell_number(reg ? reg->id + 1 : 0);
+}
+
+static inline Cell tables_part(const TargetIndex *index) {
+    return cell_number(index ? index->id + 1 : 0);
+}
+
+static inline Cell tables_class(const TableWriter *writer, const TargetClass *class) {
+    return cell_number(class ? writer->class_ids[class->id] : 0);
+}

@@ -1,0 +1,183 @@
+// Brings a folder up to date with a machine's back end. The folder may also hold the user's files, so each of ours
+// opens with a line that says so. That line names its file, which makes a renamed copy the user's own.
+#include "tdc/generate.h"
+
+#include "tdc/embedded.h"
+#include "tdc/support/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *path;
+    Text contents;
+    OutputFile output; // open while changed contents wait to take the file's place
+} GeneratedFile;
+
+typedef struct {
+    ARRAY(GeneratedFile) files;
+    Diagnostics *diagnostics;
+    Arena arena;
+} Generator;
+
+static const char *banner_for(Generator *generator, const char *path) {
+    return arena_format(&generator->arena, "// %s: written by tdc, which will replace or remove it. Do not edit.\n",
+                        strrchr(path, '/') + 1);
+}
+
+static Text *add_file(Generator *generator, const char *folder, const char *name) {
+    ARRAY_PUSH(&generator->files, (GeneratedFile){.path = arena_format(&generator->arena, "%s/%s", folder, name)});
+    GeneratedFile *file = &ARRAY_LAST(&generator->files);
+    text_append(&file->contents, banner_for(generator, file->path));
+    return &file->contents;
+}
+
+// The folder is flat, so that `cc gen/*.c` builds it: "ir/function.h" becomes "ir_function.h".
+static void flatten_name(char *name) {
+    for (; *name && *name != '"'; name++)
+        if (*name == '/')
+            *name = '_';
+}
+
+static void add_source(Generator *generator, const char *folder, const BuiltinFile *source) {
+    char *name = arena_string(&generator->arena, source->name, strlen(source->name));
+    flatten_name(name);
+    Text *contents = add_file(generator, folder, name);
+    text_append_bytes(contents, source->text, source->length);
+    static const char include[] = "\n#include \"";
+    for (char *at = strstr(text_contents(contents), include); at; at = strstr(at + 1, include))
+        flatten_name(at + strlen(include));
+}
+
+static void add_folder(Generator *generator, const char *folder, const EmbeddedFolder *embedded) {
+    for (size_t i = 0; i < embedded->count; i++)
+        add_source(generator, folder, &embedded->files[i]);
+}
+
+static void add_machine(Generator *generator, const char *folder, const char *name, const Text *tables) {
+    text_format(add_file(generator, folder, "machine.h"),
+                "#ifndef CG_MACHINE_%s_H\n"
+                "#define CG_MACHINE_%s_H\n\n"
+                "#include \"cg.h\"\n\n"
+                "extern const struct Machine %s_machine;\n\n"
+                "// The machine of the driver. A program with several machines calls each by its own name.\n"
+                "#ifndef CG_MACHINE\n"
+                "#define CG_MACHINE %s_machine\n"
+                "#endif\n\n"
+                "#endif\n",
+                name, name, name, name);
+    text_append_bytes(add_file(generator, folder, GENERATE_TABLES_FILE), tables->bytes, tables->length);
+}
+
+static bool fail(Generator *generator, const char *path, const char *reason) {
+    diagnostics_error(generator->diagnostics, place_at(NO_LOCATION), NULL, "cannot write '%s': %s", path, reason);
+    return false;
+}
+
+static bool make_folder(Generator *generator, const char *folder) {
+    for (const char *end = folder; *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        const char *parent = arena_string(&generator->arena, folder, (size_t)(end - folder));
+        if (mkdir(parent, ACCESSPERMS) != 0 && errno != EEXIST)
+            return fail(generator, parent, strerror(errno));
+    }
+    return true;
+}
+
+static bool is_generated(Generator *generator, const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    const char *banner = banner_for(generator, path);
+    size_t length = strlen(banner) - 1; // a checkout may have changed the line's end
+    Text start = {0};
+    file_read(path, length, &start);
+    bool generated = start.length >= length && memcmp(start.bytes, banner, length) == 0;
+    text_free(&start);
+    return generated;
+}
+
+static bool is_up_to_date(const GeneratedFile *file) {
+    Text old = {0};
+    bool same = file_read(file->path, file->contents.length, &old) && old.length == file->contents.length &&
+                memcmp(old.bytes, file->contents.bytes, old.length) == 0;
+    text_free(&old);
+    return same;
+}
+
+// Writes a changed file beside its place. Whatever can go wrong does so here, before any file is replaced.
+static bool stage_file(Generator *generator, GeneratedFile *file) {
+    struct stat status;
+    if (lstat(file->path, &status) == 0) {
+        if (!is_generated(generator, file->path))
+            return fail(generator, file->path, "it exists and was not written by tdc; move it, or use another folder");
+        if (is_up_to_date(file))
+            return true;
+    }
+    if (!output_file_open(&file->output, file->path) ||
+        fwrite(file->contents.bytes, file->contents.length, 1, file->output.stream) != 1 ||
+        fflush(file->output.stream) != 0)
+        return fail(generator, file->path, strerror(errno));
+    return true;
+}
+
+static bool write_files(Generator *generator) {
+    bool done = true;
+    for (uint32_t i = 0; done && i < generator->files.count; i++)
+        done = stage_file(generator, &generator->files.items[i]);
+    for (uint32_t i = 0; i < generator->files.count; i++) {
+        GeneratedFile *file = &generator->files.items[i];
+        if (!file->output.stream)
+            continue;
+        if (!done)
+            output_file_abandon(&file->output);
+        else if (!output_file_commit(&file->output, false))
+            done = fail(generator, file->path, strerror(errno));
+    }
+    return done;
+}
+
+static bool is_wanted(const Generator *generator, const char *path) {
+    for (uint32_t i = 0; i < generator->files.count; i++)
+        if (strcmp(generator->files.items[i].path, path) == 0)
+            return true;
+    return false;
+}
+
+static bool remove_stale_files(Generator *generator, const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return fail(generator, folder, strerror(errno));
+    bool done = true;
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+        const char *path = arena_format(&generator->arena, "%s/%s", folder, entry->d_name);
+        if (!is_wanted(generator, path) && is_generated(generator, path) && remove(path) != 0)
+            done = fail(generator, path, strerror(errno));
+    }
+    closedir(listing);
+    return done;
+}
+
+bool generate_backend(const char *folder, const char *machine_name, const Text *tables, Diagnostics *diagnostics) {
+    Generator generator = {.diagnostics = diagnostics};
+    size_t length = strlen(folder);
+    if (!length)
+        return fail(&generator, folder, "the folder has no name");
+    folder = arena_string(&generator.arena, folder, length - (folder[length - 1] == '/'));
+    const char *builtins = arena_format(&generator.arena, "%s/builtins", folder);
+
+    add_folder(&generator, folder, &embedded_runtime);
+    add_folder(&generator, builtins, &embedded_builtins);
+    // Last, so that a build that was killed does not find its target new and the rest old.
+    add_machine(&generator, folder, machine_name, tables);
+    bool done = make_folder(&generator, builtins) && write_files(&generator) &&
+                remove_stale_files(&generator, folder) && remove_stale_files(&generator, builtins);
+
+    for (uint32_t i = 0; i < generator.files.count; i++)
+        text_free(&generator.files.items[i].contents);
+    ARRAY_FREE(&generator.files);
+    arena_free(&generator.arena);
+    return done;
+}

@@ -1,0 +1,221 @@
+// Narrows the slots of a Problem until each has one type, or until that fails.
+#include "tdc/infer/solver.h"
+
+#include <string.h>
+
+void problem_reset(Problem *problem) {
+    problem->slots.count = problem->bounds.count = problem->relations.count = problem->preferences.count = 0;
+    problem->modes = 0;
+}
+
+void problem_free(Problem *problem) {
+    ARRAY_FREE(&problem->slots);
+    ARRAY_FREE(&problem->bounds);
+    ARRAY_FREE(&problem->relations);
+    ARRAY_FREE(&problem->preferences);
+    ARRAY_FREE(&problem->steps);
+}
+
+void problem_add_slots(Problem *problem, Tree *tree, uint32_t result_count, bool in_output) {
+    tree->first_slot = problem->slots.count;
+    tree->result_count = (uint16_t)result_count;
+    for (uint32_t i = 0; i < result_count; i++)
+        ARRAY_PUSH(&problem->slots, (Slot){.tree = tree, .result = i, .in_output = in_output});
+}
+
+void problem_bound(Problem *problem, SlotId slot, const Domain *domain, Reason reason) {
+    if (!domain)
+        return;
+    ARRAY_PUSH(&problem->bounds, (Constraint){.slot = slot, .domain = domain, .reason = reason});
+    problem->modes |= domain->modes;
+}
+
+void problem_relate(Problem *problem, SlotId slot, Relation relation, SlotId other, Reason reason) {
+    ARRAY_PUSH(&problem->relations, (Constraint){slot, other, relation, NULL, reason});
+}
+
+void problem_prefer(Problem *problem, SlotId slot, PreferenceRound round, const Domain *domain) {
+    ARRAY_PUSH(&problem->preferences, (Preference){slot, round, domain});
+}
+
+// Returns false, and leaves the slot as it was, if nothing would be left.
+static bool narrow(Problem *problem, SlotId id, const Allowed *limit, const Constraint *constraint) {
+    Slot *slot = &problem->slots.items[id];
+    Allowed after = {type_set_intersection(slot->allowed.set, &limit->set),
+                     slot->allowed.is_pointer || limit->is_pointer};
+    if (after.is_pointer == slot->allowed.is_pointer && memcmp(&after.set, &slot->allowed.set, sizeof after.set) == 0)
+        return true;
+    if (type_set_is_empty(&after.set)) {
+        problem->broken = constraint;
+        problem->culprit = id;
+        return false;
+    }
+    uint32_t cause = 0;
+    if (constraint && !constraint->domain)
+        cause = problem->slots.items[id == constraint->slot ? constraint->other : constraint->slot].last_step;
+    ARRAY_PUSH(&problem->steps, (Narrowing){after, id, constraint, slot->last_step, cause});
+    slot->allowed = after;
+    slot->last_step = problem->steps.count;
+    return true;
+}
+
+static bool apply_relation(Problem *problem, const Constraint *constraint) {
+    const Allowed *first = &problem->slots.items[constraint->slot].allowed;
+    const Allowed *second = &problem->slots.items[constraint->other].allowed;
+    if (constraint->relation >= RELATION_SAME)
+        return narrow(problem, constraint->slot, second, constraint) &&
+               (constraint->relation == RELATION_FOLLOWS || narrow(problem, constraint->other, first, constraint));
+
+    const TypeSet *seconds = problem->domains->seconds[constraint->relation];
+    Allowed firsts_left = {0};
+    Allowed seconds_left = {0};
+    for (uint32_t id = type_set_next(&first->set, 0); id != NO_MEMBER; id = type_set_next(&first->set, id + 1)) {
+        if (bitset_intersects(seconds[id].words, second->set.words, TYPE_SET_WORDS)) {
+            bitset_add(firsts_left.set.words, id);
+            type_set_include(&seconds_left.set, &seconds[id]);
+        }
+    }
+    return narrow(problem, constraint->slot, &firsts_left, constraint) &&
+           narrow(problem, constraint->other, &seconds_left, constraint);
+}
+
+// Each round but the last takes a type from some slot. Rounds go in turn up and down the tree, and equalities settle
+// before the dearer relations are looked at.
+static bool propagate(Problem *problem) {
+    uint32_t count = problem->relations.count;
+    for (bool backwards = false, only_equalities = true;; backwards = !backwards) {
+        uint32_t steps = problem->steps.count;
+        for (uint32_t i = 0; i < count; i++) {
+            const Constraint *constraint = &problem->relations.items[backwards ? count - 1 - i : i];
+            if ((!only_equalities || constraint->relation >= RELATION_SAME) && !apply_relation(problem, constraint))
+                return false;
+        }
+        if (steps == problem->steps.count && !only_equalities)
+            return true;
+        only_equalities = only_equalities && steps != problem->steps.count;
+    }
+}
+
+static bool is_untouched(const Slot *slot) {
+    return bitset_has(slot->allowed.set.words, UNCONSTRAINED);
+}
+
+static bool is_open(const Slot *slot) {
+    return !slot->allowed.is_pointer && type_set_has_several(&slot->allowed.set);
+}
+
+static bool find_open(Problem *problem, bool in_output, bool untouched_counts) {
+    for (SlotId id = 0; id < problem->slots.count; id++) {
+        const Slot *slot = &problem->slots.items[id];
+        if (slot->in_output == in_output && is_open(slot) && (untouched_counts || !is_untouched(slot))) {
+            problem->culprit = id;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_to_narrow(Problem *problem, SlotId id, const Allowed *wish) {
+    uint32_t steps = problem->steps.count;
+    narrow(problem, id, wish, NULL);
+    return steps == problem->steps.count || propagate(problem);
+}
+
+static bool apply_preferences(Problem *problem, bool in_output, PreferenceRound round) {
+    for (uint32_t i = 0; i < problem->preferences.count; i++) {
+        const Preference *preference = &problem->preferences.items[i];
+        const Slot *slot = &problem->slots.items[preference->slot];
+        if (preference->round != round || slot->in_output != in_output || !is_open(slot) ||
+            (!preference->domain && is_untouched(slot)))
+            continue;
+        Allowed wish = {0};
+        if (preference->domain)
+            wish = *domain_in_mode(preference->domain, problem->mode);
+        else
+            bitset_add(wish.set.words, type_set_next(&slot->allowed.set, 0));
+        if (!try_to_narrow(problem, preference->slot, &wish))
+            return false;
+    }
+    return true;
+}
+
+// Whether two nodes are uses of one operand. In LLVM, they may be copies of an argument that a fragment's alternatives
+// share.
+static bool are_one_thing(const Problem *problem, const Tree *left, const Tree *right) {
+    if (problem->domains->target->is_llvm)
+        return left->record == right->record && left->place.location == right->place.location &&
+               left->result_count == 1;
+    return left->operand && left->operand == right->operand;
+}
+
+// One cast is enough for an operand that several effects use in the same way.
+static bool follow_other_uses(Problem *problem) {
+    for (uint32_t steps = UINT32_MAX; steps != problem->steps.count;) {
+        steps = problem->steps.count;
+        for (SlotId id = 0; id < problem->slots.count; id++) {
+            const Tree *tree = problem->slots.items[id].tree;
+            if (!is_open(&problem->slots.items[id]) ||
+                (problem->domains->target->is_llvm && (tree->child_count || problem->slots.items[id].in_output)))
+                continue;
+            Allowed elsewhere = {0};
+            for (SlotId other = 0; other < problem->slots.count; other++)
+                if (are_one_thing(problem, tree, problem->slots.items[other].tree) &&
+                    !is_open(&problem->slots.items[other]))
+                    type_set_include(&elsewhere.set, &problem->slots.items[other].allowed.set);
+            if (!try_to_narrow(problem, id, &elsewhere))
+                return false;
+        }
+    }
+    return true;
+}
+
+// LLVM considers no other types unless a cast names one. tdc does, so there this only breaks ties.
+static bool narrow_to_held_types(Problem *problem, bool in_output) {
+    bool is_llvm = problem->domains->target->is_llvm;
+    for (SlotId id = 0; id < problem->slots.count; id++) {
+        const Slot *slot = &problem->slots.items[id];
+        if (slot->in_output != in_output || !is_open(slot) || (is_llvm && is_untouched(slot)))
+            continue;
+        if (!narrow(problem, id, &(Allowed){.set = problem->domains->held}, NULL) && is_llvm)
+            return false;
+    }
+    return propagate(problem);
+}
+
+static SolverOutcome settle(Problem *problem, bool in_output) {
+    bool is_llvm = problem->domains->target->is_llvm;
+    if (!find_open(problem, in_output, !is_llvm))
+        return SOLVED;
+    if (!apply_preferences(problem, in_output, PREFER_EARLY) || !follow_other_uses(problem) ||
+        !narrow_to_held_types(problem, in_output) || !apply_preferences(problem, in_output, PREFER_LATE) ||
+        !follow_other_uses(problem))
+        return CONTRADICTORY;
+    return find_open(problem, in_output, !is_llvm) ? AMBIGUOUS : SOLVED;
+}
+
+SolverOutcome problem_solve(Problem *problem, uint32_t hardware_mode) {
+    problem->mode = hardware_mode;
+    problem->steps.count = 0;
+    for (SlotId id = 0; id < problem->slots.count; id++) {
+        problem->slots.items[id].allowed = (Allowed){.set = problem->domains->all};
+        problem->slots.items[id].last_step = 0;
+    }
+    for (uint32_t i = 0; i < problem->bounds.count; i++) {
+        const Constraint *bound = &problem->bounds.items[i];
+        if (!narrow(problem, bound->slot, domain_in_mode(bound->domain, hardware_mode), bound))
+            return CONTRADICTORY;
+    }
+    if (!propagate(problem))
+        return CONTRADICTORY;
+    SolverOutcome outcome = settle(problem, false);
+    if (outcome == SOLVED)
+        outcome = settle(problem, true);
+    if (outcome == SOLVED && (find_open(problem, false, true) || find_open(problem, true, true)))
+        return UNTYPED;
+    return outcome;
+}
+
+const TargetType *problem_type(const Problem *problem, SlotId slot) {
+    const TypeSet *set = &problem->slots.items[slot].allowed.set;
+    return type_set_has_several(set) ? NULL : problem->domains->target->types.items[type_set_next(set, 0)];
+}

@@ -1,0 +1,163 @@
+// What LLVM's descriptions state with flags such as mayLoad and isCommutable follows here from the effects.
+#include "tdc/rules/variants.h"
+
+#include <string.h>
+
+bool variants_is_control(const Term *effect) {
+    static const char *const controls[] = {"br", "brcond", "brind", "call", "tailcall", "ret"};
+    for (size_t i = 0; i < COUNT_OF(controls); i++)
+        if (term_is(effect, controls[i]))
+            return true;
+    return false;
+}
+
+static bool is_repeatable(const Terms *terms, const Variant *variant) {
+    if (variant->output_count != 1 || variant->loads || variant->instruction->has_side_effects ||
+        !variant->effect_count)
+        return false;
+    for (uint32_t i = 1; i < variant->operand_count; i++)
+        if (variant->operands[i].source->kind == TARGET_OPERAND_REGISTER)
+            return false;
+    for (uint32_t i = 0; i < variant->uses.count; i++)
+        if (!variant->uses.items[i]->is_reserved)
+            return false;
+    for (uint32_t i = 0; i < variant->effect_count; i++) {
+        const Term *effect = variant->effects[i];
+        if (!term_is(effect, "set") || term_has(effect, "next_address"))
+            return false;
+        const TargetRegister *target = term_register(terms, effect->children[0]);
+        if (target ? target->size != 1 : !term_is(effect->children[0], "operand"))
+            return false;
+    }
+    return true;
+}
+
+// Whether `right` is `left` with two operands exchanged, as far as commuting operators can tell.
+static bool mirrors(const Terms *terms, const Term *left, const Term *right, const uint8_t pair[2]) {
+    int64_t value = left->value;
+    if (term_is(left, "operand") && (value == pair[0] || value == pair[1]))
+        value = pair[0] + pair[1] - value;
+    if (!term_is(left, right->op) || left->type != right->type || value != right->value ||
+        left->child_count != right->child_count)
+        return false;
+    for (uint32_t crossed = 0; crossed <= term_commutes(terms, left); crossed++) {
+        uint32_t i = 0;
+        while (i < left->child_count &&
+               mirrors(terms, left->children[i], right->children[i < 2 ? i ^ crossed : i], pair))
+            i++;
+        if (i == left->child_count)
+            return true;
+    }
+    return false;
+}
+
+// Swapping matters only where it changes which input is overwritten.
+static void find_commuting(const Terms *terms, Variant *variant) {
+    variant->commuting[0] = variant->commuting[1] = VARIANT_NO_OPERAND;
+    uint8_t tied = variant->output_count ? variant->operands[0].tied_to : VARIANT_NO_OPERAND;
+    if (tied == VARIANT_NO_OPERAND || !variant->effect_count || variant->instruction->has_side_effects)
+        return;
+    for (uint32_t other = variant->output_count; other < variant->operand_count; other++) {
+        uint8_t pair[2] = {tied, (uint8_t)other};
+        bool symmetric =
+            variant->operands[other].tied_to == VARIANT_NO_OPERAND &&
+            variant->operands[other].source->register_class == variant->operands[tied].source->register_class;
+        for (uint32_t i = 0; i < variant->effect_count && symmetric; i++)
+            symmetric = mirrors(terms, variant->effects[i], variant->effects[i], pair);
+        if (symmetric)
+            memcpy(variant->commuting, pair, sizeof pair);
+    }
+}
+
+// A condition is a function of its atoms: flags, and comparisons. Two conditions are opposites if they differ for all
+// values of the atoms.
+enum { MOST_ATOMS = 6 };
+
+typedef struct {
+    Terms *terms;
+    const Term *atoms[MOST_ATOMS];
+    uint32_t atom_count;
+    bool overflowed;
+} Logic;
+
+static uint64_t atom_table(Logic *logic, const Term *atom) {
+    uint32_t index = 0;
+    while (index < logic->atom_count && logic->atoms[index] != atom)
+        index++;
+    logic->overflowed |= index == MOST_ATOMS;
+    if (logic->overflowed)
+        return 0;
+    if (index == logic->atom_count)
+        logic->atoms[logic->atom_count++] = atom;
+    return UINT64_MAX / (((uint64_t)1 << (1U << index)) + 1);
+}
+
+// A bit for each combination of the atoms' values.
+static uint64_t truth_table(Logic *logic, const Term *term) {
+    static const char *const opposites[][2] = {{"setne", "seteq"},    {"setge", "setlt"},    {"setle", "setgt"},
+                                               {"setuge", "setult"},  {"setule", "setugt"},  {"setune", "setoeq"},
+                                               {"setueq", "setone"},  {"setuo", "seto"},     {"setfuge", "setolt"},
+                                               {"setfule", "setogt"}, {"setfugt", "setole"}, {"setfult", "setoge"}};
+    if (term_is(term, "constant"))
+        return term->value ? UINT64_MAX : 0;
+    if (term->child_count == 2 && term->children[0]->type == term->type) {
+        uint64_t left = truth_table(logic, term->children[0]);
+        uint64_t right = truth_table(logic, term->children[1]);
+        if (term_is(term, "and") || term_is(term, "or"))
+            return term_is(term, "and") ? left & right : left | right;
+        if (term_is(term, "xor") || term_is(term, "setne") || term_is(term, "seteq"))
+            return term_is(term, "seteq") ? ~(left ^ right) : left ^ right;
+    }
+    for (size_t i = 0; i < COUNT_OF(opposites); i++)
+        if (term_is(term, opposites[i][0]))
+            return ~atom_table(
+                logic, term_binary(logic->terms, opposites[i][1], term->type, term->children[0], term->children[1]));
+    return atom_table(logic, term);
+}
+
+static bool only_branches(const Variant *variant) {
+    return variant->effect_count == 1 && variant->control && term_is(variant->control, "brcond");
+}
+
+static bool is_inverse(Terms *terms, const Variant *branch, const Variant *other) {
+    if (!only_branches(other) || other->operand_count != branch->operand_count ||
+        other->control->children[1] != branch->control->children[1] || other->features.count > branch->features.count)
+        return false;
+    for (uint32_t i = 0; i < branch->operand_count; i++)
+        if (branch->operands[i].source->record != other->operands[i].source->record)
+            return false;
+    Logic logic = {.terms = terms};
+    uint64_t table = truth_table(&logic, branch->control->children[0]);
+    return truth_table(&logic, other->control->children[0]) == ~table && !logic.overflowed;
+}
+
+static uint32_t reach(const Variant *jump) {
+    uint32_t bits = 0;
+    while (bits < 62 && (bits < 4 || formula_accepts(jump->operands[0].accepts, (int64_t)1 << bits)))
+        bits++;
+    return bits;
+}
+
+static bool only_jumps(const Variant *variant) {
+    return variant->effect_count == 1 && term_is(variant->effects[0], "br") && variant->operand_count == 1 &&
+           !variant->defs.count && !variant->features.count;
+}
+
+void variants_derive_behaviour(Terms *terms, Variants *variants) {
+    for (Variant *variant = variants->items; variant < variants->items + variants->count; variant++) {
+        for (uint32_t i = 0; i < variant->effect_count; i++) {
+            variant->loads |= term_has(variant->effects[i], "load");
+            variant->stores |= term_is(variant->effects[i], "store");
+            variant->control = variants_is_control(variant->effects[i]) ? variant->effects[i] : variant->control;
+        }
+        variant->is_repeatable = is_repeatable(terms, variant);
+        find_commuting(terms, variant);
+        if (only_jumps(variant) && (!variants->jump || reach(variant) > reach(variants->jump)))
+            variants->jump = variant;
+        if (only_jumps(variant) && (!variants->short_jump || variant->size < variants->short_jump->size))
+            variants->short_jump = variant;
+    }
+    for (Variant *variant = variants->items; variant < variants->items + variants->count; variant++)
+        for (uint32_t i = 0; only_branches(variant) && !variant->inverse && i < variants->count; i++)
+            variant->inverse = is_inverse(terms, variant, &variants->items[i]) ? &variants->items[i] : NULL;
+}

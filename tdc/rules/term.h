@@ -1,0 +1,58 @@
+// Terms are the expressions of the generated tables: effects, patterns, outputs and formulas, cut loose from the text
+// that they came from. Equal terms are one object, so they compare with ==.
+//
+// An operator is called by the name that backends/runtime/machine/tables.h gives it. `value` means:
+//   constant      the number            operand       an index among a variant's operands
+//   register      the register's id     variable, name   an index among a rule's variables
+//   transform     an index into Terms.transforms      extract_subreg and its like   the index's id
+//   instruction   the id of its first variant; `detail` says which output is its value
+//   form          its first variant within the mode; `detail` is the number of variants of the mode
+//   materialise   the id of a bank
+#pragma once
+
+#include "tdc/infer/typed_rules.h"
+
+typedef struct Term {
+    const char *op;
+    const TargetType *type; // null in a formula, and for what has no value
+    int64_t value;
+    uint32_t detail;
+    uint32_t child_count;
+    const struct Term *const *children;
+} Term;
+
+typedef struct {
+    const Record *record;
+    const Term *value;    // a formula
+    const char *spelling; // for a symbol; empty if it has none
+} TermTransform;
+
+typedef struct {
+    const Target *target;
+    Diagnostics *diagnostics;
+    Arena arena; // for the terms, and for all that is built on them
+    HashSet set;
+    ARRAY(TermTransform) transforms;
+} Terms;
+
+void terms_free(Terms *terms);
+
+// The one term that equals `model`, whose children may be temporary.
+const Term *term_intern(Terms *terms, Term model);
+const Term *term_leaf(Terms *terms, const char *op, const TargetType *type, int64_t value);
+const Term *term_unary(Terms *terms, const char *op, const TargetType *type, const Term *child);
+const Term *term_binary(Terms *terms, const char *op, const TargetType *type, const Term *left, const Term *right);
+
+// Converts an effect, a meaning or a pattern. The caller says what its operands and registers become.
+typedef const Term *TermOfLeaf(void *context, const Tree *leaf);
+const Term *term_of_tree(Terms *terms, const Tree *tree, TermOfLeaf *leaves, void *context);
+
+bool term_is(const Term *term, const char *op);
+bool term_has(const Term *term, const char *op); // at any depth
+bool term_contains(const Term *term, const Term *part);
+uint32_t term_size(const Term *term);
+bool term_commutes(const Terms *terms, const Term *term);                  // in its first two children
+const TargetRegister *term_register(const Terms *terms, const Term *term); // NULL if it is not one
+
+// (add:i64 $0, 1)
+void term_print(Text *out, const Terms *terms, const Term *term);
