@@ -100,10 +100,10 @@ static void apply_options(Cg *cg, const CgOptions *options) {
         .log = options->log ? options->log : stderr,
         .shown = options->print_after ? cg_observer_find_stages(context, options->print_after) : 0,
         .timing = options->time_passes,
-        .remarks = options->remarks,
         .last_tick = clock(),
         .text = cg->observer.text,
     };
+    context->remarks = options->remarks ? cg->observer.log : NULL;
 }
 
 bool cg_check_options(Cg *cg, const CgOptions *options) {

@@ -3,8 +3,6 @@
 #include "emit/print.h"
 #include "ir/print.h"
 
-#include <inttypes.h>
-#include <stdarg.h>
 #include <string.h>
 
 static const char *const stage_names[STAGE_COUNT] = {"read",     "promote", "lower", "select",
@@ -47,20 +45,6 @@ void cg_observe_function(Observer *observer, Context *context, Stage stage, cons
 void cg_observe_code(Observer *observer, const Context *context, Stage stage, const Code *code) {
     if (starts_showing(observer, stage))
         cg_print_unfinished(context, code, observer->log);
-}
-
-void cg_observe_array(const Context *context, const Function *function, const DeclaredArray *array, const char *format,
-                      ...) {
-    const Observer *observer = context->observer;
-    if (!observer || !observer->remarks)
-        return;
-    (void)fprintf(observer->log, "%s:%" PRIu32 ": remark: %%%.*s in @%s ", context->failure.file, array->line,
-                  (int)array->name_length, array->name, module_symbol(context, function->symbol)->name);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vfprintf(observer->log, format, arguments);
-    va_end(arguments);
-    (void)fputc('\n', observer->log);
 }
 
 void cg_observer_report_times(const Observer *observer) {

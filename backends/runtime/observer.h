@@ -22,7 +22,7 @@ typedef enum {
 typedef struct Observer {
     FILE *log;
     uint32_t shown; // a bit for each Stage
-    bool timing, remarks;
+    bool timing;
     clock_t last_tick, ticks[STAGE_COUNT];
     CgText text;
 } Observer;
@@ -34,10 +34,6 @@ uint32_t cg_observer_find_stages(Context *context, const char *pass);
 void cg_observe_time(Observer *observer, Stage stage);
 void cg_observe_function(Observer *observer, Context *context, Stage stage, const Function *function);
 void cg_observe_code(Observer *observer, const Context *context, Stage stage, const Code *code);
-
-// With --remarks, finishes a sentence about the array.
-void cg_observe_array(const Context *context, const Function *function, const DeclaredArray *array, const char *format,
-                      ...) PRINTF_LIKE(4, 5);
 
 void cg_observer_report_times(const Observer *observer);
 

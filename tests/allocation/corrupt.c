@@ -138,8 +138,8 @@ static void corrupt(Context *context, Code *code, Origin *origins, const char *c
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes the name.
-void __wrap_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved);
-void __wrap_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved) {
+void __wrap_cg_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved);
+void __wrap_cg_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved) {
     Code before = cg_check_snapshot(context, code);
     Origin *origins = cg_regalloc_allocate(context, code, reserved, saved);
     const char *corruption = getenv("CORRUPTION");

@@ -28,6 +28,7 @@ static void allocate_registers(Context *context, Code *code) {
 
 Code *cg_finish_function(Context *context, Function *lowered) {
     Code *code = NULL;
+    cg_frame_place_objects(context, lowered);
     // Each further try has a frame pointer, a scratch register or a larger frame, none of which is taken back.
     do {
         code = cg_select_function(context, lowered);

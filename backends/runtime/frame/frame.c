@@ -21,46 +21,6 @@ typedef struct {
     uint32_t index;
 } Placing;
 
-static uint32_t register_bytes(const Machine *machine, PhysicalRegister physical) {
-    return (machine->registers->registers[physical].bits + 7U) / 8;
-}
-
-// Advances `depth` past something, and gives its offset.
-static int64_t take(const Machine *machine, uint64_t *depth, uint64_t size, uint32_t alignment) {
-    bool up = machine->calls->stack_grows_up;
-    uint64_t start = up ? bits_align_up(*depth, alignment) : bits_align_up(*depth + size, alignment) - size;
-    *depth = start + size;
-    return frame_offset(machine, start, size);
-}
-
-static int64_t take_register(const Machine *machine, uint64_t *depth, PhysicalRegister physical) {
-    uint32_t size = register_bytes(machine, physical);
-    return take(machine, depth, size, cg_convention_alignment(machine, TYPE_INTEGER(size * 8)));
-}
-
-// The return address and the old frame pointer come first, so that their places are known from the start.
-static int64_t take_return_address(const Machine *machine, const Frame *frame, uint64_t *depth) {
-    const CallTables *calls = machine->calls;
-    *depth = frame_entry_depth(machine) + frame->unnamed_bytes;
-    if (!calls->return_address)
-        return frame_offset(machine, 0, frame_entry_depth(machine));
-    if (calls->return_address_offset < 0)
-        return take_register(machine, depth, calls->return_address);
-    int64_t offset = calls->return_address_offset;
-    return calls->stack_grows_up ? -offset - register_bytes(machine, calls->return_address) : offset;
-}
-
-int64_t cg_frame_return_address_offset(const Machine *machine, const Frame *frame) {
-    uint64_t depth = 0;
-    return take_return_address(machine, frame, &depth);
-}
-
-int64_t cg_frame_pointer_offset(const Machine *machine, const Frame *frame) {
-    uint64_t depth = 0;
-    take_return_address(machine, frame, &depth);
-    return take_register(machine, &depth, machine->calls->frame_pointer) + machine->calls->frame_pointer_offset;
-}
-
 static _Noreturn void fail_in(Context *context, const Function *function, const char *problem) {
     const Symbol *symbol = module_symbol(context, function->symbol);
     cg_fail_at(&context->failure, symbol->line, "cannot make the stack frame of '%s' on %s: %s", symbol->name,
@@ -257,15 +217,16 @@ static void place_saved_registers(Context *context, Frame *frame, const uint64_t
     frame->saved.count = 0;
     if (calls->return_address && (makes_calls || frame->has_frame_pointer || frame->saves_return_address ||
                                   cg_units_overlap(machine, written, calls->return_address)))
-        add_saved(context, frame, calls->return_address, take_return_address(machine, frame, &depth),
+        add_saved(context, frame, calls->return_address, cg_frame_take_return_address(machine, frame, &depth),
                   calls->return_address_offset < 0);
     if (frame->has_frame_pointer)
-        add_saved(context, frame, calls->frame_pointer, take_register(machine, &depth, calls->frame_pointer), true);
+        add_saved(context, frame, calls->frame_pointer, cg_frame_take_register(machine, &depth, calls->frame_pointer),
+                  true);
     const PhysicalRegister *kept = frame->is_handler ? cg_handler_kept_registers(context) : calls->callee_saved;
     for (const PhysicalRegister *saved = kept; *saved; saved++)
         if (cg_units_overlap(machine, written, *saved) && *saved != calls->return_address &&
             *saved != calls->stack_pointer && !(frame->has_frame_pointer && *saved == calls->frame_pointer))
-            add_saved(context, frame, *saved, take_register(machine, &depth, *saved), true);
+            add_saved(context, frame, *saved, cg_frame_take_register(machine, &depth, *saved), true);
     frame->saved_depth = depth;
 }
 
@@ -280,7 +241,8 @@ static uint64_t place_slots(Context *context, Frame *frame, const Code *code, bo
     frame->slot_offsets = ARENA_NEW(&context->function_arena, int64_t, code->slots.count);
     for (uint32_t i = 0; i < code->slots.count; i++) {
         StackObject slot = code->slots.items[i];
-        frame->slot_offsets[i] = take(machine, &depth, slot.size, slot.alignment < most ? slot.alignment : most);
+        frame->slot_offsets[i] =
+            cg_frame_take(machine, &depth, slot.size, slot.alignment < most ? slot.alignment : most);
     }
     if (!makes_calls && !frame->has_objects && pushes_everything(frame, code))
         return depth;

@@ -1,67 +1,9 @@
-// The stack frame. From the caller's end to the stack pointer it holds:
-//
-//   arguments from the caller | a pushed return address | unnamed register arguments | saved registers | spill slots |
-//   objects | what is allocated at run time | arguments for callees
-//
-// The selector sees each frame address as a register plus a constant, so ordinary addressing rules apply to it. Objects
-// and outgoing arguments are nearest to the stack pointer, where their offsets do not depend on the allocation. The few
-// functions that reach across the spill slots are selected with a guess of the frame's size, and again if it was low.
-//
-// A depth is a distance from the caller's stack pointer in the direction in which the stack grows. An offset is a
-// difference of addresses, and is from that same point unless it says otherwise.
+// Decides where everything in a frame lies. ir/frame.h has the picture.
 #ifndef CG_FRAME_FRAME_H
 #define CG_FRAME_FRAME_H
 
+#include "ir/frame.h"
 #include "mir/code.h"
-
-// An OP_CONSTANT that is `value` plus `sign` times the size of the frame.
-typedef struct {
-    NodeId constant;
-    int64_t value, sign;
-} FrameGuess;
-
-typedef struct {
-    PhysicalRegister physical;
-    int64_t offset;
-    Opcode push, pop; // if it is saved so
-} SavedRegister;
-
-typedef struct Frame {
-    // From lowering. The three objects have no size: they mark the caller's stack pointer, and the two ends of the room
-    // for outgoing arguments.
-    uint32_t incoming_object, outgoing_object, outgoing_end_object;
-    uint64_t outgoing_bytes, unnamed_bytes;
-    const uint64_t *argument_units; // a bit for each register unit that is live on entry
-    bool is_dynamic;                // the stack pointer moves in the body
-    bool has_frame_pointer, saves_return_address;
-    bool is_handler; // of an interrupt, so every register is saved if it is touched
-
-    // From cg_frame_place_objects.
-    uint64_t near_bytes; // of objects and outgoing arguments
-    bool has_objects;
-    ARRAY(FrameGuess) guesses;
-
-    // From cg_frame_place_slots.
-    uint64_t size;                 // the depth of the stack pointer in the body
-    ARRAY(SavedRegister) saved;    // by rising depth; those that are pushed come first
-    uint64_t saved_depth;          // where they end
-    int64_t *slot_offsets;         // for each of Code.slots
-    PhysicalRegister slot_scratch; // withheld from the allocator, to address spill slots that are out of reach
-} Frame;
-
-// The offset of the lowest of `size` bytes that start at `depth`.
-static inline int64_t frame_offset(const Machine *machine, uint64_t depth, uint64_t size) {
-    return machine->calls->stack_grows_up ? (int64_t)depth : -(int64_t)(depth + size);
-}
-
-// The depth of the stack pointer on entry.
-static inline uint64_t frame_entry_depth(const Machine *machine) {
-    return machine->calls->return_address ? 0 : machine->code_address_bits / 8U;
-}
-
-// Where the return address is, if it is in memory, and where the frame pointer points, if there is one.
-int64_t cg_frame_return_address_offset(const Machine *machine, const Frame *frame);
-int64_t cg_frame_pointer_offset(const Machine *machine, const Frame *frame);
 
 // Places the objects of a lowered function, and rewrites each OP_FRAME as a register plus a constant.
 void cg_frame_place_objects(Context *context, Function *function);

@@ -122,7 +122,7 @@ typedef struct {
     ARRAY(StackObject) objects;
     ARRAY(DeclaredArray) arrays;
     ARRAY(BlockId) order; // the reachable blocks in reverse postorder; set by cg_flow_analyse
-    struct Frame *frame;  // lowered: see frame/frame.h
+    struct Frame *frame;  // lowered: see ir/frame.h
 } Function;
 
 static inline Node *function_node(const Function *function, NodeId id) {

@@ -2,7 +2,7 @@
 #ifndef CG_LOWER_CALL_STATE_H
 #define CG_LOWER_CALL_STATE_H
 
-#include "frame/frame.h"
+#include "ir/frame.h"
 #include "lower/builder.h"
 #include "machine/convention.h"
 

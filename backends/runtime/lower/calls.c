@@ -367,7 +367,3 @@ bool cg_calls_lower_call(Builder *builder, const Call *call, bool is_library, Ha
         receive_results(builder, &signature, &plan.results, results);
     return false;
 }
-
-void cg_calls_finish(Builder *builder) {
-    cg_frame_place_objects(builder->context, builder->output);
-}

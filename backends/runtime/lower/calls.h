@@ -24,7 +24,4 @@ void cg_calls_lower_return(Builder *builder, const Handle *values);
 // OP_VA_ARG, from the input. Gives its value, or 0 if it has none.
 Handle cg_calls_lower_stack_operator(Builder *builder, const Node *input);
 
-// Once all blocks are complete, and before cg_flow_analyse: places the objects, and rewrites each OP_FRAME in place.
-void cg_calls_finish(Builder *builder);
-
 #endif

@@ -338,7 +338,6 @@ Function *cg_lower_function(Context *context, Function *input) {
         lower_block(&lowering, input->order.items[i]);
     finish_unreached(&lowering);
     cg_phis_finish(lowering.phis);
-    cg_calls_finish(&builder);
     cg_flow_analyse(context, builder.output);
     cg_known_bits_keep(context, builder.output, builder.facts.items, builder.facts.count);
     return builder.output;

@@ -6,10 +6,13 @@
 #include "support/arena.h"
 #include "support/failure.h"
 
+#include <stdio.h>
+
 typedef struct Context {
     const Machine *machine;
     FeatureSet features; // those that are on
     bool check;          // prove each allocation right
+    FILE *remarks;       // where to say what became of each stack array, or NULL
     Failure failure;
 
     CgArena module_arena;   // lives as long as the program being compiled
@@ -33,6 +36,10 @@ static inline const Expression *expression_at(const Machine *machine, Expression
 
 static inline const Expression *expression_child(const Machine *machine, const Expression *parent, uint32_t index) {
     return &machine->expressions[machine->children[parent->first_child + index]];
+}
+
+static inline uint32_t register_bytes(const Machine *machine, PhysicalRegister physical) {
+    return (machine->registers->registers[physical].bits + 7U) / 8;
 }
 
 static inline bool context_has_features(const Context *context, FeatureSet needed) {

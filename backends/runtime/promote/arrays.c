@@ -1,11 +1,11 @@
 // Follows each array's address through the function, to see whether registers can do all that is done with it.
 #include "promote/arrays.h"
 
-#include "observer.h"
 #include "promote/promote.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 
 typedef struct {
     Context *context;
@@ -165,6 +165,21 @@ static bool rewrite_eligible(ArrayAnalysis *survey) {
 
 // ---- Remarks ----
 
+// With --remarks, finishes a sentence about the array.
+PRINTF_LIKE(4, 5)
+static void remark(const Context *context, const Function *function, const DeclaredArray *array, const char *format,
+                   ...) {
+    if (!context->remarks)
+        return;
+    (void)fprintf(context->remarks, "%s:%" PRIu32 ": remark: %%%.*s in @%s ", context->failure.file, array->line,
+                  (int)array->name_length, array->name, module_symbol(context, function->symbol)->name);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(context->remarks, format, arguments);
+    va_end(arguments);
+    (void)fputc('\n', context->remarks);
+}
+
 static void explain_memory(Context *context, const Function *function, const ArrayCandidate *array) {
     static const char *const reasons[] = {
         [OBSTACLE_NONE] = "the function's flow graph is too large",
@@ -179,23 +194,22 @@ static void explain_memory(Context *context, const Function *function, const Arr
         [OBSTACLE_IRREGULAR] = "an access is neither whole rows nor one lane",
     };
     if (array->obstacle > OBSTACLE_RETURNS_TWICE)
-        cg_observe_array(context, function, array->declared, "stays in memory: %s on line %" PRIu32,
-                         reasons[array->obstacle], array->obstacle_line);
+        remark(context, function, array->declared, "stays in memory: %s on line %" PRIu32, reasons[array->obstacle],
+               array->obstacle_line);
     else
-        cg_observe_array(context, function, array->declared, "stays in memory: %s", reasons[array->obstacle]);
+        remark(context, function, array->declared, "stays in memory: %s", reasons[array->obstacle]);
 }
 
 static void explain(Context *context, const Function *function, const ArrayCandidate *array) {
     if (function->objects.items[array->declared->object].size)
         explain_memory(context, function, array);
     else if (!array->is_rewritten)
-        cg_observe_array(context, function, array->declared,
-                         "is promoted to separate registers: it does not escape, and every index is constant");
+        remark(context, function, array->declared,
+               "is promoted to separate registers: it does not escape, and every index is constant");
     else
-        cg_observe_array(context, function, array->declared,
-                         "is promoted to a tuple of %" PRIu32 " registers: it does not escape, and %s",
-                         array->shape->row_count,
-                         array->lookups ? "a lookup reads it at a variable index" : "every index is constant");
+        remark(context, function, array->declared,
+               "is promoted to a tuple of %" PRIu32 " registers: it does not escape, and %s", array->shape->row_count,
+               array->lookups ? "a lookup reads it at a variable index" : "every index is constant");
 }
 
 static ArrayCandidate candidate_for(Context *context, const Function *function, const DeclaredArray *declared) {

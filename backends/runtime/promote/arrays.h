@@ -5,7 +5,7 @@
 #include "ir/function.h"
 #include "lower/tuples.h"
 
-// Promotes those arrays, and all that cg_promote_objects does. Tells the observer what became of each array, and why.
+// Promotes those arrays, and all that cg_promote_objects does. With --remarks, says what became of each array, and why.
 void cg_arrays_promote(Context *context, Function *function);
 
 // ---- Between the two files ----

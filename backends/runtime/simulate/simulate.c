@@ -1,5 +1,5 @@
 // Loads finished functions, and plays the part of the C start-up code.
-#include "frame/frame.h"
+#include "ir/frame.h"
 #include "machine/units.h"
 #include "simulate/host.h"
 

@@ -1,0 +1,41 @@
+// The places in a frame that are known from the start, so that lowering can name them.
+#include "ir/frame.h"
+
+#include "machine/convention.h"
+#include "support/bits.h"
+
+int64_t cg_frame_take(const Machine *machine, uint64_t *depth, uint64_t size, uint32_t alignment) {
+    bool up = machine->calls->stack_grows_up;
+    uint64_t start = up ? bits_align_up(*depth, alignment) : bits_align_up(*depth + size, alignment) - size;
+    *depth = start + size;
+    return frame_offset(machine, start, size);
+}
+
+int64_t cg_frame_take_register(const Machine *machine, uint64_t *depth, PhysicalRegister physical) {
+    uint32_t size = register_bytes(machine, physical);
+    return cg_frame_take(machine, depth, size, cg_convention_alignment(machine, TYPE_INTEGER(size * 8)));
+}
+
+// The return address and the old frame pointer come first, so that their places are known from the start.
+int64_t cg_frame_take_return_address(const Machine *machine, const Frame *frame, uint64_t *depth) {
+    const CallTables *calls = machine->calls;
+    *depth = frame_entry_depth(machine) + frame->unnamed_bytes;
+    if (!calls->return_address)
+        return frame_offset(machine, 0, frame_entry_depth(machine));
+    if (calls->return_address_offset < 0)
+        return cg_frame_take_register(machine, depth, calls->return_address);
+    int64_t offset = calls->return_address_offset;
+    return calls->stack_grows_up ? -offset - register_bytes(machine, calls->return_address) : offset;
+}
+
+int64_t cg_frame_return_address_offset(const Machine *machine, const Frame *frame) {
+    uint64_t depth = 0;
+    return cg_frame_take_return_address(machine, frame, &depth);
+}
+
+int64_t cg_frame_pointer_offset(const Machine *machine, const Frame *frame) {
+    uint64_t depth = 0;
+    cg_frame_take_return_address(machine, frame, &depth);
+    return cg_frame_take_register(machine, &depth, machine->calls->frame_pointer) +
+           machine->calls->frame_pointer_offset;
+}
