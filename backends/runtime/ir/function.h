@@ -49,7 +49,7 @@ typedef enum {
 //                        for nand
 //   OP_COMPARE_EXCHANGE  (address, expected, new) gives the old value
 //   OP_SHUFFLE           (first, second, one i32 constant or undef for each lane...)
-//   OP_CONCAT (rows...), OP_ROW (vector, constant index)   between a vector and its equal pieces: see lower/tuples.h
+//   OP_CONCAT (rows...), OP_ROW (vector, constant index)   between a vector and its equal pieces: see machine/tuples.h
 //   OP_REDUCE            (vector); detail: the Operator. For OP_FADD and OP_FMUL, (vector, start), in lane order.
 //   OP_BARRIER           () keeps memory accesses from moving across it; (value) also hides where the value came from
 //   OP_ALLOCATE          (bytes) grows the stack, to `alignment`

@@ -1,6 +1,9 @@
 // Moves constants to the outside of arithmetic that serves only addresses: `base + (i + 1) * 4` becomes
 // `(base + i * 4) + 4`. The access then takes the constant as its offset, and neighbouring accesses share the rest.
-#include "lower/operations.h"
+#include "lower/addresses.h"
+
+#include "lower/legalise/inputs.h"
+#include "lower/legalise/operations.h"
 #include "lower/usage.h"
 #include "machine/evaluate.h"
 

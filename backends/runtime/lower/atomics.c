@@ -1,6 +1,12 @@
 // Atomic accesses, all sequentially consistent. A load or a store that one instruction makes needs only fences round
 // it; a machine with no fence is taken to have one processor. The rest are the __atomic routines.
-#include "lower/operations.h"
+#include "lower/atomics.h"
+
+#include "lower/builder/blocks.h"
+#include "lower/legalise/inputs.h"
+#include "lower/legalise/loops.h"
+#include "lower/legalise/memory.h"
+#include "lower/legalise/routines.h"
 
 #include <stdio.h>
 
@@ -20,12 +26,12 @@ static Handle call_sized(Builder *builder, Service service, ValueType sized, Val
                    cg_type_name(sized).text);
     char name[LONGEST_ROUTINE_NAME];
     (void)snprintf(name, sizeof name, "%s_%u", builder->machine->lowering->services[service], (unsigned)bytes);
-    arguments[count++] = cg_build_constant(builder, cg_expand_c_int(builder), SEQUENTIALLY_CONSISTENT);
+    arguments[count++] = cg_build_constant(builder, cg_routine_int_type(builder), SEQUENTIALLY_CONSISTENT);
     if (service == SERVICE_ATOMIC_COMPARE_EXCHANGE) {
         arguments[count] = arguments[count - 1];
         count++;
     }
-    return cg_expand_call(builder, name, type, arguments, count, OP_ZEXT);
+    return cg_routine_call(builder, name, type, arguments, count, OP_ZEXT);
 }
 
 static bool is_single_access(const Builder *builder, ValueType integer, Access access) {
@@ -37,7 +43,7 @@ static Handle load(Builder *builder, ValueType integer, Access access) {
     if (!is_single_access(builder, integer, access))
         return call_sized(builder, SERVICE_ATOMIC_LOAD, integer, integer, (Handle[2]){access.address}, 1);
     fence(builder);
-    Handle value = cg_lowered_load(builder, integer, access);
+    Handle value = cg_memory_load(builder, integer, access);
     fence(builder);
     return value;
 }
@@ -49,7 +55,7 @@ static void store(Builder *builder, Handle value, Access access) {
         return;
     }
     fence(builder);
-    cg_lowered_store(builder, value, access);
+    cg_memory_store(builder, value, access);
     fence(builder);
 }
 
@@ -57,11 +63,11 @@ static void store(Builder *builder, Handle value, Access access) {
 static Handle compare_exchange(Builder *builder, Handle address, Handle expected, Handle replacement) {
     ValueType integer = value_type(builder, expected);
     Access slot = cg_memory_scratch(builder, integer);
-    cg_lowered_store(builder, expected, slot);
+    cg_memory_store(builder, expected, slot);
     Handle slot_address = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, slot.address);
     call_sized(builder, SERVICE_ATOMIC_COMPARE_EXCHANGE, integer, TYPE_NONE,
                (Handle[5]){address, slot_address, replacement}, 3);
-    return cg_lowered_load(builder, integer, slot);
+    return cg_memory_load(builder, integer, slot);
 }
 
 static Service service_for(uint32_t update) {
@@ -82,11 +88,12 @@ static Handle update(Builder *builder, uint32_t op, Access access, Handle operan
     ValueType integer = TYPE_INTEGER(type_bits(type));
     if (service_for(op) != SERVICE_COUNT)
         return call_sized(builder, service_for(op), integer, integer,
-                          (Handle[3]){access.address, cg_bitconvert(builder, integer, operand)}, 2);
+                          (Handle[3]){access.address, cg_build_bitconvert(builder, integer, operand)}, 2);
     // No routine does this one, so it is tried until nothing came between.
-    Loop loop = cg_loop_begin(builder, cg_lowered_load(builder, integer, access), operand);
-    Handle wanted = cg_build_binary(builder, (Operator)op, cg_bitconvert(builder, type, loop.values[0]), operand);
-    Handle found = compare_exchange(builder, access.address, loop.values[0], cg_bitconvert(builder, integer, wanted));
+    Loop loop = cg_loop_begin(builder, cg_memory_load(builder, integer, access), operand);
+    Handle wanted = cg_build_binary(builder, (Operator)op, cg_build_bitconvert(builder, type, loop.values[0]), operand);
+    Handle found =
+        compare_exchange(builder, access.address, loop.values[0], cg_build_bitconvert(builder, integer, wanted));
     BlockId exit = cg_builder_new_block(builder);
     cg_loop_repeat_if(builder, &loop, cg_build_binary(builder, OP_SETNE, found, loop.values[0]), found, operand, exit);
     cg_builder_start_block(builder, exit);
@@ -103,13 +110,14 @@ Handle cg_atomics_lower(Builder *builder, const Node *input) {
                      .flags = NODE_VOLATILE};
     if (input->op == OP_STORE) {
         Handle value = cg_builder_operand(builder, input, 0);
-        store(builder, cg_bitconvert(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value), access);
+        store(builder, cg_build_bitconvert(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value),
+              access);
         return 0;
     }
     if (input->op == OP_LOAD)
-        return cg_bitconvert(builder, input->type, load(builder, TYPE_INTEGER(type_bits(input->type)), access));
+        return cg_build_bitconvert(builder, input->type, load(builder, TYPE_INTEGER(type_bits(input->type)), access));
     Handle operand = cg_builder_operand(builder, input, 1);
     if (input->op == OP_COMPARE_EXCHANGE)
         return compare_exchange(builder, access.address, operand, cg_builder_operand(builder, input, 2));
-    return cg_bitconvert(builder, input->type, update(builder, input->detail, access, operand));
+    return cg_build_bitconvert(builder, input->type, update(builder, input->detail, access, operand));
 }

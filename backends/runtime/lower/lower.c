@@ -2,8 +2,17 @@
 // node to the builder.
 #include "lower/lower.h"
 
-#include "lower/calls.h"
-#include "lower/operations.h"
+#include "lower/abi/calls.h"
+#include "lower/addresses.h"
+#include "lower/atomics.h"
+#include "lower/builder/blocks.h"
+#include "lower/indirect_jumps.h"
+#include "lower/legalise/copies.h"
+#include "lower/legalise/inputs.h"
+#include "lower/legalise/memory.h"
+#include "lower/legalise/operations.h"
+#include "lower/legalise/routines.h"
+#include "lower/legalise/vectors.h"
 #include "lower/phis.h"
 #include "lower/switch.h"
 #include "lower/usage.h"
@@ -16,31 +25,6 @@ typedef struct {
 } Lowering;
 
 // ---- Input values ----
-
-Handle cg_builder_input(Builder *builder, NodeId input) {
-    if (builder->inputs[input])
-        return builder->inputs[input];
-    const Node *leaf = function_node(builder->input, input);
-    Handle value = 0;
-    switch (leaf->op) {
-    case OP_CONSTANT: return builder->inputs[input] = cg_build_constant(builder, leaf->type, leaf->value);
-    case OP_SYMBOL: value = cg_build_symbol(builder, leaf->detail, leaf->value); break;
-    case OP_FRAME: value = cg_build_frame_address(builder, leaf->detail, leaf->value); break;
-    default: return builder->inputs[input] = cg_build_undefined(builder, leaf->type);
-    }
-    // An address that takes arithmetic is computed again in each block.
-    if (value_is_node(value) && operator_has(node_at(builder, value)->op, OPERATOR_FLOATS))
-        builder->inputs[input] = value;
-    return value;
-}
-
-Handle cg_builder_operand(Builder *builder, const Node *input, uint32_t index) {
-    return cg_builder_input(builder, function_operand(builder->input, input, index));
-}
-
-void cg_builder_define(Builder *builder, NodeId input, Handle value) {
-    builder->inputs[input] = value;
-}
 
 // The operands from `first` on. `room` holds three.
 static const Handle *operands_of(Builder *builder, const Node *input, uint32_t first, Handle *room) {
@@ -107,7 +91,7 @@ static bool lower_call(const Lowering *lowering, NodeId id) {
     Handle callee = cg_builder_operand(builder, node, 0);
     Handle *results = value_list(builder, call.signature.result_count);
     if (!cg_calls_lower_bound(builder, node, results) &&
-        cg_calls_lower_call(builder, &call, false, callee, operands_of(builder, node, 1, room), results))
+        cg_calls_lower_call(builder, &call, callee, operands_of(builder, node, 1, room), results))
         return true;
     for (id = next_with_code(input, id + 1); function_node(input, id)->op == OP_RESULT;
          id = next_with_code(input, id + 1))
@@ -128,7 +112,7 @@ static Handle lower_load(const Lowering *lowering, NodeId id) {
     const Node *next = function_node(builder->input, next_with_code(builder->input, id + 1));
     if (next->op == wanted && function_operand(builder->input, next, 0) == id)
         access.extended_type = next->type;
-    return cg_lowered_load(builder, node->type, access);
+    return cg_memory_load(builder, node->type, access);
 }
 
 // Whether the quotient of a remainder's operands is computed close by.
@@ -185,7 +169,7 @@ static void lower_trap(Builder *builder) {
     if (cg_builder_covers(builder, OP_TRAP, TYPE_NONE, TYPE_NONE))
         cg_builder_append(builder, (Node){.op = OP_TRAP}, NULL, 0);
     else
-        cg_expand_call(builder, builder->machine->lowering->services[SERVICE_TRAP], TYPE_NONE, NULL, 0, OP_ANYEXT);
+        cg_routine_call(builder, builder->machine->lowering->services[SERVICE_TRAP], TYPE_NONE, NULL, 0, OP_ANYEXT);
 }
 
 // Gives the node's value, if it has one.
@@ -223,10 +207,10 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
     case OP_STACK_SAVE:
     case OP_STACK_RESTORE:
     case OP_FRAME_ADDRESS:
-    case OP_RETURN_ADDRESS:
+    case OP_RETURN_ADDRESS: return cg_calls_lower_stack_operator(builder, node);
     case OP_VA_START:
     case OP_VA_COPY:
-    case OP_VA_ARG: return cg_calls_lower_stack_operator(builder, node);
+    case OP_VA_ARG: return cg_calls_lower_list_operator(builder, node);
     default: {
         Handle address = cg_addresses_lower(builder, lowering->usage, id);
         return address ? address : lower_operation(builder, node);
@@ -265,7 +249,7 @@ static void lower_indirect_branch(const Lowering *lowering, const Block *block, 
         }
     }
     if (count)
-        cg_build_indirect_jump(builder, address, targets, count);
+        cg_indirect_jump_build(builder, address, targets, count);
     else
         end_as_unreachable(builder);
 }
@@ -328,7 +312,7 @@ static void finish_unreached(const Lowering *lowering) {
 
 Function *cg_lower_function(Context *context, Function *input) {
     Builder builder;
-    cg_builder_start(&builder, context, input);
+    cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;
     Lowering lowering = {.builder = &builder,
                          .usage = cg_usage_find(&builder),

@@ -1,4 +1,13 @@
-// Lowering: from any types and operators to those that the machine's rules cover.
+// Lowering: from any types and operators to those that the machine's rules cover. It has four layers, and each uses
+// only those before it:
+//
+//   builder/    the output function's nodes and blocks, how a value is held, and what the rules cover
+//   legalise/   any operation as legal nodes. Its files call each other in a circle: a wide product is narrower sums
+//               and products, and each of those is legalised in its turn
+//   abi/        arguments, calls, returns and the stack, by the calling convention
+//   this folder the walk over the input, with its phis, switches and atomics
+//
+// There is one way back up, Builder.call_routine, by which the legaliser has abi/ call a library routine.
 #ifndef CG_LOWER_LOWER_H
 #define CG_LOWER_LOWER_H
 

@@ -1,6 +1,8 @@
 #include "lower/phis.h"
 
-#include "lower/operations.h"
+#include "lower/builder/blocks.h"
+#include "lower/legalise/inputs.h"
+#include "lower/legalise/operations.h"
 #include "lower/usage.h"
 
 // One operand of an input phi.

@@ -3,7 +3,7 @@
 #ifndef CG_LOWER_PHIS_H
 #define CG_LOWER_PHIS_H
 
-#include "lower/builder.h"
+#include "lower/builder/builder.h"
 
 typedef struct Phis Phis;
 

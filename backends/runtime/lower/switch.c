@@ -2,6 +2,10 @@
 // A binary search then chooses among these clusters.
 #include "lower/switch.h"
 
+#include "lower/builder/blocks.h"
+#include "lower/indirect_jumps.h"
+#include "lower/legalise/inputs.h"
+#include "lower/legalise/memory.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -192,7 +196,7 @@ static SymbolId make_table(Builder *builder, const BlockId *targets, uint32_t co
     ARRAY_RESERVE(&context->module_arena, module_symbol(context, table)->fixups, count);
     for (uint32_t i = 0; i < count; i++) {
         DataFixup entry = {.offset = (uint64_t)i * entry_size,
-                           .symbol = cg_builder_table_label(builder, targets[i]),
+                           .symbol = cg_indirect_jump_label(builder, targets[i]),
                            .relative_to = relative ? table : 0,
                            .size = (uint8_t)entry_size};
         ARRAY_PUSH(&context->module_arena, module_symbol(context, table)->fixups, entry);
@@ -224,7 +228,7 @@ static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bo
     if (relative)
         entry =
             cg_build_binary(builder, OP_ADD, cg_build_resize(builder, OP_SEXT, builder->pointer_type, entry), table);
-    cg_build_indirect_jump(builder, entry, targets, count);
+    cg_indirect_jump_build(builder, entry, targets, count);
 }
 
 // Starting at zero saves a subtraction, for a few more bits or entries. The clusters below were tested first.
@@ -321,7 +325,7 @@ void cg_switch_lower(Builder *builder, const Node *input) {
     const Block *block = &builder->input->blocks.items[builder->input_block];
     ValueType word = TYPE_INTEGER(machine->data_address_bits);
     Switch state = {.builder = builder, .value = cg_builder_operand(builder, input, 0)};
-    uint32_t bits = type_bits(cg_builder_type(builder, state.value));
+    uint32_t bits = type_bits(value_type(builder, state.value));
     state.otherwise = function_successor(builder->input, block, 0);
     if (bits > 64) {
         build_equality_tests(&state, input, block);

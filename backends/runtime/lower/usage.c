@@ -1,6 +1,6 @@
 #include "lower/usage.h"
 
-#include "lower/operations.h"
+#include "lower/legalise/operations.h"
 
 enum { USAGE_EXTENSIONS = USAGE_ZEROS | USAGE_SIGN | USAGE_EITHER };
 

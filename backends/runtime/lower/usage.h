@@ -3,7 +3,7 @@
 #ifndef CG_LOWER_USAGE_H
 #define CG_LOWER_USAGE_H
 
-#include "lower/builder.h"
+#include "lower/builder/builder.h"
 
 typedef enum {
     USAGE_ZEROS = 1 << 0,     // a user needs it zero-extended

@@ -14,12 +14,12 @@ typedef struct {
     ArrayCandidate **owners; // by node
 } ArrayAnalysis;
 
-static const Node *operand_of(const ArrayAnalysis *survey, const Node *node, uint32_t index) {
-    return function_node(survey->function, function_operand(survey->function, node, index));
+static const Node *operand_of(const ArrayAnalysis *analysis, const Node *node, uint32_t index) {
+    return function_node(analysis->function, function_operand(analysis->function, node, index));
 }
 
-static ArrayCandidate *operand_owner(const ArrayAnalysis *survey, const Node *node, uint32_t index) {
-    return survey->owners[function_operand(survey->function, node, index)];
+static ArrayCandidate *operand_owner(const ArrayAnalysis *analysis, const Node *node, uint32_t index) {
+    return analysis->owners[function_operand(analysis->function, node, index)];
 }
 
 // ---- Addresses ----
@@ -32,36 +32,36 @@ static uint32_t first_source(const Node *node) {
 }
 
 // One pass is enough: a phi that only ever holds addresses in an array gets one from a block that comes before it.
-static void find_owners(ArrayAnalysis *survey) {
-    const Function *function = survey->function;
-    CgArena *arena = &survey->context->function_arena;
+static void find_owners(ArrayAnalysis *analysis) {
+    const Function *function = analysis->function;
+    CgArena *arena = &analysis->context->function_arena;
     ArrayCandidate **by_object = ARENA_NEW(arena, ArrayCandidate *, function->objects.count);
     for (uint32_t i = 0; i < function->arrays.count; i++)
-        if (!survey->candidates[i].obstacle && !survey->candidates[i].is_rewritten)
-            by_object[function->arrays.items[i].object] = &survey->candidates[i];
-    survey->owners = ARENA_NEW(arena, ArrayCandidate *, function->nodes.count);
+        if (!analysis->candidates[i].obstacle && !analysis->candidates[i].is_rewritten)
+            by_object[function->arrays.items[i].object] = &analysis->candidates[i];
+    analysis->owners = ARENA_NEW(arena, ArrayCandidate *, function->nodes.count);
     for (NodeId id = 1; id < function->nodes.count; id++)
         if (function_node(function, id)->op == OP_FRAME)
-            survey->owners[id] = by_object[function_node(function, id)->detail];
+            analysis->owners[id] = by_object[function_node(function, id)->detail];
     for (uint32_t i = 0; i < function->order.count; i++) {
         const Block *block = &function->blocks.items[function->order.items[i]];
         for (NodeId id = block->first_node; id < block->end_node; id++) {
             const Node *node = function_node(function, id);
-            for (uint32_t j = first_source(node); j < node->operand_count && !survey->owners[id]; j++)
-                survey->owners[id] = operand_owner(survey, node, j);
+            for (uint32_t j = first_source(node); j < node->operand_count && !analysis->owners[id]; j++)
+                analysis->owners[id] = operand_owner(analysis, node, j);
         }
     }
 }
 
 // Whether the node would mean the same if each address in the array were replaced by its offset.
-static bool stays_within(const ArrayAnalysis *survey, const Node *node, const ArrayCandidate *array) {
+static bool stays_within(const ArrayAnalysis *analysis, const Node *node, const ArrayCandidate *array) {
     if (node->op == OP_ADD)
-        return !operand_owner(survey, node, 0) || !operand_owner(survey, node, 1);
+        return !operand_owner(analysis, node, 0) || !operand_owner(analysis, node, 1);
     bool compares = node->op == OP_SETEQ || node->op == OP_SETNE;
     for (uint32_t i = compares ? 0 : first_source(node); i < node->operand_count; i++)
-        if (operand_owner(survey, node, i) != array && operand_of(survey, node, i)->op != OP_UNDEF)
+        if (operand_owner(analysis, node, i) != array && operand_of(analysis, node, i)->op != OP_UNDEF)
             return false;
-    return compares || survey->owners[node - survey->function->nodes.items] == array;
+    return compares || analysis->owners[node - analysis->function->nodes.items] == array;
 }
 
 // ---- Accesses ----
@@ -101,32 +101,33 @@ static Obstacle judge_reach(const ArrayCandidate *array, const Node *node, Reach
     return OBSTACLE_NONE;
 }
 
-static Obstacle judge_use(const ArrayAnalysis *survey, const ArrayCandidate *array, const Node *node, uint32_t index) {
-    const Node *address = operand_of(survey, node, index);
+static Obstacle judge_use(const ArrayAnalysis *analysis, const ArrayCandidate *array, const Node *node,
+                          uint32_t index) {
+    const Node *address = operand_of(analysis, node, index);
     switch (node->op) {
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: return OBSTACLE_NONE;
     case OP_LOAD: return judge_reach(array, node, (Reach){address, type_bytes(node->type), false, node->type});
     case OP_STORE: {
-        ValueType type = operand_of(survey, node, 0)->type;
+        ValueType type = operand_of(analysis, node, 0)->type;
         return index ? judge_reach(array, node, (Reach){address, type_bytes(type), true, type}) : OBSTACLE_ESCAPES;
     }
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET: {
-        const Node *size = operand_of(survey, node, 2);
+        const Node *size = operand_of(analysis, node, 2);
         if (size->op != OP_CONSTANT)
             return OBSTACLE_VARIABLE_SIZE;
         return judge_reach(array, node, (Reach){address, (uint64_t)size->value, index == 0, TYPE_NONE});
     }
-    default: return stays_within(survey, node, array) ? OBSTACLE_NONE : OBSTACLE_ESCAPES;
+    default: return stays_within(analysis, node, array) ? OBSTACLE_NONE : OBSTACLE_ESCAPES;
     }
 }
 
-static void judge_node(const ArrayAnalysis *survey, const Node *node) {
+static void judge_node(const ArrayAnalysis *analysis, const Node *node) {
     for (uint32_t i = 0; node->op != OP_NONE && i < node->operand_count; i++) {
-        ArrayCandidate *array = operand_owner(survey, node, i);
-        Obstacle obstacle = array ? judge_use(survey, array, node, i) : OBSTACLE_NONE;
+        ArrayCandidate *array = operand_owner(analysis, node, i);
+        Obstacle obstacle = array ? judge_use(analysis, array, node, i) : OBSTACLE_NONE;
         if (obstacle && (!array->obstacle || obstacle < array->obstacle)) {
             array->obstacle = obstacle;
             array->obstacle_line = node->line;
@@ -135,31 +136,31 @@ static void judge_node(const ArrayAnalysis *survey, const Node *node) {
 }
 
 // Gives whether it rewrote any array.
-static bool rewrite_eligible(ArrayAnalysis *survey) {
-    Function *function = survey->function;
+static bool rewrite_eligible(ArrayAnalysis *analysis) {
+    Function *function = analysis->function;
     bool any = false;
-    for (ArrayCandidate *array = survey->candidates; array < survey->candidates + function->arrays.count; array++) {
+    for (ArrayCandidate *array = analysis->candidates; array < analysis->candidates + function->arrays.count; array++) {
         if (array->obstacle == OBSTACLE_ESCAPES && function->objects.items[array->declared->object].size)
             array->obstacle = OBSTACLE_NONE;
         any |= !array->obstacle && !array->is_rewritten;
     }
     if (!any)
         return false;
-    find_owners(survey);
+    find_owners(analysis);
     for (uint32_t i = 0; i < function->order.count; i++) {
         const Block *block = &function->blocks.items[function->order.items[i]];
         for (NodeId id = block->first_node; id < block->end_node; id++)
-            judge_node(survey, function_node(function, id));
+            judge_node(analysis, function_node(function, id));
     }
     any = false;
-    for (ArrayCandidate *array = survey->candidates; array < survey->candidates + function->arrays.count; array++) {
+    for (ArrayCandidate *array = analysis->candidates; array < analysis->candidates + function->arrays.count; array++) {
         if (array->obstacle || array->is_rewritten)
             continue;
         any = array->is_rewritten = true;
         function->objects.items[array->declared->object].size = type_bytes(array->shape->whole);
     }
     if (any)
-        cg_arrays_rewrite_accesses(survey->context, function, survey->owners);
+        cg_arrays_rewrite_accesses(analysis->context, function, analysis->owners);
     return any;
 }
 
@@ -212,9 +213,15 @@ static void explain(Context *context, const Function *function, const ArrayCandi
                array->lookups ? "a lookup reads it at a variable index" : "every index is constant");
 }
 
-static ArrayCandidate candidate_for(Context *context, const Function *function, const DeclaredArray *declared) {
+// Few functions have an array of vectors, so `shapes` is filled in only when one is met.
+static ArrayCandidate candidate_for(Context *context, const Function *function, const DeclaredArray *declared,
+                                    TupleShapes *shapes) {
     ArrayCandidate array = {.declared = declared, .size = function->objects.items[declared->object].size};
-    array.shape = cg_tuples_holding(context, array.size);
+    if (declared->holds_vectors) {
+        if (!shapes->count)
+            *shapes = cg_tuple_shapes_find(context, &context->function_arena);
+        array.shape = cg_tuple_shapes_holding(shapes, array.size);
+    }
     if (function->calls_returns_twice)
         array.obstacle = OBSTACLE_RETURNS_TWICE;
     else if (!declared->holds_vectors)
@@ -225,15 +232,16 @@ static ArrayCandidate candidate_for(Context *context, const Function *function, 
 }
 
 void cg_arrays_promote(Context *context, Function *function) {
-    ArrayAnalysis survey = {context, function,
-                            ARENA_NEW(&context->function_arena, ArrayCandidate, function->arrays.count), NULL};
+    ArrayAnalysis analysis = {context, function,
+                              ARENA_NEW(&context->function_arena, ArrayCandidate, function->arrays.count), NULL};
+    TupleShapes shapes = {0};
     for (uint32_t i = 0; i < function->arrays.count; i++)
-        survey.candidates[i] = candidate_for(context, function, &function->arrays.items[i]);
-    rewrite_eligible(&survey);
+        analysis.candidates[i] = candidate_for(context, function, &function->arrays.items[i], &shapes);
+    rewrite_eligible(&analysis);
     cg_promote_objects(context, function);
     // In unoptimised code an address seems to escape into a local variable, until that is promoted.
-    if (rewrite_eligible(&survey))
+    if (rewrite_eligible(&analysis))
         cg_promote_objects(context, function);
     for (uint32_t i = 0; i < function->arrays.count; i++)
-        explain(context, function, &survey.candidates[i]);
+        explain(context, function, &analysis.candidates[i]);
 }

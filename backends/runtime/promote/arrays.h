@@ -3,7 +3,7 @@
 #define CG_PROMOTE_ARRAYS_H
 
 #include "ir/function.h"
-#include "lower/tuples.h"
+#include "machine/tuples.h"
 
 // Promotes those arrays, and all that cg_promote_objects does. With --remarks, says what became of each array, and why.
 void cg_arrays_promote(Context *context, Function *function);

@@ -111,7 +111,7 @@ static bool is_lifetime_marker(const Node *node) {
     return node->op == OP_LIFETIME_START || node->op == OP_LIFETIME_END;
 }
 
-static void survey_node(Promotion *promotion, NodeId id, BlockId block) {
+static void note_accesses(Promotion *promotion, NodeId id, BlockId block) {
     const Function *function = promotion->function;
     const Node *node = function_node(function, id);
     if (node->op == OP_NONE || is_lifetime_marker(node))
@@ -134,11 +134,11 @@ static void survey_node(Promotion *promotion, NodeId id, BlockId block) {
 }
 
 // Gives whether any object can go.
-static bool survey(Promotion *promotion) {
+static bool find_promotable(Promotion *promotion) {
     const Function *function = promotion->function;
     for (BlockId block = 0; block < function->blocks.count; block++) {
         for (NodeId id = function->blocks.items[block].first_node; id < function->blocks.items[block].end_node; id++)
-            survey_node(promotion, id, block);
+            note_accesses(promotion, id, block);
     }
     for (uint32_t i = 0; i < function->objects.count; i++) {
         if (!promotion->objects[i].stays)
@@ -363,7 +363,7 @@ void cg_promote_objects(Context *context, Function *function) {
                            .budget = LEAST_BUDGET + (int64_t)BUDGET_PER_NODE * function->nodes.count};
     ARRAY_PUSH(arena, promotion.slots, (ObjectSlot){0});
     ARRAY_PUSH(arena, promotion.links, (PromotionLink){0});
-    if (!survey(&promotion))
+    if (!find_promotable(&promotion))
         return;
     promotion.blocks = ARENA_NEW(arena, BlockUse, function->blocks.count);
     promotion.replacements = ARENA_NEW(arena, NodeId, function->nodes.count);

@@ -1,7 +1,7 @@
 // Lays a rule's pattern over the graph.
 #include "select/selector.h"
 
-#include "lower/known_bits.h"
+#include "lower/builder/known_bits.h"
 #include "machine/evaluate.h"
 
 // Less than a plain instruction, since the allocator may yet find that the value is dead.

@@ -1,0 +1,48 @@
+// What calls.c, varargs.c and stack.c share.
+#ifndef CG_LOWER_ABI_CALL_STATE_H
+#define CG_LOWER_ABI_CALL_STATE_H
+
+#include "ir/frame.h"
+#include "lower/builder/builder.h"
+#include "machine/convention.h"
+
+typedef struct CallState {
+    Frame *frame;
+    CallPlan plan;         // of the function itself
+    Handle result_address; // its sret argument, or its RESULT_AREA
+    const uint64_t *clobbers;
+    uint32_t save_object; // holds the register save areas that do not adjoin the stack arguments
+} CallState;
+
+// ---- pieces.c: between values and the pieces that locations hold ----
+
+Handle cg_pieces_extract(Builder *builder, Handle value, const PassingPlace *location);
+
+// Puts together the value of `type` from the pieces of its `count` locations.
+Handle cg_pieces_join(Builder *builder, ValueType type, const PassingPlace *locations, const Handle *pieces,
+                      uint32_t count);
+
+// The argument itself, from the pieces of all its locations: loads it, if they hold the address of a copy.
+Handle cg_pieces_receive(Builder *builder, const Parameter *parameter, const PassingPlace *locations,
+                         const Handle *pieces, uint32_t count);
+
+// ---- stack.c ----
+
+// Gives the objects that are aligned more strictly than the stack their addresses.
+void cg_stack_align_objects(Builder *builder);
+
+// The address of a new object, however it is aligned.
+Handle cg_stack_new_object(Builder *builder, uint64_t size, uint32_t alignment);
+
+// The stack pointer as it is now, and the alignment of what lies `offset` bytes from it.
+Handle cg_stack_top(Builder *builder);
+uint32_t cg_stack_alignment_at(const Builder *builder, int64_t offset);
+
+Handle cg_stack_round_up(Builder *builder, Handle number, uint32_t alignment);
+
+// ---- varargs.c ----
+
+// Right after the named OP_ARGUMENTs: stores the registers that may hold unnamed ones, and adds them to the set.
+void cg_varargs_save_registers(Builder *builder, uint64_t *argument_units);
+
+#endif

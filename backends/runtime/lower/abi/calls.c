@@ -1,0 +1,383 @@
+// Lowers a function's entry, its calls and its returns to the places that machine/convention.h gives their values.
+#include "lower/abi/calls.h"
+
+#include "lower/abi/call_state.h"
+#include "lower/builder/blocks.h"
+#include "lower/legalise/copies.h"
+#include "lower/legalise/inputs.h"
+#include "lower/legalise/memory.h"
+#include "machine/units.h"
+#include "support/bits.h"
+
+// The operands of a lowered call or return, with the register of each.
+typedef struct {
+    NodeId *nodes;
+    PhysicalRegister *registers;
+    uint32_t count;
+} Passed;
+
+static void check_register_type(const Builder *builder, const PassingPlace *location) {
+    if (!cg_builder_is_legal(builder, location->type))
+        cg_fail_at(&builder->context->failure, builder->line,
+                   "the calling convention puts a value of type %s in %s, but no instruction works on that type",
+                   cg_type_name(location->type).text, builder->machine->registers->registers[location->physical].name);
+}
+
+// How many locations, from the one at `first`, belong to one value.
+static uint32_t piece_count(const Placement *placement, uint32_t first) {
+    const PassingPlace *locations = placement->locations.items;
+    uint32_t end = first + 1;
+    while (end < placement->locations.count && locations[end].value == locations[first].value)
+        end++;
+    return end - first;
+}
+
+// Appends an OP_ARGUMENT or an OP_RESULT for each register, and gives the nodes by location.
+static NodeId *receive_registers(Builder *builder, Operator op, const Placement *placement) {
+    NodeId *nodes = ARENA_NEW(builder->arena, NodeId, placement->locations.count);
+    for (uint32_t i = 0; i < placement->locations.count; i++) {
+        const PassingPlace *location = &placement->locations.items[i];
+        if (!location->physical)
+            continue;
+        check_register_type(builder, location);
+        Node node = {.op = (uint8_t)op, .type = location->type, .detail = location->physical};
+        nodes[i] = cg_builder_append(builder, node, NULL, 0);
+    }
+    return nodes;
+}
+
+// ---- Results that go through memory ----
+
+// Fills in the offset of each result, and gives the size and alignment of them all.
+static StackObject lay_out_results(const Builder *builder, const Signature *signature, int64_t *offsets) {
+    StackObject area = {0, 1};
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        uint32_t alignment = cg_convention_alignment(builder->machine, signature->results[i].type);
+        offsets[i] = (int64_t)bits_align_up(area.size, alignment);
+        area.size = (uint64_t)offsets[i] + type_bytes(signature->results[i].type);
+        area.alignment = alignment > area.alignment ? alignment : area.alignment;
+    }
+    return area;
+}
+
+static void store_results(Builder *builder, const Signature *signature, Handle area, const Handle *values) {
+    int64_t *offsets = ARENA_NEW(builder->arena, int64_t, signature->result_count);
+    lay_out_results(builder, signature, offsets);
+    for (uint32_t i = 0; i < signature->result_count; i++)
+        cg_build_store(builder, values[i], cg_build_with_constant(builder, OP_ADD, area, offsets[i]),
+                       cg_convention_alignment(builder->machine, signature->results[i].type), 0);
+}
+
+static void load_results(Builder *builder, const Signature *signature, Handle area, const int64_t *offsets,
+                         Handle *results) {
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        ValueType type = signature->results[i].type;
+        results[i] = cg_build_load(builder, type, cg_build_with_constant(builder, OP_ADD, area, offsets[i]),
+                                   cg_convention_alignment(builder->machine, type), 0);
+    }
+}
+
+// ---- The entry ----
+
+static bool input_has(const Builder *builder, Operator op) {
+    for (NodeId id = 1; id < builder->input->nodes.count; id++)
+        if (function_node(builder->input, id)->op == op)
+            return true;
+    return false;
+}
+
+static CallState *new_state(Builder *builder) {
+    const CallTables *calls = builder->machine->calls;
+    Frame *frame = ARENA_NEW(builder->arena, Frame, 1);
+    frame->incoming_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
+    frame->outgoing_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
+    frame->outgoing_end_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
+    frame->is_dynamic = input_has(builder, OP_ALLOCATE) || input_has(builder, OP_STACK_RESTORE);
+    frame->has_frame_pointer = frame->is_dynamic || (builder->input->keeps_frame_pointer && calls->frame_pointer);
+    frame->is_handler = builder->input->is_handler;
+    builder->output->frame = frame;
+
+    CallState *state = ARENA_NEW(builder->arena, CallState, 1);
+    state->frame = frame;
+    state->plan = cg_convention_plan(builder->context, builder->arena, &builder->input->signature, builder->line);
+    return state;
+}
+
+static Handle incoming_address(Builder *builder, int64_t offset) {
+    return cg_build_frame_address(builder, builder->calls->frame->incoming_object, offset);
+}
+
+static Handle receive_object(Builder *builder, const Parameter *parameter, int64_t offset) {
+    Handle address = incoming_address(builder, offset);
+    uint32_t alignment = cg_stack_alignment_at(builder, offset);
+    if (parameter->alignment <= alignment)
+        return address;
+    Handle copy = cg_stack_new_object(builder, parameter->size, parameter->alignment);
+    cg_build_inline_copy(builder, copy, address, parameter->size, alignment);
+    return copy;
+}
+
+static Handle receive_argument(Builder *builder, const PassingPlace *locations, const NodeId *nodes, uint32_t count) {
+    Parameter area = {.type = builder->pointer_type, .flags = PARAMETER_RESULT_ADDRESS};
+    const Parameter *parameter =
+        locations->value == RESULT_AREA ? &area : &builder->input->signature.parameters[locations->value];
+    if (locations->content == LOCATION_OBJECT)
+        return receive_object(builder, parameter, locations->offset);
+    Handle *pieces = ARENA_NEW(builder->arena, Handle, count);
+    for (uint32_t i = 0; i < count; i++)
+        pieces[i] = nodes[i] ? nodes[i]
+                             : cg_build_load(builder, locations[i].type, incoming_address(builder, locations[i].offset),
+                                             cg_stack_alignment_at(builder, locations[i].offset), 0);
+    Handle value = cg_pieces_receive(builder, parameter, locations, pieces, count);
+    if (parameter->flags & PARAMETER_RESULT_ADDRESS)
+        builder->calls->result_address = value;
+    return value;
+}
+
+void cg_calls_lower_entry(Builder *builder) {
+    CallState *state = builder->calls = new_state(builder);
+    const Placement *arguments = &state->plan.arguments;
+    const PassingPlace *locations = arguments->locations.items;
+    uint64_t *units = ARENA_NEW(builder->arena, uint64_t, bitset_words(builder->machine->registers->unit_count));
+    state->frame->argument_units = units;
+    for (uint32_t i = 0; i < arguments->locations.count; i++)
+        cg_units_add(builder->machine, units, locations[i].physical);
+
+    const NodeId *nodes = receive_registers(builder, OP_ARGUMENT, arguments);
+    if (builder->input->signature.variadic && input_has(builder, OP_VA_START))
+        cg_varargs_save_registers(builder, units);
+
+    Handle *values = ARENA_NEW(builder->arena, Handle, builder->input->signature.parameter_count);
+    for (uint32_t i = 0, count = 0; i < arguments->locations.count; i += count) {
+        count = piece_count(arguments, i);
+        Handle value = receive_argument(builder, &locations[i], &nodes[i], count);
+        if (locations[i].value != RESULT_AREA)
+            values[locations[i].value] = value;
+    }
+    for (NodeId id = 1; id < builder->input->nodes.count; id++)
+        if (function_node(builder->input, id)->op == OP_ARGUMENT)
+            cg_builder_define(builder, id, values[function_node(builder->input, id)->detail]);
+    cg_stack_align_objects(builder);
+}
+
+// ---- Passing values ----
+
+static Passed new_passed(Builder *builder, uint32_t capacity) {
+    return (Passed){ARENA_NEW(builder->arena, NodeId, capacity), ARENA_NEW(builder->arena, PhysicalRegister, capacity),
+                    0};
+}
+
+static void pass_in_register(Builder *builder, Passed *passed, Handle value, const PassingPlace *location) {
+    check_register_type(builder, location);
+    passed->nodes[passed->count] = cg_builder_node(builder, cg_pieces_extract(builder, value, location));
+    passed->registers[passed->count++] = location->physical;
+}
+
+static uint32_t add_call(Builder *builder, Call call) {
+    ARRAY_PUSH(builder->arena, builder->output->calls, call);
+    return builder->output->calls.count - 1;
+}
+
+void cg_calls_lower_return(Builder *builder, const Handle *values) {
+    const CallState *state = builder->calls;
+    const Signature *signature = &builder->input->signature;
+    Placement results = state->plan.results;
+    if (state->plan.results_in_memory)
+        store_results(builder, signature, state->result_address, values);
+    if (state->result_address && builder->machine->calls->returns_result_address && !results.locations.count) {
+        Parameter address = {.type = builder->pointer_type};
+        Signature returning = {.results = &address, .result_count = 1};
+        results = cg_convention_plan(builder->context, builder->arena, &returning, builder->line).results;
+        values = &state->result_address;
+    }
+    Passed passed = new_passed(builder, results.locations.count);
+    for (uint32_t i = 0; i < results.locations.count; i++)
+        pass_in_register(builder, &passed, values[results.locations.items[i].value], &results.locations.items[i]);
+    uint32_t call = add_call(builder, (Call){.signature = *signature, .registers = passed.registers});
+    cg_builder_append(builder, (Node){.op = OP_RET, .detail = call}, passed.nodes, passed.count);
+    cg_builder_end_block(builder, NULL, 0);
+}
+
+static Handle make_copy(Builder *builder, const Parameter *parameter, Handle value) {
+    if (parameter->flags & PARAMETER_BY_VALUE) {
+        uint32_t alignment = parameter->alignment ? parameter->alignment : 1;
+        Handle copy = cg_stack_new_object(builder, parameter->size, alignment);
+        cg_build_copy(builder, copy, value, parameter->size, alignment);
+        return copy;
+    }
+    uint32_t alignment = cg_convention_alignment(builder->machine, parameter->type);
+    Handle copy = cg_stack_new_object(builder, type_bytes(parameter->type), alignment);
+    cg_build_store(builder, value, copy, alignment, 0);
+    return copy;
+}
+
+// Gives the value that each location holds a piece of. A copy may take a call, so all are made before any is passed.
+static Handle *whole_values(Builder *builder, const Signature *signature, const Placement *placement,
+                            const Handle *arguments, Handle result_area) {
+    const PassingPlace *locations = placement->locations.items;
+    Handle *values = ARENA_NEW(builder->arena, Handle, placement->locations.count);
+    for (uint32_t i = 0; i < placement->locations.count; i++) {
+        uint32_t index = locations[i].value;
+        if (i > 0 && locations[i - 1].value == index)
+            values[i] = values[i - 1];
+        else if (index == RESULT_AREA)
+            values[i] = result_area;
+        else if (locations[i].content == LOCATION_ADDRESS)
+            values[i] = make_copy(builder, &signature->parameters[index], arguments[index]);
+        else
+            values[i] = arguments[index];
+    }
+    return values;
+}
+
+static void pass_on_stack(Builder *builder, const Signature *signature, const Placement *placement,
+                          const Handle *values, bool is_tail) {
+    Handle base = 0;
+    for (uint32_t i = 0; i < placement->locations.count; i++) {
+        const PassingPlace *location = &placement->locations.items[i];
+        if (location->physical)
+            continue;
+        if (!base)
+            base = is_tail ? incoming_address(builder, 0) : cg_stack_top(builder);
+        Handle address = cg_build_with_constant(builder, OP_ADD, base, location->offset);
+        uint32_t alignment = cg_stack_alignment_at(builder, location->offset);
+        if (location->content != LOCATION_OBJECT) {
+            cg_build_store(builder, cg_pieces_extract(builder, values[i], location), address, alignment, 0);
+            continue;
+        }
+        const Parameter *object = &signature->parameters[location->value];
+        if (object->alignment < alignment)
+            alignment = object->alignment ? object->alignment : 1;
+        cg_build_inline_copy(builder, address, values[i], object->size, alignment);
+    }
+}
+
+static void pass_register_count(Builder *builder, Passed *passed, const Placement *placement) {
+    const CallTables *calls = builder->machine->calls;
+    PassingPlace location = {.type = builder->machine->registers->registers[calls->count_register].type,
+                             .physical = calls->count_register};
+    location.whole_bits = type_bits(location.type);
+    uint32_t count = cg_convention_count_taken(builder->machine, placement, calls->counted_registers);
+    pass_in_register(builder, passed, cg_build_constant(builder, location.type, count), &location);
+}
+
+// ---- Tail calls ----
+
+static bool can_jump_to(const Builder *builder, NodeId callee) {
+    const Node *node = function_node(builder->output, callee);
+    if (node->op != OP_SYMBOL)
+        return cg_builder_covers(builder, OP_TAILCALL, TYPE_NONE, node->type);
+    for (uint32_t i = 0; i < builder->machine->rule_group_count; i++)
+        if (builder->machine->rule_groups[i].op == OP_TAILCALL)
+            return true;
+    return false;
+}
+
+// The callee's results must be where, and as extended as, the caller's are promised.
+static bool results_agree(const Placement *own, const Placement *callee) {
+    if (own->locations.count > callee->locations.count)
+        return false;
+    for (uint32_t i = 0; i < own->locations.count; i++) {
+        const PassingPlace *wanted = &own->locations.items[i];
+        const PassingPlace *given = &callee->locations.items[i];
+        if (wanted->physical != given->physical || wanted->type != given->type ||
+            (wanted->extension != OP_ANYEXT && wanted->extension != given->extension))
+            return false;
+    }
+    return true;
+}
+
+// The frame is gone by the time of the jump, so nothing may be passed in it, nor in a register that is restored.
+// Stack arguments overwrite the function's own, which were all read on entry unless one is an object.
+static bool is_safe_tail_call(const Builder *builder, const Call *call, const CallPlan *plan) {
+    const CallState *state = builder->calls;
+    const Placement *own = &state->plan.arguments;
+    bool uses_stack = plan->arguments.stack_bytes > builder->machine->calls->reserved_bytes;
+    if (plan->results_in_memory || state->plan.results_in_memory || builder->input->calls_returns_twice ||
+        (uses_stack && (!call->must_be_tail || plan->arguments.stack_bytes > own->stack_bytes)))
+        return false;
+    // The rules of musttail make the callee return the same address.
+    if (state->result_address && builder->machine->calls->returns_result_address && !call->must_be_tail)
+        return false;
+    for (uint32_t i = 0; i < plan->arguments.locations.count; i++) {
+        const PassingPlace *location = &plan->arguments.locations.items[i];
+        if (location->content != LOCATION_BITS ||
+            (location->physical && !cg_units_overlap(builder->machine, state->clobbers, location->physical)))
+            return false;
+    }
+    return results_agree(&state->plan.results, &plan->results);
+}
+
+// ---- Calls ----
+
+static void receive_results(Builder *builder, const Signature *signature, const Placement *placement, Handle *results) {
+    const NodeId *nodes = receive_registers(builder, OP_RESULT, placement);
+    for (uint32_t i = 0, count = 0; i < placement->locations.count; i += count) {
+        const PassingPlace *location = &placement->locations.items[i];
+        count = piece_count(placement, i);
+        results[location->value] =
+            cg_pieces_join(builder, signature->results[location->value].type, location, &nodes[i], count);
+    }
+}
+
+static void append_call(Builder *builder, Call call, const Placement *placement, NodeId callee, const Handle *values,
+                        bool is_tail) {
+    Passed passed = new_passed(builder, placement->locations.count + 2);
+    passed.nodes[passed.count++] = callee;
+    pass_on_stack(builder, &call.signature, placement, values, is_tail);
+    for (uint32_t i = 0; i < placement->locations.count; i++)
+        if (placement->locations.items[i].physical)
+            pass_in_register(builder, &passed, values[i], &placement->locations.items[i]);
+    if (call.signature.variadic && builder->machine->calls->count_register)
+        pass_register_count(builder, &passed, placement);
+    call.registers = passed.registers + 1;
+    call.clobbers = builder->calls->clobbers;
+    Node node = {.op = is_tail ? OP_TAILCALL : OP_CALL, .detail = add_call(builder, call)};
+    cg_builder_append(builder, node, passed.nodes, passed.count);
+}
+
+static bool lower_call(Builder *builder, const Call *call, const char *convention, Handle callee,
+                       const Handle *arguments, Handle *results) {
+    CallState *state = builder->calls;
+    if (!state->clobbers)
+        state->clobbers = cg_convention_clobbers(builder->machine, builder->arena);
+    Signature signature = call->signature;
+    signature.convention = convention;
+    CallPlan plan = cg_convention_plan(builder->context, builder->arena, &signature, builder->line);
+
+    int64_t *offsets = NULL;
+    Handle area = 0;
+    if (plan.results_in_memory) {
+        offsets = ARENA_NEW(builder->arena, int64_t, signature.result_count);
+        StackObject object = lay_out_results(builder, &signature, offsets);
+        area = cg_stack_new_object(builder, object.size, object.alignment);
+    }
+    const Handle *values = whole_values(builder, &signature, &plan.arguments, arguments, area);
+    NodeId target = cg_builder_callee(builder, callee);
+    bool is_tail = call->may_be_tail && is_safe_tail_call(builder, call, &plan) && can_jump_to(builder, target);
+    if (call->must_be_tail && !is_tail)
+        cg_fail_at(&builder->context->failure, builder->line, "this musttail call cannot be made a jump on %s",
+                   builder->machine->name);
+    append_call(builder, *call, &plan.arguments, target, values, is_tail);
+    if (is_tail) {
+        cg_builder_end_block(builder, NULL, 0);
+        return true;
+    }
+    if (plan.arguments.stack_bytes > state->frame->outgoing_bytes)
+        state->frame->outgoing_bytes = plan.arguments.stack_bytes;
+    if (offsets)
+        load_results(builder, &signature, area, offsets, results);
+    else
+        receive_results(builder, &signature, &plan.results, results);
+    return false;
+}
+
+bool cg_calls_lower_call(Builder *builder, const Call *call, Handle callee, const Handle *arguments, Handle *results) {
+    return lower_call(builder, call, call->signature.convention, callee, arguments, results);
+}
+
+Handle cg_calls_lower_routine(Builder *builder, Handle routine, const Signature *signature, const Handle *arguments) {
+    Handle result = 0;
+    lower_call(builder, &(Call){.signature = *signature}, CONVENTION_LIBRARY, routine, arguments, &result);
+    return result;
+}

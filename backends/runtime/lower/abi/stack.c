@@ -1,0 +1,112 @@
+// The operators that look at the stack or move it, and objects that need more alignment than it has.
+#include "lower/abi/call_state.h"
+#include "lower/abi/calls.h"
+#include "lower/legalise/inputs.h"
+#include "lower/legalise/memory.h"
+#include "support/bits.h"
+
+uint32_t cg_stack_alignment_at(const Builder *builder, int64_t offset) {
+    return 1U << bits_trailing_zeros((uint64_t)offset | builder->machine->calls->stack_alignment);
+}
+
+Handle cg_stack_round_up(Builder *builder, Handle number, uint32_t alignment) {
+    Handle beyond = cg_build_with_constant(builder, OP_ADD, number, alignment - 1);
+    return cg_build_with_constant(builder, OP_AND, beyond, -(int64_t)alignment);
+}
+
+Handle cg_stack_new_object(Builder *builder, uint64_t size, uint32_t alignment) {
+    uint32_t given = builder->machine->calls->stack_alignment;
+    if (alignment <= given)
+        return cg_build_frame_address(builder, cg_builder_add_object(builder, size, alignment), 0);
+    uint32_t object = cg_builder_add_object(builder, size + alignment - given, given);
+    return cg_build_with_constant(builder, OP_AND, cg_build_frame_address(builder, object, alignment - given),
+                                  -(int64_t)alignment);
+}
+
+void cg_stack_align_objects(Builder *builder) {
+    const Function *input = builder->input;
+    Handle *addresses = ARENA_NEW(builder->arena, Handle, input->objects.count);
+    bool any = false;
+    for (uint32_t i = 0; i < input->objects.count; i++)
+        any |= input->objects.items[i].alignment > builder->machine->calls->stack_alignment;
+    for (NodeId id = 1; any && id < input->nodes.count; id++) {
+        const Node *node = function_node(input, id);
+        if (node->op != OP_FRAME)
+            continue;
+        StackObject object = input->objects.items[node->detail];
+        if (object.alignment <= builder->machine->calls->stack_alignment)
+            continue;
+        if (!addresses[node->detail])
+            addresses[node->detail] = cg_stack_new_object(builder, object.size, object.alignment);
+        cg_builder_define(builder, id, cg_build_with_constant(builder, OP_ADD, addresses[node->detail], node->value));
+    }
+}
+
+static ValueType address_type(const Builder *builder) {
+    return TYPE_INTEGER(builder->machine->data_address_bits);
+}
+
+Handle cg_stack_top(Builder *builder) {
+    const CallTables *calls = builder->machine->calls;
+    if (!builder->calls->frame->is_dynamic)
+        return cg_build_frame_address(builder, builder->calls->frame->outgoing_object, 0);
+    Node read = {.op = OP_READ_REGISTER, .type = address_type(builder), .detail = calls->stack_pointer};
+    Handle top = cg_builder_append(builder, read, NULL, 0);
+    cg_builder_assume_aligned(builder, top, calls->stack_alignment);
+    return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, top);
+}
+
+static void set_top(Builder *builder, Handle top) {
+    const CallTables *calls = builder->machine->calls;
+    NodeId value = cg_builder_node(builder, cg_build_resize(builder, OP_ZEXT, address_type(builder), top));
+    cg_builder_append(builder, (Node){.op = OP_WRITE_REGISTER, .detail = calls->stack_pointer}, &value, 1);
+    if (calls->has_back_chain)
+        cg_build_store(builder, cg_build_frame_address(builder, builder->calls->frame->incoming_object, 0), top,
+                       calls->stack_alignment, NODE_VOLATILE);
+}
+
+// The room for outgoing arguments moves along with the stack pointer, and the new object lies behind it. Its size is
+// not known until all calls are lowered, so it is the difference of two frame addresses.
+static Handle allocate(Builder *builder, Handle bytes, uint32_t alignment) {
+    const CallTables *calls = builder->machine->calls;
+    const Frame *frame = builder->calls->frame;
+    uint32_t slack = alignment > calls->stack_alignment ? alignment - calls->stack_alignment : 0;
+    Handle size =
+        cg_build_with_constant(builder, OP_ADD, cg_build_resize(builder, OP_ZEXT, builder->pointer_type, bytes), slack);
+    size = cg_stack_round_up(builder, size, calls->stack_alignment);
+    Handle old_top = cg_stack_top(builder);
+    Handle top = cg_build_binary(builder, calls->stack_grows_up ? OP_ADD : OP_SUB, old_top, size);
+    set_top(builder, top);
+    Handle behind = cg_build_binary(builder, OP_SUB, cg_build_frame_address(builder, frame->outgoing_end_object, 0),
+                                    cg_build_frame_address(builder, frame->outgoing_object, 0));
+    Handle address = cg_build_binary(builder, OP_ADD, calls->stack_grows_up ? old_top : top, behind);
+    return slack ? cg_stack_round_up(builder, address, alignment) : address;
+}
+
+static Handle return_address(Builder *builder) {
+    const Machine *machine = builder->machine;
+    Frame *frame = builder->calls->frame;
+    frame->saves_return_address = true;
+    int64_t offset = cg_frame_return_address_offset(machine, frame);
+    Handle address = cg_build_load(builder, TYPE_INTEGER(machine->code_address_bits),
+                                   cg_build_frame_address(builder, frame->incoming_object, offset),
+                                   cg_stack_alignment_at(builder, offset), 0);
+    return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, address);
+}
+
+static Handle frame_address(Builder *builder) {
+    Frame *frame = builder->calls->frame;
+    frame->has_frame_pointer = true;
+    return cg_build_frame_address(builder, frame->incoming_object, cg_frame_pointer_offset(builder->machine, frame));
+}
+
+Handle cg_calls_lower_stack_operator(Builder *builder, const Node *input) {
+    Handle operand = input->operand_count ? cg_builder_operand(builder, input, 0) : 0;
+    switch ((Operator)input->op) {
+    case OP_ALLOCATE: return allocate(builder, operand, 1U << input->alignment);
+    case OP_STACK_SAVE: return cg_stack_top(builder);
+    case OP_STACK_RESTORE: set_top(builder, operand); return 0;
+    case OP_FRAME_ADDRESS: return frame_address(builder);
+    default: return return_address(builder);
+    }
+}

@@ -1,0 +1,263 @@
+#include "lower/builder/coverage.h"
+
+#include "machine/evaluate.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const Coverage **slot_for(const LoweringCache *cache, const Coverage *key) {
+    uint32_t hash = (uint32_t)(key->op << 8 | key->inner) * 0x9e3779b1U + key->type * 0x85ebca6bU +
+                    key->operand_type * 0xc2b2ae35U + key->inner_type * 0x27d4eb2fU;
+    // The table is at most a quarter full.
+    for (uint32_t at = hash >> 16 ^ hash;; at++) {
+        const Coverage **slot = &cache->coverage[at & cache->coverage_mask];
+        const Coverage *entry = *slot;
+        if (!entry || (entry->op == key->op && entry->type == key->type && entry->operand_type == key->operand_type &&
+                       entry->inner == key->inner && entry->inner_type == key->inner_type))
+            return slot;
+    }
+}
+
+static void index_coverage(Context *context, LoweringCache *cache) {
+    const Machine *machine = context->machine;
+    cache->coverage_mask = (uint32_t)bits_mask(bits_length(machine->coverage_count) + 2);
+    cache->coverage = ARENA_NEW(&context->module_arena, const Coverage *, cache->coverage_mask + 1);
+    for (uint32_t i = 0; i < machine->coverage_count; i++) {
+        const Coverage *entry = &machine->coverage[i];
+        const Coverage **slot = slot_for(cache, entry);
+        if (context_has_features(context, entry->features) &&
+            (!*slot || entry->alignment < (*slot)->alignment ||
+             (entry->alignment == (*slot)->alignment && entry->cost < (*slot)->cost)))
+            *slot = entry;
+    }
+}
+
+static void index_operators(const Machine *machine, LoweringCache *cache) {
+    for (uint32_t i = 0; i < machine->rule_group_count; i++) {
+        Operator op = machine->rule_groups[i].op;
+        cache->first_group[op] = cache->end_group[op] ? cache->first_group[op] : i;
+        cache->end_group[op] = i + 1;
+    }
+    for (uint32_t i = 0; i < machine->lowering->expansion_count; i++)
+        cache->first_expansion[machine->lowering->expansions[i].op + 1]++;
+    for (uint32_t op = 0; op < OP_COUNT; op++)
+        cache->first_expansion[op + 1] += cache->first_expansion[op];
+}
+
+// A type goes with the feature that its loads need, as nothing could reload it.
+static bool is_available(const Context *context, const TypeInfo *type) {
+    const Machine *machine = context->machine;
+    bool has_load = false;
+    for (const Coverage *entry = machine->coverage; entry < machine->coverage + machine->coverage_count; entry++) {
+        if (entry->op != OP_LOAD || entry->type != type->type)
+            continue;
+        if (context_has_features(context, entry->features))
+            return true;
+        has_load = true;
+    }
+    return !has_load;
+}
+
+static void find_legal_types(Context *context, LoweringCache *cache) {
+    const Machine *machine = context->machine;
+    cache->legal = ARENA_NEW(&context->module_arena, bool, machine->type_count);
+    for (uint32_t i = 0; i < machine->type_count; i++)
+        cache->legal[i] = machine->types[i].legal && is_available(context, &machine->types[i]);
+}
+
+static void find_integer_types(Context *context, LoweringCache *cache) {
+    const Machine *machine = context->machine;
+    for (uint32_t i = 0; i < machine->type_count; i++) {
+        ValueType type = machine->types[i].type;
+        if (!cache->legal[i] || type <= TYPE_CONDITION || type > WIDEST_WORD)
+            continue;
+        cache->word = type > cache->word ? type : cache->word;
+        for (uint32_t bits = 1; bits <= type; bits++)
+            if (!cache->holding[bits] || type < cache->holding[bits])
+                cache->holding[bits] = type;
+    }
+    cache->address = TYPE_INTEGER(machine->data_address_bits);
+    if (cache->holding[cache->address] != cache->address)
+        cg_fail_at(&context->failure, 0, "no instruction of %s puts an address, an %s, in a register", machine->name,
+                   cg_type_name(cache->address).text);
+}
+
+// Looks for rules such as (sext (i32 (trunc (add a, b)))), on a machine whose narrowest registers are wider than that.
+static void find_extended_forms(const Context *context, LoweringCache *cache) {
+    const Machine *machine = context->machine;
+    for (uint32_t group = cache->first_group[OP_SEXT]; group < cache->end_group[OP_SEXT]; group++)
+        for (uint32_t i = 0; i < machine->rule_groups[group].rule_count; i++) {
+            const Rule *rule = &machine->rules[machine->rule_groups[group].first_rule + i];
+            const Expression *root = expression_at(machine, rule->pattern);
+            const Expression *narrow = expression_child(machine, root, 0);
+            if (narrow->op != OP_TRUNC || narrow->type * 2 != root->type || root->type > WIDEST_WORD ||
+                cache->holding[narrow->type] != root->type || !context_has_features(context, rule->features))
+                continue;
+            const Expression *inner = expression_child(machine, narrow, 0);
+            if (inner->child_count != 2)
+                continue;
+            const Expression *right = expression_child(machine, inner, 1);
+            if (right->op == OP_CONSTANT ||
+                (right->op == OP_VARIABLE && rule->variables[right->value].kind != VARIABLE_NONTERMINAL))
+                continue;
+            cache->has_extended_form[inner->op] = true;
+            if (inner->op == OP_ADD)
+                cache->extended_type = narrow->type;
+        }
+}
+
+LoweringCache *cg_coverage_prepare(Context *context) {
+    if (!context->lowering_cache) {
+        LoweringCache *cache = ARENA_NEW(&context->module_arena, LoweringCache, 1);
+        find_legal_types(context, cache);
+        find_integer_types(context, cache);
+        index_coverage(context, cache);
+        index_operators(context->machine, cache);
+        find_extended_forms(context, cache);
+        cache->tuples = cg_tuple_shapes_find(context, &context->module_arena);
+        context->lowering_cache = cache;
+    }
+    return context->lowering_cache;
+}
+
+bool cg_builder_is_legal(const Builder *builder, ValueType type) {
+    if (!type_is_float(type) && !type_is_vector(type))
+        return type && cg_builder_holding_type(builder, type) == type;
+    const Machine *machine = builder->machine;
+    for (uint32_t i = 0; i < machine->type_count; i++)
+        if (machine->types[i].type == type)
+            return builder->cache->legal[i] && type_element_bits(type) > 1 &&
+                   !cg_tuple_shapes_of_type(&builder->cache->tuples, type);
+    return false;
+}
+
+ValueType cg_builder_holding_type(const Builder *builder, ValueType type) {
+    return type <= WIDEST_WORD ? builder->cache->holding[type] : TYPE_NONE;
+}
+
+const Coverage *cg_coverage_find(const Builder *builder, Operator op, ValueType type, ValueType operand_type,
+                                 Operator inner, ValueType inner_type) {
+    Coverage key = {.op = (uint8_t)op,
+                    .inner = (uint8_t)inner,
+                    .type = type,
+                    .operand_type = operand_type,
+                    .inner_type = inner_type};
+    return *slot_for(builder->cache, &key);
+}
+
+bool cg_builder_covers(const Builder *builder, Operator op, ValueType type, ValueType operand_type) {
+    return cg_coverage_find(builder, op, type, operand_type, OP_NONE, TYPE_NONE) != NULL;
+}
+
+uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type) {
+    const Coverage *entry = cg_coverage_find(builder, op, type, type, OP_NONE, TYPE_NONE);
+    return entry ? entry->cost : COST_IMPOSSIBLE;
+}
+
+// ---- Rules that take only some operands ----
+
+static bool variable_matches(const Builder *builder, const Variable *variable, const Node *node) {
+    const Machine *machine = builder->machine;
+    if (variable->kind == VARIABLE_CONSTANT)
+        return node->op == OP_CONSTANT && evaluate_accepts(machine, variable->accepts, node->value);
+    return variable->kind == VARIABLE_NONTERMINAL &&
+           machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_BANK;
+}
+
+// Only what the selector repeats in each user is sure to be matched within one.
+static bool is_repeated(const Builder *builder, NodeId id) {
+    const Node *node = node_at(builder, id);
+    return !cg_builder_is_legal(builder, node->type) ||
+           (node->op == OP_SPLAT && node_is(builder, node_operand(builder, id, 0), OP_CONSTANT));
+}
+
+static bool children_match(const Builder *builder, const Rule *rule, const Expression *pattern, const NodeId *operands,
+                           uint32_t count) {
+    if (pattern->child_count != count)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const Expression *child = expression_child(builder->machine, pattern, i);
+        const Node *node = node_at(builder, operands[i]);
+        if (child->type != node->type)
+            return false;
+        if (child->op == OP_VARIABLE) {
+            if (!variable_matches(builder, &rule->variables[child->value], node))
+                return false;
+        } else if (child->op != node->op) {
+            return false;
+        } else if (child->op == OP_CONSTANT) {
+            if (child->value != node->value)
+                return false;
+        } else if (!is_repeated(builder, operands[i]) ||
+                   !children_match(builder, rule, child, &builder->output->operands.items[node->first_operand],
+                                   node->operand_count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool rule_matches(const Builder *builder, const Rule *rule, const Node *root, const NodeId *operands) {
+    const Machine *machine = builder->machine;
+    if (rule->guard || !context_has_features(builder->context, rule->features) ||
+        machine->nonterminals[rule->result].kind != NONTERMINAL_BANK)
+        return false;
+    const Expression *pattern = expression_at(machine, rule->pattern);
+    if (pattern->op == OP_VARIABLE)
+        return rule->variables[pattern->value].kind == VARIABLE_CONSTANT &&
+               variable_matches(builder, &rule->variables[pattern->value], root);
+    if (pattern->op == OP_CONSTANT)
+        return pattern->value == root->value;
+    return children_match(builder, rule, pattern, operands, root->operand_count);
+}
+
+static bool some_rule_matches(const Builder *builder, const Node *root, const NodeId *operands) {
+    const Machine *machine = builder->machine;
+    for (uint32_t at = builder->cache->first_group[root->op]; at < builder->cache->end_group[root->op]; at++) {
+        const RuleGroup *group = &machine->rule_groups[at];
+        for (uint32_t i = 0; group->type == root->type && i < group->rule_count; i++)
+            if (rule_matches(builder, &machine->rules[group->first_rule + i], root, operands))
+                return true;
+    }
+    return false;
+}
+
+bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count) {
+    ValueType inner_type = TYPE_NONE;
+    Operator inner = OP_NONE;
+    for (uint32_t i = 0; i < count && !inner; i++)
+        if (!cg_builder_is_legal(builder, node_at(builder, operands[i])->type)) {
+            inner = node_at(builder, operands[i])->op;
+            if (node_at(builder, operands[i])->operand_count)
+                inner_type = node_at(builder, node_operand(builder, operands[i], 0))->type;
+        }
+    return cg_coverage_find(builder, op, type, node_at(builder, operands[0])->type, inner, inner_type) ||
+           some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
+}
+
+bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits) {
+    return cg_builder_covers(builder, OP_CONSTANT, type, TYPE_NONE) ||
+           some_rule_matches(builder, &(Node){.op = OP_CONSTANT, .type = type, .value = bits}, NULL);
+}
+
+_Noreturn void cg_coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count) {
+    const char *name = cg_operator_infos[op].name;
+    char arguments[128] = "";
+    for (uint32_t i = 0; i < count && i < 3; i++) {
+        size_t length = strlen(arguments);
+        (void)snprintf(arguments + length, sizeof arguments - length, "%s %s:$%c", i ? "," : "",
+                       cg_type_name(value_type(builder, operands[i])).text, (char)('a' + i));
+    }
+    char pattern[192];
+    if (operator_has(op, OPERATOR_TESTS))
+        (void)snprintf(pattern, sizeof pattern, "(brcond (%s%s), bb:$to)", name, arguments);
+    else if (type == TYPE_NONE)
+        (void)snprintf(pattern, sizeof pattern, "(%s%s)", name, arguments);
+    else
+        (void)snprintf(pattern, sizeof pattern, "(%s (%s%s))", cg_type_name(type).text, name, arguments);
+    bool names_operand = count && (type == TYPE_NONE || operator_has(op, OPERATOR_TESTS));
+    cg_fail_at(&builder->context->failure, builder->line,
+               "%s has no rule for %s on %s; an instruction, a Pat or an Expansion for %s would cover it",
+               builder->machine->name, name, cg_type_name(names_operand ? value_type(builder, operands[0]) : type).text,
+               pattern);
+}

@@ -1,0 +1,71 @@
+// What the machine's rules can select. Lowering asks this of nearly every node, so the tables are indexed once.
+#ifndef CG_LOWER_BUILDER_COVERAGE_H
+#define CG_LOWER_BUILDER_COVERAGE_H
+
+#include "lower/builder/values.h"
+#include "machine/tuples.h"
+
+enum { WIDEST_WORD = 64 };
+
+typedef struct LoweringCache {
+    ValueType holding[WIDEST_WORD + 1]; // for each width
+    ValueType word;                     // the widest legal integer
+    ValueType address;                  // of data
+    bool *legal;                        // for each of Machine.types, with the features that are on
+    const Coverage **coverage;          // a hash table of the entries whose features are on
+    uint32_t coverage_mask;
+    uint32_t first_group[OP_COUNT], end_group[OP_COUNT], first_expansion[OP_COUNT + 1];
+
+    // The narrow type that instructions compute with by sign-extending their results, and the operators that do.
+    ValueType extended_type;
+    bool has_extended_form[OP_COUNT];
+
+    TupleShapes tuples;
+
+    struct PoolEntry *pool; // a hash table of the constants that are loaded from memory
+    uint32_t pool_count, pool_capacity;
+
+    // For cg_known_bits_of: what was noted of the latest function, and what follows from all of it.
+    const Facts *noted;
+    const Function *noted_function;
+    uint32_t noted_count, solved_count;
+    Facts *solved;
+} LoweringCache;
+
+LoweringCache *cg_coverage_prepare(Context *context);
+
+bool cg_builder_is_legal(const Builder *builder, ValueType type);
+
+// The narrowest legal integer type that is at least as wide as the integer `type`, or TYPE_NONE.
+ValueType cg_builder_holding_type(const Builder *builder, ValueType type);
+
+// Whether a rule selects `op` on operands of legal types. `operand_type` is that of the first operand.
+bool cg_builder_covers(const Builder *builder, Operator op, ValueType type, ValueType operand_type);
+
+// The entry with these fields, or NULL.
+const Coverage *cg_coverage_find(const Builder *builder, Operator op, ValueType type, ValueType operand_type,
+                                 Operator inner, ValueType inner_type);
+
+// Of `op` on operands of its own type; COST_IMPOSSIBLE if it is not covered.
+uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type);
+
+// Whether `op` can be selected on these nodes: on any, or by a rule that takes only some constants, such as a shift by
+// one. An operand whose type is not legal must be matched by the same rule.
+bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count);
+
+// Whether some rule selects this scalar float constant.
+bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits);
+
+// The next legal integer type that is wider than `type`, or TYPE_NONE.
+static inline ValueType coverage_wider_type(const Builder *builder, ValueType type) {
+    return type < WIDEST_WORD ? builder->cache->holding[type + 1] : TYPE_NONE;
+}
+
+static inline bool coverage_is_wide(const Builder *builder, ValueType integer) {
+    return integer > builder->cache->word;
+}
+
+// Stops with the pattern that would cover the operation.
+_Noreturn void cg_coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count);
+
+#endif

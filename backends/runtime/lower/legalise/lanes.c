@@ -1,0 +1,201 @@
+// Takes vectors apart and puts them together. A vector that was made from lanes stays a list of them until something
+// needs it in a register, so a run of operations that the machine lacks never goes through one.
+#include "lower/legalise/memory.h"
+#include "lower/legalise/operations.h"
+#include "lower/legalise/vectors.h"
+
+#include <assert.h>
+
+ValueType cg_lanes_piece_type(const Builder *builder, ValueType type) {
+    if (cg_builder_is_legal(builder, type))
+        return type;
+    for (uint32_t lanes = 1U << bits_trailing_zeros(type_lanes(type)); lanes > 1; lanes /= 2)
+        if (cg_builder_is_legal(builder, TYPE_VECTOR(lanes, type_element(type))))
+            return TYPE_VECTOR(lanes, type_element(type));
+    return type_element(type);
+}
+
+Handle cg_lanes_join(Builder *builder, ValueType type, const Handle *pieces, uint32_t count) {
+    if (value_type(builder, pieces[0]) == type)
+        return pieces[0];
+    return cg_value_new(builder, (LoweredValue){.type = type, .kind = VALUE_PIECES, .count = count, .items = pieces});
+}
+
+Handle cg_lanes_splat(Builder *builder, ValueType type, Handle lane) {
+    Handle *lanes = value_list(builder, type_lanes(type));
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        lanes[i] = lane;
+    return cg_lanes_join(builder, type, lanes, type_lanes(type));
+}
+
+static void require_access(Builder *builder, ValueType type, Access scratch) {
+    if (!cg_memory_is_direct(builder, type, scratch.alignment))
+        cg_coverage_fail(builder, OP_LOAD, type, &scratch.address, 1);
+    if (!cg_builder_covers(builder, OP_STORE, TYPE_NONE, type))
+        cg_coverage_fail(builder, OP_STORE, TYPE_NONE, (Handle[]){cg_build_undefined(builder, type), scratch.address},
+                         2);
+}
+
+// ---- Apart ----
+
+static Handle lane_index(Builder *builder, uint32_t index) {
+    return node_constant(builder, builder->cache->address, index);
+}
+
+// All the lanes of a register, through an integer or through memory. Those that nothing uses are dropped.
+static Handle all_lanes(Builder *builder, NodeId vector) {
+    Handle known = node_facts(builder, vector)->derived;
+    if (known && value_of(builder, known).operands[0] >= builder->scope)
+        return known;
+    ValueType type = node_at(builder, vector)->type;
+    LoweredValue lanes = {
+        .type = type, .kind = VALUE_PIECES, .count = type_lanes(type), .operands = {builder->output->nodes.count}};
+    Handle *items = value_list(builder, lanes.count);
+    ValueType element = type_element(type);
+    Handle bits = cg_operation_select(builder, &(Operation){OP_BITCONVERT, TYPE_INTEGER(type_bits(type)), 1, {vector}});
+    if (bits) {
+        for (uint32_t i = 0, each = type_bits(element); i < lanes.count; i++) {
+            uint32_t place = builder->machine->big_endian ? lanes.count - 1 - i : i;
+            items[i] = cg_build_bitconvert(builder, element, cg_build_extract_bits(builder, each, bits, place * each));
+        }
+    } else {
+        Access scratch = cg_memory_scratch(builder, type);
+        require_access(builder, type, scratch);
+        cg_memory_store(builder, vector, scratch);
+        for (uint32_t i = 0; i < lanes.count; i++)
+            items[i] = cg_memory_load(builder, element,
+                                      cg_memory_at_offset(builder, scratch, (uint64_t)i * type_bytes(element)));
+    }
+    lanes.items = items;
+    known = cg_value_new(builder, lanes);
+    return node_facts(builder, vector)->derived = known;
+}
+
+static Handle lane_of_node(Builder *builder, NodeId vector, uint32_t index) {
+    ValueType element = type_element(node_at(builder, vector)->type);
+    if (node_is(builder, vector, OP_UNDEF))
+        return cg_build_undefined(builder, element);
+    Handle lane = cg_operation_select_narrow(
+        builder, &(Operation){OP_EXTRACTELT, element, 2, {vector, lane_index(builder, index)}});
+    if (lane)
+        return lane;
+    const Handle *lanes = value_of(builder, all_lanes(builder, vector)).items;
+    assert(lanes);
+    return lanes[index];
+}
+
+static Handle lane_of_test(Builder *builder, const LoweredValue *test, uint32_t index) {
+    ValueType element = type_element(value_type(builder, test->operands[0]));
+    Handle left = cg_lanes_piece(builder, test->operands[0], element, index);
+    return cg_build_binary(builder, test->op, left, cg_lanes_piece(builder, test->operands[1], element, index));
+}
+
+Handle cg_lanes_piece(Builder *builder, Handle vector, ValueType piece_type, uint32_t index) {
+    LoweredValue whole = value_of(builder, vector);
+    if (whole.type == piece_type)
+        return vector;
+    uint32_t wanted = type_lanes(piece_type);
+    if (whole.kind == VALUE_PIECES) {
+        uint32_t each = type_lanes(whole.type) / whole.count;
+        if (each % wanted == 0 && (type_is_vector(value_type(builder, whole.items[0])) || !type_is_vector(piece_type)))
+            return cg_lanes_piece(builder, whole.items[index * wanted / each], piece_type, index % (each / wanted));
+        if (wanted % each == 0)
+            return cg_lanes_join(builder, piece_type, whole.items + (size_t)index * (wanted / each), wanted / each);
+    }
+    if (!type_is_vector(piece_type))
+        return whole.kind == VALUE_TEST ? lane_of_test(builder, &whole, index) : lane_of_node(builder, vector, index);
+    Handle *lanes = value_list(builder, wanted);
+    for (uint32_t i = 0; i < wanted; i++)
+        lanes[i] = cg_lanes_piece(builder, vector, type_element(piece_type), index * wanted + i);
+    return cg_lanes_join(builder, piece_type, lanes, wanted);
+}
+
+// ---- Together ----
+
+static bool are_same(const Builder *builder, Handle left, Handle right) {
+    int64_t constant = 0;
+    return left == right ||
+           (cg_builder_is_constant(builder, left, &constant) && cg_value_equals(builder, right, constant));
+}
+
+static NodeId splat_node(Builder *builder, ValueType type, Handle lane) {
+    // The constant of a pattern has the lane's own type, legal or not.
+    int64_t constant = 0;
+    if (cg_builder_is_constant(builder, lane, &constant)) {
+        NodeId node = node_constant(builder, type_element(type), constant);
+        bool stands_alone = cg_builder_is_legal(builder, type_element(type)) && !type_is_float(type);
+        if ((stands_alone || !cg_builder_covers(builder, OP_SPLAT, type, type_element(type))) &&
+            cg_coverage_accepts(builder, OP_SPLAT, type, &node, 1))
+            return cg_node_pure(builder, OP_SPLAT, type, &node, 1);
+    }
+    return cg_operation_select_narrow(builder, &(Operation){OP_SPLAT, type, 1, {lane}});
+}
+
+static NodeId insert_lanes(Builder *builder, ValueType type, const Handle *lanes) {
+    NodeId vector = cg_node_leaf(builder, OP_UNDEF, type, 0, 0);
+    for (uint32_t i = 0; i < type_lanes(type) && vector; i++)
+        if (!cg_value_is_undefined(builder, lanes[i]))
+            vector = cg_operation_select_narrow(
+                builder, &(Operation){OP_INSERTELT, type, 3, {vector, lanes[i], lane_index(builder, i)}});
+    return vector;
+}
+
+static NodeId through_memory(Builder *builder, Handle vector) {
+    ValueType type = value_type(builder, vector);
+    LoweredValue whole = value_of(builder, vector);
+    Access scratch = cg_memory_scratch(builder, type);
+    require_access(builder, type, scratch);
+    for (uint32_t i = 0; i < whole.count; i++)
+        cg_memory_store(builder, whole.items[i],
+                        cg_memory_at_offset(builder, scratch, (uint64_t)i * type_bytes(type) / whole.count));
+    return cg_memory_load(builder, type, scratch);
+}
+
+static NodeId from_lanes(Builder *builder, Handle vector, const LoweredValue *whole) {
+    Handle first = 0;
+    bool all_same = true;
+    bool all_constant = true;
+    for (uint32_t i = 0; i < whole->count; i++) {
+        int64_t constant = 0;
+        if (cg_value_is_undefined(builder, whole->items[i]))
+            continue;
+        first = first ? first : whole->items[i];
+        all_same &= are_same(builder, first, whole->items[i]);
+        all_constant &= cg_builder_is_constant(builder, whole->items[i], &constant);
+    }
+    if (!first)
+        return cg_node_leaf(builder, OP_UNDEF, whole->type, 0, 0);
+    NodeId node = all_same ? splat_node(builder, whole->type, first) : 0;
+    ValueType integer = TYPE_INTEGER(type_bits(whole->type));
+    bool converts =
+        cg_builder_is_legal(builder, integer) && cg_builder_covers(builder, OP_BITCONVERT, whole->type, integer);
+    if (!node && all_constant && !converts && cg_memory_is_direct(builder, whole->type, type_bytes(whole->type)))
+        node = cg_memory_load_constant(builder, whole->type, whole->items);
+    if (!node && !(all_constant && converts))
+        node = insert_lanes(builder, whole->type, whole->items);
+    if (!node && converts)
+        node = cg_node_pure(builder, OP_BITCONVERT, whole->type,
+                            (NodeId[]){cg_build_bitconvert(builder, integer, vector)}, 1);
+    return node;
+}
+
+static NodeId concatenate(Builder *builder, const LoweredValue *whole) {
+    NodeId *nodes = value_list(builder, whole->count);
+    for (uint32_t i = 0; i < whole->count; i++)
+        nodes[i] = cg_builder_node(builder, whole->items[i]);
+    if (!cg_coverage_accepts(builder, OP_CONCAT, whole->type, nodes, whole->count))
+        return 0;
+    return cg_node_pure(builder, OP_CONCAT, whole->type, nodes, whole->count);
+}
+
+NodeId cg_lanes_node(Builder *builder, Handle vector) {
+    LoweredValue whole = value_of(builder, vector);
+    assert(whole.items);
+    ValueType piece_type = value_type(builder, whole.items[0]);
+    NodeId node = 0;
+    if (!type_is_vector(piece_type))
+        node = from_lanes(builder, vector, &whole);
+    else if (cg_builder_is_legal(builder, piece_type))
+        node = concatenate(builder, &whole);
+    return node ? node : through_memory(builder, vector);
+}

@@ -1,0 +1,309 @@
+// Loads and stores of any type and alignment, as the accesses that the machine has, in its byte order.
+#include "lower/legalise/memory.h"
+
+#include "lower/legalise/operations.h"
+#include "lower/legalise/vectors.h"
+
+#include <string.h>
+
+static uint32_t lowest_bit(uint64_t value, uint32_t most) {
+    return (uint32_t)1 << bits_trailing_zeros(value | most);
+}
+
+// Gives the address its own type, and the alignment that its known bits show.
+static Access resolve(Builder *builder, Access access) {
+    access.address = cg_build_resize(builder, OP_ZEXT, builder->cache->address, access.address);
+    uint32_t known = lowest_bit(~node_facts(builder, access.address)->known.zeros, 1U << 12);
+    access.alignment = known > access.alignment ? known : access.alignment;
+    return access;
+}
+
+Access cg_memory_at_offset(Builder *builder, Access access, uint64_t offset) {
+    access = resolve(builder, access);
+    access.address = cg_build_with_constant(builder, OP_ADD, access.address, (int64_t)offset);
+    access.alignment = lowest_bit(offset, access.alignment);
+    access.extension = OP_NONE;
+    access.extended_type = TYPE_NONE;
+    return access;
+}
+
+// Where `size` bytes of an integer of `total` lie, which have `below` less significant ones.
+static Access at_significance(Builder *builder, Access access, uint32_t total, uint32_t below, uint32_t size) {
+    return cg_memory_at_offset(builder, access, builder->machine->big_endian ? total - below - size : below);
+}
+
+Access cg_memory_scratch(Builder *builder, ValueType type) {
+    uint32_t alignment = lowest_bit(type_bytes(type), builder->machine->calls->stack_alignment);
+    uint32_t object = cg_builder_add_object(builder, type_bytes(type), alignment);
+    return resolve(builder, (Access){.address = cg_build_frame_address(builder, object, 0), .alignment = alignment});
+}
+
+static bool allows(const Coverage *entry, uint32_t alignment) {
+    return entry && entry->alignment <= alignment;
+}
+
+NodeId cg_memory_append_access(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands) {
+    Node node = {.op = (uint8_t)op,
+                 .flags = access.flags,
+                 .alignment = (uint8_t)bits_trailing_zeros(access.alignment),
+                 .type = type};
+    return cg_builder_append(builder, node, operands, op == OP_LOAD ? 1 : 2);
+}
+
+// The size of the lower part of an integer that has to be split: a word, or else the largest power of two that fits.
+static uint32_t lower_bytes(const Builder *builder, ValueType type) {
+    return coverage_is_wide(builder, type) ? builder->cache->word / 8 : 1U << (bits_length(type / 8 - 1) - 1);
+}
+
+// ---- Loads ----
+
+// How a narrow integer can be loaded: into which register, and with which extension.
+static const Coverage *find_extending_load(const Builder *builder, ValueType type, Access access) {
+    const Operator extensions[] = {access.extension, cg_narrow_natural_extension(builder, type), OP_ZEXT, OP_SEXT,
+                                   OP_ANYEXT};
+    ValueType address = builder->cache->address;
+    const Coverage *entry = cg_coverage_find(builder, access.extension, access.extended_type, type, OP_LOAD, address);
+    for (ValueType wider = coverage_wider_type(builder, type); wider; wider = coverage_wider_type(builder, wider))
+        for (size_t i = 0; i < COUNT_OF(extensions) && !allows(entry, access.alignment); i++)
+            entry = cg_coverage_find(builder, extensions[i], wider, type, OP_LOAD, address);
+    return allows(entry, access.alignment) ? entry : NULL;
+}
+
+static bool loads_whole(const Builder *builder, ValueType type, uint32_t alignment) {
+    return cg_builder_is_legal(builder, type) &&
+           allows(cg_coverage_find(builder, OP_LOAD, type, builder->cache->address, OP_NONE, TYPE_NONE), alignment);
+}
+
+bool cg_memory_is_direct(const Builder *builder, ValueType type, uint32_t alignment) {
+    return loads_whole(builder, type, alignment) ||
+           find_extending_load(builder, type, (Access){.alignment = alignment});
+}
+
+static Handle load_vector(Builder *builder, ValueType type, Access access) {
+    Handle rows = cg_tuples_load(builder, type, access);
+    if (rows)
+        return rows;
+    ValueType piece_type = cg_lanes_piece_type(builder, type);
+    if (!loads_whole(builder, piece_type, lowest_bit(type_bytes(piece_type), access.alignment)))
+        piece_type = type_element(type);
+    uint32_t count = type_lanes(type) / type_lanes(piece_type);
+    Handle *pieces = value_list(builder, count);
+    for (uint32_t i = 0; i < count; i++)
+        pieces[i] = cg_memory_load(builder, piece_type,
+                                   cg_memory_at_offset(builder, access, (uint64_t)i * type_bytes(piece_type)));
+    return cg_lanes_join(builder, type, pieces, count);
+}
+
+// In the order of their addresses, so that a pointer can advance through them.
+static Handle load_words(Builder *builder, ValueType type, Access access) {
+    ValueType word = builder->cache->word;
+    uint32_t count = wide_part_count(builder, type);
+    Handle *parts = value_list(builder, count);
+    for (uint32_t step = 0; step < count; step++) {
+        uint32_t i = builder->machine->big_endian ? count - 1 - step : step;
+        uint32_t bits = i + 1 < count ? word : type - i * word;
+        Handle part = cg_memory_load(builder, bits, at_significance(builder, access, type / 8, i * word / 8, bits / 8));
+        parts[i] = cg_build_resize(builder, OP_ANYEXT, word, part);
+    }
+    return cg_wide_from_parts(builder, type, parts);
+}
+
+static Handle load_in_two(Builder *builder, ValueType type, Access access) {
+    uint32_t low_bytes = lower_bytes(builder, type);
+    Access low_access = at_significance(builder, access, type / 8, 0, low_bytes);
+    Access high_access = at_significance(builder, access, type / 8, low_bytes, type / 8 - low_bytes);
+    low_access.extension = OP_ZEXT;
+    high_access.extension = access.extension;
+    ValueType holding = cg_builder_holding_type(builder, type);
+    Handle low = cg_build_resize(builder, OP_ZEXT, holding, cg_memory_load(builder, low_bytes * 8, low_access));
+    Handle high =
+        cg_build_resize(builder, OP_ANYEXT, holding, cg_memory_load(builder, type - low_bytes * 8, high_access));
+    Handle joined =
+        cg_build_binary(builder, OP_OR, cg_build_with_constant(builder, OP_SHL, high, (int64_t)low_bytes * 8), low);
+    return cg_value_held_in(builder, type, joined);
+}
+
+static Handle load_integer(Builder *builder, ValueType type, Access access) {
+    if (type % 8) {
+        // A store of such a type fills its last byte with zeros.
+        access.extension = OP_ZEXT;
+        Handle bytes = cg_memory_load(builder, type_bytes(type) * 8, access);
+        if (type < 8)
+            cg_builder_assume_extended(builder, cg_value_holder(builder, bytes), OP_ZEXT, type);
+        return cg_build_resize(builder, OP_ANYEXT, type, bytes);
+    }
+    if (coverage_is_wide(builder, type))
+        return load_words(builder, type, access);
+    const Coverage *entry = find_extending_load(builder, type, access);
+    if (entry) {
+        NodeId load = cg_memory_append_access(builder, OP_LOAD, type, access, &access.address);
+        NodeId extended = cg_builder_append(builder, (Node){.op = entry->op, .type = entry->type}, &load, 1);
+        return cg_build_resize(builder, OP_ANYEXT, type, extended);
+    }
+    if (type == 8)
+        cg_coverage_fail(builder, OP_LOAD, type, &access.address, 1);
+    return load_in_two(builder, type, access);
+}
+
+Handle cg_memory_load(Builder *builder, ValueType type, Access access) {
+    access = resolve(builder, access);
+    if (loads_whole(builder, type, access.alignment))
+        return cg_memory_append_access(builder, OP_LOAD, type, access, &access.address);
+    if (type_is_integer(type))
+        return load_integer(builder, type, access);
+    if (type_is_vector(type) && type_element_bits(type) % 8 == 0)
+        return load_vector(builder, type, access);
+    return cg_build_bitconvert(builder, type, cg_memory_load(builder, TYPE_INTEGER(type_bits(type)), access));
+}
+
+Handle cg_build_load(Builder *builder, ValueType type, Handle address, uint32_t alignment, uint8_t flags) {
+    return cg_memory_load(builder, type, (Access){.address = address, .alignment = alignment, .flags = flags});
+}
+
+// ---- Stores ----
+
+static bool stores_whole(const Builder *builder, ValueType type, uint32_t alignment) {
+    return cg_builder_is_legal(builder, type) &&
+           allows(cg_coverage_find(builder, OP_STORE, TYPE_NONE, type, OP_NONE, TYPE_NONE), alignment);
+}
+
+static void store_vector(Builder *builder, Handle value, Access access) {
+    if (cg_tuples_store(builder, value, access))
+        return;
+    ValueType type = value_type(builder, value);
+    ValueType piece_type = cg_lanes_piece_type(builder, type);
+    if (!stores_whole(builder, piece_type, lowest_bit(type_bytes(piece_type), access.alignment)))
+        piece_type = type_element(type);
+    for (uint32_t i = 0; i < type_lanes(type) / type_lanes(piece_type); i++) {
+        Handle piece = cg_lanes_piece(builder, value, piece_type, i);
+        cg_memory_store(builder, piece, cg_memory_at_offset(builder, access, (uint64_t)i * type_bytes(piece_type)));
+    }
+}
+
+static bool store_truncated(Builder *builder, Handle value, Access access) {
+    ValueType type = value_type(builder, value);
+    for (ValueType wider = coverage_wider_type(builder, type); wider; wider = coverage_wider_type(builder, wider))
+        if (allows(cg_coverage_find(builder, OP_STORE, TYPE_NONE, type, OP_TRUNC, wider), access.alignment)) {
+            NodeId holder = cg_build_resize(builder, OP_ANYEXT, wider, value);
+            NodeId low = cg_builder_append(builder, (Node){.op = OP_TRUNC, .type = type}, &holder, 1);
+            cg_memory_append_access(builder, OP_STORE, TYPE_NONE, access, (NodeId[]){low, access.address});
+            return true;
+        }
+    return false;
+}
+
+static void store_integer(Builder *builder, Handle value, Access access) {
+    ValueType type = value_type(builder, value);
+    uint32_t total = type_bytes(type);
+    if (type % 8) {
+        cg_memory_store(builder, cg_build_resize(builder, OP_ZEXT, total * 8, value), access);
+        return;
+    }
+    if (store_truncated(builder, value, access))
+        return;
+    if (type == 8)
+        cg_coverage_fail(builder, OP_STORE, TYPE_NONE, (Handle[]){value, access.address}, 2);
+    uint32_t each = lower_bytes(builder, type);
+    uint32_t count = (total + each - 1) / each;
+    for (uint32_t step = 0; step < count; step++) {
+        uint32_t below = (builder->machine->big_endian ? count - 1 - step : step) * each;
+        uint32_t size = total - below < each ? total - below : each;
+        Handle part = cg_build_extract_bits(builder, size * 8, value, below * 8);
+        cg_memory_store(builder, part, at_significance(builder, access, total, below, size));
+    }
+}
+
+// A constant goes from an integer register, where it is cheaper to make.
+static bool is_better_as_integer(const Builder *builder, Handle value) {
+    return value_kind(builder, value) == VALUE_BITS &&
+           !coverage_is_wide(builder, type_bits(value_type(builder, value)));
+}
+
+void cg_memory_store(Builder *builder, Handle value, Access access) {
+    ValueType type = value_type(builder, value);
+    access = resolve(builder, access);
+    if (stores_whole(builder, type, access.alignment) && !is_better_as_integer(builder, value))
+        cg_memory_append_access(builder, OP_STORE, TYPE_NONE, access,
+                                (NodeId[]){cg_builder_node(builder, value), access.address});
+    else if (type_is_integer(type))
+        store_integer(builder, value, access);
+    else if (type_is_vector(type) && type_element_bits(type) % 8 == 0)
+        store_vector(builder, value, access);
+    else
+        cg_memory_store(builder, cg_build_bitconvert(builder, TYPE_INTEGER(type_bits(type)), value), access);
+}
+
+void cg_build_store(Builder *builder, Handle value, Handle address, uint32_t alignment, uint8_t flags) {
+    cg_memory_store(builder, value, (Access){.address = address, .alignment = alignment, .flags = flags});
+}
+
+// ---- Constants in memory ----
+
+typedef struct PoolEntry {
+    uint32_t hash;
+    SymbolId symbol;
+} PoolEntry;
+
+static PoolEntry *pool_slot(const Builder *builder, uint32_t hash, const uint8_t *bytes, uint64_t size) {
+    const LoweringCache *cache = builder->cache;
+    // The table is at most half full.
+    for (uint32_t at = hash;; at++) {
+        PoolEntry *entry = &cache->pool[at & (cache->pool_capacity - 1)];
+        const Symbol *symbol = module_symbol(builder->context, entry->symbol);
+        if (!entry->symbol || (entry->hash == hash && symbol->size == size && !memcmp(symbol->bytes, bytes, size)))
+            return entry;
+    }
+}
+
+static void grow_pool(Builder *builder) {
+    LoweringCache *cache = builder->cache;
+    const PoolEntry *old = cache->pool;
+    uint32_t old_capacity = cache->pool_capacity;
+    cache->pool_capacity = old_capacity ? old_capacity * 2 : 64;
+    cache->pool = ARENA_NEW(&builder->context->module_arena, PoolEntry, cache->pool_capacity);
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        const Symbol *symbol = module_symbol(builder->context, old[i].symbol);
+        if (old[i].symbol)
+            *pool_slot(builder, old[i].hash, symbol->bytes, symbol->size) = old[i];
+    }
+}
+
+static SymbolId pool_symbol(Builder *builder, const uint8_t *bytes, uint32_t size) {
+    uint32_t hash = 0;
+    for (uint32_t i = 0; i < size; i++)
+        hash = (hash ^ hash >> 15 ^ bytes[i]) * 0x9e3779b1U;
+    if (builder->cache->pool_count * 2 >= builder->cache->pool_capacity)
+        grow_pool(builder);
+    PoolEntry *entry = pool_slot(builder, hash, bytes, size);
+    if (!entry->symbol) {
+        *entry = (PoolEntry){hash, cg_module_add_private(builder->context, SYMBOL_DATA, "constant")};
+        builder->cache->pool_count++;
+        Symbol *symbol = module_symbol(builder->context, entry->symbol);
+        symbol->constant = true;
+        symbol->alignment = size & (0 - size);
+        symbol->size = symbol->byte_count = size;
+        symbol->bytes = memcpy(cg_arena_reserve(&builder->context->module_arena, size, 1), bytes, size);
+    }
+    return entry->symbol;
+}
+
+NodeId cg_memory_load_constant(Builder *builder, ValueType type, const Handle *lanes) {
+    uint32_t each = type_bytes(type_element(type));
+    uint8_t *bytes = ARENA_NEW(builder->arena, uint8_t, type_bytes(type));
+    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
+        Handle bits = cg_build_bitconvert(builder, each * 8, lanes[lane]);
+        for (uint32_t i = 0; i < each; i++) {
+            int64_t byte = 0;
+            if (cg_builder_is_constant(builder, cg_build_extract_bits(builder, 8, bits, i * 8), &byte))
+                bytes[lane * each + (builder->machine->big_endian ? each - 1 - i : i)] = (uint8_t)byte;
+        }
+    }
+    Access access = resolve(
+        builder, (Access){.address = cg_build_symbol(builder, pool_symbol(builder, bytes, type_bytes(type)), 0)});
+    // Nothing writes to it, so an equal load is as good.
+    NodeId load = cg_node_pure(builder, OP_LOAD, type, &access.address, 1);
+    node_at(builder, load)->alignment = (uint8_t)bits_trailing_zeros(access.alignment);
+    node_at(builder, load)->detail =
+        builder->input->blocks.items[builder->input_block].loop_depth && node_is(builder, access.address, OP_SYMBOL);
+    return load;
+}

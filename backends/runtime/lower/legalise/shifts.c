@@ -1,0 +1,166 @@
+// Shifts that no one rule selects: those of wide integers, and those of a machine that shifts only by some constants.
+#include "lower/builder/blocks.h"
+#include "lower/legalise/loops.h"
+#include "lower/legalise/operations.h"
+
+static bool shifts_by(Builder *builder, Operator op, ValueType type, uint32_t count) {
+    NodeId any = cg_node_leaf(builder, OP_UNDEF, type, 0, 0);
+    NodeId by = node_constant(builder, type, count);
+    if (op == OP_FSHL || op == OP_FSHR)
+        return cg_coverage_accepts(builder, op, type, (NodeId[]){any, any, by}, 3);
+    return cg_coverage_accepts(builder, op, type, (NodeId[]){any, by}, 2);
+}
+
+// One bit in each round.
+static Handle shift_in_loop(Builder *builder, const Operation *operation) {
+    ValueType counter = cg_builder_holding_type(builder, TYPE_INTEGER(8));
+    if (bits_length(operation->type) > counter)
+        counter = TYPE_INTEGER(16);
+    // A count that is out of range gives poison, but must not take long to.
+    Handle count = cg_build_resize(builder, OP_ZEXT, counter, operation->operands[1]);
+    if (counter > 8)
+        count = cg_build_with_constant(builder, OP_AND, count, (int64_t)bits_mask(bits_length(operation->type - 1)));
+    Loop loop = cg_loop_begin(builder, operation->operands[0], count);
+    BlockId body = cg_builder_new_block(builder);
+    BlockId exit = cg_builder_new_block(builder);
+    cg_build_branch(builder, cg_build_with_constant(builder, OP_SETNE, loop.values[1], 0), body, exit, 0);
+    cg_builder_start_block(builder, body);
+    Handle shifted = cg_build_with_constant(builder, operation->op, loop.values[0], 1);
+    Handle left = cg_build_with_constant(builder, OP_ADD, loop.values[1], -1);
+    cg_loop_repeat_if(builder, &loop, cg_build_constant(builder, TYPE_CONDITION, 1), shifted, left, exit);
+    cg_builder_start_block(builder, exit);
+    return loop.values[0];
+}
+
+Handle cg_shifts_in_steps(Builder *builder, const Operation *operation) {
+    Operator op = operation->op;
+    ValueType type = operation->type;
+    int64_t count = 0;
+    if (op != OP_SHL && !shifts_by(builder, op, type, 1))
+        return 0;
+    if (!cg_builder_is_constant(builder, operation->operands[1], &count))
+        return shift_in_loop(builder, operation);
+    NodeId value = operation->operands[0];
+    for (uint32_t left = (uint32_t)count, step = 0; left; left -= step) {
+        for (step = left; step > 1 && !shifts_by(builder, op, type, step);)
+            step--;
+        value = shifts_by(builder, op, type, step)
+                    ? cg_node_pure(builder, op, type, (NodeId[]){value, node_constant(builder, type, step)}, 2)
+                    : cg_build_binary(builder, OP_ADD, value, value);
+    }
+    return value;
+}
+
+// ---- Wide ----
+
+// The word that starts `offset` bits up in `low` and goes on in `high`.
+static Handle funnel(Builder *builder, Operator direction, Handle high, Handle low, uint32_t offset) {
+    ValueType word = builder->cache->word;
+    if (offset == 0)
+        return low;
+    Operator op = direction == OP_SHL ? OP_FSHL : OP_FSHR;
+    uint32_t count = direction == OP_SHL ? word - offset : offset;
+    if (!node_is(builder, high, OP_CONSTANT) && !node_is(builder, low, OP_CONSTANT) &&
+        shifts_by(builder, op, word, count))
+        return cg_node_pure(builder, op, word, (NodeId[]){high, low, node_constant(builder, word, count)}, 3);
+    Handle upper = cg_build_with_constant(builder, OP_SHL, high, word - offset);
+    return cg_build_binary(builder, OP_OR, upper, cg_build_with_constant(builder, OP_SRL, low, offset));
+}
+
+static Handle shift_left(Builder *builder, ValueType type, Handle value, uint32_t by) {
+    ValueType word = builder->cache->word;
+    uint32_t count = wide_part_count(builder, type);
+    const Handle *parts = cg_wide_parts(builder, value, OP_ANYEXT);
+    Handle *shifted = value_list(builder, count);
+    for (uint32_t i = 0, skipped = by / word; i < count; i++)
+        if (i < skipped)
+            shifted[i] = node_constant(builder, word, 0);
+        else if (i == skipped || by % word == 0)
+            shifted[i] = cg_build_with_constant(builder, OP_SHL, parts[i - skipped], by % word);
+        else
+            shifted[i] = funnel(builder, OP_SHL, parts[i - skipped], parts[i - skipped - 1], word - by % word);
+    return cg_wide_from_parts(builder, type, shifted);
+}
+
+static Handle shift_right(Builder *builder, Operator op, ValueType type, Handle value, uint32_t by) {
+    ValueType word = builder->cache->word;
+    uint32_t count = wide_part_count(builder, type);
+    const Handle *parts = cg_wide_parts(builder, value, op == OP_SRA ? OP_SEXT : OP_ZEXT);
+    Handle *shifted = value_list(builder, count);
+    for (uint32_t i = 0, from = by / word; i < count; i++, from++)
+        if (from + 1 < count)
+            shifted[i] = funnel(builder, op, parts[from + 1], parts[from], by % word);
+        else if (from + 1 == count)
+            shifted[i] = cg_build_with_constant(builder, op, parts[from], by % word);
+        else
+            shifted[i] = op == OP_SRA ? cg_build_with_constant(builder, op, parts[count - 1], word - 1)
+                                      : node_constant(builder, word, 0);
+    return cg_wide_from_parts(builder, type, shifted);
+}
+
+static Handle shift_by_constant(Builder *builder, Operator op, ValueType type, Handle value, uint32_t by) {
+    ValueType word = builder->cache->word;
+    uint32_t steps = 0;
+    // Where a word moves one bit at a time, it is shorter to pass a few bits along through the carry.
+    if (by % word <= word / 2 && !cg_builder_covers(builder, op, word, word) &&
+        !shifts_by(builder, op, word, word / 2 - 1) &&
+        (op == OP_SHL ? cg_wide_adds_with_carry(builder) : shifts_by(builder, OP_FSHR, word, 1)))
+        steps = by % word;
+    if (op == OP_SHL) {
+        value = shift_left(builder, type, value, by - steps);
+        for (; steps; steps--)
+            value = cg_build_binary(builder, OP_ADD, value, value);
+        return value;
+    }
+    value = shift_right(builder, op, type, value, by - steps);
+    if (!steps)
+        return value;
+    value = cg_build_resize(builder, OP_ANYEXT, type - (by - steps), value);
+    for (; steps; steps--)
+        value = shift_right(builder, op, value_type(builder, value), value, 1);
+    return cg_build_resize(builder, op == OP_SRA ? OP_SEXT : OP_ZEXT, type, value);
+}
+
+// Shifts both halves by the count's low bits, and then lets its next bit choose which goes where.
+static Handle shift_halves(Builder *builder, const Operation *operation) {
+    Operator op = operation->op;
+    ValueType half = operation->type / 2;
+    Handle low = cg_build_extract_bits(builder, half, operation->operands[0], 0);
+    Handle high = cg_build_extract_bits(builder, half, operation->operands[0], half);
+    Handle count = cg_build_resize(builder, OP_ZEXT, half, operation->operands[1]);
+    Handle by = cg_build_with_constant(builder, OP_AND, count, half - 1);
+    Handle rest = cg_build_with_constant(builder, OP_XOR, by, half - 1);
+
+    // The bits that cross move in two steps, as one would be by the whole width when the count is zero.
+    Operator along = op == OP_SHL ? OP_SHL : OP_SRL;
+    Operator against = op == OP_SHL ? OP_SRL : OP_SHL;
+    Handle source = op == OP_SHL ? low : high;
+    Handle crossing = cg_build_binary(builder, against, cg_build_with_constant(builder, against, source, 1), rest);
+    Handle kept = cg_build_binary(builder, along, op == OP_SHL ? high : low, by);
+    Handle mixed = cg_build_binary(builder, OP_OR, kept, crossing);
+    Handle moved = cg_build_binary(builder, op, source, by);
+    Handle fill =
+        op == OP_SRA ? cg_build_with_constant(builder, OP_SRA, high, half - 1) : cg_build_constant(builder, half, 0);
+
+    Handle near =
+        cg_build_join(builder, operation->type, op == OP_SHL ? (Handle[]){moved, mixed} : (Handle[]){mixed, moved}, 2);
+    Handle far =
+        cg_build_join(builder, operation->type, op == OP_SHL ? (Handle[]){fill, moved} : (Handle[]){moved, fill}, 2);
+    Handle is_far = cg_build_with_constant(builder, OP_SETNE, cg_build_with_constant(builder, OP_AND, count, half), 0);
+    return cg_build_select(builder, is_far, far, near);
+}
+
+Handle cg_shifts_wide(Builder *builder, const Operation *operation) {
+    ValueType word = builder->cache->word;
+    int64_t by = 0;
+    if (cg_builder_is_constant(builder, operation->operands[1], &by))
+        return shift_by_constant(builder, operation->op, operation->type, operation->operands[0], (uint32_t)by);
+    Handle expanded = cg_expand_operation(builder, operation);
+    if (expanded)
+        return expanded;
+    if (!cg_builder_covers(builder, OP_SHL, word, word) || operation->type > word * 4)
+        return shift_in_loop(builder, operation);
+    if (!bits_is_power_of_two(operation->type))
+        return cg_narrow_widen(builder, operation, TYPE_INTEGER(1U << bits_length(operation->type)));
+    return shift_halves(builder, operation);
+}
