@@ -36,14 +36,14 @@ static Handle call_sized(Builder *builder, Service service, ValueType sized, Val
 
 static bool is_single_access(const Builder *builder, ValueType integer, Access access) {
     return integer <= builder->pointer_type && access.alignment >= type_bytes(integer) &&
-           cg_memory_is_direct(builder, integer, access.alignment);
+           cg_access_is_direct(builder, integer, access.alignment);
 }
 
 static Handle load(Builder *builder, ValueType integer, Access access) {
     if (!is_single_access(builder, integer, access))
         return call_sized(builder, SERVICE_ATOMIC_LOAD, integer, integer, (Handle[2]){access.address}, 1);
     fence(builder);
-    Handle value = cg_memory_load(builder, integer, access);
+    Handle value = cg_access_load(builder, integer, access);
     fence(builder);
     return value;
 }
@@ -55,19 +55,19 @@ static void store(Builder *builder, Handle value, Access access) {
         return;
     }
     fence(builder);
-    cg_memory_store(builder, value, access);
+    cg_access_store(builder, value, access);
     fence(builder);
 }
 
 // Gives the old value. The routine leaves it where the expected one was put.
 static Handle compare_exchange(Builder *builder, Handle address, Handle expected, Handle replacement) {
     ValueType integer = value_type(builder, expected);
-    Access slot = cg_memory_scratch(builder, integer);
-    cg_memory_store(builder, expected, slot);
+    Access slot = cg_access_scratch(builder, integer);
+    cg_access_store(builder, expected, slot);
     Handle slot_address = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, slot.address);
     call_sized(builder, SERVICE_ATOMIC_COMPARE_EXCHANGE, integer, TYPE_NONE,
                (Handle[5]){address, slot_address, replacement}, 3);
-    return cg_memory_load(builder, integer, slot);
+    return cg_access_load(builder, integer, slot);
 }
 
 static Service service_for(uint32_t update) {
@@ -90,7 +90,7 @@ static Handle update(Builder *builder, uint32_t op, Access access, Handle operan
         return call_sized(builder, service_for(op), integer, integer,
                           (Handle[3]){access.address, cg_build_bitconvert(builder, integer, operand)}, 2);
     // No routine does this one, so it is tried until nothing came between.
-    Loop loop = cg_loop_begin(builder, cg_memory_load(builder, integer, access), operand);
+    Loop loop = cg_loop_begin(builder, cg_access_load(builder, integer, access), operand);
     Handle wanted = cg_build_binary(builder, (Operator)op, cg_build_bitconvert(builder, type, loop.values[0]), operand);
     Handle found =
         compare_exchange(builder, access.address, loop.values[0], cg_build_bitconvert(builder, integer, wanted));

@@ -112,7 +112,7 @@ static Handle lower_load(const Lowering *lowering, NodeId id) {
     const Node *next = function_node(builder->input, next_with_code(builder->input, id + 1));
     if (next->op == wanted && function_operand(builder->input, next, 0) == id)
         access.extended_type = next->type;
-    return cg_memory_load(builder, node->type, access);
+    return cg_access_load(builder, node->type, access);
 }
 
 // Whether the quotient of a remainder's operands is computed close by.

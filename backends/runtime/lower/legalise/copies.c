@@ -28,11 +28,11 @@ static ValueType chunk_type(const Builder *builder, uint64_t size, uint32_t alig
     for (uint32_t bytes = WIDEST_CHUNK; bytes > 1; bytes /= 2) {
         if (bytes > size)
             continue;
-        if (cg_memory_is_direct(builder, bytes * 8, alignment))
+        if (cg_access_is_direct(builder, bytes * 8, alignment))
             return TYPE_INTEGER(bytes * 8);
         for (uint32_t i = 0; allows_others && i < machine->type_count; i++) {
             ValueType type = machine->types[i].type;
-            if (!type_is_integer(type) && type_bytes(type) == bytes && cg_memory_is_direct(builder, type, alignment) &&
+            if (!type_is_integer(type) && type_bytes(type) == bytes && cg_access_is_direct(builder, type, alignment) &&
                 cg_builder_covers(builder, OP_STORE, TYPE_NONE, type))
                 return type;
         }
@@ -67,12 +67,12 @@ static void copy_chunks(Builder *builder, const Plan *plan, Access to, Access fr
     Handle values[MOST_UNROLLED];
     for (uint32_t i = 0; i < plan->count; i++) {
         values[i] =
-            cg_memory_load(builder, plan->chunks[i].type, cg_memory_at_offset(builder, from, plan->chunks[i].offset));
+            cg_access_load(builder, plan->chunks[i].type, cg_access_at_offset(builder, from, plan->chunks[i].offset));
         if (!may_overlap)
-            cg_memory_store(builder, values[i], cg_memory_at_offset(builder, to, plan->chunks[i].offset));
+            cg_access_store(builder, values[i], cg_access_at_offset(builder, to, plan->chunks[i].offset));
     }
     for (uint32_t i = 0; may_overlap && i < plan->count; i++)
-        cg_memory_store(builder, values[i], cg_memory_at_offset(builder, to, plan->chunks[i].offset));
+        cg_access_store(builder, values[i], cg_access_at_offset(builder, to, plan->chunks[i].offset));
 }
 
 static Handle repeat_byte(Builder *builder, ValueType type, Handle byte) {
@@ -88,7 +88,7 @@ static Handle repeat_byte(Builder *builder, ValueType type, Handle byte) {
 static void set_chunks(Builder *builder, const Plan *plan, Access to, Handle byte) {
     for (uint32_t i = 0; i < plan->count; i++) {
         Handle value = repeat_byte(builder, plan->chunks[i].type, byte);
-        cg_memory_store(builder, value, cg_memory_at_offset(builder, to, plan->chunks[i].offset));
+        cg_access_store(builder, value, cg_access_at_offset(builder, to, plan->chunks[i].offset));
     }
 }
 
@@ -111,8 +111,8 @@ void cg_build_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint
 }
 
 void cg_build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
-    Access target = cg_memory_at_offset(builder, (Access){.address = to, .alignment = alignment}, 0);
-    Access source = cg_memory_at_offset(builder, (Access){.address = from, .alignment = alignment}, 0);
+    Access target = cg_access_at_offset(builder, (Access){.address = to, .alignment = alignment}, 0);
+    Access source = cg_access_at_offset(builder, (Access){.address = from, .alignment = alignment}, 0);
     Plan plan;
     if (make_plan(builder, &plan, size, alignment, MOST_UNROLLED, true)) {
         copy_chunks(builder, &plan, target, source, false);
@@ -121,7 +121,7 @@ void cg_build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t siz
     ValueType type = chunk_type(builder, size, alignment, true);
     uint32_t step = type_bytes(type);
     uint64_t looped = size - size % step;
-    Handle end = cg_memory_at_offset(builder, source, looped).address;
+    Handle end = cg_access_at_offset(builder, source, looped).address;
     Loop loop = cg_loop_begin(builder, target.address, source.address);
     cg_build_store(builder, cg_build_load(builder, type, loop.values[1], alignment_at(alignment, step), 0),
                    loop.values[0], alignment_at(alignment, step), 0);
@@ -140,10 +140,10 @@ void cg_copies_lower(Builder *builder, const Node *input) {
     Access target = {.address = to, .alignment = 1U << input->alignment, .flags = input->flags & NODE_VOLATILE};
     Access source = target;
     source.address = second;
-    target = cg_memory_at_offset(builder, target, 0);
+    target = cg_access_at_offset(builder, target, 0);
     bool sets = input->op == OP_MEMSET;
     uint32_t alignment =
-        sets ? target.alignment : alignment_at(target.alignment, cg_memory_at_offset(builder, source, 0).alignment);
+        sets ? target.alignment : alignment_at(target.alignment, cg_access_at_offset(builder, source, 0).alignment);
 
     int64_t bytes = 0;
     int64_t byte = 0;

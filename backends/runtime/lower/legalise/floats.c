@@ -26,12 +26,12 @@ static Handle bitconvert_float(Builder *builder, ValueType type, Handle value) {
         return converted;
     // A float that cannot be loaded or stored would come back here as an integer.
     ValueType float_type = type_is_float(type) ? type : value_type(builder, value);
-    Access scratch = cg_memory_scratch(builder, type);
-    if (!cg_memory_is_direct(builder, float_type, scratch.alignment) ||
+    Access scratch = cg_access_scratch(builder, type);
+    if (!cg_access_is_direct(builder, float_type, scratch.alignment) ||
         !cg_builder_covers(builder, OP_STORE, TYPE_NONE, float_type))
         cg_coverage_fail(builder, OP_BITCONVERT, type, &value, 1);
-    cg_memory_store(builder, value, scratch);
-    return cg_memory_load(builder, type, scratch);
+    cg_access_store(builder, value, scratch);
+    return cg_access_load(builder, type, scratch);
 }
 
 static bool has_constant_bits(const Builder *builder, Handle bits) {
@@ -60,9 +60,9 @@ NodeId cg_float_constant_node(Builder *builder, ValueType type, Handle bits) {
         if (converted)
             return converted;
     }
-    if (!cg_memory_is_direct(builder, type, type_bytes(type)))
+    if (!cg_access_is_direct(builder, type, type_bytes(type)))
         return bitconvert_float(builder, type, bits);
-    return cg_memory_load_constant(builder, type, &bits);
+    return cg_access_load_constant(builder, type, &bits);
 }
 
 static uint32_t significance_of_lane(const Builder *builder, ValueType vector, uint32_t lane) {

@@ -29,7 +29,7 @@ Handle cg_lanes_splat(Builder *builder, ValueType type, Handle lane) {
 }
 
 static void require_access(Builder *builder, ValueType type, Access scratch) {
-    if (!cg_memory_is_direct(builder, type, scratch.alignment))
+    if (!cg_access_is_direct(builder, type, scratch.alignment))
         cg_coverage_fail(builder, OP_LOAD, type, &scratch.address, 1);
     if (!cg_builder_covers(builder, OP_STORE, TYPE_NONE, type))
         cg_coverage_fail(builder, OP_STORE, TYPE_NONE, (Handle[]){cg_build_undefined(builder, type), scratch.address},
@@ -59,12 +59,12 @@ static Handle all_lanes(Builder *builder, NodeId vector) {
             items[i] = cg_build_bitconvert(builder, element, cg_build_extract_bits(builder, each, bits, place * each));
         }
     } else {
-        Access scratch = cg_memory_scratch(builder, type);
+        Access scratch = cg_access_scratch(builder, type);
         require_access(builder, type, scratch);
-        cg_memory_store(builder, vector, scratch);
+        cg_access_store(builder, vector, scratch);
         for (uint32_t i = 0; i < lanes.count; i++)
-            items[i] = cg_memory_load(builder, element,
-                                      cg_memory_at_offset(builder, scratch, (uint64_t)i * type_bytes(element)));
+            items[i] = cg_access_load(builder, element,
+                                      cg_access_at_offset(builder, scratch, (uint64_t)i * type_bytes(element)));
     }
     lanes.items = items;
     known = cg_value_new(builder, lanes);
@@ -143,12 +143,12 @@ static NodeId insert_lanes(Builder *builder, ValueType type, const Handle *lanes
 static NodeId through_memory(Builder *builder, Handle vector) {
     ValueType type = value_type(builder, vector);
     LoweredValue whole = value_of(builder, vector);
-    Access scratch = cg_memory_scratch(builder, type);
+    Access scratch = cg_access_scratch(builder, type);
     require_access(builder, type, scratch);
     for (uint32_t i = 0; i < whole.count; i++)
-        cg_memory_store(builder, whole.items[i],
-                        cg_memory_at_offset(builder, scratch, (uint64_t)i * type_bytes(type) / whole.count));
-    return cg_memory_load(builder, type, scratch);
+        cg_access_store(builder, whole.items[i],
+                        cg_access_at_offset(builder, scratch, (uint64_t)i * type_bytes(type) / whole.count));
+    return cg_access_load(builder, type, scratch);
 }
 
 static NodeId from_lanes(Builder *builder, Handle vector, const LoweredValue *whole) {
@@ -169,8 +169,8 @@ static NodeId from_lanes(Builder *builder, Handle vector, const LoweredValue *wh
     ValueType integer = TYPE_INTEGER(type_bits(whole->type));
     bool converts =
         cg_builder_is_legal(builder, integer) && cg_builder_covers(builder, OP_BITCONVERT, whole->type, integer);
-    if (!node && all_constant && !converts && cg_memory_is_direct(builder, whole->type, type_bytes(whole->type)))
-        node = cg_memory_load_constant(builder, whole->type, whole->items);
+    if (!node && all_constant && !converts && cg_access_is_direct(builder, whole->type, type_bytes(whole->type)))
+        node = cg_access_load_constant(builder, whole->type, whole->items);
     if (!node && !(all_constant && converts))
         node = insert_lanes(builder, whole->type, whole->items);
     if (!node && converts)

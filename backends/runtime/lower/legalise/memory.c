@@ -18,7 +18,7 @@ static Access resolve(Builder *builder, Access access) {
     return access;
 }
 
-Access cg_memory_at_offset(Builder *builder, Access access, uint64_t offset) {
+Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset) {
     access = resolve(builder, access);
     access.address = cg_build_with_constant(builder, OP_ADD, access.address, (int64_t)offset);
     access.alignment = lowest_bit(offset, access.alignment);
@@ -29,10 +29,10 @@ Access cg_memory_at_offset(Builder *builder, Access access, uint64_t offset) {
 
 // Where `size` bytes of an integer of `total` lie, which have `below` less significant ones.
 static Access at_significance(Builder *builder, Access access, uint32_t total, uint32_t below, uint32_t size) {
-    return cg_memory_at_offset(builder, access, builder->machine->big_endian ? total - below - size : below);
+    return cg_access_at_offset(builder, access, builder->machine->big_endian ? total - below - size : below);
 }
 
-Access cg_memory_scratch(Builder *builder, ValueType type) {
+Access cg_access_scratch(Builder *builder, ValueType type) {
     uint32_t alignment = lowest_bit(type_bytes(type), builder->machine->calls->stack_alignment);
     uint32_t object = cg_builder_add_object(builder, type_bytes(type), alignment);
     return resolve(builder, (Access){.address = cg_build_frame_address(builder, object, 0), .alignment = alignment});
@@ -42,7 +42,7 @@ static bool allows(const Coverage *entry, uint32_t alignment) {
     return entry && entry->alignment <= alignment;
 }
 
-NodeId cg_memory_append_access(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands) {
+NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands) {
     Node node = {.op = (uint8_t)op,
                  .flags = access.flags,
                  .alignment = (uint8_t)bits_trailing_zeros(access.alignment),
@@ -74,7 +74,7 @@ static bool loads_whole(const Builder *builder, ValueType type, uint32_t alignme
            allows(cg_coverage_find(builder, OP_LOAD, type, builder->cache->address, OP_NONE, TYPE_NONE), alignment);
 }
 
-bool cg_memory_is_direct(const Builder *builder, ValueType type, uint32_t alignment) {
+bool cg_access_is_direct(const Builder *builder, ValueType type, uint32_t alignment) {
     return loads_whole(builder, type, alignment) ||
            find_extending_load(builder, type, (Access){.alignment = alignment});
 }
@@ -89,8 +89,8 @@ static Handle load_vector(Builder *builder, ValueType type, Access access) {
     uint32_t count = type_lanes(type) / type_lanes(piece_type);
     Handle *pieces = value_list(builder, count);
     for (uint32_t i = 0; i < count; i++)
-        pieces[i] = cg_memory_load(builder, piece_type,
-                                   cg_memory_at_offset(builder, access, (uint64_t)i * type_bytes(piece_type)));
+        pieces[i] = cg_access_load(builder, piece_type,
+                                   cg_access_at_offset(builder, access, (uint64_t)i * type_bytes(piece_type)));
     return cg_lanes_join(builder, type, pieces, count);
 }
 
@@ -102,7 +102,7 @@ static Handle load_words(Builder *builder, ValueType type, Access access) {
     for (uint32_t step = 0; step < count; step++) {
         uint32_t i = builder->machine->big_endian ? count - 1 - step : step;
         uint32_t bits = i + 1 < count ? word : type - i * word;
-        Handle part = cg_memory_load(builder, bits, at_significance(builder, access, type / 8, i * word / 8, bits / 8));
+        Handle part = cg_access_load(builder, bits, at_significance(builder, access, type / 8, i * word / 8, bits / 8));
         parts[i] = cg_build_resize(builder, OP_ANYEXT, word, part);
     }
     return cg_wide_from_parts(builder, type, parts);
@@ -115,9 +115,9 @@ static Handle load_in_two(Builder *builder, ValueType type, Access access) {
     low_access.extension = OP_ZEXT;
     high_access.extension = access.extension;
     ValueType holding = cg_builder_holding_type(builder, type);
-    Handle low = cg_build_resize(builder, OP_ZEXT, holding, cg_memory_load(builder, low_bytes * 8, low_access));
+    Handle low = cg_build_resize(builder, OP_ZEXT, holding, cg_access_load(builder, low_bytes * 8, low_access));
     Handle high =
-        cg_build_resize(builder, OP_ANYEXT, holding, cg_memory_load(builder, type - low_bytes * 8, high_access));
+        cg_build_resize(builder, OP_ANYEXT, holding, cg_access_load(builder, type - low_bytes * 8, high_access));
     Handle joined =
         cg_build_binary(builder, OP_OR, cg_build_with_constant(builder, OP_SHL, high, (int64_t)low_bytes * 8), low);
     return cg_value_held_in(builder, type, joined);
@@ -127,7 +127,7 @@ static Handle load_integer(Builder *builder, ValueType type, Access access) {
     if (type % 8) {
         // A store of such a type fills its last byte with zeros.
         access.extension = OP_ZEXT;
-        Handle bytes = cg_memory_load(builder, type_bytes(type) * 8, access);
+        Handle bytes = cg_access_load(builder, type_bytes(type) * 8, access);
         if (type < 8)
             cg_builder_assume_extended(builder, cg_value_holder(builder, bytes), OP_ZEXT, type);
         return cg_build_resize(builder, OP_ANYEXT, type, bytes);
@@ -136,7 +136,7 @@ static Handle load_integer(Builder *builder, ValueType type, Access access) {
         return load_words(builder, type, access);
     const Coverage *entry = find_extending_load(builder, type, access);
     if (entry) {
-        NodeId load = cg_memory_append_access(builder, OP_LOAD, type, access, &access.address);
+        NodeId load = cg_access_append(builder, OP_LOAD, type, access, &access.address);
         NodeId extended = cg_builder_append(builder, (Node){.op = entry->op, .type = entry->type}, &load, 1);
         return cg_build_resize(builder, OP_ANYEXT, type, extended);
     }
@@ -145,19 +145,19 @@ static Handle load_integer(Builder *builder, ValueType type, Access access) {
     return load_in_two(builder, type, access);
 }
 
-Handle cg_memory_load(Builder *builder, ValueType type, Access access) {
+Handle cg_access_load(Builder *builder, ValueType type, Access access) {
     access = resolve(builder, access);
     if (loads_whole(builder, type, access.alignment))
-        return cg_memory_append_access(builder, OP_LOAD, type, access, &access.address);
+        return cg_access_append(builder, OP_LOAD, type, access, &access.address);
     if (type_is_integer(type))
         return load_integer(builder, type, access);
     if (type_is_vector(type) && type_element_bits(type) % 8 == 0)
         return load_vector(builder, type, access);
-    return cg_build_bitconvert(builder, type, cg_memory_load(builder, TYPE_INTEGER(type_bits(type)), access));
+    return cg_build_bitconvert(builder, type, cg_access_load(builder, TYPE_INTEGER(type_bits(type)), access));
 }
 
 Handle cg_build_load(Builder *builder, ValueType type, Handle address, uint32_t alignment, uint8_t flags) {
-    return cg_memory_load(builder, type, (Access){.address = address, .alignment = alignment, .flags = flags});
+    return cg_access_load(builder, type, (Access){.address = address, .alignment = alignment, .flags = flags});
 }
 
 // ---- Stores ----
@@ -176,7 +176,7 @@ static void store_vector(Builder *builder, Handle value, Access access) {
         piece_type = type_element(type);
     for (uint32_t i = 0; i < type_lanes(type) / type_lanes(piece_type); i++) {
         Handle piece = cg_lanes_piece(builder, value, piece_type, i);
-        cg_memory_store(builder, piece, cg_memory_at_offset(builder, access, (uint64_t)i * type_bytes(piece_type)));
+        cg_access_store(builder, piece, cg_access_at_offset(builder, access, (uint64_t)i * type_bytes(piece_type)));
     }
 }
 
@@ -186,7 +186,7 @@ static bool store_truncated(Builder *builder, Handle value, Access access) {
         if (allows(cg_coverage_find(builder, OP_STORE, TYPE_NONE, type, OP_TRUNC, wider), access.alignment)) {
             NodeId holder = cg_build_resize(builder, OP_ANYEXT, wider, value);
             NodeId low = cg_builder_append(builder, (Node){.op = OP_TRUNC, .type = type}, &holder, 1);
-            cg_memory_append_access(builder, OP_STORE, TYPE_NONE, access, (NodeId[]){low, access.address});
+            cg_access_append(builder, OP_STORE, TYPE_NONE, access, (NodeId[]){low, access.address});
             return true;
         }
     return false;
@@ -196,7 +196,7 @@ static void store_integer(Builder *builder, Handle value, Access access) {
     ValueType type = value_type(builder, value);
     uint32_t total = type_bytes(type);
     if (type % 8) {
-        cg_memory_store(builder, cg_build_resize(builder, OP_ZEXT, total * 8, value), access);
+        cg_access_store(builder, cg_build_resize(builder, OP_ZEXT, total * 8, value), access);
         return;
     }
     if (store_truncated(builder, value, access))
@@ -209,7 +209,7 @@ static void store_integer(Builder *builder, Handle value, Access access) {
         uint32_t below = (builder->machine->big_endian ? count - 1 - step : step) * each;
         uint32_t size = total - below < each ? total - below : each;
         Handle part = cg_build_extract_bits(builder, size * 8, value, below * 8);
-        cg_memory_store(builder, part, at_significance(builder, access, total, below, size));
+        cg_access_store(builder, part, at_significance(builder, access, total, below, size));
     }
 }
 
@@ -219,22 +219,22 @@ static bool is_better_as_integer(const Builder *builder, Handle value) {
            !coverage_is_wide(builder, type_bits(value_type(builder, value)));
 }
 
-void cg_memory_store(Builder *builder, Handle value, Access access) {
+void cg_access_store(Builder *builder, Handle value, Access access) {
     ValueType type = value_type(builder, value);
     access = resolve(builder, access);
     if (stores_whole(builder, type, access.alignment) && !is_better_as_integer(builder, value))
-        cg_memory_append_access(builder, OP_STORE, TYPE_NONE, access,
-                                (NodeId[]){cg_builder_node(builder, value), access.address});
+        cg_access_append(builder, OP_STORE, TYPE_NONE, access,
+                         (NodeId[]){cg_builder_node(builder, value), access.address});
     else if (type_is_integer(type))
         store_integer(builder, value, access);
     else if (type_is_vector(type) && type_element_bits(type) % 8 == 0)
         store_vector(builder, value, access);
     else
-        cg_memory_store(builder, cg_build_bitconvert(builder, TYPE_INTEGER(type_bits(type)), value), access);
+        cg_access_store(builder, cg_build_bitconvert(builder, TYPE_INTEGER(type_bits(type)), value), access);
 }
 
 void cg_build_store(Builder *builder, Handle value, Handle address, uint32_t alignment, uint8_t flags) {
-    cg_memory_store(builder, value, (Access){.address = address, .alignment = alignment, .flags = flags});
+    cg_access_store(builder, value, (Access){.address = address, .alignment = alignment, .flags = flags});
 }
 
 // ---- Constants in memory ----
@@ -287,7 +287,7 @@ static SymbolId pool_symbol(Builder *builder, const uint8_t *bytes, uint32_t siz
     return entry->symbol;
 }
 
-NodeId cg_memory_load_constant(Builder *builder, ValueType type, const Handle *lanes) {
+NodeId cg_access_load_constant(Builder *builder, ValueType type, const Handle *lanes) {
     uint32_t each = type_bytes(type_element(type));
     uint8_t *bytes = ARENA_NEW(builder->arena, uint8_t, type_bytes(type));
     for (uint32_t lane = 0; lane < type_lanes(type); lane++) {

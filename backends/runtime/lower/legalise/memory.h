@@ -19,21 +19,21 @@ typedef struct {
     ValueType extended_type;
 } Access;
 
-Access cg_memory_at_offset(Builder *builder, Access access, uint64_t offset);
-Handle cg_memory_load(Builder *builder, ValueType type, Access access);
-void cg_memory_store(Builder *builder, Handle value, Access access);
+Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset);
+Handle cg_access_load(Builder *builder, ValueType type, Access access);
+void cg_access_store(Builder *builder, Handle value, Access access);
 
 // The OP_LOAD or OP_STORE itself, for a type and an alignment that a rule covers.
-NodeId cg_memory_append_access(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands);
+NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands);
 
 // Whether one instruction loads the type at that alignment.
-bool cg_memory_is_direct(const Builder *builder, ValueType type, uint32_t alignment);
+bool cg_access_is_direct(const Builder *builder, ValueType type, uint32_t alignment);
 
 // A new stack object for a value of the type.
-Access cg_memory_scratch(Builder *builder, ValueType type);
+Access cg_access_scratch(Builder *builder, ValueType type);
 
 // Loads a legal type from a private constant with these scalar constants as its lanes.
-NodeId cg_memory_load_constant(Builder *builder, ValueType type, const Handle *lanes);
+NodeId cg_access_load_constant(Builder *builder, ValueType type, const Handle *lanes);
 
 // ---- tuples.c: a load or a store declines unless one instruction moves the whole vector ----
 

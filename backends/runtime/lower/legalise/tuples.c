@@ -32,7 +32,7 @@ Handle cg_tuples_load(Builder *builder, ValueType type, Access access) {
     if (!shape ||
         !allows(cg_coverage_find(builder, OP_LOAD, shape->whole, builder->cache->address, OP_NONE, TYPE_NONE), access))
         return 0;
-    NodeId whole = cg_memory_append_access(builder, OP_LOAD, shape->whole, access, &access.address);
+    NodeId whole = cg_access_append(builder, OP_LOAD, shape->whole, access, &access.address);
     Handle *pieces = value_list(builder, shape->row_count);
     for (uint32_t i = 0; i < shape->row_count; i++) {
         NodeId operands[] = {whole, node_constant(builder, builder->cache->address, i)};
@@ -46,8 +46,8 @@ bool cg_tuples_store(Builder *builder, Handle vector, Access access) {
     const TupleShape *shape = shape_of(builder, value_type(builder, vector));
     if (!shape || !allows(cg_coverage_find(builder, OP_STORE, TYPE_NONE, shape->whole, OP_NONE, TYPE_NONE), access))
         return false;
-    cg_memory_append_access(builder, OP_STORE, TYPE_NONE, access,
-                            (NodeId[]){join_rows(builder, shape, vector), access.address});
+    cg_access_append(builder, OP_STORE, TYPE_NONE, access,
+                     (NodeId[]){join_rows(builder, shape, vector), access.address});
     return true;
 }
 

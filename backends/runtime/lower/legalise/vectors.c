@@ -46,9 +46,9 @@ static Handle extract(Builder *builder, Handle vector, Handle index) {
     if (result)
         return result;
     if (type_bits(element) % 8 == 0) {
-        Access scratch = cg_memory_scratch(builder, type);
-        cg_memory_store(builder, vector, scratch);
-        return cg_memory_load(builder, element, lane_address(builder, scratch, type, index));
+        Access scratch = cg_access_scratch(builder, type);
+        cg_access_store(builder, vector, scratch);
+        return cg_access_load(builder, element, lane_address(builder, scratch, type, index));
     }
     result = lane_of(builder, vector, 0);
     for (uint32_t i = 1; i < type_lanes(type); i++) {
@@ -70,10 +70,10 @@ static Handle insert(Builder *builder, Handle vector, Handle lane, Handle index)
     int64_t place = 0;
     bool is_known = cg_builder_is_constant(builder, index, &place);
     if (!is_known && type_element_bits(type) % 8 == 0) {
-        Access scratch = cg_memory_scratch(builder, type);
-        cg_memory_store(builder, vector, scratch);
-        cg_memory_store(builder, lane, lane_address(builder, scratch, type, index));
-        return cg_memory_load(builder, type, scratch);
+        Access scratch = cg_access_scratch(builder, type);
+        cg_access_store(builder, vector, scratch);
+        cg_access_store(builder, lane, lane_address(builder, scratch, type, index));
+        return cg_access_load(builder, type, scratch);
     }
     Handle *lanes = value_list(builder, type_lanes(type));
     for (uint32_t i = 0; i < type_lanes(type); i++) {
