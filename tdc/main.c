@@ -11,6 +11,7 @@
 #include "tdc/support/depfile.h"
 #include "tdc/support/file.h"
 #include "tdc/target/convention.h"
+#include "tdc/target/dialect.h"
 #include "tdc/target/fields.h"
 
 #include <errno.h>
@@ -70,16 +71,16 @@ static void compile(Compiled *compiled, Records *records, bool is_lint, Diagnost
     *compiled = (Compiled){0};
     bool is_sound = description_build(&compiled->description, records, diagnostics);
     Target *target = compiled->description.target;
-    if (target && target->is_llvm && !is_lint)
+    if (target && !target->dialect->is_complete && !is_lint)
         diagnostics_error(diagnostics, target->record->place, NULL,
                           "a description built on LLVM's Target.td leaves most of its back end to C++, so it can be "
                           "linted but not generated; include \"tdc/Target.td\" instead");
     uint32_t errors = diagnostics->error_count;
-    if (is_sound && target && !target->is_llvm)
+    if (is_sound && target && target->dialect->is_complete)
         compiled->selection = selection_build(compiled->description.rules, diagnostics);
     Selection *selection = errors == diagnostics->error_count ? compiled->selection : NULL;
     lint_run(&compiled->description, selection, is_lint, diagnostics);
-    if (!target || target->is_llvm)
+    if (!target || !target->dialect->is_complete)
         return;
 
     bool has_abi = records_of_class(records, "ABI").count;

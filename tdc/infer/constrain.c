@@ -166,7 +166,7 @@ static const Profile *profile_of(Inference *inference, const Record *record) {
 }
 
 uint32_t operator_result_count(Inference *inference, const Tree *tree) {
-    int64_t most = inference->target->is_llvm ? UINT8_MAX : 1;
+    int64_t most = inference->policy->most_results;
     int64_t count = profile_of(inference, tree->record)->result_count;
     if (count >= 0 && count <= most)
         return (uint32_t)count;

@@ -33,16 +33,17 @@ static bool are_related(Relation relation, const TargetType *first, const Target
     }
 }
 
-static Domain *new_domain(Domains *domains, uint32_t modes) {
+static Domain *new_domain(Domains *domains, uint32_t hardware_modes) {
     Domain *domain =
-        arena_allocate(&domains->target->arena, sizeof(Domain) + (modes ? domains->mode_count : 1) * sizeof(Allowed));
-    domain->modes = modes;
+        arena_allocate(&domains->target->arena,
+                       sizeof(Domain) + (hardware_modes ? domains->hardware_mode_count : 1) * sizeof(Allowed));
+    domain->hardware_modes = hardware_modes;
     return domain;
 }
 
 const Domain *domain_of_set(Domains *domains, TypeSet set) {
     Domain *domain = new_domain(domains, 0);
-    domain->by_mode[0].set = set;
+    domain->by_hardware_mode[0].set = set;
     return domain;
 }
 
@@ -61,7 +62,7 @@ static const Domain *wildcard(const Domains *domains, const TargetType *type) {
     if (type->size)
         return NULL;
     if (strcmp(type->name, "iAny") == 0)
-        return domains->target->is_llvm ? domains->integers : domains->scalar_integers;
+        return domains->policy->has_open_types ? domains->integers : domains->scalar_integers;
     if (strcmp(type->name, "iPTR") == 0 || strcmp(type->name, "pAny") == 0 || strcmp(type->name, "cPTR") == 0)
         return domains->pointers;
     if (strcmp(type->name, "fAny") == 0)
@@ -71,39 +72,40 @@ static const Domain *wildcard(const Domains *domains, const TargetType *type) {
     return strcmp(type->name, "Any") == 0 ? domains->values : NULL;
 }
 
-static void add_type(const Domains *domains, const Record *record, uint32_t mode, Allowed *allowed) {
-    const TargetType *type = target_type(domains->target, target_select(domains->target, record, mode));
+static void add_type(const Domains *domains, const Record *record, uint32_t hardware_mode, Allowed *allowed) {
+    const TargetType *type = target_type(domains->target, target_select(domains->target, record, hardware_mode));
     const Domain *several = type ? wildcard(domains, type) : NULL;
     if (several) {
-        allowed->is_pointer = several->by_mode[0].is_pointer && type_set_is_empty(&allowed->set);
-        type_set_include(&allowed->set, &several->by_mode[0].set);
+        allowed->is_pointer = several->by_hardware_mode[0].is_pointer && type_set_is_empty(&allowed->set);
+        type_set_include(&allowed->set, &several->by_hardware_mode[0].set);
     } else if (type) {
         bitset_add(allowed->set.words, type->id);
     }
 }
 
 static const Domain *domain_of_types(Domains *domains, const Value *const *types, uint32_t count) {
-    uint32_t modes = 0;
+    uint32_t hardware_modes = 0;
     for (uint32_t i = 0; i < count; i++)
-        modes |= target_modes_named(domains->target, value_as_def(types[i]));
-    Domain *domain = new_domain(domains, modes);
-    for (uint32_t mode = 0; mode < (modes ? domains->mode_count : 1); mode++)
+        hardware_modes |= target_hardware_modes_named(domains->target, value_as_def(types[i]));
+    Domain *domain = new_domain(domains, hardware_modes);
+    for (uint32_t hardware_mode = 0; hardware_mode < (hardware_modes ? domains->hardware_mode_count : 1);
+         hardware_mode++)
         for (uint32_t i = 0; i < count; i++)
-            add_type(domains, value_as_def(types[i]), mode, &domain->by_mode[mode]);
+            add_type(domains, value_as_def(types[i]), hardware_mode, &domain->by_hardware_mode[hardware_mode]);
     return domain;
 }
 
-static const Domain *domain_of_class_by_mode(Domains *domains, const Record *record) {
+static const Domain *domain_of_class_by_hardware_mode(Domains *domains, const Record *record) {
     Domain *domain = new_domain(domains, 1);
-    for (uint32_t mode = 0; mode < domains->mode_count; mode++) {
-        const Record *class = target_select(domains->target, record, mode);
+    for (uint32_t hardware_mode = 0; hardware_mode < domains->hardware_mode_count; hardware_mode++) {
+        const Record *class = target_select(domains->target, record, hardware_mode);
         const Domain *chosen = target_is(domains->target, class, ROLE_CLASS) ? domain_of_record(domains, class) : NULL;
         if (chosen) {
-            domain->by_mode[mode] = *domain_in_mode(chosen, mode);
-            domain->modes |= chosen->modes;
+            domain->by_hardware_mode[hardware_mode] = *domain_in_hardware_mode(chosen, hardware_mode);
+            domain->hardware_modes |= chosen->hardware_modes;
         }
     }
-    domain->modes |= target_modes_named(domains->target, record);
+    domain->hardware_modes |= target_hardware_modes_named(domains->target, record);
     return domain;
 }
 
@@ -111,18 +113,19 @@ static const Domain *domain_of_class_by_mode(Domains *domains, const Record *rec
 static const Domain *domain_of_register(Domains *domains, const TargetRegister *reg) {
     const Target *target = domains->target;
     Domain *domain = NULL;
-    uint32_t modes = 0;
+    uint32_t hardware_modes = 0;
     for (uint32_t i = 0; i < target->classes.count; i++) {
         if (!target_class_has(target->classes.items[i], reg))
             continue;
         const Domain *held = domain_of_record(domains, target->classes.items[i]->record);
         domain = domain ? domain : new_domain(domains, 1);
-        modes |= held->modes;
-        for (uint32_t mode = 0; mode < domains->mode_count; mode++)
-            type_set_include(&domain->by_mode[mode].set, &domain_in_mode(held, mode)->set);
+        hardware_modes |= held->hardware_modes;
+        for (uint32_t hardware_mode = 0; hardware_mode < domains->hardware_mode_count; hardware_mode++)
+            type_set_include(&domain->by_hardware_mode[hardware_mode].set,
+                             &domain_in_hardware_mode(held, hardware_mode)->set);
     }
     if (domain)
-        domain->modes = modes;
+        domain->hardware_modes = hardware_modes;
     return domain;
 }
 
@@ -132,8 +135,8 @@ static const Domain *find_domain(Domains *domains, const Record *record) {
         const Record *class = field_def(record, "RegClass");
         return target_is(target, class, ROLE_REGISTER_OPERAND) ? NULL : domain_of_record(domains, class);
     }
-    if (target_is(target, record, ROLE_CLASS_BY_MODE))
-        return domain_of_class_by_mode(domains, record);
+    if (target_is(target, record, ROLE_CLASS_BY_HARDWARE_MODE))
+        return domain_of_class_by_hardware_mode(domains, record);
     if (target_is(target, record, ROLE_CLASS))
         return domain_of_types(domains, field_list(record, "RegTypes")->items, field_list(record, "RegTypes")->count);
     if (target_is(target, record, ROLE_TYPE))
@@ -166,32 +169,33 @@ static void build_kinds(Domains *domains) {
     for (uint32_t i = 0; i < target->types.count; i++) {
         const TargetType *type = target->types.items[i];
         bool is_scalar_integer = type->is_integer && !type->lanes;
-        if (type->size || type == target->other_type || type == target->untyped_type || target->is_llvm)
+        if (type->size || type == target->other_type || type == target->untyped_type || domains->policy->has_open_types)
             bitset_add(domains->all.words, i);
         if (type->is_integer)
             bitset_add(integers.words, i);
         if (is_scalar_integer)
             bitset_add(scalar_integers.words, i);
         if (is_scalar_integer || field_flag(type->record, "isCheriCapability"))
-            bitset_add(pointers->by_mode[0].set.words, i);
+            bitset_add(pointers->by_hardware_mode[0].set.words, i);
         if (type->is_float)
             bitset_add(floats.words, i);
         if (type->lanes)
             bitset_add(vectors.words, i);
     }
-    pointers->by_mode[0].is_pointer = true;
+    pointers->by_hardware_mode[0].is_pointer = true;
     domains->values = domain_of_set(domains, domains->all);
     domains->sized = domain_of_set(domains, domains_of_sizes(domains, 1, UINT32_MAX));
     domains->integers = domain_of_set(domains, integers);
     domains->scalar_integers = domain_of_set(domains, scalar_integers);
     domains->floats = domain_of_set(domains, floats);
     domains->vectors = domain_of_set(domains, vectors);
-    domains->pointers = target->is_llvm ? pointers : domain_of_type(domains, target->data_address_type);
+    domains->pointers = domains->policy->has_open_types ? pointers : domain_of_type(domains, target->data_address_type);
     bitset_add(domains->all.words, UNCONSTRAINED);
 }
 
-void domains_build(Domains *domains, Target *target) {
-    *domains = (Domains){.target = target, .mode_count = target->is_llvm ? target->hardware_modes.count : 1};
+void domains_build(Domains *domains, Target *target, const InferencePolicy *policy) {
+    *domains = (Domains){.target = target, .policy = policy};
+    domains->hardware_mode_count = target->hardware_modes.count ? target->hardware_modes.count : 1;
     domains->by_record = ARENA_ARRAY(&target->arena, const Domain *, records_defs(target->records).count);
     build_kinds(domains);
 
@@ -207,8 +211,11 @@ void domains_build(Domains *domains, Target *target) {
 
     for (uint32_t i = 0; i < target->classes.count; i++) {
         const TargetClass *class = target->classes.items[i];
-        for (uint32_t mode = 0; mode < domains->mode_count && (class->is_referenced || target->is_llvm); mode++)
-            type_set_include(&domains->held, &domain_in_mode(domain_of_record(domains, class->record), mode)->set);
+        if (!class->is_referenced && policy->classes_only_break_ties)
+            continue;
+        for (uint32_t hardware_mode = 0; hardware_mode < domains->hardware_mode_count; hardware_mode++)
+            type_set_include(&domains->held,
+                             &domain_in_hardware_mode(domain_of_record(domains, class->record), hardware_mode)->set);
     }
 }
 
@@ -229,7 +236,7 @@ void domains_describe(const Domains *domains, const Allowed *allowed, Text *out)
         return;
     }
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (memcmp(&set, &kinds[i].domain->by_mode[0].set, sizeof set) == 0) {
+        if (memcmp(&set, &kinds[i].domain->by_hardware_mode[0].set, sizeof set) == 0) {
             text_append(out, kinds[i].words);
             return;
         }

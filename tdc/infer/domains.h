@@ -1,6 +1,7 @@
 // Sets of types: what a class, an operand or a cast allows, and which pairs of types each relation allows.
 #pragma once
 
+#include "tdc/infer/policy.h"
 #include "tdc/support/text.h"
 #include "tdc/target/target.h"
 
@@ -49,12 +50,12 @@ typedef struct {
 } Allowed;
 
 typedef struct {
-    uint32_t modes;    // a bit for each hardware mode that has types of its own; 0 if there is just one entry
-    Allowed by_mode[]; // see domain_in_mode
+    uint32_t hardware_modes;    // a bit for each hardware mode that has types of its own; 0 if there is just one entry
+    Allowed by_hardware_mode[]; // see domain_in_hardware_mode
 } Domain;
 
-static inline const Allowed *domain_in_mode(const Domain *domain, uint32_t mode) {
-    return &domain->by_mode[domain->modes ? mode : 0];
+static inline const Allowed *domain_in_hardware_mode(const Domain *domain, uint32_t hardware_mode) {
+    return &domain->by_hardware_mode[domain->hardware_modes ? hardware_mode : 0];
 }
 
 // Of a first type to a second.
@@ -72,15 +73,16 @@ typedef enum {
 
 typedef struct {
     Target *target;
-    uint32_t mode_count;
+    const InferencePolicy *policy;
+    uint32_t hardware_mode_count;
     TypeSet all;  // with UNCONSTRAINED
-    TypeSet held; // by a class; in tdc's descriptions, by one that is referred to
+    TypeSet held; // by some class: see classes_only_break_ties
     const Domain *values, *sized, *integers, *scalar_integers, *floats, *vectors, *pointers;
     const TypeSet *seconds[RELATION_TABLE_COUNT]; // by the id of the first type
     const Domain **by_record;                     // by the def's index
 } Domains;
 
-void domains_build(Domains *domains, Target *target);
+void domains_build(Domains *domains, Target *target, const InferencePolicy *policy);
 
 // The types of a ValueType, a class, an Operand, or one of LLVM's registers. NULL if the record says nothing of them.
 const Domain *domain_of_record(Domains *domains, const Record *record);

@@ -208,11 +208,11 @@ static Tree *expand_cast(Expander *expander, WrittenValue written, const Fragmen
     Tree *tree = NULL;
     if (dag->count != 1)
         rule_error(inference, location, "operand-count", "a cast takes 1 operand, but is given %u", dag->count);
-    else if (inference->target->is_llvm && written.name)
+    else if (!inference->policy->casts_are_nodes && written.name)
         rule_error(inference, location, check, "a cast cannot have a name; put $%s on its operand", written.name->text);
     if (inference->has_failed || !expand_arguments(expander, dag, 1, location, scope, &tree))
         return NULL;
-    bool is_on_formal = inference->target->is_llvm && is_bare(inference->target, dag->items[0]) &&
+    bool is_on_formal = !inference->policy->casts_are_nodes && is_bare(inference->target, dag->items[0]) &&
                         find_argument(scope, dag_argument_name(dag, 0));
     for (uint32_t i = 0; i < (types->kind == VALUE_LIST ? types->count : 1); i++) {
         const Record *type = value_as_def(types->kind == VALUE_LIST ? types->items[i] : types);
@@ -227,30 +227,8 @@ static bool is_null_fragment(const Record *record) {
     return record_is_named(record, "null_frag");
 }
 
-static TreeKind leaf_kind(const Target *target, const Record *record, const Name *name) {
-    if (target_is(target, record, ROLE_REGISTER))
-        return TREE_REGISTER;
-    if (!target->is_llvm)
-        return target_is(target, record, ROLE_CLASS | ROLE_OPERAND) || (name && target_is(target, record, ROLE_TYPE))
-                   ? TREE_LEAF
-                   : TREE_RECORD;
-    if (target_is(target, record, ROLE_CLASS | ROLE_CLASS_BY_MODE | ROLE_TYPE))
-        return name ? TREE_LEAF : TREE_RECORD;
-    return target_is(target, record, ROLE_REGISTER_OPERAND | ROLE_OPERAND | ROLE_POINTER_CLASS) ? TREE_LEAF
-                                                                                                : TREE_RECORD;
-}
-
-static TreeKind node_kind(const Target *target, const Record *record, const Name *name) {
-    static const struct {
-        const char *name;
-        TreeKind kind;
-    } keywords[] = {
-        {"steps", TREE_STEPS},
-        {"EXTRACT_SUBREG", TREE_EXTRACT_SUBREG},
-        {"INSERT_SUBREG", TREE_INSERT_SUBREG},
-        {"SUBREG_TO_REG", TREE_SUBREG_TO_REG},
-        {"IMPLICIT_DEF", TREE_IMPLICIT_DEF},
-    };
+static TreeKind node_kind(const Inference *inference, const Record *record, const Name *name) {
+    const Target *target = inference->target;
     if (target_is(target, record, ROLE_NODE | ROLE_INTRINSIC))
         return TREE_OPERATOR;
     if (target_is(target, record, ROLE_INSTRUCTION))
@@ -261,12 +239,11 @@ static TreeKind node_kind(const Target *target, const Record *record, const Name
         return TREE_COMPLEX;
     if (target_is(target, record, ROLE_TRANSFORM))
         return TREE_TRANSFORM;
-    if (target_is(target, record, UINT32_MAX))
-        return leaf_kind(target, record, name);
-    for (size_t i = 0; i < COUNT_OF(keywords) && !target->is_llvm; i++)
-        if (record_is_named(record, keywords[i].name))
-            return keywords[i].kind;
-    return record_is_named(record, "set") ? TREE_SET : TREE_RECORD;
+    if (target_is(target, record, ROLE_REGISTER))
+        return TREE_REGISTER;
+    if (!target_is(target, record, UINT32_MAX) && record_is_named(record, "set"))
+        return TREE_SET;
+    return inference->policy->kind_of_def(target, record, name != NULL);
 }
 
 static void check_depth(Inference *inference, uint32_t depth, Location location) {
@@ -282,7 +259,7 @@ static Tree *expand_record(Expander *expander, const Record *record, const Value
     const Target *target = inference->target;
     if (target_is(target, record, ROLE_FRAGMENT))
         return expand_fragment(expander, record, dag, written.location, scope);
-    TreeKind kind = node_kind(target, record, written.name);
+    TreeKind kind = node_kind(inference, record, written.name);
     uint32_t count = dag ? dag->count : 0;
     if (kind == TREE_RECORD && is_null_fragment(record))
         return NULL;
@@ -322,8 +299,8 @@ static Tree *expand_leaf(Expander *expander, WrittenValue written, const Fragmen
     const Target *target = inference->target;
     const Record *record = value_as_def(written.value);
     bool bare = is_bare(target, written.value);
-    bool may_substitute =
-        bare || (!target->is_llvm && target_is(target, record, ROLE_TYPE | ROLE_CLASS | ROLE_OPERAND));
+    bool may_substitute = bare || (inference->policy->casts_are_nodes &&
+                                   target_is(target, record, ROLE_TYPE | ROLE_CLASS | ROLE_OPERAND));
     Argument *argument = may_substitute ? find_argument(scope, written.name) : NULL;
     Tree *tree = NULL;
     if (argument) {
@@ -347,8 +324,9 @@ static Tree *expand_leaf(Expander *expander, WrittenValue written, const Fragmen
     }
     if (tree && written.name)
         tree->name = written.name;
-    // In tdc's descriptions, i32:$x is short for (i32 $x).
-    if (tree && !target->is_llvm && tree->kind == TREE_LEAF && target_is(target, tree->record, ROLE_TYPE)) {
+    // i32:$x is short for (i32 $x).
+    if (tree && inference->policy->casts_are_nodes && tree->kind == TREE_LEAF &&
+        target_is(target, tree->record, ROLE_TYPE)) {
         add_cast(inference, tree, (TreeCast){.type = tree->record, .location = written.location});
         tree->record = NULL;
     }
@@ -364,7 +342,7 @@ static Tree *expand(Expander *expander, WrittenValue written, const FragmentUse 
     if (written.value->kind != VALUE_DAG)
         return expand_leaf(expander, written, scope);
     // LLVM ignores the name in (i32:$name ...).
-    if (!written.name && !(inference->target->is_llvm && is_cast(inference->target, written.value)))
+    if (!written.name && (inference->policy->casts_are_nodes || !is_cast(inference->target, written.value)))
         written.name = dag_operator_name(written.value);
     expander->depth++;
     Tree *tree = expand_dag(expander, written, scope);
@@ -409,7 +387,7 @@ Tree *expand_output(Inference *inference) {
     const Value *outputs = field_list(inference->record, "ResultInstrs");
     if (outputs->count == 1)
         return expand_first(inference, outputs->items[0]);
-    if (!outputs->count || inference->target->is_llvm) {
+    if (!outputs->count || !inference->policy->has_steps) {
         rule_error(inference, NO_LOCATION, check, "the rule must have one output, but has %u", outputs->count);
         return NULL;
     }

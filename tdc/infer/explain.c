@@ -74,7 +74,7 @@ static const char *reason_text(const Explanation *explanation, const Reason *rea
 static bool stands_alone(const Problem *problem, const Narrowing *step) {
     const Allowed *source = NULL;
     if (step->constraint && step->constraint->domain)
-        source = domain_in_mode(step->constraint->domain, problem->mode);
+        source = domain_in_hardware_mode(step->constraint->domain, problem->hardware_mode);
     else if (step->constraint && step->constraint->relation >= RELATION_SAME && step->cause)
         source = &problem->steps.items[step->cause - 1].after;
     return source && memcmp(&source->set, &step->after.set, sizeof source->set) == 0;
@@ -117,11 +117,11 @@ static void explain_step(Explanation *explanation, uint32_t number) {
         explain_step(explanation, previous);
 }
 
-static const char *mode_text(const Explanation *explanation, const char *format) {
+static const char *hardware_mode_text(const Explanation *explanation, const char *format) {
     const Problem *problem = explanation->problem;
-    Reason reason = {.text = problem->modes ? format : ""};
-    if (problem->modes)
-        reason.names[0] = explanation->target->hardware_modes.items[problem->mode]->name->text;
+    Reason reason = {.text = problem->hardware_modes ? format : ""};
+    if (problem->hardware_modes)
+        reason.names[0] = explanation->target->hardware_modes.items[problem->hardware_mode]->name->text;
     return reason_text(explanation, &reason);
 }
 
@@ -132,19 +132,20 @@ static bool report_contradiction(const Explanation *explanation, const Record *r
     const Slot *slot = &problem->slots.items[broken ? broken->slot : problem->culprit];
     const char *title = slot_title(explanation, broken ? broken->slot : problem->culprit);
     const char *types = types_text(explanation, &slot->allowed);
-    const char *mode = mode_text(explanation, " in %s, and no other hardware mode works");
+    const char *hardware_mode = hardware_mode_text(explanation, " in %s, and no other hardware mode works");
     if (!broken)
         return report_error(explanation->target, record, slot->tree->place.location, check,
-                            "%s must be %s, but no register class holds such a type%s", title, types, mode);
+                            "%s must be %s, but no register class holds such a type%s", title, types, hardware_mode);
     const char *reason = reason_text(explanation, &broken->reason);
     if (broken->domain)
-        return report_error(
-            explanation->target, record, broken->reason.location, check, "%s must be %s, because %s, but it is %s%s",
-            title, types_text(explanation, domain_in_mode(broken->domain, problem->mode)), reason, types, mode);
+        return report_error(explanation->target, record, broken->reason.location, check,
+                            "%s must be %s, because %s, but it is %s%s", title,
+                            types_text(explanation, domain_in_hardware_mode(broken->domain, problem->hardware_mode)),
+                            reason, types, hardware_mode);
     return report_error(explanation->target, record, broken->reason.location, check,
                         "%s must %s %s (%s), but the first is %s and the second is %s%s", title,
                         relation_words[broken->relation][0], slot_title(explanation, broken->other), reason, types,
-                        types_text(explanation, &problem->slots.items[broken->other].allowed), mode);
+                        types_text(explanation, &problem->slots.items[broken->other].allowed), hardware_mode);
 }
 
 static bool report_ambiguity(const Explanation *explanation, const Record *record) {
@@ -165,8 +166,8 @@ static bool report_ambiguity(const Explanation *explanation, const Record *recor
     return report_error(target, record, slot->tree->place.location, "type-ambiguity",
                         "%s could be %s%s; say which with a cast, such as (%s%s%s %s)",
                         slot_title(explanation, problem->culprit), types_text(explanation, &slot->allowed),
-                        mode_text(explanation, " in hardware mode %s"), is_list ? "[" : "", keep(target, &cast),
-                        is_list ? "]" : "", tree_title(target, slot->tree));
+                        hardware_mode_text(explanation, " in hardware mode %s"), is_list ? "[" : "",
+                        keep(target, &cast), is_list ? "]" : "", tree_title(target, slot->tree));
 }
 
 bool problem_explain(const Problem *problem, SolverOutcome outcome, const Record *record) {

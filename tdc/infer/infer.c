@@ -1,5 +1,6 @@
 // Infers the types of every rule of a description, and writes them into its trees.
 #include "tdc/infer/inference.h"
+#include "tdc/target/dialect.h"
 
 #include <inttypes.h>
 
@@ -23,28 +24,28 @@ void inference_begin(Inference *inference, const Record *record) {
     problem_reset(&inference->problem);
 }
 
-// Solves for each mode that differs from the default. A contradiction is no error as long as some mode is left.
-static uint32_t solve_modes(Inference *inference) {
+// Solves for each hardware mode that differs from the default. A contradiction is no error while one is left.
+static uint32_t solve_hardware_modes(Inference *inference) {
     Problem *problem = &inference->problem;
     const TargetType *pointer = inference->pointer_type;
     uint32_t slot_count = problem->slots.count;
-    uint32_t mode_count = inference->domains.mode_count;
+    uint32_t hardware_mode_count = inference->domains.hardware_mode_count;
     uint32_t solved = 0;
-    ARRAY_RESERVE(&inference->solutions, (size_t)slot_count * mode_count + 1);
-    for (uint32_t mode = 0; mode < mode_count; mode++) {
-        const TargetType **types = inference->solutions.items + (size_t)mode * slot_count;
-        if (mode && !(problem->modes >> mode & 1)) {
-            solved |= (solved & 1) << mode;
+    ARRAY_ENSURE_CAPACITY(&inference->solutions, (size_t)slot_count * hardware_mode_count + 1);
+    for (uint32_t hardware_mode = 0; hardware_mode < hardware_mode_count; hardware_mode++) {
+        const TargetType **types = inference->solutions.items + (size_t)hardware_mode * slot_count;
+        if (hardware_mode && !(problem->hardware_modes >> hardware_mode & 1)) {
+            solved |= (solved & 1) << hardware_mode;
             for (SlotId slot = 0; slot < slot_count; slot++)
                 types[slot] = inference->solutions.items[slot];
             continue;
         }
-        SolverOutcome outcome = problem_solve(problem, mode);
+        SolverOutcome outcome = problem_solve(problem, hardware_mode);
         if (outcome == AMBIGUOUS || outcome == UNTYPED) {
             problem_explain(problem, outcome, inference->record);
             return 0;
         }
-        solved |= (uint32_t)(outcome == SOLVED) << mode;
+        solved |= (uint32_t)(outcome == SOLVED) << hardware_mode;
         for (SlotId slot = 0; outcome == SOLVED && slot < slot_count; slot++)
             types[slot] = problem_type(problem, slot) ? problem_type(problem, slot) : pointer;
     }
@@ -53,21 +54,21 @@ static uint32_t solve_modes(Inference *inference) {
     return solved;
 }
 
-static void write_types(Inference *inference, Tree *tree, uint32_t modes) {
+static void write_types(Inference *inference, Tree *tree, uint32_t hardware_modes) {
     uint32_t slot_count = inference->problem.slots.count;
-    uint32_t mode_count = inference->domains.mode_count;
+    uint32_t hardware_mode_count = inference->domains.hardware_mode_count;
     const TargetType *const *types = inference->solutions.items + tree->first_slot;
-    tree->type = types[(size_t)__builtin_ctz(modes) * slot_count];
+    tree->type = types[(size_t)__builtin_ctz(hardware_modes) * slot_count];
     bool varies = tree->result_count > 1;
-    for (uint32_t mode = 0; mode < mode_count; mode++)
-        varies |= modes >> mode & 1 && types[(size_t)mode * slot_count] != tree->type;
+    for (uint32_t hardware_mode = 0; hardware_mode < hardware_mode_count; hardware_mode++)
+        varies |= hardware_modes >> hardware_mode & 1 && types[(size_t)hardware_mode * slot_count] != tree->type;
     if (!varies)
         return;
     const TargetType **all =
-        ARENA_ARRAY(&inference->target->arena, const TargetType *, mode_count * tree->result_count);
-    for (uint32_t mode = 0; mode < mode_count; mode++)
-        for (uint32_t result = 0; modes >> mode & 1 && result < tree->result_count; result++)
-            all[mode * tree->result_count + result] = types[(size_t)mode * slot_count + result];
+        ARENA_ARRAY(&inference->target->arena, const TargetType *, hardware_mode_count * tree->result_count);
+    for (uint32_t hardware_mode = 0; hardware_mode < hardware_mode_count; hardware_mode++)
+        for (uint32_t result = 0; hardware_modes >> hardware_mode & 1 && result < tree->result_count; result++)
+            all[hardware_mode * tree->result_count + result] = types[(size_t)hardware_mode * slot_count + result];
     tree->all_types = all;
 }
 
@@ -76,16 +77,18 @@ static bool number_fits(int64_t number, uint32_t bits) {
            (number >= -((int64_t)1 << (bits - 1)) && (number < 0 || (uint64_t)number >> bits == 0));
 }
 
-static void finish_number(Inference *inference, Tree *tree, uint32_t modes) {
+static void finish_number(Inference *inference, Tree *tree, uint32_t hardware_modes) {
     bool fits = false;
-    for (uint32_t mode = 0; mode < inference->domains.mode_count; mode++)
-        fits |= modes >> mode & 1 && number_fits(tree->number, tree_type(tree, mode, 0)->element->size);
+    for (uint32_t hardware_mode = 0; hardware_mode < inference->domains.hardware_mode_count; hardware_mode++)
+        fits |= hardware_modes >> hardware_mode & 1 &&
+                number_fits(tree->number, tree_type(tree, hardware_mode, 0)->element->size);
     uint32_t bits = tree->type->element->size;
     if (!fits)
         rule_error(inference, tree->place.location, "constant-too-wide",
                    "%" PRId64 " does not fit in %s, as a signed or an unsigned number", tree->number,
                    tree->type->element->name);
-    else if (!inference->target->is_llvm && bits > 0 && bits < 64 && tree->number >= (int64_t)1 << (bits - 1))
+    else if (inference->policy->sign_extends_numbers && bits > 0 && bits < 64 &&
+             tree->number >= (int64_t)1 << (bits - 1))
         tree->number = (int64_t)((uint64_t)tree->number - ((uint64_t)1 << bits));
 }
 
@@ -93,19 +96,19 @@ uint32_t inference_finish(Inference *inference) {
     if (inference->has_failed)
         return 0;
     Problem *problem = &inference->problem;
-    uint32_t modes = solve_modes(inference);
-    if (!modes) {
+    uint32_t hardware_modes = solve_hardware_modes(inference);
+    if (!hardware_modes) {
         inference->has_failed = true;
         return 0;
     }
     for (SlotId slot = 0; slot < problem->slots.count; slot++) {
         Tree *tree = problem->slots.items[slot].tree;
         if (problem->slots.items[slot].result == 0)
-            write_types(inference, tree, modes);
+            write_types(inference, tree, hardware_modes);
         if (tree->kind == TREE_NUMBER)
-            finish_number(inference, tree, modes);
+            finish_number(inference, tree, hardware_modes);
     }
-    return inference->has_failed ? 0 : modes;
+    return inference->has_failed ? 0 : hardware_modes;
 }
 
 static int64_t output_cost(const Tree *tree) {
@@ -119,7 +122,7 @@ static int64_t output_cost(const Tree *tree) {
 
 void inference_add_pattern(Inference *inference, const Tree *pattern, const Tree *output, uint32_t hardware_modes) {
     const Record *record = inference->record;
-    int64_t added = inference->target->is_llvm ? 0 : field_integer(record, "AddedCost", 0);
+    int64_t added = inference->target->dialect->states_costs ? field_integer(record, "AddedCost", 0) : 0;
     if (added < INT16_MIN || added > UINT16_MAX || output_cost(output) + added < 0) {
         rule_error(inference, field_location(record, "AddedCost"), NULL,
                    "AddedCost must be at most %d, and must not make the rule's cost negative", UINT16_MAX);
@@ -131,24 +134,26 @@ void inference_add_pattern(Inference *inference, const Tree *pattern, const Tree
 }
 
 const TypedRules *rules_infer(Target *target) {
+    static const InferencePolicy *const policies[DIALECT_COUNT] = {[DIALECT_TDC] = &tdc_inference_policy,
+                                                                   [DIALECT_LLVM] = &llvm_inference_policy};
+    const InferencePolicy *policy = policies[target->dialect->id];
     Arena *arena = &target->arena;
     TypedForm *forms = ARENA_ARRAY(arena, TypedForm, target->forms.count);
     TypedInstruction *instructions = ARENA_ARRAY(arena, TypedInstruction, target->instructions.count);
-    Inference inference = {.target = target, .instructions = instructions, .forms = forms};
+    Inference inference = {.target = target, .policy = policy, .instructions = instructions, .forms = forms};
     inference.digests = ARENA_ARRAY(arena, const void *, records_defs(target->records).count);
     inference.pointer_type = target_type(target, records_def(target->records, "iPTR"));
     inference.number_type = target_find_type(target, false, 32, 0);
-    domains_build(&inference.domains, target);
+    domains_build(&inference.domains, target, policy);
     inference.problem.domains = &inference.domains;
 
     for (uint32_t i = 0; i < target->forms.count; i++)
         forms[i] = infer_form(&inference, target->forms.items[i]);
     for (uint32_t i = 0; i < target->instructions.count; i++)
-        instructions[i] =
-            (target->is_llvm ? infer_llvm_instruction : infer_effects)(&inference, target->instructions.items[i]);
+        instructions[i] = policy->infer_instruction(&inference, target->instructions.items[i]);
     RecordList patterns = records_of_class(target->records, "Pattern");
     for (uint32_t i = 0; i < patterns.count; i++)
-        (target->is_llvm ? infer_llvm_pattern : infer_pattern)(&inference, patterns.items[i]);
+        policy->infer_pattern(&inference, patterns.items[i]);
 
     TypedRules rules = {target, instructions, forms, NULL, inference.patterns.count};
     if (rules.pattern_count)
@@ -167,7 +172,7 @@ bool description_build(Description *description, Records *records, Diagnostics *
     uint32_t errors = diagnostics->error_count;
     Target *target = target_build(records, diagnostics);
     *description = (Description){target, target ? rules_infer(target) : NULL};
-    if (target && !target->is_llvm && report_error_count(target) && errors == diagnostics->error_count)
+    if (target && target->dialect->is_complete && report_error_count(target) && errors == diagnostics->error_count)
         report_error(target, target->record, NO_LOCATION, NULL,
                      "the description has errors that were silenced, and cannot be used until they are mended");
     return target && errors == diagnostics->error_count;

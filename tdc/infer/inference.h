@@ -14,8 +14,9 @@ typedef struct {
     uint32_t chosen, count;
 } FragmentChoice;
 
-typedef struct {
+typedef struct Inference {
     Target *target;
+    const InferencePolicy *policy;
     Domains domains;
     Problem problem;
     ARRAY(TypedPattern) patterns;
@@ -85,8 +86,3 @@ void constrain_shared_node(Inference *inference, Tree *tree, bool in_output, Nod
 TypedForm infer_form(Inference *inference, const TargetForm *form);
 TypedInstruction infer_effects(Inference *inference, const TargetInstruction *instruction);
 void infer_pattern(Inference *inference, const Record *record);
-
-// ---- LLVM's descriptions ----
-
-TypedInstruction infer_llvm_instruction(Inference *inference, const TargetInstruction *instruction);
-void infer_llvm_pattern(Inference *inference, const Record *record);

@@ -63,31 +63,33 @@ static void print_effect(Text *out, TypedEffect effect) {
         print_line(out, i ? "  or " : "     ", effect.items[i], 0);
 }
 
-static bool varies_by_mode(const Tree *tree, uint32_t modes) {
-    uint32_t first = (uint32_t)__builtin_ctz(modes);
-    for (uint32_t mode = first; tree->all_types && mode < HARDWARE_MODE_LIMIT; mode++)
-        for (uint32_t i = 0; modes >> mode & 1 && i < tree->result_count; i++)
-            if (tree_type(tree, mode, i) != tree_type(tree, first, i))
+static bool varies_by_hardware_mode(const Tree *tree, uint32_t hardware_modes) {
+    uint32_t first = (uint32_t)__builtin_ctz(hardware_modes);
+    for (uint32_t hardware_mode = first; tree->all_types && hardware_mode < HARDWARE_MODE_LIMIT; hardware_mode++)
+        for (uint32_t i = 0; hardware_modes >> hardware_mode & 1 && i < tree->result_count; i++)
+            if (tree_type(tree, hardware_mode, i) != tree_type(tree, first, i))
                 return true;
     for (uint32_t i = 0; i < tree->child_count; i++)
-        if (varies_by_mode(tree->children[i], modes))
+        if (varies_by_hardware_mode(tree->children[i], hardware_modes))
             return true;
     return false;
 }
 
 static void print_pattern(Text *out, const Target *target, const TypedPattern *pattern) {
-    uint32_t modes = pattern->hardware_modes;
-    bool names_modes =
-        target->is_llvm && ((uint32_t)__builtin_popcount(modes) != target->hardware_modes.count ||
-                            varies_by_mode(pattern->pattern, modes) || varies_by_mode(pattern->output, modes));
+    uint32_t hardware_modes = pattern->hardware_modes;
+    bool names_hardware_modes =
+        target->hardware_modes.count && ((uint32_t)__builtin_popcount(hardware_modes) != target->hardware_modes.count ||
+                                         varies_by_hardware_mode(pattern->pattern, hardware_modes) ||
+                                         varies_by_hardware_mode(pattern->output, hardware_modes));
     print_heading(out, target, pattern->record, pattern->cost, pattern->features);
-    for (uint32_t mode = 0; mode < (names_modes ? target->hardware_modes.count : 1); mode++) {
-        if (!(modes >> mode & 1))
+    for (uint32_t hardware_mode = 0; hardware_mode < (names_hardware_modes ? target->hardware_modes.count : 1);
+         hardware_mode++) {
+        if (!(hardware_modes >> hardware_mode & 1))
             continue;
-        if (names_modes)
-            text_format(out, "  in %s:\n", target->hardware_modes.items[mode]->name->text);
-        print_line(out, "     ", pattern->pattern, mode);
-        print_line(out, "  -> ", pattern->output, mode);
+        if (names_hardware_modes)
+            text_format(out, "  in %s:\n", target->hardware_modes.items[hardware_mode]->name->text);
+        print_line(out, "     ", pattern->pattern, hardware_mode);
+        print_line(out, "  -> ", pattern->output, hardware_mode);
     }
 }
 

@@ -5,7 +5,7 @@
 
 void problem_reset(Problem *problem) {
     problem->slots.count = problem->bounds.count = problem->relations.count = problem->preferences.count = 0;
-    problem->modes = 0;
+    problem->hardware_modes = 0;
 }
 
 void problem_free(Problem *problem) {
@@ -27,7 +27,7 @@ void problem_bound(Problem *problem, SlotId slot, const Domain *domain, Reason r
     if (!domain)
         return;
     ARRAY_PUSH(&problem->bounds, (Constraint){.slot = slot, .domain = domain, .reason = reason});
-    problem->modes |= domain->modes;
+    problem->hardware_modes |= domain->hardware_modes;
 }
 
 void problem_relate(Problem *problem, SlotId slot, Relation relation, SlotId other, Reason reason) {
@@ -130,7 +130,7 @@ static bool apply_preferences(Problem *problem, bool in_output, PreferenceRound 
             continue;
         Allowed wish = {0};
         if (preference->domain)
-            wish = *domain_in_mode(preference->domain, problem->mode);
+            wish = *domain_in_hardware_mode(preference->domain, problem->hardware_mode);
         else
             bitset_add(wish.set.words, type_set_next(&slot->allowed.set, 0));
         if (!try_to_narrow(problem, preference->slot, &wish))
@@ -139,27 +139,17 @@ static bool apply_preferences(Problem *problem, bool in_output, PreferenceRound 
     return true;
 }
 
-// Whether two nodes are uses of one operand. In LLVM, they may be copies of an argument that a fragment's alternatives
-// share.
-static bool are_one_thing(const Problem *problem, const Tree *left, const Tree *right) {
-    if (problem->domains->target->is_llvm)
-        return left->record == right->record && left->place.location == right->place.location &&
-               left->result_count == 1;
-    return left->operand && left->operand == right->operand;
-}
-
-// One cast is enough for an operand that several effects use in the same way.
+// An open slot takes the types that other uses of the same thing have. Each round narrows a slot, or is the last.
 static bool follow_other_uses(Problem *problem) {
     for (uint32_t steps = UINT32_MAX; steps != problem->steps.count;) {
         steps = problem->steps.count;
         for (SlotId id = 0; id < problem->slots.count; id++) {
-            const Tree *tree = problem->slots.items[id].tree;
-            if (!is_open(&problem->slots.items[id]) ||
-                (problem->domains->target->is_llvm && (tree->child_count || problem->slots.items[id].in_output)))
+            const Slot *slot = &problem->slots.items[id];
+            if (!is_open(slot))
                 continue;
             Allowed elsewhere = {0};
             for (SlotId other = 0; other < problem->slots.count; other++)
-                if (are_one_thing(problem, tree, problem->slots.items[other].tree) &&
+                if (problem->domains->policy->may_follow(slot, problem->slots.items[other].tree) &&
                     !is_open(&problem->slots.items[other]))
                     type_set_include(&elsewhere.set, &problem->slots.items[other].allowed.set);
             if (!try_to_narrow(problem, id, &elsewhere))
@@ -169,32 +159,31 @@ static bool follow_other_uses(Problem *problem) {
     return true;
 }
 
-// LLVM considers no other types unless a cast names one. tdc does, so there this only breaks ties.
 static bool narrow_to_held_types(Problem *problem, bool in_output) {
-    bool is_llvm = problem->domains->target->is_llvm;
+    const InferencePolicy *policy = problem->domains->policy;
     for (SlotId id = 0; id < problem->slots.count; id++) {
         const Slot *slot = &problem->slots.items[id];
-        if (slot->in_output != in_output || !is_open(slot) || (is_llvm && is_untouched(slot)))
+        if (slot->in_output != in_output || !is_open(slot) || (policy->drops_untyped_rules && is_untouched(slot)))
             continue;
-        if (!narrow(problem, id, &(Allowed){.set = problem->domains->held}, NULL) && is_llvm)
+        if (!narrow(problem, id, &(Allowed){.set = problem->domains->held}, NULL) && !policy->classes_only_break_ties)
             return false;
     }
     return propagate(problem);
 }
 
 static SolverOutcome settle(Problem *problem, bool in_output) {
-    bool is_llvm = problem->domains->target->is_llvm;
-    if (!find_open(problem, in_output, !is_llvm))
+    bool untouched_counts = !problem->domains->policy->drops_untyped_rules;
+    if (!find_open(problem, in_output, untouched_counts))
         return SOLVED;
     if (!apply_preferences(problem, in_output, PREFER_EARLY) || !follow_other_uses(problem) ||
         !narrow_to_held_types(problem, in_output) || !apply_preferences(problem, in_output, PREFER_LATE) ||
         !follow_other_uses(problem))
         return CONTRADICTORY;
-    return find_open(problem, in_output, !is_llvm) ? AMBIGUOUS : SOLVED;
+    return find_open(problem, in_output, untouched_counts) ? AMBIGUOUS : SOLVED;
 }
 
 SolverOutcome problem_solve(Problem *problem, uint32_t hardware_mode) {
-    problem->mode = hardware_mode;
+    problem->hardware_mode = hardware_mode;
     problem->steps.count = 0;
     for (SlotId id = 0; id < problem->slots.count; id++) {
         problem->slots.items[id].allowed = (Allowed){.set = problem->domains->all};
@@ -202,7 +191,7 @@ SolverOutcome problem_solve(Problem *problem, uint32_t hardware_mode) {
     }
     for (uint32_t i = 0; i < problem->bounds.count; i++) {
         const Constraint *bound = &problem->bounds.items[i];
-        if (!narrow(problem, bound->slot, domain_in_mode(bound->domain, hardware_mode), bound))
+        if (!narrow(problem, bound->slot, domain_in_hardware_mode(bound->domain, hardware_mode), bound))
             return CONTRADICTORY;
     }
     if (!propagate(problem))

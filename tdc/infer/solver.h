@@ -37,7 +37,7 @@ typedef struct {
     const Domain *domain;
 } Preference;
 
-typedef struct {
+typedef struct Slot {
     Allowed allowed;
     uint32_t last_step; // plus one; 0 if there is none
     uint32_t result;
@@ -61,10 +61,10 @@ typedef struct {
     ARRAY(Slot) slots;
     ARRAY(Constraint) bounds, relations; // with and without a domain
     ARRAY(Preference) preferences;
-    uint32_t modes; // a bit for each hardware mode that a domain tells from the default
+    uint32_t hardware_modes; // a bit for each hardware mode that a domain tells from the default
 
     ARRAY(Narrowing) steps;
-    uint32_t mode;
+    uint32_t hardware_mode;
     const Constraint *broken; // after a contradiction; null if no class holds what is left in `culprit`
     SlotId culprit;
 } Problem;
@@ -77,7 +77,7 @@ void problem_bound(Problem *problem, SlotId slot, const Domain *domain, Reason r
 void problem_relate(Problem *problem, SlotId slot, Relation relation, SlotId other, Reason reason);
 void problem_prefer(Problem *problem, SlotId slot, PreferenceRound round, const Domain *domain);
 
-// UNTYPED is for LLVM's descriptions, where a rule is dropped if nothing at all is known of `culprit`.
+// UNTYPED says that nothing at all is known of `culprit`, where the policy drops such rules.
 SolverOutcome problem_solve(Problem *problem, uint32_t hardware_mode);
 const TargetType *problem_type(const Problem *problem, SlotId slot); // after a solution; null for LLVM's iPTR
 

@@ -1,7 +1,7 @@
 // The functions behind the table in lint.c.
 #pragma once
 
-#include "tdc/lint/lint.h"
+#include "tdc/lint/policy.h"
 #include "tdc/target/fields.h"
 #include "tdc/target/report.h"
 
@@ -10,9 +10,11 @@ void check_tied_classes(const Lint *lint);
 void check_register_supply(const Lint *lint);
 void check_printed_operands(const Lint *lint);
 void check_operands_have_effects(const Lint *lint);
+
+// llvm/implicit_uses.c
 void check_implicit_uses(const Lint *lint);
 
-// encodings.c
+// llvm/encodings.c
 void check_encoding_fields(const Lint *lint);
 void check_encoded_operands(const Lint *lint);
 void check_immediate_widths(const Lint *lint);
@@ -24,12 +26,14 @@ void check_same_encodings(const Lint *lint);
 
 // features.c
 void check_rule_features(const Lint *lint);
+bool feature_is_always_true(const Record *feature);
 
 // rule_testing.c
 void check_rules_against_effects(const Lint *lint);
 
 // shadows.c
 void check_shadowed_rules(const Lint *lint);
+const char *advantage_by_cost(const TypedPattern *winner, const TypedPattern *loser); // as tdc's selector chooses
 
 // Whether an instruction is never printed or encoded as it stands.
 static inline bool instruction_is_pseudo(const TargetInstruction *instruction) {

@@ -2,6 +2,7 @@
 #include "tdc/lint/lint.h"
 
 #include "tdc/lint/checks.h"
+#include "tdc/target/dialect.h"
 
 const LintCheck lint_checks[] = {
     // Reported while records are evaluated.
@@ -61,16 +62,25 @@ const LintCheck lint_checks[] = {
 
 const size_t lint_check_count = COUNT_OF(lint_checks);
 
+static const LintPolicy tdc_lint_policy = {
+    .scope = LINT_ON_TDC,
+    .advantage = advantage_by_cost,
+    .how_to_win = "lower its cost",
+};
+
+static const LintPolicy *const policies[DIALECT_COUNT] = {[DIALECT_TDC] = &tdc_lint_policy,
+                                                          [DIALECT_LLVM] = &llvm_lint_policy};
+
 void lint_run(const Description *description, const Selection *selection, bool with_slow_checks,
               Diagnostics *diagnostics) {
     if (!description->rules)
         return;
-    Lint lint = {description->target, description->rules, selection, diagnostics};
-    unsigned vocabulary = lint.target->is_llvm ? LINT_ON_LLVM : LINT_ON_TDC;
+    const LintPolicy *policy = policies[description->target->dialect->id];
+    Lint lint = {description->target, policy, description->rules, selection, diagnostics};
     unsigned excluded = (selection ? 0U : LINT_NEEDS_SELECTION) | (with_slow_checks ? 0U : LINT_IS_SLOW);
     for (size_t i = 0; i < lint_check_count; i++) {
         const LintCheck *check = &lint_checks[i];
-        if (check->run && check->scope & vocabulary && !(check->scope & excluded) &&
+        if (check->run && check->scope & policy->scope && !(check->scope & excluded) &&
             diagnostics_enabled(diagnostics, check->name))
             check->run(&lint);
     }

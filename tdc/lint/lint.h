@@ -5,8 +5,11 @@
 
 #define CHECK_COMPLETENESS "completeness"
 
+typedef struct LintPolicy LintPolicy;
+
 typedef struct {
     const Target *target;
+    const LintPolicy *policy; // see policy.h
     const TypedRules *rules;
     const Selection *selection; // null for LLVM's descriptions, and after an error
     Diagnostics *diagnostics;

@@ -15,13 +15,8 @@ static const TargetClass *fixed_class(const Target *target, const TargetOperand 
     return target_is(target, record, ROLE_CLASS) ? operand->register_class : NULL;
 }
 
-// LLVM's C++ can make a tie between a register and a part of it work.
-static bool classes_overlap(const TargetClass *left, const TargetClass *right) {
-    for (uint32_t i = 0; i < left->members.count; i++)
-        for (uint32_t j = 0; j < right->members.count; j++)
-            if (target_registers_overlap(left->members.items[i], right->members.items[j]))
-                return true;
-    return false;
+static bool is_tie_excused(const LintPolicy *policy, const TargetClass *left, const TargetClass *right) {
+    return policy->excuses_tie && policy->excuses_tie(left, right);
 }
 
 void check_tied_classes(const Lint *lint) {
@@ -34,7 +29,7 @@ void check_tied_classes(const Lint *lint) {
             const TargetClass *left = fixed_class(target, output);
             const TargetClass *right = input ? fixed_class(target, input) : NULL;
             if (left && right && !bitset_intersects(left->member_set, right->member_set, register_words(target)))
-                (target->is_llvm && classes_overlap(left, right) ? report_warning : report_error)(
+                (is_tie_excused(lint->policy, left, right) ? report_warning : report_error)(
                     target, instruction->record, field_location(instruction->record, "Constraints"), "tied-classes",
                     "$%s and $%s are tied, but no register is in both %s and %s; give them one class",
                     output->name->text, input->name->text, left->name, right->name);
@@ -113,11 +108,8 @@ void check_printed_operands(const Lint *lint) {
     const Target *target = lint->target;
     for (uint32_t i = 0; i < target->instructions.count; i++) {
         const TargetInstruction *instruction = target->instructions.items[i];
-        // In LLVM, C++ rewrites these before they are printed.
-        bool is_rewritten = target->is_llvm &&
-                            (instruction_is_pseudo(instruction) || field_flag(instruction->record, "isCodeGenOnly") ||
-                             instruction->signature.piece_count < 2);
-        if (!instruction->is_faulty && !is_rewritten)
+        bool is_excused = lint->policy->excuses_assembly && lint->policy->excuses_assembly(instruction);
+        if (!instruction->is_faulty && !is_excused)
             check_printed(target, instruction->record, &instruction->signature);
     }
     for (uint32_t i = 0; i < target->forms.count; i++)
@@ -154,26 +146,5 @@ void check_operands_have_effects(const Lint *lint) {
         if (!typed->instruction->is_faulty && !typed->instruction->has_side_effects)
             check_mentioned(target, typed->instruction->record, &typed->instruction->signature, typed->effects,
                             typed->effect_count);
-    }
-}
-
-static void check_reads(const Target *target, const TargetInstruction *instruction, const Tree *tree) {
-    bool is_listed = tree->kind != TREE_REGISTER || tree->reg->is_constant;
-    for (uint32_t i = 0; !is_listed && i < instruction->uses.count; i++)
-        is_listed = target_registers_overlap(instruction->uses.items[i], tree->reg);
-    if (!is_listed)
-        report_warning(target, instruction->record, tree->place.location, "implicit-use",
-                       "the pattern reads %s, which is not among the instruction's Uses; add it there",
-                       tree->reg->name);
-    for (uint32_t i = 0; i < tree->child_count; i++)
-        check_reads(target, instruction, tree->children[i]);
-}
-
-void check_implicit_uses(const Lint *lint) {
-    for (uint32_t i = 0; i < lint->rules->pattern_count; i++) {
-        const TypedPattern *pattern = &lint->rules->patterns[i];
-        const TargetInstruction *instruction = target_instruction(lint->target, pattern->record);
-        if (instruction)
-            check_reads(lint->target, instruction, pattern->pattern);
     }
 }

@@ -27,7 +27,7 @@ static uint64_t hash_tree(uint64_t hash, const Tree *tree) {
 }
 
 typedef struct {
-    uint32_t modes;
+    uint32_t hardware_modes;
     NameArray left, right; // of the nodes so far
 } Comparison;
 
@@ -54,9 +54,9 @@ static bool same_tree(Comparison *comparison, const Tree *left, const Tree *righ
         return false;
     ARRAY_PUSH(&comparison->left, left->name);
     ARRAY_PUSH(&comparison->right, right->name);
-    for (uint32_t modes = comparison->modes; modes; modes &= modes - 1)
-        for (uint32_t i = 0, mode = (uint32_t)__builtin_ctz(modes); i < left->result_count; i++)
-            if (tree_type(left, mode, i) != tree_type(right, mode, i))
+    for (uint32_t hardware_modes = comparison->hardware_modes; hardware_modes; hardware_modes &= hardware_modes - 1)
+        for (uint32_t i = 0, hardware_mode = (uint32_t)__builtin_ctz(hardware_modes); i < left->result_count; i++)
+            if (tree_type(left, hardware_mode, i) != tree_type(right, hardware_mode, i))
                 return false;
     for (uint32_t i = 0; i < left->child_count; i++)
         if (!same_tree(comparison, left->children[i], right->children[i]))
@@ -77,7 +77,7 @@ static bool applies_whenever(const TypedPattern *winner, const TypedPattern *los
             return false;
     if (loser->hardware_modes & ~winner->hardware_modes || result_class(winner->output) != result_class(loser->output))
         return false;
-    Comparison comparison = {.modes = loser->hardware_modes};
+    Comparison comparison = {.hardware_modes = loser->hardware_modes};
     bool is_same = same_tree(&comparison, winner->pattern, loser->pattern);
     ARRAY_FREE(&comparison.left);
     ARRAY_FREE(&comparison.right);
@@ -85,35 +85,6 @@ static bool applies_whenever(const TypedPattern *winner, const TypedPattern *los
 }
 
 // ---- Which is preferred ----
-
-// The sum of a field over the instructions of an output.
-static int64_t total(const Tree *tree, const char *field) {
-    int64_t sum = tree->kind == TREE_INSTRUCTION ? field_integer(tree->record, field, 0) : 0;
-    for (uint32_t i = 0; i < tree->child_count; i++)
-        sum += total(tree->children[i], field);
-    return sum;
-}
-
-// What decides for the winner in LLVM, or NULL if it is not the winner.
-static const char *llvm_advantage(const TypedPattern *winner, const TypedPattern *loser) {
-    enum { INSERTER_COST = 10 };
-    // GlobalISel has only the loser.
-    if (field_flag(winner->record, "GISelShouldIgnore") && !field_flag(loser->record, "GISelShouldIgnore"))
-        return NULL;
-    int64_t complexity =
-        field_integer(winner->record, "AddedComplexity", 0) - field_integer(loser->record, "AddedComplexity", 0);
-    if (complexity)
-        return complexity > 0 ? "has a higher AddedComplexity" : NULL;
-    int64_t cost =
-        winner->cost - loser->cost +
-        INSERTER_COST * (total(winner->output, "usesCustomInserter") - total(loser->output, "usesCustomInserter"));
-    if (cost)
-        return cost < 0 ? "costs less" : NULL;
-    int64_t size = total(winner->output, "CodeSize") - total(loser->output, "CodeSize");
-    if (size)
-        return size < 0 ? "has a smaller CodeSize" : NULL;
-    return winner->record->index < loser->record->index ? "comes first" : NULL;
-}
 
 // Whether an output costs just what its instructions do, wherever it is used: it leaves its value in an output operand,
 // has no constant to select in turn, and ties, clobbers and aligns nothing.
@@ -137,7 +108,7 @@ static bool is_plain(const Tree *tree) {
     return true;
 }
 
-static const char *own_advantage(const TypedPattern *winner, const TypedPattern *loser) {
+const char *advantage_by_cost(const TypedPattern *winner, const TypedPattern *loser) {
     const Value *guard = field_dag(winner->record, "Guard");
     bool is_guarded = guard && (guard->count || !record_is_named(value_as_def(dag_operator(guard)), "all"));
     if (is_guarded || winner->output->kind != TREE_INSTRUCTION || loser->output->kind != TREE_INSTRUCTION ||
@@ -177,13 +148,13 @@ static const char *output_title(const Tree *output) {
                                                                          : "no instruction";
 }
 
-static const Contender *find_winner(const Target *target, const Map *by_hash, const Contender *loser,
+static const Contender *find_winner(const Lint *lint, const Map *by_hash, const Contender *loser,
                                     const char **advantage) {
     for (const Contender *other = map_get(by_hash, hash_tree(0, loser->rule.pattern)); other;
          other = other->next_alike) {
         if (other->rule.record == loser->rule.record || !applies_whenever(&other->rule, &loser->rule))
             continue;
-        *advantage = (target->is_llvm ? llvm_advantage : own_advantage)(&other->rule, &loser->rule);
+        *advantage = lint->policy->advantage(&other->rule, &loser->rule);
         if (*advantage)
             return other;
     }
@@ -191,21 +162,21 @@ static const Contender *find_winner(const Target *target, const Map *by_hash, co
 }
 
 // The alternatives of one record lie together. It is reported if all of them lose.
-static void report_losers(const Target *target, const Contenders *contenders, uint32_t first_pattern,
-                          const Map *by_hash) {
+static void report_losers(const Lint *lint, const Contenders *contenders, uint32_t first_pattern, const Map *by_hash) {
+    const Target *target = lint->target;
     const Contender *end = contenders->items + contenders->count;
     for (const Contender *loser = contenders->items + first_pattern, *next = NULL; loser < end; loser = next) {
         const char *advantage = NULL;
-        const Contender *winner = find_winner(target, by_hash, loser, &advantage);
+        const Contender *winner = find_winner(lint, by_hash, loser, &advantage);
         for (next = loser + 1; next < end && next->rule.record == loser->rule.record; next++)
-            if (winner && !find_winner(target, by_hash, next, &(const char *){NULL}))
+            if (winner && !find_winner(lint, by_hash, next, &(const char *){NULL}))
                 winner = NULL;
         if (winner &&
             report_warning(
                 target, loser->rule.record, NO_LOCATION, "shadowed-rule",
                 "the rule that selects %s can never win: another, for %s, matches the same and %s; remove it, or %s",
                 output_title(loser->rule.output), output_title(winner->rule.output), advantage,
-                target->is_llvm ? "raise its AddedComplexity" : "lower its cost"))
+                lint->policy->how_to_win))
             diagnostics_note(target->diagnostics, winner->rule.record->place, "the rule that wins is here");
     }
 }
@@ -227,7 +198,7 @@ void check_shadowed_rules(const Lint *lint) {
         map_put(&by_hash, hash, &contenders.items[i]);
     }
     if (contenders.count)
-        report_losers(target, &contenders, first_pattern, &by_hash);
+        report_losers(lint, &contenders, first_pattern, &by_hash);
     map_free(&by_hash);
     ARRAY_FREE(&contenders);
     arena_free(&arena);

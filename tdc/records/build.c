@@ -74,7 +74,7 @@ static Value *named(Evaluator *evaluator, ValueKind kind, const Type *type, cons
 }
 
 const Value *value_string(Evaluator *evaluator, const Name *text) {
-    ARRAY_RESERVE(&evaluator->strings, (size_t)text->id + 1);
+    ARRAY_ENSURE_CAPACITY(&evaluator->strings, (size_t)text->id + 1);
     const Value **slot = &evaluator->strings.items[text->id];
     if (!*slot)
         *slot = named(evaluator, VALUE_STRING, evaluator->string_type, text);

@@ -23,7 +23,7 @@ static void add_def(Evaluator *evaluator, Record *record) {
     evaluator_charge(evaluator, 64 + size / 2);
     record->index = evaluator->defs.count;
     ARRAY_PUSH(&evaluator->defs, record);
-    ARRAY_RESERVE(&evaluator->defs_by_name, (size_t)record->name->id + 1);
+    ARRAY_ENSURE_CAPACITY(&evaluator->defs_by_name, (size_t)record->name->id + 1);
     evaluator->defs_by_name.items[record->name->id] = record;
 }
 

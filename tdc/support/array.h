@@ -21,16 +21,18 @@
 // Returns storage for at least `wanted` items, with the old ones kept and the new ones zeroed.
 void *array_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 
+// Makes the first `total` items exist, whatever the count, for an array that is used as a table. New ones are zero.
 // NOLINTBEGIN(bugprone-sizeof-expression): the items may well be pointers
-#define ARRAY_RESERVE(array, wanted)                                                                                   \
-    ((size_t)(wanted) > (array)->capacity                                                                              \
+#define ARRAY_ENSURE_CAPACITY(array, total)                                                                            \
+    ((size_t)(total) > (array)->capacity                                                                               \
          ? (void)((array)->items =                                                                                     \
-                      array_grow((void *)(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))        \
+                      array_grow((void *)(array)->items, &(array)->capacity, (total), sizeof *(array)->items))         \
          : (void)0)
 // NOLINTEND(bugprone-sizeof-expression)
+// Makes room for `more` items after those that there are.
+#define ARRAY_RESERVE(array, more) ARRAY_ENSURE_CAPACITY((array), (size_t)(array)->count + (more))
 #define ARRAY_PUSH(array, ...)                                                                                         \
-    (ARRAY_RESERVE((array), (size_t)(array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),               \
-     (void)(array)->count++)
+    (ARRAY_RESERVE((array), 1), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 #define ARRAY_POP(array) ((array)->items[--(array)->count])
 #define ARRAY_LAST(array) ((array)->items[(array)->count - 1])
 #define ARRAY_FREE(array)                                                                                              \

@@ -63,7 +63,7 @@ static const char *read_reference(const Splitter *splitter, const char *text, Ta
         piece->modifier = arena_string(&target->arena, end + 1, modifier_length);
         end += 1 + modifier_length;
     }
-    if ((is_braced && *end != '}') || (!length && !(target->is_llvm && piece->modifier))) {
+    if ((is_braced && *end != '}') || (!length && !(target->dialect->has_printer_directives && piece->modifier))) {
         ASSEMBLY_ERROR(splitter,
                        "in an assembly string, write $name, ${name} or ${name:modifier}, and $$ for a dollar sign");
         return end;
@@ -72,7 +72,7 @@ static const char *read_reference(const Splitter *splitter, const char *text, Ta
     if (length && !piece->operand &&
         ASSEMBLY_ERROR(splitter, "the assembly string names $%.*s, which is not an operand", (int)length, name))
         report_suggest_operand(target, splitter->signature, name, length);
-    if (piece->operand && piece->modifier && !target->is_llvm)
+    if (piece->operand && piece->modifier && target->dialect->states_operand_kinds)
         resolve_modifier(splitter, piece);
     return end + is_braced;
 }
@@ -89,7 +89,7 @@ void signature_read_assembly(Target *target, const Record *record, TargetSignatu
     TargetPiece piece = {.text = out};
     while (*next) {
         if (*next != '$' || next[1] == '$') {
-            next += *next == '$' || (target->is_llvm && *next == '\\' && next[1] == '$');
+            next += *next == '$' || (target->dialect->has_printer_directives && *next == '\\' && next[1] == '$');
             *out++ = *next++;
             continue;
         }

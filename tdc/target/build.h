@@ -3,6 +3,7 @@
 
 #include "tdc/support/array.h"
 #include "tdc/support/map.h"
+#include "tdc/target/dialect.h"
 #include "tdc/target/fields.h"
 #include "tdc/target/report.h"
 #include "tdc/target/target.h"

@@ -24,7 +24,7 @@ static void read_types(Target *target, TargetClass *class) {
     class->types.items = types;
     for (uint32_t i = 0; i < list->count; i++) {
         const TargetType *type = target_type(target, value_as_def(list->items[i]));
-        if (!target->is_llvm && (!type || (!type->size && type != target->untyped_type)))
+        if (target->dialect->states_bit_layout && (!type || (!type->size && type != target->untyped_type)))
             report_error(target, class->record, NO_LOCATION, check,
                          "a class holds types that have a size, or `untyped`");
         else if (type && !target_class_holds(class, type))
@@ -80,7 +80,7 @@ static void read_class(Target *target, TargetClass *class) {
     int64_t alignment = field_integer(record, "Alignment", 0);
     class->alignment = (uint32_t)alignment;
     read_types(target, class);
-    if (target->is_llvm)
+    if (!target->dialect->states_bit_layout)
         return;
     read_places(target, class);
     if (!class->members.count && errors == report_error_count(target))
@@ -151,7 +151,7 @@ void classes_find_references(Target *target) {
     free(search.seen);
 
     // A class that is not used can do no harm, whatever it says.
-    for (uint32_t i = 0; !target->is_llvm && i < target->classes.count; i++)
+    for (uint32_t i = 0; target->dialect->states_bit_layout && i < target->classes.count; i++)
         if (target->classes.items[i]->is_referenced)
             check_members_hold_types(target, target->classes.items[i]);
 }

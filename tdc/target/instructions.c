@@ -33,6 +33,19 @@ static int64_t read_amount(const Target *target, const Record *record, const cha
     return least;
 }
 
+static void read_cost_and_size(const Target *target, const Record *record, TargetSignature *signature) {
+    if (!target->dialect->states_costs) {
+        signature->cost = 1;
+        signature->size = field_integer(record, "Size", 0);
+        return;
+    }
+    signature->cost = read_amount(target, record, "Cost", 0);
+    signature->size = read_amount(target, record, "Size", 0);
+    const Value *bits = record_get(record, target_is(target, record, ROLE_FORM) ? "Extension" : "Inst");
+    if (!signature->size && bits && bits->kind == VALUE_BITS)
+        signature->size = bits->count / CHAR_BIT;
+}
+
 static void read_signature(Target *target, const Record *record, TargetSignature *signature) {
     uint32_t errors = report_error_count(target);
     signature_read_operands(target, record, signature);
@@ -42,11 +55,7 @@ static void read_signature(Target *target, const Record *record, TargetSignature
         signature_read_assembly(target, record, signature);
     }
     signature->features = target_read_features(target, record);
-    signature->cost = target->is_llvm ? 1 : read_amount(target, record, "Cost", 0);
-    signature->size = target->is_llvm ? field_integer(record, "Size", 0) : read_amount(target, record, "Size", 0);
-    const Value *bits = record_get(record, target_is(target, record, ROLE_FORM) ? "Extension" : "Inst");
-    if (!target->is_llvm && !signature->size && bits && bits->kind == VALUE_BITS)
-        signature->size = bits->count / CHAR_BIT;
+    read_cost_and_size(target, record, signature);
 }
 
 static TargetRegisterList read_registers(Target *target, const Record *record, const char *field) {
@@ -60,7 +69,7 @@ static void read_instruction(Target *target, TargetInstruction *instruction) {
     read_signature(target, record, &instruction->signature);
     instruction->defs = read_registers(target, record, "Defs");
     instruction->uses = read_registers(target, record, "Uses");
-    instruction->alignment = target->is_llvm ? 1 : read_amount(target, record, "Alignment", 1);
+    instruction->alignment = target->dialect->states_costs ? read_amount(target, record, "Alignment", 1) : 1;
     if (instruction->alignment & (instruction->alignment - 1))
         report_error(target, record, field_location(record, "Alignment"), NULL, "Alignment must be a power of two");
     instruction->has_side_effects = field_flag(record, "hasSideEffects");
@@ -137,7 +146,7 @@ static void read_modes(Target *target) {
 }
 
 void instructions_build(Target *target) {
-    if (!target->is_llvm)
+    if (target->dialect->states_operand_kinds)
         read_modes(target);
     RecordList records = records_of_class(target->records, "Instruction");
     TargetInstruction **instructions =

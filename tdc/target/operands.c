@@ -52,49 +52,26 @@ bool target_describe_operand(const Target *target, const Record *record, TargetO
     return true;
 }
 
-// `names` is the dag of `(memory base:$b, offset:$o):$address`, or null.
-static void read_parts(Target *target, TargetOperand *operand, const Value *names) {
-    const Value *info =
-        target_is(target, operand->record, ROLE_OPERAND) ? field_dag(operand->record, "MIOperandInfo") : NULL;
-    if (!info || !info->count)
-        return;
-    TargetOperand *parts = ARENA_ARRAY(&target->arena, TargetOperand, info->count);
-    operand->parts = parts;
-    operand->part_count = info->count;
-    operand->names_its_parts = names && names->count == info->count;
-    for (uint32_t i = 0; i < info->count; i++) {
-        const Name *name = operand->names_its_parts ? dag_argument_name(names, i) : NULL;
-        parts[i] = (TargetOperand){.index = operand->index,
-                                   .name = name ? name : dag_argument_name(info, i),
-                                   .place = operand->place,
-                                   .is_output = operand->is_output};
-        target_describe_operand(target, value_as_def(info->items[i]), &parts[i]);
-    }
-}
-
 // What is wrong with the operand, or NULL.
 static const char *read_operand(Target *target, const TargetSignature *signature, const Value *value,
                                 TargetOperand *operand) {
-    const Value *part_names = target->is_llvm && value->kind == VALUE_DAG ? value : NULL;
-    bool is_operand = target_describe_operand(target, value_as_def(part_names ? dag_operator(value) : value), operand);
-    if (!is_operand || (!target->is_llvm && operand->kind == TARGET_OPERAND_OTHER))
-        return target->is_llvm ? "must be a register class or an Operand"
-                               : "must be a register class, an Immediate, a Symbol, a Label or an OperandMode";
+    const char *fault = target->dialect->read_operand(target, value, operand);
+    if (fault)
+        return fault;
     if (!operand->name)
         return "needs a name, as in GPR:$name";
     if (target_find_operand(signature, operand->name))
         return "has the name of an earlier one";
-    if (!target->is_llvm && operand->is_output && operand->kind != TARGET_OPERAND_REGISTER)
+    if (target->dialect->states_operand_kinds && operand->is_output && operand->kind != TARGET_OPERAND_REGISTER)
         return "is an output, so it must be a register class";
-    if (target->is_llvm)
-        read_parts(target, operand, part_names);
     return NULL;
 }
 
 static void read_list(Target *target, const Record *record, const Value *list, bool is_output,
                       TargetSignature *signature) {
+    const char *variadic_marker = target->dialect->variadic_marker;
     for (uint32_t i = 0; list && i < list->count; i++) {
-        if (target->is_llvm && record_is_named(value_as_def(list->items[i]), "variable_ops")) {
+        if (variadic_marker && record_is_named(value_as_def(list->items[i]), variadic_marker)) {
             signature->is_variadic = true;
             continue;
         }
@@ -198,7 +175,7 @@ static void tie(const ConstraintReader *reader, TargetOperand *left, TargetOpera
                          right->name->text, left->is_output ? "outputs" : "inputs");
     else if ((left->tied_to && left->tied_to != right) || (right->tied_to && right->tied_to != left))
         CONSTRAINT_ERROR(reader, "$%s is tied twice", (left->tied_to ? left : right)->name->text);
-    else if (!reader->target->is_llvm && left->kind != right->kind)
+    else if (reader->target->dialect->states_operand_kinds && left->kind != right->kind)
         CONSTRAINT_ERROR(reader, "only registers can be tied, and $%s is not one",
                          (left->is_output ? right : left)->name->text);
     else {
@@ -213,7 +190,7 @@ static bool read_constraint(ConstraintReader *reader) {
     if (!left)
         return false;
     if (clobbers) {
-        if (!left->is_output && !reader->target->is_llvm)
+        if (!left->is_output && reader->target->dialect->states_operand_kinds)
             CONSTRAINT_ERROR(reader, "only an output can be an early clobber, and $%s is an input", left->name->text);
         left->is_early_clobber = true;
         return true;

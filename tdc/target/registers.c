@@ -37,7 +37,7 @@ static void read_indices(Target *target) {
         int64_t size = field_integer(record, "Size", -1);
         int64_t offset = field_integer(record, "Offset", -1);
         if (size < 1 || size > REGISTER_SIZE_LIMIT || offset < 0 || offset > REGISTER_SIZE_LIMIT) {
-            if (!target->is_llvm) // where -1 stands for "unknown"
+            if (target->dialect->states_bit_layout) // LLVM writes -1 for "unknown"
                 report_error(target, record, NO_LOCATION, "register-parts",
                              "the size must be from 1 to %d, and the offset from 0 to %d", REGISTER_SIZE_LIMIT,
                              REGISTER_SIZE_LIMIT);
@@ -60,13 +60,13 @@ static bool same_bits(const TargetIndex *left, const TargetIndex *right) {
     return left->size == right->size && left->offset == right->offset && left->clears_rest == right->clears_rest;
 }
 
-// LLVM's descriptions often leave offsets out, so there they say nothing of which indices are the same.
+// Two indices for the same bits are one index, but only where offsets can be trusted: LLVM's are often left out.
 static const TargetIndex *index_for_composition(Target *target, const TargetIndex *outer, const TargetIndex *inner) {
     assert(outer && inner);
     TargetIndex wanted = {.size = inner->size,
                           .offset = outer->offset + inner->offset,
                           .clears_rest = outer->clears_rest && inner->clears_rest};
-    if (!target->is_llvm) {
+    if (target->dialect->states_bit_layout) {
         if (same_bits(inner, &wanted))
             return inner;
         // A part may be all of its register under another name, and then needs an index of its own.
@@ -115,7 +115,7 @@ static void add_inner_part(Target *target, const TargetRegister *reg, PartArray 
     for (uint32_t i = 0; i < parts->count; i++) {
         if (parts->items[i].index != index)
             continue;
-        if (parts->items[i].reg != inner.reg && !target->is_llvm)
+        if (parts->items[i].reg != inner.reg && target->dialect->states_bit_layout)
             report_error(target, reg->record, NO_LOCATION, "register-parts", "both %s and %s would be its part %s",
                          parts->items[i].reg->name, inner.reg->name, index->name);
         return;
@@ -130,7 +130,7 @@ static uint32_t part_end(const TargetPart *part) {
 static bool is_covered(const Target *target, const TargetRegister *reg) {
     if (!reg->direct_part_count || reg->is_tuple)
         return reg->direct_part_count != 0;
-    if (target->is_llvm)
+    if (!target->dialect->states_bit_layout)
         return field_flag(reg->record, "CoveredBySubRegs");
     // Each round moves `covered` to the end of a part, or is the last.
     for (uint32_t covered = 0; covered < reg->size;) {
@@ -191,7 +191,7 @@ static void finish_register(Target *target, TargetRegister *reg, PartArray *part
     reg->direct_part_count = parts->count;
     for (uint32_t i = 0; i < reg->direct_part_count; i++) {
         TargetPart outer = parts->items[i];
-        if (!target->is_llvm)
+        if (target->dialect->states_bit_layout)
             check_direct_part(target, reg, parts, i);
         if (outer.index->offset + outer.index->size > reach)
             reach = outer.index->offset + outer.index->size;
@@ -260,7 +260,7 @@ static void read_register(Target *target, TargetRegister *reg) {
     reg->assembly_name = field_string(record, "AsmName");
     reg->is_constant = field_flag(record, "isConstant");
     reg->is_reserved = reg->is_constant || field_flag(record, "isReserved");
-    if (!target->is_llvm) {
+    if (target->dialect->states_bit_layout) {
         reg->type = target_type(target, field_def(record, "Type"));
         if (!reg->type || (!reg->type->size && reg->type != target->untyped_type)) {
             report_error(target, record, NO_LOCATION, "register-parts",

@@ -16,7 +16,7 @@ static void evaluate(const SetEvaluator *evaluator, const Value *set, Location l
 
 // Makes `registers` the set that is_marked tests.
 static void mark(TargetLookup *lookup, const TargetRegister *const *registers, uint32_t count) {
-    ARRAY_RESERVE(&lookup->marks, lookup->registers.count);
+    ARRAY_ENSURE_CAPACITY(&lookup->marks, lookup->registers.count);
     lookup->mark++;
     for (uint32_t i = 0; i < count; i++)
         lookup->marks.items[registers[i]->id] = lookup->mark;

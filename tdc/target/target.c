@@ -4,39 +4,13 @@
 #include "tdc/support/memory.h"
 #include "tdc/target/build.h"
 
-typedef enum { IN_TDC = 1, IN_LLVM = 2, IN_BOTH = IN_TDC | IN_LLVM } Vocabulary;
-
-// A name means nothing outside its vocabulary: LLVM's targets have classes of their own called Form and Immediate.
-static const struct {
-    const char *class;
-    Role role;
-    Vocabulary vocabulary;
-} role_classes[] = {
-    {"ValueType", ROLE_TYPE, IN_BOTH},
-    {"SubRegIndex", ROLE_INDEX, IN_BOTH},
-    {"Register", ROLE_REGISTER, IN_BOTH},
-    {"RegisterTuples", ROLE_TUPLES, IN_BOTH},
-    {"RegisterClass", ROLE_CLASS, IN_BOTH},
-    {"Operand", ROLE_OPERAND, IN_BOTH},
-    {"Instruction", ROLE_INSTRUCTION, IN_BOTH},
-    {"SDNode", ROLE_NODE, IN_BOTH},
-    {"PatFrags", ROLE_FRAGMENT, IN_BOTH},
-    {"Transform", ROLE_TRANSFORM, IN_TDC},
-    {"Immediate", ROLE_IMMEDIATE, IN_TDC},
-    {"Symbol", ROLE_SYMBOL, IN_TDC},
-    {"Label", ROLE_LABEL, IN_TDC},
-    {"OperandMode", ROLE_MODE, IN_TDC},
-    {"Form", ROLE_FORM, IN_TDC},
-    {"SDNodeXForm", ROLE_TRANSFORM, IN_LLVM},
-    {"HwModeSelect", ROLE_BY_HARDWARE_MODE, IN_LLVM},
-    {"RegClassByHwMode", ROLE_CLASS_BY_MODE, IN_LLVM},
-    {"RegisterOperand", ROLE_REGISTER_OPERAND, IN_LLVM},
-    {"PointerLikeRegClass", ROLE_POINTER_CLASS, IN_LLVM},
-    {"unknown_class", ROLE_UNKNOWN_OPERAND, IN_LLVM},
-    {"OperandWithDefaultOps", ROLE_HAS_DEFAULT, IN_LLVM},
-    {"Intrinsic", ROLE_INTRINSIC, IN_LLVM},
-    {"ComplexPattern", ROLE_COMPLEX, IN_LLVM},
-    {"CondCode", ROLE_CONDITION_CODE, IN_LLVM},
+// The classes that both dialects have.
+static const RoleClass shared_role_classes[] = {
+    {"ValueType", ROLE_TYPE},          {"SubRegIndex", ROLE_INDEX},
+    {"Register", ROLE_REGISTER},       {"RegisterTuples", ROLE_TUPLES},
+    {"RegisterClass", ROLE_CLASS},     {"Operand", ROLE_OPERAND},
+    {"Instruction", ROLE_INSTRUCTION}, {"SDNode", ROLE_NODE},
+    {"PatFrags", ROLE_FRAGMENT},       {0},
 };
 
 // A def stands for one object of the model at most.
@@ -45,27 +19,29 @@ enum {
         ROLE_TYPE | ROLE_INDEX | ROLE_REGISTER | ROLE_TUPLES | ROLE_CLASS | ROLE_INSTRUCTION | ROLE_MODE | ROLE_FORM
 };
 
+static bool assign_roles_of(Target *target, uint32_t *roles, const RoleClass *classes) {
+    for (const RoleClass *entry = classes; entry->class; entry++) {
+        RecordList members = records_of_class(target->records, entry->class);
+        for (uint32_t i = 0; i < members.count; i++) {
+            const Record *member = members.items[i];
+            if (entry->role & ROLE_OBJECT && roles[member->index] & ROLE_OBJECT) {
+                report_error(target, member, NO_LOCATION, NULL,
+                             "it cannot be a %s as well as another part of the machine", entry->class);
+                return false;
+            }
+            roles[member->index] |= entry->role;
+        }
+    }
+    return true;
+}
+
 static bool assign_roles(Target *target) {
     RecordList defs = records_defs(target->records);
     uint32_t *roles = ARENA_ARRAY(&target->arena, uint32_t, defs.count);
     target->roles = roles;
     target->lookup->objects = ARENA_ARRAY(&target->arena, void *, defs.count);
-    for (size_t i = 0; i < COUNT_OF(role_classes); i++) {
-        if (!(role_classes[i].vocabulary & (target->is_llvm ? IN_LLVM : IN_TDC)))
-            continue;
-        Role role = role_classes[i].role;
-        RecordList members = records_of_class(target->records, role_classes[i].class);
-        for (uint32_t j = 0; j < members.count; j++) {
-            const Record *member = members.items[j];
-            if (role & ROLE_OBJECT && roles[member->index] & ROLE_OBJECT) {
-                report_error(target, member, NO_LOCATION, NULL,
-                             "it cannot be a %s as well as another part of the machine", role_classes[i].class);
-                return false;
-            }
-            roles[member->index] |= role;
-        }
-    }
-    return true;
+    return assign_roles_of(target, roles, shared_role_classes) &&
+           assign_roles_of(target, roles, target->dialect->role_classes);
 }
 
 static const Record *find_target_record(Records *records, Diagnostics *diagnostics) {
@@ -94,12 +70,11 @@ Target *target_build(Records *records, Diagnostics *diagnostics) {
     target->records = records;
     target->diagnostics = diagnostics;
     target->record = record;
-    target->is_llvm = !record_get(record, "DataAddressType");
-    target->name = target->is_llvm ? record->name->text : field_string(record, "Name");
+    target->dialect = record_get(record, "DataAddressType") ? &tdc_dialect : &llvm_dialect;
     target->big_endian = field_flag(record, "BigEndian");
     target->features = records_of_class(records, "Predicate");
     target->lookup = ARENA_NEW(&target->arena, TargetLookup);
-    if (!assign_roles(target) || !types_build(target)) {
+    if (!assign_roles(target) || !types_build(target) || !target->dialect->read_target(target)) {
         target_free(target);
         return NULL;
     }

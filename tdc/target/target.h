@@ -20,7 +20,7 @@
 
 // ---- Types ----
 
-// LLVM's descriptions may give a type for each hardware mode. Mode 0 is the default, and the only one in tdc's own.
+// LLVM's descriptions may give a type for each hardware mode. The first is the default; tdc's have no other.
 enum { TARGET_TYPE_LIMIT = 319, HARDWARE_MODE_LIMIT = 32 };
 
 typedef struct TargetType {
@@ -198,7 +198,7 @@ typedef enum {
     ROLE_FORM = 1 << 14,
     // LLVM's
     ROLE_BY_HARDWARE_MODE = 1 << 15,
-    ROLE_CLASS_BY_MODE = 1 << 16,
+    ROLE_CLASS_BY_HARDWARE_MODE = 1 << 16,
     ROLE_REGISTER_OPERAND = 1 << 17,
     ROLE_POINTER_CLASS = 1 << 18,
     ROLE_UNKNOWN_OPERAND = 1 << 19,
@@ -207,16 +207,17 @@ typedef enum {
     ROLE_COMPLEX = 1 << 22,
     ROLE_CONDITION_CODE = 1 << 23,
 
-    ROLE_ANY_CLASS = ROLE_CLASS | ROLE_CLASS_BY_MODE | ROLE_REGISTER_OPERAND,
+    ROLE_ANY_CLASS = ROLE_CLASS | ROLE_CLASS_BY_HARDWARE_MODE | ROLE_REGISTER_OPERAND,
 } Role;
 
+typedef struct Dialect Dialect;
 typedef struct TargetLookup TargetLookup;
 
 typedef struct {
     Records *records;
     Diagnostics *diagnostics;
-    bool is_llvm;         // built on LLVM's Target.td, not on tdc's
-    const Record *record; // the Target
+    const Dialect *dialect; // see dialect.h
+    const Record *record;   // the Target
     const char *name;
     bool big_endian;
     const TargetType *pointer_type, *data_address_type, *code_address_type; // null in LLVM's descriptions
@@ -256,9 +257,10 @@ const TargetMode *target_mode(const Target *target, const Record *record);
 const TargetForm *target_form(const Target *target, const Record *record);
 const TargetInstruction *target_instruction(const Target *target, const Record *record);
 
-// What a HwModeSelect chooses in a mode, or else in the default mode, or else NULL. Any other record is itself.
+// What a HwModeSelect chooses in a hardware mode, or else in the default one, or else NULL. Any other record is
+// itself.
 const Record *target_select(const Target *target, const Record *record, uint32_t hardware_mode);
-uint32_t target_modes_named(const Target *target, const Record *record); // a bit for each mode that it lists
+uint32_t target_hardware_modes_named(const Target *target, const Record *record); // a bit for each that it lists
 
 // The scalar (`lanes` is 0) or vector type with such elements, or NULL.
 const TargetType *target_find_type(const Target *target, bool is_float, uint32_t element_size, uint32_t lanes);

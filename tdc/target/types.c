@@ -7,28 +7,28 @@ enum { ELEMENT_SIZE_LIMIT = 0xFFFF, LANE_LIMIT = 0x3FFF };
 const Record *target_select(const Target *target, const Record *record, uint32_t hardware_mode) {
     if (!target_is(target, record, ROLE_BY_HARDWARE_MODE))
         return record;
-    const Value *modes = field_list(record, "Modes");
+    const Value *listed = field_list(record, "Modes");
     const Value *objects = field_list(record, "Objects");
     const Record *fallback = NULL;
-    for (uint32_t i = 0; i < modes->count && i < objects->count; i++) {
-        const Record *mode = value_as_def(modes->items[i]);
-        if (mode == target->hardware_modes.items[hardware_mode])
+    for (uint32_t i = 0; i < listed->count && i < objects->count; i++) {
+        const Record *entry = value_as_def(listed->items[i]);
+        if (entry == target->hardware_modes.items[hardware_mode])
             return value_as_def(objects->items[i]);
-        if (mode == target->hardware_modes.items[0])
+        if (entry == target->hardware_modes.items[0])
             fallback = value_as_def(objects->items[i]);
     }
     return fallback;
 }
 
-uint32_t target_modes_named(const Target *target, const Record *record) {
+uint32_t target_hardware_modes_named(const Target *target, const Record *record) {
     if (!target_is(target, record, ROLE_BY_HARDWARE_MODE))
         return 0;
-    const Value *modes = field_list(record, "Modes");
+    const Value *listed = field_list(record, "Modes");
     uint32_t named = 0;
-    for (uint32_t i = 0; i < modes->count; i++)
-        for (uint32_t mode = 0; mode < target->hardware_modes.count; mode++)
-            if (target->hardware_modes.items[mode] == value_as_def(modes->items[i]))
-                named |= 1U << mode;
+    for (uint32_t i = 0; i < listed->count; i++)
+        for (uint32_t hardware_mode = 0; hardware_mode < target->hardware_modes.count; hardware_mode++)
+            if (target->hardware_modes.items[hardware_mode] == value_as_def(listed->items[i]))
+                named |= 1U << hardware_mode;
     return named;
 }
 
@@ -39,18 +39,6 @@ const TargetType *target_find_type(const Target *target, bool is_float, uint32_t
             type->lanes == lanes && !type->is_scalable)
             return type;
     }
-    return NULL;
-}
-
-static const TargetType *find_equal(const Target *target, const TargetType *wanted) {
-    if (!target->is_llvm)
-        return wanted->size ? target_find_type(target, wanted->is_float, wanted->element->size, wanted->lanes) : NULL;
-    // A PtrValueType repeats the name of its integer.
-    const Value *name = record_get(wanted->record, "LLVMName");
-    for (uint32_t i = 0; name && i < target->types.count; i++)
-        if (target->types.items[i]->size == wanted->size &&
-            value_as_string(record_get(target->types.items[i]->record, "LLVMName")) == value_as_string(name))
-            return target->types.items[i];
     return NULL;
 }
 
@@ -93,7 +81,7 @@ static bool read_types(Target *target) {
         const TargetType *type = read_type(target, record);
         if (!type)
             return false;
-        const TargetType *equal = find_equal(target, type);
+        const TargetType *equal = target->dialect->find_same_type(target, type);
         if (!equal && target->types.count == TARGET_TYPE_LIMIT) {
             report_error(target, record, NO_LOCATION, NULL, "a description may have %d types at most",
                          TARGET_TYPE_LIMIT);
@@ -106,19 +94,11 @@ static bool read_types(Target *target) {
     return true;
 }
 
-static const TargetType *read_address_type(Target *target, const char *field) {
-    const TargetType *type = target_type(target, field_def(target->record, field));
-    if (type && type->is_integer && !type->lanes && type->size)
-        return type;
-    report_error(target, target->record, field_location(target->record, field), NULL,
-                 "%s must be an integer type, such as i32", field);
-    return NULL;
-}
-
 bool types_build(Target *target) {
     Records *records = target->records;
-    if (target->is_llvm)
-        target->hardware_modes = records_of_class(records, "HwMode");
+    const char *hardware_mode_class = target->dialect->hardware_mode_class;
+    if (hardware_mode_class)
+        target->hardware_modes = records_of_class(records, hardware_mode_class);
     if (target->hardware_modes.count > HARDWARE_MODE_LIMIT) {
         report_error(target, target->hardware_modes.items[HARDWARE_MODE_LIMIT], NO_LOCATION, NULL,
                      "a description may have %d hardware modes at most", HARDWARE_MODE_LIMIT);
@@ -130,18 +110,11 @@ bool types_build(Target *target) {
     target->untyped_type = target_type(target, records_def(records, "untyped"));
     const Record *pointer = records_def(records, "iPTR");
     if (!target->other_type || !target->untyped_type || !target_type(target, pointer) ||
-        (target->is_llvm && !target->hardware_modes.count)) {
+        (hardware_mode_class && !target->hardware_modes.count)) {
         report_error(
             target, target->record, NO_LOCATION, NULL,
             "this Target is from neither \"tdc/Target.td\" nor \"llvm/Target/Target.td\"; include one of them");
         return false;
     }
-    if (target->is_llvm)
-        return true;
-    if (!(target->pointer_type = read_address_type(target, "PointerType")) ||
-        !(target->data_address_type = read_address_type(target, "DataAddressType")) ||
-        !(target->code_address_type = read_address_type(target, "CodeAddressType")))
-        return false;
-    target->lookup->objects[pointer->index] = (void *)target->data_address_type;
     return true;
 }

@@ -2,12 +2,13 @@
 #include "backends/tables/tables.h"
 #include "description.h"
 #include "tdc/lint/lint.h"
+#include "tdc/target/dialect.h"
 
 static void generate(Records *records, Diagnostics *diagnostics) {
     Description description;
     Selection *selection = NULL;
     Text text = {0};
-    if (description_build(&description, records, diagnostics) && !description.target->is_llvm) {
+    if (description_build(&description, records, diagnostics) && description.target->dialect->is_complete) {
         rules_print(&text, description.rules);
         selection = selection_build(description.rules, diagnostics);
     }

@@ -14,6 +14,10 @@ typedef struct {
     const Tree *root;
 } Side;
 
+// From rules.c, for policy.c.
+TypedInstruction infer_llvm_instruction(Inference *inference, const TargetInstruction *instruction);
+void infer_llvm_pattern(Inference *inference, const Record *record);
+
 // From nodes.c, for rules.c.
 void llvm_constrain_node(const Side *side, Tree *tree);
 bool llvm_has_default(const Target *target, const TargetOperand *operand);

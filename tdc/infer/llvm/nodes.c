@@ -66,7 +66,7 @@ const Domain *llvm_implicit_types(Inference *inference, const TargetInstruction 
 }
 
 static bool is_one_type(const Domain *domain) {
-    return domain && !domain->modes && !type_set_has_several(&domain->by_mode[0].set);
+    return domain && !domain->hardware_modes && !type_set_has_several(&domain->by_hardware_mode[0].set);
 }
 
 void llvm_constrain_results(Inference *inference, Tree *tree) {

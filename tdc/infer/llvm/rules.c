@@ -8,7 +8,7 @@ static void note_second_type(Inference *inference, const TargetRegister *reg) {
     TypeSet seen = {0};
     for (uint32_t i = 0; i < target->classes.count; i++) {
         const TargetClass *class = target->classes.items[i];
-        const Allowed *types = domain_in_mode(domain_of_record(&inference->domains, class->record), 0);
+        const Allowed *types = domain_in_hardware_mode(domain_of_record(&inference->domains, class->record), 0);
         if (!target_class_has(class, reg) || bitset_is_subset(types->set.words, seen.words, TYPE_SET_WORDS))
             continue;
         type_set_include(&seen, &types->set);
@@ -35,7 +35,7 @@ static bool lost_result_to_second_type(Inference *inference, const Tree *output)
     if (output->kind != TREE_INSTRUCTION || inference->alternatives.items[0]->result_count <= output->result_count)
         return false;
     const Domain *types = llvm_implicit_types(inference, output->instruction);
-    return types && type_set_has_several(&types->by_mode[0].set);
+    return types && type_set_has_several(&types->by_hardware_mode[0].set);
 }
 
 static bool is_unused(const Tree *tree) {
@@ -70,9 +70,9 @@ static void finish_rule(Inference *inference, const Tree *output) {
         if (outcome == UNTYPED)
             return;
     }
-    uint32_t modes = inference_finish(inference);
-    for (uint32_t i = 0; modes && i < inference->alternatives.count; i++)
-        inference_add_pattern(inference, inference->alternatives.items[i], output, modes);
+    uint32_t hardware_modes = inference_finish(inference);
+    for (uint32_t i = 0; hardware_modes && i < inference->alternatives.count; i++)
+        inference_add_pattern(inference, inference->alternatives.items[i], output, hardware_modes);
 }
 
 static void constrain_alternatives(Inference *inference) {

@@ -29,8 +29,10 @@ Test(array, keeps_its_items_as_it_grows) {
     ARRAY(uint32_t) numbers = {0};
     for (uint32_t i = 0; i < 1000; i++)
         ARRAY_PUSH(&numbers, i * 3);
-    ARRAY_RESERVE(&numbers, 5000);
+    ARRAY_ENSURE_CAPACITY(&numbers, 5000);
     cr_assert_eq(numbers.items[4999], 0);
+    ARRAY_RESERVE(&numbers, 4500);
+    cr_assert_geq(numbers.capacity, 5500);
     for (uint32_t i = 1000; i-- > 0;)
         cr_assert_eq(ARRAY_POP(&numbers), i * 3);
     ARRAY_FREE(&numbers);
