@@ -5,7 +5,9 @@
 #include "assemble/assembler.h"
 #include "emit/data.h"
 #include "emit/print.h"
+#include "link/image.h"
 #include "passes.h"
+#include "read/read.h"
 #include "simulate/simulate.h"
 
 #include <stdlib.h>
@@ -28,6 +30,7 @@ Cg *cg_new(const Machine *machine) {
     Context *context = &cg->context;
     context->machine = machine;
     context->module_arena.failure = context->function_arena.failure = context->pass_arena.failure = &context->failure;
+    context->worker_arena.failure = &context->failure;
     cg->assembly.failure = cg->image.failure = cg->observer.text.failure = &context->failure;
     return cg;
 }
@@ -36,6 +39,7 @@ void cg_free(Cg *cg) {
     if (!cg)
         return;
     cg_arena_release(&cg->context.module_arena);
+    cg_arena_release(&cg->context.worker_arena);
     cg_arena_release(&cg->context.function_arena);
     cg_arena_release(&cg->context.pass_arena);
     cg_text_release(&cg->assembly);
@@ -51,9 +55,11 @@ const char *cg_error(const Cg *cg) {
 // Keeps only the machine and the arenas' storage.
 static void forget_program(Context *context) {
     cg_arena_reset(&context->module_arena);
+    cg_arena_reset(&context->worker_arena);
     cg_arena_reset(&context->function_arena);
     *context = (Context){.machine = context->machine,
                          .module_arena = context->module_arena,
+                         .worker_arena = context->worker_arena,
                          .function_arena = context->function_arena,
                          .pass_arena = context->pass_arena};
 }
@@ -216,7 +222,7 @@ static void make_image(Cg *cg, const CgSource *sources, size_t source_count, CgO
         write_assembly(cg, &options);
         cg_assembler_read(assembler, NULL, cg->assembly.bytes, cg->assembly.length - 1);
     }
-    Image image = cg_assembler_place(assembler, regions);
+    Image image = cg_image_place(assembler, regions);
     format->write(&cg->image, &image);
     cg->assembly.length = 0;
     cg_image_write_map(&cg->assembly, &image);

@@ -3,12 +3,14 @@
 #include "passes.h"
 
 #include "emit/finish.h"
+#include "ir/additions.h"
 #include "lower/lower.h"
 #include "promote/arrays.h"
+#include "read/read.h"
 
 #include <inttypes.h>
 
-static Code *compile_function(Context *context, SymbolId symbol) {
+CompiledFunction cg_passes_compile_function(Context *context, SymbolId symbol) {
     Function *function = cg_function_read(context, symbol);
     cg_observe_function(context->observer, context, STAGE_READ, function);
 
@@ -20,6 +22,19 @@ static Code *compile_function(Context *context, SymbolId symbol) {
 
     Code *code = cg_finish_function(context, function);
     cg_observe_code(context->observer, context, STAGE_FINISH, code);
+    return (CompiledFunction){code, context->additions};
+}
+
+const Code *cg_passes_merge(Context *context, CompiledFunction compiled) {
+    Code *code = compiled.code;
+    if (!compiled.additions->symbols.count && !compiled.additions->unused_labels.count)
+        return code;
+    const SymbolId *merged = cg_additions_merge(context, compiled.additions);
+    for (uint32_t i = 0; i < code->operands.count; i++)
+        if (code->operands.items[i].kind == CODE_SYMBOL)
+            code->operands.items[i].id = additions_merged_id(merged, code->operands.items[i].id);
+    for (uint32_t i = 0; i < code->labels.count; i++)
+        code->labels.items[i].symbol = additions_merged_id(merged, code->labels.items[i].symbol);
     return code;
 }
 
@@ -99,7 +114,7 @@ Reached cg_passes_compile(Context *context, bool only_reached, CodeConsumer *con
             continue;
         }
         context->failure.file = symbol->file;
-        const Code *code = compile_function(context, id);
+        const Code *code = cg_passes_merge(context, cg_passes_compile_function(context, id));
         reach_from_code(context, &reached, code);
         consume(consumer, code);
         cg_arena_reset(&context->function_arena);

@@ -4,7 +4,9 @@
 #define TESTS_IR_READING_H
 
 #include "invariants.h"
+#include "ir/additions.h"
 #include "promote/promote.h"
+#include "read/read.h"
 
 typedef struct {
     Machine machine;
@@ -21,12 +23,13 @@ static inline Context *reading_start(Reading *reading, uint8_t pointer_bits, boo
                                  .lowering = &no_lowering,
                                  .calls = &no_calls};
     *context = (Context){.machine = &reading->machine};
-    context->module_arena.failure = context->function_arena.failure = &context->failure;
+    context->module_arena.failure = context->worker_arena.failure = context->function_arena.failure = &context->failure;
     return context;
 }
 
 static inline void reading_end(Context *context) {
     cg_arena_release(&context->module_arena);
+    cg_arena_release(&context->worker_arena);
     cg_arena_release(&context->function_arena);
 }
 
@@ -40,6 +43,7 @@ static inline uint32_t reading_check_functions(Context *context) {
         check_invariants(context, function);
         cg_promote_objects(context, function);
         check_invariants(context, function);
+        cg_additions_merge(context, context->additions);
         cg_arena_reset(&context->function_arena);
         count++;
     }

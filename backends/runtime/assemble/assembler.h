@@ -1,10 +1,11 @@
-// The assembler and linker. Each file is read into statements, which gather in sections by name. Placing them then
-// gives each an address, and only after that is any expression computed for good.
+// The assembler. Each file is read into statements, which gather in sections by name. link/ then gives each statement
+// an address, and only after that does an expression that names a label have its final value.
 #ifndef CG_ASSEMBLE_ASSEMBLER_H
 #define CG_ASSEMBLE_ASSEMBLER_H
 
 #include "assemble/encode.h"
-#include "link/image.h"
+#include "machine/context.h"
+#include "support/name_table.h"
 
 #define ENTRY_NAME "_start"
 
@@ -74,6 +75,8 @@ typedef enum {
     SECTION_KIND_COUNT
 } SectionKind;
 
+enum { NO_SECTION = UINT32_MAX };
+
 typedef struct {
     const char *name;
     SectionKind kind;
@@ -91,11 +94,13 @@ typedef struct {
 
 typedef enum { BINDING_LOCAL, BINDING_GLOBAL, BINDING_WEAK } SymbolBinding;
 
+typedef enum { ASM_LABEL, ASM_OBJECT, ASM_FUNCTION } AsmSymbolKind; // numbered as in ELF
+
 // Each file has its own for each name. Linking points those that are not local at the definition.
 struct AsmSymbol {
     const char *name;
     SymbolBinding binding;
-    ImageSymbolKind kind;
+    AsmSymbolKind kind;
     const AsmStatement *mark; // where it is defined, or NULL
     const AsmSection *section;
     TermId value; // 0 for a label
@@ -210,9 +215,5 @@ void cg_instruction_read(Assembler *assembler, Cursor line);
 // size. If there is none it gives 0, or with `must_fit` an error.
 uint32_t cg_instruction_assemble(Assembler *assembler, const AsmStatement *statement, bool must_fit, uint8_t *bytes);
 enum { LONGEST_INSTRUCTION = 3 * MAXIMUM_ENCODING_BYTES };
-
-// ---- place.c ----
-
-Image cg_assembler_place(Assembler *assembler, Regions regions);
 
 #endif

@@ -268,7 +268,7 @@ static void add_common(Assembler *assembler, Arguments arguments) {
     cg_assembler_define(assembler, symbol, 0);
     symbol->size_mark = cg_assembler_add(assembler, STATEMENT_ZEROS, amount(assembler, symbol->size, UINT32_MAX));
     symbol->binding = BINDING_WEAK;
-    symbol->kind = IMAGE_OBJECT;
+    symbol->kind = ASM_OBJECT;
     assembler->section = before;
 }
 
@@ -281,7 +281,7 @@ static void set_size(Assembler *assembler, Arguments arguments) {
     symbol->size_mark = cg_assembler_add(assembler, STATEMENT_MARK, 0);
 }
 
-static void set_kind(Assembler *assembler, Cursor name, ImageSymbolKind kind) {
+static void set_kind(Assembler *assembler, Cursor name, AsmSymbolKind kind) {
     if (!cg_scan_is_finished(&name))
         read_symbol(assembler, name)->kind = kind;
 }
@@ -311,8 +311,8 @@ static void obey(Assembler *assembler, uint32_t meaning, Arguments arguments) {
         break;
     }
     case SYNTAX_COMMON: add_common(assembler, arguments); break;
-    case SYNTAX_FUNCTION_START: set_kind(assembler, name, IMAGE_FUNCTION); break;
-    case SYNTAX_DATA_START: set_kind(assembler, name, IMAGE_OBJECT); break;
+    case SYNTAX_FUNCTION_START: set_kind(assembler, name, ASM_FUNCTION); break;
+    case SYNTAX_DATA_START: set_kind(assembler, name, ASM_OBJECT); break;
     case SYNTAX_FUNCTION_END:
     case SYNTAX_DATA_END: set_size(assembler, arguments); break;
 

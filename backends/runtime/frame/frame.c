@@ -135,7 +135,7 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
     constant.value = bits_sign_extend((uint64_t)guess.value, type_bits(address.type));
     NodeId base_id = cg_function_add_node(context, function, base, NULL, 0);
     guess.constant = cg_function_add_node(context, function, constant, NULL, 0);
-    Node sum = {.op = OP_ADD, .type = address.type, .detail = 1, .line = address.line};
+    Node sum = {.op = OP_ADD, .type = address.type, .flags = NODE_INVARIANT, .line = address.line};
     sum.first_operand = function->operands.count;
     sum.operand_count = 2;
     ARRAY_PUSH(&context->function_arena, function->operands, base_id);

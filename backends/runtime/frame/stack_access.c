@@ -169,7 +169,7 @@ static const FrameCache *frame_cache(Context *context) {
     const Machine *machine = context->machine;
     if (context->frame_cache)
         return context->frame_cache;
-    FrameCache *cache = context->frame_cache = ARENA_NEW(&context->module_arena, FrameCache, 1);
+    FrameCache *cache = context->frame_cache = ARENA_NEW(&context->worker_arena, FrameCache, 1);
     for (uint32_t opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
         const InstructionInfo *info = &machine->instructions[opcode];
         if (!info->effects || !info->effects[0] || !info->effects[1] || info->effects[2] ||
@@ -180,7 +180,7 @@ static const FrameCache *frame_cache(Context *context) {
         StackInstruction found = {.opcode = (Opcode)opcode};
         if (match_stack_instruction(machine, info, first, second, &found) ||
             match_stack_instruction(machine, info, second, first, &found))
-            ARRAY_PUSH(&context->module_arena, cache->stack_instructions, found);
+            ARRAY_PUSH(&context->worker_arena, cache->stack_instructions, found);
     }
     return cache;
 }

@@ -22,6 +22,10 @@ typedef enum {
     NODE_EXACT = 1 << 4,        // a division or right shift that leaves no remainder
     NODE_DISJOINT = 1 << 5,     // an `or` that is also an `add`
     NODE_NOT_NEGATIVE = 1 << 6, // a `zext` that is also a `sext`
+    // The node has the same value all through the function, as a constant has, and so belongs to no block: the selector
+    // repeats it in each user, or makes it once before a loop. It marks a stack object's address, as a frame register
+    // plus a constant, and the load of a pooled constant that a loop needs.
+    NODE_INVARIANT = 1 << 7,
 } NodeFlag;
 
 // clang-format off
@@ -150,9 +154,6 @@ NodeId cg_function_add_node(Context *context, Function *function, Node node, con
 // Moves each node whose entry in `anchors` is not 0 to just before that node, which must itself stay. Nodes with one
 // anchor keep their order. All nodes are renumbered, and deleted ones are dropped.
 void cg_function_move_nodes(Context *context, Function *function, const NodeId *anchors);
-
-// Reads and verifies the body of a defined function, and runs cg_flow_analyse on it.
-Function *cg_function_read(Context *context, SymbolId symbol);
 
 // Finds the predecessors, order, dominators, loops and frequencies. An unreachable block is no one's predecessor,
 // though a phi may still name it. The blocks of a loop are consecutive in the order, its header first. A loop with

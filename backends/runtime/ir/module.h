@@ -1,9 +1,13 @@
 // The program being compiled: the symbols of one or more IR files, linked by name. A function's body stays text until
 // its turn comes, so only one function is in memory at a time.
+//
+// The module is read-only while a function is being compiled. The symbols that a function needs besides wait in its
+// Additions until it is finished: see ir/additions.h.
 #ifndef CG_IR_MODULE_H
 #define CG_IR_MODULE_H
 
 #include "machine/context.h"
+#include "support/name_table.h"
 
 typedef uint32_t SymbolId; // 0 is "none"
 
@@ -58,23 +62,56 @@ typedef struct {
 typedef struct Module {
     ARRAY(Symbol) symbols;
     ARRAY(Structor) constructors, destructors;
-    struct ModuleIndex *index; // the reader's own: names, types, attribute groups
+    NameTable names;           // to the SymbolId
+    NameTable shared;          // from the key of an addition that was merged, to the SymbolId
+    uint32_t last_suffix;      // of the names that were made unique
+    struct ModuleIndex *index; // the reader's own
 } Module;
 
+// The symbols that compiling one function has made. Their ids start at FIRST_ADDED_SYMBOL.
+typedef struct Additions {
+    ARRAY(Symbol) symbols;
+    ARRAY(Span) keys;              // for each symbol; empty unless other functions may share it
+    NameTable by_key;              // to the SymbolId
+    ARRAY(SymbolId) unused_labels; // of the module or added: no jump in the function goes to them
+} Additions;
+
+#define FIRST_ADDED_SYMBOL ((SymbolId)1 << 31)
+
+// A symbol of the module, or one that the function being compiled has added.
 static inline Symbol *module_symbol(const Context *context, SymbolId id) {
-    return &context->module->symbols.items[id];
+    return id < FIRST_ADDED_SYMBOL ? &context->module->symbols.items[id]
+                                   : &context->additions->symbols.items[id - FIRST_ADDED_SYMBOL];
 }
 
-// Adds an IR file to the module, which the first call creates. `text` ends with a NUL and outlives the module.
-void cg_module_read(Context *context, const char *file, const char *text, size_t length);
+static inline bool symbol_is_visible(const Symbol *symbol) {
+    return symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_PRIVATE;
+}
 
-// The visible symbol of that name, or 0.
+// Something that the compiler made: a constant, a jump table or a label.
+static inline Symbol symbol_private(SymbolKind kind, const char *name) {
+    return (Symbol){.name = name, .kind = kind, .linkage = LINKAGE_PRIVATE, .defined = true, .local = true};
+}
+
+// The symbol of that name, or 0. The first finds only those that other files can see.
 SymbolId cg_module_find(const Context *context, const char *name);
+SymbolId cg_module_find_any(const Context *context, const char *name);
 
-// The same, but declares a function if there is none: for library routines.
+// ---- Changes: only while files are read, and while additions are merged. Names are not copied. ----
+
+void cg_module_create(Context *context);
+
+// No symbol may have the name yet.
+SymbolId cg_module_add(Context *context, Symbol symbol);
+void cg_module_rename(Context *context, SymbolId id, const char *name);
+
+// The stem with a number, such as "table.3", which no symbol has.
+const char *cg_module_unique_name(Context *context, const char *stem);
+
+// The symbol of that name. If there is none, this declares a function, with a copy of the name.
 SymbolId cg_module_routine(Context *context, const char *name);
 
-// A new private, local, defined symbol with a unique name that starts with `stem`: a constant, a jump table or a label.
+// A symbol_private with a unique name that starts with `stem`.
 SymbolId cg_module_add_private(Context *context, SymbolKind kind, const char *stem);
 
 #endif

@@ -61,7 +61,8 @@ static const PhysicalRegister *operand_registers(const Function *function, const
 }
 
 static void print_node(const FunctionPrinter *printer, NodeId id) {
-    static const char *const flag_names[] = {"volatile", "atomic", "nsw", "nuw", "exact", "disjoint", "nneg"};
+    static const char *const flag_names[] = {"volatile", "atomic",   "nsw",  "nuw",
+                                             "exact",    "disjoint", "nneg", "invariant"};
     const Function *function = printer->function;
     const Node *node = function_node(function, id);
     CgText *text = printer->text;

@@ -86,7 +86,7 @@ static bool are_alike(const AccessEffect *a, const AccessEffect *b) {
 
 static struct PairCache *find_pairs(Context *context) {
     const Machine *machine = context->machine;
-    struct PairCache *cache = ARENA_NEW(&context->module_arena, struct PairCache, 1);
+    struct PairCache *cache = ARENA_NEW(&context->worker_arena, struct PairCache, 1);
     for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
         const InstructionInfo *info = &machine->instructions[opcode];
         if (info->operand_count != 4 || !has_only_effects(info, 2) || !context_has_features(context, info->features))
@@ -94,11 +94,11 @@ static struct PairCache *find_pairs(Context *context) {
         Pair pair = {opcode, read_transfer(machine, info, 0), read_transfer(machine, info, 1)};
         if (are_alike(&pair.low, &pair.high) && pair.low.base == pair.high.base && pair.low.offset != NO_OPERAND &&
             pair.low.offset == pair.high.offset && pair.high.added - pair.low.added == type_bytes(pair.low.memory_type))
-            ARRAY_PUSH(&context->module_arena, cache->pairs, pair);
+            ARRAY_PUSH(&context->worker_arena, cache->pairs, pair);
     }
     if (!cache->pairs.count)
         return cache;
-    cache->singles = ARENA_NEW(&context->module_arena, AccessEffect, machine->instruction_count);
+    cache->singles = ARENA_NEW(&context->worker_arena, AccessEffect, machine->instruction_count);
     for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++)
         if (has_only_effects(&machine->instructions[opcode], 1))
             cache->singles[opcode] = read_transfer(machine, &machine->instructions[opcode], 0);

@@ -314,7 +314,7 @@ static void read_symbols(ElfReader *reader, const SectionHeader *table) {
         uint64_t section = get(reader, 2);
         symbol.value |= get(reader, wide);
         symbol.size |= get(reader, wide);
-        if (*symbol.name && kind <= IMAGE_FUNCTION && section && section < FIRST_SPECIAL_INDEX)
+        if (*symbol.name && kind <= ASM_FUNCTION && section && section < FIRST_SPECIAL_INDEX)
             ARRAY_PUSH(&reader->image->context->module_arena, reader->image->symbols, symbol);
     }
 }

@@ -1,5 +1,5 @@
 // The files that hold only bytes and their addresses: flat binary, Intel HEX and Verilog's $readmemh.
-#include "assemble/assembler.h"
+#include "link/image.h"
 
 #include "support/bits.h"
 

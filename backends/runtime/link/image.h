@@ -1,9 +1,8 @@
-// A program with its addresses settled: what the assembler makes, and what the file formats hold.
+// A program with its addresses settled: what linking makes, and what the file formats hold.
 #ifndef CG_LINK_IMAGE_H
 #define CG_LINK_IMAGE_H
 
-#include "machine/context.h"
-#include "read/lexer.h"
+#include "assemble/assembler.h"
 #include "support/text.h"
 
 // Of all of an image's bytes, and of a flat binary with its gaps.
@@ -18,14 +17,11 @@ typedef struct {
     bool executable, writable;
 } ImageSection;
 
-typedef enum { IMAGE_LABEL, IMAGE_OBJECT, IMAGE_FUNCTION } ImageSymbolKind; // numbered as in ELF
-enum { NO_SECTION = UINT32_MAX };
-
 typedef struct {
     const char *name;
     uint64_t value, size;
     uint32_t section; // or NO_SECTION
-    ImageSymbolKind kind;
+    AsmSymbolKind kind;
     bool global;
 } ImageSymbol;
 
@@ -54,6 +50,11 @@ const MemoryRegion *cg_region_holding(const Regions *regions, const char *conten
 
 // Where a flat binary starts: the lowest region into which anything is loaded.
 uint64_t cg_regions_origin(const Regions *regions);
+
+// ---- place.c ----
+
+// Gives an address to all that the assembler has read, and encodes it.
+Image cg_image_place(Assembler *assembler, Regions regions);
 
 // ---- formats.c ----
 

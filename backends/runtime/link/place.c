@@ -1,6 +1,6 @@
 // Gives each statement an address. Every instruction starts at its shortest; one whose operands do not fit then grows,
 // which moves others, until nothing changes. None ever shrinks, so this ends.
-#include "assemble/assembler.h"
+#include "link/image.h"
 
 #include "support/bits.h"
 
@@ -292,7 +292,7 @@ static uint64_t find_entry(const Image *image) {
     return found->value;
 }
 
-Image cg_assembler_place(Assembler *assembler, Regions regions) {
+Image cg_image_place(Assembler *assembler, Regions regions) {
     Placer *placer = ARENA_NEW(assembler->arena, Placer, 1);
     *placer = (Placer){.assembler = assembler, .image = {.context = assembler->context, .regions = regions}};
     placer->image.used = ARENA_NEW(assembler->arena, uint64_t, regions.count);

@@ -1,5 +1,5 @@
 // The ranges of memory that an image may fill, from the description or the command line.
-#include "assemble/assembler.h"
+#include "link/image.h"
 
 #include "support/bits.h"
 

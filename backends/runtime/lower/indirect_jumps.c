@@ -1,5 +1,6 @@
 #include "lower/indirect_jumps.h"
 
+#include "ir/additions.h"
 #include "lower/builder/blocks.h"
 #include "lower/legalise/build.h"
 
@@ -15,7 +16,7 @@ SymbolId cg_indirect_jump_label(Builder *builder, BlockId target) {
     BlockId landing = landing_for(builder, target);
     Block *block = &builder->output->blocks.items[landing];
     if (!block->label) {
-        block->label = cg_module_add_private(builder->context, SYMBOL_LABEL, "case");
+        block->label = cg_additions_private(builder->context, SYMBOL_LABEL, "case");
         module_symbol(builder->context, block->label)->target = builder->input->symbol;
     }
     return block->label;

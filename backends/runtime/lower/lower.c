@@ -2,6 +2,7 @@
 // node to the builder.
 #include "lower/lower.h"
 
+#include "ir/additions.h"
 #include "lower/abi/calls.h"
 #include "lower/addresses.h"
 #include "lower/atomics.h"
@@ -306,7 +307,7 @@ static void finish_unreached(const Lowering *lowering) {
             end_as_unreachable(builder);
         }
         if (block->label && !lowering->label_is_placed[id])
-            module_symbol(builder->context, block->label)->kind = SYMBOL_ALIAS;
+            cg_additions_leave_unused(builder->context, block->label);
     }
 }
 

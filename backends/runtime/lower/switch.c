@@ -2,6 +2,7 @@
 // A binary search then chooses among these clusters.
 #include "lower/switch.h"
 
+#include "ir/additions.h"
 #include "lower/builder/blocks.h"
 #include "lower/indirect_jumps.h"
 #include "lower/legalise/inputs.h"
@@ -191,15 +192,15 @@ static void build_bit_tests(const Switch *state, const CaseCluster *cluster, int
 
 static SymbolId make_table(Builder *builder, const BlockId *targets, uint32_t count, uint32_t entry_size) {
     Context *context = builder->context;
-    SymbolId table = cg_module_add_private(context, SYMBOL_DATA, "table");
+    SymbolId table = cg_additions_private(context, SYMBOL_DATA, "table");
     bool relative = builder->machine->calls->jump_tables == JUMP_TABLES_RELATIVE;
-    ARRAY_RESERVE(&context->module_arena, module_symbol(context, table)->fixups, count);
+    ARRAY_RESERVE(builder->arena, module_symbol(context, table)->fixups, count);
     for (uint32_t i = 0; i < count; i++) {
         DataFixup entry = {.offset = (uint64_t)i * entry_size,
                            .symbol = cg_indirect_jump_label(builder, targets[i]),
                            .relative_to = relative ? table : 0,
                            .size = (uint8_t)entry_size};
-        ARRAY_PUSH(&context->module_arena, module_symbol(context, table)->fixups, entry);
+        ARRAY_PUSH(builder->arena, module_symbol(context, table)->fixups, entry);
     }
     Symbol *symbol = module_symbol(context, table);
     symbol->constant = true;

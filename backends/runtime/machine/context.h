@@ -16,12 +16,15 @@ typedef struct Context {
     Failure failure;
 
     CgArena module_arena;   // lives as long as the program being compiled
+    CgArena worker_arena;   // as long, but for what this context alone uses: the caches below
     CgArena function_arena; // emptied after each function
     CgArena pass_arena;     // for what the selector alone needs, so that the passes after it can have the memory
     struct Module *module;
-    struct Observer *observer; // NULL if no one watches the passes
+    struct Additions *additions; // the symbols that the function being compiled has made
+    struct Observer *observer;   // NULL if no one watches the passes
 
-    // What a pass derives from the tables once. Each is made on first use, in the module arena.
+    // What a pass derives from the tables once. Each is made on first use, in the worker arena.
+    struct ReadingCache *reading_cache;
     struct LoweringCache *lowering_cache;
     struct SelectionCache *selection_cache;
     struct AllocationCache *allocation_cache;

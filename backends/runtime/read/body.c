@@ -167,9 +167,9 @@ static void resolve_names(IrReader *reader) {
     }
 }
 
-static void label_blocks(IrReader *reader, const FunctionSource *source) {
-    for (uint32_t i = 0; i < source->addressed.count; i++) {
-        const AddressedBlock *addressed = &source->addressed.items[i];
+static void label_blocks(IrReader *reader, const AddressedBlocks *blocks) {
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        const AddressedBlock *addressed = &blocks->items[i];
         LocalId id = mention(reader, &addressed->name);
         const LocalEntry *local = &reader->body->locals.items[id];
         if (local->value.type != reader->types->label || local->block == 0)
@@ -264,7 +264,8 @@ static void place_phi_constants(IrReader *reader) {
 void cg_body_finish(IrReader *reader, const FunctionSource *source) {
     Function *function = reader->composer.function;
     resolve_names(reader);
-    label_blocks(reader, source);
+    label_blocks(reader, &source->addressed);
+    label_blocks(reader, &reader->addressed);
     cg_flow_analyse(reader->context, function);
     verify_uses(reader);
     if (reader->body->phi_count)

@@ -1,6 +1,8 @@
 // Reads a function's header and blocks straight into nodes. Phis and branches are here, since they name blocks.
 #include "read/body.h"
 
+#include "ir/additions.h"
+#include "read/read.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -365,6 +367,7 @@ Function *cg_function_read(Context *context, SymbolId symbol) {
     const FunctionSource *source = module_symbol(context, symbol)->source;
     IrReader reader;
     Body body;
+    cg_additions_start(context);
     cg_reader_start(&reader, context, source->file, source->start, symbol);
     cg_body_start(&reader, &body, source->line_count);
     reader.attributes = source->attributes;

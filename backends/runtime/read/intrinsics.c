@@ -1,6 +1,7 @@
 // Replaces a call of an intrinsic by operators, by a call of the C library, or by nothing.
 #include "read/intrinsics.h"
 
+#include "ir/additions.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ NodeId cg_intrinsic_call_routine(IrReader *reader, const char *name, ValueType r
     Composer *composer = &reader->composer;
     ValueType address = compose_address_type(composer);
     NodeId all[1 + MAXIMUM_INTRINSIC_ARGUMENTS] = {
-        cg_compose_leaf(composer, OP_SYMBOL, address, cg_module_routine(reader->context, name), 0)};
+        cg_compose_leaf(composer, OP_SYMBOL, address, cg_additions_routine(reader->context, name), 0)};
     Parameter *parameters = ARENA_NEW(reader->arena, Parameter, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         ValueType type = compose_type_of(composer, operands[i]);

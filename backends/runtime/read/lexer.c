@@ -15,16 +15,6 @@ static bool is_letter(char character) {
     return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
 }
 
-uint32_t cg_hexadecimal_digit(char character) {
-    if (is_digit(character))
-        return (uint32_t)(character - '0');
-    return is_letter(character) && (character | 0x20) <= 'f' ? (uint32_t)((character | 0x20) - 'a' + 10) : 16;
-}
-
-bool cg_span_is(Span span, const char *string) {
-    return span.length == strlen(string) && memcmp(span.text, string, span.length) == 0;
-}
-
 const char *cg_word_spelling(TokenKind word) {
     return spellings[word - TOKEN_WORD - 1].text;
 }

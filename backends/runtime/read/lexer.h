@@ -118,13 +118,6 @@ typedef struct {
 void cg_lexicon_fill(Lexicon *lexicon);
 const char *cg_word_spelling(TokenKind word);
 
-// The value of a hexadecimal digit, or 16.
-uint32_t cg_hexadecimal_digit(char character);
-bool cg_span_is(Span span, const char *string);
-
-// For "%.*s" in a message.
-#define SPAN_ARGUMENTS(span) (int)((span).length < 200 ? (span).length : 200), (span).text
-
 void cg_lexer_seek(Lexer *lexer, TextPlace place);
 void cg_lexer_advance(Lexer *lexer);
 

@@ -1,6 +1,7 @@
 // Adds a file to the module. IR may use anything before it is defined, so the first step only skims: it reads types and
 // attribute groups, links each symbol by name, and notes where the rest of it is. The second step goes back to the
 // initialisers and the headers of functions. Bodies are left for cg_function_read.
+#include "read/read.h"
 #include "read/reader.h"
 
 #include <inttypes.h>
@@ -366,9 +367,18 @@ static void finish_symbols(Skimmer *skimmer) {
     }
 }
 
+static void start_module(Context *context) {
+    cg_module_create(context);
+    context->module->index = ARENA_NEW(&context->module_arena, ModuleIndex, 1);
+    cg_lexicon_fill(&context->module->index->lexicon);
+}
+
 void cg_module_read(Context *context, const char *file, const char *text, size_t length) {
     CgArena *arena = &context->module_arena;
+    if (!context->module)
+        start_module(context);
     IrFile *source = ARENA_NEW(arena, IrFile, 1);
+    source->number = context->module->index->file_count++;
     context->failure.file = source->name = cg_arena_text(arena, file, strlen(file));
     source->end = text + length;
     if (length > MAXIMUM_FILE_SIZE)
@@ -379,7 +389,7 @@ void cg_module_read(Context *context, const char *file, const char *text, size_t
         cg_fail_at(&context->failure, 0, "lines must end with LF or CR LF, not with CR alone");
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
-    cg_type_table_start(&source->types, context);
+    cg_type_table_start(&source->cache.types, context);
 
     Skimmer skimmer = {0};
     cg_reader_start(&skimmer.reader, context, source, (TextPlace){text, 1}, 0);

@@ -1,7 +1,7 @@
-// What the files that read IR text share. Nothing outside ir/ includes this.
+// What the files that read IR text share. Nothing outside read/ includes this.
 //
-// read_module.c indexes a file and read_data.c fills in its initialisers. Later read_function.c reads one body, with
-// a file for each family of instructions. All of them take their operands from read_value.c.
+// module.c indexes a file and data.c fills in its initialisers. Later function.c reads one body, with a file for each
+// family of instructions. All of them take their operands from value.c.
 #ifndef CG_READ_READER_H
 #define CG_READ_READER_H
 
@@ -11,8 +11,7 @@
 
 typedef struct ModuleIndex {
     Lexicon lexicon;
-    NameTable symbols; // by their unique names
-    uint32_t next_suffix;
+    uint32_t file_count;
     uint64_t initialised_bytes;
 } ModuleIndex;
 
@@ -39,9 +38,17 @@ typedef struct {
     bool indirect;                     // an ifunc
 } Global;
 
+// What is worked out on first use. Reading a body adds to it, so each worker reads with a copy of its own.
+typedef struct {
+    TypeTable types;
+    NameTable intrinsics; // to a Global, for the names that start with "llvm." and were met so far
+} FileCache;
+
+// One IR file. It does not change once cg_module_read has finished with it.
 typedef struct {
     const char *name, *end;
-    TypeTable types;
+    uint32_t number;   // among the module's files
+    FileCache cache;   // as far as the text outside the bodies has filled it
     NameTable globals; // to a Global
     NameTable groups;  // to the attributes
     NameTable weights; // of metadata, to the chance that a branch is taken
@@ -53,12 +60,14 @@ typedef struct {
     SymbolId symbol;
 } AddressedBlock;
 
+typedef ARRAY(AddressedBlock) AddressedBlocks;
+
 typedef struct FunctionSource {
     IrFile *file;
     TextPlace start; // after `define`
     uint32_t line_count;
     uint32_t attributes;
-    ARRAY(AddressedBlock) addressed;
+    AddressedBlocks addressed; // by initialisers
     NameTable addressed_by_name;
 } FunctionSource;
 
@@ -74,12 +83,14 @@ typedef struct {
     Context *context;
     CgArena *arena; // the function's
     IrFile *file;
-    TypeTable *types;
+    FileCache *cache;
+    TypeTable *types; // the cache's
     ARRAY(NodeId) leaves;
     uint32_t constant_depth; // how many constants are open round what is being read
 
     // Only within a function.
     struct Body *body;
+    AddressedBlocks addressed; // by the function's own body alone
     uint32_t attributes;
     Span result_name; // of the instruction being read
     bool in_entry_block, has_lifetimes;
@@ -87,16 +98,14 @@ typedef struct {
 
 #define READER_FAIL(reader, ...) LEXER_FAIL(&(reader)->lexer, __VA_ARGS__)
 
-// ---- module.c ----
-
-// Creates the module if there is none.
-ModuleIndex *cg_module_index(Context *context);
+// ---- linkage.c ----
 
 // Gives the symbol that a file's declaration or definition stands for. `*wins` says if it is now the definition.
 SymbolId cg_module_link(Context *context, Symbol symbol, bool *wins);
 
-// ---- read_value.c ----
+// ---- value.c ----
 
+// `function` is the one whose body is to be read, or 0 for the rest of the file.
 void cg_reader_start(IrReader *reader, Context *context, IrFile *file, TextPlace place, SymbolId function);
 
 SourceType *cg_read_sized_type(IrReader *reader);
@@ -107,7 +116,7 @@ void cg_require_lane_kind(const IrReader *reader, const SourceType *found, Sourc
 SourceValue cg_read_value(IrReader *reader, SourceType *type);
 SourceValue cg_read_typed_value(IrReader *reader);
 SourceValue cg_read_value_typed_as(IrReader *reader, SourceType *type); // with the type written before it
-Global *cg_read_global(IrReader *reader);
+const Global *cg_read_global(IrReader *reader);
 NodeId cg_global_address(IrReader *reader, const Global *global);
 
 // The brackets round an aggregate or vector constant, and the comma and type before each part.
@@ -128,7 +137,7 @@ static inline void value_set_leaf(IrReader *reader, SourceValue *value, uint32_t
     *(source_type_is_aggregate(value->type) ? &reader->leaves.items[value->node + index] : &value->node) = node;
 }
 
-// ---- read_number.c ----
+// ---- number.c ----
 
 // Reads an integer or float literal.
 void cg_read_number(IrReader *reader, const SourceType *type, WideNumber *number);
@@ -136,14 +145,14 @@ void cg_read_number(IrReader *reader, const SourceType *type, WideNumber *number
 // The bits of a float type's significand that are stored.
 uint32_t cg_float_fraction_bits(ValueType type);
 
-// ---- read_data.c ----
+// ---- data.c ----
 
 void cg_read_initialiser(IrReader *reader, SymbolId symbol, SourceType *type);
 
 // Reads a constant that a linker can compute. The offset and the size of the result are not set.
 DataFixup cg_read_linkable(IrReader *reader, SourceType *type);
 
-// ---- read_attributes.c ----
+// ---- attributes.c ----
 
 typedef struct {
     uint16_t flags;                      // ParameterFlag
@@ -167,12 +176,12 @@ uint8_t cg_read_flags(IrReader *reader);
 // ---- Instructions: each is called after its first word ----
 
 NodeId cg_read_local(IrReader *reader, SourceType *type);            // body.c
-SourceValue cg_read_operation(IrReader *reader, TokenKind word);     // read_operation.c; also for constant expressions
-SourceValue cg_read_address_computation(IrReader *reader);           // read_memory.c
-SourceValue cg_read_memory_access(IrReader *reader, TokenKind word); // read_memory.c
-SourceValue cg_read_call(IrReader *reader, TokenKind word);          // read_call.c
+SourceValue cg_read_operation(IrReader *reader, TokenKind word);     // operation.c; also for constant expressions
+SourceValue cg_read_address_computation(IrReader *reader);           // memory.c
+SourceValue cg_read_memory_access(IrReader *reader, TokenKind word); // memory.c
+SourceValue cg_read_call(IrReader *reader, TokenKind word);          // call.c
 
-// ---- read_call.c ----
+// ---- call.c ----
 
 typedef ARRAY(Parameter) ParameterList;
 

@@ -38,7 +38,7 @@ static void add_rule(TypeTable *types, AlignmentRule rule) {
         }
     }
     if (rule.bits <= MAXIMUM_INTEGER_BITS)
-        ARRAY_PUSH(&types->context->module_arena, types->rules, rule);
+        ARRAY_PUSH(types->arena, types->rules, rule);
 }
 
 static void check_machine(const Machine *machine, const Lexer *lexer, bool big_endian, uint32_t pointer_bits) {
@@ -204,7 +204,7 @@ SourceType *cg_source_type_for_values(TypeTable *types, const Lexer *lexer, Sour
     if (type->leaf_count > MAXIMUM_LEAVES)
         LEXER_FAIL(lexer, "a value of %s has too many parts: the limit is %d", cg_source_type_name(type).text,
                    MAXIMUM_LEAVES);
-    Leaf *leaves = ARENA_NEW(&types->context->module_arena, Leaf, type->leaf_count + 1);
+    Leaf *leaves = ARENA_NEW(types->arena, Leaf, type->leaf_count + 1);
     list_leaves(type, leaves, 0, false);
     type->leaves = leaves;
     return type;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static SourceType *new_type(TypeTable *types, SourceType model) {
-    CgArena *arena = &types->context->module_arena;
+    CgArena *arena = types->arena;
     SourceType *type = ARENA_NEW(arena, SourceType, 1);
     *type = model;
     type->number = types->all.count;
@@ -21,7 +21,10 @@ static SourceType *new_float(TypeTable *types, uint32_t bits) {
 
 void cg_type_table_start(TypeTable *types, Context *context) {
     uint32_t pointer_bits = context->machine->pointer_bits;
-    *types = (TypeTable){.context = context, .pointer_alignment = pointer_bits / 8, .aggregate_alignment = 1};
+    *types = (TypeTable){.context = context,
+                         .arena = &context->module_arena,
+                         .pointer_alignment = pointer_bits / 8,
+                         .aggregate_alignment = 1};
     types->void_type = new_type(types, (SourceType){.kind = SOURCE_VOID});
     types->label = new_type(types, (SourceType){.kind = SOURCE_LABEL});
     types->pointer = new_type(types, (SourceType){.kind = SOURCE_POINTER, .value = TYPE_INTEGER(pointer_bits)});
@@ -33,13 +36,61 @@ void cg_type_table_start(TypeTable *types, Context *context) {
     types->x87->refusal = "x86_fp80 (long double)";
 }
 
+// The copy's own object for a type of the original.
+static SourceType *counterpart(const TypeTable *copy, const SourceType *type) {
+    return type ? copy->all.items[type->number] : NULL;
+}
+
+static NameTable copy_names(const TypeTable *copy, NameTable names) {
+    const NameEntry *entries = names.entries;
+    names.entries = ARENA_NEW(copy->arena, NameEntry, names.capacity);
+    for (uint32_t i = 0; i < names.capacity; i++) {
+        names.entries[i] = entries[i];
+        names.entries[i].pointer = counterpart(copy, entries[i].pointer);
+    }
+    return names;
+}
+
+static void copy_parts(const TypeTable *copy, SourceType *type) {
+    type->element = counterpart(copy, type->element);
+    if (type->kind != SOURCE_STRUCT && type->kind != SOURCE_FUNCTION)
+        return;
+    const SourceField *fields = type->fields;
+    type->fields = ARENA_NEW(copy->arena, SourceField, type->count);
+    for (uint64_t i = 0; i < type->count; i++) {
+        type->fields[i] = fields[i];
+        type->fields[i].type = counterpart(copy, fields[i].type);
+    }
+}
+
+void cg_type_table_copy(TypeTable *copy, const TypeTable *original, Context *context) {
+    *copy = *original;
+    copy->context = context;
+    copy->arena = &context->worker_arena;
+    memset(&copy->parts, 0, sizeof copy->parts);
+    memset(&copy->all, 0, sizeof copy->all);
+    for (uint32_t i = 0; i < original->all.count; i++)
+        new_type(copy, *original->all.items[i]);
+    for (uint32_t i = 0; i < copy->all.count; i++)
+        copy_parts(copy, copy->all.items[i]);
+
+    SourceType **basic[] = {&copy->void_type, &copy->label,       &copy->pointer, &copy->half,
+                            &copy->single,    &copy->double_type, &copy->quad,    &copy->x87};
+    for (size_t i = 0; i < COUNT_OF(basic); i++)
+        *basic[i] = counterpart(copy, *basic[i]);
+    for (size_t i = 0; i < COUNT_OF(copy->integers); i++)
+        copy->integers[i] = counterpart(copy, copy->integers[i]);
+    copy->named = copy_names(copy, original->named);
+    copy->structural = copy_names(copy, original->structural);
+}
+
 static void push_part(TypeTable *types, uint32_t number) {
-    ARRAY_PUSH(&types->context->module_arena, types->parts, number);
+    ARRAY_PUSH(types->arena, types->parts, number);
 }
 
 // The type like `model` whose fields are on the stack of parts from `base`, which this pops.
 static SourceType *intern(TypeTable *types, SourceType model, uint32_t base) {
-    CgArena *arena = &types->context->module_arena;
+    CgArena *arena = types->arena;
     uint32_t field_count = types->parts.count - base;
     push_part(types, model.kind | (uint32_t)model.packed << 8 | (uint32_t)model.variadic << 9);
     push_part(types, model.element ? model.element->number : 0);
@@ -62,7 +113,7 @@ static SourceType *intern(TypeTable *types, SourceType model, uint32_t base) {
 
 static SourceType *unsupported(TypeTable *types, const char *name) {
     Span key = {name, (uint32_t)strlen(name)};
-    NameEntry *entry = cg_name_table_enter(&types->structural, &types->context->module_arena, key);
+    NameEntry *entry = cg_name_table_enter(&types->structural, types->arena, key);
     if (!entry->pointer)
         entry->pointer = new_type(types, (SourceType){.kind = SOURCE_UNSUPPORTED, .refusal = name});
     return entry->pointer;
@@ -89,7 +140,7 @@ SourceType *cg_source_type_pair(TypeTable *types, SourceType *first, SourceType 
 }
 
 static SourceType *named_type(TypeTable *types, Span name) {
-    CgArena *arena = &types->context->module_arena;
+    CgArena *arena = types->arena;
     NameEntry *entry = cg_name_table_enter(&types->named, arena, name);
     if (!entry->pointer) {
         name.text = entry->text = cg_arena_text(arena, name.text, name.length);

@@ -69,6 +69,7 @@ typedef struct {
 // The types of one file.
 typedef struct {
     Context *context;
+    CgArena *arena; // for new types and their layouts
     ARRAY(AlignmentRule) rules;
     uint32_t pointer_alignment, aggregate_alignment;
     bool has_x87; // so long double is not fp128
@@ -82,6 +83,9 @@ typedef struct {
 } TypeTable;
 
 void cg_type_table_start(TypeTable *types, Context *context);
+
+// Makes a table that shares nothing changeable with `original`, in the context's worker arena.
+void cg_type_table_copy(TypeTable *copy, const TypeTable *original, Context *context);
 
 // Reads the string of `target datalayout`, and refuses one that is not the machine's.
 void cg_type_table_read_layout(TypeTable *types, Lexer *lexer);

@@ -1,21 +1,43 @@
 // Operands: names and constants. A constant becomes nodes, like anything else that computes a value.
+#include "ir/additions.h"
 #include "ir/bindings.h"
 #include "read/reader.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+typedef struct ReadingCache {
+    ARRAY(FileCache *) files; // by IrFile.number; NULL until a body in that file is read
+} ReadingCache;
+
+static FileCache *workers_cache(Context *context, const IrFile *file) {
+    CgArena *arena = &context->worker_arena;
+    if (!context->reading_cache)
+        context->reading_cache = ARENA_NEW(arena, ReadingCache, 1);
+    ReadingCache *cache = context->reading_cache;
+    while (cache->files.count <= file->number)
+        ARRAY_PUSH(arena, cache->files, NULL);
+    FileCache **own = &cache->files.items[file->number];
+    if (!*own) {
+        *own = ARENA_NEW(arena, FileCache, 1);
+        cg_type_table_copy(&(*own)->types, &file->cache.types, context);
+    }
+    return *own;
+}
+
 void cg_reader_start(IrReader *reader, Context *context, IrFile *file, TextPlace place, SymbolId function) {
     CgArena *arena = &context->function_arena;
+    FileCache *cache = function ? workers_cache(context, file) : &file->cache;
     *reader =
-        (IrReader){.lexer = {.end = file->end, .lexicon = &cg_module_index(context)->lexicon, .arena = arena},
+        (IrReader){.lexer = {.end = file->end, .lexicon = &context->module->index->lexicon, .arena = arena},
                    .composer = {.context = context, .function = cg_function_new(context, function), .line = place.line},
                    .context = context,
                    .arena = arena,
                    .file = file,
-                   .types = &file->types};
+                   .cache = cache,
+                   .types = &cache->types};
     context->failure.file = file->name;
-    file->types.nesting = 0; // a refusal may have left it anywhere
+    cache->types.nesting = 0; // a refusal may have left it anywhere
     cg_lexer_seek(&reader->lexer, place);
 }
 
@@ -75,27 +97,39 @@ static SourceValue value_zero(IrReader *reader, SourceType *type) {
 
 // ---- Symbols ----
 
-Global *cg_read_global(IrReader *reader) {
+// A name that starts with "llvm." needs no declaration. If the description binds it to rules it is a routine, whose id
+// holds for one function only, and so is not cached.
+static const Global *find_intrinsic(IrReader *reader, Span name) {
+    const NameEntry *known = cg_name_table_find(&reader->cache->intrinsics, name);
+    if (known)
+        return known->pointer;
+    Context *context = reader->context;
+    const char *text = cg_arena_text(reader->arena, name.text, name.length);
+    if (cg_bindings_find(context, text)) {
+        Global *routine = ARENA_NEW(reader->arena, Global, 1);
+        routine->symbol = reader->body ? cg_additions_routine(context, text) : cg_module_routine(context, text);
+        return routine;
+    }
+    CgArena *arena = reader->types->arena;
+    Global *global = ARENA_NEW(arena, Global, 1);
+    name.text = cg_arena_text(arena, name.text, name.length);
+    global->intrinsic = cg_intrinsic_find((Span){name.text + 5, name.length - 5});
+    if (!global->intrinsic)
+        READER_FAIL(reader, "the intrinsic %.*s is not supported", SPAN_ARGUMENTS(name));
+    cg_name_table_enter(&reader->cache->intrinsics, arena, name)->pointer = global;
+    return global;
+}
+
+const Global *cg_read_global(IrReader *reader) {
     Span name = lexer_take(&reader->lexer, TOKEN_GLOBAL).text;
-    NameEntry *entry = cg_name_table_find(&reader->file->globals, name);
+    const NameEntry *entry = cg_name_table_find(&reader->file->globals, name);
     if (entry && ((const Global *)entry->pointer)->indirect)
         READER_FAIL(reader, "@%.*s is an ifunc, which is not supported", SPAN_ARGUMENTS(name));
     if (entry)
         return entry->pointer;
     if (name.length < 5 || memcmp(name.text, "llvm.", 5) != 0)
         READER_FAIL(reader, "@%.*s is not declared", SPAN_ARGUMENTS(name));
-
-    CgArena *arena = &reader->context->module_arena;
-    Global *global = ARENA_NEW(arena, Global, 1);
-    name.text = cg_arena_text(arena, name.text, name.length);
-    if (cg_bindings_find(reader->context, name.text))
-        global->symbol = cg_module_routine(reader->context, name.text);
-    else
-        global->intrinsic = cg_intrinsic_find((Span){name.text + 5, name.length - 5});
-    if (!global->symbol && !global->intrinsic)
-        READER_FAIL(reader, "the intrinsic %.*s is not supported", SPAN_ARGUMENTS(name));
-    cg_name_table_enter(&reader->file->globals, arena, name)->pointer = global;
-    return global;
+    return find_intrinsic(reader, name);
 }
 
 NodeId cg_global_address(IrReader *reader, const Global *global) {
@@ -104,14 +138,22 @@ NodeId cg_global_address(IrReader *reader, const Global *global) {
     return cg_compose_leaf(&reader->composer, OP_SYMBOL, reader->types->pointer->value, global->symbol, 0);
 }
 
+static SymbolId block_symbol_in_body(IrReader *reader, SymbolId function, Token name) {
+    bool is_own = function == reader->composer.function->symbol;
+    SymbolId label = cg_additions_block_label(reader->context, function, name.text, is_own, reader->lexer.line);
+    if (is_own)
+        ARRAY_PUSH(reader->arena, reader->addressed, (AddressedBlock){name, label});
+    return label;
+}
+
 static SymbolId block_symbol(IrReader *reader, SymbolId function, Token name) {
     Context *context = reader->context;
     FunctionSource *source = module_symbol(context, function)->source;
     const NameEntry *known = cg_name_table_find(&source->addressed_by_name, name.text);
     if (known)
         return known->number;
-    if (reader->body && function != reader->composer.function->symbol) // which may be compiled already
-        READER_FAIL(reader, "the address of a block of another function is not supported");
+    if (reader->body)
+        return block_symbol_in_body(reader, function, name);
     SymbolId label = cg_module_add_private(context, SYMBOL_LABEL, "block");
     module_symbol(context, label)->target = function;
     name.text.text = cg_arena_text(&context->module_arena, name.text.text, name.text.length);

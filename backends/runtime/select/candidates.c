@@ -71,7 +71,7 @@ static uint32_t list_rules(const Selector *selector, const NodeShape *shape, Ope
             if ((wanted == ANY_RESULT ||
                  (machine->nonterminals[rule->result].kind == NONTERMINAL_MODE) == (wanted == INTO_MODES)) &&
                 context_has_features(selector->context, rule->features) && admits(machine, rule, shape))
-                ARRAY_PUSH(&selector->context->module_arena, *list, (uint16_t)(group->first_rule + k));
+                ARRAY_PUSH(&selector->context->worker_arena, *list, (uint16_t)(group->first_rule + k));
         }
     }
     return list->count;
@@ -87,7 +87,7 @@ const Candidates *cg_candidates_for(const Selector *selector, NodeId id) {
         if (memcmp(&entry->shape, &shape, sizeof shape) == 0)
             return &entry->candidates;
 
-    ShapeEntry *entry = ARENA_NEW(&selector->context->module_arena, ShapeEntry, 1);
+    ShapeEntry *entry = ARENA_NEW(&selector->context->worker_arena, ShapeEntry, 1);
     *entry = (ShapeEntry){.shape = shape, .next = *head};
     RuleList list = {0};
     entry->candidates.first_chain = list_rules(selector, &shape, shape.op, ANY_RESULT, &list);

@@ -29,7 +29,7 @@ const uint16_t *cg_demand_find_choices(Context *context) {
     uint32_t rule_count = 0;
     for (const RuleGroup *group = machine->rule_groups; group < end; group++)
         rule_count += group->rule_count;
-    uint16_t *choices = ARENA_NEW(&context->module_arena, uint16_t, rule_count);
+    uint16_t *choices = ARENA_NEW(&context->worker_arena, uint16_t, rule_count);
     for (const RuleGroup *group = machine->rule_groups; group < end; group++) {
         const Rule *rules = &machine->rules[group->first_rule];
         for (uint32_t i = 0; i < group->rule_count; i++)

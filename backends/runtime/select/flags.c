@@ -33,7 +33,7 @@ static bool covers(const RegisterInfo *whole, const RegisterInfo *flag) {
 
 void cg_flags_index(Context *context, struct SelectionCache *cache) {
     const RegisterTables *tables = context->machine->registers;
-    uint64_t *within = ARENA_NEW(&context->module_arena, uint64_t, tables->register_count);
+    uint64_t *within = ARENA_NEW(&context->worker_arena, uint64_t, tables->register_count);
     for (uint32_t flag = 1; flag < tables->register_count; flag++) {
         if (tables->registers[flag].type != TYPE_CONDITION)
             continue;
@@ -42,7 +42,7 @@ void cg_flags_index(Context *context, struct SelectionCache *cache) {
         for (uint32_t whole = 1; whole < tables->register_count; whole++)
             within[whole] |= (uint64_t)covers(&tables->registers[whole], &tables->registers[flag])
                              << cache->flags.count;
-        ARRAY_PUSH(&context->module_arena, cache->flags, (PhysicalRegister)flag);
+        ARRAY_PUSH(&context->worker_arena, cache->flags, (PhysicalRegister)flag);
     }
     cache->flags_within = within;
 }

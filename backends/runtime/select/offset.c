@@ -149,7 +149,7 @@ struct KnownOffset {
 bool cg_select_offset(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from, int64_t offset,
                       const PhysicalRegister *scratch) {
     if (!context->known_offsets)
-        context->known_offsets = ARENA_NEW(&context->module_arena, struct KnownOffset, KNOWN_OFFSETS);
+        context->known_offsets = ARENA_NEW(&context->worker_arena, struct KnownOffset, KNOWN_OFFSETS);
     struct KnownOffset *known = &context->known_offsets[((uint64_t)offset + to) % KNOWN_OFFSETS];
     if (known->to == to && known->from == from && known->offset == offset) {
         code_append(context, code, known->instruction.opcode, known->operands, known->instruction.operand_count, 0)

@@ -12,7 +12,7 @@ typedef struct {
 
 static Sum as_sum(const Function *function, NodeId id) {
     const Node *node = function_node(function, id);
-    if (node->op != OP_ADD || node->detail)
+    if (node->op != OP_ADD || node->flags & NODE_INVARIANT)
         return (Sum){id, 0};
     const Node *right = function_node(function, function_operand(function, node, 1));
     return right->op == OP_CONSTANT ? (Sum){function_operand(function, node, 0), right->value} : (Sum){id, 0};

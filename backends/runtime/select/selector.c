@@ -19,7 +19,7 @@ static void find_clearings(Context *context, struct SelectionCache *cache) {
             const Expression *output = expression_at(machine, machine->rules[j].output);
             const PartInfo *part = output->op == OP_EXTRACT_SUBREG ? &machine->registers->parts[output->value] : NULL;
             if (part && part->clears_rest && part->bits == type_bits(group->type))
-                ARRAY_PUSH(&context->module_arena, cache->clearings,
+                ARRAY_PUSH(&context->worker_arena, cache->clearings,
                            (Clearing){group->type, expression_child(machine, output, 0)->type, (PartId)output->value});
         }
     }
@@ -27,9 +27,9 @@ static void find_clearings(Context *context, struct SelectionCache *cache) {
 
 static struct SelectionCache *index_tables(Context *context) {
     const Machine *machine = context->machine;
-    struct SelectionCache *cache = ARENA_NEW(&context->module_arena, struct SelectionCache, 1);
-    cache->shapes = ARENA_NEW(&context->module_arena, struct ShapeEntry *, SHAPE_BUCKETS);
-    cache->verdicts = ARENA_NEW(&context->module_arena, Verdict, VERDICTS);
+    struct SelectionCache *cache = ARENA_NEW(&context->worker_arena, struct SelectionCache, 1);
+    cache->shapes = ARENA_NEW(&context->worker_arena, struct ShapeEntry *, SHAPE_BUCKETS);
+    cache->verdicts = ARENA_NEW(&context->worker_arena, Verdict, VERDICTS);
     for (uint32_t i = 0; i < machine->rule_group_count; i++) {
         Operator op = machine->rule_groups[i].op;
         cache->first_group[op] = cache->end_group[op] ? cache->first_group[op] : i;

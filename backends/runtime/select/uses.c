@@ -12,12 +12,11 @@ static bool is_pinned_load(const Node *node) {
     return node->op == OP_LOAD && node->flags & (NODE_VOLATILE | NODE_ATOMIC);
 }
 
-// What can be computed anywhere. The frame marks the addresses that it has placed, and lowering the loads of constants
-// that are better made before their loop.
+// Whether the node can be computed anywhere, and so belongs to no block.
 static bool floats(const Function *function, const Node *node) {
     if (node->op == OP_SPLAT)
         return function_node(function, function_operand(function, node, 0))->op == OP_CONSTANT;
-    return operator_has(node->op, OPERATOR_FLOATS) || ((node->op == OP_ADD || node->op == OP_LOAD) && node->detail);
+    return operator_has(node->op, OPERATOR_FLOATS) || node->flags & NODE_INVARIANT;
 }
 
 static bool must_stay(const Selector *selector, const Node *node) {

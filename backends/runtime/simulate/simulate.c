@@ -1,6 +1,7 @@
 // Loads finished functions, and plays the part of the C start-up code.
 #include "ir/frame.h"
 #include "machine/units.h"
+#include "read/read.h"
 #include "simulate/host.h"
 
 // ---- Loading ----

@@ -1,13 +1,9 @@
-// Finds things by a string of bytes. Nothing walks a table, so the hash never decides an order.
+// Finds things by a string of bytes. Only a copy walks a table, so the hash never decides an order.
 #ifndef CG_SUPPORT_NAME_TABLE_H
 #define CG_SUPPORT_NAME_TABLE_H
 
 #include "support/arena.h"
-
-typedef struct {
-    const char *text; // not copied, and not terminated
-    uint32_t length;
-} Span;
+#include "support/span.h"
 
 typedef struct {
     const char *text;

@@ -21,7 +21,7 @@ static const Coverage **slot_for(const LoweringCache *cache, const Coverage *key
 static void index_coverage(Context *context, LoweringCache *cache) {
     const Machine *machine = context->machine;
     cache->coverage_mask = (uint32_t)bits_mask(bits_length(machine->coverage_count) + 2);
-    cache->coverage = ARENA_NEW(&context->module_arena, const Coverage *, cache->coverage_mask + 1);
+    cache->coverage = ARENA_NEW(&context->worker_arena, const Coverage *, cache->coverage_mask + 1);
     for (uint32_t i = 0; i < machine->coverage_count; i++) {
         const Coverage *entry = &machine->coverage[i];
         const Coverage **slot = slot_for(cache, entry);
@@ -60,7 +60,7 @@ static bool is_available(const Context *context, const TypeInfo *type) {
 
 static void find_legal_types(Context *context, LoweringCache *cache) {
     const Machine *machine = context->machine;
-    cache->legal = ARENA_NEW(&context->module_arena, bool, machine->type_count);
+    cache->legal = ARENA_NEW(&context->worker_arena, bool, machine->type_count);
     for (uint32_t i = 0; i < machine->type_count; i++)
         cache->legal[i] = machine->types[i].legal && is_available(context, &machine->types[i]);
 }
@@ -108,13 +108,13 @@ static void find_extended_forms(const Context *context, LoweringCache *cache) {
 
 LoweringCache *cg_coverage_prepare(Context *context) {
     if (!context->lowering_cache) {
-        LoweringCache *cache = ARENA_NEW(&context->module_arena, LoweringCache, 1);
+        LoweringCache *cache = ARENA_NEW(&context->worker_arena, LoweringCache, 1);
         find_legal_types(context, cache);
         find_integer_types(context, cache);
         index_coverage(context, cache);
         index_operators(context->machine, cache);
         find_extended_forms(context, cache);
-        cache->tuples = cg_tuple_shapes_find(context, &context->module_arena);
+        cache->tuples = cg_tuple_shapes_find(context, &context->worker_arena);
         context->lowering_cache = cache;
     }
     return context->lowering_cache;

@@ -22,9 +22,6 @@ typedef struct LoweringCache {
 
     TupleShapes tuples;
 
-    struct PoolEntry *pool; // a hash table of the constants that are loaded from memory
-    uint32_t pool_count, pool_capacity;
-
     // For cg_known_bits_of: what was noted of the latest function, and what follows from all of it.
     const Facts *noted;
     const Function *noted_function;

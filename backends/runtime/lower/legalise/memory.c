@@ -1,10 +1,9 @@
 // Loads and stores of any type and alignment, as the accesses that the machine has, in its byte order.
 #include "lower/legalise/memory.h"
 
+#include "ir/additions.h"
 #include "lower/legalise/operations.h"
 #include "lower/legalise/vectors.h"
-
-#include <string.h>
 
 static uint32_t lowest_bit(uint64_t value, uint32_t most) {
     return (uint32_t)1 << bits_trailing_zeros(value | most);
@@ -239,54 +238,6 @@ void cg_build_store(Builder *builder, Handle value, Handle address, uint32_t ali
 
 // ---- Constants in memory ----
 
-typedef struct PoolEntry {
-    uint32_t hash;
-    SymbolId symbol;
-} PoolEntry;
-
-static PoolEntry *pool_slot(const Builder *builder, uint32_t hash, const uint8_t *bytes, uint64_t size) {
-    const LoweringCache *cache = builder->cache;
-    // The table is at most half full.
-    for (uint32_t at = hash;; at++) {
-        PoolEntry *entry = &cache->pool[at & (cache->pool_capacity - 1)];
-        const Symbol *symbol = module_symbol(builder->context, entry->symbol);
-        if (!entry->symbol || (entry->hash == hash && symbol->size == size && !memcmp(symbol->bytes, bytes, size)))
-            return entry;
-    }
-}
-
-static void grow_pool(Builder *builder) {
-    LoweringCache *cache = builder->cache;
-    const PoolEntry *old = cache->pool;
-    uint32_t old_capacity = cache->pool_capacity;
-    cache->pool_capacity = old_capacity ? old_capacity * 2 : 64;
-    cache->pool = ARENA_NEW(&builder->context->module_arena, PoolEntry, cache->pool_capacity);
-    for (uint32_t i = 0; i < old_capacity; i++) {
-        const Symbol *symbol = module_symbol(builder->context, old[i].symbol);
-        if (old[i].symbol)
-            *pool_slot(builder, old[i].hash, symbol->bytes, symbol->size) = old[i];
-    }
-}
-
-static SymbolId pool_symbol(Builder *builder, const uint8_t *bytes, uint32_t size) {
-    uint32_t hash = 0;
-    for (uint32_t i = 0; i < size; i++)
-        hash = (hash ^ hash >> 15 ^ bytes[i]) * 0x9e3779b1U;
-    if (builder->cache->pool_count * 2 >= builder->cache->pool_capacity)
-        grow_pool(builder);
-    PoolEntry *entry = pool_slot(builder, hash, bytes, size);
-    if (!entry->symbol) {
-        *entry = (PoolEntry){hash, cg_module_add_private(builder->context, SYMBOL_DATA, "constant")};
-        builder->cache->pool_count++;
-        Symbol *symbol = module_symbol(builder->context, entry->symbol);
-        symbol->constant = true;
-        symbol->alignment = size & (0 - size);
-        symbol->size = symbol->byte_count = size;
-        symbol->bytes = memcpy(cg_arena_reserve(&builder->context->module_arena, size, 1), bytes, size);
-    }
-    return entry->symbol;
-}
-
 NodeId cg_access_load_constant(Builder *builder, ValueType type, const Handle *lanes) {
     uint32_t each = type_bytes(type_element(type));
     uint8_t *bytes = ARENA_NEW(builder->arena, uint8_t, type_bytes(type));
@@ -298,12 +249,12 @@ NodeId cg_access_load_constant(Builder *builder, ValueType type, const Handle *l
                 bytes[lane * each + (builder->machine->big_endian ? each - 1 - i : i)] = (uint8_t)byte;
         }
     }
-    Access access = resolve(
-        builder, (Access){.address = cg_build_symbol(builder, pool_symbol(builder, bytes, type_bytes(type)), 0)});
+    SymbolId constant = cg_additions_constant(builder->context, bytes, type_bytes(type));
+    Access access = resolve(builder, (Access){.address = cg_build_symbol(builder, constant, 0)});
     // Nothing writes to it, so an equal load is as good.
     NodeId load = cg_node_pure(builder, OP_LOAD, type, &access.address, 1);
     node_at(builder, load)->alignment = (uint8_t)bits_trailing_zeros(access.alignment);
-    node_at(builder, load)->detail =
-        builder->input->blocks.items[builder->input_block].loop_depth && node_is(builder, access.address, OP_SYMBOL);
+    if (builder->input->blocks.items[builder->input_block].loop_depth && node_is(builder, access.address, OP_SYMBOL))
+        node_at(builder, load)->flags |= NODE_INVARIANT;
     return load;
 }

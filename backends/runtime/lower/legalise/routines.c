@@ -1,5 +1,6 @@
 #include "lower/legalise/routines.h"
 
+#include "ir/additions.h"
 #include "lower/legalise/operations.h"
 
 ValueType cg_routine_int_type(const Builder *builder) {
@@ -25,6 +26,6 @@ Handle cg_routine_call(Builder *builder, const char *name, ValueType type, const
                            .parameter_count = count,
                            .results = parameters + count,
                            .result_count = type != TYPE_NONE};
-    Handle routine = cg_build_symbol(builder, cg_module_routine(builder->context, name), 0);
+    Handle routine = cg_build_symbol(builder, cg_additions_routine(builder->context, name), 0);
     return builder->call_routine(builder, routine, &signature, arguments);
 }

@@ -1,0 +1,22 @@
+// A stretch of some other text, and what everything that scans text needs.
+#ifndef CG_SUPPORT_SPAN_H
+#define CG_SUPPORT_SPAN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *text; // not copied, and not terminated
+    uint32_t length;
+} Span;
+
+// For "%.*s" in a message.
+#define SPAN_ARGUMENTS(span) (int)((span).length < 200 ? (span).length : 200), (span).text
+
+Span cg_span_of(const char *string);
+bool cg_span_is(Span span, const char *string);
+
+// The value of a hexadecimal digit, or 16 if the character is none.
+uint32_t cg_hexadecimal_digit(char character);
+
+#endif
