@@ -44,32 +44,42 @@ add_flex_bison_dependency(scanner parser)
 set_source_files_properties(${BISON_parser_OUTPUT_SOURCE} ${FLEX_scanner_OUTPUTS} PROPERTIES COMPILE_OPTIONS
                             "-Wno-conversion;-Wno-sign-compare;-Wno-unused-function;-Wno-unused-but-set-variable")
 
-# Puts the sources under `folder` into the tdc binary, as `name` of tdc/embedded.h.
+# What reads TableGen. It is a library of its own because the build runs it before the rest can be compiled.
+file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS grammar/*.c tdc/support/*.c tdc/records/*.c)
+add_library(tdc_reader STATIC ${reader_sources} ${BISON_parser_OUTPUTS} ${FLEX_scanner_OUTPUTS})
+target_include_directories(tdc_reader PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${PROJECT_BINARY_DIR})
+target_compile_definitions(tdc_reader PUBLIC _DEFAULT_SOURCE)
+
+include(backends/cmake/operator_table.cmake)
+
+# Puts the sources under `folder`, and any further files, into the tdc binary, as `name` of tdc/embedded.h.
 function(tdc_embed name folder)
   set(root ${PROJECT_SOURCE_DIR}/${folder})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.c ${root}/*.h ${root}/*.td)
   list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
+  list(APPEND files ${ARGN})
   set(output ${PROJECT_BINARY_DIR}/embedded/${name}.c)
   set(script ${PROJECT_SOURCE_DIR}/backends/cmake/embed.cmake)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${CMAKE_COMMAND} -D NAME=${name} -D ROOT=${root} -D "FILES=${files}" -D OUTPUT=${output} -P ${script}
-    DEPENDS ${paths} ${script}
+    DEPENDS ${paths} ${ARGN} ${script}
     COMMENT "Embedding ${folder}"
     VERBATIM)
   target_sources(tdc_core PRIVATE ${output})
 endfunction()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS grammar/*.c tdc/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS tdc/*.c)
 file(GLOB backend_sources CONFIGURE_DEPENDS backends/tables/*.c backends/survey/*.c)
-list(REMOVE_ITEM core_sources ${PROJECT_SOURCE_DIR}/tdc/main.c)
+list(REMOVE_ITEM core_sources ${reader_sources} ${operator_writer} ${PROJECT_SOURCE_DIR}/tdc/main.c)
 
-add_library(tdc_core STATIC ${core_sources} ${backend_sources} ${BISON_parser_OUTPUTS} ${FLEX_scanner_OUTPUTS})
-target_include_directories(tdc_core PUBLIC ${PROJECT_SOURCE_DIR} backends/runtime PRIVATE ${PROJECT_BINARY_DIR})
-target_compile_definitions(tdc_core PUBLIC _DEFAULT_SOURCE TDC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tdc_core PUBLIC m PRIVATE tdc_runtime)
+add_library(tdc_core STATIC ${core_sources} ${backend_sources})
+target_include_directories(tdc_core PUBLIC backends/runtime ${operator_folder})
+target_compile_definitions(tdc_core PUBLIC TDC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tdc_core PUBLIC tdc_reader m PRIVATE tdc_runtime)
+add_dependencies(tdc_core tdc_operator_table)
 tdc_embed(embedded_library descriptions/include)
-tdc_embed(embedded_runtime backends/runtime)
+tdc_embed(embedded_runtime backends/runtime ${operator_files})
 tdc_embed(embedded_builtins backends/builtins)
 
 add_executable(tdc tdc/main.c)
@@ -80,6 +90,9 @@ set(tdc_RUNTIME_DIR ${PROJECT_SOURCE_DIR}/backends/runtime CACHE INTERNAL "")
 set(tdc_DESCRIPTIONS_DIR ${PROJECT_SOURCE_DIR}/descriptions CACHE INTERNAL "")
 include(backends/cmake/add_backend.cmake)
 _tdc_add_runtime()
+target_sources(tdc_runtime PRIVATE ${operator_files})
+target_include_directories(tdc_runtime PRIVATE ${operator_folder})
+add_dependencies(tdc_runtime tdc_operator_table)
 if(NOT is_top_level)
   return() # a project that fetches tdc wants no more
 endif()

@@ -1,4 +1,4 @@
-// The files that the build puts into the tdc binary. Each is named by its path within its folder, in sorted order.
+// The files that the build puts into the tdc binary. Each is named by its path within its folder.
 #pragma once
 
 #include "tdc/support/source.h"
@@ -11,5 +11,5 @@ typedef struct {
 } EmbeddedFolder;
 
 extern const EmbeddedFolder embedded_library;  // descriptions/include/, for Sources.builtins
-extern const EmbeddedFolder embedded_runtime;  // backends/runtime/
+extern const EmbeddedFolder embedded_runtime;  // backends/runtime/, and the table of operators
 extern const EmbeddedFolder embedded_builtins; // backends/builtins/

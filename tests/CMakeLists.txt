@@ -3,7 +3,7 @@ pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 # Tests may use the runtime's own headers.
-target_include_directories(tdc_runtime INTERFACE ${tdc_RUNTIME_DIR})
+target_include_directories(tdc_runtime INTERFACE ${tdc_RUNTIME_DIR} ${operator_folder})
 
 # Each folder in unit/ is one Criterion program. It is linked with tdc if it includes any of tdc's headers, and
 # otherwise with the runtime. A description in the folder is generated and linked with the runtime;

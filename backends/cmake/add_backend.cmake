@@ -39,7 +39,7 @@ function(tdc_add_backend name description)
   set(folder "${root}/${name}")
   file(GLOB products RELATIVE "${tdc_RUNTIME_DIR}" "${tdc_RUNTIME_DIR}/machine/tables*.h")
   list(TRANSFORM products REPLACE / _)
-  list(APPEND products cg.h machine.h machine.c)
+  list(APPEND products operator_table.h cg.h machine.h machine.c)
   list(TRANSFORM products PREPEND "${folder}/")
   add_custom_command(
     OUTPUT "${folder}.d"

@@ -11,6 +11,7 @@ write_basic_package_version_file(package/tdc-config-version.cmake COMPATIBILITY 
 
 install(TARGETS tdc)
 install(DIRECTORY descriptions backends/runtime DESTINATION ${data_folder})
+install(FILES ${operator_files} DESTINATION ${data_folder}/runtime)
 install(FILES ${PROJECT_BINARY_DIR}/package/tdc-config.cmake ${PROJECT_BINARY_DIR}/package/tdc-config-version.cmake
               ${CMAKE_CURRENT_LIST_DIR}/add_backend.cmake DESTINATION ${package_folder})
 install(FILES docs/tdc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -86,7 +86,7 @@ void probe_print(Text *out, const Probe *probe) {
     text_append_bytes(out, text, strlen(text) - 1);
 }
 
-void probe_label(ProbeWriter *writer, const char *op, const ProbeType *type) {
+void probe_label(ProbeWriter *writer, Operator op, const ProbeType *type) {
     Probe *probe = &ARRAY_LAST(&writer->probes->list);
     probe->column = (uint32_t)(type - writer->types.items);
     probe->is_legal = type->is_legal;

@@ -9,7 +9,7 @@ typedef struct {
     const char *text;
 
     // Set on the plainest probe of an operation, which stands for it in the report.
-    const char *op;                  // as descriptions call it
+    Operator op;
     const char *type, *operand_type; // the second is only for a conversion
     uint32_t column;                 // the type's place among those that are probed
     bool is_legal;                   // the type is
@@ -67,7 +67,7 @@ void probe_bind_constant(ProbeWriter *writer, const ProbeType *type, int64_t bit
 
 void probe_add(ProbeWriter *writer, const char *template);
 // Makes the latest probe the one that the report shows for an operation.
-void probe_label(ProbeWriter *writer, const char *op, const ProbeType *type);
+void probe_label(ProbeWriter *writer, Operator op, const ProbeType *type);
 
 ProbeType probe_type(ProbeWriter *writer, bool is_float, uint32_t bits, uint32_t lanes);
 

@@ -2,7 +2,6 @@
 #include "backends/survey/probes.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // How many of a list of operations to try.
 static size_t share_of(const ProbeWriter *writer, const ProbeType *type, size_t count) {
@@ -36,9 +35,9 @@ static void probe_constants(ProbeWriter *writer, const ProbeType *type) {
 
 static void probe_accesses(ProbeWriter *writer, const ProbeType *type) {
     probe_add(writer, "define $t @$f(ptr %p) {\n  %r = load $t, ptr %p, align $a\n  ret $t %r\n}\n");
-    probe_label(writer, "load", type);
+    probe_label(writer, OP_LOAD, type);
     probe_add(writer, "define void @$f(ptr %p, $t %a) {\n  store $t %a, ptr %p, align $a\n  ret void\n}\n");
-    probe_label(writer, "store", type);
+    probe_label(writer, OP_STORE, type);
     if (type->lanes && !writer->is_thorough)
         return;
     probe_add(writer, "define void @$f(ptr %p) {\n"
@@ -50,74 +49,28 @@ static void probe_accesses(ProbeWriter *writer, const ProbeType *type) {
 
 // ---- Arithmetic ----
 
+// An instruction of the IR.
 typedef struct {
-    const char *name, *op; // in the IR, and in descriptions
-    const char *arguments; // of an intrinsic; null for an instruction
-    int64_t constants[3];  // to try on the right, up to the first 0
+    const char *name;
+    Operator op;
+    int64_t constants[3]; // to try on the right, up to the first 0
 } ProbedOperation;
 
-#define ONE "$t %a"
-#define TWO "$t %a, $t %b"
-#define THREE "$t %a, $t %b, $t %c"
-#define WITH_FLAG "$t %a, i1 false"
-
 static const ProbedOperation integer_operations[] = {
-    {"add", "add", NULL, {1, -77}},
-    {"sub", "sub", NULL, {0}},
-    {"and", "and", NULL, {0x55}},
-    {"or", "or", NULL, {0x55}},
-    {"xor", "xor", NULL, {-1}},
-    {"shl", "shl", NULL, {1, 7}},
-    {"lshr", "srl", NULL, {1, 7}},
-    {"ashr", "sra", NULL, {1, 7}},
-    {"mul", "mul", NULL, {7, -10}},
-    {"sdiv", "sdiv", NULL, {4, 7}},
-    {"udiv", "udiv", NULL, {7}},
-    {"srem", "srem", NULL, {4}},
-    {"urem", "urem", NULL, {0}},
-    {"smin", "smin", TWO, {0}},
-    {"smax", "smax", TWO, {0}},
-    {"umin", "umin", TWO, {0}},
-    {"umax", "umax", TWO, {0}},
-    {"abs", "abs", WITH_FLAG, {0}},
-    {"ctpop", "ctpop", ONE, {0}},
-    {"ctlz", "ctlz", WITH_FLAG, {0}},
-    {"cttz", "cttz", WITH_FLAG, {0}},
-    {"bswap", "bswap", ONE, {0}},
-    {"bitreverse", "bitreverse", ONE, {0}},
-    {"fshl", "fshl", THREE, {0}},
-    {"fshr", "fshr", THREE, {0}},
-    {"fshl", "rotl", "$t %a, $t %a, $t %b", {0}},
-    {"fshr", "rotr", "$t %a, $t %a, $t %b", {0}},
-    {"sadd.sat", "saddsat", TWO, {0}},
-    {"uadd.sat", "uaddsat", TWO, {0}},
-    {"ssub.sat", "ssubsat", TWO, {0}},
-    {"usub.sat", "usubsat", TWO, {0}},
-};
+    {"add", OP_ADD, {1, -77}}, {"sub", OP_SUB, {0}},      {"and", OP_AND, {0x55}},  {"or", OP_OR, {0x55}},
+    {"xor", OP_XOR, {-1}},     {"shl", OP_SHL, {1, 7}},   {"lshr", OP_SRL, {1, 7}}, {"ashr", OP_SRA, {1, 7}},
+    {"mul", OP_MUL, {7, -10}}, {"sdiv", OP_SDIV, {4, 7}}, {"udiv", OP_UDIV, {7}},   {"srem", OP_SREM, {4}},
+    {"urem", OP_UREM, {0}}};
 
-static const ProbedOperation float_operations[] = {
-    {"fadd", "fadd", NULL, {0}},     {"fsub", "fsub", NULL, {0}},         {"fmul", "fmul", NULL, {0}},
-    {"fdiv", "fdiv", NULL, {0}},     {"frem", "frem", NULL, {0}},         {"fma", "fma", THREE, {0}},
-    {"fabs", "fabs", ONE, {0}},      {"copysign", "fcopysign", TWO, {0}}, {"sqrt", "fsqrt", ONE, {0}},
-    {"minnum", "fminnum", TWO, {0}}, {"maxnum", "fmaxnum", TWO, {0}},     {"floor", "ffloor", ONE, {0}},
-    {"ceil", "fceil", ONE, {0}},     {"trunc", "ftrunc", ONE, {0}},       {"round", "fround", ONE, {0}},
-    {"rint", "frint", ONE, {0}},
-};
+static const ProbedOperation float_operations[] = {{"fadd", OP_FADD, {0}},
+                                                   {"fsub", OP_FSUB, {0}},
+                                                   {"fmul", OP_FMUL, {0}},
+                                                   {"fdiv", OP_FDIV, {0}},
+                                                   {"frem", OP_FREM, {0}}};
 
 static void probe_operation(ProbeWriter *writer, const ProbeType *type, const ProbedOperation *operation) {
-    if (type->bits == 8 && strcmp(operation->name, "bswap") == 0)
-        return;
     probe_bind(writer, 'o', operation->name);
-    if (operation->arguments) {
-        const char *parameters = strstr(operation->arguments, "%c")   ? THREE
-                                 : strstr(operation->arguments, "%b") ? TWO
-                                                                      : ONE;
-        probe_add(writer, arena_format(&writer->probes->arena,
-                                       "define $t @$f(%s) {\n  %%r = call $t @llvm.$o.$m(%s)\n  ret $t %%r\n}\n",
-                                       parameters, operation->arguments));
-    } else {
-        probe_add(writer, "define $t @$f($t %a, $t %b) {\n  %r = $o $t %a, %b\n  ret $t %r\n}\n");
-    }
+    probe_add(writer, "define $t @$f($t %a, $t %b) {\n  %r = $o $t %a, %b\n  ret $t %r\n}\n");
     probe_label(writer, operation->op, type);
     for (const int64_t *constant = operation->constants; *constant; constant++) {
         probe_bind_constant(writer, type, *constant);
@@ -125,30 +78,57 @@ static void probe_operation(ProbeWriter *writer, const ProbeType *type, const Pr
     }
 }
 
+// The IR has a rotation as a funnel shift of a value with itself.
+static void probe_intrinsic(ProbeWriter *writer, const ProbeType *type, Operator op) {
+    static const char *const lists[] = {"", "$t %a", "$t %a, $t %b", "$t %a, $t %b, $t %c"};
+    Operator called = op == OP_ROTL ? OP_FSHL : op == OP_ROTR ? OP_FSHR : op;
+    if (!cg_operator_infos[called].intrinsic || operator_has(op, OPERATOR_TAKES_FLOATS) != type->is_float ||
+        (operator_has(op, OPERATOR_BYTE_PAIRS) && type->bits % 16))
+        return;
+    const char *parameters = lists[cg_operator_infos[op].operand_count];
+    probe_bind(writer, 'o', cg_operator_infos[called].intrinsic);
+    probe_add(writer, arena_format(&writer->probes->arena,
+                                   "define $t @$f(%s) {\n  %%r = call $t @llvm.$o.$m(%s%s%s)\n  ret $t %%r\n}\n",
+                                   parameters, called == op ? "" : "$t %a, ", parameters,
+                                   operator_has(op, OPERATOR_POISON_FLAG) ? ", i1 false" : ""));
+    probe_label(writer, op, type);
+}
+
+// How the IR spells an operator.
+typedef struct {
+    const char *name;
+    Operator op;
+} SpelledOperator;
+
 static void probe_overflow(ProbeWriter *writer, const ProbeType *type) {
-    static const char *const operations[][2] = {{"sadd", "saddo"}, {"uadd", "uaddo"}, {"ssub", "ssubo"},
-                                                {"usub", "usubo"}, {"smul", "smulo"}, {"umul", "umulo"}};
+    static const SpelledOperator operations[] = {{"sadd", OP_SADDO}, {"uadd", OP_UADDO}, {"ssub", OP_SSUBO},
+                                                 {"usub", OP_USUBO}, {"smul", OP_SMULO}, {"umul", OP_UMULO}};
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
-        probe_bind(writer, 'o', operations[i][0]);
+        probe_bind(writer, 'o', operations[i].name);
         probe_add(writer, "define {$t, i1} @$f($t %a, $t %b) {\n"
                           "  %r = call {$t, i1} @llvm.$o.with.overflow.$m($t %a, $t %b)\n"
                           "  ret {$t, i1} %r\n}\n");
-        probe_label(writer, operations[i][1], type);
+        probe_label(writer, operations[i].op, type);
     }
 }
 
 static void probe_arithmetic(ProbeWriter *writer, const ProbeType *type) {
+    size_t count = type->is_float ? COUNT_OF(float_operations) : COUNT_OF(integer_operations);
+    for (size_t i = 0; i < share_of(writer, type, count); i++)
+        probe_operation(writer, type, type->is_float ? &float_operations[i] : &integer_operations[i]);
+    // Floats that no register holds have a routine for each intrinsic, so a few stand for all.
+    static const Operator few_on_floats[] = {OP_FMA, OP_FABS, OP_FCOPYSIGN, OP_FSQRT};
+    bool tries_all = writer->is_thorough || (type->is_legal && !type->lanes);
+    for (Operator op = OP_NONE; tries_all && op < OP_COUNT; op++)
+        probe_intrinsic(writer, type, op);
+    for (size_t i = 0; !tries_all && !type->lanes && i < COUNT_OF(few_on_floats); i++)
+        probe_intrinsic(writer, type, few_on_floats[i]);
     if (type->is_float) {
-        for (size_t i = 0; i < share_of(writer, type, COUNT_OF(float_operations)); i++)
-            probe_operation(writer, type, &float_operations[i]);
         probe_add(writer, "define $t @$f($t %a) {\n  %r = fneg $t %a\n  ret $t %r\n}\n");
-        probe_label(writer, "fneg", type);
-        return;
-    }
-    for (size_t i = 0; i < share_of(writer, type, COUNT_OF(integer_operations)); i++)
-        probe_operation(writer, type, &integer_operations[i]);
-    if (!type->lanes && (type->is_legal || writer->is_thorough))
+        probe_label(writer, OP_FNEG, type);
+    } else if (!type->lanes && (type->is_legal || writer->is_thorough)) {
         probe_overflow(writer, type);
+    }
 }
 
 // In the middle of a longer chain, a carry both comes in and goes out.
@@ -174,17 +154,17 @@ static void probe_long_chains(ProbeWriter *writer) {
 
 // ---- Conditions ----
 
-static const char *const integer_conditions[][2] = {
-    {"icmp eq", "seteq"},   {"icmp ne", "setne"},  {"icmp slt", "setlt"},  {"icmp sle", "setle"},
-    {"icmp sgt", "setgt"},  {"icmp sge", "setge"}, {"icmp ult", "setult"}, {"icmp ule", "setule"},
-    {"icmp ugt", "setugt"}, {"icmp uge", "setuge"}};
-static const char *const float_conditions[][2] = {
-    {"fcmp oeq", "setoeq"},  {"fcmp one", "setone"},  {"fcmp olt", "setolt"},  {"fcmp ole", "setole"},
-    {"fcmp ogt", "setogt"},  {"fcmp oge", "setoge"},  {"fcmp ord", "seto"},    {"fcmp ueq", "setueq"},
-    {"fcmp une", "setune"},  {"fcmp ult", "setfult"}, {"fcmp ule", "setfule"}, {"fcmp ugt", "setfugt"},
-    {"fcmp uge", "setfuge"}, {"fcmp uno", "setuo"}};
+static const SpelledOperator integer_conditions[] = {
+    {"icmp eq", OP_SETEQ},   {"icmp ne", OP_SETNE},  {"icmp slt", OP_SETLT},  {"icmp sle", OP_SETLE},
+    {"icmp sgt", OP_SETGT},  {"icmp sge", OP_SETGE}, {"icmp ult", OP_SETULT}, {"icmp ule", OP_SETULE},
+    {"icmp ugt", OP_SETUGT}, {"icmp uge", OP_SETUGE}};
+static const SpelledOperator float_conditions[] = {
+    {"fcmp oeq", OP_SETOEQ},  {"fcmp one", OP_SETONE},  {"fcmp olt", OP_SETOLT},  {"fcmp ole", OP_SETOLE},
+    {"fcmp ogt", OP_SETOGT},  {"fcmp oge", OP_SETOGE},  {"fcmp ord", OP_SETO},    {"fcmp ueq", OP_SETUEQ},
+    {"fcmp une", OP_SETUNE},  {"fcmp ult", OP_SETFULT}, {"fcmp ule", OP_SETFULE}, {"fcmp ugt", OP_SETFUGT},
+    {"fcmp uge", OP_SETFUGE}, {"fcmp uno", OP_SETUO}};
 
-static void probe_condition(ProbeWriter *writer, const ProbeType *type, const char *const condition[2]) {
+static void probe_condition(ProbeWriter *writer, const ProbeType *type, SpelledOperator condition) {
     static const char select[] =
         "define $t @$f($t %a, $t %b) {\n  %c = $o $t %a, $k\n  %r = select $c %c, $t %a, $t %b\n  ret $t %r\n}\n";
     static const char branch[] = "define i8 @$f($t %a, $t %b) {\n"
@@ -192,10 +172,10 @@ static void probe_condition(ProbeWriter *writer, const ProbeType *type, const ch
                                  "  br i1 %c, label %yes, label %no\n"
                                  "yes: ret i8 1\n"
                                  "no: ret i8 0\n}\n";
-    probe_bind(writer, 'o', condition[0]);
+    probe_bind(writer, 'o', condition.name);
     probe_bind(writer, 'k', "%b");
     probe_add(writer, type->lanes ? select : branch);
-    probe_label(writer, condition[1], type);
+    probe_label(writer, condition.op, type);
     if (type->lanes)
         return;
     probe_add(writer, "define $p @$f($t %a, $t %b) {\n  %c = $o $t %a, %b\n  %r = zext i1 %c to $p\n  ret $p %r\n}\n");
@@ -216,13 +196,13 @@ static void probe_conditions(ProbeWriter *writer, const ProbeType *type) {
     probe_bind(writer, 'u', probe_type(writer, false, type->bits, type->lanes).spelling);
     probe_add(writer, "define $u @$f($t %a, $t %b) {\n  %c = $o $t %a, %b\n  %r = sext $c %c to $u\n  ret $u %r\n}\n");
     probe_add(writer, "define $t @$f(i1 %c, $t %a, $t %b) {\n  %r = select i1 %c, $t %a, $t %b\n  ret $t %r\n}\n");
-    probe_label(writer, "select", type);
+    probe_label(writer, OP_SELECT, type);
 }
 
 // ---- Conversions and vectors ----
 
 static void probe_conversion(ProbeWriter *writer, const ProbeType *to, const ProbeType *from, const char *name,
-                             const char *op) {
+                             Operator op) {
     probe_bind(writer, 'o', name);
     probe_add(writer, "define $t @$f($u %a) {\n  %r = $o $u %a to $t\n  ret $t %r\n}\n");
     probe_label(writer, op, to);
@@ -237,23 +217,23 @@ static uint32_t total_bits(const ProbeType *type) {
 static void probe_conversions(ProbeWriter *writer, const ProbeType *to, const ProbeType *from) {
     probe_bind(writer, 'u', from->spelling);
     if (total_bits(to) == total_bits(from))
-        probe_conversion(writer, to, from, "bitcast", "bitconvert");
+        probe_conversion(writer, to, from, "bitcast", OP_BITCONVERT);
     if (to->lanes != from->lanes)
         return;
     if (to->is_float && from->is_float) {
         bool widens = to->bits > from->bits;
-        probe_conversion(writer, to, from, widens ? "fpext" : "fptrunc", widens ? "fpextend" : "fpround");
+        probe_conversion(writer, to, from, widens ? "fpext" : "fptrunc", widens ? OP_FPEXTEND : OP_FPROUND);
     } else if (to->is_float) {
-        probe_conversion(writer, to, from, "sitofp", "sint_to_fp");
-        probe_conversion(writer, to, from, "uitofp", "uint_to_fp");
+        probe_conversion(writer, to, from, "sitofp", OP_SINT_TO_FP);
+        probe_conversion(writer, to, from, "uitofp", OP_UINT_TO_FP);
     } else if (from->is_float) {
-        probe_conversion(writer, to, from, "fptosi", "fp_to_sint");
-        probe_conversion(writer, to, from, "fptoui", "fp_to_uint");
+        probe_conversion(writer, to, from, "fptosi", OP_FP_TO_SINT);
+        probe_conversion(writer, to, from, "fptoui", OP_FP_TO_UINT);
     } else if (to->bits < from->bits) {
-        probe_conversion(writer, to, from, "trunc", "trunc");
+        probe_conversion(writer, to, from, "trunc", OP_TRUNC);
     } else {
-        probe_conversion(writer, to, from, "zext", "zext");
-        probe_conversion(writer, to, from, "sext", "sext");
+        probe_conversion(writer, to, from, "zext", OP_ZEXT);
+        probe_conversion(writer, to, from, "sext", OP_SEXT);
     }
 }
 
@@ -263,18 +243,18 @@ static void probe_lanes(ProbeWriter *writer, const ProbeType *type) {
         probe_bind(writer, 'k', indices[i]);
         probe_add(writer, "define $e @$f($t %a, $p %i) {\n  %r = extractelement $t %a, $p $k\n  ret $e %r\n}\n");
         if (i == 1)
-            probe_label(writer, "extractelt", type);
+            probe_label(writer, OP_EXTRACTELT, type);
         probe_add(writer,
                   "define $t @$f($t %a, $e %b, $p %i) {\n  %r = insertelement $t %a, $e %b, $p $k\n  ret $t %r\n}\n");
         if (i == 1)
-            probe_label(writer, "insertelt", type);
+            probe_label(writer, OP_INSERTELT, type);
     }
     probe_bind(writer, 'u', probe_type(writer, false, 32, type->lanes).spelling);
     probe_add(writer, "define $t @$f($e %a) {\n"
                       "  %one = insertelement $t poison, $e %a, i32 0\n"
                       "  %r = shufflevector $t %one, $t poison, $u zeroinitializer\n"
                       "  ret $t %r\n}\n");
-    probe_label(writer, "splat", type);
+    probe_label(writer, OP_SPLAT, type);
 }
 
 static void probe_type_pairs(ProbeWriter *writer, const ProbeType *to) {

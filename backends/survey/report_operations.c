@@ -26,14 +26,14 @@ static bool is_on_by_default(RecordList features) {
 
 // What has no value of its own in a register is told by its operand, and may be folded into its user.
 static bool stands_for(const CoveredOperation *covered, const Probe *probe) {
-    if (covered->inner && strcmp(covered->inner, probe->op) == 0 && !probe->operand_type)
-        return is_named(strcmp(probe->op, "load") == 0 ? covered->operand_type : covered->inner_type, probe->type);
-    if (strcmp(covered->op, probe->op) != 0)
+    if (covered->inner && covered->inner == probe->op && !probe->operand_type)
+        return is_named(probe->op == OP_LOAD ? covered->operand_type : covered->inner_type, probe->type);
+    if (covered->op != probe->op)
         return false;
-    if (!covered->type || strcmp(probe->op, "extractelt") == 0)
+    if (!covered->type || probe->op == OP_EXTRACTELT)
         return is_named(covered->operand_type, probe->type);
-    if (probe->operand_type && (!is_named(covered->operand_type, probe->operand_type) ||
-                                (covered->inner && strcmp(covered->inner, "trunc") != 0)))
+    if (probe->operand_type &&
+        (!is_named(covered->operand_type, probe->operand_type) || (covered->inner && covered->inner != OP_TRUNC)))
         return false;
     return is_named(covered->type, probe->type);
 }
@@ -101,7 +101,7 @@ static void write_cell(Page *page, Cg *cg, const Probe *probe) {
 typedef ARRAY(const Probe *) Examples;
 
 static bool same_row(const Probe *left, const Probe *right) {
-    return strcmp(left->op, right->op) == 0 &&
+    return left->op == right->op &&
            strcmp(left->operand_type ? left->operand_type : "", right->operand_type ? right->operand_type : "") == 0;
 }
 
@@ -125,12 +125,12 @@ static int by_operand(const void *left, const void *right) {
     const Probe *first = *(const Probe *const *)left, *second = *(const Probe *const *)right;
     if (!first->operand_type != !second->operand_type)
         return first->operand_type ? 1 : -1;
-    int order = first->operand_type ? strcmp(first->op, second->op) : 0;
+    int order = first->operand_type ? strcmp(operator_name(first->op), operator_name(second->op)) : 0;
     return order ? order : (first > second) - (first < second);
 }
 
 static void write_row(Page *page, Cg *cg, const Examples *all, const Probe *row, const Examples *columns) {
-    text_format(page->out, "<tr><th>%s%s%s</th>", row->op, row->operand_type ? " from " : "",
+    text_format(page->out, "<tr><th>%s%s%s</th>", operator_name(row->op), row->operand_type ? " from " : "",
                 row->operand_type ? row->operand_type : "");
     for (uint32_t column = 0; column < columns->count; column++) {
         uint32_t i = 0;

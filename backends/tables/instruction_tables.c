@@ -49,11 +49,11 @@ static Cell properties_of(TableWriter *writer, const Variant *variant) {
         bool holds;
         Cell cell;
     } properties[] = {
-        {control && term_is(control, "br"), CELL(INSTRUCTION_JUMPS)},
-        {control && term_is(control, "brcond"), CELL(INSTRUCTION_BRANCHES)},
-        {control && term_is(control, "brind"), CELL(INSTRUCTION_JUMPS_INDIRECTLY)},
-        {control && term_is(control, "call"), CELL(INSTRUCTION_CALLS)},
-        {control && (term_is(control, "ret") || term_is(control, "tailcall")), CELL(INSTRUCTION_RETURNS)},
+        {control && term_is(control, OP_BR), CELL(INSTRUCTION_JUMPS)},
+        {control && term_is(control, OP_BRCOND), CELL(INSTRUCTION_BRANCHES)},
+        {control && term_is(control, OP_BRIND), CELL(INSTRUCTION_JUMPS_INDIRECTLY)},
+        {control && term_is(control, OP_CALL), CELL(INSTRUCTION_CALLS)},
+        {control && (term_is(control, OP_RET) || term_is(control, OP_TAILCALL)), CELL(INSTRUCTION_RETURNS)},
         {variant->loads, CELL(INSTRUCTION_LOADS)},
         {variant->stores, CELL(INSTRUCTION_STORES)},
         {variant->instruction->has_side_effects, CELL(INSTRUCTION_OPAQUE)},

@@ -24,7 +24,7 @@ static Cell write_expansions(TableWriter *writer) {
     Table table = TABLE(writer->sheet, Expansion, "expansions");
     for (int64_t op = 0; op < OP_COUNT; op++)
         for (uint32_t i = 0; i < expansions->count; i++)
-            if (tables_operator(writer, expansions->items[i].op).number == op)
+            if (expansions->items[i].op == op)
                 add_expansion(writer, &table, &expansions->items[i]);
     return table_finish(&table);
 }

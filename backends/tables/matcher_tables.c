@@ -115,9 +115,9 @@ static void write_rule_groups(TableWriter *writer, Machine *machine) {
     uint32_t count = writer->selection->rules.count;
     Table groups = TABLE(writer->sheet, RuleGroup, "rule_groups");
     for (uint32_t first = 0, end = 1; end <= count; end++) {
-        const char *root = selection_root(&rules[first]);
+        Operator root = selection_root(&rules[first]);
         const TargetType *type = rules[first].pattern->type;
-        if (end < count && rules[end].pattern->type == type && strcmp(selection_root(&rules[end]), root) == 0)
+        if (end < count && rules[end].pattern->type == type && selection_root(&rules[end]) == root)
             continue;
         RuleGroup *row = table_add_row(&groups);
         PUT(&groups, row->op, tables_operator(writer, root));

@@ -8,11 +8,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define OPERATOR_NAME(constant, spelling, properties) spelling,
-#define OPERATOR_CELL(constant, spelling, properties) CELL_AT(OP_##constant),
-static const char *const operator_names[] = {FOR_EACH_OPERATOR(OPERATOR_NAME)};
-static const Cell operator_cells[] = {FOR_EACH_OPERATOR(OPERATOR_CELL)};
-
 Cell tables_expression(TableWriter *writer, const Term *term) {
     if (!term)
         return cell_number(0);
@@ -51,19 +46,16 @@ Cell tables_type(TableWriter *writer, const TargetType *type) {
                   .spelling = arena_format(arena, "TYPE_VECTOR(%" PRIu32 ", %s)", type->lanes, element.spelling)};
 }
 
-// check_names has reported a name that is not an operator's.
-Cell tables_operator(TableWriter *writer, const char *name) {
-    if (!name)
+Cell tables_operator(TableWriter *writer, Operator op) {
+    if (op == OP_NONE)
         return cell_number(OP_NONE);
-    const Cell *cell = map_get(&writer->operators, map_key(name));
-    if (!cell) {
-        size_t op = OP_COUNT - 1;
-        while (op != OP_NONE && strcmp(operator_names[op], name) != 0)
-            op--;
-        cell = &operator_cells[op];
-        map_put(&writer->operators, map_key(name), cell);
+    if (!writer->operators[op]) {
+        char *constant = arena_format(writer->sheet->arena, "OP_%s", operator_name(op));
+        for (char *letter = constant; *letter; letter++)
+            *letter = (char)toupper((unsigned char)*letter);
+        writer->operators[op] = constant;
     }
-    return *cell;
+    return (Cell){.number = op, .spelling = writer->operators[op]};
 }
 
 Cell tables_features(TableWriter *writer, RecordList features) {
@@ -98,14 +90,14 @@ const char *tables_origin(TableWriter *writer, const Record *record) {
 
 // The tables number registers, parts, transforms and opcodes after some entries of their own.
 static Cell value_of(TableWriter *writer, const Term *term) {
-    if (term_is(term, "instruction") || term_is(term, "form")) {
-        int64_t first = term->value + (term_is(term, "instruction") ? OPCODE_FIRST_DESCRIBED : 0);
+    if (term_is(term, OP_INSTRUCTION) || term_is(term, OP_FORM)) {
+        int64_t first = term->value + (term_is(term, OP_INSTRUCTION) ? OPCODE_FIRST_DESCRIBED : 0);
         return (Cell){.number = PAIR(first, term->detail),
                       .spelling =
                           arena_format(writer->sheet->arena, "PAIR(%" PRId64 ", %" PRIu32 ")", first, term->detail)};
     }
-    bool from_one = term_is(term, "register") || term_is(term, "transform") || term_is(term, "extract_subreg") ||
-                    term_is(term, "insert_subreg") || term_is(term, "subreg_to_reg");
+    bool from_one = term_is(term, OP_REGISTER) || term_is(term, OP_TRANSFORM) || term_is(term, OP_EXTRACT_SUBREG) ||
+                    term_is(term, OP_INSERT_SUBREG) || term_is(term, OP_SUBREG_TO_REG);
     return cell_number(term->value + from_one);
 }
 
@@ -219,13 +211,6 @@ static bool is_identifier(const char *name) {
     return valid;
 }
 
-static bool is_known_operator(const Name *name) {
-    for (size_t op = OP_UNDEF; op < OP_ARGUMENT; op++)
-        if (name_is(name, operator_names[op]))
-            return op != OP_SYMBOL && op != OP_REGISTER;
-    return name_is(name, operator_names[OP_NEXT_ADDRESS]);
-}
-
 // These go into the C as they stand.
 static void check_names(const Target *target, Diagnostics *diagnostics) {
     if (!is_identifier(target->name))
@@ -234,7 +219,7 @@ static void check_names(const Target *target, Diagnostics *diagnostics) {
                           "may not start with a digit");
     RecordList nodes = records_instances(target->records, records_class(target->records, "SDNode"));
     for (uint32_t i = 0; i < nodes.count; i++)
-        if (!is_known_operator(value_as_string(record_get(nodes.items[i], "Opcode"))))
+        if (!term_operator_of(nodes.items[i]))
             diagnostics_error(diagnostics, nodes.items[i]->place, NULL,
                               "the generated code knows no operator '%s'; build it from others with a PatFrag",
                               nodes.items[i]->name->text);
@@ -269,7 +254,6 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
     const Machine *machine = table_finish_structure(&writer.root, "").address;
 
     map_free(&writer.expression_ids);
-    map_free(&writer.operators);
     ARRAY_FREE(&writer.expressions);
     return diagnostics->error_count == errors ? machine : NULL;
 }

@@ -18,8 +18,8 @@ typedef struct {
 
     Map expression_ids;
     ARRAY(const Term *) expressions;
-    Map operators;       // the cell for each name that was asked for
-    uint32_t *class_ids; // by the model's class id; filled in by register_tables_write
+    const char *operators[OP_COUNT]; // the spelling of each that was asked for
+    uint32_t *class_ids;             // by the model's class id; filled in by register_tables_write
 } TableWriter;
 
 // Appends the whole of machine.c, and gives the same tables in memory, where they last as long as the selection.
@@ -41,7 +41,7 @@ const Record *tables_settings(TableWriter *writer, const char *class_name);
 // Each gives zero for null.
 Cell tables_expression(TableWriter *writer, const Term *term);
 Cell tables_type(TableWriter *writer, const TargetType *type); // also for the types that have no size
-Cell tables_operator(TableWriter *writer, const char *name);
+Cell tables_operator(TableWriter *writer, Operator op);
 Cell tables_features(TableWriter *writer, RecordList features);
 Cell tables_register_list(TableWriter *writer, TargetRegisterList registers); // it ends with 0
 

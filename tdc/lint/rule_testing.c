@@ -198,7 +198,7 @@ static void test_rule(RuleTester *tester, const SelectionRule *rule) {
     semantics->obstacle = NULL;
     tester->difference.length = 0;
     // An Intrinsic means whatever its rule does.
-    if (term_is(rule->pattern, "intrinsic"))
+    if (term_is(rule->pattern, OP_INTRINSIC))
         return;
     const Pool *pools[SELECTION_VARIABLE_LIMIT] = {0};
     prepare_inputs(tester, pools);

@@ -1,8 +1,6 @@
 // Tests each expansion at several of the types that it stands for.
 #include "tdc/lint/rule_testing.h"
 
-#include <string.h>
-
 // The library's own expansions are the same in every run, and tdc's tests give them the full number of trials.
 enum { TRIALS_OF_LIBRARY = 6, MOST_OPERANDS = 3 };
 
@@ -27,7 +25,7 @@ typedef struct {
 } CandidateTypes;
 
 static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
-    if (term_is(term, "variable"))
+    if (term_is(term, OP_VARIABLE))
         return ((ExpansionTester *)semantics)->inputs[term->value].value;
     semantics->obstacle = "it calls a routine";
     return (Datum){0};
@@ -48,20 +46,20 @@ static const Term *instantiate(ExpansionTester *tester, const Term *term) {
     Term instance = *term;
     instance.type = actual_type(tester, term->type);
     instance.children = children;
-    if (term_is(term, "width"))
-        return term_leaf(&tester->terms, "constant", instance.type, tester->operand_type->element->size);
+    if (term_is(term, OP_WIDTH))
+        return term_leaf(&tester->terms, OP_CONSTANT, instance.type, tester->operand_type->element->size);
     for (uint32_t i = 0; i < term->child_count; i++)
         children[i] = instantiate(tester, term->children[i]);
-    if ((term_is(term, "shl") || term_is(term, "srl")) && children[1] && term_is(children[1], "constant") &&
+    if ((term_is(term, OP_SHL) || term_is(term, OP_SRL)) && children[1] && term_is(children[1], OP_CONSTANT) &&
         (uint64_t)children[1]->value >= instance.type->element->size)
-        return term_leaf(&tester->terms, "constant", instance.type, 0);
+        return term_leaf(&tester->terms, OP_CONSTANT, instance.type, 0);
     return term_intern(&tester->terms, instance);
 }
 
 static const Term *operation_of(ExpansionTester *tester) {
     const Term *operands[MOST_OPERANDS];
     for (uint32_t i = 0; i < tester->expansion->operand_count; i++)
-        operands[i] = term_leaf(&tester->terms, "variable", tester->operand_type, i);
+        operands[i] = term_leaf(&tester->terms, OP_VARIABLE, tester->operand_type, i);
     return term_intern(&tester->terms, (Term){.op = tester->expansion->op,
                                               .type = tester->result_type,
                                               .child_count = tester->expansion->operand_count,
@@ -77,7 +75,7 @@ static bool guard_holds(ExpansionTester *tester) {
 static void run_trials(ExpansionTester *tester, uint32_t wanted) {
     Semantics *semantics = &tester->semantics;
     const TypedExpansion *expansion = tester->expansion;
-    if (expansion->guard && !term_has(expansion->guard, "variable") && !guard_holds(tester))
+    if (expansion->guard && !term_has(expansion->guard, OP_VARIABLE) && !guard_holds(tester))
         return;
     const Term *operation = operation_of(tester), *result = instantiate(tester, expansion->result);
     semantics->random = 0;
@@ -121,21 +119,23 @@ static CandidateTypes candidates_for(const ExpansionTester *tester, const Target
 }
 
 static bool is_possible(const ExpansionTester *tester) {
-    const char *op = tester->expansion->op;
+    Operator op = tester->expansion->op;
     uint32_t from = tester->operand_type->element->size, to = tester->result_type->element->size;
-    return (strcmp(op, "fpextend") != 0 || from < to) && (strcmp(op, "fpround") != 0 || from > to) &&
-           (strcmp(op, "bswap") != 0 || from % 16 == 0);
+    return (op != OP_FPEXTEND || from < to) && (op != OP_FPROUND || from > to) &&
+           (!operator_has(op, OPERATOR_BYTE_PAIRS) || from % 16 == 0);
 }
 
 static void run_at_each_type(ExpansionTester *tester, uint32_t trials) {
     const TypedExpansion *expansion = tester->expansion;
     const TargetType *result = expansion->result->type;
     bool result_is_open = result == &expansion_result_type;
-    CandidateTypes operands = candidates_for(tester, expansion->operand_type, expansion->takes_floats, result->lanes);
+    CandidateTypes operands = candidates_for(tester, expansion->operand_type,
+                                             operator_has(expansion->op, OPERATOR_TAKES_FLOATS), result->lanes);
     for (uint32_t i = 0; i < operands.count; i++) {
         tester->operand_type = operands.items[i];
-        CandidateTypes results = candidates_for(tester, result_is_open ? NULL : actual_type(tester, result),
-                                                expansion->gives_floats, tester->operand_type->lanes);
+        CandidateTypes results =
+            candidates_for(tester, result_is_open ? NULL : actual_type(tester, result),
+                           operator_has(expansion->op, OPERATOR_GIVES_FLOATS), tester->operand_type->lanes);
         for (uint32_t k = 0; k < results.count; k++) {
             tester->result_type = results.items[k];
             if (is_possible(tester))
@@ -148,8 +148,8 @@ static void run_at_each_type(ExpansionTester *tester, uint32_t trials) {
 
 // A Routine or a ComparisonRoutine says what a function does, and there is nothing to compare that with.
 static bool defines_routine(const Term *result) {
-    return term_is(result, "call") || (result->child_count == 2 && term_is(result->children[0], "call") &&
-                                       term_is(result->children[1], "constant"));
+    return term_is(result, OP_CALL) || (result->child_count == 2 && term_is(result->children[0], OP_CALL) &&
+                                        term_is(result->children[1], OP_CONSTANT));
 }
 
 static void test_expansion(ExpansionTester *tester, const TypedExpansion *expansion) {

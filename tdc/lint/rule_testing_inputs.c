@@ -102,7 +102,7 @@ static void try_round(ConstantSearch *search, Number centre) {
 }
 
 static void try_named(ConstantSearch *search, const Term *term) {
-    if (term && term_is(term, "constant"))
+    if (term && term_is(term, OP_CONSTANT))
         try_round(search, (Number)term->value);
     for (uint32_t i = 0; term && i < term->child_count; i++)
         try_named(search, term->children[i]);
@@ -137,19 +137,19 @@ Pool inputs_find_pool(Semantics *semantics, const Term *accepts, const Term *hin
 
 static int64_t answer(void *context, const Term *leaf) {
     Question *question = context;
-    if (term_is(leaf, "variable"))
+    if (term_is(leaf, OP_VARIABLE))
         return question->inputs[leaf->value].number;
-    if (term_is(leaf, "width"))
+    if (term_is(leaf, OP_WIDTH))
         return question->width;
-    if (!term_is(leaf, "known_zeros") && !term_is(leaf, "known_ones"))
+    if (!term_is(leaf, OP_KNOWN_ZEROS) && !term_is(leaf, OP_KNOWN_ONES))
         return question->others ? question->others(question, leaf) : 0;
 
     const Term *about = leaf->children[0];
-    const Input *input = term_is(about, "variable") ? &question->inputs[about->value] : question->subject;
+    const Input *input = term_is(about, OP_VARIABLE) ? &question->inputs[about->value] : question->subject;
     if (!input)
         return 0;
     uint64_t known = input->known & (uint64_t)number_mask(input->type ? input->type->size : 64);
-    return (int64_t)((term_is(leaf, "known_ones") ? input->value.words[0] : ~input->value.words[0]) & known);
+    return (int64_t)((term_is(leaf, OP_KNOWN_ONES) ? input->value.words[0] : ~input->value.words[0]) & known);
 }
 
 int64_t inputs_answer(Question *question, const Term *formula) {

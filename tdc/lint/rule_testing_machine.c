@@ -142,8 +142,8 @@ typedef struct {
 
 static const Term *plain_leaf(void *terms, const Tree *leaf) {
     if (leaf->kind == TREE_REGISTER)
-        return term_leaf(terms, "register", leaf->type, leaf->reg->id);
-    return term_leaf(terms, "operand", leaf->type, leaf->operand->index);
+        return term_leaf(terms, OP_REGISTER, leaf->type, leaf->reg->id);
+    return term_leaf(terms, OP_OPERAND, leaf->type, leaf->operand->index);
 }
 
 static const Behaviour *behaviour_of(TestMachine *machine, const TargetSignature *signature, const TypedEffect *effects,
@@ -179,23 +179,24 @@ static Datum read_operand(TestMachine *machine, const Term *term) {
 
 static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
     TestMachine *machine = (TestMachine *)semantics;
-    if (term_is(term, "operand"))
+    if (term_is(term, OP_OPERAND))
         return read_operand(machine, term);
-    if (term_is(term, "variable"))
+    if (term_is(term, OP_VARIABLE))
         return machine->inputs[term->value].value;
-    if (term_is(term, "register")) {
+    if (term_is(term, OP_REGISTER)) {
         Held held = read_register(machine, term_register(&machine->terms, term), term->type);
         return value_of(&held, term->type);
     }
-    if (term_is(term, "load"))
+    if (term_is(term, OP_LOAD))
         return load(machine, term);
-    if (term_is(term, "next_address"))
+    if (term_is(term, OP_NEXT_ADDRESS))
         return semantics_junk(semantics, term->type->size);
-    if (term_is(term, "extract_subreg")) {
+    if (term_is(term, OP_EXTRACT_SUBREG)) {
         Datum whole = semantics_evaluate(semantics, term->children[0]);
         return datum_slice(&whole, index_of(machine, term)->offset, term->type->size);
     }
-    semantics->obstacle = arena_format(&semantics->arena, "the linter cannot compute %s there", term->op);
+    semantics->obstacle =
+        arena_format(&semantics->arena, "the linter cannot compute %s there", operator_name(term->op));
     return (Datum){0};
 }
 
@@ -208,9 +209,9 @@ typedef struct {
 static Pending prepare(TestMachine *machine, const Term *effect) {
     Pending pending = {0};
     if (effect->child_count)
-        pending.value = semantics_evaluate(&machine->semantics, effect->children[term_is(effect, "set")]);
-    if (term_is(effect, "store") || term_is(effect, "brcond"))
-        pending.address = term_is(effect, "store")
+        pending.value = semantics_evaluate(&machine->semantics, effect->children[term_is(effect, OP_SET)]);
+    if (term_is(effect, OP_STORE) || term_is(effect, OP_BRCOND))
+        pending.address = term_is(effect, OP_STORE)
                               ? access_address(machine, effect->children[1])
                               : semantics_evaluate(&machine->semantics, effect->children[1]).words[0];
     else
@@ -219,14 +220,14 @@ static Pending prepare(TestMachine *machine, const Term *effect) {
 }
 
 static void set_target(TestMachine *machine, const Term *target, const Datum *value, Held *outputs) {
-    if (term_is(target, "register")) {
+    if (term_is(target, OP_REGISTER)) {
         const TargetRegister *reg = term_register(&machine->terms, target);
         Held held = hold(machine, value, target->type, class_of_register(machine, reg, target->type), reg->size);
         write_register(machine, reg, &held.bits);
-    } else if (term_is(target, "operand")) {
+    } else if (term_is(target, OP_OPERAND)) {
         const TargetClass *class = machine->signature->operands[target->value].register_class;
         outputs[target->value] = hold(machine, value, target->type, class, class_width(class));
-    } else if (term_is(target, "extract_subreg") && term_is(target->children[0], "operand")) {
+    } else if (term_is(target, OP_EXTRACT_SUBREG) && term_is(target->children[0], OP_OPERAND)) {
         datum_overlay(&outputs[target->children[0]->value].bits, index_of(machine, target)->offset, target->type->size,
                       value);
     } else {
@@ -236,20 +237,20 @@ static void set_target(TestMachine *machine, const Term *target, const Datum *va
 
 static void commit(TestMachine *machine, const Term *effect, const Pending *pending, Held *outputs) {
     Deeds *deeds = &machine->deeds;
-    if (term_is(effect, "set")) {
+    if (term_is(effect, OP_SET)) {
         set_target(machine, effect->children[0], &pending->value, outputs);
-    } else if (term_is(effect, "store")) {
+    } else if (term_is(effect, OP_STORE)) {
         for (uint32_t size = (effect->children[0]->type->size + 7) / 8, i = 0; i < size; i++)
             ARRAY_PUSH(&deeds->stores, (StoredByte){byte_address(machine, pending->address, size, i),
                                                     (uint8_t)datum_get(&pending->value, 8 * i, 8)});
-    } else if (term_is(effect, "fence")) {
+    } else if (term_is(effect, OP_FENCE)) {
         deeds->has_fence = true;
-    } else if (!term_is(effect, "brcond") || pending->value.words[0]) {
-        deeds->transfer = term_is(effect, "call")       ? TRANSFER_CALL
-                          : term_is(effect, "tailcall") ? TRANSFER_TAIL
-                          : term_is(effect, "ret")      ? TRANSFER_RETURN
-                          : term_is(effect, "trap")     ? TRANSFER_TRAP
-                                                        : TRANSFER_JUMP;
+    } else if (!term_is(effect, OP_BRCOND) || pending->value.words[0]) {
+        deeds->transfer = term_is(effect, OP_CALL)       ? TRANSFER_CALL
+                          : term_is(effect, OP_TAILCALL) ? TRANSFER_TAIL
+                          : term_is(effect, OP_RET)      ? TRANSFER_RETURN
+                          : term_is(effect, OP_TRAP)     ? TRANSFER_TRAP
+                                                         : TRANSFER_JUMP;
         deeds->destination = deeds->transfer == TRANSFER_RETURN ? 0 : pending->address;
     }
 }
@@ -374,7 +375,7 @@ static Held run_variable(TestMachine *machine, const Term *term) {
 static int64_t relocate(void *context, const Term *leaf) {
     Question *question = context;
     TestMachine *machine = (TestMachine *)question->semantics;
-    if (term_is(leaf, "table_entry")) {
+    if (term_is(leaf, OP_TABLE_ENTRY)) {
         machine->table_contents = (uint64_t)inputs_answer(question, leaf->children[0]);
         return TABLE_ENTRY_ADDRESS;
     }
@@ -382,7 +383,7 @@ static int64_t relocate(void *context, const Term *leaf) {
     RecordList abis = records_instances(target->records, records_class(target->records, "ABI"));
     const TargetRegister *pointer =
         abis.count ? target_register(target, value_as_def(record_get(abis.items[0], "ThreadPointer"))) : NULL;
-    if (!term_is(leaf, "thread_offset") || !pointer)
+    if (!term_is(leaf, OP_THREAD_OFFSET) || !pointer)
         return 0;
     return (int64_t)((uint64_t)inputs_answer(question, leaf->children[0]) -
                      read_register(machine, pointer, NULL).bits.words[0]);
@@ -393,7 +394,7 @@ static Held run_transform(TestMachine *machine, const Term *term) {
     const Term *argument = term->children[0];
     Held held = run(machine, argument, NULL);
     Input subject = {.value = {{(uint64_t)held.number}}, .known = UINT64_MAX};
-    if (term_is(argument, "variable"))
+    if (term_is(argument, OP_VARIABLE))
         subject = machine->inputs[argument->value];
     // The assembler applies it to the whole address. The compiler sees only the offset.
     bool is_relocation = held.is_symbol && *transform->spelling;
@@ -406,15 +407,15 @@ static Held run_transform(TestMachine *machine, const Term *term) {
 static Held run_part(TestMachine *machine, const Term *term) {
     const TargetIndex *index = index_of(machine, term);
     Held first = run(machine, term->children[0], NULL);
-    if (term_is(term, "extract_subreg"))
+    if (term_is(term, OP_EXTRACT_SUBREG))
         return (Held){.bits = datum_slice(&first.bits, index->offset, index->size), .width = index->size};
     uint32_t reach = index->offset + index->size;
     Held whole = {.width = term->type->size > reach ? term->type->size : reach};
-    if (term_is(term, "insert_subreg")) {
+    if (term_is(term, OP_INSERT_SUBREG)) {
         whole = first;
         whole.width = whole.width > reach ? whole.width : reach;
         first = run(machine, term->children[1], NULL);
-    } else if (!index->clears_rest || !term_is(term->children[0], "instruction")) {
+    } else if (!index->clears_rest || !term_is(term->children[0], OP_INSTRUCTION)) {
         whole.bits = semantics_junk(&machine->semantics, whole.width);
     }
     datum_overlay(&whole.bits, index->offset, index->size, &first.bits);
@@ -437,30 +438,30 @@ static Held run_materialise(TestMachine *machine, const Term *term) {
 }
 
 static Held run(TestMachine *machine, const Term *term, const TargetMode *mode) {
-    if (term_is(term, "variable"))
+    if (term_is(term, OP_VARIABLE))
         return run_variable(machine, term);
-    if (term_is(term, "instruction"))
+    if (term_is(term, OP_INSTRUCTION))
         return run_instruction(machine, term);
-    if (term_is(term, "constant"))
+    if (term_is(term, OP_CONSTANT))
         return (Held){.is_number = true, .number = term->value};
-    if (term_is(term, "form"))
+    if (term_is(term, OP_FORM))
         return run_form(machine, term, mode);
-    if (term_is(term, "steps")) {
+    if (term_is(term, OP_STEPS)) {
         for (uint32_t i = 0; i + 1 < term->child_count; i++)
             run(machine, term->children[i], NULL);
         return run(machine, term->children[term->child_count - 1], mode);
     }
-    if (term_is(term, "register"))
+    if (term_is(term, OP_REGISTER))
         return read_register(machine, term_register(&machine->terms, term), term->type);
-    if (term_is(term, "transform"))
+    if (term_is(term, OP_TRANSFORM))
         return run_transform(machine, term);
-    if (term_is(term, "set"))
+    if (term_is(term, OP_SET))
         return run_set(machine, term);
-    if (term_is(term, "materialise"))
+    if (term_is(term, OP_MATERIALISE))
         return run_materialise(machine, term);
-    if (term_is(term, "name"))
+    if (term_is(term, OP_NAME))
         return machine->steps[term->value] = run(machine, term->children[0], mode);
-    if (term_is(term, "undef"))
+    if (term_is(term, OP_UNDEF))
         return (Held){.bits = semantics_junk(&machine->semantics, DATUM_BITS), .width = term->type->size};
     return run_part(machine, term);
 }

@@ -195,7 +195,7 @@ static bool fits(const TargetType *type) {
 }
 
 Datum semantics_evaluate(Semantics *semantics, const Term *term) {
-    const Meaning *meaning = meaning_of(semantics, term->op);
+    const Meaning *meaning = meaning_of(semantics, operator_name(term->op));
     if (!meaning->function && !meaning->scalar)
         return semantics->leaf(semantics, term);
 

@@ -4,11 +4,7 @@
 #include <string.h>
 
 bool variants_is_control(const Term *effect) {
-    static const char *const controls[] = {"br", "brcond", "brind", "call", "tailcall", "ret"};
-    for (size_t i = 0; i < COUNT_OF(controls); i++)
-        if (term_is(effect, controls[i]))
-            return true;
-    return false;
+    return operator_has(effect->op, OPERATOR_ENDS_BLOCK) || term_is(effect, OP_CALL);
 }
 
 static bool is_repeatable(const Terms *terms, const Variant *variant) {
@@ -23,10 +19,10 @@ static bool is_repeatable(const Terms *terms, const Variant *variant) {
             return false;
     for (uint32_t i = 0; i < variant->effect_count; i++) {
         const Term *effect = variant->effects[i];
-        if (!term_is(effect, "set") || term_has(effect, "next_address"))
+        if (!term_is(effect, OP_SET) || term_has(effect, OP_NEXT_ADDRESS))
             return false;
         const TargetRegister *target = term_register(terms, effect->children[0]);
-        if (target ? target->size != 1 : !term_is(effect->children[0], "operand"))
+        if (target ? target->size != 1 : !term_is(effect->children[0], OP_OPERAND))
             return false;
     }
     return true;
@@ -35,12 +31,12 @@ static bool is_repeatable(const Terms *terms, const Variant *variant) {
 // Whether `right` is `left` with two operands exchanged, as far as commuting operators can tell.
 static bool mirrors(const Terms *terms, const Term *left, const Term *right, const uint8_t pair[2]) {
     int64_t value = left->value;
-    if (term_is(left, "operand") && (value == pair[0] || value == pair[1]))
+    if (term_is(left, OP_OPERAND) && (value == pair[0] || value == pair[1]))
         value = pair[0] + pair[1] - value;
     if (!term_is(left, right->op) || left->type != right->type || value != right->value ||
         left->child_count != right->child_count)
         return false;
-    for (uint32_t crossed = 0; crossed <= term_commutes(terms, left); crossed++) {
+    for (uint32_t crossed = 0; crossed <= term_commutes(left); crossed++) {
         uint32_t i = 0;
         while (i < left->child_count &&
                mirrors(terms, left->children[i], right->children[i < 2 ? i ^ crossed : i], pair))
@@ -94,29 +90,26 @@ static uint64_t atom_table(Logic *logic, const Term *atom) {
 
 // A bit for each combination of the atoms' values.
 static uint64_t truth_table(Logic *logic, const Term *term) {
-    static const char *const opposites[][2] = {{"setne", "seteq"},    {"setge", "setlt"},    {"setle", "setgt"},
-                                               {"setuge", "setult"},  {"setule", "setugt"},  {"setune", "setoeq"},
-                                               {"setueq", "setone"},  {"setuo", "seto"},     {"setfuge", "setolt"},
-                                               {"setfule", "setogt"}, {"setfugt", "setole"}, {"setfult", "setoge"}};
-    if (term_is(term, "constant"))
+    if (term_is(term, OP_CONSTANT))
         return term->value ? UINT64_MAX : 0;
     if (term->child_count == 2 && term->children[0]->type == term->type) {
         uint64_t left = truth_table(logic, term->children[0]);
         uint64_t right = truth_table(logic, term->children[1]);
-        if (term_is(term, "and") || term_is(term, "or"))
-            return term_is(term, "and") ? left & right : left | right;
-        if (term_is(term, "xor") || term_is(term, "setne") || term_is(term, "seteq"))
-            return term_is(term, "seteq") ? ~(left ^ right) : left ^ right;
+        if (term_is(term, OP_AND) || term_is(term, OP_OR))
+            return term_is(term, OP_AND) ? left & right : left | right;
+        if (term_is(term, OP_XOR) || term_is(term, OP_SETNE) || term_is(term, OP_SETEQ))
+            return term_is(term, OP_SETEQ) ? ~(left ^ right) : left ^ right;
     }
-    for (size_t i = 0; i < COUNT_OF(opposites); i++)
-        if (term_is(term, opposites[i][0]))
-            return ~atom_table(
-                logic, term_binary(logic->terms, opposites[i][1], term->type, term->children[0], term->children[1]));
+    // Two opposite comparisons share one atom. Either would do, and this takes the one with the lower number.
+    Operator opposite = operator_opposite(term->op);
+    if (opposite && opposite < term->op)
+        return ~atom_table(logic,
+                           term_binary(logic->terms, opposite, term->type, term->children[0], term->children[1]));
     return atom_table(logic, term);
 }
 
 static bool only_branches(const Variant *variant) {
-    return variant->effect_count == 1 && variant->control && term_is(variant->control, "brcond");
+    return variant->effect_count == 1 && variant->control && term_is(variant->control, OP_BRCOND);
 }
 
 static bool is_inverse(Terms *terms, const Variant *branch, const Variant *other) {
@@ -139,15 +132,15 @@ static uint32_t reach(const Variant *jump) {
 }
 
 static bool only_jumps(const Variant *variant) {
-    return variant->effect_count == 1 && term_is(variant->effects[0], "br") && variant->operand_count == 1 &&
+    return variant->effect_count == 1 && term_is(variant->effects[0], OP_BR) && variant->operand_count == 1 &&
            !variant->defs.count && !variant->features.count;
 }
 
 void variants_derive_behaviour(Terms *terms, Variants *variants) {
     for (Variant *variant = variants->items; variant < variants->items + variants->count; variant++) {
         for (uint32_t i = 0; i < variant->effect_count; i++) {
-            variant->loads |= term_has(variant->effects[i], "load");
-            variant->stores |= term_is(variant->effects[i], "store");
+            variant->loads |= term_has(variant->effects[i], OP_LOAD);
+            variant->stores |= term_is(variant->effects[i], OP_STORE);
             variant->control = variants_is_control(variant->effects[i]) ? variant->effects[i] : variant->control;
         }
         variant->is_repeatable = is_repeatable(terms, variant);

@@ -9,7 +9,7 @@ typedef struct {
 } CoverageFinder;
 
 static const RuleVariable *binding_at(const SelectionRule *rule, const Term *term) {
-    return term_is(term, "variable") ? &rule->variables[term->value] : NULL;
+    return term_is(term, OP_VARIABLE) ? &rule->variables[term->value] : NULL;
 }
 
 static bool is_general(const CoverageFinder *finder, const SelectionRule *rule, const Term *operand) {
@@ -19,7 +19,7 @@ static bool is_general(const CoverageFinder *finder, const SelectionRule *rule, 
 }
 
 static uint32_t count_variables(const Term *term) {
-    uint32_t count = term_is(term, "variable");
+    uint32_t count = term_is(term, OP_VARIABLE);
     for (uint32_t i = 0; i < term->child_count; i++)
         count += count_variables(term->children[i]);
     return count;
@@ -50,8 +50,7 @@ static void find_general_nonterminals(CoverageFinder *finder) {
 
 static bool same_operation(const CoveredOperation *left, const CoveredOperation *right) {
     return left->type == right->type && left->operand_type == right->operand_type &&
-           left->inner_type == right->inner_type && strcmp(left->op, right->op) == 0 &&
-           strcmp(left->inner ? left->inner : "", right->inner ? right->inner : "") == 0;
+           left->inner_type == right->inner_type && left->op == right->op && left->inner == right->inner;
 }
 
 // A rule with a companion never hides one without, which shows that the machine need not advance its pointers.
@@ -106,7 +105,7 @@ static void survey_rule(const CoverageFinder *finder, const SelectionRule *rule)
     const Term *pattern = rule->pattern;
     const RuleVariable *root = binding_at(rule, pattern);
     if ((rule->result && !nonterminal_is_allocatable(rule->result)) || !is_unconditional(rule) ||
-        term_is(pattern, "constant") || (root && (root->nonterminal || root->accepts)))
+        term_is(pattern, OP_CONSTANT) || (root && (root->nonterminal || root->accepts)))
         return;
     CoveredOperation operation = {.op = selection_root(rule),
                                   .type = pattern->type,
@@ -142,9 +141,9 @@ int64_t coverage_pointer_step(const Selection *selection) {
     int64_t step = 0;
     for (uint32_t i = 0; i < selection->coverage.count; i++) {
         const Term *companion = selection->coverage.items[i].rule->companion;
-        if (strcmp(selection->coverage.items[i].op, "load") != 0)
+        if (selection->coverage.items[i].op != OP_LOAD)
             continue;
-        if (!companion || !term_is(companion, "add") || !term_is(companion->children[1], "constant"))
+        if (!companion || !term_is(companion, OP_ADD) || !term_is(companion->children[1], OP_CONSTANT))
             return 0;
         step = companion->children[1]->value;
     }

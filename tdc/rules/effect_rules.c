@@ -109,8 +109,8 @@ static bool reads_unset_flag(const RuleDraft *draft, const Tree *tree) {
 static bool is_copy(const RuleDraft *draft) {
     const Term *pattern = draft->rule.pattern;
     const SelectionNonterminal *source =
-        term_is(pattern, "variable") ? draft->variables[pattern->value].nonterminal : NULL;
-    return term_is(pattern, "register") || (source && !source->mode);
+        term_is(pattern, OP_VARIABLE) ? draft->variables[pattern->value].nonterminal : NULL;
+    return term_is(pattern, OP_REGISTER) || (source && !source->mode);
 }
 
 static void add_effect(Selection *selection, const TypedInstruction *typed, uint32_t index, const Tree *effect) {
@@ -128,7 +128,7 @@ static void add_effect(Selection *selection, const TypedInstruction *typed, uint
     draft.rule.pattern = rule_draft_pattern(&draft, value);
     add_companion(&draft, typed, index);
     const Term **inputs = find_inputs(&draft, &instruction->signature);
-    if (!inputs || is_copy(&draft) || term_has(draft.rule.pattern, "undef"))
+    if (!inputs || is_copy(&draft) || term_has(draft.rule.pattern, OP_UNDEF))
         return;
     for (uint32_t i = 0; draft.rule.result && draft.rule.result->flag && i < typed->effect_count; i++)
         if (typed->effects[i].count && reads_unset_flag(&draft, typed->effects[i].items[0]))
@@ -138,8 +138,8 @@ static void add_effect(Selection *selection, const TypedInstruction *typed, uint
     const Term *output = rule_draft_instruction(&draft, instruction, is_explicit ? target->operand->index : 0,
                                                 is_explicit ? value->type : NULL, inputs);
     if (target && !is_explicit)
-        output = term_binary(draft.terms, "steps", value->type, output,
-                             term_leaf(draft.terms, "register", value->type, target->reg->id));
+        output = term_binary(draft.terms, OP_STEPS, value->type, output,
+                             term_leaf(draft.terms, OP_REGISTER, value->type, target->reg->id));
     draft.rule.output = rule_draft_with_fixed_inputs(&draft, output);
     draft.rule.features = instruction->signature.features;
     draft.rule.cost = instruction->signature.cost;

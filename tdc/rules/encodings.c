@@ -171,7 +171,7 @@ static const Term *read_fixup_formula(Encoder *encoder, const Record *fixup, con
     const Term *formula =
         formula_read(terms, record_get(fixup, field), record_field_place(fixup, field), (FormulaScope){.width = width});
     const Term *unchanged =
-        term_binary(terms, "add", NULL, term_leaf(terms, "value", NULL, 0), term_leaf(terms, "constant", NULL, 0));
+        term_binary(terms, OP_ADD, NULL, term_leaf(terms, OP_VALUE, NULL, 0), term_leaf(terms, OP_CONSTANT, NULL, 0));
     return formula == unchanged ? NULL : formula;
 }
 
@@ -190,7 +190,7 @@ static const Term *only_value(Encoder *encoder, uint32_t index, const EncodedOpe
         ENCODING_ERROR(encoder, encoder->owners[index], operand->place.location, "unencoded-operand",
                        "the encoding leaves out $%s; declare `bits<N> %s` and give it a place", operand->name->text,
                        operand->name->text);
-    return term_leaf(encoder->terms, "constant", NULL, found);
+    return term_leaf(encoder->terms, OP_CONSTANT, NULL, found);
 }
 
 // The transform through which the assembly shows a number, or null.

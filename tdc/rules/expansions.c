@@ -5,8 +5,6 @@
 #include "tdc/target/fields.h"
 #include "tdc/target/report.h"
 
-#include <string.h>
-
 const TargetType expansion_operand_type = {.name = "TYPE_OF_OPERAND"};
 const TargetType expansion_result_type = {.name = "TYPE_OF_RESULT"};
 const TargetType expansion_operand_bits = {.name = "TYPE_OF_OPERAND_BITS"};
@@ -16,43 +14,28 @@ enum { MOST_NODES = 1 << 12, DEEPEST_FRAGMENT = 32 };
 
 // ---- Operators ----
 
-// How an operator's type goes with those of its operands.
-typedef enum { SHAPE_NONE, SHAPE_SAME, SHAPE_TEST, SHAPE_CONVERSION, SHAPE_SELECT } OperatorShape;
-
 typedef enum { KIND_ANY, KIND_INTEGER, KIND_FLOAT } Kind;
 
-typedef struct {
-    const char *names; // each between spaces
-    OperatorShape shape;
-    Kind result, operand;
-    bool can_be_expanded;
-} Family;
+static Kind operand_kind(Operator op) {
+    return operator_has(op, OPERATOR_TAKES_FLOATS)     ? KIND_FLOAT
+           : operator_has(op, OPERATOR_TAKES_INTEGERS) ? KIND_INTEGER
+                                                       : KIND_ANY;
+}
 
-static const Family families[] = {
-    {" add sub mul mulhs mulhu sdiv udiv srem urem and or xor shl srl sra rotl rotr fshl fshr smin smax umin umax abs "
-     "ctpop ctlz cttz bswap bitreverse saddsat uaddsat ssubsat usubsat ",
-     SHAPE_SAME, KIND_INTEGER, KIND_INTEGER, true},
-    {" fadd fsub fmul fdiv frem fma fneg fabs fsqrt fcopysign fminnum fmaxnum ffloor fceil ftrunc fround frint ",
-     SHAPE_SAME, KIND_FLOAT, KIND_FLOAT, true},
-    {" seteq setne setlt setle setgt setge setult setule setugt setuge uaddo saddo usubo ssubo umulo smulo ",
-     SHAPE_TEST, KIND_INTEGER, KIND_INTEGER, true},
-    {" setoeq setone seto setueq setune setuo setolt setole setogt setoge setfult setfule setfugt setfuge ", SHAPE_TEST,
-     KIND_INTEGER, KIND_FLOAT, true},
-    {" fpextend fpround ", SHAPE_CONVERSION, KIND_FLOAT, KIND_FLOAT, true},
-    {" fp_to_sint fp_to_uint ", SHAPE_CONVERSION, KIND_INTEGER, KIND_FLOAT, true},
-    {" sint_to_fp uint_to_fp ", SHAPE_CONVERSION, KIND_FLOAT, KIND_INTEGER, true},
-    {" zext sext anyext trunc ", SHAPE_CONVERSION, KIND_INTEGER, KIND_INTEGER, false},
-    {" bitconvert ", SHAPE_CONVERSION, KIND_ANY, KIND_ANY, false},
-    {" select ", SHAPE_SELECT, KIND_ANY, KIND_ANY, false},
-};
+static Kind result_kind(Operator op) {
+    return operator_has(op, OPERATOR_GIVES_FLOATS) ? KIND_FLOAT : operand_kind(op) ? KIND_INTEGER : KIND_ANY;
+}
 
-static const Family *family_of(const Target *target, const Record *record) {
-    const char *name = target_is(target, record, ROLE_NODE) ? field_string(record, "Opcode") : "";
-    for (size_t i = 0; *name && i < COUNT_OF(families); i++)
-        for (const char *at = families[i].names; (at = strstr(at + 1, name));)
-            if (at[-1] == ' ' && at[strlen(name)] == ' ')
-                return &families[i];
-    return NULL;
+// OP_NONE if the record is no operator that an expansion can use.
+static Operator usable_operator(const Target *target, const Record *record) {
+    Operator op = target_is(target, record, ROLE_NODE) ? term_operator_of(record) : OP_NONE;
+    bool usable = op == OP_BITCONVERT || (operator_is_lanewise(op) && !operator_has(op, OPERATOR_TAKES_CARRY));
+    return usable ? op : OP_NONE;
+}
+
+// Lowering has its own ways with the others.
+static bool can_be_expanded(Operator op) {
+    return operand_kind(op) != KIND_ANY && !operator_resizes(op);
 }
 
 static int64_t operand_count_of(const Record *node) {
@@ -68,7 +51,6 @@ typedef struct {
     ARRAY(const char *) routines;
 
     TypedExpansion *expansion;
-    const Family *family;
     const TargetType *operand_type, *result_type;
     uint32_t nodes;
     bool failed;
@@ -106,7 +88,8 @@ static const char *spelling(const TargetType *type) {
 
 static Kind kind_of(const ExpansionReader *reader, const TargetType *type) {
     if (type == &expansion_operand_type || type == &expansion_result_type)
-        return type == &expansion_operand_type ? reader->family->operand : reader->family->result;
+        return type == &expansion_operand_type ? operand_kind(reader->expansion->op)
+                                               : result_kind(reader->expansion->op);
     return type->is_float ? KIND_FLOAT : KIND_INTEGER;
 }
 
@@ -116,7 +99,7 @@ static const TargetType *cast_type(const ExpansionReader *reader, const Record *
     if (record_is_named(record, "result_type"))
         return reader->result_type;
     if (record_is_named(record, "operand_bits"))
-        return reader->family->operand == KIND_INTEGER ? reader->operand_type : &expansion_operand_bits;
+        return operand_kind(reader->expansion->op) == KIND_INTEGER ? reader->operand_type : &expansion_operand_bits;
     const TargetType *type = record_is_named(record, "c_int") ? &expansion_c_int : target_type(reader->target, record);
     return type && (type->size || !type->record) ? type : NULL;
 }
@@ -166,11 +149,11 @@ static const TargetType *own_type(ExpansionReader *reader, WrittenResult written
     const Record *head = head_of(written.value);
     if (reader->failed || !head)
         return written.name ? reader->operand_type : NULL;
-    const Family *family = family_of(reader->target, head);
-    if (!family || family->shape == SHAPE_CONVERSION)
+    Operator op = usable_operator(reader->target, head);
+    if (!op || op == OP_BITCONVERT || operator_has(op, OPERATOR_CONVERTS))
         return cast_type(reader, head);
-    const TargetType *type = family->shape == SHAPE_TEST ? condition_type(reader) : NULL;
-    for (uint32_t i = family->shape == SHAPE_SELECT; !type && i < written.value->count; i++)
+    const TargetType *type = operator_has(op, OPERATOR_TESTS) ? condition_type(reader) : NULL;
+    for (uint32_t i = op == OP_SELECT; !type && i < written.value->count; i++)
         type = own_type(reader, argument_of(&written, i));
     return type;
 }
@@ -181,15 +164,15 @@ static const Term *read_leaf(ExpansionReader *reader, const WrittenResult *writt
     int64_t number = 0;
     for (uint32_t i = 0; written->name && i < reader->expansion->operand_count; i++)
         if (reader->expansion->variables[i] == written->name)
-            return term_leaf(reader->terms, "variable", type, i);
+            return term_leaf(reader->terms, OP_VARIABLE, type, i);
     if (written->name)
         fault(reader, written->location, "the operation has no variable '$%s'", written->name->text);
     else if (record_is_named(value_as_def(written->value), "width") && kind_of(reader, type) == KIND_INTEGER)
-        return term_leaf(reader->terms, "width", type, 0);
+        return term_leaf(reader->terms, OP_WIDTH, type, 0);
     else if (!value_as_integer(written->value, &number))
         fault(reader, written->location,
               "an expansion is made of operators, variables, numbers and the integer 'width'");
-    return term_leaf(reader->terms, "constant", type, number);
+    return term_leaf(reader->terms, OP_CONSTANT, type, number);
 }
 
 static const Term *read_call(ExpansionReader *reader, const WrittenResult *written, const TargetType *type) {
@@ -200,7 +183,7 @@ static const Term *read_call(ExpansionReader *reader, const WrittenResult *writt
         return NULL;
     }
     const Term *arguments[EXPANSION_ARGUMENT_LIMIT];
-    Term call = {.op = "call", .type = type, .children = arguments};
+    Term call = {.op = OP_CALL, .type = type, .children = arguments};
     for (uint32_t i = 1; i < written->value->count; i++) {
         const TargetType *own = own_type(reader, argument_of(written, i));
         arguments[call.child_count++] = read_value(reader, argument_of(written, i), own ? own : &expansion_c_int);
@@ -229,26 +212,27 @@ static bool keeps_size(const ExpansionReader *reader, const TargetType *type, co
 
 static const Term *read_operator(ExpansionReader *reader, const WrittenResult *written, const TargetType *type) {
     const Record *head = head_of(written->value);
-    const Family *family = family_of(reader->target, head);
-    if (!family || operand_count_of(head) != written->value->count || written->value->count > 3) {
+    Operator op = usable_operator(reader->target, head);
+    if (!op || operand_count_of(head) != written->value->count || written->value->count > 3) {
         fault(reader, written->location,
-              family ? "'%s' is given the wrong number of operands" : "'%s' cannot be used in an expansion",
+              op ? "'%s' is given the wrong number of operands" : "'%s' cannot be used in an expansion",
               head ? head->name->text : "?");
         return NULL;
     }
-    const char *op = field_string(head, "Opcode");
-    const TargetType *operand_type = family->shape == SHAPE_SAME || family->shape == SHAPE_SELECT ? type : NULL;
+    const TargetType *operand_type = operator_has(op, OPERATOR_UNIFORM) || op == OP_SELECT ? type : NULL;
     for (uint32_t i = 0; !operand_type && i < written->value->count; i++)
         operand_type = own_type(reader, argument_of(written, i));
     if (!operand_type)
-        fault(reader, written->location, "the operand of '%s' needs a cast, as nothing gives its type", op);
-    else if (!suits(reader, family->result, type) || !suits(reader, family->operand, operand_type) ||
-             (strcmp(op, "bitconvert") == 0 && !keeps_size(reader, type, operand_type)))
-        fault(reader, written->location, "'%s' cannot make %s from %s", op, spelling(type), spelling(operand_type));
+        fault(reader, written->location, "the operand of '%s' needs a cast, as nothing gives its type",
+              operator_name(op));
+    else if (!suits(reader, result_kind(op), type) || !suits(reader, operand_kind(op), operand_type) ||
+             (op == OP_BITCONVERT && !keeps_size(reader, type, operand_type)))
+        fault(reader, written->location, "'%s' cannot make %s from %s", operator_name(op), spelling(type),
+              spelling(operand_type));
     const Term *operands[3] = {0};
     for (uint32_t i = 0; i < written->value->count && !reader->failed; i++)
         operands[i] = read_value(reader, argument_of(written, i),
-                                 family->shape == SHAPE_SELECT && i == 0 ? condition_type(reader) : operand_type);
+                                 op == OP_SELECT && i == 0 ? condition_type(reader) : operand_type);
     if (reader->failed)
         return NULL;
     return term_intern(reader->terms,
@@ -300,19 +284,19 @@ static void read_variable(ExpansionReader *reader, const Value *operation, uint3
 
 static void settle_types(ExpansionReader *reader, Location location) {
     TypedExpansion *expansion = reader->expansion;
-    if (reader->family->shape == SHAPE_SAME && expansion->type)
+    if (operator_has(expansion->op, OPERATOR_UNIFORM) && expansion->type)
         narrow_type(reader, &expansion->operand_type, expansion->type, location);
     reader->operand_type = expansion->operand_type ? expansion->operand_type : &expansion_operand_type;
     reader->result_type = expansion->type ? expansion->type : &expansion_result_type;
-    if (reader->family->shape == SHAPE_SAME)
+    if (operator_has(expansion->op, OPERATOR_UNIFORM))
         reader->result_type = reader->operand_type;
-    if (reader->family->shape == SHAPE_TEST)
+    if (operator_has(expansion->op, OPERATOR_TESTS))
         reader->result_type = condition_type(reader);
-    if (!suits(reader, reader->family->result, reader->result_type) ||
-        !suits(reader, reader->family->operand, reader->operand_type) ||
+    if (!suits(reader, result_kind(reader->expansion->op), reader->result_type) ||
+        !suits(reader, operand_kind(reader->expansion->op), reader->operand_type) ||
         (expansion->type && expansion->type != reader->result_type) ||
-        (reader->family->shape == SHAPE_TEST && reader->operand_type->lanes))
-        fault(reader, location, "'%s' cannot be expanded to make %s from %s", expansion->op,
+        (operator_has(expansion->op, OPERATOR_TESTS) && reader->operand_type->lanes))
+        fault(reader, location, "'%s' cannot be expanded to make %s from %s", operator_name(expansion->op),
               spelling(expansion->type ? expansion->type : reader->result_type), spelling(reader->operand_type));
 }
 
@@ -325,18 +309,15 @@ static void read_operation(ExpansionReader *reader) {
         expansion->type = cast;
         operation = operation->items[0];
     }
-    reader->family = family_of(reader->target, head_of(operation));
-    if (!reader->family || !reader->family->can_be_expanded || operation->count > 3 ||
+    expansion->op = usable_operator(reader->target, head_of(operation));
+    if (!can_be_expanded(expansion->op) || operation->count > 3 ||
         operand_count_of(head_of(operation)) != operation->count) {
         fault(
             reader, location,
             "what is expanded must be one arithmetic operator, comparison or float conversion, with all its operands");
         return;
     }
-    expansion->op = field_string(head_of(operation), "Opcode");
     expansion->operand_count = operation->count;
-    expansion->takes_floats = reader->family->operand == KIND_FLOAT;
-    expansion->gives_floats = reader->family->result == KIND_FLOAT;
     for (uint32_t i = 0; i < operation->count; i++)
         read_variable(reader, operation, i);
     settle_types(reader, location);
@@ -355,7 +336,7 @@ static bool read_expansion(ExpansionReader *reader, TypedExpansion *expansion) {
     if (reader->failed)
         return false;
     for (uint32_t i = 0; i < needs->count; i++)
-        expansion->needs[i] = value_as_def(needs->items[i]) ? field_string(needs->items[i]->record, "Opcode") : NULL;
+        expansion->needs[i] = term_operator_of(value_as_def(needs->items[i]));
     const Value *result = record_get(record, "Result");
     Location location = result->kind == VALUE_DAG ? dag_location(result) : field_location(record, "Result");
     expansion->result = read_value(reader, (WrittenResult){.value = result, .location = location}, reader->result_type);

@@ -14,13 +14,12 @@ enum { EXPANSION_NEED_LIMIT = 2, EXPANSION_ARGUMENT_LIMIT = 6 };
 
 typedef struct {
     const Record *record;
-    const char *op;
+    Operator op;
     const TargetType *type, *operand_type; // null: any scalar
-    bool takes_floats, gives_floats;
     uint32_t operand_count;
     const Name *variables[3];
     uint32_t constant_operands; // a bit for each
-    const char *needs[EXPANSION_NEED_LIMIT];
+    Operator needs[EXPANSION_NEED_LIMIT];
     const Term *guard, *result; // `guard` may be null
     RecordList features;
 } TypedExpansion;

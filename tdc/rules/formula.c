@@ -61,7 +61,7 @@ typedef struct {
 } Activation;
 
 static const Term *number(FormulaReader *reader, int64_t value) {
-    return term_leaf(reader->terms, "constant", NULL, value);
+    return term_leaf(reader->terms, OP_CONSTANT, NULL, value);
 }
 
 __attribute__((format(printf, 3, 4))) static const Term *fault(FormulaReader *reader, Location location,
@@ -89,7 +89,7 @@ static const Term *read_name(FormulaReader *reader, const Activation *call, cons
             return call->arguments[i];
     for (uint32_t i = 0; !reader->depth && i < reader->scope.variable_count; i++)
         if (reader->scope.variables[i] == name)
-            return term_leaf(reader->terms, "variable", NULL, i);
+            return term_leaf(reader->terms, OP_VARIABLE, NULL, i);
     return fault(reader, location, "this formula has no variable '$%s'", name->text);
 }
 
@@ -106,10 +106,10 @@ static const Term *read_body(FormulaReader *reader, const Record *callee, const 
 static const Term *read_junction(FormulaReader *reader, bool all, const Term *const *operands, uint32_t count) {
     const Term *result = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        bool is_condition = strncmp(operands[i]->op, "set", 3) == 0;
+        bool is_condition = operator_has(operands[i]->op, OPERATOR_TESTS);
         const Term *truth =
-            is_condition ? operands[i] : term_binary(reader->terms, "setne", NULL, operands[i], number(reader, 0));
-        result = result ? term_binary(reader->terms, all ? "and" : "or", NULL, result, truth) : truth;
+            is_condition ? operands[i] : term_binary(reader->terms, OP_SETNE, NULL, operands[i], number(reader, 0));
+        result = result ? term_binary(reader->terms, all ? OP_AND : OP_OR, NULL, result, truth) : truth;
     }
     return result ? result : number(reader, all);
 }
@@ -153,7 +153,8 @@ static const Term *apply(FormulaReader *reader, const Activation *call, const Re
         return call->value;
     if (strcmp(name, "width") == 0 && reader->scope.width)
         return number(reader, reader->scope.width);
-    return term_intern(reader->terms, (Term){.op = name, .child_count = count, .children = operands});
+    return term_intern(reader->terms,
+                       (Term){.op = term_operator_named(name), .child_count = count, .children = operands});
 }
 
 static const Term *read_value(FormulaReader *reader, const Activation *call, const Value *value, Location location) {
@@ -182,14 +183,14 @@ static const Term *read_value(FormulaReader *reader, const Activation *call, con
 
 const Term *formula_read(Terms *terms, const Value *dag, Place place, FormulaScope scope) {
     FormulaReader reader = {.terms = terms, .place = place, .scope = scope};
-    const Term *formula = read_value(&reader, &(Activation){.value = term_leaf(terms, "value", NULL, 0)}, dag, 0);
+    const Term *formula = read_value(&reader, &(Activation){.value = term_leaf(terms, OP_VALUE, NULL, 0)}, dag, 0);
     return reader.failed ? number(&reader, 0) : formula;
 }
 
 const Term *formula_condition(Terms *terms, const Record *record, const char *field, FormulaScope scope) {
     const Value *dag = record_get(record, field);
     const Term *condition = dag ? formula_read(terms, dag, record_field_place(record, field), scope) : NULL;
-    return condition && term_is(condition, "constant") && condition->value ? NULL : condition;
+    return condition && term_is(condition, OP_CONSTANT) && condition->value ? NULL : condition;
 }
 
 uint32_t formula_transform(Terms *terms, const Record *transform, uint32_t width) {
@@ -229,11 +230,11 @@ static int64_t compute(size_t function, int64_t a, int64_t b, int64_t c) {
 }
 
 int64_t formula_evaluate(const Term *formula, int64_t value, FormulaLeaf *leaves, void *context) {
-    if (term_is(formula, "constant"))
+    if (term_is(formula, OP_CONSTANT))
         return formula->value;
-    if (term_is(formula, "value"))
+    if (term_is(formula, OP_VALUE))
         return value;
-    size_t function = find_operator(formula->op);
+    size_t function = find_operator(operator_name(formula->op));
     if (function >= FUNCTION_COUNT)
         return leaves ? leaves(context, formula) : 0;
     int64_t operands[3] = {0};

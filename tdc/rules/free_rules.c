@@ -12,17 +12,17 @@ static void add_zero(Selection *selection, const SelectionNonterminal *bank) {
         if (!reg->is_constant)
             continue;
         RuleDraft draft = rule_draft_new(selection, reg->record);
-        draft.rule.pattern = term_leaf(draft.terms, "constant", bank->type, 0);
-        draft.rule.output = term_leaf(draft.terms, "register", bank->type, reg->id);
+        draft.rule.pattern = term_leaf(draft.terms, OP_CONSTANT, bank->type, 0);
+        draft.rule.output = term_leaf(draft.terms, OP_REGISTER, bank->type, reg->id);
         draft.rule.result = bank;
         rule_draft_commit(&draft);
         return;
     }
 }
 
-// `way` is the operator on sub-registers that gets from one to the other, or null if they are the same register.
-static void add_conversion(Selection *selection, const char *op, const SelectionNonterminal *from,
-                           const SelectionNonterminal *to, const char *way, const TargetIndex *index) {
+// `way` is the operator on sub-registers that gets from one to the other, or OP_NONE if they are the same register.
+static void add_conversion(Selection *selection, Operator op, const SelectionNonterminal *from,
+                           const SelectionNonterminal *to, Operator way, const TargetIndex *index) {
     RuleDraft draft = rule_draft_new(selection, from->bank->record);
     const Term *source =
         rule_draft_add_variable(&draft, (RuleVariable){BINDING_NONTERMINAL, .type = from->type, .nonterminal = from});
@@ -55,13 +55,13 @@ static void add_conversions(Selection *selection, const SelectionNonterminal *fr
     bool same_place = from->bank == to->bank &&
                       target_class_offset(from->bank, from->type) == target_class_offset(to->bank, to->type);
     if (same_place && from->type->size == to->type->size)
-        add_conversion(selection, "bitconvert", from, to, NULL, NULL);
+        add_conversion(selection, OP_BITCONVERT, from, to, OP_NONE, NULL);
     if (!is_scalar_integer(from->type) || !is_scalar_integer(to->type) || from->type->size <= to->type->size)
         return;
     const TargetIndex *index = same_place ? NULL : low_part(selection->terms.target, from, to);
     if (same_place || index) {
-        add_conversion(selection, "trunc", from, to, index ? "extract_subreg" : NULL, index);
-        add_conversion(selection, "anyext", to, from, index ? "subreg_to_reg" : NULL, index);
+        add_conversion(selection, OP_TRUNC, from, to, index ? OP_EXTRACT_SUBREG : OP_NONE, index);
+        add_conversion(selection, OP_ANYEXT, to, from, index ? OP_SUBREG_TO_REG : OP_NONE, index);
     }
 }
 
@@ -84,10 +84,10 @@ static void add_row(Selection *selection, const SelectionNonterminal *tuple, con
     RuleDraft draft = rule_draft_new(selection, tuple->bank->record);
     const Term *whole =
         rule_draft_add_variable(&draft, (RuleVariable){BINDING_NONTERMINAL, .type = tuple->type, .nonterminal = tuple});
-    const Term *number = term_leaf(draft.terms, "constant", draft.terms->target->data_address_type, position);
-    draft.rule.pattern = term_binary(draft.terms, "row", row->type, whole, number);
+    const Term *number = term_leaf(draft.terms, OP_CONSTANT, draft.terms->target->data_address_type, position);
+    draft.rule.pattern = term_binary(draft.terms, OP_ROW, row->type, whole, number);
     draft.rule.output =
-        term_intern(draft.terms, (Term){"extract_subreg", row->type, index->id, .child_count = 1, .children = &whole});
+        term_intern(draft.terms, (Term){OP_EXTRACT_SUBREG, row->type, index->id, .child_count = 1, .children = &whole});
     draft.rule.result = row;
     rule_draft_commit(&draft);
 }
@@ -96,16 +96,16 @@ static void add_tuple(Selection *selection, const SelectionNonterminal *tuple, c
     const TargetRegister *first = tuple->bank->members.items[0];
     RuleDraft draft = rule_draft_new(selection, tuple->bank->record);
     const Term *rows[SELECTION_VARIABLE_LIMIT];
-    const Term *whole = term_leaf(draft.terms, "undef", tuple->type, 0);
+    const Term *whole = term_leaf(draft.terms, OP_UNDEF, tuple->type, 0);
     for (uint32_t i = 0; i < first->direct_part_count; i++) {
         rows[i] =
             rule_draft_add_variable(&draft, (RuleVariable){BINDING_NONTERMINAL, .type = row->type, .nonterminal = row});
-        whole = term_intern(draft.terms, (Term){"insert_subreg", tuple->type, first->parts[i].index->id,
+        whole = term_intern(draft.terms, (Term){OP_INSERT_SUBREG, tuple->type, first->parts[i].index->id,
                                                 .child_count = 2, .children = (const Term *[]){whole, rows[i]}});
         add_row(selection, tuple, row, i);
     }
     draft.rule.pattern = term_intern(
-        draft.terms, (Term){"concat", tuple->type, .child_count = first->direct_part_count, .children = rows});
+        draft.terms, (Term){OP_CONCAT, tuple->type, .child_count = first->direct_part_count, .children = rows});
     draft.rule.output = whole;
     draft.rule.result = tuple;
     rule_draft_commit(&draft);

@@ -49,7 +49,7 @@ static MoveOutcome narrowed(MoveOutcome outcome, uint32_t bits) {
 static bool claim_end(Trial *trial, const Term *leaf, FoundRole role) {
     assert(leaf);
     FoundEnd end = {.fixed = term_register(trial->terms, leaf)};
-    if (term_is(leaf, "operand")) {
+    if (term_is(leaf, OP_OPERAND)) {
         end.class = trial->move.variant->operands[leaf->value].source->register_class;
         bool taken = trial->assigned >> leaf->value & 1 && trial->move.operands[leaf->value].role != role;
         if (!end.class || taken || (!trial->in_address && target_class_offset(end.class, leaf->type)))
@@ -74,54 +74,55 @@ static MoveOutcome outcome_of_leaf(Trial *trial, const Term *leaf) {
     return claim_end(trial, leaf, trial->role) ? (MoveOutcome){OUTCOME_SOURCE, 0, leaf->type->size} : UNKNOWN;
 }
 
-static bool is_among(const Term *term, const char *const *names) {
-    while (*names && !term_is(term, *names))
-        names++;
-    return *names;
+static bool is_among(const Term *term, const Operator *operators) {
+    while (*operators && !term_is(term, *operators))
+        operators++;
+    return *operators;
 }
 
 static MoveOutcome outcome_of_pair(const Term *term, MoveOutcome left, MoveOutcome right) {
-    static const char *const ignore_zero[] = {"add", "sub", "or", "xor", "shl", "srl", "sra", "rotl", "rotr", NULL};
-    static const char *const keep_zero[] = {"and", "mul", "shl", "srl", "sra", NULL};
-    static const char *const idempotent[] = {"and", "or", "fcopysign", NULL};
-    if ((is_number(right, 0) && is_among(term, ignore_zero)) || (is_number(right, -1) && term_is(term, "and")) ||
-        (is_number(right, 1) && term_is(term, "mul")) || (is_number(left, 0) && is_among(term, keep_zero)))
+    static const Operator ignore_zero[] = {OP_ADD, OP_SUB, OP_OR,   OP_XOR,  OP_SHL,
+                                           OP_SRL, OP_SRA, OP_ROTL, OP_ROTR, OP_NONE};
+    static const Operator keep_zero[] = {OP_AND, OP_MUL, OP_SHL, OP_SRL, OP_SRA, OP_NONE};
+    static const Operator idempotent[] = {OP_AND, OP_OR, OP_FCOPYSIGN, OP_NONE};
+    if ((is_number(right, 0) && is_among(term, ignore_zero)) || (is_number(right, -1) && term_is(term, OP_AND)) ||
+        (is_number(right, 1) && term_is(term, OP_MUL)) || (is_number(left, 0) && is_among(term, keep_zero)))
         return left;
     if (left.kind != OUTCOME_SOURCE || left.bits != term->type->size)
         return UNKNOWN;
     if (right.kind == OUTCOME_SOURCE && right.bits == left.bits && is_among(term, idempotent))
         return left;
-    return right.kind == OUTCOME_OFFSET && term_is(term, "add")
+    return right.kind == OUTCOME_OFFSET && term_is(term, OP_ADD)
                ? (MoveOutcome){OUTCOME_SOURCE_PLUS_OFFSET, 0, left.bits}
                : UNKNOWN;
 }
 
 static bool is_lowest_part(const Trial *trial, const Term *term) {
-    return (term_is(term, "extract_subreg") || term_is(term, "subreg_to_reg")) &&
+    return (term_is(term, OP_EXTRACT_SUBREG) || term_is(term, OP_SUBREG_TO_REG)) &&
            !trial->terms->target->indices.items[term->value]->offset;
 }
 
 // The child whose low bits are the term's, or NULL.
 static const Term *low_child(const Trial *trial, const Term *term) {
-    static const char *const casts[] = {"zext", "sext", "anyext", "trunc", "bitconvert", "splat", NULL};
+    static const Operator casts[] = {OP_ZEXT, OP_SEXT, OP_ANYEXT, OP_TRUNC, OP_BITCONVERT, OP_SPLAT, OP_NONE};
     if (is_among(term, casts) || is_lowest_part(trial, term))
         return term->children[0];
     if (trial->terms->target->big_endian || !term->child_count)
         return NULL;
     const Term *last = term->children[term->child_count - 1];
-    bool at_lane_zero = term_is(last, "constant") && !last->value;
-    if (term_is(term, "build_vector") || (term_is(term, "extractelt") && at_lane_zero))
+    bool at_lane_zero = term_is(last, OP_CONSTANT) && !last->value;
+    if (term_is(term, OP_BUILD_VECTOR) || (term_is(term, OP_EXTRACTELT) && at_lane_zero))
         return term->children[0];
-    return term_is(term, "insertelt") && at_lane_zero ? term->children[1] : NULL;
+    return term_is(term, OP_INSERTELT) && at_lane_zero ? term->children[1] : NULL;
 }
 
 static MoveOutcome outcome_of(Trial *trial, const Term *term) {
     assert(term);
-    if (term_is(term, "constant"))
+    if (term_is(term, OP_CONSTANT))
         return (MoveOutcome){OUTCOME_NUMBER, term->value, 0};
-    if (term_is(term, "operand") || term_is(term, "register"))
+    if (term_is(term, OP_OPERAND) || term_is(term, OP_REGISTER))
         return outcome_of_leaf(trial, term);
-    if (term_is(term, "load") && !trial->load) {
+    if (term_is(term, OP_LOAD) && !trial->load) {
         trial->load = term;
         return (MoveOutcome){OUTCOME_SOURCE, 0, term->type->size};
     }
@@ -129,21 +130,20 @@ static MoveOutcome outcome_of(Trial *trial, const Term *term) {
     if (child) {
         MoveOutcome outcome = outcome_of(trial, child);
         bool changes_number =
-            outcome.kind == OUTCOME_NUMBER && outcome.number < 0 && !term_is(term, "sext") && !term_is(term, "splat");
-        bool changes_offset = outcome.kind == OUTCOME_OFFSET && !term_is(term, "sext");
+            outcome.kind == OUTCOME_NUMBER && outcome.number < 0 && !term_is(term, OP_SEXT) && !term_is(term, OP_SPLAT);
+        bool changes_offset = outcome.kind == OUTCOME_OFFSET && !term_is(term, OP_SEXT);
         return changes_number || changes_offset ? UNKNOWN : narrowed(outcome, term->type->size);
     }
     if (term->child_count != 2)
         return UNKNOWN;
     MoveOutcome left = outcome_of(trial, term->children[0]), right = outcome_of(trial, term->children[1]);
     MoveOutcome outcome = outcome_of_pair(term, left, right);
-    return outcome.kind == OUTCOME_UNKNOWN && term_commutes(trial->terms, term) ? outcome_of_pair(term, right, left)
-                                                                                : outcome;
+    return outcome.kind == OUTCOME_UNKNOWN && term_commutes(term) ? outcome_of_pair(term, right, left) : outcome;
 }
 
 static bool is_address(Trial *trial, const Term *address, FoundRole role) {
     const FoundEnd *base = role == ROLE_OF_TO ? &trial->move.to : &trial->move.from;
-    if (base->class || base->fixed || term_has(address, "load"))
+    if (base->class || base->fixed || term_has(address, OP_LOAD))
         return false;
     trial->role = role;
     trial->in_address = true;
@@ -179,7 +179,7 @@ static bool does_nothing_else(const Trial *trial) {
 
 static bool is_move(Trial *trial, const Term *effect) {
     FoundMove *move = &trial->move;
-    bool stores = term_is(effect, "store");
+    bool stores = term_is(effect, OP_STORE);
     const Term *value = effect->children[stores ? 0 : 1];
     trial->role = ROLE_OF_FROM;
     MoveOutcome outcome = outcome_of(trial, value);
@@ -244,10 +244,10 @@ static const Term *main_effect(const Terms *terms, const Variant *variant) {
     const Term *found = NULL;
     for (uint32_t i = 0; i < variant->effect_count; i++) {
         const Term *effect = variant->effects[i];
-        const TargetRegister *target = term_is(effect, "set") ? term_register(terms, effect->children[0]) : NULL;
+        const TargetRegister *target = term_is(effect, OP_SET) ? term_register(terms, effect->children[0]) : NULL;
         if (target && is_flags(target))
             continue;
-        if (found || !(term_is(effect, "set") || term_is(effect, "store")))
+        if (found || !(term_is(effect, OP_SET) || term_is(effect, OP_STORE)))
             return NULL;
         found = effect;
     }

@@ -23,7 +23,7 @@ static OutputPiece in_register(RuleDraft *draft, OutputPiece piece, const Target
         return piece;
     }
     draft->rule.cost += CONSTANT_COST;
-    Term model = {"materialise", type, bank->id, .child_count = 1, .children = &piece.term};
+    Term model = {OP_MATERIALISE, type, bank->id, .child_count = 1, .children = &piece.term};
     return (OutputPiece){term_intern(draft->terms, model), bank, false};
 }
 
@@ -49,8 +49,8 @@ static OutputPiece convert_instruction(RuleDraft *draft, const Tree *tree) {
     const Term *const *inputs = convert_inputs(draft, tree, signature);
     const Term *term = rule_draft_instruction(draft, tree->instruction, 0, tree->reg ? NULL : tree->type, inputs);
     if (tree->reg) {
-        const Term *result = term_leaf(draft->terms, "register", tree->type, tree->reg->id);
-        return (OutputPiece){term_binary(draft->terms, "steps", tree->type, term, result),
+        const Term *result = term_leaf(draft->terms, OP_REGISTER, tree->type, tree->reg->id);
+        return (OutputPiece){term_binary(draft->terms, OP_STEPS, tree->type, term, result),
                              nonterminal_of_register(draft->selection, tree->reg, tree->type), false};
     }
     const TargetClass *class = signature->output_count ? signature->operands[0].register_class : NULL;
@@ -61,7 +61,7 @@ static OutputPiece convert_variable(RuleDraft *draft, const Tree *tree) {
     int64_t index = rule_draft_find(draft, tree->name);
     if (index < 0) {
         draft->obstacle = "its output uses a name that is not a leaf of its pattern or an earlier step";
-        return (OutputPiece){term_leaf(draft->terms, "undef", tree->type, 0), NULL, false};
+        return (OutputPiece){term_leaf(draft->terms, OP_UNDEF, tree->type, 0), NULL, false};
     }
     const RuleVariable *binding = &draft->variables[index];
     return (OutputPiece){rule_draft_variable(draft, index), binding->nonterminal,
@@ -82,8 +82,8 @@ static OutputPiece convert_set(RuleDraft *draft, const Tree *tree) {
         draft->variables[variable].nonterminal = nonterminal;
     OutputPiece value =
         in_register(draft, convert(draft, tree->children[1]), nonterminal ? nonterminal->bank : NULL, target->type);
-    const Term *reg = term_leaf(draft->terms, "register", target->type, target->reg->id);
-    return (OutputPiece){term_binary(draft->terms, "set", NULL, reg, value.term), NULL, false};
+    const Term *reg = term_leaf(draft->terms, OP_REGISTER, target->type, target->reg->id);
+    return (OutputPiece){term_binary(draft->terms, OP_SET, NULL, reg, value.term), NULL, false};
 }
 
 static OutputPiece convert_transform(RuleDraft *draft, const Tree *tree) {
@@ -91,17 +91,17 @@ static OutputPiece convert_transform(RuleDraft *draft, const Tree *tree) {
     const TargetType *type = tree->children[0]->type;
     uint32_t index = formula_transform(draft->terms, tree->record, type ? type->size : 0);
     bool is_symbol =
-        term_is(argument.term, "variable") && draft->variables[argument.term->value].kind == BINDING_SYMBOL;
+        term_is(argument.term, OP_VARIABLE) && draft->variables[argument.term->value].kind == BINDING_SYMBOL;
     const TermTransform *transform = &draft->terms->transforms.items[index];
-    bool asks = term_has(transform->value, "known_zeros") || term_has(transform->value, "known_ones");
+    bool asks = term_has(transform->value, OP_KNOWN_ZEROS) || term_has(transform->value, OP_KNOWN_ONES);
     if (is_symbol && !*transform->spelling && !asks)
         draft->obstacle = "it applies a Transform that has no Spelling to a symbol";
-    Term model = {"transform", tree->type, index, .child_count = 1, .children = &argument.term};
+    Term model = {OP_TRANSFORM, tree->type, index, .child_count = 1, .children = &argument.term};
     return (OutputPiece){term_intern(draft->terms, model), NULL, true};
 }
 
 // Steps, and the operators on sub-registers.
-static OutputPiece convert_compound(RuleDraft *draft, const Tree *tree, const char *op) {
+static OutputPiece convert_compound(RuleDraft *draft, const Tree *tree, Operator op) {
     const Term **children = ARENA_ARRAY(&draft->terms->arena, const Term *, tree->child_count);
     OutputPiece last = {0};
     for (uint32_t i = 0; i < tree->child_count; i++) {
@@ -121,20 +121,20 @@ static OutputPiece convert_unnamed(RuleDraft *draft, const Tree *tree) {
     case TREE_FORM:
         return (OutputPiece){rule_draft_form(draft, tree->form, convert_inputs(draft, tree, &tree->form->signature)),
                              nonterminal_of_mode(draft->selection, tree->form->mode), false};
-    case TREE_NUMBER: return (OutputPiece){term_leaf(terms, "constant", tree->type, tree->number), NULL, true};
+    case TREE_NUMBER: return (OutputPiece){term_leaf(terms, OP_CONSTANT, tree->type, tree->number), NULL, true};
     case TREE_REGISTER:
-        return (OutputPiece){term_leaf(terms, "register", tree->type, tree->reg->id),
+        return (OutputPiece){term_leaf(terms, OP_REGISTER, tree->type, tree->reg->id),
                              nonterminal_of_register(draft->selection, tree->reg, tree->type), false};
     case TREE_SET: return convert_set(draft, tree);
     case TREE_TRANSFORM: return convert_transform(draft, tree);
-    case TREE_STEPS: return convert_compound(draft, tree, "steps");
-    case TREE_EXTRACT_SUBREG: return convert_compound(draft, tree, "extract_subreg");
-    case TREE_INSERT_SUBREG: return convert_compound(draft, tree, "insert_subreg");
-    case TREE_SUBREG_TO_REG: return convert_compound(draft, tree, "subreg_to_reg");
+    case TREE_STEPS: return convert_compound(draft, tree, OP_STEPS);
+    case TREE_EXTRACT_SUBREG: return convert_compound(draft, tree, OP_EXTRACT_SUBREG);
+    case TREE_INSERT_SUBREG: return convert_compound(draft, tree, OP_INSERT_SUBREG);
+    case TREE_SUBREG_TO_REG: return convert_compound(draft, tree, OP_SUBREG_TO_REG);
     case TREE_IMPLICIT_DEF: break;
     default: draft->obstacle = "its output has an operator where an instruction is wanted";
     }
-    return (OutputPiece){term_leaf(terms, "undef", tree->type, 0), NULL, false};
+    return (OutputPiece){term_leaf(terms, OP_UNDEF, tree->type, 0), NULL, false};
 }
 
 static OutputPiece convert(RuleDraft *draft, const Tree *tree) {
@@ -145,13 +145,13 @@ static OutputPiece convert(RuleDraft *draft, const Tree *tree) {
         return piece;
     const Term *variable =
         rule_draft_add_variable(draft, (RuleVariable){BINDING_STEP, tree->name, tree->type, .nonterminal = NULL});
-    Term model = {"name", tree->type, variable->value, .child_count = 1, .children = &piece.term};
+    Term model = {OP_NAME, tree->type, variable->value, .child_count = 1, .children = &piece.term};
     piece.term = term_intern(draft->terms, model);
     return piece;
 }
 
 static const Term *flag_leaf(void *context, const Tree *leaf) {
-    return term_leaf(context, "register", leaf->type, leaf->reg->id);
+    return term_leaf(context, OP_REGISTER, leaf->type, leaf->reg->id);
 }
 
 // The meaning of the form that an output ends in, if that is all flags: they may be set already.

@@ -19,7 +19,7 @@ int64_t rule_draft_find(const RuleDraft *draft, const Name *name) {
 }
 
 const Term *rule_draft_variable(RuleDraft *draft, int64_t index) {
-    return term_leaf(draft->terms, "variable", draft->variables[index].type, index);
+    return term_leaf(draft->terms, OP_VARIABLE, draft->variables[index].type, index);
 }
 
 const Term *rule_draft_add_variable(RuleDraft *draft, RuleVariable binding) {
@@ -32,7 +32,7 @@ const Term *rule_draft_add_variable(RuleDraft *draft, RuleVariable binding) {
 
 static const Term *bind_register(RuleDraft *draft, const Tree *leaf) {
     if (leaf->reg->is_reserved)
-        return term_leaf(draft->terms, "register", leaf->type, leaf->reg->id);
+        return term_leaf(draft->terms, OP_REGISTER, leaf->type, leaf->reg->id);
     for (uint32_t i = 0; i < draft->rule.variable_count; i++)
         if (draft->variables[i].reg == leaf->reg)
             return rule_draft_variable(draft, i);
@@ -76,16 +76,16 @@ static const Term *bind_leaf(void *context, const Tree *leaf) {
 }
 
 const Term *rule_draft_pattern(RuleDraft *draft, const Tree *tree) {
-    static const char *const never_in_ir[] = {"set", "next_address", "extract_subreg", "insert_subreg",
-                                              "subreg_to_reg"};
+    static const Operator never_in_ir[] = {OP_SET, OP_NEXT_ADDRESS, OP_EXTRACT_SUBREG, OP_INSERT_SUBREG,
+                                           OP_SUBREG_TO_REG};
     if (tree->kind == TREE_OPERATOR && name_is(tree->record->name, "ret"))
-        return term_leaf(draft->terms, "ret", NULL, 0);
+        return term_leaf(draft->terms, OP_RET, NULL, 0);
     const Term *pattern = term_of_tree(draft->terms, tree, bind_leaf, draft);
     for (size_t i = 0; i < COUNT_OF(never_in_ir); i++)
         if (term_has(pattern, never_in_ir[i]))
             draft->obstacle = "its pattern has an operator that only effects and outputs can have";
     for (uint32_t i = 0; i < pattern->child_count; i++)
-        if (term_has(pattern->children[i], "intrinsic"))
+        if (term_has(pattern->children[i], OP_INTRINSIC))
             draft->obstacle = "an Intrinsic can only be the root of a pattern";
     return pattern;
 }
@@ -98,15 +98,15 @@ const Term *rule_draft_with_fixed_inputs(RuleDraft *draft, const Term *output) {
         for (uint32_t i = 0; i < draft->rule.variable_count; i++) {
             const RuleVariable *binding = &draft->variables[i];
             if (binding->reg && (binding->type->size == 1) == flags)
-                steps[count++] = term_binary(draft->terms, "set", NULL,
-                                             term_leaf(draft->terms, "register", binding->type, binding->reg->id),
+                steps[count++] = term_binary(draft->terms, OP_SET, NULL,
+                                             term_leaf(draft->terms, OP_REGISTER, binding->type, binding->reg->id),
                                              rule_draft_variable(draft, i));
         }
     }
     if (!count)
         return output;
     steps[count++] = output;
-    return term_intern(draft->terms, (Term){"steps", output->type, .child_count = count, .children = steps});
+    return term_intern(draft->terms, (Term){OP_STEPS, output->type, .child_count = count, .children = steps});
 }
 
 const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *instruction, uint32_t result,
@@ -114,20 +114,20 @@ const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *in
     const TargetSignature *signature = &instruction->signature;
     for (uint32_t i = signature->output_count; i < signature->operand_count; i++) {
         const Term *input = inputs[i - signature->output_count];
-        if (signature->operands[i].tied_to && term_is(input, "variable"))
+        if (signature->operands[i].tied_to && term_is(input, OP_VARIABLE))
             draft->variables[input->value].is_overwritten = true;
     }
     if (instruction->alignment > draft->rule.alignment)
         draft->rule.alignment = instruction->alignment;
     return term_intern(draft->terms,
-                       (Term){"instruction", type, draft->selection->variants.first_of_instruction[instruction->id],
+                       (Term){OP_INSTRUCTION, type, draft->selection->variants.first_of_instruction[instruction->id],
                               result, signature->operand_count - signature->output_count, inputs});
 }
 
 const Term *rule_draft_form(RuleDraft *draft, const TargetForm *form, const Term *const *inputs) {
     const Variants *variants = &draft->selection->variants;
     return term_intern(draft->terms,
-                       (Term){"form", form->mode->type, variants->first_of_form[form->id],
+                       (Term){OP_FORM, form->mode->type, variants->first_of_form[form->id],
                               variants->count_of_mode[form->mode->id], form->signature.operand_count, inputs});
 }
 
@@ -139,7 +139,7 @@ typedef struct {
 } Orders;
 
 static const RuleVariable *binding_at(const RuleDraft *draft, const Term *term) {
-    return term_is(term, "variable") ? &draft->variables[term->value] : NULL;
+    return term_is(term, OP_VARIABLE) ? &draft->variables[term->value] : NULL;
 }
 
 static uint32_t occurrences(const Term *term, const Term *part) {
@@ -151,11 +151,11 @@ static uint32_t occurrences(const Term *term, const Term *part) {
 
 // Lowering puts constants on the right, and two plain registers of one bank match either way round.
 static bool worth_swapping(const RuleDraft *draft, const Term *term) {
-    if (!term_commutes(draft->terms, term) || term->children[0] == term->children[1])
+    if (!term_commutes(term) || term->children[0] == term->children[1])
         return false;
     const RuleVariable *left = binding_at(draft, term->children[0]);
     const RuleVariable *right = binding_at(draft, term->children[1]);
-    if (term_is(term->children[1], "constant") || (right && right->kind == BINDING_CONSTANT))
+    if (term_is(term->children[1], OP_CONSTANT) || (right && right->kind == BINDING_CONSTANT))
         return false;
     return !left || !right || left->nonterminal != right->nonterminal ||
            left->is_overwritten != right->is_overwritten || draft->rule.guard ||

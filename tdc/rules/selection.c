@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-const char *selection_root(const SelectionRule *rule) {
-    if (!term_is(rule->pattern, "variable"))
+Operator selection_root(const SelectionRule *rule) {
+    if (!term_is(rule->pattern, OP_VARIABLE))
         return rule->pattern->op;
     switch (rule->variables[rule->pattern->value].kind) {
-    case BINDING_CONSTANT: return "constant";
-    case BINDING_SYMBOL: return "symbol";
-    default: return "variable";
+    case BINDING_CONSTANT: return OP_CONSTANT;
+    case BINDING_SYMBOL: return OP_SYMBOL;
+    default: return OP_VARIABLE;
     }
 }
 
@@ -20,7 +20,7 @@ static int64_t demands(const SelectionRule *rule) {
     int64_t count = term_size(rule->pattern) + (rule->guard != NULL);
     for (uint32_t i = 0; i < rule->variable_count; i++)
         count += rule->variables[i].kind == BINDING_CONSTANT || rule->variables[i].kind == BINDING_SYMBOL;
-    return count + term_is(rule->pattern, "constant") * 2L;
+    return count + term_is(rule->pattern, OP_CONSTANT) * 2L;
 }
 
 static int64_t type_rank(const SelectionRule *rule) {
@@ -30,7 +30,7 @@ static int64_t type_rank(const SelectionRule *rule) {
 static int compare_rules(const void *first, const void *second) {
     const SelectionRule *left = first;
     const SelectionRule *right = second;
-    int64_t order = strcmp(selection_root(left), selection_root(right));
+    int64_t order = (int64_t)selection_root(left) - selection_root(right);
     order = order ? order : type_rank(left) - type_rank(right);
     order = order ? order : demands(right) - demands(left);
     order = order ? order : (int64_t)left->order - right->order;

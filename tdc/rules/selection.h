@@ -54,7 +54,7 @@ typedef struct {
 
 // An operation that some rule selects whatever its operands are: see Coverage in backends/runtime/machine/tables.h.
 typedef struct {
-    const char *op, *inner; // `inner` may be null
+    Operator op, inner; // `inner` may be OP_NONE
     const TargetType *type, *operand_type, *inner_type;
     int64_t cost, alignment;
     RecordList features;
@@ -78,8 +78,8 @@ typedef struct {
 Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics);
 void selection_free(Selection *selection);
 
-// The operator of the nodes that a rule is tried on: "variable" for a chain rule.
-const char *selection_root(const SelectionRule *rule);
+// The operator of the nodes that a rule is tried on: OP_VARIABLE for a chain rule.
+Operator selection_root(const SelectionRule *rule);
 
 // ---- nonterminals.c ----
 void nonterminals_build(Selection *selection);

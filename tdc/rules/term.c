@@ -25,7 +25,7 @@ static bool same_term(const void *member, const void *key) {
 }
 
 const Term *term_intern(Terms *terms, Term model) {
-    uint64_t hash = hash_mix(hash_pointer(hash_bytes(model.op, strlen(model.op)), model.type), (uint64_t)model.value);
+    uint64_t hash = hash_mix(hash_pointer(hash_mix(0, model.op), model.type), (uint64_t)model.value);
     for (uint32_t i = 0; i < model.child_count; i++)
         hash = hash_pointer(hash, model.children[i]);
     const Term *known = hash_set_find(&terms->set, hash, same_term, &model);
@@ -41,29 +41,41 @@ const Term *term_intern(Terms *terms, Term model) {
     return term;
 }
 
-const Term *term_leaf(Terms *terms, const char *op, const TargetType *type, int64_t value) {
+const Term *term_leaf(Terms *terms, Operator op, const TargetType *type, int64_t value) {
     return term_intern(terms, (Term){.op = op, .type = type, .value = value});
 }
 
-const Term *term_unary(Terms *terms, const char *op, const TargetType *type, const Term *child) {
+const Term *term_unary(Terms *terms, Operator op, const TargetType *type, const Term *child) {
     return term_intern(terms, (Term){.op = op, .type = type, .child_count = 1, .children = &child});
 }
 
-const Term *term_binary(Terms *terms, const char *op, const TargetType *type, const Term *left, const Term *right) {
+const Term *term_binary(Terms *terms, Operator op, const TargetType *type, const Term *left, const Term *right) {
     return term_intern(terms,
                        (Term){.op = op, .type = type, .child_count = 2, .children = (const Term *[]){left, right}});
 }
 
-static const char *operator_of(const Tree *tree) {
+Operator term_operator_named(const char *name) {
+    for (Operator op = OP_NONE; op < OP_COUNT; op++)
+        if (*operator_name(op) == *name && strcmp(operator_name(op), name) == 0)
+            return op;
+    return OP_NONE;
+}
+
+Operator term_operator_of(const Record *node) {
+    Operator op = node ? term_operator_named(field_string(node, "Opcode")) : OP_NONE;
+    return operator_has(op, OPERATOR_DESCRIBED) ? op : OP_NONE;
+}
+
+static Operator operator_of(const Tree *tree) {
     switch (tree->kind) {
-    case TREE_OPERATOR: return value_as_string(record_get(tree->record, "Opcode"))->text;
-    case TREE_NUMBER: return "constant";
-    case TREE_SET: return "set";
-    case TREE_EXTRACT_SUBREG: return "extract_subreg";
-    case TREE_INSERT_SUBREG: return "insert_subreg";
-    case TREE_SUBREG_TO_REG: return "subreg_to_reg";
-    case TREE_STEPS: return "steps";
-    default: return "undef";
+    case TREE_OPERATOR: return term_operator_of(tree->record);
+    case TREE_NUMBER: return OP_CONSTANT;
+    case TREE_SET: return OP_SET;
+    case TREE_EXTRACT_SUBREG: return OP_EXTRACT_SUBREG;
+    case TREE_INSERT_SUBREG: return OP_INSERT_SUBREG;
+    case TREE_SUBREG_TO_REG: return OP_SUBREG_TO_REG;
+    case TREE_STEPS: return OP_STEPS;
+    default: return OP_UNDEF;
     }
 }
 
@@ -85,21 +97,18 @@ const Term *term_of_tree(Terms *terms, const Tree *tree, TermOfLeaf *leaves, voi
     Term model = {operator_of(tree), tree->type, .child_count = tree->child_count, .children = children};
     if (tree->kind == TREE_NUMBER)
         model.value = tree->number;
-    if (term_is(&model, "intrinsic"))
+    if (term_is(&model, OP_INTRINSIC))
         model.value = intrinsic_index(terms, tree->record);
     if (tree->kind == TREE_EXTRACT_SUBREG || tree->kind == TREE_INSERT_SUBREG || tree->kind == TREE_SUBREG_TO_REG)
         model.value = tree->index->id;
     // A vector of one number is a splat of it, as lowering makes it.
     if (tree->kind == TREE_NUMBER && tree->type && tree->type->lanes)
-        return term_unary(terms, "splat", tree->type, term_leaf(terms, "constant", tree->type->element, tree->number));
+        return term_unary(terms, OP_SPLAT, tree->type,
+                          term_leaf(terms, OP_CONSTANT, tree->type->element, tree->number));
     return term_intern(terms, model);
 }
 
-bool term_is(const Term *term, const char *op) {
-    return strcmp(term->op, op) == 0;
-}
-
-bool term_has(const Term *term, const char *op) {
+bool term_has(const Term *term, Operator op) {
     bool found = term_is(term, op);
     for (uint32_t i = 0; i < term->child_count && !found; i++)
         found = term_has(term->children[i], op);
@@ -120,25 +129,23 @@ uint32_t term_size(const Term *term) {
     return size;
 }
 
-bool term_commutes(const Terms *terms, const Term *term) {
-    Records *records = terms->target->records;
-    return term->child_count >= 2 && !term_is(term, "intrinsic") &&
-           record_is_a(records_def(records, term->op), records_class(records, "CommutingOperator"));
+bool term_commutes(const Term *term) {
+    return term->child_count >= 2 && operator_has(term->op, OPERATOR_COMMUTES);
 }
 
 const TargetRegister *term_register(const Terms *terms, const Term *term) {
-    return term_is(term, "register") ? terms->target->registers.items[term->value] : NULL;
+    return term_is(term, OP_REGISTER) ? terms->target->registers.items[term->value] : NULL;
 }
 
 void term_print(Text *out, const Terms *terms, const Term *term) {
-    if (term_is(term, "constant")) {
+    if (term_is(term, OP_CONSTANT)) {
         text_append_integer(out, term->value);
-    } else if (term_is(term, "operand") || term_is(term, "variable")) {
+    } else if (term_is(term, OP_OPERAND) || term_is(term, OP_VARIABLE)) {
         text_format(out, "$%" PRId64, term->value);
-    } else if (term_is(term, "register")) {
+    } else if (term_is(term, OP_REGISTER)) {
         text_append(out, term_register(terms, term)->name);
     } else {
-        text_format(out, "(%s%s%s", term->op, term->type ? ":" : "", term->type ? term->type->name : "");
+        text_format(out, "(%s%s%s", operator_name(term->op), term->type ? ":" : "", term->type ? term->type->name : "");
         for (uint32_t i = 0; i < term->child_count; i++) {
             text_append(out, i ? ", " : " ");
             term_print(out, terms, term->children[i]);

@@ -152,11 +152,11 @@ static const Term *substitute(void *context, const Tree *leaf) {
     const Substitution *substitution = context;
     Terms *terms = substitution->terms;
     if (leaf->kind == TREE_REGISTER)
-        return term_leaf(terms, "register", leaf->type, leaf->reg->id);
+        return term_leaf(terms, OP_REGISTER, leaf->type, leaf->reg->id);
     const Instance *inner = substitution->instance->inner[leaf->operand->index];
     if (inner)
         return term_of_tree(terms, inner->form->meaning.items[0], substitute, &(Substitution){terms, inner});
-    return term_leaf(terms, "operand", leaf->type, substitution->instance->flat[leaf->operand->index]);
+    return term_leaf(terms, OP_OPERAND, leaf->type, substitution->instance->flat[leaf->operand->index]);
 }
 
 // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may well be pointers

@@ -9,18 +9,18 @@ typedef struct {
 } Removal;
 
 static bool is_bound_as(const SelectionRule *rule, const Term *term, BindingKind kind) {
-    return term_is(term, "variable") && rule->variables[term->value].kind == kind;
+    return term_is(term, OP_VARIABLE) && rule->variables[term->value].kind == kind;
 }
 
 static bool may_add_zero(const SelectionRule *rule, const Term *address) {
-    return term_is(address, "add") && is_bound_as(rule, address->children[0], BINDING_NONTERMINAL) &&
+    return term_is(address, OP_ADD) && is_bound_as(rule, address->children[0], BINDING_NONTERMINAL) &&
            rule->variables[address->children[0]->value].nonterminal->bank &&
            is_bound_as(rule, address->children[1], BINDING_CONSTANT) &&
            formula_accepts(rule->variables[address->children[1]->value].accepts, 0);
 }
 
 static const Term *find_address(const Term *term) {
-    if (term_is(term, "load") || term_is(term, "store"))
+    if (term_is(term, OP_LOAD) || term_is(term, OP_STORE))
         return term->children[term->child_count - 1];
     const Term *found = NULL;
     for (uint32_t i = 0; i < term->child_count && !found; i++)
@@ -35,13 +35,13 @@ static const Term *without_offset(const Removal *removal, const Term *term) {
     if (term == removal->sum)
         return without_offset(removal, term->children[0]);
     if (term == offset)
-        return term_leaf(terms, "constant", term->type, 0);
+        return term_leaf(terms, OP_CONSTANT, term->type, 0);
     const Term **children = ARENA_ARRAY(&terms->arena, const Term *, term->child_count);
     for (uint32_t i = 0; i < term->child_count; i++)
         children[i] = without_offset(removal, term->children[i]);
     Term model = *term;
     model.children = children;
-    model.value -= term_is(term, "variable") && term->value > offset->value;
+    model.value -= term_is(term, OP_VARIABLE) && term->value > offset->value;
     return term_intern(terms, model);
 }
 
@@ -79,7 +79,7 @@ static void add_twin(Selection *selection, SelectionRule rule, const Term *sum) 
 void zero_offsets_add(Selection *selection) {
     for (uint32_t i = 0, count = selection->rules.count; i < count; i++) {
         SelectionRule rule = selection->rules.items[i];
-        bool makes_mode = rule.result && rule.result->mode && term_is(rule.pattern, "add");
+        bool makes_mode = rule.result && rule.result->mode && term_is(rule.pattern, OP_ADD);
         const Term *address = makes_mode ? rule.pattern : find_address(rule.pattern);
         if (address && !rule.is_pattern && !rule.companion && may_add_zero(&rule, address))
             add_twin(selection, rule, address);

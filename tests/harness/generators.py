@@ -16,6 +16,7 @@ def build_with_tables(description: Path, folder: Path, *sources: Word) -> Path:
     sanitizers = ["-fsanitize=address,undefined"] if configuration["sanitize"] else []
     run(built("tdc"), description, "-I", ROOT / "descriptions", "-o", f"{folder}/")
     run(configuration["compiler"], *sanitizers, "-I", ROOT / "backends" / "runtime",
+        "-I", BUILD / "operators",
         folder / "machine.c", *sources, configuration["runtime"], "-lm", "-o", folder / "cg")
     return folder / "cg"
 

@@ -10,6 +10,8 @@ def tdc_sources() -> tuple[list[Path], list[str]]:
     runtime = ROOT / "backends/runtime"
     sources = [*ROOT.glob("grammar/*.c"), *ROOT.glob("tdc/**/*.c"), *ROOT.glob("backends/tables/*.c"),
                *ROOT.glob("backends/survey/*.c"), *(set(runtime.rglob("*.c")) - {runtime / "main.c"}),
-               *BUILD.glob("grammar/*.c"), *BUILD.glob("embedded/*.c")]
+               *BUILD.glob("grammar/*.c"), *BUILD.glob("embedded/*.c"), *BUILD.glob("operators/*.c")]
+    sources.remove(ROOT / "tdc/operators/write_table.c")  # a program of its own
     version = run(built("tdc"), "--version").split()[-1]
-    return sorted(sources), [f"-I{ROOT}", f"-I{BUILD}", f"-I{runtime}", "-D_DEFAULT_SOURCE", f'-DTDC_VERSION="{version}"']
+    return sorted(sources), [f"-I{ROOT}", f"-I{BUILD}", f"-I{BUILD}/operators", f"-I{runtime}",
+                             "-D_DEFAULT_SOURCE", f'-DTDC_VERSION="{version}"']

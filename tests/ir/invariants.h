@@ -31,11 +31,11 @@ static void check_call_types(const Function *function, const Node *node) {
 
 static void check_types(const Function *function, const Node *node, ValueType address) {
     Operator op = node->op;
-    bool uniform = (op >= OP_ADD && op <= OP_USUBSAT) || (op >= OP_FADD && op <= OP_FRINT) || op == OP_PHI;
+    bool uniform = operator_has(op, OPERATOR_UNIFORM) || op == OP_PHI;
     for (uint32_t i = op == OP_SELECT; (uniform || op == OP_SELECT) && i < node->operand_count; i++)
         INVARIANT(operand_type(function, node, i) == node->type);
     if (uniform && op != OP_PHI)
-        INVARIANT(type_is_float(node->type) == (op >= OP_FADD));
+        INVARIANT(type_is_float(node->type) == operator_has(op, OPERATOR_GIVES_FLOATS));
     if (operator_has(op, OPERATOR_TESTS))
         INVARIANT(operand_type(function, node, 0) == operand_type(function, node, 1));
     if (op == OP_ZEXT || op == OP_SEXT || op == OP_TRUNC)

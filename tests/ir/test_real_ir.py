@@ -24,7 +24,8 @@ def read_ir():
     sanitizers = ["-fsanitize=address,undefined"] if configuration["sanitize"] else []
     program = BUILD / "work" / "ir" / "read_ir"
     program.parent.mkdir(parents=True, exist_ok=True)
-    run(configuration["compiler"], "-O1", *sanitizers, "-I", ROOT / "backends" / "runtime", HERE / "read_ir.c",
+    run(configuration["compiler"], "-O1", *sanitizers, "-I", ROOT / "backends" / "runtime",
+        "-I", BUILD / "operators", HERE / "read_ir.c",
         configuration["runtime"], "-lm", "-o", program)
     return program
 

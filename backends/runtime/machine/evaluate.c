@@ -201,8 +201,7 @@ static inline int64_t evaluate(const Formula *formula, const Expression *express
 }
 
 static int64_t evaluate_operator(const Formula *formula, const Expression *expression) {
-    // The arithmetic operators come first in the vocabulary.
-    if (expression->op < OP_ADD || expression->op > OP_SELECT)
+    if (!operator_is_lanewise(expression->op))
         return formula->leaves ? formula->leaves(formula->asker, expression) : 0;
 
     int64_t operands[3] = {evaluate(formula, expression_child(formula->machine, expression, 0))};

@@ -2,6 +2,8 @@
 #ifndef CG_MACHINE_TABLES_H
 #define CG_MACHINE_TABLES_H
 
+#include "operator_table.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,103 +19,6 @@ typedef uint32_t ValueType;
 #define TYPE_FLOAT(bits) ((ValueType)(bits) | (ValueType)1 << 30)
 #define TYPE_VECTOR(lanes, element) ((ValueType)(element) | (ValueType)(lanes) << 16)
 #define TYPE_CONDITION TYPE_INTEGER(1)
-
-// ---- Operators ----
-
-typedef enum {
-    OPERATOR_COMMUTES = 1 << 0,
-    OPERATOR_TESTS = 1 << 1,   // yields i1, or a vector of i1
-    OPERATOR_ORDERED = 1 << 2, // changes memory or machine state, so it is never dropped, repeated or moved
-    OPERATOR_ENDS_BLOCK = 1 << 3,
-    OPERATOR_FLOATS = 1 << 4, // a leaf that belongs to no block, and is computed again wherever it is wanted
-} OperatorProperty;
-
-// One vocabulary serves the IR, patterns, effects and predicates: X(CONSTANT, "name in descriptions", properties).
-// Every operator has one result at most. descriptions/include/tdc/Operators.td says what each means.
-// clang-format off
-#define FOR_EACH_OPERATOR(X) \
-    X(NONE, "none", 0) \
-    /* Leaves */ \
-    X(CONSTANT, "constant", OPERATOR_FLOATS) X(UNDEF, "undef", OPERATOR_FLOATS) \
-    X(SYMBOL, "symbol", OPERATOR_FLOATS) X(REGISTER, "register", OPERATOR_FLOATS) \
-    /* Integers */ \
-    X(ADD, "add", OPERATOR_COMMUTES) X(SUB, "sub", 0) X(MUL, "mul", OPERATOR_COMMUTES) \
-    X(MULHS, "mulhs", OPERATOR_COMMUTES) X(MULHU, "mulhu", OPERATOR_COMMUTES) \
-    X(SDIV, "sdiv", 0) X(UDIV, "udiv", 0) X(SREM, "srem", 0) X(UREM, "urem", 0) \
-    X(AND, "and", OPERATOR_COMMUTES) X(OR, "or", OPERATOR_COMMUTES) X(XOR, "xor", OPERATOR_COMMUTES) \
-    X(SHL, "shl", 0) X(SRL, "srl", 0) X(SRA, "sra", 0) \
-    X(ROTL, "rotl", 0) X(ROTR, "rotr", 0) X(FSHL, "fshl", 0) X(FSHR, "fshr", 0) \
-    X(SMIN, "smin", OPERATOR_COMMUTES) X(SMAX, "smax", OPERATOR_COMMUTES) \
-    X(UMIN, "umin", OPERATOR_COMMUTES) X(UMAX, "umax", OPERATOR_COMMUTES) X(ABS, "abs", 0) \
-    X(CTPOP, "ctpop", 0) X(CTLZ, "ctlz", 0) X(CTTZ, "cttz", 0) X(BSWAP, "bswap", 0) X(BITREVERSE, "bitreverse", 0) \
-    X(SADDSAT, "saddsat", OPERATOR_COMMUTES) X(UADDSAT, "uaddsat", OPERATOR_COMMUTES) \
-    X(SSUBSAT, "ssubsat", 0) X(USUBSAT, "usubsat", 0) \
-    X(ADDCARRY, "addcarry", OPERATOR_COMMUTES) X(SUBBORROW, "subborrow", 0) \
-    /* Conditions */ \
-    X(SETEQ, "seteq", OPERATOR_TESTS | OPERATOR_COMMUTES) X(SETNE, "setne", OPERATOR_TESTS | OPERATOR_COMMUTES) \
-    X(SETLT, "setlt", OPERATOR_TESTS) X(SETGE, "setge", OPERATOR_TESTS) \
-    X(SETGT, "setgt", OPERATOR_TESTS) X(SETLE, "setle", OPERATOR_TESTS) \
-    X(SETULT, "setult", OPERATOR_TESTS) X(SETUGE, "setuge", OPERATOR_TESTS) \
-    X(SETUGT, "setugt", OPERATOR_TESTS) X(SETULE, "setule", OPERATOR_TESTS) \
-    X(SETOEQ, "setoeq", OPERATOR_TESTS | OPERATOR_COMMUTES) X(SETUNE, "setune", OPERATOR_TESTS | OPERATOR_COMMUTES) \
-    X(SETONE, "setone", OPERATOR_TESTS | OPERATOR_COMMUTES) X(SETUEQ, "setueq", OPERATOR_TESTS | OPERATOR_COMMUTES) \
-    X(SETOLT, "setolt", OPERATOR_TESTS) X(SETFUGE, "setfuge", OPERATOR_TESTS) \
-    X(SETOGT, "setogt", OPERATOR_TESTS) X(SETFULE, "setfule", OPERATOR_TESTS) \
-    X(SETOLE, "setole", OPERATOR_TESTS) X(SETFUGT, "setfugt", OPERATOR_TESTS) \
-    X(SETOGE, "setoge", OPERATOR_TESTS) X(SETFULT, "setfult", OPERATOR_TESTS) \
-    X(SETO, "seto", OPERATOR_TESTS | OPERATOR_COMMUTES) X(SETUO, "setuo", OPERATOR_TESTS | OPERATOR_COMMUTES) \
-    X(UADDO, "uaddo", OPERATOR_TESTS | OPERATOR_COMMUTES) X(SADDO, "saddo", OPERATOR_TESTS | OPERATOR_COMMUTES) \
-    X(USUBO, "usubo", OPERATOR_TESTS) X(SSUBO, "ssubo", OPERATOR_TESTS) \
-    X(UMULO, "umulo", OPERATOR_TESTS | OPERATOR_COMMUTES) X(SMULO, "smulo", OPERATOR_TESTS | OPERATOR_COMMUTES) \
-    X(CARRY, "carry", OPERATOR_TESTS | OPERATOR_COMMUTES) X(BORROW, "borrow", OPERATOR_TESTS) \
-    X(SELECT, "select", 0) \
-    /* Floats */ \
-    X(FADD, "fadd", OPERATOR_COMMUTES) X(FSUB, "fsub", 0) X(FMUL, "fmul", OPERATOR_COMMUTES) X(FDIV, "fdiv", 0) \
-    X(FREM, "frem", 0) X(FMA, "fma", OPERATOR_COMMUTES) X(FNEG, "fneg", 0) X(FABS, "fabs", 0) X(FSQRT, "fsqrt", 0) \
-    X(FCOPYSIGN, "fcopysign", 0) X(FMINNUM, "fminnum", OPERATOR_COMMUTES) X(FMAXNUM, "fmaxnum", OPERATOR_COMMUTES) \
-    X(FFLOOR, "ffloor", 0) X(FCEIL, "fceil", 0) X(FTRUNC, "ftrunc", 0) X(FROUND, "fround", 0) X(FRINT, "frint", 0) \
-    /* Conversions */ \
-    X(ZEXT, "zext", 0) X(SEXT, "sext", 0) X(ANYEXT, "anyext", 0) X(TRUNC, "trunc", 0) X(BITCONVERT, "bitconvert", 0) \
-    X(FPEXTEND, "fpextend", 0) X(FPROUND, "fpround", 0) X(FP_TO_SINT, "fp_to_sint", 0) X(FP_TO_UINT, "fp_to_uint", 0) \
-    X(SINT_TO_FP, "sint_to_fp", 0) X(UINT_TO_FP, "uint_to_fp", 0) \
-    /* Vectors */ \
-    X(SPLAT, "splat", 0) X(BUILD_VECTOR, "build_vector", 0) X(EXTRACTELT, "extractelt", 0) \
-    X(INSERTELT, "insertelt", 0) X(SHUFFLE, "shuffle", 0) X(CONCAT, "concat", 0) X(LOOKUP, "lookup", 0) \
-    /* Memory */ \
-    X(LOAD, "load", 0) X(STORE, "store", OPERATOR_ORDERED) X(FENCE, "fence", OPERATOR_ORDERED) \
-    /* Control */ \
-    X(BR, "br", OPERATOR_ORDERED | OPERATOR_ENDS_BLOCK) X(BRCOND, "brcond", OPERATOR_ORDERED | OPERATOR_ENDS_BLOCK) \
-    X(BRIND, "brind", OPERATOR_ORDERED | OPERATOR_ENDS_BLOCK) X(RET, "ret", OPERATOR_ORDERED | OPERATOR_ENDS_BLOCK) \
-    X(TAILCALL, "tailcall", OPERATOR_ORDERED | OPERATOR_ENDS_BLOCK) X(CALL, "call", OPERATOR_ORDERED) \
-    X(TRAP, "trap", OPERATOR_ORDERED) X(INTRINSIC, "intrinsic", OPERATOR_ORDERED) \
-    /* Only in the IR: see ir/function.h */ \
-    X(ARGUMENT, "argument", 0) X(RESULT, "result", 0) X(PHI, "phi", 0) X(FRAME, "frame", OPERATOR_FLOATS) \
-    X(SWITCH, "switch", OPERATOR_ORDERED | OPERATOR_ENDS_BLOCK) \
-    X(UNREACHABLE, "unreachable", OPERATOR_ORDERED | OPERATOR_ENDS_BLOCK) \
-    X(ROW, "row", 0) \
-    X(FMULADD, "fmuladd", OPERATOR_COMMUTES) X(REDUCE, "reduce", 0) X(BARRIER, "barrier", OPERATOR_ORDERED) \
-    X(MEMCPY, "memcpy", OPERATOR_ORDERED) X(MEMMOVE, "memmove", OPERATOR_ORDERED) X(MEMSET, "memset", OPERATOR_ORDERED) \
-    X(ATOMIC_UPDATE, "atomic_update", OPERATOR_ORDERED) X(COMPARE_EXCHANGE, "compare_exchange", OPERATOR_ORDERED) \
-    X(LIFETIME_START, "lifetime_start", OPERATOR_ORDERED) X(LIFETIME_END, "lifetime_end", OPERATOR_ORDERED) \
-    X(ALLOCATE, "allocate", OPERATOR_ORDERED) X(STACK_SAVE, "stack_save", OPERATOR_ORDERED) \
-    X(STACK_RESTORE, "stack_restore", OPERATOR_ORDERED) X(FRAME_ADDRESS, "frame_address", 0) \
-    X(RETURN_ADDRESS, "return_address", 0) X(VA_START, "va_start", OPERATOR_ORDERED) \
-    X(VA_COPY, "va_copy", OPERATOR_ORDERED) X(VA_ARG, "va_arg", OPERATOR_ORDERED) \
-    X(READ_REGISTER, "read_register", OPERATOR_ORDERED) X(WRITE_REGISTER, "write_register", OPERATOR_ORDERED) \
-    /* Only in the tables: see Expression */ \
-    X(OPERAND, "operand", 0) X(VARIABLE, "variable", 0) X(SET, "set", 0) X(NEXT_ADDRESS, "next_address", 0) \
-    X(INSTRUCTION, "instruction", 0) X(FORM, "form", 0) X(STEPS, "steps", 0) X(NAME, "name", 0) \
-    X(TRANSFORM, "transform", 0) X(EXTRACT_SUBREG, "extract_subreg", 0) X(INSERT_SUBREG, "insert_subreg", 0) \
-    X(SUBREG_TO_REG, "subreg_to_reg", 0) X(MATERIALISE, "materialise", 0) \
-    /* Only in predicates and transforms */ \
-    X(VALUE, "value", 0) X(WIDTH, "width", 0) X(KNOWN_ZEROS, "known_zeros", 0) X(KNOWN_ONES, "known_ones", 0) \
-    X(IS_LOCAL, "is_local", 0) X(IS_THREAD_LOCAL, "is_thread_local", 0) \
-    X(TABLE_ENTRY, "table_entry", 0) X(THREAD_OFFSET, "thread_offset", 0)
-// clang-format on
-
-#define OPERATOR_CONSTANT(constant, name, properties) OP_##constant,
-typedef enum { FOR_EACH_OPERATOR(OPERATOR_CONSTANT) OP_COUNT } Operator;
-#undef OPERATOR_CONSTANT
 
 // ---- Expressions ----
 

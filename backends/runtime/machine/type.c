@@ -3,9 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define OPERATOR_INFO(constant, name, properties) {name, properties},
-const OperatorInfo cg_operator_infos[OP_COUNT] = {FOR_EACH_OPERATOR(OPERATOR_INFO)};
-
 TypeName cg_type_name(ValueType type) {
     TypeName name = {"void"};
     char kind = type_is_float(type) ? 'f' : 'i';

@@ -1,4 +1,4 @@
-// Questions about value types and operators.
+// Questions about value types.
 #ifndef CG_MACHINE_TYPE_H
 #define CG_MACHINE_TYPE_H
 
@@ -41,16 +41,5 @@ typedef struct {
 
 // As descriptions spell it: i32, f64, v4i32.
 TypeName cg_type_name(ValueType type);
-
-typedef struct {
-    const char *name;
-    uint8_t properties; // OperatorProperty
-} OperatorInfo;
-
-extern const OperatorInfo cg_operator_infos[OP_COUNT];
-
-static inline bool operator_has(Operator op, OperatorProperty property) {
-    return cg_operator_infos[op].properties & property;
-}
 
 #endif

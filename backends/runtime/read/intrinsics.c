@@ -55,16 +55,13 @@ static uint8_t alignment_of_argument(const IntrinsicCall *call, uint32_t index) 
 
 // ---- Integers ----
 
-// The operands are the arguments of the overloaded type; constants after them only allow poison.
+// Any argument after the operands only allows poison.
 static NodeId expand_operator(IntrinsicCall *call) {
-    Node node = {.op = (uint8_t)call->intrinsic->op, .type = call->type};
-    return cg_compose_node(call->composer, node, call->operands, (uint32_t)strspn(call->intrinsic->signature, "IF"));
-}
-
-static NodeId expand_byte_swap(IntrinsicCall *call) {
-    if (type_element_bits(call->type) % 16)
+    Operator op = call->intrinsic->op;
+    if (operator_has(op, OPERATOR_BYTE_PAIRS) && type_element_bits(call->type) % 16)
         cg_intrinsic_fail_types(call);
-    return expand_operator(call);
+    Node node = {.op = (uint8_t)op, .type = call->type};
+    return cg_compose_node(call->composer, node, call->operands, (uint32_t)cg_operator_infos[op].operand_count);
 }
 
 static NodeId expand_funnel_shift(IntrinsicCall *call) {
@@ -244,7 +241,7 @@ static NodeId expand_clear_cache(IntrinsicCall *call) {
 }
 
 // clang-format off
-#define OPERATOR(name, signature, op) {name, signature, expand_operator, op, OP_NONE}
+#define OPERATOR(op, name) {name, NULL, expand_operator, op, OP_NONE},
 #define REDUCTION(name, signature, op) {"vector.reduce." name, signature, expand_reduction, op, OP_NONE}
 #define MATHS(name, signature) {name, signature, cg_expand_maths_call, OP_NONE, OP_NONE}
 #define SPECIAL(name, signature, expand, op) {name, signature, expand, op, OP_NONE}
@@ -252,14 +249,10 @@ static NodeId expand_clear_cache(IntrinsicCall *call) {
 #define IGNORED(name) {name, "*", NULL, OP_NONE, OP_NONE}
 
 static const Intrinsic intrinsics[] = {
-    OPERATOR("abs", "Ic", OP_ABS), OPERATOR("smin", "II", OP_SMIN), OPERATOR("smax", "II", OP_SMAX),
-    OPERATOR("umin", "II", OP_UMIN), OPERATOR("umax", "II", OP_UMAX), OPERATOR("ctpop", "I", OP_CTPOP),
-    OPERATOR("ctlz", "Ic", OP_CTLZ), OPERATOR("cttz", "Ic", OP_CTTZ), OPERATOR("bitreverse", "I", OP_BITREVERSE),
-    OPERATOR("sadd.sat", "II", OP_SADDSAT), OPERATOR("uadd.sat", "II", OP_UADDSAT),
-    OPERATOR("ssub.sat", "II", OP_SSUBSAT), OPERATOR("usub.sat", "II", OP_USUBSAT),
-    SPECIAL("bswap", "I", expand_byte_swap, OP_BSWAP),
+    // The first to match is taken, so these two come before their operators' own entries.
     {"fshl", "III", expand_funnel_shift, OP_FSHL, OP_ROTL},
     {"fshr", "III", expand_funnel_shift, OP_FSHR, OP_ROTR},
+    FOR_EACH_INTRINSIC_OPERATOR(OPERATOR)
     {"sadd.with.overflow", "II", expand_with_overflow, OP_ADD, OP_SADDO},
     {"uadd.with.overflow", "II", expand_with_overflow, OP_ADD, OP_UADDO},
     {"ssub.with.overflow", "II", expand_with_overflow, OP_SUB, OP_SSUBO},
@@ -269,11 +262,8 @@ static const Intrinsic intrinsics[] = {
     {"scmp", "II", expand_three_way, OP_SETGT, OP_SETLT},
     {"ucmp", "II", expand_three_way, OP_SETUGT, OP_SETULT},
 
-    OPERATOR("fabs", "F", OP_FABS), OPERATOR("sqrt", "F", OP_FSQRT), OPERATOR("copysign", "FF", OP_FCOPYSIGN),
-    OPERATOR("fma", "FFF", OP_FMA), OPERATOR("fmuladd", "FFF", OP_FMULADD), OPERATOR("minnum", "FF", OP_FMINNUM),
-    OPERATOR("maxnum", "FF", OP_FMAXNUM), OPERATOR("floor", "F", OP_FFLOOR), OPERATOR("ceil", "F", OP_FCEIL),
-    OPERATOR("trunc", "F", OP_FTRUNC), OPERATOR("round", "F", OP_FROUND), OPERATOR("rint", "F", OP_FRINT),
-    OPERATOR("nearbyint", "F", OP_FRINT), OPERATOR("roundeven", "F", OP_FRINT),
+    SPECIAL("fmuladd", "FFF", expand_operator, OP_FMULADD),
+    SPECIAL("nearbyint", "F", expand_operator, OP_FRINT), SPECIAL("roundeven", "F", expand_operator, OP_FRINT),
     {"minimum", "FF", cg_expand_signed_extreme, OP_FMINNUM, OP_SETUO},
     {"maximum", "FF", cg_expand_signed_extreme, OP_FMAXNUM, OP_SETUO},
     SPECIAL("minimumnum", "FF", cg_expand_signed_extreme, OP_FMINNUM),
@@ -357,8 +347,18 @@ static bool argument_fits(const IntrinsicCall *call, char letter, SourceValue va
     }
 }
 
+static const char *signature_of(const Intrinsic *intrinsic) {
+    if (intrinsic->signature)
+        return intrinsic->signature;
+    Operator op = intrinsic->op;
+    const char *of_three = operator_has(op, OPERATOR_TAKES_FLOATS)  ? "FFF"
+                           : operator_has(op, OPERATOR_POISON_FLAG) ? "IIIc"
+                                                                    : "III";
+    return of_three + 3 - cg_operator_infos[op].operand_count;
+}
+
 static void check_arguments(IntrinsicCall *call) {
-    const char *signature = call->intrinsic->signature;
+    const char *signature = signature_of(call->intrinsic);
     size_t fixed = strcspn(signature, "*");
     if (call->count < fixed || call->count > (signature[fixed] ? MAXIMUM_INTRINSIC_ARGUMENTS : fixed))
         cg_intrinsic_fail_types(call);

@@ -26,8 +26,8 @@ typedef NodeId IntrinsicExpander(IntrinsicCall *call);
 //   p  a pointer     i  an integer     b  a byte     c  a constant integer     ?  any scalar or vector
 //   *        any further arguments
 typedef struct Intrinsic {
-    const char *name; // without "llvm." and the types
-    const char *signature;
+    const char *name;      // without "llvm." and the types
+    const char *signature; // null if it follows from the operator
     IntrinsicExpander *expand;
     Operator op, second_op;
 } Intrinsic;

@@ -247,7 +247,8 @@ static SourceValue read_atomic_update(IrReader *reader) {
     lexer_expect(&reader->lexer, ',');
     SourceValue value = cg_read_typed_value(reader);
     if (op != OP_NONE)
-        cg_require_lane_kind(reader, value.type, op >= OP_FADD && op <= OP_FMAXNUM ? SOURCE_FLOAT : SOURCE_INTEGER);
+        cg_require_lane_kind(reader, value.type,
+                             op != OP_COUNT && operator_has(op, OPERATOR_TAKES_FLOATS) ? SOURCE_FLOAT : SOURCE_INTEGER);
     Node update = read_access(reader, flags | NODE_ATOMIC, value.type);
     update.op = OP_ATOMIC_UPDATE;
     update.type = value.type->value;

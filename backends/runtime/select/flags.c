@@ -116,11 +116,6 @@ static const Expression *find_effect(const Selector *selector, const FlagSetter 
     return NULL;
 }
 
-// The conditions stand in the vocabulary in pairs of opposites.
-static Operator opposite(Operator op) {
-    return op >= OP_SETEQ && op <= OP_SETUO ? (Operator)(OP_SETEQ + ((op - OP_SETEQ) ^ 1)) : OP_NONE;
-}
-
 static const Expression *without_not(const Machine *machine, const Expression *condition, bool *negated) {
     if (condition->op != OP_XOR || expression_child(machine, condition, 1)->op != OP_CONSTANT ||
         !expression_child(machine, condition, 1)->value)
@@ -147,7 +142,7 @@ static bool flags_give(const Selector *selector, const FlagSetter *flags, const 
         return false;
     Expression tested = *without_not(selector->machine, effect, &negated);
     if (negated)
-        tested.op = (uint8_t)opposite(tested.op);
+        tested.op = (uint8_t)operator_opposite(tested.op);
     return computes(selector, setter, &tested, node);
 }
 

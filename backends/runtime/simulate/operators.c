@@ -49,7 +49,7 @@ static Wide product_poison(Scalar a, Scalar b) {
 
 // For an operator that only moves bits about, as operand `amount` says.
 static Wide moved_poison(Operator op, uint32_t bits, const Scalar in[3], uint32_t amount) {
-    bool wraps = op >= OP_ROTL && op <= OP_FSHR && bits_is_power_of_two(bits);
+    bool wraps = operator_has(op, OPERATOR_ROTATES) && bits_is_power_of_two(bits);
     if (wide_any(wide_and(in[amount].poison, wraps ? wide_of(bits - 1) : wide_mask(bits))))
         return wide_mask(bits);
     Wide operands[3] = {in[0].poison, in[1].poison, in[2].poison}, moved;
@@ -235,7 +235,7 @@ static bool is_known_float(ValueType type) {
 }
 
 bool cg_operator_can_apply(Operator op, ValueType type, ValueType operand_type) {
-    if (op < OP_ADD || op > OP_UINT_TO_FP || type_bits(type) > WIDE_BITS || type_bits(operand_type) > WIDE_BITS)
+    if (!operator_is_lanewise(op) || type_bits(type) > WIDE_BITS || type_bits(operand_type) > WIDE_BITS)
         return false;
     if (moves_bits(op))
         return true;

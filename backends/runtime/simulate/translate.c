@@ -114,12 +114,6 @@ static bool same_bits(Fields a, Fields b) {
     return same;
 }
 
-// Whether the result is the same for any two equal operands, as when a register is cleared by `xor` with itself.
-static bool cancels(Operator op) {
-    return op == OP_XOR || op == OP_SUB || op == OP_SUBBORROW || op == OP_BORROW || op == OP_USUBO || op == OP_SSUBO ||
-           (op >= OP_SETEQ && op <= OP_SETULE);
-}
-
 static Fields compute_lane(Translation *t, Operator op, ValueType type, ValueType operand_type, Fields operands[3]) {
     Micros *micros = &t->micros;
     switch (op) {
@@ -128,7 +122,8 @@ static Fields compute_lane(Translation *t, Operator op, ValueType type, ValueTyp
     case OP_ANYEXT: return join(t, operands[0], cg_micros_poison(micros, type_bits(type) - operands[0].width));
     default: break;
     }
-    if (cancels(op) && same_bits(operands[0], operands[1]))
+    // As when a register that holds poison is cleared by `xor` with itself.
+    if (operator_has(op, OPERATOR_CANCELS) && same_bits(operands[0], operands[1]))
         operands[0] = operands[1] = cg_micros_constant(micros, 0, operands[0].width);
     return cg_micros_compute(micros, op, type, operand_type, operands);
 }
@@ -138,7 +133,7 @@ static Fields *new_lanes(Translation *t, uint32_t count) {
 }
 
 static Fields translate_lanewise(Translation *t, const Expression *expression) {
-    if (expression->op < OP_ADD || expression->op > OP_UINT_TO_FP)
+    if (!operator_is_lanewise(expression->op))
         cg_report_fault(t->simulator, "the simulator cannot compute %s", cg_operator_infos[expression->op].name);
     uint32_t count = type_lanes(expression->type);
     ValueType operand_type = type_element(child_type(t, expression, expression->op == OP_SELECT));

@@ -133,9 +133,9 @@ bool cg_wide_compute(Operator op, uint32_t bits, const Wide operands[3], Wide *r
         return defined;
     }
     *result = wide_of(0);
-    if (op >= OP_SDIV && op <= OP_UREM && !wide_any(operands[1]))
+    if (operator_has(op, OPERATOR_DIVIDES) && !wide_any(operands[1]))
         return false;
-    if (op >= OP_SHL && op <= OP_SRA && !wide_below(operands[1], wide_of(bits)))
+    if (operator_has(op, OPERATOR_SHIFTS) && !wide_below(operands[1], wide_of(bits)))
         return false;
     bool known = compute(op, bits, operands, result);
     *result = wide_and(*result, wide_mask(bits));

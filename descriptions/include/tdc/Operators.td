@@ -37,8 +37,20 @@ class SDNode<string opcode, SDTypeProfile profile, list<SDNodeProperty> properti
   list<SDNodeProperty> Properties = properties;
 }
 
-class Operator<SDTypeProfile profile> : SDNode<NAME, profile>;
-class CommutingOperator<SDTypeProfile profile> : SDNode<NAME, profile, [SDNPCommutative]>;
+// tdc is built from these records, so they say all that it and the generated code know of an operator, apart from its
+// value. docs/extending.md tells how to add one.
+class Operator<SDTypeProfile profile> : SDNode<NAME, profile> {
+  // What does not follow from its types. tdc/operators/operator_table.h.in, in tdc's source, lists the traits.
+  list<string> Traits = [];
+  // The intrinsic of the IR that computes it, after "llvm.".
+  string IntrinsicName = "";
+  // The extension of its operands with which a wider type gives the same low bits. With none, it is expanded instead.
+  string WidenedBy = "";
+  // Of a comparison: the one that holds when it does not, and the one that holds with its operands exchanged.
+  string Opposite = "";
+  string Mirror = "";
+}
+class CommutingOperator<SDTypeProfile profile> : Operator<profile> { let Properties = [SDNPCommutative]; }
 
 //===- Integers. A division by zero or a shift by the width or more gives poison; a rotation wraps. -===//
 
@@ -47,19 +59,60 @@ def SDTIntBinary : SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisSameAs<0, 1>, SDTCis
 def SDTIntTernary : SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>;
 def SDTIntWithCarry : SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisVT<3, i1>]>;
 
+let WidenedBy = "anyext" in {
+  def add : CommutingOperator<SDTIntBinary> { let Traits = ["plain"]; }
+  def sub : Operator<SDTIntBinary> { let Traits = ["plain", "cancels"]; }
+  def mul : CommutingOperator<SDTIntBinary> { let Traits = ["plain", "multiplies"]; }
+  def and : CommutingOperator<SDTIntBinary> { let Traits = ["plain"]; }
+  def or : CommutingOperator<SDTIntBinary> { let Traits = ["plain"]; }
+  def xor : CommutingOperator<SDTIntBinary> { let Traits = ["plain", "cancels"]; }
+  def shl : Operator<SDTIntBinary> { let Traits = ["plain", "shifts"]; }
+}
+
 // mulhs and mulhu give the high half of the product.
-foreach name = ["add", "mul", "mulhs", "mulhu", "and", "or", "xor", "smin", "smax", "umin", "umax",
-                "saddsat", "uaddsat"] in
-  def "" # name : CommutingOperator<SDTIntBinary>;
-foreach name = ["sub", "sdiv", "udiv", "srem", "urem", "shl", "srl", "sra", "rotl", "rotr", "ssubsat", "usubsat"] in
-  def "" # name : Operator<SDTIntBinary>;
-// ctlz and cttz of zero give the width.
-foreach name = ["abs", "ctpop", "ctlz", "cttz", "bswap", "bitreverse"] in
-  def "" # name : Operator<SDTIntUnary>;
-def fshl : Operator<SDTIntTernary>;
-def fshr : Operator<SDTIntTernary>;
-def addcarry : CommutingOperator<SDTIntWithCarry>; // a + b + c
-def subborrow : Operator<SDTIntWithCarry>;         // a - b - c
+let WidenedBy = "zext" in {
+  def srl : Operator<SDTIntBinary> { let Traits = ["plain", "shifts"]; }
+  def mulhu : CommutingOperator<SDTIntBinary> { let Traits = ["multiplies"]; }
+  def udiv : Operator<SDTIntBinary> { let Traits = ["divides"]; }
+  def urem : Operator<SDTIntBinary> { let Traits = ["divides"]; }
+  def umin : CommutingOperator<SDTIntBinary> { let IntrinsicName = "umin"; }
+  def umax : CommutingOperator<SDTIntBinary> { let IntrinsicName = "umax"; }
+}
+let WidenedBy = "sext" in {
+  def sra : Operator<SDTIntBinary> { let Traits = ["signed", "plain", "shifts"]; }
+  def mulhs : CommutingOperator<SDTIntBinary> { let Traits = ["signed", "multiplies"]; }
+  def sdiv : Operator<SDTIntBinary> { let Traits = ["signed", "divides"]; }
+  def srem : Operator<SDTIntBinary> { let Traits = ["signed", "divides"]; }
+  def smin : CommutingOperator<SDTIntBinary> { let Traits = ["signed"]; let IntrinsicName = "smin"; }
+  def smax : CommutingOperator<SDTIntBinary> { let Traits = ["signed"]; let IntrinsicName = "smax"; }
+  def abs : Operator<SDTIntUnary> { let Traits = ["signed", "poison_flag"]; let IntrinsicName = "abs"; }
+}
+
+// ctlz and cttz of zero give the width. Lowering corrects what a wider type gives for these.
+let WidenedBy = "zext" in {
+  def ctpop : Operator<SDTIntUnary> { let Traits = ["counts_bits"]; let IntrinsicName = "ctpop"; }
+  def ctlz : Operator<SDTIntUnary> { let Traits = ["counts_bits", "poison_flag"]; let IntrinsicName = "ctlz"; }
+}
+let WidenedBy = "anyext" in {
+  def cttz : Operator<SDTIntUnary> { let Traits = ["counts_bits", "poison_flag"]; let IntrinsicName = "cttz"; }
+  def bswap : Operator<SDTIntUnary> { let Traits = ["byte_pairs"]; let IntrinsicName = "bswap"; }
+  def bitreverse : Operator<SDTIntUnary> { let IntrinsicName = "bitreverse"; }
+}
+
+let Traits = ["rotates"] in {
+  def rotl : Operator<SDTIntBinary>;
+  def rotr : Operator<SDTIntBinary>;
+  def fshl : Operator<SDTIntTernary> { let IntrinsicName = "fshl"; }
+  def fshr : Operator<SDTIntTernary> { let IntrinsicName = "fshr"; }
+}
+
+def saddsat : CommutingOperator<SDTIntBinary> { let Traits = ["signed"]; let IntrinsicName = "sadd.sat"; }
+def uaddsat : CommutingOperator<SDTIntBinary> { let IntrinsicName = "uadd.sat"; }
+def ssubsat : Operator<SDTIntBinary> { let Traits = ["signed"]; let IntrinsicName = "ssub.sat"; }
+def usubsat : Operator<SDTIntBinary> { let WidenedBy = "zext"; let IntrinsicName = "usub.sat"; }
+
+def addcarry : CommutingOperator<SDTIntWithCarry> { let Traits = ["takes_carry"]; }    // a + b + c
+def subborrow : Operator<SDTIntWithCarry> { let Traits = ["takes_carry", "cancels"]; } // a - b - c
 
 //===- Conditions -===//
 
@@ -67,19 +120,46 @@ def SDTIntTest : SDTypeProfile<1, 2, [SDTCisInt<1>, SDTCisSameAs<1, 2>, SDTCisCo
 def SDTFloatTest : SDTypeProfile<1, 2, [SDTCisFP<1>, SDTCisSameAs<1, 2>, SDTCisConditionOn<0, 1>]>;
 def SDTCarryTest : SDTypeProfile<1, 3, [SDTCisVT<0, i1>, SDTCisInt<1>, SDTCisSameAs<1, 2>, SDTCisVT<3, i1>]>;
 
+let Traits = ["cancels"] in {
+  def seteq : CommutingOperator<SDTIntTest> { let Opposite = "setne"; }
+  def setne : CommutingOperator<SDTIntTest> { let Opposite = "seteq"; }
+  def setult : Operator<SDTIntTest> { let Opposite = "setuge"; let Mirror = "setugt"; }
+  def setule : Operator<SDTIntTest> { let Opposite = "setugt"; let Mirror = "setuge"; }
+  def setugt : Operator<SDTIntTest> { let Opposite = "setule"; let Mirror = "setult"; }
+  def setuge : Operator<SDTIntTest> { let Opposite = "setult"; let Mirror = "setule"; }
+}
+let Traits = ["signed", "cancels"] in {
+  def setlt : Operator<SDTIntTest> { let Opposite = "setge"; let Mirror = "setgt"; }
+  def setle : Operator<SDTIntTest> { let Opposite = "setgt"; let Mirror = "setge"; }
+  def setgt : Operator<SDTIntTest> { let Opposite = "setle"; let Mirror = "setlt"; }
+  def setge : Operator<SDTIntTest> { let Opposite = "setlt"; let Mirror = "setle"; }
+}
+
 // uaddo and its like say only whether the operation overflows.
-foreach name = ["seteq", "setne", "uaddo", "saddo", "umulo", "smulo"] in
-  def "" # name : CommutingOperator<SDTIntTest>;
-foreach name = ["setlt", "setle", "setgt", "setge", "setult", "setule", "setugt", "setuge", "usubo", "ssubo"] in
-  def "" # name : Operator<SDTIntTest>;
-def carry : CommutingOperator<SDTCarryTest>; // out of a + b + c
-def borrow : Operator<SDTCarryTest>;         // out of a - b - c
+def uaddo : CommutingOperator<SDTIntTest>;
+def saddo : CommutingOperator<SDTIntTest> { let Traits = ["signed"]; }
+def usubo : Operator<SDTIntTest> { let Traits = ["cancels"]; }
+def ssubo : Operator<SDTIntTest> { let Traits = ["signed", "cancels"]; }
+def umulo : CommutingOperator<SDTIntTest>;
+def smulo : CommutingOperator<SDTIntTest> { let Traits = ["signed"]; }
+def carry : CommutingOperator<SDTCarryTest> { let Traits = ["takes_carry"]; }    // out of a + b + c
+def borrow : Operator<SDTCarryTest> { let Traits = ["takes_carry", "cancels"]; } // out of a - b - c
 
 // With a NaN, those with an o (ordered) are false and those with a u are true.
-foreach name = ["setoeq", "setone", "seto", "setueq", "setune", "setuo"] in
-  def "" # name : CommutingOperator<SDTFloatTest>;
-foreach name = ["setolt", "setole", "setogt", "setoge", "setfult", "setfule", "setfugt", "setfuge"] in
-  def "" # name : Operator<SDTFloatTest>;
+def setoeq : CommutingOperator<SDTFloatTest> { let Opposite = "setune"; }
+def setune : CommutingOperator<SDTFloatTest> { let Opposite = "setoeq"; }
+def setone : CommutingOperator<SDTFloatTest> { let Opposite = "setueq"; }
+def setueq : CommutingOperator<SDTFloatTest> { let Opposite = "setone"; }
+def seto : CommutingOperator<SDTFloatTest> { let Opposite = "setuo"; }
+def setuo : CommutingOperator<SDTFloatTest> { let Opposite = "seto"; }
+def setolt : Operator<SDTFloatTest> { let Opposite = "setfuge"; let Mirror = "setogt"; }
+def setole : Operator<SDTFloatTest> { let Opposite = "setfugt"; let Mirror = "setoge"; }
+def setogt : Operator<SDTFloatTest> { let Opposite = "setfule"; let Mirror = "setolt"; }
+def setoge : Operator<SDTFloatTest> { let Opposite = "setfult"; let Mirror = "setole"; }
+def setfult : Operator<SDTFloatTest> { let Opposite = "setoge"; let Mirror = "setfugt"; }
+def setfule : Operator<SDTFloatTest> { let Opposite = "setogt"; let Mirror = "setfuge"; }
+def setfugt : Operator<SDTFloatTest> { let Opposite = "setole"; let Mirror = "setfult"; }
+def setfuge : Operator<SDTFloatTest> { let Opposite = "setolt"; let Mirror = "setfule"; }
 
 def select : Operator<SDTypeProfile<1, 3, [SDTCisVT<1, i1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>>;
 def vselect : SDNode<"select", SDTypeProfile<1, 3, [SDTCisConditionOn<1, 0>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>>;
@@ -90,13 +170,20 @@ def SDTFloatUnary : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisSameAs<0, 1>]>;
 def SDTFloatBinary : SDTypeProfile<1, 2, [SDTCisFP<0>, SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>]>;
 def SDTFloatTernary : SDTypeProfile<1, 3, [SDTCisFP<0>, SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>;
 
-foreach name = ["fadd", "fmul", "fminnum", "fmaxnum"] in
-  def "" # name : CommutingOperator<SDTFloatBinary>;
-foreach name = ["fsub", "fdiv", "frem", "fcopysign"] in
-  def "" # name : Operator<SDTFloatBinary>;
-foreach name = ["fneg", "fabs", "fsqrt", "ffloor", "fceil", "ftrunc", "fround", "frint"] in
-  def "" # name : Operator<SDTFloatUnary>;
-def fma : CommutingOperator<SDTFloatTernary>;
+def fadd : CommutingOperator<SDTFloatBinary>;
+def fsub : Operator<SDTFloatBinary>;
+def fmul : CommutingOperator<SDTFloatBinary>;
+def fdiv : Operator<SDTFloatBinary>;
+def frem : Operator<SDTFloatBinary>;
+def fneg : Operator<SDTFloatUnary>;
+def fma : CommutingOperator<SDTFloatTernary> { let IntrinsicName = "fma"; }
+def fabs : Operator<SDTFloatUnary> { let IntrinsicName = "fabs"; }
+def fcopysign : Operator<SDTFloatBinary> { let IntrinsicName = "copysign"; }
+def fsqrt : Operator<SDTFloatUnary> { let IntrinsicName = "sqrt"; }
+foreach name = ["minnum", "maxnum"] in
+  def "f" # name : CommutingOperator<SDTFloatBinary> { let IntrinsicName = name; }
+foreach name = ["floor", "ceil", "trunc", "round", "rint"] in
+  def "f" # name : Operator<SDTFloatUnary> { let IntrinsicName = name; }
 
 //===- Conversions -===//
 
@@ -111,8 +198,8 @@ def fpextend : Operator<SDTConversion<[SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmaller
 def fpround : Operator<SDTConversion<[SDTCisFP<0>, SDTCisFP<1>, SDTCisOpSmallerThanOp<0, 1>]>>;
 foreach name = ["fp_to_sint", "fp_to_uint"] in
   def "" # name : Operator<SDTConversion<[SDTCisInt<0>, SDTCisFP<1>]>>;
-foreach name = ["sint_to_fp", "uint_to_fp"] in
-  def "" # name : Operator<SDTConversion<[SDTCisFP<0>, SDTCisInt<1>]>>;
+def sint_to_fp : Operator<SDTConversion<[SDTCisFP<0>, SDTCisInt<1>]>> { let Traits = ["signed"]; }
+def uint_to_fp : Operator<SDTConversion<[SDTCisFP<0>, SDTCisInt<1>]>>;
 // As a store of one type followed by a load of the other.
 def bitconvert : Operator<SDTypeProfile<1, 1, [SDTCisSameSizeAs<0, 1>]>>;
 
@@ -130,21 +217,26 @@ def lookup : Operator<SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisVec<0>, SDTCisVec
 //===- Memory and control -===//
 
 def load : Operator<SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>>;
-def store : Operator<SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>>; // (store VALUE, ADDRESS)
-// Orders all earlier memory accesses before all later ones.
-def fence : Operator<SDTypeProfile<0, 0, []>>;
-def trap : Operator<SDTypeProfile<0, 0, []>>;
+let Traits = ["ordered"] in {
+  def store : Operator<SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>>; // (store VALUE, ADDRESS)
+  // Orders all earlier memory accesses before all later ones.
+  def fence : Operator<SDTypeProfile<0, 0, []>>;
+  def trap : Operator<SDTypeProfile<0, 0, []>>;
+}
 
-def br : Operator<SDTypeProfile<0, 1, [SDTCisVT<0, OtherVT>]>>;
-def brcond : Operator<SDTypeProfile<0, 2, [SDTCisVT<0, i1>, SDTCisVT<1, OtherVT>]>>;
-// Each goes to the address that it is given, and no more: what a call does with the return address, and what a return
-// does to the stack, are effects of their own.
-foreach name = ["brind", "call", "tailcall", "ret"] in
-  def "" # name : Operator<SDTypeProfile<0, 1, [SDTCisCodePtrTy<0>]>>;
+let Traits = ["ordered", "ends_block"] in {
+  def br : Operator<SDTypeProfile<0, 1, [SDTCisVT<0, OtherVT>]>>;
+  def brcond : Operator<SDTypeProfile<0, 2, [SDTCisVT<0, i1>, SDTCisVT<1, OtherVT>]>>;
+  // These and `call` go to the address that they are given, and no more: what a call does with the return address, and
+  // what a return does to the stack, are effects of their own.
+  foreach name = ["brind", "tailcall", "ret"] in
+    def "" # name : Operator<SDTypeProfile<0, 1, [SDTCisCodePtrTy<0>]>>;
+}
+def call : Operator<SDTypeProfile<0, 1, [SDTCisCodePtrTy<0>]>> { let Traits = ["ordered"]; }
 // (next_address) is where the following instruction is.
 def next_address : Operator<SDTypeProfile<1, 0, [SDTCisCodePtrTy<0>]>>;
 // (undef) is a value that must not matter.
-def undef : Operator<SDTypeProfile<1, 0, []>>;
+def undef : Operator<SDTypeProfile<1, 0, []>> { let Traits = ["floats"]; }
 
 // (set TARGET, VALUE) writes an output operand or a register.
 def set;

@@ -122,10 +122,8 @@ static Facts of_unary(Operator op, const Facts *operand, uint32_t operand_bits, 
         uint32_t dropped = operand_bits - bits;
         return (Facts){.known = known, .sign_bits = operand->sign_bits > dropped ? operand->sign_bits - dropped : 1};
     }
-    case OP_CTPOP:
-    case OP_CTLZ:
-    case OP_CTTZ: return (Facts){.known = {.zeros = ~bits_mask(bits_length(bits))}};
-    default: return (Facts){0};
+    default:
+        return (Facts){.known = {.zeros = operator_has(op, OPERATOR_COUNTS_BITS) ? ~bits_mask(bits_length(bits)) : 0}};
     }
 }
 

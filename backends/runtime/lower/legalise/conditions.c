@@ -6,26 +6,6 @@
 // Each use of a VALUE_LOGIC repeats all its tests.
 enum { MOST_TESTS_IN_LOGIC = 6 };
 
-static bool is_integer_comparison(Operator op) {
-    return op >= OP_SETEQ && op <= OP_SETULE;
-}
-
-// Comparisons are listed in pairs of opposites.
-static Operator opposite(Operator op) {
-    return op >= OP_SETEQ && op <= OP_SETUO ? (Operator)(OP_SETEQ + ((op - OP_SETEQ) ^ 1)) : OP_NONE;
-}
-
-// The operator that gives the same with its operands exchanged.
-static Operator mirrored(Operator op) {
-    static const Operator pairs[][2] = {{OP_SETLT, OP_SETGT},     {OP_SETLE, OP_SETGE},    {OP_SETULT, OP_SETUGT},
-                                        {OP_SETULE, OP_SETUGE},   {OP_SETOLT, OP_SETOGT},  {OP_SETOLE, OP_SETOGE},
-                                        {OP_SETFULT, OP_SETFUGT}, {OP_SETFULE, OP_SETFUGE}};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (op == pairs[i][0] || op == pairs[i][1])
-            return pairs[i][op == pairs[i][0]];
-    return operator_has(op, OPERATOR_COMMUTES) ? op : OP_NONE;
-}
-
 static ValueType condition_type(ValueType operand_type) {
     return type_is_vector(operand_type) ? TYPE_VECTOR(type_lanes(operand_type), TYPE_CONDITION) : TYPE_CONDITION;
 }
@@ -47,22 +27,23 @@ static bool is_covered(const Builder *builder, Operator op, ValueType operand_ty
 bool cg_condition_is_native(const Builder *builder, Operator op, ValueType operand_type) {
     if (!cg_builder_is_legal(builder, operand_type))
         return false;
-    return is_covered(builder, op, operand_type) || is_covered(builder, opposite(op), operand_type) ||
-           is_covered(builder, mirrored(op), operand_type) || is_covered(builder, opposite(mirrored(op)), operand_type);
+    return is_covered(builder, op, operand_type) || is_covered(builder, operator_opposite(op), operand_type) ||
+           is_covered(builder, operator_mirror(op), operand_type) ||
+           is_covered(builder, operator_opposite(operator_mirror(op)), operand_type);
 }
 
 // ---- Forms of a test ----
 
 // x < c is x <= c - 1, and so on. Gives OP_NONE at the end of the type's range.
 static Operator with_neighbour(Operator op, ValueType type, int64_t *constant) {
-    if (!is_integer_comparison(op) || op == OP_SETEQ || op == OP_SETNE)
+    if (!operator_compares_integers(op) || op == OP_SETEQ || op == OP_SETNE)
         return OP_NONE;
     bool goes_up = op == OP_SETLE || op == OP_SETGT || op == OP_SETULE || op == OP_SETUGT;
-    int64_t highest = op >= OP_SETULT ? -1 : (int64_t)bits_mask(type - 1);
+    int64_t highest = operator_has(op, OPERATOR_SIGNED) ? (int64_t)bits_mask(type - 1) : -1;
     if (*constant == (goes_up ? highest : ~highest))
         return OP_NONE;
     *constant = bits_sign_extend((uint64_t)*constant + (goes_up ? 1 : UINT64_MAX), type);
-    return opposite(mirrored(op));
+    return operator_opposite(operator_mirror(op));
 }
 
 typedef struct {
@@ -85,8 +66,8 @@ static Form cheapest_form(const Builder *builder, const LoweredValue *test, Oper
     for (uint32_t choice = 0; choice < 6; choice++) {
         Form form = {
             .inverted = choice % 2 != test->negated, .uses_neighbour = choice / 2 == 1, .swapped = choice / 2 == 2};
-        form.op = form.uses_neighbour ? neighbour_op : form.swapped ? mirrored(test->op) : test->op;
-        form.op = choice % 2 ? opposite(form.op) : form.op;
+        form.op = form.uses_neighbour ? neighbour_op : form.swapped ? operator_mirror(test->op) : test->op;
+        form.op = choice % 2 ? operator_opposite(form.op) : form.op;
         const Coverage *entry = form.op ? use_of(builder, user, type, form.op, operand_type) : NULL;
         if (!entry)
             continue;
@@ -152,12 +133,12 @@ static Handle simplify_comparison(Builder *builder, Operation *test) {
         return cg_build_with_constant(builder, test->op, node_operand(builder, left, 0), constant ^ flipped);
     // Of a value with one bit that may be set.
     if (constant != 0 && bits_is_power_of_two(~facts.known.zeros & bits_mask(type)))
-        return cg_build_with_constant(builder, opposite(test->op), left, 0);
+        return cg_build_with_constant(builder, operator_opposite(test->op), left, 0);
     return 0;
 }
 
 static Handle compare_at(Builder *builder, const Operation *test, ValueType wider) {
-    bool is_signed = test->op >= OP_SETLT && test->op <= OP_SETLE;
+    bool is_signed = operator_has(test->op, OPERATOR_SIGNED);
     // Either extension keeps the unsigned order.
     Operator extension =
         is_signed ? OP_SEXT : cg_narrow_cheaper_extension(builder, test->operands[0], test->operands[1]);
@@ -193,12 +174,14 @@ static Handle test_integers(Builder *builder, Operation *test) {
         if (cg_builder_is_constant(builder, test->operands[1], &values[1])) {
             if (type <= 64 && test->count == 2 && cg_evaluate_integer(test->op, type, values, &result))
                 return truth(builder, result != 0);
-        } else if (mirrored(test->op)) {
-            *test = (Operation){
-                mirrored(test->op), test->type, test->count, {test->operands[1], test->operands[0], test->operands[2]}};
+        } else if (operator_mirror(test->op)) {
+            *test = (Operation){operator_mirror(test->op),
+                                test->type,
+                                test->count,
+                                {test->operands[1], test->operands[0], test->operands[2]}};
         }
     }
-    return is_integer_comparison(test->op) ? compare_integers(builder, test) : 0;
+    return operator_compares_integers(test->op) ? compare_integers(builder, test) : 0;
 }
 
 Handle cg_condition_test(Builder *builder, const Operation *operation) {
@@ -226,8 +209,8 @@ Handle cg_condition_not(Builder *builder, Handle condition) {
         value.op = value.op == OP_AND ? OP_OR : OP_AND;
         value.operands[0] = cg_condition_not(builder, value.operands[0]);
         value.operands[1] = cg_condition_not(builder, value.operands[1]);
-    } else if (opposite(value.op)) {
-        value.op = (uint8_t)opposite(value.op);
+    } else if (operator_opposite(value.op)) {
+        value.op = (uint8_t)operator_opposite(value.op);
     } else {
         value.negated = !value.negated;
     }

@@ -91,10 +91,6 @@ static ValueType actual_type(const ExpansionInstance *instance, ValueType type) 
     }
 }
 
-static bool is_signed(Operator op) {
-    return op == OP_SDIV || op == OP_SREM || op == OP_SRA || op == OP_SINT_TO_FP || op == OP_MULHS;
-}
-
 static Handle instantiate(ExpansionInstance *instance, const Expression *expression) {
     Builder *builder = instance->builder;
     ValueType type = actual_type(instance, expression->type);
@@ -113,8 +109,9 @@ static Handle instantiate(ExpansionInstance *instance, const Expression *express
     Handle result = 0;
     if (expression->op == OP_CALL)
         result = cg_routine_call(builder, builder->machine->lowering->routines[expression->value], type, operands,
-                                 expression->child_count, is_signed(instance->operation->op) ? OP_SEXT : OP_ZEXT);
-    else if (expression->op >= OP_ZEXT && expression->op <= OP_TRUNC && !type_is_vector(type))
+                                 expression->child_count,
+                                 operator_has(instance->operation->op, OPERATOR_SIGNED) ? OP_SEXT : OP_ZEXT);
+    else if (operator_resizes(expression->op) && !type_is_vector(type))
         result = cg_build_resize(builder, expression->op == OP_TRUNC ? OP_ZEXT : expression->op, type, operands[0]);
     else
         result = cg_build_operation(builder, expression->op, type, operands, expression->child_count);

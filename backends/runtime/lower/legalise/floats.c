@@ -199,7 +199,7 @@ static Handle convert(Builder *builder, const Operation *operation) {
 Handle cg_float_operate(Builder *builder, const Operation *operation) {
     Operator op = operation->op;
     const Handle *operands = operation->operands;
-    if (op >= OP_FP_TO_SINT && op <= OP_UINT_TO_FP)
+    if (operator_has(op, OPERATOR_CONVERTS) && op != OP_FPEXTEND && op != OP_FPROUND)
         return convert(builder, operation);
     if (op == OP_FMULADD) {
         if (cg_builder_covers(builder, OP_FMA, operation->type, operation->type))

@@ -129,35 +129,7 @@ Operator cg_narrow_cheaper_extension(const Builder *builder, Handle left, Handle
 
 // What the operator needs of its first operand to give the same low bits at a wider type.
 static Operator extension_for(Operator op) {
-    switch (op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-    case OP_AND:
-    case OP_OR:
-    case OP_XOR:
-    case OP_SHL:
-    case OP_CTTZ:
-    case OP_BSWAP:
-    case OP_BITREVERSE: return OP_ANYEXT;
-    case OP_SRA:
-    case OP_SDIV:
-    case OP_SREM:
-    case OP_SMIN:
-    case OP_SMAX:
-    case OP_ABS:
-    case OP_MULHS: return OP_SEXT;
-    case OP_SRL:
-    case OP_UDIV:
-    case OP_UREM:
-    case OP_UMIN:
-    case OP_UMAX:
-    case OP_USUBSAT:
-    case OP_CTPOP:
-    case OP_CTLZ:
-    case OP_MULHU: return OP_ZEXT;
-    default: return OP_NONE;
-    }
+    return cg_operator_infos[op].extension;
 }
 
 bool cg_narrow_can_widen(Operator op) {

@@ -55,29 +55,13 @@ Handle cg_operation_select_narrow(Builder *builder, const Operation *operation) 
 
 // ---- Integers ----
 
-// The operators that a wider register computes as well as one of the right width would.
-static bool is_plain(Operator op) {
-    switch (op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-    case OP_AND:
-    case OP_OR:
-    case OP_XOR:
-    case OP_SHL:
-    case OP_SRL:
-    case OP_SRA: return true;
-    default: return false;
-    }
-}
-
 static bool is_high_product(Operator op) {
     return op == OP_MULHS || op == OP_MULHU;
 }
 
 static Handle in_wider_register(Builder *builder, const Operation *operation) {
     ValueType type = operation->type;
-    if (is_plain(operation->op) && !cg_builder_is_legal(builder, type))
+    if (operator_has(operation->op, OPERATOR_PLAIN) && !cg_builder_is_legal(builder, type))
         return cg_narrow_widen(builder, operation, cg_builder_holding_type(builder, type));
     if (!cg_narrow_can_widen(operation->op))
         return 0;
@@ -109,7 +93,7 @@ static Handle integer_operate(Builder *builder, Operation *operation) {
     bool legal = cg_builder_is_legal(builder, operation->type);
     if (!result && legal)
         result = cg_simplify_node(builder, operation);
-    if (!result && operation->op >= OP_MUL && operation->op <= OP_UREM)
+    if (!result && operator_has(operation->op, OPERATOR_MULTIPLIES | OPERATOR_DIVIDES))
         result = cg_by_constant_operate(builder, operation);
     if (!result && legal)
         result = cg_operation_select(builder, operation);

@@ -19,7 +19,7 @@ static inline bool type_is_integer(ValueType type) {
 }
 
 static inline bool operator_is_shift(Operator op) {
-    return op == OP_SHL || op == OP_SRL || op == OP_SRA;
+    return operator_has(op, OPERATOR_SHIFTS);
 }
 
 // ---- operations.c ----

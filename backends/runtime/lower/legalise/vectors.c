@@ -147,7 +147,7 @@ static Handle whole_operation(Builder *builder, const Operation *operation) {
     Operator op = operation->op;
     ValueType operand_type = value_type(builder, operation->operands[0]);
     if (operator_has(op, OPERATOR_TESTS)) {
-        if (!cg_builder_is_legal(builder, operand_type) || op > OP_SETUO)
+        if (!cg_builder_is_legal(builder, operand_type) || !operator_opposite(op))
             return 0;
         NodeId left = cg_builder_node(builder, operation->operands[0]);
         NodeId right = cg_builder_node(builder, operation->operands[1]);
@@ -187,7 +187,7 @@ static uint32_t lanes_per_piece(const Builder *builder, const Operation *operati
 
 static Handle lanewise(Builder *builder, const Operation *operation) {
     Handle result = whole_operation(builder, operation);
-    if (!result && operation->op >= OP_ZEXT && operation->op <= OP_TRUNC)
+    if (!result && operator_resizes(operation->op))
         result = cg_gather_resize(builder, operation->op, operation->type, operation->operands[0]);
     if (result)
         return result;

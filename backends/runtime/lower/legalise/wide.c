@@ -294,7 +294,7 @@ static Handle is_less(Builder *builder, Handle left_value, Handle right_value, b
 }
 
 Handle cg_wide_compare(Builder *builder, Operator op, Handle left, Handle right) {
-    bool is_signed = op < OP_SETULT;
+    bool is_signed = operator_has(op, OPERATOR_SIGNED);
     switch (op) {
     case OP_SETLT:
     case OP_SETULT: return is_less(builder, left, right, is_signed);
