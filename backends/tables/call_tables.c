@@ -1,6 +1,7 @@
 // Writes the ABI as `call_tables`.
 #include "backends/tables/tables.h"
 
+#include "tdc/rules/stack_base.h"
 #include "tdc/target/convention.h"
 
 static Cell types_of(TableWriter *writer, const ConventionRule *rule) {
@@ -88,7 +89,7 @@ static void put_interrupts(TableWriter *writer, Table *table, CallTables *row, c
     PUT(table, row->vector_section, tables_string(writer, interrupts->vector_section));
 }
 
-static void put_frame(Table *table, CallTables *row, const Convention *convention) {
+static void put_frame(const TableWriter *writer, Table *table, CallTables *row, const Convention *convention) {
     static const Cell jump_tables[] = {CELL_AT(JUMP_TABLES_NONE), CELL_AT(JUMP_TABLES_ABSOLUTE),
                                        CELL_AT(JUMP_TABLES_RELATIVE)};
     PUT(table, row->stack_pointer, tables_register(convention->stack_pointer));
@@ -100,7 +101,8 @@ static void put_frame(Table *table, CallTables *row, const Convention *conventio
     PUT(table, row->reserved_bytes, cell_number(convention->reserved_bytes));
     PUT(table, row->return_address_offset, cell_number(convention->return_address_offset));
     PUT(table, row->stack_grows_up, cell_flag(convention->stack_grows_up));
-    PUT(table, row->stack_pointer_can_address, cell_flag(convention->stack_pointer_can_address));
+    PUT(table, row->stack_pointer_can_address,
+        cell_flag(stack_pointer_can_address(convention, &writer->selection->moves)));
     PUT(table, row->has_back_chain, cell_flag(convention->has_back_chain));
     PUT(table, row->jump_tables, jump_tables[convention->jump_tables]);
     PUT(table, row->loop_alignment, cell_number(convention->loop_alignment));
@@ -115,7 +117,7 @@ void call_tables_write(TableWriter *writer) {
     put_passing(writer, &table, row, convention);
     if (convention->interrupts.exit)
         put_interrupts(writer, &table, row, &convention->interrupts);
-    put_frame(&table, row, convention);
+    put_frame(writer, &table, row, convention);
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->calls, table_finish_structure(&table, "static "));
 }

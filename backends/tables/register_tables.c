@@ -188,13 +188,12 @@ static void add_move(TableWriter *writer, Table *moves, const FoundMove *move) {
 
 void register_tables_write(TableWriter *writer) {
     const Target *target = writer->target;
-    FoundMoves found = moves_find(&writer->selection->terms, &writer->selection->variants);
+    const FoundMoves *found = &writer->selection->moves;
     Table classes = TABLE(writer->sheet, ClassInfo, "classes");
-    add_classes(writer, &classes, &found);
+    add_classes(writer, &classes, found);
     Table moves = TABLE(writer->sheet, Move, "moves");
-    for (uint32_t i = 0; i < found.count; i++)
-        add_move(writer, &moves, &found.items[i]);
-    ARRAY_FREE(&found);
+    for (uint32_t i = 0; i < found->count; i++)
+        add_move(writer, &moves, &found->items[i]);
 
     Table table = TABLE(writer->sheet, RegisterTables, "register_tables");
     RegisterTables *row = table_add_row(&table);

@@ -3,6 +3,7 @@
 
 #include "tdc/target/fields.h"
 
+#include "tdc/target/regions.h"
 #include "tdc/target/report.h"
 #include <ctype.h>
 #include <inttypes.h>
@@ -200,7 +201,10 @@ static void write_target(TableWriter *writer) {
     PUT(&writer->root, machine->code_address_bits, cell_number(target->code_address_type->size));
     uint32_t bits = target->data_address_type->size;
     int64_t last_address = bits < 32 ? ((int64_t)1 << bits) - 1 : UINT32_MAX;
-    PUT(&writer->root, machine->data_start, cell_number(read_bounded(writer, "DataStart", last_address)));
+    int64_t data_start = field_is_stated(target, target->record, "DataStart")
+                             ? read_bounded(writer, "DataStart", last_address)
+                             : regions_data_start(target, last_address);
+    PUT(&writer->root, machine->data_start, cell_number(data_start));
     PUT(&writer->root, machine->ignored_alignment, cell_number(read_bounded(writer, "IgnoredAlignment", last_address)));
 }
 

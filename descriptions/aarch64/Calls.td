@@ -1,8 +1,8 @@
 // AAPCS64. Clang has already made a homogeneous aggregate an array of floats or vectors, any other small struct one or
 // two words, and a large one its address.
 
-class FirstEight<string bank> {
-  list<Register> List = !foreach(n, !range(8), !cast<Register>(bank # n));
+class FirstEight<string prefix> {
+  list<Register> List = !foreach(n, !range(8), !cast<Register>(prefix # n));
 }
 defvar WordArguments = FirstEight<"X">.List;
 defvar VectorArguments = FirstEight<"V">.List;

@@ -25,7 +25,7 @@ def SP : Register<"SP", i32> { let isReserved = true; }
 def FP : Register<"FP", i32>;
 
 foreach n = 0...3 in {
-  foreach bank = ["I", "M", "B"] in def bank#n : Register<bank#n, i32>;
+  foreach prefix = ["I", "M", "B"] in def prefix#n : Register<prefix#n, i32>;
   // A length other than zero would make its I register address a circular buffer, so the ABI keeps them all zero.
   def L#n : Register<"L"#n, i32> { let isReserved = true; }
 }

@@ -21,7 +21,6 @@ def M8CABI : ABI {
 
   let StackPointer = SP;
   let StackGrowsUp = true;
-  let StackPointerCanAddress = false;
   // After `push X; mov X, SP`.
   let FramePointer = X;
   let FramePointerOffset = 1;

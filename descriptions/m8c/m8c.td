@@ -9,9 +9,11 @@ defvar cell_count = 16;
 // The IR is made for the MSP430, whose pointers have 16 bits and whose words are aligned.
 def M8C : Target<"m8c", i16> {
   let DataAddressType = i8;
-  let DataStart = cell_count;
   let IgnoredAlignment = 2;
 }
+
+// Variables lie above the cells. So do constants, since `mvi` reaches only RAM.
+def : ImageLayout<[MemoryRegion<"ram", cell_count, !sub(256, cell_count), ["constants", "data", "zeroed"]>]>;
 
 def : Unsupported<"indirect jumps">;
 

@@ -106,20 +106,20 @@ typedef struct {
     const TargetType **operand_types;
 } EffectSummary;
 
-static void survey_tree(const EffectSummary *summary, const Tree *tree, bool is_written) {
+static void summarise_tree(const EffectSummary *summary, const Tree *tree, bool is_written) {
     if (tree->kind == TREE_LEAF && !summary->operand_types[tree->operand->index])
         summary->operand_types[tree->operand->index] = tree->type;
     if (tree->kind == TREE_REGISTER)
         target_list_register(summary->target, is_written ? summary->defs : summary->uses, tree->reg);
     for (uint32_t i = 0; i < tree->child_count; i++)
-        survey_tree(summary, tree->children[i], is_written || (tree->kind == TREE_SET && i == 0));
+        summarise_tree(summary, tree->children[i], is_written || (tree->kind == TREE_SET && i == 0));
 }
 
-static const TargetType *const *survey_effects(EffectSummary summary, const TargetSignature *signature,
-                                               const TypedEffect *effects, uint32_t count) {
+static const TargetType *const *summarise_effects(EffectSummary summary, const TargetSignature *signature,
+                                                  const TypedEffect *effects, uint32_t count) {
     summary.operand_types = ARENA_ARRAY(&summary.target->arena, const TargetType *, signature->operand_count);
     for (uint32_t i = 0; i < count; i++)
-        survey_tree(&summary, effects[i].items[0], false);
+        summarise_tree(&summary, effects[i].items[0], false);
     for (uint32_t i = 0; i < signature->operand_count; i++) {
         const TargetOperand *operand = &signature->operands[i];
         if (!summary.operand_types[i])
@@ -165,7 +165,7 @@ TypedInstruction infer_effects(Inference *inference, const TargetInstruction *in
     uint32_t count = inference->has_failed ? 0 : dags->count;
     ((TargetInstruction *)instruction)->is_faulty |= inference->has_failed;
     EffectSummary summary = {.target = inference->target, .defs = &instruction->defs, .uses = &instruction->uses};
-    return (TypedInstruction){instruction, effects, count, survey_effects(summary, signature, effects, count)};
+    return (TypedInstruction){instruction, effects, count, summarise_effects(summary, signature, effects, count)};
 }
 
 TypedForm infer_form(Inference *inference, const TargetForm *form) {
@@ -182,5 +182,5 @@ TypedForm infer_form(Inference *inference, const TargetForm *form) {
         meaning.count = 0;
     ((TargetForm *)form)->is_faulty |= inference->has_failed;
     EffectSummary summary = {.target = inference->target, .defs = &form->uses, .uses = &form->uses};
-    return (TypedForm){form, meaning, survey_effects(summary, &form->signature, &meaning, meaning.count ? 1 : 0)};
+    return (TypedForm){form, meaning, summarise_effects(summary, &form->signature, &meaning, meaning.count ? 1 : 0)};
 }

@@ -40,13 +40,6 @@ static inline bool instruction_is_pseudo(const TargetInstruction *instruction) {
     return field_flag(instruction->record, "isPseudo") || field_flag(instruction->record, "usesCustomInserter");
 }
 
-static inline bool features_include(RecordList features, const Record *feature) {
-    for (uint32_t i = 0; i < features.count; i++)
-        if (features.items[i] == feature)
-            return true;
-    return false;
-}
-
 // Whether there is a choice of register, so that the assembly and the encoding have to say which.
 static inline bool operand_has_choice(const TargetOperand *operand) {
     return operand->register_class && operand->register_class->members.count > 1;

@@ -72,9 +72,8 @@ static const TargetClass *result_class(const Tree *output) {
 
 // tdc's selector and GlobalISel both choose by where the value is wanted, so the classes of the results count too.
 static bool applies_whenever(const TypedPattern *winner, const TypedPattern *loser) {
-    for (uint32_t i = 0; i < winner->features.count; i++)
-        if (!features_include(loser->features, winner->features.items[i]))
-            return false;
+    if (!features_include_all(loser->features, winner->features))
+        return false;
     if (loser->hardware_modes & ~winner->hardware_modes || result_class(winner->output) != result_class(loser->output))
         return false;
     Comparison comparison = {.hardware_modes = loser->hardware_modes};

@@ -101,7 +101,7 @@ static void add_through_nonterminal(const CoverageFinder *finder, CoveredOperati
     }
 }
 
-static void survey_rule(const CoverageFinder *finder, const SelectionRule *rule) {
+static void cover_rule(const CoverageFinder *finder, const SelectionRule *rule) {
     const Term *pattern = rule->pattern;
     const RuleVariable *root = binding_at(rule, pattern);
     if ((rule->result && !nonterminal_is_allocatable(rule->result)) || !is_unconditional(rule) ||
@@ -134,7 +134,7 @@ void coverage_build(Selection *selection) {
     CoverageFinder finder = {selection, ARENA_ARRAY(&selection->terms.arena, bool, selection->nonterminal_count)};
     find_general_nonterminals(&finder);
     for (uint32_t i = 0; i < selection->rules.count; i++)
-        survey_rule(&finder, &selection->rules.items[i]);
+        cover_rule(&finder, &selection->rules.items[i]);
 }
 
 int64_t coverage_pointer_step(const Selection *selection) {

@@ -81,7 +81,10 @@ Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics) {
     pattern_rules_add(selection);
     free_rules_add(selection);
     check_limits(selection);
-    if (diagnostics->error_count > errors || !selection->rules.count)
+    if (diagnostics->error_count > errors)
+        return selection;
+    selection->moves = moves_find(&selection->terms, &selection->variants);
+    if (!selection->rules.count)
         return selection;
     qsort(selection->rules.items, selection->rules.count, sizeof(SelectionRule), compare_rules);
     coverage_build(selection);
@@ -92,6 +95,7 @@ void selection_free(Selection *selection) {
     if (!selection)
         return;
     terms_free(&selection->terms);
+    ARRAY_FREE(&selection->moves);
     ARRAY_FREE(&selection->rules);
     ARRAY_FREE(&selection->coverage);
     free(selection);

@@ -5,6 +5,7 @@
 
 #include "tdc/rules/encodings.h"
 #include "tdc/rules/expansions.h"
+#include "tdc/rules/moves.h"
 #include "tdc/rules/variants.h"
 
 enum {
@@ -65,6 +66,7 @@ typedef struct {
     const TypedRules *typed;
     Terms terms;
     Variants variants;
+    FoundMoves moves;
     Encodings encodings;
     SelectionNonterminal *nonterminals;
     uint32_t nonterminal_count;

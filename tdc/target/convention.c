@@ -356,6 +356,7 @@ static void read_frame(ConventionReader *reader) {
         power_of_two_field(reader, abi, "StackAlignment", report_field_place(reader->target, abi, "StackAlignment"));
     convention->stack_grows_up = field_flag(abi, "StackGrowsUp");
     convention->stack_pointer_can_address = field_flag(abi, "StackPointerCanAddress");
+    convention->states_stack_addressing = field_is_stated(reader->target, abi, "StackPointerCanAddress");
     convention->has_back_chain = field_flag(abi, "HasBackChain");
     convention->frame_pointer_offset = number_field(reader, abi, "FramePointerOffset", 0, BYTES_LIMIT);
     convention->reserved_bytes = number_field(reader, abi, "ReservedBytes", 0, BYTES_LIMIT);

@@ -60,7 +60,9 @@ typedef struct {
     const TargetRegister *stack_pointer, *frame_pointer, *return_address, *thread_pointer;
     int64_t stack_alignment, frame_pointer_offset, reserved_bytes;
     int64_t return_address_offset; // -1 if it is unset
-    bool stack_grows_up, stack_pointer_can_address, has_back_chain;
+    bool stack_grows_up, has_back_chain;
+    // StackPointerCanAddress, and whether the description sets it. If it does not, the instructions decide.
+    bool stack_pointer_can_address, states_stack_addressing;
 
     JumpTableKind jump_tables;
     int64_t loop_alignment;

@@ -14,6 +14,20 @@ RecordList target_read_features(Target *target, const Record *record) {
     return (RecordList){features, count};
 }
 
+bool features_include(RecordList features, const Record *feature) {
+    for (uint32_t i = 0; i < features.count; i++)
+        if (features.items[i] == feature)
+            return true;
+    return false;
+}
+
+bool features_include_all(RecordList features, RecordList wanted) {
+    for (uint32_t i = 0; i < wanted.count; i++)
+        if (!features_include(features, wanted.items[i]))
+            return false;
+    return true;
+}
+
 void target_list_register(Target *target, const TargetRegisterList *list, const TargetRegister *reg) {
     if (target_register_listed(*list, reg))
         return;

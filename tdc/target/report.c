@@ -16,9 +16,13 @@ Location report_record_location(const Target *target, const Record *record) {
     return location;
 }
 
+bool field_is_stated(const Target *target, const Record *record, const char *name) {
+    return !sources_in_library(records_sources(target->records), field_location(record, name));
+}
+
 Place report_field_place(const Target *target, const Record *record, const char *name) {
     Place place = record_field_place(record, name);
-    if (sources_in_library(records_sources(target->records), place.location))
+    if (!field_is_stated(target, record, name))
         place.location = report_record_location(target, record);
     return place;
 }

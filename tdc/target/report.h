@@ -21,6 +21,9 @@ static inline Location field_location(const Record *record, const char *name) {
     return record_field_place(record, name).location;
 }
 
+// Whether the description gives the field its value, rather than the standard library.
+bool field_is_stated(const Target *target, const Record *record, const char *name);
+
 // Where a record stands in the user's files: its `def`, or else the innermost `defm` there.
 Location report_record_location(const Target *target, const Record *record);
 

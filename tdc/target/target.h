@@ -286,6 +286,8 @@ const TargetOperand *target_find_operand(const TargetSignature *signature, const
 // The same by spelling. It also finds the parts that an operand list of LLVM's names.
 const TargetOperand *signature_find(const TargetSignature *signature, const char *name, size_t length);
 RecordList target_read_features(Target *target, const Record *record); // its Predicates
+bool features_include(RecordList features, const Record *feature);
+bool features_include_all(RecordList features, RecordList wanted);
 // Fills in the kind, class, mode and type that go with `record`. False if it cannot be an operand.
 bool target_describe_operand(const Target *target, const Record *record, TargetOperand *operand);
 // Adds a register that an effect names to one of the lists of an instruction or a form, unless it is there.

@@ -174,7 +174,8 @@ class ABI {
   int StackAlignment = 1;
   // The stack pointer is then the address of the first free byte, and all that follows is mirrored.
   bit StackGrowsUp = false;
-  // If not, a function with anything on the stack reaches it through the frame pointer.
+  // If not, a function with anything on the stack reaches it through the frame pointer. Unless a description sets it,
+  // it follows from which registers the loads and stores take as a base.
   bit StackPointerCanAddress = true;
   // How far the frame pointer points above the place where its old value is saved.
   int FramePointerOffset = 0;

@@ -24,7 +24,8 @@ class Target<string name, ValueType pointer> {
   // The target of an indirect branch or call.
   ValueType CodeAddressType = pointer;
 
-  // The addresses below this hold no variables, as when registers are mapped there. What does not fit above is refused.
+  // The addresses below this hold no variables, and data that does not fit above it is refused. Unless a description
+  // sets it, it is the start of the lowest MemoryRegion that holds data.
   int DataStart = 0;
   // Alignments up to this are ignored, for a machine that needs none and whose IR is made for another that does.
   int IgnoredAlignment = 1;
