@@ -1,24 +1,18 @@
-// The routines for float, such as __addsf3.
-#include <stdint.h>
+// The routines for 32-bit floats, such as __addsf3.
+#include "types.h"
 
-typedef float Float;
+typedef Float32 Float;
 typedef uint32_t Bits;
-enum { FRACTION_BITS = 23 };
+enum { FRACTION_BITS = FRACTION_BITS_32 };
 #define NAME(before, after) __##before##sf##after
 
+#include "float_resize.h"
 #include "soft_float.h"
 
-float __truncdfsf2(double value) {
-    enum { WIDE_FRACTION_BITS = 52, WIDE_LIMIT = 2047, WIDE_BIAS = 1023, DROPPED = WIDE_FRACTION_BITS - POINT };
-    union {
-        double value;
-        uint64_t bits;
-    } wide = {value};
-    Bits sign = (Bits)(wide.bits >> 32) & SIGN;
-    int exponent = (int)(wide.bits >> WIDE_FRACTION_BITS) & WIDE_LIMIT;
-    Bits fraction = ((Bits)(wide.bits >> DROPPED) & (BIT(POINT) - 1)) | (((Bits)wide.bits & (BIT(DROPPED) - 1)) != 0);
-    if (exponent == WIDE_LIMIT && fraction)
-        return float_of(sign | QUIET_NAN | fraction >> GUARD_BITS);
-    // Zero and the subnormal doubles have no leading one, but even with it they are small enough to round to zero.
-    return round_and_pack(sign, fraction | BIT(POINT), exponent - WIDE_BIAS + BIAS);
-}
+DEFINE_EXTENSION(hf, 16, uint16_t)
+#ifdef HAS_FLOAT64
+DEFINE_TRUNCATION(df, 64, uint64_t)
+#endif
+#ifdef HAS_FLOAT128
+DEFINE_TRUNCATION(tf, 128, Unsigned128)
+#endif

@@ -1,8 +1,10 @@
 // The routines for 128-bit integers, such as __multi3, where C has them.
-#ifdef __SIZEOF_INT128__
+#include "types.h"
 
-typedef __uint128_t Unsigned;
-typedef __int128_t Signed;
+#ifdef HAS_INTEGER128
+
+typedef Unsigned128 Unsigned;
+typedef Signed128 Signed;
 #define NAME(operation, operand_count) __##operation##ti##operand_count
 
 #include "integer.h"

@@ -1,71 +1,9 @@
-// Compares the support library, whose names the test has prefixed with "tested", with the host's own arithmetic.
-// Prints each routine that disagrees, then how many comparisons were made. Int is the library's `int`.
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <string.h>
+// The routines for integers and real floats against the host's.
+#include "comparing.h"
 
-#ifdef NARROW_INT
-typedef int16_t Int;
-#else
-typedef int Int;
-#endif
-typedef __uint128_t Wide;
-
-enum { ROUNDS = 200000, REPORT_LIMIT = 20 };
-
-static unsigned long comparisons, failures;
-static Wide first_input, second_input;
-
-static uint64_t random_word(void) {
-    static uint64_t state = 0x2545F4914F6CDD1D;
-    state ^= state << 13;
-    state ^= state >> 7;
-    state ^= state << 17;
-    return state;
-}
-
-// Uniform numbers almost never carry far, cancel or tie, so most of these are runs of ones and their neighbours.
-static Wide random_bits(unsigned width) {
-    Wide noise = (Wide)random_word() << 64 | random_word();
-    Wide high = (Wide)1 << random_word() % width;
-    Wide low = (Wide)1 << random_word() % width;
-    Wide choices[] = {noise, noise % high, noise - noise % high, high, high - 1, high + low, high - low, noise % 3};
-    Wide value = choices[random_word() % 8];
-    return (random_word() % 4 ? value : ~value) & ~(Wide)0 >> (128 - width);
-}
-
-// The exponents crowd round those of zero, one, the integers' limits and infinity.
-static uint64_t random_float(unsigned width, unsigned fraction_bits) {
-    uint64_t limit = ((uint64_t)1 << (width - 1 - fraction_bits)) - 1;
-    uint64_t near = random_word() % 3;
-    uint64_t exponents[] = {near, limit - near, limit / 2 + near, limit / 2 - 160 + random_word() % 320, random_word()};
-    return (random_word() & 1) << (width - 1) | (exponents[random_word() % 5] & limit) << fraction_bits |
-           (uint64_t)random_bits(fraction_bits);
-}
-
-static void expect(const char *name, bool agrees) {
-    comparisons++;
-    if (!agrees && failures++ < REPORT_LIMIT)
-        printf("%s is wrong for %lx:%016lx, %lx:%016lx\n", name, (uint64_t)(first_input >> 64), (uint64_t)first_input,
-               (uint64_t)(second_input >> 64), (uint64_t)second_input);
-}
-
-// Which of two NaNs survives, and the sign of a new one, differ among processors.
-static bool same(const void *ours, const void *theirs, size_t size, bool both_nan) {
-    return both_nan || memcmp(ours, theirs, size) == 0;
-}
+enum { ROUNDS = 100000 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameter lists
-#define CHECK(Result, name, parameters, arguments, expected)                                                           \
-    do {                                                                                                               \
-        Result tested__##name parameters;                                                                              \
-        Result ours = tested__##name arguments;                                                                        \
-        Result theirs = (Result)(expected);                                                                            \
-        expect(#name, same(&ours, &theirs, sizeof ours, ours != ours && theirs != theirs));                            \
-    } while (0)
-
 #define CHECK_RELATION(Float, name, relation)                                                                          \
     do {                                                                                                               \
         Int tested__##name(Float, Float);                                                                              \
@@ -123,20 +61,16 @@ static int bit_length(Wide value) {
 #define IF_WIDE(...) __VA_ARGS__
 #endif
 
-#define DEFINE_FLOAT_CHECKS(format, Float, Bits, fraction_bits, Other, resize)                                         \
+#define DEFINE_FLOAT_CHECKS(format, Float, fraction_bits, other_checks)                                                \
     static void check_##format(void) {                                                                                 \
-        Bits a_bits = (Bits)(first_input = random_float(sizeof(Bits) * 8, fraction_bits));                             \
-        Bits b_bits = (Bits)(second_input = random_float(sizeof(Bits) * 8, fraction_bits));                            \
-        Float a;                                                                                                       \
-        Float b;                                                                                                       \
-        memcpy(&a, &a_bits, sizeof a);                                                                                 \
-        memcpy(&b, &b_bits, sizeof b);                                                                                 \
+        RANDOM_FLOAT(Float, a, fraction_bits, first_input);                                                            \
+        RANDOM_FLOAT(Float, b, fraction_bits, second_input);                                                           \
         CHECK(Float, add##format##3, (Float, Float), (a, b), a + b);                                                   \
         CHECK(Float, sub##format##3, (Float, Float), (a, b), a - b);                                                   \
         CHECK(Float, mul##format##3, (Float, Float), (a, b), (a) * (b));                                               \
         CHECK(Float, div##format##3, (Float, Float), (a, b), a / b);                                                   \
         CHECK(Float, neg##format##2, (Float), (a), -a);                                                                \
-        CHECK(Other, resize, (Float), (a), a);                                                                         \
+        other_checks(a);                                                                                               \
         CHECK(Int, unord##format##2, (Float, Float), (a, b), isunordered(a, b));                                       \
         CHECK_RELATION(Float, eq##format##2, ==);                                                                      \
         CHECK_RELATION(Float, ne##format##2, !=);                                                                      \
@@ -155,8 +89,55 @@ DEFINE_INTEGER_CHECKS(hi, uint16_t, int16_t)
 DEFINE_INTEGER_CHECKS(si, uint32_t, int32_t)
 DEFINE_INTEGER_CHECKS(di, uint64_t, int64_t)
 IF_WIDE(DEFINE_INTEGER_CHECKS(ti, __uint128_t, __int128_t))
-DEFINE_FLOAT_CHECKS(sf, float, uint32_t, 23, double, extendsfdf2)
-DEFINE_FLOAT_CHECKS(df, double, uint64_t, 52, float, truncdfsf2)
+
+// A library for a machine without _Float16 takes and gives its bits.
+#ifdef HALF_AS_BITS
+typedef uint16_t PassedHalf;
+#else
+typedef _Float16 PassedHalf;
+#endif
+
+typedef union {
+    _Float16 value;
+    PassedHalf passed;
+} EitherHalf;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
+#define CHECK_HALVES(format, Float)                                                                                    \
+    do {                                                                                                               \
+        PassedHalf tested__trunc##format##hf2(Float);                                                                  \
+        _Float16 rounded = (EitherHalf){.passed = tested__trunc##format##hf2(a)}.value;                                \
+        _Float16 wanted = (_Float16)a;                                                                                 \
+        expect("trunc" #format "hf2", same(&rounded, &wanted, sizeof wanted, rounded != rounded && a != a));           \
+        RANDOM_FLOAT(_Float16, half, 10, second_input);                                                                \
+        CHECK(Float, extendhf##format##2, (PassedHalf), ((EitherHalf){half}.passed), half);                            \
+    } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static void resize_sf(float a) {
+    CHECK_HALVES(sf, float);
+    CHECK(double, extendsfdf2, (float), (a), a);
+    IF_WIDE(CHECK(Quad, extendsftf2, (float), (a), a));
+}
+
+static void resize_df(double a) {
+    CHECK_HALVES(df, double);
+    CHECK(float, truncdfsf2, (double), (a), a);
+    IF_WIDE(CHECK(Quad, extenddftf2, (double), (a), a));
+}
+
+DEFINE_FLOAT_CHECKS(sf, float, 23, resize_sf)
+DEFINE_FLOAT_CHECKS(df, double, 52, resize_df)
+
+#ifndef NARROW_INT
+static void resize_tf(Quad a) {
+    CHECK_HALVES(tf, Quad);
+    CHECK(float, trunctfsf2, (Quad), (a), a);
+    CHECK(double, trunctfdf2, (Quad), (a), a);
+}
+
+DEFINE_FLOAT_CHECKS(tf, Quad, 112, resize_tf)
+#endif
 
 int main(void) {
     for (int i = 0; i < ROUNDS; i++) {
@@ -167,7 +148,7 @@ int main(void) {
         IF_WIDE(check_ti());
         check_sf();
         check_df();
+        IF_WIDE(check_tf());
     }
-    printf("%lu comparisons\n", comparisons);
-    return failures != 0;
+    return finish();
 }

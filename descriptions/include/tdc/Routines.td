@@ -1,5 +1,5 @@
 // The routines that stand in for operations, under the names that libgcc, libm and libatomic give them. A description
-// renames one by defining it again.
+// renames one by defining it again. The support library has libgcc's; the others, and abort, are the C library's.
 
 // An operation on the given types is a call with the same operands. An integer is widened before it is passed to a
 // routine, unless registers of its own width exist.
