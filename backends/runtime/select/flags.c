@@ -4,11 +4,8 @@
 #include "select/selector.h"
 
 #include "regalloc/regalloc.h"
-#include "support/bits.h"
 
 #include <string.h>
-
-enum { MOST_FLAGS = 64 };
 
 void cg_flags_forget(Selector *selector) {
     for (uint32_t i = 0; i < selector->cache->flags.count; i++)
@@ -33,15 +30,13 @@ static bool covers(const RegisterInfo *whole, const RegisterInfo *flag) {
 
 void cg_flags_index(Context *context, struct SelectionCache *cache) {
     const RegisterTables *tables = context->machine->registers;
-    uint64_t *within = ARENA_NEW(&context->worker_arena, uint64_t, tables->register_count);
+    FlagIndices *within = ARENA_NEW(&context->worker_arena, FlagIndices, tables->register_count);
     for (uint32_t flag = 1; flag < tables->register_count; flag++) {
         if (tables->registers[flag].type != TYPE_CONDITION)
             continue;
-        if (cache->flags.count == MOST_FLAGS)
-            cg_fail_at(&context->failure, 0, "the machine has more than %d flags", MOST_FLAGS);
         for (uint32_t whole = 1; whole < tables->register_count; whole++)
-            within[whole] |= (uint64_t)covers(&tables->registers[whole], &tables->registers[flag])
-                             << cache->flags.count;
+            if (covers(&tables->registers[whole], &tables->registers[flag]))
+                ARRAY_PUSH(&context->worker_arena, within[whole], cache->flags.count);
         ARRAY_PUSH(&context->worker_arena, cache->flags, (PhysicalRegister)flag);
     }
     cache->flags_within = within;
@@ -57,8 +52,8 @@ void cg_flags_note_instruction(Selector *selector) {
         selector->setter.earlier = memcpy(earlier, selector->flags, selector->cache->flags.count * sizeof *earlier);
     }
     for (const PhysicalRegister *def = info->implicit_defs; *def; def++)
-        for (uint64_t set = selector->cache->flags_within[*def]; set; set &= set - 1)
-            selector->flags[bits_trailing_zeros(set)] = selector->setter;
+        for (uint32_t i = 0; i < selector->cache->flags_within[*def].count; i++)
+            selector->flags[selector->cache->flags_within[*def].items[i]] = selector->setter;
     selector->setter.input_count = 0;
 }
 

@@ -128,6 +128,8 @@ typedef struct {
 
 enum { SHAPE_BUCKETS = 2039, VERDICTS = 4096 };
 
+typedef ARRAY(uint32_t) FlagIndices;
+
 struct SelectionCache {
     struct ShapeEntry **shapes;
     Verdict *verdicts;
@@ -137,7 +139,7 @@ struct SelectionCache {
     bool has_companions, has_bank_choices;
     const uint16_t *bank_choices; // by rule: a bit for each variable that another rule takes in another bank
     ARRAY(PhysicalRegister) flags;
-    const uint64_t *flags_within; // by register: a bit for each of `flags` that it covers
+    const FlagIndices *flags_within; // by register: those of `flags` that it covers
 };
 
 static inline NodeState *selector_state(const Selector *selector, NodeId id) {
