@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define BUILTINS_FOLDER "builtins"
+#define MACHINE_HEADER "machine.h"
+
 typedef struct {
     const char *path;
     Text contents;
@@ -27,13 +30,6 @@ static const char *banner_for(Generator *generator, const char *path) {
                         strrchr(path, '/') + 1);
 }
 
-static Text *add_file(Generator *generator, const char *folder, const char *name) {
-    ARRAY_PUSH(&generator->files, (GeneratedFile){.path = arena_format(&generator->arena, "%s/%s", folder, name)});
-    GeneratedFile *file = &ARRAY_LAST(&generator->files);
-    text_append(&file->contents, banner_for(generator, file->path));
-    return &file->contents;
-}
-
 // The folder is flat, so that `cc gen/*.c` builds it: "ir/function.h" becomes "ir_function.h".
 static void flatten_name(char *name) {
     for (; *name && *name != '"'; name++)
@@ -41,10 +37,21 @@ static void flatten_name(char *name) {
             *name = '_';
 }
 
+static const char *path_in(Arena *arena, const char *folder, const char *name) {
+    char *path = arena_format(arena, "%s/%s", folder, name);
+    flatten_name(path + strlen(folder) + 1);
+    return path;
+}
+
+static Text *add_file(Generator *generator, const char *folder, const char *name) {
+    ARRAY_PUSH(&generator->files, (GeneratedFile){.path = path_in(&generator->arena, folder, name)});
+    GeneratedFile *file = &ARRAY_LAST(&generator->files);
+    text_append(&file->contents, banner_for(generator, file->path));
+    return &file->contents;
+}
+
 static void add_source(Generator *generator, const char *folder, const BuiltinFile *source) {
-    char *name = arena_string(&generator->arena, source->name, strlen(source->name));
-    flatten_name(name);
-    Text *contents = add_file(generator, folder, name);
+    Text *contents = add_file(generator, folder, source->name);
     text_append_bytes(contents, source->text, source->length);
     static const char include[] = "\n#include \"";
     for (char *at = strstr(text_contents(contents), include); at; at = strstr(at + 1, include))
@@ -57,7 +64,7 @@ static void add_folder(Generator *generator, const char *folder, const EmbeddedF
 }
 
 static void add_machine(Generator *generator, const char *folder, const char *name, const Text *tables) {
-    text_format(add_file(generator, folder, "machine.h"),
+    text_format(add_file(generator, folder, MACHINE_HEADER),
                 "#ifndef CG_MACHINE_%s_H\n"
                 "#define CG_MACHINE_%s_H\n\n"
                 "#include \"cg.h\"\n\n"
@@ -160,13 +167,32 @@ static bool remove_stale_files(Generator *generator, const char *folder) {
     return done;
 }
 
+static const char *without_final_slash(Arena *arena, const char *folder) {
+    size_t length = strlen(folder);
+    return arena_string(arena, folder, length - (length && folder[length - 1] == '/'));
+}
+
+GeneratedPaths generate_paths(Arena *arena, const char *folder) {
+    folder = without_final_slash(arena, folder);
+    const char *builtins = path_in(arena, folder, BUILTINS_FOLDER);
+    const char *own[] = {builtins, path_in(arena, folder, MACHINE_HEADER),
+                         path_in(arena, folder, GENERATE_TABLES_FILE)};
+    size_t count = COUNT_OF(own) + embedded_runtime.count + embedded_builtins.count;
+    const char **paths = memcpy(arena_allocate(arena, count * sizeof *paths), own, sizeof own);
+    const char **next = paths + COUNT_OF(own);
+    for (size_t i = 0; i < embedded_runtime.count; i++)
+        *next++ = path_in(arena, folder, embedded_runtime.files[i].name);
+    for (size_t i = 0; i < embedded_builtins.count; i++)
+        *next++ = path_in(arena, builtins, embedded_builtins.files[i].name);
+    return (GeneratedPaths){paths, count};
+}
+
 bool generate_backend(const char *folder, const char *machine_name, const Text *tables, Diagnostics *diagnostics) {
     Generator generator = {.diagnostics = diagnostics};
-    size_t length = strlen(folder);
-    if (!length)
+    if (!*folder)
         return fail(&generator, folder, "the folder has no name");
-    folder = arena_string(&generator.arena, folder, length - (folder[length - 1] == '/'));
-    const char *builtins = arena_format(&generator.arena, "%s/builtins", folder);
+    folder = without_final_slash(&generator.arena, folder);
+    const char *builtins = path_in(&generator.arena, folder, BUILTINS_FOLDER);
 
     add_folder(&generator, folder, &embedded_runtime);
     add_folder(&generator, builtins, &embedded_builtins);

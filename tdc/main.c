@@ -6,6 +6,7 @@
 #include "tdc/generate.h"
 #include "tdc/lint/lint.h"
 #include "tdc/options.h"
+#include "tdc/outputs.h"
 #include "tdc/records/print_records.h"
 #include "tdc/records/records.h"
 #include "tdc/support/depfile.h"
@@ -160,7 +161,28 @@ static bool act(const Options *options, Records *records, Diagnostics *diagnosti
     }
 }
 
-static bool run(const Options *options) {
+static int act_and_log(const Options *options, Records *records, OutputPlan *outputs, Diagnostics *diagnostics) {
+    bool succeeded = records && act(options, records, diagnostics);
+    if (options->sarif && !write_sarif(options->sarif, diagnostics))
+        succeeded = false;
+    if (succeeded)
+        outputs_remove_leftovers(outputs, diagnostics->sources);
+    return succeeded ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+}
+
+static int read_and_act(const Options *options, Sources *sources, OutputPlan *outputs, Diagnostics *diagnostics) {
+    const SourceFile *file = sources_open(sources, options->input);
+    if (!file)
+        report_file_error(diagnostics, "read", options->input);
+    RecordOptions record_options = {.macros = options->macros.items, .macro_count = options->macros.count};
+    Records *records = file ? records_read(sources, file, &record_options, diagnostics) : NULL;
+    int status = outputs_spare_sources(outputs, diagnostics) ? act_and_log(options, records, outputs, diagnostics)
+                                                             : EXIT_BAD_USAGE;
+    records_free(records);
+    return status;
+}
+
+static int run(const Options *options) {
     Sources sources = {.include_folders = options->include_folders.items,
                        .include_folder_count = options->include_folders.count,
                        .builtins = embedded_library.files,
@@ -169,20 +191,16 @@ static bool run(const Options *options) {
                                .stream = stderr,
                                .colour = options->colour,
                                .warnings_are_errors = options->warnings_are_errors,
+                               .no_warnings = options->no_warnings,
                                .disabled_checks = options->disabled_checks.items,
                                .disabled_check_count = options->disabled_checks.count};
-    const SourceFile *file = sources_open(&sources, options->input);
-    if (!file)
-        report_file_error(&diagnostics, "read", options->input);
-    RecordOptions record_options = {.macros = options->macros.items, .macro_count = options->macros.count};
-    Records *records = file ? records_read(&sources, file, &record_options, &diagnostics) : NULL;
-    bool succeeded = records && act(options, records, &diagnostics);
-    if (options->sarif && !write_sarif(options->sarif, &diagnostics))
-        succeeded = false;
-    records_free(records);
+    OutputPlan outputs;
+    int status = outputs_plan(&outputs, options, &diagnostics) ? read_and_act(options, &sources, &outputs, &diagnostics)
+                                                               : EXIT_BAD_USAGE;
+    outputs_free(&outputs);
     diagnostics_free(&diagnostics);
     sources_free(&sources);
-    return succeeded;
+    return status;
 }
 
 int main(int count, char **arguments) {
@@ -194,8 +212,8 @@ int main(int count, char **arguments) {
         fputs(options_help, stdout);
     else if (options.action == ACTION_VERSION)
         puts("tdc " TDC_VERSION);
-    else if (!run(&options))
-        status = EXIT_BAD_INPUT;
+    else
+        status = run(&options);
     options_free(&options);
     return status;
 }

@@ -30,6 +30,7 @@ const char options_help[] =
     "  --depfile-target NAME\n"
     "                       the depfile's target (default: FILE, or FOLDER/machine.c)\n"
     "  --write-if-changed   leave an output alone if it would not change\n"
+    "  -w                   show no warnings\n"
     "  -Werror              treat warnings as errors\n"
     "  -Wno-NAME            turn off the check NAME\n"
     "  --no-warn-on-unused-template-args\n"
@@ -126,6 +127,7 @@ static bool take_option(Options *options, int code, const char *value, const cha
         return is_macro_name(value) || refuse("-D needs the name of a macro, not '%s'", value);
     case 'o': options->output = value; return true;
     case 'd': options->depfile = value; return true;
+    case 'w': options->no_warnings = true; return true;
     case 'W': return take_warning_option(options, value);
     case WRITE_IF_CHANGED: options->write_if_changed = true; return true;
     case NO_UNUSED_WARNINGS: ARRAY_PUSH(&options->disabled_checks, CHECK_UNUSED_TEMPLATE_ARGUMENT); return true;
@@ -142,7 +144,7 @@ static bool take_option(Options *options, int code, const char *value, const cha
 
 bool options_parse(Options *options, int count, char **arguments) {
     *options = (Options){.input = "-", .output = "-", .colour = isatty(STDERR_FILENO) && !getenv("NO_COLOR")};
-    for (int code = 0; (code = getopt_long_only(count, arguments, ":I:D:o:d:W:", long_options, NULL)) != -1;) {
+    for (int code = 0; (code = getopt_long_only(count, arguments, ":I:D:o:d:wW:", long_options, NULL)) != -1;) {
         bool is_joined = optarg && optarg[0] == '=' && optarg != arguments[optind - 1]; // -I=folder
         if (!take_option(options, code, optarg ? optarg + is_joined : "", arguments[optind - 1]))
             return false;
@@ -153,7 +155,8 @@ bool options_parse(Options *options, int count, char **arguments) {
     if (count - optind > 1)
         return refuse("only one description can be given, but there are '%s' and '%s'", arguments[optind],
                       arguments[optind + 1]);
-    if (optind < count)
+    options->names_input = optind < count;
+    if (options->names_input)
         options->input = arguments[optind];
     else if (options->action < ACTION_HELP && isatty(STDIN_FILENO))
         return refuse("no description is given");

@@ -30,7 +30,9 @@ typedef struct {
     const char *depfile_target; // null for the output
     const char *sarif;          // null if none is wanted; "-" for standard output
     Words include_folders, macros, disabled_checks;
+    bool names_input; // if not, standard input is read
     bool write_if_changed;
+    bool no_warnings;
     bool warnings_are_errors;
     bool colour;
 } Options;

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
@@ -125,6 +126,69 @@ static bool parse_command(Command *command, char **words) {
     return command->help || command->source_count || complain("no input file", "");
 }
 
+// A file that exists, or else a name in a folder that does. Any path to one file gives the same.
+typedef struct {
+    bool is_replaceable; // a device or a pipe is not
+    struct stat status;
+    const char *name;
+} FilePlace;
+
+static FilePlace place_of(const char *path) {
+    FilePlace place = {.name = ""};
+    if (stat(path, &place.status) == 0) {
+        place.is_replaceable = S_ISREG(place.status.st_mode);
+        return place;
+    }
+    const char *slash = strrchr(path, '/');
+    place.name = slash ? slash + 1 : path;
+    char folder[FILENAME_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(place.name - path), path);
+    place.is_replaceable = stat(folder, &place.status) == 0;
+    return place;
+}
+
+static bool same_file(const char *left_path, const char *right_path) {
+    FilePlace left = place_of(left_path), right = place_of(right_path);
+    return left.is_replaceable && right.is_replaceable && left.status.st_dev == right.status.st_dev &&
+           left.status.st_ino == right.status.st_ino && strcmp(left.name, right.name) == 0;
+}
+
+static bool is_standard(const char *path) {
+    return !path || strcmp(path, "-") == 0;
+}
+
+// Where an output is written until it is whole.
+typedef struct {
+    char path[FILENAME_MAX + sizeof ".partial"];
+} PartialFile;
+
+static PartialFile partial_file(const char *path) {
+    PartialFile partial;
+    (void)snprintf(partial.path, sizeof partial.path, "%.*s.partial", FILENAME_MAX, path);
+    return partial;
+}
+
+static bool spares(const char *option, const char *output, const char *role, const char *other) {
+    if (is_standard(output))
+        return true;
+    PartialFile partial = partial_file(output);
+    const char *clash = same_file(output, other) ? output : same_file(partial.path, other) ? partial.path : NULL;
+    if (clash)
+        (void)fprintf(stderr, "cg: error: %s would write over '%s', which is the %s '%s'\n", option, clash, role,
+                      other);
+    return !clash;
+}
+
+static bool check_outputs(const Command *command) {
+    for (size_t i = 0; i < command->source_count; i++) {
+        const char *input = is_standard(command->sources[i].name) ? "/dev/stdin" : command->sources[i].name;
+        if (!spares("-o", command->output, "input", input) || !spares("--map", command->map, "input", input))
+            return false;
+    }
+    return is_standard(command->map) || (spares("-o", command->output, "map", command->map) &&
+                                         spares("--map", command->map, "image", command->output));
+}
+
 static bool report_file(const char *path, const char *verb) {
     (void)fprintf(stderr, "%s: error: cannot %s: %s\n", path, verb, strerror(errno));
     return false;
@@ -145,7 +209,7 @@ static bool read_stream(CgSource *source, FILE *stream) {
 }
 
 static bool read_source(CgSource *source) {
-    bool standard = strcmp(source->name, "-") == 0;
+    bool standard = is_standard(source->name);
     FILE *stream = standard ? stdin : fopen(source->name, "rb");
     if (standard)
         source->name = "<stdin>";
@@ -164,21 +228,16 @@ static bool write_and_close(FILE *stream, const char *bytes, size_t length) {
 
 // The text goes to a file beside the output, which then takes its place: a full disk or a kill leaves the old one.
 static bool write_output(const char *path, const char *bytes, size_t length) {
-    if (!path || strcmp(path, "-") == 0)
+    if (is_standard(path))
         return write_and_close(stdout, bytes, length) || report_file("<stdout>", "write");
     if (strncmp(path, "/dev/", strlen("/dev/")) == 0)
         return write_and_close(fopen(path, "wb"), bytes, length) || report_file(path, "write");
 
-    size_t size = strlen(path) + sizeof ".partial";
-    char *partial = malloc(size);
-    if (!partial)
-        return report_file(path, "write");
-    (void)snprintf(partial, size, "%s.partial", path);
-    bool done = (write_and_close(fopen(partial, "wb"), bytes, length) && rename(partial, path) == 0) ||
+    PartialFile partial = partial_file(path);
+    bool done = (write_and_close(fopen(partial.path, "wb"), bytes, length) && rename(partial.path, path) == 0) ||
                 report_file(path, "write");
     if (!done)
-        (void)remove(partial);
-    free(partial);
+        (void)remove(partial.path);
     return done;
 }
 
@@ -214,7 +273,7 @@ static int make_image(Cg *cg, const Command *command) {
         return report_error(cg, EXIT_BAD_INPUT);
     bool written = (!command->map || write_text(command->map, image.map)) &&
                    write_output(command->output, image.bytes, image.length) &&
-                   (strcmp(strrchr(command->output, '.'), ".elf") != 0 || make_executable(command->output));
+                   (strcasecmp(strrchr(command->output, '.'), ".elf") != 0 || make_executable(command->output));
     return written ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }
 
@@ -223,6 +282,8 @@ static int obey(Cg *cg, Command *command, char **words) {
         return EXIT_BAD_USAGE;
     if (command->help)
         return write_text("-", usage) ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    if (!check_outputs(command))
+        return EXIT_BAD_USAGE;
     if (!cg_check_options(cg, &command->options))
         return report_error(cg, EXIT_BAD_USAGE);
     for (size_t i = 0; i < command->source_count; i++)

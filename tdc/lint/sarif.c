@@ -4,8 +4,16 @@
 #include <ctype.h>
 #include <string.h>
 
-static void append_string(Text *out, const char *text) {
-    text_append_json(out, text, strlen(text));
+// In a message, {0} is a placeholder, so a brace that means itself is written twice (section 3.11.5 of the standard).
+static void append_message_text(Text *out, const char *text) {
+    Text escaped = {0};
+    for (; *text; text++) {
+        text_append_char(&escaped, *text);
+        if (*text == '{' || *text == '}')
+            text_append_char(&escaped, *text);
+    }
+    text_append_json(out, text_contents(&escaped), escaped.length);
+    text_free(&escaped);
 }
 
 static void append_uri(Text *out, const char *path) {
@@ -29,7 +37,7 @@ static void append_physical_location(Text *out, Position position) {
 
 static void append_message(Text *out, const Finding *finding) {
     text_append(out, "\"message\": {\"text\": ");
-    append_string(out, finding->text);
+    append_message_text(out, finding->text);
     text_append_char(out, '}');
 }
 
@@ -67,7 +75,7 @@ void lint_print_sarif(Text *out, const Diagnostics *diagnostics) {
     for (size_t i = 0; i < lint_check_count; i++) {
         text_format(out, "%s\n    {\"id\": \"%s\", \"shortDescription\": {\"text\": ", i ? "," : "",
                     lint_checks[i].name);
-        append_string(out, lint_checks[i].summary);
+        append_message_text(out, lint_checks[i].summary);
         text_append(out, "}}");
     }
     text_append(out, "]}},\n  \"results\": [");

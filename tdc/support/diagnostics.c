@@ -131,7 +131,8 @@ static bool is_repeat(Diagnostics *diagnostics, const Finding *finding) {
 bool diagnostics_report(Diagnostics *diagnostics, Severity severity, Place place, const char *check, const char *format,
                         va_list arguments) {
     if (severity != SEVERITY_NOTE)
-        diagnostics->dropping_notes = check && diagnostics_is_silenced(diagnostics, place, check);
+        diagnostics->dropping_notes = (severity == SEVERITY_WARNING && diagnostics->no_warnings) ||
+                                      (check && diagnostics_is_silenced(diagnostics, place, check));
     if (diagnostics->dropping_notes)
         return false;
     if (severity == SEVERITY_WARNING && diagnostics->warnings_are_errors)

@@ -27,6 +27,7 @@ typedef struct {
     const Sources *sources;
     FILE *stream; // null: keep the findings, print nothing
     bool colour;
+    bool no_warnings; // whether or not they are errors
     bool warnings_are_errors;
     const char *const *disabled_checks;
     size_t disabled_check_count;
@@ -41,7 +42,7 @@ typedef struct {
 } Diagnostics;
 
 // Each returns whether the finding counts. It does not, and its notes are dropped with it, if
-//  - its check is disabled,
+//  - its check is disabled, or it is a warning and there are to be none,
 //  - `tdc: allow(check-name)` stands on its line, or in a comment line just above, at any step of its stack, or
 //  - the same text was already reported at the same location.
 __attribute__((format(printf, 4, 5))) bool diagnostics_error(Diagnostics *diagnostics, Place place, const char *check,

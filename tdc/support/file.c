@@ -1,8 +1,11 @@
 // Whole-file input, and output by way of a temporary file and a rename.
 #include "tdc/support/file.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,6 +47,36 @@ static bool same_contents(const char *left_path, const char *right_path) {
     return same;
 }
 
+// A temporary file is locked for as long as its run lives, which tells it from one that a killed run has left.
+static FILE *open_locked(const char *path) {
+    for (;;) {
+        FILE *stream = fopen(path, "wb");
+        struct stat status;
+        if (!stream || flock(fileno(stream), LOCK_EX) != 0 || fstat(fileno(stream), &status) != 0 || status.st_nlink)
+            return stream;
+        fclose(stream); // another run removed it just before it was locked
+    }
+}
+
+size_t file_temporary_stem(const char *name) {
+    const char *ending = strrchr(name, '.');
+    if (!ending || strcmp(ending, ".tmp") != 0)
+        return 0;
+    const char *number = ending;
+    while (number > name && isdigit((unsigned char)number[-1]))
+        number--;
+    return number > name && number < ending && number[-1] == '.' ? (size_t)(number - name) - 1 : 0;
+}
+
+void file_remove_if_abandoned(const char *temporary) {
+    int descriptor = open(temporary, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0)
+        return;
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+        unlink(temporary);
+    close(descriptor);
+}
+
 bool output_file_open(OutputFile *file, const char *path) {
     *file = (OutputFile){.path = path};
     struct stat status;
@@ -53,7 +86,7 @@ bool output_file_open(OutputFile *file, const char *path) {
         file->stream = fopen(path, "wb");
     } else {
         text_format(&file->temporary, "%s.%ld.tmp", path, (long)getpid());
-        file->stream = fopen(text_contents(&file->temporary), "wb");
+        file->stream = open_locked(text_contents(&file->temporary));
         if (!file->stream)
             text_free(&file->temporary);
     }
@@ -62,6 +95,7 @@ bool output_file_open(OutputFile *file, const char *path) {
 
 bool output_file_commit(OutputFile *file, bool only_if_changed) {
     bool done = fflush(file->stream) == 0 && !ferror(file->stream);
+    int lock = file->temporary.length ? dup(fileno(file->stream)) : -1; // holds it until the file has its name
     if (file->stream != stdout)
         done = fclose(file->stream) == 0 && done;
     if (!file->temporary.length)
@@ -72,6 +106,7 @@ bool output_file_commit(OutputFile *file, bool only_if_changed) {
     int error = errno;
     if (!replaces || !done)
         remove(temporary);
+    close(lock);
     text_free(&file->temporary);
     errno = error;
     return done;

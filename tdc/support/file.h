@@ -23,5 +23,9 @@ bool output_file_open(OutputFile *file, const char *path);
 bool output_file_commit(OutputFile *file, bool only_if_changed);
 void output_file_abandon(OutputFile *file); // leaves the path as it was
 
+// The temporary file of NAME is NAME.PROCESS.tmp. Gives the length of NAME, or 0 if `name` has another form.
+size_t file_temporary_stem(const char *name);
+void file_remove_if_abandoned(const char *temporary); // leaves it if the run that writes it is still going
+
 // Opens, writes and commits.
 bool file_write(const char *path, const char *bytes, size_t length, bool only_if_changed);

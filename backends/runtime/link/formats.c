@@ -258,6 +258,13 @@ static void memory_read(Image *image, const uint8_t *bytes, size_t length) {
     }
 }
 
+static bool same_in_lower_case(const char *text, const char *lower) {
+    for (; *lower; text++, lower++)
+        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *lower)
+            return false;
+    return !*text;
+}
+
 const ImageFormat *cg_image_format_of(Context *context, const char *name) {
     static const ImageFormat formats[] = {{".bin", binary_write, binary_read},
                                           {".hex", hex_write, hex_read},
@@ -265,7 +272,7 @@ const ImageFormat *cg_image_format_of(Context *context, const char *name) {
                                           {".elf", cg_elf_write, cg_elf_read}};
     const char *ending = strrchr(name, '.');
     for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
-        if (strcmp(ending, formats[i].ending) == 0)
+        if (same_in_lower_case(ending, formats[i].ending))
             return &formats[i];
     cg_fail_at(&context->failure, 0, "the name of an image ends with .bin, .hex, .mem or .elf, and '%s' does not",
                name);
