@@ -83,10 +83,10 @@ class Machine(ABC):
 
     def support_library(self) -> list[Path]:
         """The IR of backends/builtins/."""
-        if self.name not in SUPPORT_LIBRARIES:
+        if self not in SUPPORT_LIBRARIES:
             sources = sorted((ROOT / "backends" / "builtins").glob("*.c"))
-            SUPPORT_LIBRARIES[self.name] = [self.ir(source, "-O2", "-ffreestanding") for source in sources]
-        return SUPPORT_LIBRARIES[self.name]
+            SUPPORT_LIBRARIES[self] = [self.ir(source, "-O2", "-ffreestanding") for source in sources]
+        return SUPPORT_LIBRARIES[self]
 
     def compile(self, *modules: Path, output: Path, cg: Path | None = None, options: Sequence[str] = ()) -> Path:
         """Writes the assembly for IR files, and checks the allocation."""
@@ -212,7 +212,7 @@ SPU = Spu("spu", ("--target=mips", "-fno-pic", "-fomit-frame-pointer"))
 M8C = M8c("m8c", ("--target=msp430",))
 MSP430 = Msp430("msp430", ("--target=msp430",))
 
-SUPPORT_LIBRARIES: dict[str, list[Path]] = {}
+SUPPORT_LIBRARIES: dict[Machine, list[Path]] = {}
 
 
 def described_machines() -> list[Machine]:

@@ -24,11 +24,10 @@ class RiscV(TestCase):
     def build(self, source, variant):
         features, flags, _ = RISCV_VARIANTS[variant]
         machine = replace(RISCV64, clang_flags=("--target=riscv64-linux-gnu", *flags.split()))
-        sources = [source, *sorted(ROOT.glob("backends/builtins/*.c"))]
         image = self.folder / "program.elf"
         run(machine.cg, machine.description.with_name("start.s"),
-            *(machine.ir(each, "-O2", "-ffreestanding") for each in sources), f"--features={features}", "--check",
-            "--image", "-o", image)
+            machine.ir(source, "-O2", "-ffreestanding"), *machine.support_library(), f"--features={features}",
+            "--check", "--image", "-o", image)
         return image
 
     @for_each(SMALL + FREESTANDING, RISCV_VARIANTS)
