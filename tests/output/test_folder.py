@@ -63,7 +63,7 @@ class Folder(TestCase):
 
     def test_a_users_file_is_not_replaced(self):
         self.write("gen/main.c", "int main(void) { return 0; }\n")
-        (self.gen / "machine/context.h").unlink()
+        (self.gen / "machine_context.h").unlink()
         self.assertIn("main.c': it exists and was not written by tdc", self.assert_refused_and_untouched())
 
     def test_a_wrong_description_gets_all_its_errors(self):
@@ -76,7 +76,7 @@ class Folder(TestCase):
 
     def test_no_room_for_a_file(self):
         self.description.write_text("\n" + self.description.read_text())
-        (self.gen / "machine/context.h").unlink()
+        (self.gen / "machine_context.h").unlink()
         errors = self.assert_refused_and_untouched("bash", "-c", 'trap "" XFSZ; ulimit -f 16; exec "$@"', "limited")
         self.assertIn("machine.c': File too large", errors)
 
