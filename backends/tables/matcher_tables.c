@@ -155,5 +155,4 @@ void matcher_tables_write(TableWriter *writer) {
     write_rules(writer, machine);
     write_rule_groups(writer, machine);
     write_coverage(writer, machine);
-    PUT(&writer->root, machine->pointer_step, cell_number(coverage_pointer_step(writer->selection)));
 }

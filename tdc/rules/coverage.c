@@ -53,10 +53,8 @@ static bool same_operation(const CoveredOperation *left, const CoveredOperation 
            left->inner_type == right->inner_type && left->op == right->op && left->inner == right->inner;
 }
 
-// A rule with a companion never hides one without, which shows that the machine need not advance its pointers.
 static bool is_as_good(const CoveredOperation *left, const CoveredOperation *right) {
-    return (!left->rule->companion || right->rule->companion) && !left->features.count && left->cost <= right->cost &&
-           left->alignment <= right->alignment;
+    return !left->features.count && left->cost <= right->cost && left->alignment <= right->alignment;
 }
 
 static void add(Selection *selection, CoveredOperation operation) {
@@ -135,17 +133,4 @@ void coverage_build(Selection *selection) {
     find_general_nonterminals(&finder);
     for (uint32_t i = 0; i < selection->rules.count; i++)
         cover_rule(&finder, &selection->rules.items[i]);
-}
-
-int64_t coverage_pointer_step(const Selection *selection) {
-    int64_t step = 0;
-    for (uint32_t i = 0; i < selection->coverage.count; i++) {
-        const Term *companion = selection->coverage.items[i].rule->companion;
-        if (selection->coverage.items[i].op != OP_LOAD)
-            continue;
-        if (!companion || !term_is(companion, OP_ADD) || !term_is(companion->children[1], OP_CONSTANT))
-            return 0;
-        step = companion->children[1]->value;
-    }
-    return step >= INT8_MIN && step <= INT8_MAX ? step : 0;
 }

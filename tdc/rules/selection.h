@@ -101,5 +101,3 @@ bool nonterminals_overlap(const SelectionNonterminal *left, const SelectionNonte
 
 // ---- coverage.c ----
 void coverage_build(Selection *selection);
-// If the only way to load through a pointer also advances it, by how much; else 0.
-int64_t coverage_pointer_step(const Selection *selection);

@@ -253,8 +253,6 @@ typedef struct Machine {
     Opcode jump;       // the farthest-reaching unconditional jump, whose only operand is its label
     Opcode short_jump; // the smallest such jump, which takes the other's place where it reaches
 
-    int8_t pointer_step; // if the only way to load through a pointer also advances it, by how much
-
     const TypeInfo *types;
     uint32_t type_count;
     const Nonterminal *nonterminals;

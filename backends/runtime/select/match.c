@@ -4,9 +4,6 @@
 #include "lower/builder/known_bits.h"
 #include "machine/evaluate.h"
 
-// Less than a plain instruction, since the allocator may yet find that the value is dead.
-enum { TIED_COPY_COST = 3 };
-
 typedef struct {
     const Selector *selector;
     const Tile *tile;
@@ -205,14 +202,14 @@ static bool is_early_enough(const Selector *selector, const Tile *tile, NodeId c
 }
 
 // Nothing is gained if the companion is only an address, which its user could fold, or if a tied instruction would need
-// a copy of a pointer that is wanted later. A machine that always advances its pointers has no such choice.
+// a copy of a pointer that is wanted later. Where advancing is the cheapest way through memory, it pays anyway.
 static bool can_accompany(const Selector *selector, const Tile *tile, NodeId source, NodeId candidate) {
     const NodeState *state = selector_state(selector, candidate);
     if (candidate == tile->root || state->block != selector_state(selector, tile->root)->block || state->is_companion ||
         state->companion || !is_early_enough(selector, tile, candidate))
         return false;
     NodeId last = selector_state(selector, source)->last_user;
-    return selector->machine->pointer_step || (state->computed && (last <= tile->root || last == candidate));
+    return selector->cache->pointer_step || (state->computed && (last <= tile->root || last == candidate));
 }
 
 NodeId cg_match_companion(Selector *selector, Tile *tile) {

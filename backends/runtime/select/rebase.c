@@ -1,5 +1,6 @@
-// Where every access advances its pointer, `p + 2` is free just after an access at `p + 1`, but only if it is written
-// as that address plus one. This rewrites such sums within each block, so that they match as companions.
+// For a machine whose accesses advance their pointers (see pointer_step.c). An access at `p + 1` leaves `p + 2` in the
+// register, but the selector sees that only if the sum is written as `(p + 1) + 1`, the access's second result. This
+// rewrites the sums of each block in that way. On any other machine it does nothing.
 #include "select/selector.h"
 
 // Enough for the bytes of a few wide values that are being moved together.
@@ -43,9 +44,10 @@ static void rebase_block(Function *function, const Block *block, NodeId step) {
 }
 
 void cg_rebase_addresses(Context *context, Function *function) {
-    Node step = {.op = OP_CONSTANT,
-                 .type = TYPE_INTEGER(context->machine->data_address_bits),
-                 .value = context->machine->pointer_step};
+    int64_t distance = cg_selector_cache(context)->pointer_step;
+    if (!distance)
+        return;
+    Node step = {.op = OP_CONSTANT, .type = TYPE_INTEGER(context->machine->data_address_bits), .value = distance};
     NodeId id = cg_function_add_node(context, function, step, NULL, 0);
     for (uint32_t i = 0; i < function->order.count; i++)
         rebase_block(function, &function->blocks.items[function->order.items[i]], id);

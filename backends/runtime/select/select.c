@@ -227,8 +227,7 @@ static void forget_all_but_phis(Selector *selector) {
 }
 
 Code *cg_select_function(Context *context, Function *function) {
-    if (context->machine->pointer_step)
-        cg_rebase_addresses(context, function);
+    cg_rebase_addresses(context, function);
     Selector selector = cg_selector_new(context, function);
     cg_uses_analyse(&selector);
     cg_label_function(&selector);

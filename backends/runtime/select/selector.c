@@ -43,6 +43,7 @@ static struct SelectionCache *index_tables(Context *context) {
         if (cache->most_slots < machine->types[i].nonterminal_count)
             cache->most_slots = machine->types[i].nonterminal_count;
     }
+    cache->pointer_step = cache->has_companions ? cg_pointer_step_find(context) : 0;
     cg_flags_index(context, cache);
     if (cache->has_bank_choices)
         cache->bank_choices = cg_demand_find_choices(context);
@@ -62,13 +63,17 @@ static Code *new_code(Context *context, const Function *function) {
     return code;
 }
 
-Selector cg_selector_new(Context *context, Function *function) {
+struct SelectionCache *cg_selector_cache(Context *context) {
     if (!context->selection_cache)
         context->selection_cache = index_tables(context);
+    return context->selection_cache;
+}
+
+Selector cg_selector_new(Context *context, Function *function) {
     CgArena *arena = &context->pass_arena;
     Selector selector = {.context = context,
                          .machine = context->machine,
-                         .cache = context->selection_cache,
+                         .cache = cg_selector_cache(context),
                          .arena = arena,
                          .function = function,
                          .code = new_code(context, function),

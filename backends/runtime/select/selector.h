@@ -136,6 +136,7 @@ struct SelectionCache {
     ARRAY(Clearing) clearings;
     uint32_t first_group[OP_COUNT], end_group[OP_COUNT];
     uint32_t most_slots;
+    int64_t pointer_step; // see cg_pointer_step_find
     bool has_companions, has_bank_choices;
     const uint16_t *bank_choices; // by rule: a bit for each variable that another rule takes in another bank
     ARRAY(PhysicalRegister) flags;
@@ -187,8 +188,18 @@ static inline void selector_link(Selector *selector, uint32_t *list, uint32_t it
 Selector cg_selector_new(Context *context, Function *function);
 // Adds a node that floats, and labels it.
 NodeId cg_selector_add_leaf(Selector *selector, Node leaf);
+struct SelectionCache *cg_selector_cache(Context *context);
 const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type);
 bool cg_selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical);
+
+// ---- pointer_step.c ----
+
+// What a copy for a tied operand is taken to cost: less than a plain instruction, since the allocator may yet find that
+// the value is dead.
+enum { TIED_COPY_COST = 3 };
+
+// If accesses had best advance their pointers, with the features that are on: by how much. Otherwise 0.
+int64_t cg_pointer_step_find(const Context *context);
 
 // ---- rebase.c ----
 void cg_rebase_addresses(Context *context, Function *function);
