@@ -110,9 +110,9 @@ static bool visit_types(RouteWalk *walk) {
 bool routes_visit(const Machine *machine, FeatureSet features, RouteVisitor *visit, void *visitor) {
     RouteWalk walk = {.context = {.machine = machine, .features = features}, .visit = visit, .visitor = visitor};
     Context *context = &walk.context;
-    context->module_arena.failure = context->function_arena.failure = &context->failure;
+    context->worker_arena.failure = context->function_arena.failure = &context->failure;
     bool done = visit_types(&walk);
-    cg_arena_release(&context->module_arena);
+    cg_arena_release(&context->worker_arena);
     cg_arena_release(&context->function_arena);
     return done;
 }

@@ -16,8 +16,8 @@ uint64_t *cg_memo_entry(AllocationCache *cache, BankMemo *memo, uint64_t questio
     if (memo->count * 2 >= memo->capacity) {
         BankMemo old = *memo;
         memo->capacity = old.capacity ? old.capacity * 4 : 256;
-        memo->questions = ARENA_NEW(&cache->context->module_arena, uint64_t, memo->capacity);
-        memo->answers = ARENA_NEW(&cache->context->module_arena, uint64_t, memo->capacity);
+        memo->questions = ARENA_NEW(&cache->context->worker_arena, uint64_t, memo->capacity);
+        memo->answers = ARENA_NEW(&cache->context->worker_arena, uint64_t, memo->capacity);
         for (uint32_t i = 0; i < old.capacity; i++) {
             uint64_t *place = memo_find(memo, old.questions[i]);
             *place = old.questions[i];
@@ -47,7 +47,7 @@ typedef struct {
 } BankDraft;
 
 static BankDraft draft_new(AllocationCache *cache) {
-    CgArena *arena = &cache->context->module_arena;
+    CgArena *arena = &cache->context->worker_arena;
     return (BankDraft){.members = ARENA_NEW(arena, uint64_t, bitset_words(cache->tables->register_count)),
                        .order = ARENA_NEW(arena, PhysicalRegister, cache->tables->register_count)};
 }
@@ -69,7 +69,7 @@ static BankId draft_finish(AllocationCache *cache, BankDraft draft) {
         if (bank->count == draft.count && !memcmp(bank->order, draft.order, draft.count * sizeof *draft.order))
             return id;
     }
-    ARRAY_PUSH(&cache->context->module_arena, cache->banks, (Bank){draft.members, draft.order, draft.count});
+    ARRAY_PUSH(&cache->context->worker_arena, cache->banks, (Bank){draft.members, draft.order, draft.count});
     return cache->banks.count - 1;
 }
 
@@ -185,12 +185,12 @@ const TypeFacts *cg_banks_type(AllocationCache *cache, ValueType type) {
     for (uint32_t i = 0; i < cache->types.count; i++)
         if (cache->types.items[i]->type == type)
             return cache->types.items[i];
-    TypeFacts *facts = ARENA_NEW(&cache->context->module_arena, TypeFacts, 1);
+    TypeFacts *facts = ARENA_NEW(&cache->context->worker_arena, TypeFacts, 1);
     *facts = (TypeFacts){.type = type, .bits = type_bits(type), .lane_count = 1};
     derive_type(cache, facts, false);
     if (facts->holders == BANK_EMPTY)
         derive_type(cache, facts, true);
-    ARRAY_PUSH(&cache->context->module_arena, cache->types, facts);
+    ARRAY_PUSH(&cache->context->worker_arena, cache->types, facts);
     return facts;
 }
 
@@ -236,7 +236,7 @@ static bool unit_is_shadowed(const RegisterInfo *owner, RegisterUnit unit, const
 
 static void derive_atoms(AllocationCache *cache) {
     const RegisterTables *tables = cache->tables;
-    CgArena *arena = &cache->context->module_arena;
+    CgArena *arena = &cache->context->worker_arena;
     size_t words = bitset_words(tables->register_count);
     uint64_t *owners = ARENA_NEW(arena, uint64_t, words * tables->unit_count);
     uint32_t *numbers = ARENA_NEW(arena, uint32_t, tables->unit_count); // 1 + the atom
@@ -260,7 +260,7 @@ static void derive_atoms(AllocationCache *cache) {
 static void derive_aliases(AllocationCache *cache, PhysicalRegister physical) {
     const RegisterTables *tables = cache->tables;
     const RegisterInfo *info = &tables->registers[physical];
-    CgArena *arena = &cache->context->module_arena;
+    CgArena *arena = &cache->context->worker_arena;
     ARRAY(PhysicalRegister) aliases = {0};
     ARRAY_PUSH(arena, aliases, physical);
     for (PhysicalRegister other = 1; other < tables->register_count && info->type; other++)
@@ -293,9 +293,9 @@ static void derive_flags(AllocationCache *cache) {
 static void derive_class_banks(AllocationCache *cache) {
     const RegisterTables *tables = cache->tables;
     BankDraft carriers = draft_new(cache);
-    ARRAY_PUSH(&cache->context->module_arena, cache->banks, (Bank){carriers.members, carriers.order, 0});
+    ARRAY_PUSH(&cache->context->worker_arena, cache->banks, (Bank){carriers.members, carriers.order, 0});
     draft_finish(cache, draft_new(cache));
-    cache->class_banks = ARENA_NEW(&cache->context->module_arena, BankId, tables->class_count);
+    cache->class_banks = ARENA_NEW(&cache->context->worker_arena, BankId, tables->class_count);
     for (ClassId id = 1; id < tables->class_count; id++) {
         BankDraft draft = draft_new(cache);
         draft_add_class(&draft, &tables->classes[id]);
@@ -309,8 +309,8 @@ static void derive_class_banks(AllocationCache *cache) {
 static void derive_register_sets(AllocationCache *cache) {
     const RegisterTables *tables = cache->tables;
     size_t words = bitset_words(tables->register_count);
-    cache->unit_holders = ARENA_NEW(&cache->context->module_arena, uint64_t, tables->unit_count *words);
-    cache->reserved = ARENA_NEW(&cache->context->module_arena, uint64_t, words);
+    cache->unit_holders = ARENA_NEW(&cache->context->worker_arena, uint64_t, tables->unit_count *words);
+    cache->reserved = ARENA_NEW(&cache->context->worker_arena, uint64_t, words);
     for (uint32_t physical = 1; physical < tables->register_count; physical++) {
         for (uint32_t i = 0; i < tables->registers[physical].unit_count; i++)
             bitset_add(cache->unit_holders + tables->registers[physical].units[i] * words, physical);
@@ -322,10 +322,10 @@ static void derive_register_sets(AllocationCache *cache) {
 AllocationCache *cg_banks_cache(Context *context) {
     if (context->allocation_cache)
         return context->allocation_cache;
-    AllocationCache *cache = ARENA_NEW(&context->module_arena, AllocationCache, 1);
+    AllocationCache *cache = ARENA_NEW(&context->worker_arena, AllocationCache, 1);
     cache->context = context;
     cache->tables = context->machine->registers;
-    cache->registers = ARENA_NEW(&context->module_arena, RegisterFacts, cache->tables->register_count);
+    cache->registers = ARENA_NEW(&context->worker_arena, RegisterFacts, cache->tables->register_count);
     derive_register_sets(cache);
     derive_atoms(cache);
     for (PhysicalRegister physical = 0; physical < cache->tables->register_count; physical++)

@@ -26,7 +26,7 @@ static bool can_address_frame(const Machine *machine, MoveEnd base) {
 
 void cg_move_derive_facts(AllocationCache *cache) {
     const Machine *machine = cache->context->machine;
-    cache->moves = ARENA_NEW(&cache->context->module_arena, MoveFacts, cache->tables->move_count);
+    cache->moves = ARENA_NEW(&cache->context->worker_arena, MoveFacts, cache->tables->move_count);
     uint32_t kept_by_a_reload = 0;
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         const Move *move = &cache->tables->moves[i];

@@ -1,0 +1,1 @@
+include "riscv64/riscv64.td"
