@@ -66,7 +66,8 @@ AsmSymbol *cg_assembler_symbol(Assembler *assembler, Span name) {
     return entry->pointer;
 }
 
-// The line break keeps the name from being any other's.
+// Each definition of a label such as `1:` is a symbol of its own, named by the digits, a line break, and its count. No
+// name in the source can hold a line break, so none clashes with it.
 AsmSymbol *cg_assembler_numbered_label(Assembler *assembler, Span digits, bool next) {
     uint32_t count = cg_name_table_enter(&assembler->numbered_labels, assembler->arena, digits)->number;
     size_t size = digits.length + sizeof "\n4294967295";

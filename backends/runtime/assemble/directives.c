@@ -257,7 +257,7 @@ static void add_text(Assembler *assembler, Cursor text, bool terminated) {
     cg_assembler_add(assembler, STATEMENT_BYTES, bytes.length + terminated)->bytes = (const uint8_t *)bytes.text;
 }
 
-// It gives way to any other definition, as a weak one does.
+// A common symbol gives way to any other definition, as a weak one does.
 static void add_common(Assembler *assembler, Arguments arguments) {
     AsmSymbol *symbol = read_symbol(assembler, arguments.name);
     AsmSection *before = assembler->section;

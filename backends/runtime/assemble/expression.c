@@ -9,7 +9,8 @@
 enum {
     NESTING_LIMIT = 64,
     DEPTH_LIMIT = 1000, // of a value, through the symbols that it names
-    // A relocation operator that turns out not to be one is read again as something else, which could nest.
+    // Bounds the backtracking in one line. Text that starts like a relocation operator and is none is read a second
+    // time, so nesting such text could take exponential time.
     EFFORT_LIMIT = 1000000,
     LONGEST_REGISTER_NAME = 64,
 };

@@ -60,7 +60,8 @@ static VertexId add_vertex(Flow *flow, BlockId block, VertexId parent) {
     return id;
 }
 
-// `to` is new or finished, so the common ancestor is the last open vertex that was numbered before it.
+// Files the edge from the top of the depth-first stack to `to` under the nearest common ancestor of its ends. `to` is
+// not on the stack, so that ancestor is the deepest vertex there that was numbered before `to`.
 static void add_edge(Flow *flow, uint32_t depth, VertexId to) {
     uint32_t low = 0;
     for (uint32_t high = depth; high - low > 1;) {

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Real programs settle in a few. A chain in which each branch pushes just one more out of range would take its length.
+// Real programs settle in a few passes. One in which each branch that grows pushes just one more out of range would
+// take a pass for each branch.
 enum { PASS_LIMIT = 200 };
 
 static const char *const content_names[SECTION_KIND_COUNT] = {"code",      "constants", "constants",
@@ -199,7 +200,8 @@ static void write_number(Assembler *assembler, const AsmStatement *statement, ui
         bytes[assembler->context->machine->big_endian ? size - 1 - i : i] = (uint8_t)((uint64_t)value >> 8 * i);
 }
 
-// From the end, which is the side that is aligned.
+// Fills a gap in code with the machine's padding instruction. It starts from the gap's end, which is aligned, so any
+// odd bytes are left at the start.
 static void write_padding(const Machine *machine, uint64_t size, uint8_t *bytes) {
     const Encoding *padding = cg_encoding_of(machine, machine->encodings->padding);
     for (; padding && size >= padding->size; size -= padding->size)
@@ -281,7 +283,7 @@ static void list_symbols(Placer *placer) {
     cg_image_sort_symbols(&placer->image);
 }
 
-// A label will do without being global.
+// The entry point is the symbol ENTRY_NAME, even if that is not global.
 static uint64_t find_entry(const Image *image) {
     const ImageSymbol *found = NULL;
     for (uint32_t i = 0; i < image->symbols.count; i++)

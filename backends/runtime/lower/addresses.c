@@ -45,7 +45,7 @@ static AddressSum operand_as_sum(Builder *builder, const uint8_t *usage, const N
     return (AddressSum){value, 0};
 }
 
-// The rows of one table then share the register that holds its address.
+// Moves a symbol's offset into the sum's, so that `table + 40 + i` and `table + 80 + i` share `table + i`.
 static AddressSum without_symbol_offset(Builder *builder, AddressSum sum) {
     if (!value_is_node(sum.variable) || !node_is(builder, sum.variable, OP_SYMBOL))
         return sum;

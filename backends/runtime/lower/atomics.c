@@ -89,7 +89,8 @@ static Handle update(Builder *builder, uint32_t op, Access access, Handle operan
     if (service_for(op) != SERVICE_COUNT)
         return call_sized(builder, service_for(op), integer, integer,
                           (Handle[3]){access.address, cg_build_bitconvert(builder, integer, operand)}, 2);
-    // No routine does this one, so it is tried until nothing came between.
+    // No routine does this operation. So load, compute, and compare-exchange, and start again if another thread has
+    // changed the value meanwhile.
     Loop loop = cg_loop_begin(builder, cg_access_load(builder, integer, access), operand);
     Handle wanted = cg_build_binary(builder, (Operator)op, cg_build_bitconvert(builder, type, loop.values[0]), operand);
     Handle found =

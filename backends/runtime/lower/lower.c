@@ -147,7 +147,7 @@ static Handle lower_remainder(Builder *builder, NodeId id) {
     return cg_build_binary(builder, OP_SUB, dividend, cg_build_binary(builder, OP_MUL, quotient, divisor));
 }
 
-// What the input's flags allow is used here, and is not carried further.
+// Uses what the input's flags promise, as when an `or disjoint` becomes an `add`. The output's nodes do not carry them.
 static Handle lower_operation(Builder *builder, const Node *node) {
     Handle room[3] = {0};
     const Handle *operands = operands_of(builder, node, 0, room);
@@ -226,7 +226,8 @@ static void end_as_unreachable(Builder *builder) {
     cg_builder_end_block(builder, NULL, 0);
 }
 
-// A label moves to a block of its own, which only the first jump that lists it goes to. Any other compares for it.
+// A label can be in one place only, and that is a landing which only one jump reaches (see indirect_jumps.h). The first
+// jump that lists the block gets the label. A later one compares its address with the label, and branches.
 static void lower_indirect_branch(const Lowering *lowering, const Block *block, Handle address) {
     Builder *builder = lowering->builder;
     const Function *input = builder->input;

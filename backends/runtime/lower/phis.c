@@ -75,7 +75,8 @@ static Operator extension_of(const Phis *phis, NodeId phi) {
     return wanted != OP_ANYEXT && type == phis->builder->cache->extended_type ? OP_SEXT : wanted;
 }
 
-// What all the predecessors agree on, if none is still to come.
+// A bit of the phi is known if it is the same from every predecessor. One that is not lowered yet, such as the end of a
+// loop, stands as node 0, of which nothing is known.
 static void learn_from_predecessors(const Phis *phis, const Phi *phi, uint32_t piece) {
     const Builder *builder = phis->builder;
     Facts common = {.known = {UINT64_MAX, UINT64_MAX}, .sign_bits = UINT32_MAX};

@@ -232,7 +232,8 @@ static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bo
     cg_indirect_jump_build(builder, entry, targets, count);
 }
 
-// Starting at zero saves a subtraction, for a few more bits or entries. The clusters below were tested first.
+// Cases from 2 to 9 are treated as from 0 to 9: the index then needs no subtraction, at the price of two more bits or
+// table entries. That takes no value from a lower cluster, since those were tested first.
 static Bounds cluster_bounds(const Switch *state, const CaseCluster *cluster) {
     Bounds bounds = bounds_of(cluster->ranges, cluster->count);
     bool is_cheap = cluster->kind == CLUSTER_BITS ? bounds.high < type_bits(state->word) : bounds.low <= 2;

@@ -58,7 +58,8 @@ static bool serves_address(const Node *user, uint32_t operand, uint8_t own) {
     }
 }
 
-// A value that comes round a loop is reached before the phi that wants it.
+// Blocks are visited backwards, users before their operands. A value that a loop carries round is the exception: it is
+// met before the phi that uses it.
 static void note_phi_operands(const Function *input, const Block *block, uint8_t *usage) {
     for (NodeId id = block->first_node; id < block->end_node; id++) {
         const Node *node = function_node(input, id);
@@ -90,7 +91,8 @@ const uint8_t *cg_usage_find(Builder *builder) {
     for (BlockId id = 0; id < input->blocks.count; id++)
         if (input->blocks.items[id].loop_header == id)
             note_phi_operands(input, &input->blocks.items[id], usage);
-    // A second round carries wants round loops. What it misses costs an extension, and is never wrong.
+    // A second round passes on what the phis of loops want. Anything that would need a third costs at worst a needless
+    // extension.
     bool changed = true;
     for (uint32_t round = 0; round < 2 && changed; round++) {
         changed = false;

@@ -24,7 +24,8 @@ static ArrayCandidate *operand_owner(const ArrayAnalysis *analysis, const Node *
 
 // ---- Addresses ----
 
-// The operands from which a node may derive an address start here; there are none if this is its operand count.
+// The index of the first operand that a node may take an address from: 1 for a select, whose operand 0 is its
+// condition. For a node that passes on no address, it is the number of operands.
 static uint32_t first_source(const Node *node) {
     if (node->op == OP_SELECT)
         return 1;

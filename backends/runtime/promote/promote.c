@@ -155,7 +155,9 @@ static void find_frontiers(Promotion *promotion) {
         const Block *block = &function->blocks.items[join];
         for (uint32_t i = 0; i < block->predecessor_count; i++) {
             BlockId at = function_predecessor(function, block, i);
-            // The list of a block that an earlier predecessor led to starts with this join. None is the entry.
+            // Climb from the predecessor to the join's dominator. Stop early at a block whose frontier starts with this
+            // join: the climb from an earlier predecessor passed there. An empty list reads as block 0, the entry,
+            // which is never a join.
             while (at != block->dominator && promotion->links.items[promotion->blocks[at].frontier].item != join) {
                 add_link(promotion, &promotion->blocks[at].frontier, join, 0);
                 at = function->blocks.items[at].dominator;

@@ -234,7 +234,8 @@ static void verify_phis(const IrReader *reader) {
     }
 }
 
-// A marker on something other than one known object might speak of any, and then none of them can be trusted.
+// A lifetime marker whose address is not plainly one stack object might mean any of them. Then no marker in the
+// function can be trusted.
 static void check_lifetimes(Function *function) {
     bool trusted = true;
     for (int pass = 0; pass == 0 || (pass == 1 && !trusted); pass++) {

@@ -63,7 +63,7 @@ static bool bind_nonterminal(Match *match, const Nonterminal *nonterminal, NodeI
     return true;
 }
 
-// An estimate, since nothing is known yet of what is live.
+// Whether the node's value seems to be wanted after `root`. This is an estimate, since liveness is not known yet.
 static bool outlives(const Selector *selector, NodeId id, NodeId root) {
     const Block *blocks = selector->function->blocks.items;
     const NodeState *state = selector_state(selector, id);
@@ -188,8 +188,8 @@ static bool contains(const Machine *machine, ExpressionId whole, ExpressionId pa
     return found;
 }
 
-// The companion is computed at the root, so nothing before that may want it, but for an access that steps its pointer
-// first and so has the companion for its address.
+// The tile computes its companion at its root, so no earlier node may need that value. The exception is an access that
+// steps its pointer first, as in `*++p`: it is part of the tile, and has the companion for its address.
 static bool is_early_enough(const Selector *selector, const Tile *tile, NodeId candidate) {
     NodeId user = selector_state(selector, candidate)->first_user;
     if (!user || user > tile->root)

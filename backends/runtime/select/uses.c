@@ -141,7 +141,8 @@ static void classify(Selector *selector, NodeId id) {
     bool in_tree = single && !state->hoisted && !user_is_repeated;
     bool repeatable = !is_legal(state) || adds_constant(selector, id);
 
-    // A user that no register holds goes wherever its own users are, and would take the node along.
+    // A user of a type that no register holds, such as a narrow load, is computed inside each of its own users. Folding
+    // the node into it would move the node there too, perhaps past a store.
     bool user_stays = is_legal(user) || user->movable || selector_node(selector, state->last_user)->type == TYPE_NONE;
     state->movable = single && user->epoch == state->epoch && user_stays;
     state->foldable = in_tree || repeatable;

@@ -1,5 +1,5 @@
-// A call of a function that the description binds to rules becomes one node, for those rules to select. The rules speak
-// of registers' types and C of its own, so integers are widened on the way in and cut on the way out.
+// A call of a function that the description binds to rules becomes one node, for those rules to select. A rule has the
+// types of registers and the call has C's, so an i8 argument may be widened to i32, and the result cut back.
 #include "ir/bindings.h"
 #include "lower/abi/calls.h"
 #include "lower/legalise/inputs.h"

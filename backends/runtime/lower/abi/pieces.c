@@ -14,7 +14,7 @@ static Handle as_integer(Builder *builder, Handle value) {
     return reinterpret(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value);
 }
 
-// A vector that no ordinary integer can stand for is taken apart instead.
+// A vector that is too wide for an integer, or that has an odd shape such as three lanes, is cut into lanes instead.
 static bool goes_by_lanes(ValueType type, const PassingPlace *location) {
     uint32_t element_bits = type_element_bits(type);
     return type_is_vector(type) && element_bits >= 8 && type_bits(location->type) % element_bits == 0 &&

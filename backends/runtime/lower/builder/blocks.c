@@ -1,5 +1,5 @@
-// The output's blocks and the edges between them. An input block may become several, so each edge into the start of one
-// is noted with the input block that it came from, which is what the phis there go by.
+// Each edge into the start of an input block is noted with the input block that it came from, since that is what the
+// input's phis name.
 #include "lower/builder/blocks.h"
 
 #include "lower/builder/nodes.h"

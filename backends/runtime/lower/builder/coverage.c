@@ -44,7 +44,7 @@ static void index_operators(const Machine *machine, LoweringCache *cache) {
         cache->first_expansion[op + 1] += cache->first_expansion[op];
 }
 
-// A type goes with the feature that its loads need, as nothing could reload it.
+// A type whose loads all need a feature that is off is not legal: a value of it could not be reloaded after a spill.
 static bool is_available(const Context *context, const TypeInfo *type) {
     const Machine *machine = context->machine;
     bool has_load = false;
@@ -164,7 +164,8 @@ static bool variable_matches(const Builder *builder, const Variable *variable, c
            machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_BANK;
 }
 
-// Only what the selector repeats in each user is sure to be matched within one.
+// A pattern can count on matching an inner node only if the selector repeats that node in each user. Any other might be
+// shared, and so be computed on its own.
 static bool is_repeated(const Builder *builder, NodeId id) {
     const Node *node = node_at(builder, id);
     return !cg_builder_is_legal(builder, node->type) ||

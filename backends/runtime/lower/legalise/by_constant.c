@@ -112,7 +112,8 @@ static Handle divide_unsigned(Builder *builder, Handle value, uint64_t divisor) 
     Reciprocal reciprocal = reciprocal_of(divisor, type + shift);
     if (reciprocal.excess <= (uint64_t)1 << shift)
         return scaled(builder, OP_MULHU, value, reciprocal.factor, shift);
-    // A dividend with a bit to spare makes that factor exact enough.
+    // For an even divisor, shift both right first: x / 14 is (x >> 1) / 7. The dividend is then smaller, so a factor
+    // that fits in the type is exact enough.
     uint32_t twos = bits_trailing_zeros(divisor);
     if (twos)
         return scaled(builder, OP_MULHU, cg_build_with_constant(builder, OP_SRL, value, twos),

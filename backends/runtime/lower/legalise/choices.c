@@ -3,14 +3,15 @@
 #include "lower/legalise/operations.h"
 #include "lower/legalise/vectors.h"
 
-// A branch round nothing, whose phis stand for selects. The next select on the same condition may add its own.
+// A select with no rule becomes a branch whose two sides are empty and meet at a phi. The latest is remembered, so that
+// the next select on the same condition, such as the other word of a wide one, only adds a phi.
 typedef struct SelectBranch {
     Handle condition;
     BlockId predecessors[2], join; // the first is the one for true
     NodeId first_new;              // nodes from here on are not there yet when the branch is taken
 } SelectBranch;
 
-// A held condition, as a test of its register.
+// Turns a condition that is a bit in a register into a test of that register.
 static Handle as_test(Builder *builder, Handle condition) {
     if (value_kind(builder, condition) != VALUE_HELD)
         return condition;
@@ -56,7 +57,8 @@ static NodeId node_for(Builder *builder, Handle test, Operator user, ValueType t
 static void branch_on_logic(Builder *builder, const LoweredValue *logic, BlockId if_true, BlockId if_false,
                             float taken) {
     BlockId second = cg_builder_new_block(builder);
-    // The two tests are taken to share equally in the way out that either can take.
+    // `a || b` can reach `if_true` from either test, and each is given half of that chance; likewise `a && b` and
+    // `if_false`. `late` is the second test's chance once the first has not left.
     float early = (logic->op == OP_OR ? taken : 1 - taken) / 2;
     float late = early / (1 - early);
     if (logic->op == OP_OR)
@@ -290,7 +292,8 @@ NodeId cg_choice_extend(Builder *builder, Operator extension, ValueType type, Ha
         return inverted ? cg_build_with_constant(builder, OP_ADD, bit, -1)
                         : cg_build_binary(builder, OP_SUB, node_constant(builder, type, 0), bit);
     bit = cg_build_with_constant(builder, OP_XOR, bit, inverted);
-    // A register that was there before is cheaper to test than anything that it was made from.
+    // Note which test the bit stands for, so that a branch on the bit can make that test directly. Not so if the bit
+    // existed before: testing it is then cheaper than keeping the test's operands alive.
     if (value.kind == VALUE_TEST && bit >= builder->scope && !tested_bit(builder, &value) &&
         !node_is(builder, bit, OP_CONSTANT) && bit > value.operands[0] && bit > value.operands[1])
         node_facts(builder, bit)->derived = condition;

@@ -24,7 +24,7 @@ static Handle bitconvert_float(Builder *builder, ValueType type, Handle value) {
     Handle converted = bitconvert_by_rule(builder, type, value);
     if (converted)
         return converted;
-    // A float that cannot be loaded or stored would come back here as an integer.
+    // Storing a float that has no store means converting it to an integer, which would lead back here for ever.
     ValueType float_type = type_is_float(type) ? type : value_type(builder, value);
     Access scratch = cg_access_scratch(builder, type);
     if (!cg_access_is_direct(builder, float_type, scratch.alignment) ||
@@ -120,7 +120,8 @@ Handle cg_build_bitconvert(Builder *builder, ValueType type, Handle value) {
         return value;
     if (type_is_vector(type) && cg_value_is_undefined(builder, value))
         return cg_build_undefined(builder, type);
-    // An operand whose type no register holds is only a part of its user's pattern.
+    // Converting back gives the original. That must be of a legal type, since any other node exists only as a part of
+    // its user's pattern.
     if (value_is_node(value) && node_is(builder, value, OP_BITCONVERT) && cg_builder_is_legal(builder, type) &&
         node_at(builder, node_operand(builder, value, 0))->type == type)
         return node_operand(builder, value, 0);

@@ -9,7 +9,8 @@ static uint32_t lowest_bit(uint64_t value, uint32_t most) {
     return (uint32_t)1 << bits_trailing_zeros(value | most);
 }
 
-// Gives the address its own type, and the alignment that its known bits show.
+// Cuts or widens the address to the machine's type for data addresses, and raises the alignment to what its known bits
+// show.
 static Access resolve(Builder *builder, Access access) {
     access.address = cg_build_resize(builder, OP_ZEXT, builder->cache->address, access.address);
     uint32_t known = lowest_bit(~node_facts(builder, access.address)->known.zeros, 1U << 12);
@@ -26,7 +27,8 @@ Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset) {
     return access;
 }
 
-// Where `size` bytes of an integer of `total` lie, which have `below` less significant ones.
+// The access for a part of an integer of `total` bytes: the `size` bytes that lie above its `below` least significant
+// ones. The low byte of an i32 is at offset 0, or at 3 on a big-endian machine.
 static Access at_significance(Builder *builder, Access access, uint32_t total, uint32_t below, uint32_t size) {
     return cg_access_at_offset(builder, access, builder->machine->big_endian ? total - below - size : below);
 }

@@ -16,7 +16,7 @@ static Handle shift_in_loop(Builder *builder, const Operation *operation) {
     ValueType counter = cg_builder_holding_type(builder, TYPE_INTEGER(8));
     if (bits_length(operation->type) > counter)
         counter = TYPE_INTEGER(16);
-    // A count that is out of range gives poison, but must not take long to.
+    // A count that is out of range may give any result, but the loop must still end soon.
     Handle count = cg_build_resize(builder, OP_ZEXT, counter, operation->operands[1]);
     if (counter > 8)
         count = cg_build_with_constant(builder, OP_AND, count, (int64_t)bits_mask(bits_length(operation->type - 1)));
