@@ -1,7 +1,7 @@
 // Conversions to one format from the others. float_format.h says what the file that includes this defines.
 #include "float_format.h"
 
-// A number of a format whose infinities have the exponent `limit`. Its fraction ends just below POINT.
+// A number of a format whose infinities have the exponent `limit`. Its fraction starts just below POINT.
 static Float from_fields(bool negative, int exponent, int limit, Bits fraction) {
     Bits sign = negative ? SIGN : 0;
     if (exponent == limit)

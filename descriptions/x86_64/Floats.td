@@ -6,6 +6,9 @@ def MOVUPSmr : Inst<(outs), (ins XMM:$src, Address:$dst), "movups $src, $dst", [
 
 def XORPS_zero : Inst<(outs XMM:$dst), (ins), "xorps $dst, $dst", [(set $dst, (f128 0))]>;
 
+// libm's functions that end in l take an x87 number.
+defm : MathsRoutines<f128, "f128">;
+
 class Binary<string name, DAGOperand source, dag result>
     : Inst<(outs XMM:$dst), (ins XMM:$a, source:$b), name # " $b, $dst", [(set $dst, result)]> {
   let Constraints = "$dst = $a";

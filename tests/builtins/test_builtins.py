@@ -30,6 +30,23 @@ define INT @main() {
   ret INT %status
 }
 """
+QUADS = """
+@input = global i32 116
+
+define i32 @main() {
+  %integer = load volatile i32, ptr @input
+  %number = sitofp i32 %integer to fp128
+  %hundred = sitofp i32 100 to fp128
+  %rest = frem fp128 %number, %hundred
+  %root = call fp128 @llvm.sqrt.f128(fp128 %rest)
+  %status = fptosi fp128 %root to i32
+  ret i32 %status
+}
+"""
+
+
+def target_lines(machine):
+    return "".join(re.findall(r"^target .*\n", machine.support_library()[0].read_text(), re.MULTILINE))
 
 
 def library_ir(source, *flags):
@@ -69,9 +86,14 @@ class Programs(TestCase):
 
     @for_each(described_machines())
     def test_halves(self, machine):
-        layout = re.findall(r"^target .*\n", machine.support_library()[0].read_text(), re.MULTILINE)
-        module = self.write("halves.ll", "".join(layout) + HALVES.replace("INT", "i16" if machine.small else "i32"))
+        text = HALVES.replace("INT", "i16" if machine.small else "i32")
+        module = self.write("halves.ll", target_lines(machine) + text)
         self.assert_outcome(machine.simulate(module, *machine.support_library()), Outcome(0, ""))
+
+    @for_each(machine for machine in described_machines() if machine.hosted)
+    def test_the_c_librarys_functions_for_128_bit_floats(self, machine):
+        module = self.write("quads.ll", target_lines(machine) + QUADS)
+        self.assert_outcome(machine.judge(module, folder=self.folder), Outcome(4, ""))
 
 
 class Coverage(TestCase):

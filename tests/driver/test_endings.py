@@ -11,7 +11,8 @@ PROGRAM = "define i16 @main() {\n  ret i16 0\n}\n"
 class Endings(TestCase):
     @for_each(["bin", "hex", "mem", "elf"])
     def test_of_an_image_in_any_case(self, ending):
-        images = [self.folder / f"{number}.{each}" for number, each in enumerate([ending, ending.upper(), ending.title()])]
+        images = [self.folder / f"{number}.{each}"
+                  for number, each in enumerate([ending, ending.upper(), ending.title()])]
         for image in images:
             run(MSP430.cg, START, self.write("MAIN.LL", PROGRAM), "--image", "-o", image)
             self.assertEqual(image.read_bytes(), images[0].read_bytes())

@@ -88,7 +88,8 @@ class Tdc(Workplace):
         self.write("gen/builtins/memory.c.1.tmp", "")
         self.write("gen.d.77.tmp", "")
         self.write("part.inc", 'include "gen.d.5.tmp"\n')
-        kept = {self.write(name, "") for name in ["gen/notes.1.tmp", "gen/main.c.old.tmp", "gen.d.5.tmp", "gen.d.6.tmp"]}
+        kept = {self.write(name, "")
+                for name in ["gen/notes.1.tmp", "gen/main.c.old.tmp", "gen.d.5.tmp", "gen.d.6.tmp"]}
         with open(self.folder / "gen.d.6.tmp", encoding="utf-8") as of_a_living_run:
             fcntl.flock(of_a_living_run, fcntl.LOCK_EX)
             run(*command, cwd=self.folder)

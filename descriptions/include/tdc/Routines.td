@@ -53,7 +53,7 @@ multiclass MathsRoutines<ValueType type, string suffix> {
 }
 defm : MathsRoutines<f32, "f">;
 defm : MathsRoutines<f64, "">;
-defm : MathsRoutines<f128, "l">;
+defm : MathsRoutines<f128, "l">; // where long double is another type, a description gives these the suffix "f128"
 
 foreach type = [f32, f64, f128] in {
   defvar mode = MachineMode<type>.Name;
