@@ -10,7 +10,7 @@ static bool is_narrower(const TargetType *small, const TargetType *big) {
         !(small->is_integer || small->is_float) || !small->lanes != !big->lanes)
         return false;
     if (small->is_scalable != big->is_scalable)
-        return true; // only the running program can tell
+        return true; // a scalable vector's size is known only when the program runs
     return small->element->size != big->element->size ? small->element->size < big->element->size
                                                       : small->size < big->size;
 }

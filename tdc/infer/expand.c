@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Tree *tree;
-    // Its first use may add to these, and a later one must not see that.
+    // The tree's casts and predicates as it was given. Its first use may add more, which a later use must not inherit.
     const TreeCast *casts;
     const TreePredicate *predicates;
     bool is_used;
@@ -166,7 +166,7 @@ static Tree *expand_fragment(Expander *expander, const Record *record, const Val
     return tree;
 }
 
-// Whether it is the `node` of node:$x, or the nothing before $x.
+// Whether a leaf says nothing but its name: it is written `node:$x`, or just `$x`.
 static bool is_bare(const Target *target, const Value *value) {
     const Record *record = value_as_def(value);
     return value->kind == VALUE_UNSET || (!target_is(target, record, UINT32_MAX) && record_is_named(record, "node"));

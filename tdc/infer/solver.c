@@ -79,8 +79,8 @@ static bool apply_relation(Problem *problem, const Constraint *constraint) {
            narrow(problem, constraint->other, &seconds_left, constraint);
 }
 
-// Each round but the last takes a type from some slot. Rounds go in turn up and down the tree, and equalities settle
-// before the dearer relations are looked at.
+// Applies the relations until no slot changes. It ends because each round but the last removes a type from some slot.
+// Rounds go up and down the tree in turn, and equalities, which are cheap, settle before the other relations are tried.
 static bool propagate(Problem *problem) {
     uint32_t count = problem->relations.count;
     for (bool backwards = false, only_equalities = true;; backwards = !backwards) {

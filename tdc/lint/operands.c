@@ -7,7 +7,7 @@ static uint32_t register_words(const Target *target) {
     return bitset_words(target->registers.count);
 }
 
-// LLVM's may choose the class by hardware mode, and then the model has only the default.
+// The operand's class, or NULL if it depends on the hardware mode: the model knows only the default one's.
 static const TargetClass *fixed_class(const Target *target, const TargetOperand *operand) {
     const Record *record = target_is(target, operand->record, ROLE_REGISTER_OPERAND)
                                ? field_def(operand->record, "RegClass")

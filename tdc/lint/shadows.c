@@ -120,7 +120,8 @@ const char *advantage_by_cost(const TypedPattern *winner, const TypedPattern *lo
 
 // ---- The check ----
 
-// An instruction with one effect is a rule too. It is only ever a winner: a Pat may want it even if it never matches.
+// An instruction with one effect is a rule too, and may shadow a Pat. It is never reported as shadowed itself, since a
+// Pat's output may still use it.
 static void add_effect(Contenders *contenders, const TypedInstruction *typed, Arena *arena) {
     const TargetInstruction *instruction = typed->instruction;
     const TargetSignature *signature = &instruction->signature;

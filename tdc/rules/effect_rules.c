@@ -38,8 +38,9 @@ static bool loads_more(const Tree *effect, const Tree *primary) {
     return false;
 }
 
-// What a call or a return does besides is part of calling or returning. Otherwise the other effects must be ones that
-// can be ignored: results that nothing reads, computed without a load that the wanted effect does not make anyway.
+// Whether the instruction's other effects leave the program's meaning alone when it is chosen for `wanted`. Each must
+// only set an output or an unreserved register, and load nothing that `wanted` does not. Whatever else a call or a
+// return does is part of calling or returning.
 static bool others_are_harmless(const TypedInstruction *typed, uint32_t wanted) {
     const Tree *primary = typed->effects[wanted].items[0];
     if (is_operator(primary, "call") || is_operator(primary, "tailcall") || is_operator(primary, "ret"))
@@ -56,7 +57,9 @@ static bool others_are_harmless(const TypedInstruction *typed, uint32_t wanted) 
     return true;
 }
 
-// A companion is looked for among the users of a value that the pattern binds, and can add only constants.
+// A companion is a second result that the selector may use as well, such as the (add $p, 4) of a post-incrementing
+// load. It is looked for among the users of its first operand, so the pattern must bind that. Any new variable is a
+// constant.
 static void add_companion(RuleDraft *draft, const TypedInstruction *typed, uint32_t wanted) {
     for (uint32_t i = 0; i < typed->effect_count && !draft->rule.companion; i++) {
         const Tree *effect = typed->effects[i].items[0];

@@ -15,7 +15,8 @@ Operator selection_root(const SelectionRule *rule) {
     }
 }
 
-// How much a rule asks of the graph. Of two that cost the same, the one that asks more leaves less in registers.
+// How specific a rule's pattern is. Of two rules that cost the same the more specific wins, since it leaves fewer
+// values to be put in registers.
 static int64_t demands(const SelectionRule *rule) {
     int64_t count = term_size(rule->pattern) + (rule->guard != NULL);
     for (uint32_t i = 0; i < rule->variable_count; i++)

@@ -15,7 +15,8 @@ enum {
     SELECTION_RULE_LIMIT = 65000
 };
 
-// A nonterminal: somewhere that the selector can be asked to put a value. Exactly one of the three pointers is set.
+// Somewhere that the selector can be asked to put a value: a bank, which is a register class at one type, a flag, or an
+// operand mode. Exactly one of the three pointers is set.
 typedef struct {
     uint32_t id;   // those of one type are consecutive, banks first
     uint32_t slot; // counted within the type

@@ -69,7 +69,7 @@ static const TargetIndex *index_for_composition(Target *target, const TargetInde
     if (target->dialect->states_bit_layout) {
         if (same_bits(inner, &wanted))
             return inner;
-        // A part may be all of its register under another name, and then needs an index of its own.
+        // `outer` itself will not do: the inner part may have the same bits as the outer, yet be another register.
         for (uint32_t i = 0; i < target->indices.count; i++)
             if (target->indices.items[i] != outer && same_bits(target->indices.items[i], &wanted))
                 return target->indices.items[i];
@@ -185,7 +185,7 @@ static void check_direct_part(const Target *target, const TargetRegister *reg, c
                          part.index->name);
 }
 
-// Takes the direct parts, which are finished themselves.
+// Adds the parts of the parts, and gives the register its units. `parts` holds the direct ones, each already finished.
 static void finish_register(Target *target, TargetRegister *reg, PartArray *parts) {
     uint32_t reach = 0;
     reg->direct_part_count = parts->count;

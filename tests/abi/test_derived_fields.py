@@ -1,4 +1,4 @@
-"""StackPointerCanAddress follows from the instructions and DataStart from the regions, unless a description sets them."""
+"""StackPointerCanAddress follows from the instructions and DataStart from the regions, unless they are set."""
 
 import re
 import shutil
