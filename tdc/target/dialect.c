@@ -2,13 +2,8 @@
 #include "tdc/target/build.h"
 
 static const RoleClass role_classes[] = {
-    {"Transform", ROLE_TRANSFORM},
-    {"Immediate", ROLE_IMMEDIATE},
-    {"Symbol", ROLE_SYMBOL},
-    {"Label", ROLE_LABEL},
-    {"OperandMode", ROLE_MODE},
-    {"Form", ROLE_FORM},
-    {0},
+    {"Transform", ROLE_TRANSFORM}, {"Immediate", ROLE_IMMEDIATE}, {"Symbol", ROLE_SYMBOL}, {"Label", ROLE_LABEL},
+    {"OperandMode", ROLE_MODE},    {"Form", ROLE_FORM},           {NULL, ROLE_NONE},
 };
 
 static const TargetType *find_same_type(const Target *target, const TargetType *type) {

@@ -10,7 +10,7 @@ static const RoleClass shared_role_classes[] = {
     {"Register", ROLE_REGISTER},       {"RegisterTuples", ROLE_TUPLES},
     {"RegisterClass", ROLE_CLASS},     {"Operand", ROLE_OPERAND},
     {"Instruction", ROLE_INSTRUCTION}, {"SDNode", ROLE_NODE},
-    {"PatFrags", ROLE_FRAGMENT},       {0},
+    {"PatFrags", ROLE_FRAGMENT},       {NULL, ROLE_NONE},
 };
 
 // A def stands for one object of the model at most.

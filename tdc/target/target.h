@@ -180,6 +180,7 @@ struct TargetMode {
 
 // The classes that a def may derive from. It can have several: many an Operand of LLVM's is a fragment too.
 typedef enum {
+    ROLE_NONE = 0,
     ROLE_TYPE = 1 << 0,
     ROLE_INDEX = 1 << 1,
     ROLE_REGISTER = 1 << 2,

@@ -12,7 +12,7 @@ static const RoleClass role_classes[] = {
     {"Intrinsic", ROLE_INTRINSIC},
     {"ComplexPattern", ROLE_COMPLEX},
     {"CondCode", ROLE_CONDITION_CODE},
-    {0},
+    {NULL, ROLE_NONE},
 };
 
 // A PtrValueType repeats the name of its integer.
