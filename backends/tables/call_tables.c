@@ -12,8 +12,17 @@ static Cell types_of(TableWriter *writer, const ConventionRule *rule) {
     return table_finish(&types);
 }
 
+static Cell traits_of(const TableWriter *writer, const ConventionRule *rule) {
+#define TRAIT_ENTRY(constant, name) [CONVENTION_IF_##constant] = TRAIT_##constant,
+    static const Trait traits[] = {FOR_EACH_TRAIT(TRAIT_ENTRY)};
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < COUNT_OF(traits); i++)
+        bits |= (uint64_t)(rule->traits >> i & 1) << traits[i];
+    return cell_bits(writer->sheet, bits);
+}
+
 static Cell write_rules(TableWriter *writer, const char *name, ConventionRules rules) {
-#define ACTION_CELL(constant, class) CELL_AT(PASS_##constant),
+#define ACTION_CELL(constant, class) CELL_AT(CONVENTION_##constant, PASS_##constant),
     static const Cell actions[] = {FOR_EACH_PASSING_ACTION(ACTION_CELL)};
     Table table = TABLE(writer->sheet, PassingRule, name);
     for (uint32_t i = 0; i < rules.count; i++) {
@@ -26,7 +35,7 @@ static Cell write_rules(TableWriter *writer, const char *name, ConventionRules r
         PUT(&table, row->most_bits, cell_number(rule->most_bits));
         PUT(&table, row->least_alignment, cell_number(rule->least_alignment));
         PUT(&table, row->features, tables_features(writer, rule->features));
-        PUT(&table, row->traits, cell_bits(writer->sheet, rule->traits));
+        PUT(&table, row->traits, traits_of(writer, rule));
         PUT(&table, row->action, actions[rule->action]);
         PUT(&table, row->type, tables_type(writer, rule->type));
         PUT(&table, row->registers, tables_register_list(writer, rule->registers));
@@ -51,7 +60,9 @@ static Cell write_save_areas(TableWriter *writer, const Convention *convention) 
 }
 
 static Cell write_va_fields(TableWriter *writer, const Convention *convention) {
-    static const Cell kinds[] = {CELL_AT(VA_NEXT_ARGUMENT), CELL_AT(VA_AREA_ADDRESS), CELL_AT(VA_AREA_USED)};
+    static const Cell kinds[] = {CELL_AT(CONVENTION_VA_NEXT_ARGUMENT, VA_NEXT_ARGUMENT),
+                                 CELL_AT(CONVENTION_VA_AREA_ADDRESS, VA_AREA_ADDRESS),
+                                 CELL_AT(CONVENTION_VA_AREA_USED, VA_AREA_USED)};
     Table fields = TABLE(writer->sheet, VaField, "va_fields");
     for (uint32_t i = 0; i < convention->field_count; i++) {
         const ConventionField *field = &convention->fields[i];
@@ -90,8 +101,9 @@ static void put_interrupts(TableWriter *writer, Table *table, CallTables *row, c
 }
 
 static void put_frame(const TableWriter *writer, Table *table, CallTables *row, const Convention *convention) {
-    static const Cell jump_tables[] = {CELL_AT(JUMP_TABLES_NONE), CELL_AT(JUMP_TABLES_ABSOLUTE),
-                                       CELL_AT(JUMP_TABLES_RELATIVE)};
+    static const Cell jump_tables[] = {CELL_AT(CONVENTION_NO_TABLES, JUMP_TABLES_NONE),
+                                       CELL_AT(CONVENTION_ABSOLUTE_TABLES, JUMP_TABLES_ABSOLUTE),
+                                       CELL_AT(CONVENTION_RELATIVE_TABLES, JUMP_TABLES_RELATIVE)};
     PUT(table, row->stack_pointer, tables_register(convention->stack_pointer));
     PUT(table, row->frame_pointer, tables_register(convention->frame_pointer));
     PUT(table, row->thread_pointer, tables_register(convention->thread_pointer));

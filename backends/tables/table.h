@@ -40,8 +40,8 @@ typedef struct {
 
 // The cell for a constant of the generated code, such as an enumerator.
 #define CELL(constant) ((Cell){.number = (constant), .spelling = #constant})
-// The same, as an entry of an array of cells that the constant indexes.
-#define CELL_AT(constant) [constant] = {.number = (constant), .spelling = #constant}
+// The same, as entry `index` of an array of cells.
+#define CELL_AT(index, constant) [index] = {.number = (constant), .spelling = #constant}
 
 static inline Cell cell_number(int64_t number) {
     return (Cell){.number = number};

@@ -104,9 +104,9 @@ static void append_properties(Text *out, const Definition *definition) {
 
 typedef struct {
     Text constants, intrinsics, rows;
-} Pieces;
+} TablePieces;
 
-static void add_operator(Pieces *pieces, const Definition *definition) {
+static void add_operator(TablePieces *pieces, const Definition *definition) {
     const Record *record = definition->record;
     const char *name = text_of(record, "Opcode"), *intrinsic = text_of(record, "IntrinsicName");
     append_constant(&pieces->constants, "    OP_", name);
@@ -146,7 +146,7 @@ static bool save(const char *path, Text *text) {
 }
 
 static bool write_files(const Records *records, const char *template, char **arguments) {
-    Pieces pieces = {0};
+    TablePieces pieces = {0};
     text_append(&pieces.rows, "// A row for each operator, in the order of the enum.\n"
                               "#include \"operator_table.h\"\n\n"
                               "const OperatorInfo cg_operator_infos[OP_COUNT] = {\n"

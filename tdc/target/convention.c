@@ -133,7 +133,7 @@ static void add_trait(ConventionReader *reader, const Record *condition, Convent
 #define TRAIT_NAME(constant, name) name,
     static const char *const names[] = {FOR_EACH_TRAIT(TRAIT_NAME)};
 #undef TRAIT_NAME
-    for (uint32_t i = 0; i < TRAIT_COUNT; i++) {
+    for (uint32_t i = 0; i < CONVENTION_TRAIT_COUNT; i++) {
         if (name_is(value_as_string(record_get(condition, "Trait")), names[i])) {
             rule->traits |= 1U << i;
             return;
@@ -171,26 +171,26 @@ static void add_condition(ConventionReader *reader, const Record *condition, Con
     }
 }
 
-// PASS_END if it is none.
-static PassingAction action_of(const ConventionReader *reader, const Record *action) {
-#define ACTION_ENTRY(constant, class) {class, PASS_##constant},
+// CONVENTION_NO_ACTION if it is none.
+static ConventionAction action_of(const ConventionReader *reader, const Record *action) {
+#define ACTION_ENTRY(constant, class) {class, CONVENTION_##constant},
     static const struct {
         const char *name;
-        PassingAction action;
+        ConventionAction action;
     } actions[] = {FOR_EACH_PASSING_ACTION(ACTION_ENTRY)};
     for (size_t i = 0; i < COUNT_OF(actions); i++)
         if (name_is(action->name, actions[i].name) || is_a(reader, action, actions[i].name))
             return actions[i].action;
-    return PASS_END;
+    return CONVENTION_NO_ACTION;
 }
 
 static bool assigns_registers(const ConventionRule *rule) {
-    return rule->action == PASS_IN_REGISTERS || rule->action == PASS_ALL_IN_REGISTERS;
+    return rule->action == CONVENTION_IN_REGISTERS || rule->action == CONVENTION_ALL_IN_REGISTERS;
 }
 
 static void add_rule(ConventionReader *reader, const Record *action, ConventionRule rule) {
     rule.action = action_of(reader, action);
-    if (rule.action == PASS_END) {
+    if (rule.action == CONVENTION_NO_ACTION) {
         complain(reader, action->place, "this is not an action that tdc knows: see the CC classes of tdc/Calls.td");
         return;
     }
@@ -260,12 +260,12 @@ static ConventionRules read_convention(ConventionReader *reader, const char *fie
 
 static ConventionField read_va_field(ConventionReader *reader, const Record *record) {
     const Convention *convention = reader->convention;
-    ConventionField field = {.kind = VA_NEXT_ARGUMENT,
+    ConventionField field = {.kind = CONVENTION_VA_NEXT_ARGUMENT,
                              .offset = number_field(reader, record, "Offset", 0, BYTES_LIMIT),
                              .addend = number_field(reader, record, "Addend", -BYTES_LIMIT, BYTES_LIMIT)};
     if (is_a(reader, record, "VaNextArgument"))
         return field;
-    field.kind = is_a(reader, record, "VaAreaUsed") ? VA_AREA_USED : VA_AREA_ADDRESS;
+    field.kind = is_a(reader, record, "VaAreaUsed") ? CONVENTION_VA_AREA_USED : CONVENTION_VA_AREA_ADDRESS;
     while (field.area < convention->area_count && convention->areas[field.area].record != field_def(record, "Area"))
         field.area++;
     if (field.area == convention->area_count)
@@ -426,9 +426,10 @@ const Convention *convention_read(Target *target, Diagnostics *diagnostics) {
         read_interrupts(&reader, field_def(abi, "Interrupts"));
 
     const Record *tables = required_field(&reader, abi, "JumpTables");
-    convention->jump_tables = tables == records_def(target->records, "RelativeJumpTables")   ? JUMP_TABLES_RELATIVE
-                              : tables == records_def(target->records, "AbsoluteJumpTables") ? JUMP_TABLES_ABSOLUTE
-                                                                                             : JUMP_TABLES_NONE;
+    convention->jump_tables = tables == records_def(target->records, "RelativeJumpTables") ? CONVENTION_RELATIVE_TABLES
+                              : tables == records_def(target->records, "AbsoluteJumpTables")
+                                  ? CONVENTION_ABSOLUTE_TABLES
+                                  : CONVENTION_NO_TABLES;
     convention->loop_alignment =
         power_of_two_field(&reader, abi, "LoopAlignment", report_field_place(reader.target, abi, "LoopAlignment"));
     return reader.failed ? NULL : convention;

@@ -2,8 +2,36 @@
 // descriptions/include/tdc/Calls.td says what each field means.
 #pragma once
 
-#include "backends/runtime/machine/tables.h"
 #include "tdc/target/target.h"
+
+// X(CONSTANT, "name in descriptions")
+// clang-format off
+#define FOR_EACH_TRAIT(X) \
+    X(INTEGER, "integer") X(FLOAT, "float") X(VECTOR, "vector") X(BY_VALUE, "byval") X(RESULT_ADDRESS, "sret") \
+    X(SPLIT, "split") X(IN_ARRAY, "array") X(VARIADIC, "variadic") X(UNNAMED, "unnamed") X(NAMED, "named") \
+    X(LIBRARY, "library") X(STACK_IS_EMPTY, "stack_is_empty")
+// clang-format on
+
+#define TRAIT_CONSTANT(constant, name) CONVENTION_IF_##constant,
+typedef enum { FOR_EACH_TRAIT(TRAIT_CONSTANT) CONVENTION_TRAIT_COUNT } ConventionTrait;
+#undef TRAIT_CONSTANT
+
+// X(CONSTANT, "class in descriptions")
+// clang-format off
+#define FOR_EACH_PASSING_ACTION(X) \
+    X(PROMOTE, "CCPromoteToType") X(SIGN_EXTEND, "CCSignExtendToType") X(CONVERT, "CCBitConvertToType") \
+    X(CONVERT_TO_INTEGER, "CCBitConvertToInteger") X(SPLIT, "CCSplitIntoType") X(INDIRECTLY, "CCPassIndirect") \
+    X(IN_REGISTERS, "CCAssignToReg") X(ALL_IN_REGISTERS, "CCAssignAllToRegs") X(ALIGN_REGISTERS, "CCAlignRegs") \
+    X(EXHAUST_REGISTERS, "CCExhaustRegs") X(ON_STACK, "CCAssignToStack") X(COPY_ON_STACK, "CCPassByVal") \
+    X(DELEGATE, "CCDelegateTo")
+// clang-format on
+
+#define PASSING_CONSTANT(constant, class) CONVENTION_##constant,
+typedef enum { CONVENTION_NO_ACTION, FOR_EACH_PASSING_ACTION(PASSING_CONSTANT) } ConventionAction;
+#undef PASSING_CONSTANT
+
+typedef enum { CONVENTION_VA_NEXT_ARGUMENT, CONVENTION_VA_AREA_ADDRESS, CONVENTION_VA_AREA_USED } ConventionFieldKind;
+typedef enum { CONVENTION_NO_TABLES, CONVENTION_ABSOLUTE_TABLES, CONVENTION_RELATIVE_TABLES } ConventionJumpTables;
 
 // An action, with all the conditions that were wrapped round it.
 typedef struct {
@@ -13,9 +41,9 @@ typedef struct {
     int64_t least_bits, most_bits; // most_bits 0: no limit
     int64_t least_alignment;
     RecordList features;
-    uint32_t traits; // a bit for each Trait of the tables
+    uint32_t traits; // a bit for each ConventionTrait
 
-    PassingAction action;
+    ConventionAction action;
     const TargetType *type;
     TargetRegisterList registers;
     int64_t size, alignment;
@@ -34,7 +62,7 @@ typedef struct {
 } ConventionArea;
 
 typedef struct {
-    VaFieldKind kind;
+    ConventionFieldKind kind;
     uint32_t area;
     int64_t offset, addend;
 } ConventionField;
@@ -64,7 +92,7 @@ typedef struct {
     // StackPointerCanAddress, and whether the description sets it. If it does not, the instructions decide.
     bool stack_pointer_can_address, states_stack_addressing;
 
-    JumpTableKind jump_tables;
+    ConventionJumpTables jump_tables;
     int64_t loop_alignment;
 } Convention;
 

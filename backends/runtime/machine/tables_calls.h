@@ -1,30 +1,38 @@
 // ---- Calls and frames. descriptions/include/tdc/Calls.td says what each field means. ----
 
-// X(CONSTANT, "name in descriptions")
-// clang-format off
-#define FOR_EACH_TRAIT(X) \
-    X(INTEGER, "integer") X(FLOAT, "float") X(VECTOR, "vector") X(BY_VALUE, "byval") X(RESULT_ADDRESS, "sret") \
-    X(SPLIT, "split") X(IN_ARRAY, "array") X(VARIADIC, "variadic") X(UNNAMED, "unnamed") X(NAMED, "named") \
-    X(LIBRARY, "library") X(STACK_IS_EMPTY, "stack_is_empty")
-// clang-format on
+// What a CCIfTrait asks of a value.
+typedef enum {
+    TRAIT_INTEGER,
+    TRAIT_FLOAT,
+    TRAIT_VECTOR,
+    TRAIT_BY_VALUE,
+    TRAIT_RESULT_ADDRESS,
+    TRAIT_SPLIT,
+    TRAIT_IN_ARRAY,
+    TRAIT_VARIADIC,
+    TRAIT_UNNAMED,
+    TRAIT_NAMED,
+    TRAIT_LIBRARY,
+    TRAIT_STACK_IS_EMPTY,
+} Trait;
 
-#define TRAIT_CONSTANT(constant, name) TRAIT_##constant,
-typedef enum { FOR_EACH_TRAIT(TRAIT_CONSTANT) TRAIT_COUNT } Trait;
-#undef TRAIT_CONSTANT
-
-// X(CONSTANT, "class in descriptions")
-// clang-format off
-#define FOR_EACH_PASSING_ACTION(X) \
-    X(PROMOTE, "CCPromoteToType") X(SIGN_EXTEND, "CCSignExtendToType") X(CONVERT, "CCBitConvertToType") \
-    X(CONVERT_TO_INTEGER, "CCBitConvertToInteger") X(SPLIT, "CCSplitIntoType") X(INDIRECTLY, "CCPassIndirect") \
-    X(IN_REGISTERS, "CCAssignToReg") X(ALL_IN_REGISTERS, "CCAssignAllToRegs") X(ALIGN_REGISTERS, "CCAlignRegs") \
-    X(EXHAUST_REGISTERS, "CCExhaustRegs") X(ON_STACK, "CCAssignToStack") X(COPY_ON_STACK, "CCPassByVal") \
-    X(DELEGATE, "CCDelegateTo")
-// clang-format on
-
-#define PASSING_CONSTANT(constant, class) PASS_##constant,
-typedef enum { PASS_END, FOR_EACH_PASSING_ACTION(PASSING_CONSTANT) } PassingAction;
-#undef PASSING_CONSTANT
+// One for each kind of CCAction.
+typedef enum {
+    PASS_END,
+    PASS_PROMOTE,
+    PASS_SIGN_EXTEND,
+    PASS_CONVERT,
+    PASS_CONVERT_TO_INTEGER,
+    PASS_SPLIT,
+    PASS_INDIRECTLY,
+    PASS_IN_REGISTERS,
+    PASS_ALL_IN_REGISTERS,
+    PASS_ALIGN_REGISTERS,
+    PASS_EXHAUST_REGISTERS,
+    PASS_ON_STACK,
+    PASS_COPY_ON_STACK,
+    PASS_DELEGATE,
+} PassingAction;
 
 // An action of a convention, with all the conditions that were wrapped round it. PASS_DELEGATE is followed by the
 // `size` rules of its delegate, which are passed over if its conditions do not hold.
