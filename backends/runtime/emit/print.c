@@ -118,11 +118,14 @@ static void explain(Printer *printer, const CodeInstruction *instruction) {
 
 static uint64_t *find_branch_targets(Context *context, const Code *code) {
     uint64_t *targets = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(code->blocks.count));
-    for (uint32_t i = 0; i < code->instructions.count; i++) {
-        const CodeInstruction *instruction = &code->instructions.items[i];
-        for (uint32_t j = 0; j < instruction->operand_count; j++)
-            if (code_operands(code, instruction)[j].kind == CODE_LABEL)
-                bitset_add(targets, code_operands(code, instruction)[j].id);
+    for (uint32_t i = 0; i < code->order.count; i++) {
+        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
+        for (uint32_t index = block->first_instruction; index < block->end_instruction; index++) {
+            const CodeInstruction *instruction = &code->instructions.items[index];
+            for (uint32_t j = 0; j < instruction->operand_count; j++)
+                if (code_operands(code, instruction)[j].kind == CODE_LABEL)
+                    bitset_add(targets, code_operands(code, instruction)[j].id);
+        }
     }
     return targets;
 }
