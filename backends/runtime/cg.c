@@ -6,7 +6,8 @@
 #include "emit/data.h"
 #include "emit/print.h"
 #include "link/image.h"
-#include "passes.h"
+#include "observer.h"
+#include "program.h"
 #include "read/read.h"
 #include "simulate/simulate.h"
 
@@ -104,7 +105,7 @@ static void apply_options(Cg *cg, const CgOptions *options) {
     context->observer = &cg->observer;
     cg->observer = (Observer){
         .log = options->log ? options->log : stderr,
-        .shown = options->print_after ? cg_observer_find_stages(context, options->print_after) : 0,
+        .shown = options->print_after ? cg_observer_find_passes(context, options->print_after) : 0,
         .timing = options->time_passes,
         .last_tick = clock(),
         .text = cg->observer.text,
@@ -129,7 +130,7 @@ static void read_program(Cg *cg, const CgSource *sources, size_t source_count, c
     for (size_t i = 0; i < source_count; i++)
         cg_module_read(&cg->context, sources[i].name, sources[i].text, sources[i].length);
     cg->context.failure.file = NULL;
-    cg_observe_time(&cg->observer, STAGE_READ);
+    cg_observe_time(&cg->context, TIME_OF_READING);
 }
 
 static void print_code(void *printer, const Code *code) {
@@ -142,16 +143,16 @@ static void write_assembly(Cg *cg, const CgOptions *options) {
     Printer printer = {.context = context, .out = &cg->assembly, .explain = options->explain};
     cg_printer_directive(&printer, SYNTAX_HEADER, "", "");
 
-    Reached reached = cg_passes_compile(context, options->only_reached, print_code, &printer);
+    Reached reached = cg_program_compile(context, options->only_reached, print_code, &printer);
     for (SymbolId symbol = 1; symbol < context->module->symbols.count; symbol++)
-        if (passes_reached(&reached, symbol))
+        if (reached_has(&reached, symbol))
             cg_data_print_symbol(&printer, symbol);
     cg_data_print_structors(&printer);
 
     cg_printer_directive(&printer, SYNTAX_FOOTER, "", "");
     printer_character(&printer, '\0');
     cg_printer_flush(&printer);
-    cg_observe_time(&cg->observer, STAGE_PRINT);
+    cg_observe_time(&cg->context, TIME_OF_PRINTING);
     cg_observer_report_times(&cg->observer);
 }
 
@@ -173,7 +174,7 @@ static int simulate(Cg *cg, const CgSource *sources, size_t source_count, const 
                                  .step_limit = options->step_limit ? options->step_limit : DEFAULT_STEP_LIMIT,
                                  .scratch = &cg->assembly};
     Simulator *simulator = cg_simulator_new(&cg->context, &settings);
-    Reached reached = cg_passes_compile(&cg->context, true, cg_simulator_load, simulator);
+    Reached reached = cg_program_compile(&cg->context, true, cg_simulator_load, simulator);
     cg_observer_report_times(&cg->observer);
     return cg_simulator_run(simulator, &reached);
 }
@@ -216,7 +217,7 @@ static void make_image(Cg *cg, const CgSource *sources, size_t source_count, CgO
     }
     context->failure.file = NULL;
     if (context->module) {
-        cg_observe_time(&cg->observer, STAGE_READ);
+        cg_observe_time(&cg->context, TIME_OF_READING);
         cg_assembler_retain_mentioned(assembler);
         options.only_reached = true;
         write_assembly(cg, &options);

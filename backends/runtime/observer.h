@@ -2,38 +2,32 @@
 #ifndef CG_OBSERVER_H
 #define CG_OBSERVER_H
 
-#include "mir/code.h"
+#include "passes.h"
 #include "support/text.h"
 
-#include <stdio.h>
 #include <time.h>
 
-typedef enum {
-    STAGE_READ,
-    STAGE_PROMOTE,
-    STAGE_LOWER,
-    STAGE_SELECT,
-    STAGE_ALLOCATE,
-    STAGE_FINISH,
-    STAGE_PRINT,
-    STAGE_COUNT,
-} Stage;
+enum { MOST_PASSES = 32 };
+
+// For timing, skimming a file counts as part of the first pass, and output has a place of its own.
+enum { TIME_OF_READING = 0, TIME_OF_PRINTING = MOST_PASSES };
 
 typedef struct Observer {
     FILE *log;
-    uint32_t shown; // a bit for each Stage
+    uint32_t shown; // a bit for each pass
     bool timing;
-    clock_t last_tick, ticks[STAGE_COUNT];
+    clock_t last_tick, ticks[MOST_PASSES + 1];
     CgText text;
 } Observer;
 
-// The bits of the stages that `pass` names. Fails if there are none.
-uint32_t cg_observer_find_stages(Context *context, const char *pass);
+// The bits of the passes that `name` stands for. Fails if there are none.
+uint32_t cg_observer_find_passes(Context *context, const char *name);
 
-// Each says that a stage has just ended. `observer` may be NULL.
-void cg_observe_time(Observer *observer, Stage stage);
-void cg_observe_function(Observer *observer, Context *context, Stage stage, const Function *function);
-void cg_observe_code(Observer *observer, const Context *context, Stage stage, const Code *code);
+// Charges the time since the last call to a pass. Here and below, Context.observer may be NULL.
+void cg_observe_time(const Context *context, PassId pass);
+
+// Says that a pass has just ended. It left `code`, or else `function`.
+void cg_observe_pass(Context *context, PassId pass, const Function *function, const Code *code);
 
 void cg_observer_report_times(const Observer *observer);
 

@@ -1,126 +1,121 @@
-// The passes, and the order in which functions go through them. What a function needs is read from its finished code,
-// so a library routine counts as reached only if a call to it survives lowering and selection.
+// Every pass, in order. Start here to follow a function from text to bytes: before the list, read/module.c has skimmed
+// the file; after it, emit/print.c writes assembly, which assemble/ and link/ turn into an image, or else simulate/
+// runs the code as it is.
 #include "passes.h"
 
-#include "emit/finish.h"
-#include "ir/additions.h"
+#include "frame/frame.h"
+#include "frame/prologue.h"
+#include "late/layout.h"
+#include "late/pairs.h"
 #include "lower/lower.h"
+#include "mir/verify.h"
+#include "observer.h"
 #include "promote/arrays.h"
 #include "read/read.h"
+#include "regalloc/regalloc.h"
+#include "select/select.h"
 
-#include <inttypes.h>
+#include <string.h>
 
-CompiledFunction cg_passes_compile_function(Context *context, SymbolId symbol) {
-    Function *function = cg_function_read(context, symbol);
-    cg_observe_function(context->observer, context, STAGE_READ, function);
+// One function on its way.
+typedef struct {
+    Context *context;
+    SymbolId symbol;
+    Function *function;
+    Code *code; // NULL until selection
+    PassId next;
+} Compilation;
 
-    cg_arrays_promote(context, function);
-    cg_observe_function(context->observer, context, STAGE_PROMOTE, function);
+typedef void PassStep(Compilation *compilation);
+static PassStep read_body, promote, lower, place_objects, select_code, place_slots;
 
-    function = cg_lower_function(context, function);
-    cg_observe_function(context->observer, context, STAGE_LOWER, function);
+// A pass has one of the two functions. Most need only the machine code.
+typedef struct {
+    const char *name;
+    PassStep *step;
+    void (*edit)(Code *code);
+} Pass;
 
-    Code *code = cg_finish_function(context, function);
-    cg_observe_code(context->observer, context, STAGE_FINISH, code);
-    return (CompiledFunction){code, context->additions};
+// clang-format off
+static const Pass passes[] = {
+    {"read",       .step = read_body},                    // read/      text becomes SSA, of any types and operators
+    {"promote",    .step = promote},                      // promote/   stack objects that do not escape become values
+    {"lower",      .step = lower},                        // lower/     leaves only what the machine's rules cover
+    {"objects",    .step = place_objects},                // frame/     a stack object becomes a register and an offset
+    {"select",     .step = select_code},                  // select/    SSA becomes machine code: see mir/code.h
+    {"allocate",   .edit = cg_regalloc_function},         // regalloc/  virtual registers become physical ones
+    {"slots",      .step = place_slots},                  // frame/     places saves and spills; may go back to select
+    {"prologue",   .edit = cg_prologue_insert},           // frame/     writes the prologue, the epilogues and spills
+    {"pairs",      .edit = cg_pairs_fuse},                // late/      joins neighbouring loads, and stores
+    {"dispatches", .edit = cg_layout_repeat_dispatches},  // late/      gives each computed goto its own jump
+    {"tails",      .edit = cg_layout_merge_tails},        // late/      shares the endings of blocks
+    {"layout",     .edit = cg_layout_blocks},             // late/      orders the blocks, and lets them fall through
+    {"finish",     .edit = cg_layout_mend_branches},      // late/      lengthens the branches that do not reach
+};
+// clang-format on
+
+_Static_assert(COUNT_OF(passes) <= MOST_PASSES, "the observer has a bit for each pass");
+
+static void read_body(Compilation *compilation) {
+    compilation->function = cg_function_read(compilation->context, compilation->symbol);
 }
 
-const Code *cg_passes_merge(Context *context, CompiledFunction compiled) {
-    Code *code = compiled.code;
-    if (!compiled.additions->symbols.count && !compiled.additions->unused_labels.count)
-        return code;
-    const SymbolId *merged = cg_additions_merge(context, compiled.additions);
-    for (uint32_t i = 0; i < code->operands.count; i++)
-        if (code->operands.items[i].kind == CODE_SYMBOL)
-            code->operands.items[i].id = additions_merged_id(merged, code->operands.items[i].id);
-    for (uint32_t i = 0; i < code->labels.count; i++)
-        code->labels.items[i].symbol = additions_merged_id(merged, code->labels.items[i].symbol);
-    return code;
+static void promote(Compilation *compilation) {
+    cg_arrays_promote(compilation->context, compilation->function);
 }
 
-static void reach(Context *context, Reached *reached, SymbolId symbol) {
-    if (!symbol || passes_reached(reached, symbol))
+static void lower(Compilation *compilation) {
+    compilation->function = cg_lower_function(compilation->context, compilation->function);
+}
+
+static void place_objects(Compilation *compilation) {
+    cg_frame_place_objects(compilation->context, compilation->function);
+}
+
+static void select_code(Compilation *compilation) {
+    cg_frame_assume_size(compilation->function);
+    compilation->code = cg_select_function(compilation->context, compilation->function);
+}
+
+// Each further try has a frame pointer, a scratch register or a larger frame. None is taken back, so the tries end.
+static void place_slots(Compilation *compilation) {
+    if (cg_frame_place_slots(compilation->code))
         return;
-    while (reached->flags.count <= symbol)
-        ARRAY_PUSH(&context->module_arena, reached->flags, false);
-    reached->flags.items[symbol] = true;
-    ARRAY_PUSH(&context->module_arena, reached->queue, symbol);
+    if (!compilation->function)
+        cg_fail_at(&compilation->context->failure, 0, "the frame has changed, and there is no IR to select from again");
+    compilation->next = cg_passes_find(compilation->context, "select");
 }
 
-static void reach_roots(Context *context, Reached *reached, bool only_reached) {
-    const Module *module = context->module;
-    for (SymbolId id = 1; id < module->symbols.count; id++) {
-        const Symbol *symbol = module_symbol(context, id);
-        if (symbol->defined && (symbol->retained || (!only_reached && symbol->kind != SYMBOL_LABEL)))
-            reach(context, reached, id);
-    }
-    if (only_reached)
-        reach(context, reached, cg_module_find(context, "main"));
-    for (uint32_t i = 0; i < module->constructors.count; i++)
-        reach(context, reached, module->constructors.items[i].function);
-    for (uint32_t i = 0; i < module->destructors.count; i++)
-        reach(context, reached, module->destructors.items[i].function);
+const char *cg_passes_name(PassId pass) {
+    return pass < COUNT_OF(passes) ? passes[pass].name : NULL;
 }
 
-static void reach_from_code(Context *context, Reached *reached, const Code *code) {
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        for (uint32_t j = block->first_instruction; j < block->end_instruction; j++) {
-            const CodeInstruction *instruction = &code->instructions.items[j];
-            const CodeOperand *operands = code_operands(code, instruction);
-            for (uint32_t k = 0; k < instruction->operand_count; k++)
-                if (operands[k].kind == CODE_SYMBOL)
-                    reach(context, reached, operands[k].id);
-        }
+PassId cg_passes_find(Context *context, const char *name) {
+    char known[MOST_PASSES * 16];
+    size_t length = 0;
+    for (PassId pass = 0; pass < COUNT_OF(passes); pass++) {
+        if (strcmp(passes[pass].name, name) == 0)
+            return pass;
+        length += (size_t)snprintf(known + length, sizeof known - length, "%s, ", passes[pass].name);
     }
+    cg_fail_at(&context->failure, 0, "there is no pass '%s'; choose %sor all", name, known);
 }
 
-static void reach_from_data(Context *context, Reached *reached, const Symbol *symbol) {
-    reach(context, reached, symbol->target);
-    for (uint32_t i = 0; i < symbol->fixups.count; i++) {
-        reach(context, reached, symbol->fixups.items[i].symbol);
-        reach(context, reached, symbol->fixups.items[i].relative_to);
+Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first, PassId last) {
+    Compilation compilation = {.context = context, .symbol = symbol, .code = code, .next = first};
+    while (compilation.next <= last) {
+        PassId pass = compilation.next++;
+        if (passes[pass].step)
+            passes[pass].step(&compilation);
+        else
+            passes[pass].edit(compilation.code);
+        if (context->check && compilation.code)
+            cg_code_verify(compilation.code, passes[pass].name);
+        cg_observe_pass(context, pass, compilation.function, compilation.code);
     }
+    return compilation.code;
 }
 
-// Padding and the stack need more, but only a linker and a run can tell how much.
-static void check_data_fits(Context *context, const Reached *reached) {
-    const Machine *machine = context->machine;
-    if (machine->data_address_bits >= 64)
-        return;
-    uint64_t room = ((uint64_t)1 << machine->data_address_bits) - machine->data_start;
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < reached->queue.count; i++) {
-        const Symbol *symbol = module_symbol(context, reached->queue.items[i]);
-        total += symbol->kind == SYMBOL_DATA && symbol->defined ? symbol->size : 0;
-        if (total <= room)
-            continue;
-        context->failure.file = symbol->file;
-        cg_fail_at(&context->failure, symbol->line,
-                   "@%s does not fit in memory: with it the data takes %" PRIu64 " bytes, and %s has %" PRIu64,
-                   symbol->name, total, machine->name, room);
-    }
-}
-
-Reached cg_passes_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
-    Reached reached = {0};
-    reach_roots(context, &reached, only_reached);
-    // This ends because a symbol is queued once, and compiling a function defines no other function.
-    for (uint32_t next = 0; next < reached.queue.count; next++) {
-        SymbolId id = reached.queue.items[next];
-        const Symbol *symbol = module_symbol(context, id);
-        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) {
-            reach_from_data(context, &reached, symbol);
-            continue;
-        }
-        context->failure.file = symbol->file;
-        const Code *code = cg_passes_merge(context, cg_passes_compile_function(context, id));
-        reach_from_code(context, &reached, code);
-        consume(consumer, code);
-        cg_arena_reset(&context->function_arena);
-        cg_observe_time(context->observer, STAGE_PRINT);
-    }
-    check_data_fits(context, &reached);
-    context->failure.file = NULL;
-    return reached;
+Code *cg_passes_compile(Context *context, SymbolId symbol) {
+    return cg_passes_run(context, symbol, NULL, 0, COUNT_OF(passes) - 1);
 }

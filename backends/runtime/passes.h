@@ -1,36 +1,23 @@
-// Takes the functions of a module through the passes, one at a time.
+// The passes that one function goes through.
 #ifndef CG_PASSES_H
 #define CG_PASSES_H
 
-#include "observer.h"
+#include "mir/code.h"
 
-// The symbols that the output needs. Merging a function adds symbols, so this grows.
-typedef struct {
-    ARRAY(bool) flags;
-    ARRAY(SymbolId) queue;
-} Reached;
+typedef uint32_t PassId; // a place in the list
 
-static inline bool passes_reached(const Reached *reached, SymbolId symbol) {
-    return symbol < reached->flags.count && reached->flags.items[symbol];
-}
+// NULL past the end of the list.
+const char *cg_passes_name(PassId pass);
 
-// What compiling one function gives. It lives in the function arena of the context that compiled it.
-typedef struct {
-    Code *code;
-    const Additions *additions;
-} CompiledFunction;
+// Fails, naming those that there are, if none has the name.
+PassId cg_passes_find(Context *context, const char *name);
 
-// Only reads the module, so several contexts that share one may each compile a function at the same time.
-CompiledFunction cg_passes_compile_function(Context *context, SymbolId symbol);
+// Compiles a function of the module. The result and Context.additions live in the function arena. This only reads the
+// module, so several contexts that share one may each compile a function at the same time.
+Code *cg_passes_compile(Context *context, SymbolId symbol);
 
-// Puts the function's additions into the module, and gives its code, which now names them by their ids there. No
-// function may be in the course of compilation meanwhile.
-const Code *cg_passes_merge(Context *context, CompiledFunction compiled);
-
-// Is given each finished function, which lasts until it returns.
-typedef void CodeConsumer(void *consumer, const Code *code);
-
-// Compiles every function of the module, or only those that main, the structors and the retained symbols reach.
-Reached cg_passes_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer);
+// Runs only the passes from `first` to `last`, so that they can be tested alone. Starts from the function's IR if
+// `code` is NULL, and gives NULL if `last` comes before selection.
+Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first, PassId last);
 
 #endif

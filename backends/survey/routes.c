@@ -1,6 +1,7 @@
 #include "backends/survey/routes.h"
 
-#include "regalloc/moves.h"
+#include "machine/moves.h"
+#include "machine/subclasses.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ typedef struct {
 } RouteWalk;
 
 // Either register may be 0, for the stack.
-static Opcode direct_move(AllocationCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits) {
+static Opcode direct_move(RegisterCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits) {
     MoveRequest request = {.kind = !to     ? MOVE_STORE
                                    : !from ? MOVE_LOAD
                                            : MOVE_COPY,
@@ -23,11 +24,10 @@ static Opcode direct_move(AllocationCache *cache, PhysicalRegister to, PhysicalR
     return move ? move->opcode : OPCODE_NONE;
 }
 
-static bool find_steps(AllocationCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits,
-                       Opcode *steps) {
+static bool find_steps(RegisterCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits, Opcode *steps) {
     steps[0] = direct_move(cache, to, from, bits);
     steps[1] = OPCODE_NONE;
-    const Bank *carriers = &cache->banks.items[cache->carriers];
+    const Subclass *carriers = &cache->subclasses.items[cache->carriers];
     for (uint32_t i = 0; i < carriers->count && !steps[0]; i++) {
         steps[1] = direct_move(cache, to, carriers->order[i], bits);
         steps[0] = steps[1] ? direct_move(cache, carriers->order[i], from, bits) : OPCODE_NONE;
@@ -37,15 +37,15 @@ static bool find_steps(AllocationCache *cache, PhysicalRegister to, PhysicalRegi
 }
 
 // A tuple moves lane by lane.
-static PhysicalRegister moved_part(AllocationCache *cache, const TypeFacts *type, PhysicalRegister whole) {
-    PhysicalRegister lane = type->lanes ? banks_part(cache, whole, type->lanes[0]) : 0;
+static PhysicalRegister moved_part(RegisterCache *cache, const TypeFacts *type, PhysicalRegister whole) {
+    PhysicalRegister lane = type->lanes ? register_part(cache, whole, type->lanes[0]) : 0;
     return lane ? lane : whole;
 }
 
 // The steps are those of the first member that needs two, or else of the first.
 static void visit_stack_route(RouteWalk *walk, Route route) {
-    AllocationCache *cache = cg_banks_cache(&walk->context);
-    const TypeFacts *type = cg_banks_type(cache, route.type);
+    RegisterCache *cache = cg_register_cache(&walk->context);
+    const TypeFacts *type = cg_subclasses_of_type(cache, route.type);
     const ClassInfo *class = &cache->tables->classes[route.from | route.to];
     for (uint32_t i = class->order_count; i-- > 0 && !route.stranded;) {
         PhysicalRegister part = moved_part(cache, type, class->order[i]);
@@ -59,8 +59,8 @@ static void visit_stack_route(RouteWalk *walk, Route route) {
 }
 
 static void visit_copy_route(RouteWalk *walk, Route route) {
-    AllocationCache *cache = cg_banks_cache(&walk->context);
-    const TypeFacts *type = cg_banks_type(cache, route.type);
+    RegisterCache *cache = cg_register_cache(&walk->context);
+    const TypeFacts *type = cg_subclasses_of_type(cache, route.type);
     const ClassInfo *from = &cache->tables->classes[route.from], *to = &cache->tables->classes[route.to];
     PhysicalRegister target = to->order[to->order_count > 1 && to->order[0] == from->order[0]];
     if (target == from->order[0])

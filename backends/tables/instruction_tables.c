@@ -100,6 +100,9 @@ void instruction_tables_write(TableWriter *writer) {
         [OPCODE_UNDEFINED] = {.name = "undefined", .output_count = 1},
         [OPCODE_SPILL] = {.name = "spill"},
         [OPCODE_RELOAD] = {.name = "reload", .output_count = 1},
+        [OPCODE_LABEL] = {.name = "label"},
+        [OPCODE_FRAME_NOTE] = {.name = "frame_note"},
+        [OPCODE_DATA] = {.name = "data"},
     };
     Table instructions = TABLE(writer->sheet, InstructionInfo, "instructions");
     for (size_t i = 0; i < COUNT_OF(pseudos); i++) {

@@ -148,6 +148,7 @@ static void write_transforms(TableWriter *writer) {
         PUT(&transforms, row->suffix, tables_string(writer, spelling + before + (spelling[before] == '$')));
     }
     Machine *machine = writer->machine;
+    PUT(&writer->root, machine->transform_count, cell_number(transforms.count));
     PUT(&writer->root, machine->transforms, table_finish(&transforms));
 }
 

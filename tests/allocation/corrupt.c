@@ -1,5 +1,5 @@
 // Damages the allocation of the function @victim before the checker sees it. A compiler is linked with this and with
-// `--wrap=cg_regalloc_function`; the environment variable CORRUPTION then holds a kind of damage and a seed.
+// `--wrap=cg_check_allocation`; the environment variable CORRUPTION then holds a kind of damage and a seed.
 #include "ir/module.h"
 #include "machine/convention.h"
 #include "regalloc/check.h"
@@ -24,7 +24,7 @@ static uint32_t pick(Damage *damage, uint32_t bound) {
 // The operand becomes another register of its own class, or of any class.
 static bool change_register(Damage *damage, uint32_t at, uint8_t flags, bool in_class) {
     const CodeInstruction *instruction = &damage->code->instructions.items[at];
-    const InstructionInfo *info = code_info(damage->context, instruction);
+    const InstructionInfo *info = code_info(damage->code, instruction);
     if (instruction->opcode < OPCODE_FIRST_DESCRIBED || !info->operand_count)
         return false;
     const RegisterTables *tables = damage->context->machine->registers;
@@ -62,7 +62,18 @@ static bool change_slot(Damage *damage, uint32_t at) {
 }
 
 static bool is_branch(const Damage *damage, uint32_t at) {
-    return code_info(damage->context, &damage->code->instructions.items[at])->properties & INSTRUCTION_TERMINATES;
+    return code_info(damage->code, &damage->code->instructions.items[at])->properties & INSTRUCTION_TERMINATES;
+}
+
+// The checker wants each block's instructions side by side, so the damage moves them, and this mends the links.
+static void relink(Code *code) {
+    FOR_EACH_BLOCK (id, code) {
+        const CodeBlock *block = code_block(code, id);
+        for (InstructionId at = block->first; at && at <= block->last; at++) {
+            code_at(code, at)->previous = at == block->first ? 0 : at - 1;
+            code_at(code, at)->next = at == block->last ? 0 : at + 1;
+        }
+    }
 }
 
 // Every block ends with a branch, so the next instruction is in the same one.
@@ -75,6 +86,7 @@ static bool swap_with_next(Damage *damage, uint32_t at) {
     origins[0] = origins[1];
     instructions[1] = instruction;
     origins[1] = origin;
+    relink(damage->code);
     return true;
 }
 
@@ -86,9 +98,10 @@ static bool drop(Damage *damage, uint32_t at) {
     memmove(&code->instructions.items[at], &code->instructions.items[at + 1], later * sizeof(CodeInstruction));
     memmove(&damage->origins[at], &damage->origins[at + 1], later * sizeof(Origin));
     for (CodeBlock *block = code->blocks.items; block < code->blocks.items + code->blocks.count; block++) {
-        block->first_instruction -= block->first_instruction > at;
-        block->end_instruction -= block->end_instruction > at;
+        block->first -= block->first > at;
+        block->last -= block->last > at;
     }
+    relink(code);
     return true;
 }
 
@@ -99,7 +112,7 @@ static bool drop_move(Damage *damage, uint32_t at) {
 // A callee-saved register and another of its class change places throughout, which only a call can tell.
 static bool exchange_saved(Damage *damage, uint32_t at) {
     const CodeInstruction *instruction = &damage->code->instructions.items[at];
-    const InstructionInfo *info = code_info(damage->context, instruction);
+    const InstructionInfo *info = code_info(damage->code, instruction);
     if (instruction->opcode < OPCODE_FIRST_DESCRIBED || !info->output_count)
         return false;
     const Machine *machine = damage->context->machine;
@@ -132,19 +145,18 @@ static void corrupt(Context *context, Code *code, Origin *origins, const char *c
     Damage damage = {context, code, origins, strtoull(corruption + length, NULL, 10)};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
         for (int tries = 0; tries < MOST_TRIES && strncmp(kinds[kind].name, corruption, length) == 0; tries++)
-            if (kinds[kind].apply(&damage, pick(&damage, code->instructions.count)))
+            if (kinds[kind].apply(&damage, 1 + pick(&damage, code->instructions.count - 1)))
                 return;
     cg_fail_at(&context->failure, 0, "nothing in the function can take the corruption '%s'", corruption);
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes the name.
-void __wrap_cg_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved);
-void __wrap_cg_regalloc_function(Context *context, Code *code, const uint64_t *reserved, const uint64_t *saved) {
-    Code before = cg_check_snapshot(context, code);
-    Origin *origins = cg_regalloc_allocate(context, code, reserved, saved);
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes the names.
+void __real_cg_check_allocation(const Code *before, Code *after, Origin *origins, const uint64_t *reserved);
+void __wrap_cg_check_allocation(const Code *before, Code *after, Origin *origins, const uint64_t *reserved);
+void __wrap_cg_check_allocation(const Code *before, Code *after, Origin *origins, const uint64_t *reserved) {
     const char *corruption = getenv("CORRUPTION");
-    if (corruption && strcmp(module_symbol(context, code->symbol)->name, "victim") == 0)
-        corrupt(context, code, origins, corruption);
-    cg_check_allocation(context, &before, code, origins, reserved);
+    if (corruption && strcmp(module_symbol(after->context, after->symbol)->name, "victim") == 0)
+        corrupt(after->context, after, origins, corruption);
+    __real_cg_check_allocation(before, after, origins, reserved);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -28,9 +28,9 @@ REASONS = {
 class Corruption(TestCase):
     @for_each([RISCV64, BLACKFIN, X86_64])
     def test(self, machine):
-        cg = build_cg(machine.description, self.folder / "gen", HERE / "corrupt.c", "-Wl,--wrap=cg_regalloc_function")
+        cg = build_cg(machine.description, self.folder / "gen", HERE / "corrupt.c", "-Wl,--wrap=cg_check_allocation")
         command = [cg, machine.ir(HERE / "victim.c", "-O2", "-fno-vectorize", "-fno-slp-vectorize"), "--run",
-                   "--step-limit=100000"]
+                   "--check", "--step-limit=100000"]
         expected = run_native(HERE / "victim.c")
         self.assert_outcome(attempt(*command), expected)
         for kind, reason in REASONS.items():

@@ -67,10 +67,7 @@ static void print_bytes(Printer *printer, SymbolId id, uint64_t start, uint64_t 
 }
 
 static void print_address(Printer *printer, SymbolId owner, const DataFixup *fixup) {
-    SyntaxField directive = fixup->size == 1   ? SYNTAX_DATA8
-                            : fixup->size == 2 ? SYNTAX_DATA16
-                            : fixup->size == 4 ? SYNTAX_DATA32
-                                               : SYNTAX_DATA64;
+    SyntaxField directive = printer_data_directive(fixup->size);
     cg_printer_require(printer, directive, owner);
     cg_printer_directive(printer, directive, "",
                          cg_symbols_spell_address(printer, fixup->symbol, fixup->relative_to, fixup->addend));

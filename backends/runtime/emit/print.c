@@ -63,11 +63,8 @@ static void print_operand(Printer *printer, SymbolId function, const Instruction
     }
 }
 
-void cg_print_instruction(Printer *printer, SymbolId function, Opcode opcode, const CodeOperand *operands) {
-    const InstructionInfo *info = &printer->context->machine->instructions[opcode];
-    if (opcode < OPCODE_FIRST_DESCRIBED)
-        cg_fail_at(&printer->context->failure, 0, "internal error: %s is left in @%s", info->name,
-                   module_symbol(printer->context, function)->name);
+void cg_print_instruction(Printer *printer, SymbolId function, const InstructionInfo *info,
+                          const CodeOperand *operands) {
     for (const TemplatePiece *piece = info->text;; piece++) {
         for (const char *next = piece->text; *next; next++) {
             printer_character(printer, *next);
@@ -86,7 +83,7 @@ static void print_in_comment(Printer *printer, const char *text) {
         printer_character(printer, (char)((uint8_t)*text < ' ' ? '?' : *text));
 }
 
-static void explain(Printer *printer, const CodeInstruction *instruction) {
+static void explain(Printer *printer, const Code *code, const CodeInstruction *instruction) {
     static const char *const reasons[] = {
         [REASON_NONE] = "",
         [REASON_SPILL] = " to spill a value",
@@ -102,7 +99,7 @@ static void explain(Printer *printer, const CodeInstruction *instruction) {
     printer_character(printer, '\t');
     cg_printer_string(printer, printer_syntax(printer, SYNTAX_COMMENT));
     printer_character(printer, ' ');
-    print_in_comment(printer, code_info(printer->context, instruction)->name);
+    print_in_comment(printer, code_info(code, instruction)->name);
     cg_printer_string(printer, reasons[instruction->reason]);
     if (instruction->rule) {
         cg_printer_string(printer, " by the rule at ");
@@ -116,28 +113,14 @@ static void explain(Printer *printer, const CodeInstruction *instruction) {
 
 // ---- Functions ----
 
-static uint64_t *find_branch_targets(Context *context, const Code *code) {
-    uint64_t *targets = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(code->blocks.count));
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        for (uint32_t index = block->first_instruction; index < block->end_instruction; index++) {
-            const CodeInstruction *instruction = &code->instructions.items[index];
-            for (uint32_t j = 0; j < instruction->operand_count; j++)
-                if (code_operands(code, instruction)[j].kind == CODE_LABEL)
-                    bitset_add(targets, code_operands(code, instruction)[j].id);
-        }
-    }
+static uint64_t *find_branch_targets(const Code *code) {
+    uint64_t *targets = ARENA_NEW(&code->context->function_arena, uint64_t, bitset_words(code->blocks.count));
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_INSTRUCTION (instruction, code, block)
+            for (uint32_t i = 0; i < instruction->operand_count; i++)
+                if (code_operands(code, instruction)[i].kind == CODE_LABEL)
+                    bitset_add(targets, code_operands(code, instruction)[i].id);
     return targets;
-}
-
-// For each block, 1 + the index of its first entry in Code.labels; after those, the like for each entry's next.
-static uint32_t *chain_labels(Context *context, const Code *code) {
-    uint32_t *links = ARENA_NEW(&context->function_arena, uint32_t, code->blocks.count + code->labels.count);
-    for (uint32_t i = code->labels.count; i-- > 0;) {
-        links[code->blocks.count + i] = links[code->labels.items[i].block];
-        links[code->labels.items[i].block] = i + 1;
-    }
-    return links;
 }
 
 static void print_block_label(Printer *printer, const Code *code, BlockId block) {
@@ -148,26 +131,60 @@ static void print_block_label(Printer *printer, const Code *code, BlockId block)
     cg_printer_directive(printer, SYNTAX_LABEL, name, "");
 }
 
+static void print_data(Printer *printer, const Code *code, const CodeOperand *operands) {
+    SyntaxField directive = printer_data_directive((uint32_t)operands[1].value);
+    cg_printer_require(printer, directive, code->symbol);
+    char digits[NUMBER_LENGTH + 1] = {0};
+    cg_printer_directive(printer, directive, "",
+                         operands->kind == CODE_SYMBOL
+                             ? cg_symbols_spell_address(printer, operands->id, 0, operands->value)
+                             : cg_text_spell_integer(digits, operands->value));
+}
+
+static void print_frame_note(Printer *printer, const CodeOperand *operands) {
+    printer_character(printer, '\t');
+    cg_printer_string(printer, printer_syntax(printer, SYNTAX_COMMENT));
+    printer_character(printer, ' ');
+    print_in_comment(printer, printer->context->machine->registers->registers[operands[0].id].name);
+    cg_printer_string(printer, " is at ");
+    cg_printer_integer(printer, operands[1].value);
+    printer_character(printer, '\n');
+}
+
+static void print_pseudo_instruction(Printer *printer, const Code *code, const CodeInstruction *instruction) {
+    const CodeOperand *operands = code_operands(code, instruction);
+    if (instruction->opcode == OPCODE_LABEL)
+        cg_symbols_place_label(printer, operands->id);
+    else if (instruction->opcode == OPCODE_DATA)
+        print_data(printer, code, operands);
+    else if (instruction->opcode != OPCODE_FRAME_NOTE)
+        cg_fail_at(&printer->context->failure, 0, "internal error: %s is left in @%s",
+                   code_info(code, instruction)->name, module_symbol(printer->context, code->symbol)->name);
+    else if (printer->explain)
+        print_frame_note(printer, operands);
+}
+
+static void print_line(Printer *printer, const Code *code, const CodeInstruction *instruction) {
+    printer_character(printer, '\t');
+    cg_print_instruction(printer, code->symbol, code_info(code, instruction), code_operands(code, instruction));
+    if (printer->explain)
+        explain(printer, code, instruction);
+    printer_character(printer, '\n');
+}
+
 static void print_blocks(Printer *printer, const Code *code) {
-    const uint64_t *targets = find_branch_targets(printer->context, code);
-    const uint32_t *links = chain_labels(printer->context, code);
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        BlockId id = code->order.items[i];
-        const CodeBlock *block = &code->blocks.items[id];
+    const uint64_t *targets = find_branch_targets(code);
+    FOR_EACH_BLOCK (id, code) {
+        const CodeBlock *block = code_block(code, id);
         if (block->alignment > 1)
             cg_printer_number_directive(printer, SYNTAX_ALIGN, "", block->alignment);
         if (bitset_has(targets, id))
             print_block_label(printer, code, id);
-        for (uint32_t link = links[id]; link; link = links[code->blocks.count + link - 1])
-            cg_symbols_place_label(printer, code->labels.items[link - 1].symbol);
-
-        for (uint32_t j = block->first_instruction; j < block->end_instruction; j++) {
-            const CodeInstruction *instruction = &code->instructions.items[j];
-            printer_character(printer, '\t');
-            cg_print_instruction(printer, code->symbol, instruction->opcode, code_operands(code, instruction));
-            if (printer->explain)
-                explain(printer, instruction);
-            printer_character(printer, '\n');
+        FOR_EACH_INSTRUCTION (instruction, code, id) {
+            if (instruction->opcode < OPCODE_FIRST_DESCRIBED)
+                print_pseudo_instruction(printer, code, instruction);
+            else
+                print_line(printer, code, instruction);
         }
     }
 }

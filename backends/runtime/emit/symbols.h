@@ -45,6 +45,11 @@ static inline bool printer_can(const Printer *printer, SyntaxField directive) {
     return *printer_syntax(printer, directive);
 }
 
+// For a number of 1, 2, 4 or 8 bytes.
+static inline SyntaxField printer_data_directive(uint32_t size) {
+    return size == 1 ? SYNTAX_DATA8 : size == 2 ? SYNTAX_DATA16 : size == 4 ? SYNTAX_DATA32 : SYNTAX_DATA64;
+}
+
 // Fills in a directive's template and ends the line. Prints nothing if the assembler has no such directive.
 void cg_printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value);
 void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value);

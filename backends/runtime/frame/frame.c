@@ -21,19 +21,19 @@ typedef struct {
     uint32_t index;
 } Placing;
 
-static _Noreturn void fail_in(Context *context, const Function *function, const char *problem) {
-    const Symbol *symbol = module_symbol(context, function->symbol);
+static _Noreturn void fail_in(Context *context, SymbolId function, const char *problem) {
+    const Symbol *symbol = module_symbol(context, function);
     cg_fail_at(&context->failure, symbol->line, "cannot make the stack frame of '%s' on %s: %s", symbol->name,
                context->machine->name, problem);
 }
 
-static void require_frame_pointer(Context *context, const Function *function) {
+static void require_frame_pointer(Context *context, SymbolId function, Frame *frame) {
     if (!context->machine->calls->frame_pointer)
         fail_in(context, function, "it needs a frame pointer, and the ABI names none");
-    function->frame->has_frame_pointer = true;
+    frame->has_frame_pointer = true;
 }
 
-static void check_size(Context *context, const Function *function, uint64_t size) {
+static void check_size(Context *context, SymbolId function, uint64_t size) {
     uint32_t bits = context->machine->data_address_bits;
     // An offset of over half the addresses looks negative, but wraps round to the right place.
     if (size > bits_mask(bits < 32 ? bits : 31))
@@ -87,11 +87,11 @@ static int64_t *place_objects(Context *context, const Function *function, const 
     for (uint32_t i = 0; i < count; i++) {
         uint64_t size = placings[i].object.size;
         uint32_t alignment = placings[i].object.alignment ? placings[i].object.alignment : 1;
-        check_size(context, function, size);
+        check_size(context, function->symbol, size);
         end = calls->stack_grows_up ? bits_align_up(end + size, alignment) : bits_align_up(end, alignment) + size;
         offsets[placings[i].index] = calls->stack_grows_up ? -(int64_t)end : (int64_t)(end - size);
     }
-    check_size(context, function, end);
+    check_size(context, function->symbol, end);
     frame->near_bytes = end;
     frame->has_objects = count > 0 || frame->outgoing_bytes > 0 || frame->is_dynamic;
     return offsets;
@@ -117,6 +117,7 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
     const CallTables *calls = machine->calls;
     Frame *frame = function->frame;
     Node address = *function_node(function, id);
+    ARRAY_PUSH(&context->function_arena, frame->addresses, (FrameAddress){id, address.detail, address.value});
     bool is_incoming = address.detail == frame->incoming_object;
     bool by_frame_pointer =
         frame->has_frame_pointer && (is_incoming || frame->is_dynamic || !calls->stack_pointer_can_address);
@@ -145,14 +146,13 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
         ARRAY_PUSH(&context->function_arena, frame->guesses, guess);
 }
 
-static void guess_size(Function *function, uint64_t size) {
-    Frame *frame = function->frame;
-    frame->size = size;
+void cg_frame_assume_size(Function *function) {
+    const Frame *frame = function->frame;
     for (uint32_t i = 0; i < frame->guesses.count; i++) {
         FrameGuess guess = frame->guesses.items[i];
         Node *constant = function_node(function, guess.constant);
         constant->value =
-            bits_sign_extend((uint64_t)(guess.value + guess.sign * (int64_t)size), type_bits(constant->type));
+            bits_sign_extend((uint64_t)(guess.value + guess.sign * (int64_t)frame->size), type_bits(constant->type));
     }
 }
 
@@ -160,11 +160,12 @@ void cg_frame_place_objects(Context *context, Function *function) {
     const bool *used = find_used_objects(context, function);
     const int64_t *offsets = place_objects(context, function, used);
     if (function->frame->has_frame_pointer || wants_frame_pointer(context, function, used))
-        require_frame_pointer(context, function);
+        require_frame_pointer(context, function->symbol, function->frame);
     for (NodeId id = 1, end = function->nodes.count; id < end; id++)
         if (function_node(function, id)->op == OP_FRAME)
             rewrite_address(context, function, id, offsets);
-    guess_size(function, frame_entry_depth(context->machine));
+    function->frame->size = frame_entry_depth(context->machine);
+    function->frame->is_size_assumed = function->frame->guesses.count > 0;
 }
 
 // ---- Saved registers and spill slots ----
@@ -174,11 +175,9 @@ static bool find_written_units(Context *context, const Code *code, uint64_t *uni
     const Machine *machine = context->machine;
     bool *written = ARENA_NEW(&context->function_arena, bool, machine->registers->register_count);
     bool calls = false;
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        for (uint32_t index = block->first_instruction; index < block->end_instruction; index++) {
-            const CodeInstruction *instruction = &code->instructions.items[index];
-            const InstructionInfo *info = code_info(context, instruction);
+    FOR_EACH_BLOCK (block, code) {
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
+            const InstructionInfo *info = code_info(code, instruction);
             if (info->properties & INSTRUCTION_RETURNS)
                 continue;
             calls |= (info->properties & INSTRUCTION_CALLS) != 0;
@@ -250,14 +249,12 @@ static uint64_t place_slots(Context *context, Frame *frame, const Code *code, bo
 }
 
 // Gives the move of a spill or a reload that no offset reaches, or NULL.
-static const Move *find_far_access(Context *context, const Frame *frame, const Code *code) {
-    for (uint32_t i = 0; code->slots.count && i < code->order.count; i++) {
-        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        for (uint32_t index = block->first_instruction; index < block->end_instruction; index++) {
-            const CodeInstruction *instruction = &code->instructions.items[index];
+static const Move *find_far_access(const Code *code) {
+    FOR_EACH_BLOCK (block, code) {
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
             if (instruction->opcode != OPCODE_SPILL && instruction->opcode != OPCODE_RELOAD)
                 continue;
-            StackAccess access = cg_stack_slot_access(context, frame, code, instruction);
+            StackAccess access = cg_stack_slot_access(code, instruction);
             if (!access.base)
                 return access.move;
         }
@@ -265,9 +262,17 @@ static const Move *find_far_access(Context *context, const Frame *frame, const C
     return NULL;
 }
 
-bool cg_frame_place_slots(Context *context, Function *function, const Code *code) {
+// What this try has placed means nothing to the next.
+static bool try_again(Frame *frame) {
+    frame->saved.count = 0;
+    frame->slot_offsets = NULL;
+    return false;
+}
+
+bool cg_frame_place_slots(const Code *code) {
+    Context *context = code->context;
     const Machine *machine = context->machine;
-    Frame *frame = function->frame;
+    Frame *frame = code->frame;
     uint64_t *written = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
     bool makes_calls = find_written_units(context, code, written);
     cg_units_add(machine, written, frame->slot_scratch);
@@ -275,16 +280,16 @@ bool cg_frame_place_slots(Context *context, Function *function, const Code *code
         add_clobbered_units(context, written);
     place_saved_registers(context, frame, written, makes_calls);
     if (!machine->calls->stack_pointer_can_address && !frame->has_frame_pointer && !pushes_everything(frame, code)) {
-        require_frame_pointer(context, function);
-        return false;
+        require_frame_pointer(context, code->symbol, frame);
+        return try_again(frame);
     }
     uint64_t size = place_slots(context, frame, code, makes_calls);
-    check_size(context, function, size);
-    bool guess_holds = !frame->guesses.count || size <= frame->size;
-    if (!frame->guesses.count || !guess_holds)
-        guess_size(function, size);
-    const Move *far = frame->slot_scratch ? NULL : find_far_access(context, frame, code);
+    check_size(context, code->symbol, size);
+    bool guess_holds = !frame->is_size_assumed || size <= frame->size;
+    if (!frame->is_size_assumed || !guess_holds)
+        frame->size = size;
+    const Move *far = frame->slot_scratch || !code->slots.count ? NULL : find_far_access(code);
     if (far && !(frame->slot_scratch = cg_stack_choose_scratch(context, far)))
-        fail_in(context, function, "a spill slot is out of reach, and no register can be spared to address it");
-    return guess_holds && !far;
+        fail_in(context, code->symbol, "a spill slot is out of reach, and no register can be spared to address it");
+    return (guess_holds && !far) || try_again(frame);
 }

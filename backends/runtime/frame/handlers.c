@@ -1,8 +1,8 @@
 #include "frame/handlers.h"
 
 #include "machine/convention.h"
+#include "machine/moves.h"
 #include "machine/units.h"
-#include "regalloc/regalloc.h"
 #include "support/bits.h"
 
 static bool is_tuple(const RegisterTables *tables, PhysicalRegister physical) {

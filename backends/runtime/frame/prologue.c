@@ -6,12 +6,11 @@
 #include "frame/stack_access.h"
 #include "machine/convention.h"
 #include "machine/units.h"
-#include "regalloc/regalloc.h"
+#include "mir/moves.h"
 #include "select/select.h"
 #include "support/bits.h"
 
 #include <assert.h>
-#include <string.h>
 
 typedef struct {
     Context *context;
@@ -22,12 +21,12 @@ typedef struct {
     uint32_t pushed_count;
     uint64_t storing_depth; // of the stack pointer, while the other saved registers are stored or loaded
 
-    // At the end of the instructions so far:
+    CodeCursor cursor;
+    // At the cursor:
     uint64_t depth;
     const uint64_t *live_units;
     uint32_t stored_count;           // of the saved registers
     const PhysicalRegister *scratch; // NULL until it is needed
-    uint32_t line;
 } FrameWriter;
 
 static const PhysicalRegister no_registers[] = {0};
@@ -68,39 +67,40 @@ static const PhysicalRegister *scratch_registers(FrameWriter *writer) {
 }
 
 static bool try_copy(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from) {
-    return to == from || cg_move_append_copy(writer->context, writer->code, to, from, NULL, writer->line) ||
-           cg_move_append_copy(writer->context, writer->code, to, from, scratch_registers(writer), writer->line);
+    return to == from || cg_move_insert_copy(&writer->cursor, to, from, NULL) ||
+           cg_move_insert_copy(&writer->cursor, to, from, scratch_registers(writer));
 }
 
-// Turns the copies among the instructions from `first` on into described ones.
-static bool resolve_copies(FrameWriter *writer, uint32_t first) {
+// Turns the copies that were inserted since `mark` into described instructions.
+static bool resolve_copies(FrameWriter *writer, InstructionId mark) {
     Code *code = writer->code;
-    uint32_t count = code->instructions.count - first;
-    CodeInstruction *made = ARENA_NEW(&writer->context->function_arena, CodeInstruction, count);
-    memcpy(made, code->instructions.items + first, count * sizeof *made);
-    code->instructions.count = first;
-    for (uint32_t i = 0; i < count; i++) {
-        const CodeOperand *operands = code_operands(code, &made[i]);
-        made[i].line = writer->line;
-        if (made[i].opcode >= OPCODE_FIRST_DESCRIBED)
-            ARRAY_PUSH(&writer->context->function_arena, code->instructions, made[i]);
-        else if (made[i].opcode == OPCODE_COPY &&
-                 !try_copy(writer, (PhysicalRegister)operands[0].id, (PhysicalRegister)operands[1].id))
-            return false;
+    InstructionId before = writer->cursor.before;
+    bool resolved = true;
+    for (InstructionId id = mark, end = code_mark(code); resolved && id < end; id++) {
+        const CodeInstruction *made = code_at(code, id);
+        if (made->opcode >= OPCODE_FIRST_DESCRIBED)
+            continue;
+        const CodeOperand *operands = code_operands(code, made);
+        writer->cursor.before = id;
+        resolved = made->opcode != OPCODE_COPY ||
+                   try_copy(writer, (PhysicalRegister)operands[0].id, (PhysicalRegister)operands[1].id);
+        cg_code_remove(code, writer->cursor.block, id);
     }
-    return true;
+    writer->cursor.before = before;
+    return resolved;
 }
 
 static void set_to_offset(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
     Context *context = writer->context;
     if (offset == 0 && try_copy(writer, to, from))
         return;
-    uint32_t first = writer->code->instructions.count;
-    if ((!cg_select_offset(context, writer->code, to, from, offset, no_registers) &&
-         !cg_select_offset(context, writer->code, to, from, offset, scratch_registers(writer))) ||
-        !resolve_copies(writer, first))
-        cg_fail_at(&context->failure, writer->line, "the stack frame needs %s = %s + %lld, and no rules of %s do that",
-                   name_of(writer, to), name_of(writer, from), (long long)offset, writer->machine->name);
+    InstructionId mark = code_mark(writer->code);
+    if ((!cg_select_offset(&writer->cursor, to, from, offset, no_registers) &&
+         !cg_select_offset(&writer->cursor, to, from, offset, scratch_registers(writer))) ||
+        !resolve_copies(writer, mark))
+        cg_fail_at(&context->failure, writer->cursor.line,
+                   "the stack frame needs %s = %s + %lld, and no rules of %s do that", name_of(writer, to),
+                   name_of(writer, from), (long long)offset, writer->machine->name);
 }
 
 static int64_t offset_at(const FrameWriter *writer, uint64_t depth) {
@@ -115,6 +115,10 @@ static void move_stack_pointer(FrameWriter *writer, uint64_t depth) {
 }
 
 // ---- Saved registers ----
+
+static MemoryOperand save_place(PhysicalRegister physical) {
+    return (MemoryOperand){.object_kind = OBJECT_SAVE, .object = physical};
+}
 
 static StackAccess find_access(FrameWriter *writer, MoveKind kind, PhysicalRegister physical, int64_t offset) {
     const CallTables *calls = writer->calls;
@@ -134,13 +138,13 @@ static bool try_access_through(FrameWriter *writer, MoveKind kind, const SavedRe
     StackAccess access = find_access(writer, kind, carrier, saved->offset);
     if (!access.base || registers[carrier].bits != registers[saved->physical].bits)
         return false;
-    uint32_t first = writer->code->instructions.count;
+    InstructionId mark = code_mark(writer->code);
     if (kind == MOVE_STORE && !try_copy(writer, carrier, saved->physical))
         return false;
-    cg_stack_append_access(writer->context, writer->code, access, carrier, writer->line);
+    cg_stack_insert_access(&writer->cursor, access, carrier, save_place(saved->physical));
     if (kind == MOVE_STORE || try_copy(writer, saved->physical, carrier))
         return true;
-    writer->code->instructions.count = first;
+    cg_code_take_back(&writer->cursor, mark);
     return false;
 }
 
@@ -150,9 +154,9 @@ static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister
     for (const PhysicalRegister *carrier = scratch_registers(writer); *carrier; carrier++)
         if (try_access_through(writer, kind, saved, *carrier))
             return;
-    cg_fail_at(&writer->context->failure, writer->line, "%s must be %s the stack, and no instructions of %s do that",
-               name_of(writer, saved->physical), kind == MOVE_STORE ? "saved on" : "restored from",
-               writer->machine->name);
+    cg_fail_at(&writer->context->failure, writer->cursor.line,
+               "%s must be %s the stack, and no instructions of %s do that", name_of(writer, saved->physical),
+               kind == MOVE_STORE ? "saved on" : "restored from", writer->machine->name);
 }
 
 static uint64_t size_of(const FrameWriter *writer, const SavedRegister *saved) {
@@ -164,11 +168,14 @@ static uint64_t depth_of(const FrameWriter *writer, const SavedRegister *saved) 
     return writer->calls->stack_grows_up ? (uint64_t)saved->offset : (uint64_t)-saved->offset - size_of(writer, saved);
 }
 
-static void append_push_or_pop(FrameWriter *writer, Opcode opcode, PhysicalRegister physical) {
+static void insert_push_or_pop(FrameWriter *writer, Opcode opcode, const SavedRegister *saved) {
     const InstructionInfo *info = &writer->machine->instructions[opcode];
     assert(info->operand_count <= 1);
-    CodeOperand operand = code_physical(physical, info->output_count ? CODE_WRITTEN : 0);
-    code_append(writer->context, writer->code, opcode, &operand, info->operand_count, writer->line);
+    CodeOperand operand = code_physical(saved->physical, info->output_count ? CODE_WRITTEN : 0);
+    MemoryOperand place = save_place(saved->physical);
+    place.size = (uint16_t)size_of(writer, saved);
+    place.stores = opcode == saved->push;
+    cg_code_add_memory(writer->code, code_insert(&writer->cursor, opcode, &operand, info->operand_count), place);
 }
 
 static void plan(FrameWriter *writer) {
@@ -213,7 +220,7 @@ static void store_back_chain_late(FrameWriter *writer) {
         access_saved(writer, MOVE_STORE, &chain);
         return;
     }
-    cg_fail_at(&writer->context->failure, writer->line, "no register is free to store the back chain");
+    cg_fail_at(&writer->context->failure, writer->cursor.line, "no register is free to store the back chain");
 }
 
 static void write_prologue(FrameWriter *writer) {
@@ -223,13 +230,13 @@ static void write_prologue(FrameWriter *writer) {
     writer->scratch = NULL;
     writer->stored_count = 0;
     if (frame->is_handler && writer->calls->handler_entry)
-        code_append(writer->context, writer->code, writer->calls->handler_entry, NULL, 0, writer->line);
+        code_insert(&writer->cursor, writer->calls->handler_entry, NULL, 0);
     bool owes_chain = writer->calls->has_back_chain && frame->size > writer->depth && !store_back_chain_early(writer);
     for (uint32_t i = 0; i < frame->saved.count; i++) {
         const SavedRegister *saved = &frame->saved.items[i];
         move_stack_pointer(writer, saved->push ? depth_of(writer, saved) : writer->storing_depth);
         if (saved->push) {
-            append_push_or_pop(writer, saved->push, saved->physical);
+            insert_push_or_pop(writer, saved->push, saved);
             writer->depth += size_of(writer, saved);
         } else {
             access_saved(writer, MOVE_STORE, saved);
@@ -253,9 +260,9 @@ static const uint64_t *units_read_by(FrameWriter *writer, const CodeInstruction 
     for (uint32_t i = 0; i < writer->frame->saved.count; i++) {
         PhysicalRegister saved = writer->frame->saved.items[i].physical;
         if (saved != writer->calls->return_address && cg_units_overlap(machine, units, saved))
-            cg_fail_at(&writer->context->failure, writer->line,
+            cg_fail_at(&writer->context->failure, writer->cursor.line,
                        "%s reads %s, which has been restored by then: give it a class with no callee-saved register",
-                       code_info(writer->context, exit)->name, name_of(writer, saved));
+                       code_info(writer->code, exit)->name, name_of(writer, saved));
     }
     return units;
 }
@@ -277,7 +284,7 @@ static void write_epilogue(FrameWriter *writer, const CodeInstruction *exit) {
         move_stack_pointer(writer, depth);
         writer->stored_count = i;
         if (saved->pop) {
-            append_push_or_pop(writer, saved->pop, saved->physical);
+            insert_push_or_pop(writer, saved->pop, saved);
             writer->depth -= size_of(writer, saved);
         } else {
             access_saved(writer, MOVE_LOAD, saved);
@@ -292,7 +299,7 @@ static void write_slot_access(FrameWriter *writer, const CodeInstruction *instru
     const Frame *frame = writer->frame;
     const CodeOperand *operands = code_operands(writer->code, instruction);
     PhysicalRegister physical = (PhysicalRegister)operands[0].id;
-    StackAccess access = cg_stack_slot_access(writer->context, frame, writer->code, instruction);
+    StackAccess access = cg_stack_slot_access(writer->code, instruction);
     if (!access.base) {
         int64_t offset = frame->slot_offsets[operands[1].id] + operands[1].value;
         writer->scratch = no_registers;
@@ -305,58 +312,52 @@ static void write_slot_access(FrameWriter *writer, const CodeInstruction *instru
         access = cg_stack_access(writer->context, access.move, physical, frame->slot_scratch, 0);
     }
     if (!access.base)
-        cg_fail_at(&writer->context->failure, writer->line, "no instruction of %s reaches the spill slot of %s",
+        cg_fail_at(&writer->context->failure, writer->cursor.line, "no instruction of %s reaches the spill slot of %s",
                    writer->machine->name, name_of(writer, physical));
-    cg_stack_append_access(writer->context, writer->code, access, physical, writer->line);
+    MemoryOperand place = {.object_kind = OBJECT_SLOT, .object = operands[1].id, .offset = operands[1].value};
+    cg_stack_insert_access(&writer->cursor, access, physical, place);
 }
 
-static void explain(Code *code, uint32_t first, CodeReason reason) {
-    for (uint32_t i = first; i < code->instructions.count; i++)
-        code->instructions.items[i].reason = (uint8_t)reason;
-}
-
-static void write_instruction(FrameWriter *writer, const CodeInstruction *instruction) {
+static void rewrite_instruction(FrameWriter *writer, BlockId block, InstructionId id) {
     Code *code = writer->code;
-    uint32_t first = code->instructions.count;
-    writer->line = instruction->line;
-    if (instruction->opcode == OPCODE_SPILL || instruction->opcode == OPCODE_RELOAD) {
-        write_slot_access(writer, instruction);
-        explain(code, first, instruction->opcode == OPCODE_SPILL ? REASON_SPILL : REASON_RELOAD);
+    CodeInstruction instruction = *code_at(code, id);
+    writer->cursor = (CodeCursor){code, block, id, instruction.line, REASON_FRAME};
+    if (instruction.opcode == OPCODE_SPILL || instruction.opcode == OPCODE_RELOAD) {
+        writer->cursor.reason = instruction.opcode == OPCODE_SPILL ? REASON_SPILL : REASON_RELOAD;
+        write_slot_access(writer, &instruction);
+        cg_code_remove(code, block, id);
         return;
     }
-    bool returns = code_info(writer->context, instruction)->properties & INSTRUCTION_RETURNS;
-    if (returns) {
-        write_epilogue(writer, instruction);
-        explain(code, first, REASON_FRAME);
+    write_epilogue(writer, &instruction);
+    if (writer->frame->is_handler) {
+        writer->cursor.reason = REASON_NONE;
+        code_insert(&writer->cursor, writer->calls->handler_exit, NULL, 0);
+        cg_code_remove(code, block, id);
     }
-    if (returns && writer->frame->is_handler)
-        code_append(writer->context, code, writer->calls->handler_exit, NULL, 0, writer->line);
-    else
-        ARRAY_PUSH(&writer->context->function_arena, code->instructions, *instruction);
 }
 
-void cg_prologue_insert(Context *context, Code *code) {
+static void rewrite_block(FrameWriter *writer, BlockId block) {
+    const Code *code = writer->code;
+    for (InstructionId id = code_block(code, block)->first; id; id = code_at(code, id)->next) {
+        const CodeInstruction *instruction = code_at(code, id);
+        if (instruction->opcode < OPCODE_FIRST_DESCRIBED || code_has(code, instruction, INSTRUCTION_RETURNS))
+            rewrite_instruction(writer, block, id);
+    }
+}
+
+void cg_prologue_insert(Code *code) {
+    Context *context = code->context;
     const Machine *machine = context->machine;
     FrameWriter writer = {
         .context = context, .machine = machine, .calls = machine->calls, .code = code, .frame = code->frame};
+    code->stage = CODE_FRAMED;
     if (writer.frame->size == frame_entry_depth(machine) && !writer.frame->saved.count && !writer.frame->is_handler)
         return;
     plan(&writer);
-    const CodeInstruction *old = code->instructions.items;
-    uint32_t expected = code->instructions.count + 4 * (writer.frame->saved.count + 2);
-    code->instructions.items = NULL;
-    code->instructions.count = code->instructions.capacity = 0;
-    ARRAY_RESERVE(&context->function_arena, code->instructions, expected);
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        CodeBlock block = code->blocks.items[code->order.items[i]];
-        code->blocks.items[code->order.items[i]].first_instruction = code->instructions.count;
-        writer.line = module_symbol(context, code->symbol)->line;
-        if (i == 0) {
-            write_prologue(&writer);
-            explain(code, 0, REASON_FRAME);
-        }
-        for (uint32_t index = block.first_instruction; index < block.end_instruction; index++)
-            write_instruction(&writer, &old[index]);
-        code->blocks.items[code->order.items[i]].end_instruction = code->instructions.count;
-    }
+    BlockId entry = code->order.items[0];
+    writer.cursor = (CodeCursor){code, entry, code_block(code, entry)->first,
+                                 module_symbol(context, code->symbol)->line, REASON_FRAME};
+    write_prologue(&writer);
+    FOR_EACH_BLOCK (block, code)
+        rewrite_block(&writer, block);
 }

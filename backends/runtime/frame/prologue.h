@@ -4,7 +4,7 @@
 
 #include "mir/code.h"
 
-// Needs cg_frame_place_slots to have succeeded. Leaves only described instructions.
-void cg_prologue_insert(Context *context, Code *code);
+// Needs cg_frame_place_slots to have succeeded. The code is then CODE_FRAMED.
+void cg_prologue_insert(Code *code);
 
 #endif

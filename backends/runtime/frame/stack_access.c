@@ -3,7 +3,7 @@
 #include "machine/convention.h"
 #include "machine/evaluate.h"
 #include "machine/units.h"
-#include "regalloc/regalloc.h"
+#include "mir/moves.h"
 #include "support/bits.h"
 
 // An instruction whose only effects are to move the stack pointer by the size of a register, and to store or load that.
@@ -80,8 +80,9 @@ bool cg_stack_reaches(Context *context, PhysicalRegister physical, PhysicalRegis
     return load && cg_stack_access(context, load, physical, base, offset).base;
 }
 
-StackAccess cg_stack_slot_access(Context *context, const Frame *frame, const Code *code,
-                                 const CodeInstruction *instruction) {
+StackAccess cg_stack_slot_access(const Code *code, const CodeInstruction *instruction) {
+    Context *context = code->context;
+    const Frame *frame = code->frame;
     const Machine *machine = context->machine;
     const CallTables *calls = machine->calls;
     const CodeOperand *operands = code_operands(code, instruction);
@@ -97,11 +98,14 @@ StackAccess cg_stack_slot_access(Context *context, const Frame *frame, const Cod
     return access;
 }
 
-void cg_stack_append_access(Context *context, Code *code, StackAccess access, PhysicalRegister physical,
-                            uint32_t line) {
+void cg_stack_insert_access(const CodeCursor *cursor, StackAccess access, PhysicalRegister physical,
+                            MemoryOperand place) {
     bool loads = access.move->kind == MOVE_LOAD;
-    cg_move_append(context, code, access.move, loads ? physical : access.base, loads ? access.base : physical,
-                   access.offset, line);
+    CodeInstruction *instruction = cg_move_insert(cursor, access.move, loads ? physical : access.base,
+                                                  loads ? access.base : physical, access.offset);
+    place.size = access.move->bits / 8;
+    place.stores = !loads;
+    cg_code_add_memory(cursor->code, instruction, place);
 }
 
 static void add_list(const Machine *machine, uint64_t *units, const PhysicalRegister *registers) {

@@ -2,7 +2,7 @@
 #ifndef CG_FRAME_STACK_ACCESS_H
 #define CG_FRAME_STACK_ACCESS_H
 
-#include "frame/frame.h"
+#include "mir/edit.h"
 
 // A load or a store at `base` plus `offset`.
 typedef struct {
@@ -19,10 +19,11 @@ StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister
 bool cg_stack_reaches(Context *context, PhysicalRegister physical, PhysicalRegister base, int64_t offset);
 
 // For an OPCODE_SPILL or an OPCODE_RELOAD, through the stack pointer or the frame pointer.
-StackAccess cg_stack_slot_access(Context *context, const Frame *frame, const Code *code,
-                                 const CodeInstruction *instruction);
+StackAccess cg_stack_slot_access(const Code *code, const CodeInstruction *instruction);
 
-void cg_stack_append_access(Context *context, Code *code, StackAccess access, PhysicalRegister physical, uint32_t line);
+// `place` says which object that is; its size and direction are filled in.
+void cg_stack_insert_access(const CodeCursor *cursor, StackAccess access, PhysicalRegister physical,
+                            MemoryOperand place);
 
 // A register that can be the base of the move's address, and that no instruction or convention insists on; or 0.
 PhysicalRegister cg_stack_choose_scratch(Context *context, const Move *move);

@@ -20,6 +20,13 @@ typedef struct {
     int64_t value, sign;
 } FrameGuess;
 
+// A node that was an OP_FRAME, and the place that it named.
+typedef struct {
+    NodeId node;
+    uint32_t object;
+    int64_t offset;
+} FrameAddress;
+
 typedef struct {
     PhysicalRegister physical;
     int64_t offset;
@@ -39,7 +46,9 @@ typedef struct Frame {
     // From cg_frame_place_objects.
     uint64_t near_bytes; // of objects and outgoing arguments
     bool has_objects;
+    ARRAY(FrameAddress) addresses; // by rising node
     ARRAY(FrameGuess) guesses;
+    bool is_size_assumed; // by the selector, through those guesses
 
     // From cg_frame_place_slots.
     uint64_t size;                 // the depth of the stack pointer in the body

@@ -98,11 +98,6 @@ typedef struct {
     const uint64_t *clobbers; // lowered: a bit for each register unit that the callee may change
 } Call;
 
-typedef struct {
-    uint64_t size;
-    uint32_t alignment; // in bytes
-} StackObject;
-
 // A stack object that the IR declares as an array, or as a struct of vectors.
 typedef struct {
     uint32_t object, line;

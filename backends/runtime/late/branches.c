@@ -5,122 +5,126 @@
 #include "machine/evaluate.h"
 
 typedef struct {
-    Context *context;
     Code *code;
+    const Machine *machine;
     int64_t *addresses; // by block
     bool *far;          // by instruction
 } Mender;
 
 // A far branch gains a jump, and perhaps another that takes the place of falling through.
-static int64_t size_of(const Mender *mender, uint32_t index) {
-    const Machine *machine = mender->context->machine;
-    int64_t size = code_info(mender->context, &mender->code->instructions.items[index])->size;
-    return mender->far[index] ? size + 2 * (int64_t)machine->instructions[machine->jump].size : size;
+static int64_t size_of(const Mender *mender, const CodeInstruction *instruction) {
+    int64_t size = code_size(mender->code, instruction);
+    int64_t jump_size = mender->machine->instructions[mender->machine->jump].size;
+    return mender->far[code_id(mender->code, instruction)] ? size + 2 * jump_size : size;
 }
 
 static void measure(Mender *mender) {
     const Code *code = mender->code;
     int64_t address = 0;
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        address += block->alignment;
-        mender->addresses[code->order.items[i]] = address;
-        for (uint32_t index = block->first_instruction; index < block->end_instruction; index++)
-            address += size_of(mender, index);
+    FOR_EACH_BLOCK (id, code) {
+        address += code_block(code, id)->alignment;
+        mender->addresses[id] = address;
+        FOR_EACH_INSTRUCTION (instruction, code, id) {
+            if (instruction->opcode == mender->machine->jump)
+                instruction->opcode = mender->machine->short_jump;
+            address += size_of(mender, instruction);
+        }
     }
 }
 
-static bool reaches(const Machine *machine, Opcode opcode, int64_t distance) {
-    const OperandInfo *label = machine->instructions[opcode].operands;
+static bool reaches(const Mender *mender, Opcode opcode, int64_t distance) {
+    const OperandInfo *label = mender->code->descriptors[opcode].operands;
     while (label->kind != OPERAND_LABEL)
         label++;
-    return evaluate_accepts(machine, label->accepts, distance);
+    return evaluate_accepts(mender->machine, label->accepts, distance);
 }
 
 static bool mark_far_branches(Mender *mender, BlockId id) {
-    Context *context = mender->context;
-    const CodeBlock *block = &mender->code->blocks.items[id];
+    const Code *code = mender->code;
     int64_t address = mender->addresses[id];
     bool marked = false;
-    for (uint32_t index = block->first_instruction; index < block->end_instruction; index++) {
-        const CodeInstruction *instruction = &mender->code->instructions.items[index];
-        const CodeOperand *target = code_branch_target(context, mender->code, instruction);
+    FOR_EACH_INSTRUCTION (instruction, code, id) {
+        const CodeOperand *target = code_branch_target(code, instruction);
         int64_t distance = target ? mender->addresses[target->id] - address : 0;
-        address += size_of(mender, index);
-        if (!target || (!mender->far[index] && reaches(context->machine, instruction->opcode, distance)))
+        address += size_of(mender, instruction);
+        bool *far = &mender->far[code_id(code, instruction)];
+        if (!target || (!*far && reaches(mender, instruction->opcode, distance)))
             continue;
-        if (!reaches(context->machine, context->machine->jump, distance))
-            cg_fail_at(&context->failure, instruction->line,
+        if (!reaches(mender, mender->machine->jump, distance))
+            cg_fail_at(&code->context->failure, instruction->line,
                        "the function '%s' is too large: no jump of %s goes %lld bytes",
-                       module_symbol(context, mender->code->symbol)->name, context->machine->name, (long long)distance);
-        marked |= !mender->far[index];
-        mender->far[index] = true;
+                       module_symbol(code->context, code->symbol)->name, mender->machine->name, (long long)distance);
+        marked |= !*far;
+        *far = true;
     }
     return marked;
 }
 
-static BlockId new_block_like(Mender *mender, BlockId id) {
-    CodeBlock block = mender->code->blocks.items[id];
-    block.alignment = 0;
-    ARRAY_PUSH(&mender->context->function_arena, mender->code->blocks, block);
-    return mender->code->blocks.count - 1;
+static void place_next(Code *code, BlockId id) {
+    ARRAY_PUSH(&code->context->function_arena, code->order, id);
 }
 
 // Makes `inverse REST; jump TARGET; REST:`, or with no inverse `branch NEAR; jump REST; NEAR: jump TARGET; REST:`.
-static void append_far_branch(Mender *mender, CodeInstruction branch, BlockId id) {
-    Code *code = mender->code;
-    const InstructionInfo *info = code_info(mender->context, &branch);
-    CodeOperand *label = code_branch_target(mender->context, code, &branch);
+// Gives the block REST, which takes all that followed the branch and its bundle.
+static BlockId split_far_branch(Code *code, BlockId id, InstructionId branch) {
+    Opcode inverse = code_info(code, code_at(code, branch))->inverse;
+    BlockId rest = cg_code_add_block_like(code, id);
+    BlockId near = inverse ? rest : cg_code_add_block_like(code, id);
+    InstructionId following = code_at(code, branch)->next;
+    while (code_at(code, following)->bundled)
+        following = code_at(code, following)->next;
+    cg_code_split_block(code, id, following, rest);
+
+    CodeOperand *label = code_branch_target(code, code_at(code, branch));
     BlockId target = label->id;
-    if (info->properties & INSTRUCTION_JUMPS) {
-        code_append_jump(mender->context, code, target, branch.line);
-        return;
-    }
-    BlockId rest = new_block_like(mender, id);
-    BlockId near = info->inverse ? rest : new_block_like(mender, id);
     label->id = near;
-    branch.opcode = info->inverse ? info->inverse : branch.opcode;
-    ARRAY_PUSH(&mender->context->function_arena, code->instructions, branch);
-    if (!info->inverse) {
-        code_append_jump(mender->context, code, rest, branch.line);
-        code_open_block(mender->context, code, near);
+    CodeCursor cursor = {.code = code, .block = id, .line = code_at(code, branch)->line};
+    if (inverse) {
+        code_at(code, branch)->opcode = inverse;
+    } else {
+        cg_code_insert_jump(&cursor, rest);
+        place_next(code, cursor.block = near);
     }
-    code_append_jump(mender->context, code, target, branch.line);
-    code_open_block(mender->context, code, rest);
+    cg_code_insert_jump(&cursor, target);
+    place_next(code, rest);
+    return rest;
 }
 
-static void rewrite(Mender *mender) {
+static void mend_block(Mender *mender, BlockId id) {
     Code *code = mender->code;
-    Code old = code_start_again(mender->context, code);
-    for (uint32_t i = 0; i < old.order.count; i++) {
-        BlockId id = old.order.items[i];
-        CodeBlock block = code->blocks.items[id];
-        code_open_block(mender->context, code, id);
-        for (uint32_t index = block.first_instruction; index < block.end_instruction; index++) {
-            if (mender->far[index])
-                append_far_branch(mender, old.instructions.items[index], id);
-            else
-                ARRAY_PUSH(&mender->context->function_arena, code->instructions, old.instructions.items[index]);
+    place_next(code, id);
+    for (InstructionId next = code_block(code, id)->first; next;) {
+        InstructionId at = next;
+        next = code_at(code, at)->next;
+        if (!mender->far[at])
+            continue;
+        if (code_has(code, code_at(code, at), INSTRUCTION_JUMPS)) {
+            CodeCursor cursor = {.code = code, .block = id, .before = next, .line = code_at(code, at)->line};
+            cg_code_insert_jump(&cursor, code_branch_target(code, code_at(code, at))->id);
+            cg_code_remove(code, id, at);
+        } else {
+            id = split_far_branch(code, id, at);
+            next = code_block(code, id)->first;
         }
     }
-    code_close_block(code);
 }
 
-void cg_layout_mend_branches(Context *context, Code *code) {
-    CgArena *arena = &context->function_arena;
-    Mender mender = {context, code, ARENA_NEW(arena, int64_t, code->blocks.count),
+void cg_layout_mend_branches(Code *code) {
+    CgArena *arena = &code->context->function_arena;
+    Mender mender = {code, code->context->machine, ARENA_NEW(arena, int64_t, code->blocks.count),
                      ARENA_NEW(arena, bool, code->instructions.count)};
-    for (uint32_t i = 0; i < code->instructions.count; i++)
-        if (code->instructions.items[i].opcode == context->machine->jump)
-            code->instructions.items[i].opcode = context->machine->short_jump;
     bool any = false;
     // A branch that is far stays far, so this ends.
     for (bool marked = true; marked; any |= marked) {
         measure(&mender);
         marked = false;
-        for (uint32_t i = 0; i < code->order.count; i++)
-            marked |= mark_far_branches(&mender, code->order.items[i]);
+        FOR_EACH_BLOCK (id, code)
+            marked |= mark_far_branches(&mender, id);
     }
-    if (any)
-        rewrite(&mender);
+    if (!any)
+        return;
+    uint32_t count = code->order.count;
+    const BlockId *old_order = cg_code_take_order(code);
+    for (uint32_t i = 0; i < count; i++)
+        mend_block(&mender, old_order[i]);
 }

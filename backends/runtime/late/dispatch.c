@@ -4,41 +4,37 @@
 
 enum { LONGEST_DISPATCH = 6 };
 
-static bool is_dispatch(const Context *context, const Code *code, const CodeBlock *block) {
-    uint32_t length = block->end_instruction - block->first_instruction;
-    return block->loop_depth && length && length <= LONGEST_DISPATCH &&
-           code_info(context, &code->instructions.items[block->end_instruction - 1])->properties &
-               INSTRUCTION_JUMPS_INDIRECTLY;
+static bool is_dispatch(const Code *code, BlockId id) {
+    const CodeBlock *block = code_block(code, id);
+    if (!block->loop_depth || !code_has(code, code_at(code, block->last), INSTRUCTION_JUMPS_INDIRECTLY))
+        return false;
+    uint32_t length = 0;
+    FOR_EACH_INSTRUCTION (instruction, code, id)
+        if (++length > LONGEST_DISPATCH)
+            return false;
+    return true;
 }
 
-// The dispatch that is the only way out of a block, or NULL.
-static const CodeBlock *dispatch_after(const Context *context, const Code *code, const CodeBlock *block) {
-    uint32_t length = block->end_instruction - block->first_instruction;
-    const CodeInstruction *end = &code->instructions.items[block->end_instruction];
-    if (!length || end[-1].opcode != context->machine->jump ||
-        (length > 1 && code_branch_target(context, code, &end[-2])))
-        return NULL;
-    const CodeBlock *next = &code->blocks.items[code_operands(code, &end[-1])->id];
-    return is_dispatch(context, code, next) ? next : NULL;
+// The dispatch that is the only way out of a block, or NO_BLOCK.
+static BlockId dispatch_after(const Code *code, const CodeBlock *block) {
+    const CodeInstruction *last = code_at(code, block->last);
+    if (!block->last || last->opcode != code->context->machine->jump ||
+        code_branch_target(code, code_at(code, last->previous)))
+        return NO_BLOCK;
+    BlockId next = code_operands(code, last)->id;
+    return is_dispatch(code, next) ? next : NO_BLOCK;
 }
 
-static void append_range(Context *context, Code *code, uint32_t first, uint32_t end) {
-    for (uint32_t index = first; index < end; index++) {
-        CodeInstruction instruction = code->instructions.items[index];
-        ARRAY_PUSH(&context->function_arena, code->instructions, instruction);
-    }
-}
-
-void cg_layout_repeat_dispatches(Context *context, Code *code) {
-    for (uint32_t i = 0; code->labels.count && i < code->order.count; i++) {
-        CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        const CodeBlock *dispatch = block->loop_depth ? dispatch_after(context, code, block) : NULL;
-        if (!dispatch)
+void cg_layout_repeat_dispatches(Code *code) {
+    if (!code->labels.count)
+        return;
+    FOR_EACH_BLOCK (id, code) {
+        const CodeBlock *block = code_block(code, id);
+        BlockId dispatch = block->loop_depth ? dispatch_after(code, block) : NO_BLOCK;
+        if (dispatch == NO_BLOCK)
             continue;
-        uint32_t first = code->instructions.count;
-        append_range(context, code, block->first_instruction, block->end_instruction - 1);
-        append_range(context, code, dispatch->first_instruction, dispatch->end_instruction);
-        block->first_instruction = first;
-        block->end_instruction = code->instructions.count;
+        cg_code_remove(code, id, block->last);
+        for (InstructionId next = code_block(code, dispatch)->first; next; next = code_at(code, next)->next)
+            cg_code_insert_twin(&(CodeCursor){.code = code, .block = id}, next);
     }
 }

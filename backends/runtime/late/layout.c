@@ -25,7 +25,6 @@ typedef struct {
 } LayoutBlock;
 
 typedef struct {
-    Context *context;
     Code *code;
     LayoutBlock *blocks;
     ARRAY(LayoutEdge) edges;
@@ -33,20 +32,20 @@ typedef struct {
 
 // The instruction `back` places before the end of a block, if it has one of the properties.
 static CodeInstruction *ending(const Layout *layout, BlockId id, uint32_t back, uint32_t properties) {
-    const CodeBlock *block = &layout->code->blocks.items[id];
-    if (block->end_instruction - block->first_instruction <= back)
-        return NULL;
-    CodeInstruction *instruction = &layout->code->instructions.items[block->end_instruction - 1 - back];
-    return code_info(layout->context, instruction)->properties & properties ? instruction : NULL;
+    const Code *code = layout->code;
+    CodeInstruction *instruction = code_at(code, code_block(code, id)->last);
+    while (back--)
+        instruction = code_at(code, instruction->previous);
+    return code_has(code, instruction, properties) ? instruction : NULL;
 }
 
 static CodeOperand *target_of(const Layout *layout, const CodeInstruction *instruction) {
-    return code_branch_target(layout->context, layout->code, instruction);
+    return code_branch_target(layout->code, instruction);
 }
 
 static CodeInstruction *sole_instruction(const Layout *layout, BlockId id, uint32_t properties) {
     const CodeBlock *block = &layout->code->blocks.items[id];
-    return block->end_instruction - block->first_instruction == 1 ? ending(layout, id, 0, properties) : NULL;
+    return block->first == block->last ? ending(layout, id, 0, properties) : NULL;
 }
 
 // ---- Threading jumps ----
@@ -90,7 +89,7 @@ static float edge_frequency(const Layout *layout, BlockId from, BlockId to, Bloc
 
 static void add_edge(Layout *layout, BlockId from, BlockId to, float gain) {
     LayoutEdge edge = {from, destination_of(layout, to), gain, layout->edges.count};
-    ARRAY_PUSH(&layout->context->function_arena, layout->edges, edge);
+    ARRAY_PUSH(&layout->code->context->function_arena, layout->edges, edge);
 }
 
 // Falling through saves a jump altogether, but a branch only its being taken. A branch that closes a loop is best
@@ -113,7 +112,7 @@ static void collect_edges(Layout *layout, BlockId id) {
         return;
     }
     BlockId taken = target_of(layout, branch)->id;
-    if (code_info(layout->context, branch)->inverse)
+    if (code_info(layout->code, branch)->inverse)
         add_branch_edge(layout, id, taken, to);
     add_branch_edge(layout, id, to, taken);
 }
@@ -160,17 +159,15 @@ static void place_chain(Layout *layout, BlockId id) {
         id = layout->blocks[id].previous;
     for (; id != NO_BLOCK; id = layout->blocks[id].next) {
         layout->blocks[id].placed = true;
-        ARRAY_PUSH(&layout->context->function_arena, layout->code->order, id);
+        ARRAY_PUSH(&layout->code->context->function_arena, layout->code->order, id);
     }
 }
 
 // Chains keep the order of their first blocks in reverse postorder, which holds loops together.
 static void order_chains(Layout *layout) {
     Code *code = layout->code;
-    const BlockId *old_order = code->order.items;
     uint32_t count = code->order.count;
-    code->order.items = NULL;
-    code->order.count = code->order.capacity = 0;
+    const BlockId *old_order = cg_code_take_order(code);
     for (int cold_too = 0; cold_too < 2; cold_too++) {
         for (uint32_t i = 0; i < count; i++) {
             BlockId id = old_order[i];
@@ -184,24 +181,25 @@ static void order_chains(Layout *layout) {
 // ---- Falling through ----
 
 static void shorten_ending(Layout *layout, BlockId id, BlockId next) {
-    CodeBlock *block = &layout->code->blocks.items[id];
+    Code *code = layout->code;
     CodeInstruction *jump = ending(layout, id, 0, INSTRUCTION_JUMPS);
     if (!jump)
         return;
     BlockId to = target_of(layout, jump)->id;
     CodeInstruction *branch = ending(layout, id, 1, INSTRUCTION_BRANCHES);
-    Opcode inverse = branch ? code_info(layout->context, branch)->inverse : OPCODE_NONE;
+    Opcode inverse = branch ? code_info(layout->code, branch)->inverse : OPCODE_NONE;
     const CodeInstruction *returning = sole_instruction(layout, to, INSTRUCTION_RETURNS);
     if (to == next) {
-        block->end_instruction--;
+        cg_code_remove(code, id, code_id(code, jump));
     } else if (inverse && target_of(layout, branch)->id == next) {
         branch->opcode = inverse;
         target_of(layout, branch)->id = to;
-        block->end_instruction--;
+        cg_code_remove(code, id, code_id(code, jump));
     } else if (returning) {
-        *jump = *returning;
-    } else if (inverse && layout->code->blocks.items[to].loop_depth >
-                              layout->code->blocks.items[target_of(layout, branch)->id].loop_depth) {
+        cg_code_remove(code, id, code_id(code, jump));
+        cg_code_insert_twin(&(CodeCursor){.code = code, .block = id}, code_id(code, returning));
+    } else if (inverse &&
+               code_block(code, to)->loop_depth > code_block(code, target_of(layout, branch)->id)->loop_depth) {
         // Neither target follows, so the one that stays in the loop gets the branch.
         branch->opcode = inverse;
         target_of(layout, jump)->id = target_of(layout, branch)->id;
@@ -223,30 +221,37 @@ static void align_loops(Layout *layout) {
         CodeBlock *start = &code->blocks.items[target];
         if (position > 0 && position <= i && start->frequency >= HOT_FREQUENCY &&
             start->loop_depth > code->blocks.items[code->order.items[position - 1]].loop_depth)
-            start->alignment = layout->context->machine->calls->loop_alignment;
+            start->alignment = layout->code->context->machine->calls->loop_alignment;
     }
 }
 
-void cg_layout_blocks(Context *context, Code *code) {
-    Layout layout = {context, code, ARENA_NEW(&context->function_arena, LayoutBlock, code->blocks.count), {0}};
+// The address of a block that cannot be reached is never jumped to, but it must still be defined.
+static void place_labels(Layout *layout) {
+    Code *code = layout->code;
+    while (code->labels.count) {
+        CodeLabel label = code->labels.items[--code->labels.count];
+        bool reached = label.block < code->blocks.count && layout->blocks[label.block].reached;
+        BlockId id = reached ? destination_of(layout, label.block) : code->order.items[0];
+        CodeCursor cursor = {.code = code, .block = id, .before = code_block(code, id)->first};
+        code_insert(&cursor, OPCODE_LABEL, &(CodeOperand){.kind = CODE_SYMBOL, .id = label.symbol}, 1);
+    }
+}
+
+void cg_layout_blocks(Code *code) {
+    Layout layout = {code, ARENA_NEW(&code->context->function_arena, LayoutBlock, code->blocks.count), {0}};
     find_destinations(&layout);
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        BlockId id = code->order.items[i];
+    FOR_EACH_BLOCK (id, code) {
         if (layout.blocks[id].destination == id) {
             collect_edges(&layout, id);
             thread_jumps(&layout, id);
         }
     }
-    // The address of a block that cannot be reached is never jumped to, but it must still be defined.
-    for (uint32_t i = 0; i < code->labels.count; i++) {
-        BlockId *block = &code->labels.items[i].block;
-        *block = *block < code->blocks.count && layout.blocks[*block].reached ? destination_of(&layout, *block)
-                                                                              : code->order.items[0];
-    }
     join_chains(&layout);
     order_chains(&layout);
     for (uint32_t i = 0; i < code->order.count; i++)
         shorten_ending(&layout, code->order.items[i], i + 1 < code->order.count ? code->order.items[i + 1] : NO_BLOCK);
-    if (context->machine->calls->loop_alignment > 1)
+    if (code->context->machine->calls->loop_alignment > 1)
         align_loops(&layout);
+    place_labels(&layout);
+    code->stage = CODE_ORDERED;
 }

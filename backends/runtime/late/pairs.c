@@ -3,7 +3,7 @@
 #include "late/pairs.h"
 
 #include "machine/evaluate.h"
-#include "regalloc/regalloc.h"
+#include "machine/moves.h"
 
 enum { FARTHEST_PARTNER = 6 };
 
@@ -110,7 +110,7 @@ static struct PairCache *find_pairs(Context *context) {
 typedef struct {
     Context *context;
     Code *code;
-    bool only_frame; // the function has accesses that must stay as they are, and instructions do not say which
+    BlockId block;
 } Pairing;
 
 typedef struct {
@@ -121,8 +121,10 @@ typedef struct {
 } PairCandidate;
 
 static PairCandidate access_of(const Pairing *pairing, CodeInstruction *instruction) {
+    if (instruction->opcode >= pairing->context->machine->instruction_count)
+        return (PairCandidate){0};
     const AccessEffect *transfer = &pairing->context->pair_cache->singles[instruction->opcode];
-    if (!transfer->type || (pairing->only_frame && instruction->reason == REASON_NONE))
+    if (!transfer->type || (pairing->code->has_pinned_access && instruction->reason == REASON_NONE))
         return (PairCandidate){0};
     const CodeOperand *operands = code_operands(pairing->code, instruction);
     if (transfer->offset != NO_OPERAND && operands[transfer->offset].kind != CODE_NUMBER)
@@ -157,7 +159,7 @@ static bool are_apart(const PairCandidate *a, const PairCandidate *b) {
 }
 
 static bool can_pass(const Pairing *pairing, const PairCandidate *access, CodeInstruction *instruction) {
-    const InstructionInfo *info = code_info(pairing->context, instruction);
+    const InstructionInfo *info = code_info(pairing->code, instruction);
     if (info->properties & (INSTRUCTION_OPAQUE | INSTRUCTION_CALLS | INSTRUCTION_TERMINATES))
         return false;
     PairCandidate other = access_of(pairing, instruction);
@@ -180,8 +182,10 @@ static bool can_pass(const Pairing *pairing, const PairCandidate *access, CodeIn
 
 static bool can_meet(const Pairing *pairing, const PairCandidate *moved, const PairCandidate *first,
                      const PairCandidate *second) {
-    for (CodeInstruction *between = first->instruction + 1; between < second->instruction; between++)
-        if (between->opcode != OPCODE_NONE && !can_pass(pairing, moved, between))
+    const Code *code = pairing->code;
+    for (CodeInstruction *between = code_at(code, first->instruction->next); between != second->instruction;
+         between = code_at(code, between->next))
+        if (!can_pass(pairing, moved, between))
             return false;
     return true;
 }
@@ -197,7 +201,7 @@ static const Pair *pair_for(const Pairing *pairing, const PairCandidate *low, co
         const Pair *pair = &context->pair_cache->pairs.items[i];
         const InstructionInfo *info = &context->machine->instructions[pair->opcode];
         if (are_alike(&pair->low, low->transfer) &&
-            info->alignment <= code_info(context, low->instruction)->alignment &&
+            info->alignment <= code_info(pairing->code, low->instruction)->alignment &&
             takes(pairing, info, pair->low.value, low->value) && takes(pairing, info, pair->high.value, high->value) &&
             takes(pairing, info, pair->low.base, low->base) &&
             evaluate_accepts(context->machine, info->operands[pair->low.offset].accepts, low->offset - pair->low.added))
@@ -206,12 +210,21 @@ static const Pair *pair_for(const Pairing *pairing, const PairCandidate *low, co
     return NULL;
 }
 
+static void join_accesses(Code *code, CodeInstruction *staying, const CodeInstruction *leaving) {
+    if (!leaving->memory_count)
+        staying->memory_count = 0;
+    for (uint32_t i = 0; staying->memory_count && i < leaving->memory_count; i++)
+        cg_code_add_memory(code, staying, code->memory.items[leaving->first_memory + i]);
+}
+
 static void write_pair(const Pairing *pairing, const Pair *pair, const PairCandidate *low, const PairCandidate *high,
                        CodeInstruction *place) {
     Code *code = pairing->code;
     uint8_t flags = pair->low.stores ? 0 : CODE_WRITTEN;
     ARRAY_RESERVE(&pairing->context->function_arena, code->operands, 4);
-    low->instruction->opcode = high->instruction->opcode = OPCODE_NONE;
+    const CodeInstruction *leaving = place == low->instruction ? high->instruction : low->instruction;
+    cg_code_remove(code, pairing->block, code_id(code, leaving));
+    join_accesses(code, place, leaving);
     place->opcode = pair->opcode;
     place->first_operand = code->operands.count;
     code->operands.count += place->operand_count = 4;
@@ -240,37 +253,31 @@ static bool try_fusing(const Pairing *pairing, const PairCandidate *first, const
     return staying;
 }
 
-static void fuse_in_block(const Pairing *pairing, CodeBlock *block) {
-    CodeInstruction *instructions = pairing->code->instructions.items;
-    uint32_t kept = block->first_instruction;
-    for (uint32_t i = block->first_instruction; i < block->end_instruction; i++) {
-        PairCandidate first = access_of(pairing, &instructions[i]);
-        for (uint32_t j = i + 1; first.transfer && j < block->end_instruction && j <= i + FARTHEST_PARTNER; j++) {
-            PairCandidate second = access_of(pairing, &instructions[j]);
+// Distances are those from before any instruction left, and are told by `positions`, which has one for each.
+static void fuse_in_block(const Pairing *pairing, uint32_t *positions) {
+    const Code *code = pairing->code;
+    uint32_t count = 0;
+    FOR_EACH_INSTRUCTION (instruction, code, pairing->block)
+        positions[code_id(code, instruction)] = count++;
+    FOR_EACH_INSTRUCTION (instruction, code, pairing->block) {
+        PairCandidate first = access_of(pairing, instruction);
+        uint32_t farthest = positions[code_id(code, instruction)] + FARTHEST_PARTNER;
+        for (InstructionId next = instruction->next; first.transfer && next && positions[next] <= farthest;
+             next = code_at(code, next)->next) {
+            PairCandidate second = access_of(pairing, code_at(code, next));
             if (try_fusing(pairing, &first, &second))
                 break;
         }
-        if (instructions[i].opcode != OPCODE_NONE)
-            instructions[kept++] = instructions[i];
     }
-    block->end_instruction = kept;
 }
 
-static bool has_pinned_access(const Function *function) {
-    for (NodeId id = 1; id < function->nodes.count; id++) {
-        const Node *node = function_node(function, id);
-        if (node->flags & (NODE_VOLATILE | NODE_ATOMIC) || node->op == OP_FENCE || node->op == OP_BARRIER)
-            return true;
-    }
-    return false;
-}
-
-void cg_pairs_fuse(Context *context, const Function *lowered, Code *code) {
+void cg_pairs_fuse(Code *code) {
+    Context *context = code->context;
     if (!context->pair_cache)
         context->pair_cache = find_pairs(context);
     if (!context->pair_cache->pairs.count)
         return;
-    Pairing pairing = {context, code, has_pinned_access(lowered)};
-    for (uint32_t i = 0; i < code->order.count; i++)
-        fuse_in_block(&pairing, &code->blocks.items[code->order.items[i]]);
+    uint32_t *positions = cg_arena_reserve(&context->function_arena, code->instructions.count, sizeof *positions);
+    FOR_EACH_BLOCK (id, code)
+        fuse_in_block(&(Pairing){context, code, id}, positions);
 }

@@ -11,21 +11,22 @@
 // The instructions that must be saved to pay for a new jump, and for one that only replaces another.
 enum { WORTH_A_JUMP = 3, WORTH_REDIRECTING = 1 };
 
-// 1 + the index of an instruction; or, counting on from there, a block that has not been seen yet. 0: nothing follows.
+// An InstructionId; or, counting on from the last of those, a block that has not been seen yet. 0: nothing follows.
 typedef uint32_t Tail;
 
 typedef struct {
     Tail rest;
-    BlockId entrance;   // the block that is to start here, or 0
-    float extra_flow;   // that now enters here
-    uint32_t leaves_to; // 1 + the instruction that stands in for this one and all after it, or 0
+    BlockId entrance;        // the block that is to start here, or 0
+    float extra_flow;        // that now enters here
+    InstructionId leaves_to; // the instruction that stands in for this one and all after it, or 0
+    bool is_shared;
 } TailPlace;
 
 typedef struct {
-    Context *context;
     Code *code;
-    TailPlace *places; // by instruction
-    Tail *block_tails; // by block
+    uint32_t instruction_count; // on entry
+    TailPlace *places;          // by instruction
+    Tail *block_tails;          // by block
     Tail *table;
     uint32_t mask;
 } Merger;
@@ -51,113 +52,123 @@ static bool are_equal(const Merger *merger, const CodeInstruction *first, const 
     return true;
 }
 
-static Tail find_tail(Merger *merger, uint32_t index, Tail rest) {
-    const CodeInstruction *instructions = merger->code->instructions.items;
-    uint64_t hash = (uint64_t)rest << 16 | instructions[index].opcode;
-    for (uint32_t i = 0; i < instructions[index].operand_count; i++)
-        hash = hash * 31 + operand_key(merger, &code_operands(merger->code, &instructions[index])[i]);
+static Tail find_tail(Merger *merger, const CodeInstruction *instruction, Tail rest) {
+    const Code *code = merger->code;
+    uint64_t hash = (uint64_t)rest << 16 | instruction->opcode;
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        hash = hash * 31 + operand_key(merger, &code_operands(code, instruction)[i]);
     uint32_t at = (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32);
     for (Tail tail; (tail = merger->table[at &= merger->mask]); at++)
-        if (merger->places[tail - 1].rest == rest && are_equal(merger, &instructions[tail - 1], &instructions[index]))
+        if (merger->places[tail].rest == rest && are_equal(merger, code_at(code, tail), instruction))
             return tail;
-    merger->places[index].rest = rest;
-    return merger->table[at] = index + 1;
+    merger->places[code_id(code, instruction)].rest = rest;
+    return merger->table[at] = code_id(code, instruction);
 }
 
 // Each indirect jump is left its own history, by which processors predict it.
-static bool may_share(const Merger *merger, uint32_t index) {
-    return !(code_info(merger->context, &merger->code->instructions.items[index])->properties &
-             INSTRUCTION_JUMPS_INDIRECTLY);
+static bool may_share(const Code *code, const CodeInstruction *instruction) {
+    return !code_has(code, instruction, INSTRUCTION_JUMPS_INDIRECTLY);
 }
 
 static bool merge_block(Merger *merger, BlockId id) {
     const Code *code = merger->code;
-    const CodeBlock *block = &code->blocks.items[id];
-    uint32_t end = block->end_instruction;
+    const CodeBlock *block = code_block(code, id);
+    InstructionId last = block->last;
     Tail tail = 0;
     uint32_t worth = WORTH_A_JUMP;
-    if (end > block->first_instruction && code->instructions.items[end - 1].opcode == merger->context->machine->jump) {
-        tail = merger->block_tails[code_operands(code, &code->instructions.items[--end])->id];
-        bool branches = end > block->first_instruction &&
-                        code_branch_target(merger->context, code, &code->instructions.items[end - 1]);
-        worth = branches ? WORTH_A_JUMP : WORTH_REDIRECTING;
+    if (code_at(code, last)->opcode == code->context->machine->jump) {
+        tail = merger->block_tails[code_operands(code, code_at(code, last))->id];
+        last = code_at(code, last)->previous;
+        worth = code_branch_target(code, code_at(code, last)) ? WORTH_A_JUMP : WORTH_REDIRECTING;
     }
-    uint32_t first_shared = end;
+    InstructionId first_shared = 0;
     Tail shared = 0;
-    for (uint32_t index = end; index-- > block->first_instruction;) {
-        tail = may_share(merger, index) ? find_tail(merger, index, tail) : index + 1;
-        if (tail != index + 1) {
-            first_shared = index;
+    uint32_t length = 0, shared_length = 0;
+    for (InstructionId at = last; at; at = code_at(code, at)->previous) {
+        tail = may_share(code, code_at(code, at)) ? find_tail(merger, code_at(code, at), tail) : at;
+        length++;
+        if (tail != at) {
+            first_shared = at;
             shared = tail;
+            shared_length = length;
         }
     }
     merger->block_tails[id] = tail;
-    if (!shared || block->frequency > HOT_FREQUENCY ||
-        (end - first_shared < worth && first_shared > block->first_instruction))
+    if (!shared || block->frequency > HOT_FREQUENCY || (shared_length < worth && first_shared != block->first))
         return false;
     merger->places[first_shared].leaves_to = shared;
-    merger->places[shared - 1].extra_flow += block->frequency;
+    merger->places[shared].extra_flow += block->frequency;
     return true;
 }
 
 // Wherever a tail is entered, a block starts.
 static void make_entrances(Merger *merger, BlockId id) {
     Code *code = merger->code;
-    CodeBlock block = code->blocks.items[id];
-    for (uint32_t index = block.first_instruction; index < block.end_instruction; index++) {
-        TailPlace *place = &merger->places[index];
+    float frequency = code_block(code, id)->frequency;
+    FOR_EACH_INSTRUCTION (instruction, code, id) {
+        TailPlace *place = &merger->places[code_id(code, instruction)];
         if (place->extra_flow <= 0)
             continue;
-        block.frequency += place->extra_flow;
-        place->entrance = index == block.first_instruction ? id : code->blocks.count;
-        if (place->entrance != id)
-            ARRAY_PUSH(&merger->context->function_arena, code->blocks, block);
-        code->blocks.items[place->entrance].frequency = block.frequency;
+        frequency += place->extra_flow;
+        place->entrance = instruction->previous ? cg_code_add_block_like(code, id) : id;
+        code_block(code, place->entrance)->frequency = frequency;
     }
 }
 
-static void rewrite_block(Merger *merger, BlockId id, const CodeInstruction *old) {
+// The instructions of a shared tail now make the accesses of other blocks too, so what they touch is no longer known.
+static void forget_accesses(Merger *merger, InstructionId standing_in) {
+    for (Tail tail = standing_in; tail && tail < merger->instruction_count && !merger->places[tail].is_shared;
+         tail = merger->places[tail].rest) {
+        merger->places[tail].is_shared = true;
+        code_at(merger->code, tail)->memory_count = 0;
+    }
+}
+
+static void rewrite_block(Merger *merger, BlockId id) {
     Code *code = merger->code;
-    CodeBlock block = code->blocks.items[id];
-    code_open_block(merger->context, code, id);
-    for (uint32_t index = block.first_instruction; index < block.end_instruction; index++) {
-        const TailPlace *place = &merger->places[index];
+    ARRAY_PUSH(&code->context->function_arena, code->order, id);
+    for (InstructionId at = code_block(code, id)->first; at; at = code_at(code, at)->next) {
+        const TailPlace *place = &merger->places[at];
+        CodeCursor cursor = {.code = code, .block = id, .line = code_at(code, at)->line};
         if (place->leaves_to) {
-            code_append_jump(merger->context, code, merger->places[place->leaves_to - 1].entrance, old[index].line);
+            forget_accesses(merger, place->leaves_to);
+            cg_code_remove_rest(code, id, at);
+            cg_code_insert_jump(&cursor, merger->places[place->leaves_to].entrance);
             return;
         }
         if (place->entrance && place->entrance != id) {
-            code_append_jump(merger->context, code, place->entrance, old[index].line);
-            code_open_block(merger->context, code, place->entrance);
+            cg_code_split_block(code, id, at, place->entrance);
+            id = place->entrance;
+            cg_code_insert_jump(&cursor, id);
+            ARRAY_PUSH(&code->context->function_arena, code->order, id);
         }
-        ARRAY_PUSH(&merger->context->function_arena, code->instructions, old[index]);
     }
 }
 
-void cg_layout_merge_tails(Context *context, Code *code) {
-    const Machine *machine = context->machine;
+void cg_layout_merge_tails(Code *code) {
+    const Machine *machine = code->context->machine;
     // A new jump may come where flags or any register are live.
     if (code->order.count < 3 || !machine->jump || *machine->instructions[machine->jump].implicit_defs)
         return;
-    CgArena *arena = &context->function_arena;
-    Merger merger = {.context = context,
-                     .code = code,
+    CgArena *arena = &code->context->function_arena;
+    Merger merger = {.code = code,
+                     .instruction_count = code->instructions.count,
                      .places = ARENA_NEW(arena, TailPlace, code->instructions.count),
                      .block_tails = ARENA_NEW(arena, Tail, code->blocks.count),
                      .mask = (uint32_t)bits_mask(bits_length(code->instructions.count) + 1)};
     merger.table = ARENA_NEW(arena, Tail, merger.mask + 1);
     for (BlockId id = 0; id < code->blocks.count; id++)
-        merger.block_tails[id] = code->instructions.count + 1 + id;
+        merger.block_tails[id] = code->instructions.count + id;
     bool merged = false;
     for (uint32_t i = code->order.count; i-- > 0;)
         merged |= merge_block(&merger, code->order.items[i]);
     if (!merged)
         return;
 
-    for (uint32_t i = 0; i < code->order.count; i++)
-        make_entrances(&merger, code->order.items[i]);
-    Code old = code_start_again(context, code);
-    for (uint32_t i = 0; i < old.order.count; i++)
-        rewrite_block(&merger, old.order.items[i], old.instructions.items);
-    code_close_block(code);
+    FOR_EACH_BLOCK (id, code)
+        make_entrances(&merger, id);
+    uint32_t count = code->order.count;
+    const BlockId *old_order = cg_code_take_order(code);
+    for (uint32_t i = 0; i < count; i++)
+        rewrite_block(&merger, old_order[i]);
 }

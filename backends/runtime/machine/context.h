@@ -27,11 +27,17 @@ typedef struct Context {
     struct ReadingCache *reading_cache;
     struct LoweringCache *lowering_cache;
     struct SelectionCache *selection_cache;
-    struct AllocationCache *allocation_cache;
+    struct RegisterCache *register_cache;
     struct FrameCache *frame_cache;
     struct PairCache *pair_cache;
     struct KnownOffset *known_offsets;
 } Context;
+
+// Room on the stack: a variable, or a spill slot.
+typedef struct {
+    uint64_t size;
+    uint32_t alignment; // in bytes
+} StackObject;
 
 static inline const Expression *expression_at(const Machine *machine, ExpressionId id) {
     return &machine->expressions[id];

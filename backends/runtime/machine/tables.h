@@ -112,7 +112,18 @@ typedef enum {
 
 // An index into Machine.instructions. The first few are the same on every machine: see mir/code.h.
 typedef uint16_t Opcode;
-enum { OPCODE_NONE, OPCODE_COPY, OPCODE_PHI, OPCODE_UNDEFINED, OPCODE_SPILL, OPCODE_RELOAD, OPCODE_FIRST_DESCRIBED };
+enum {
+    OPCODE_NONE,
+    OPCODE_COPY,
+    OPCODE_PHI,
+    OPCODE_UNDEFINED,
+    OPCODE_SPILL,
+    OPCODE_RELOAD,
+    OPCODE_LABEL,
+    OPCODE_FRAME_NOTE,
+    OPCODE_DATA,
+    OPCODE_FIRST_DESCRIBED,
+};
 
 // One variant of a described instruction: each operand mode is replaced by the operands, text and meaning of one of
 // its forms, so that nothing after the selector knows of modes. Outputs come first among the operands.
@@ -248,6 +259,7 @@ typedef struct Machine {
     const Expression *expressions;
     const ExpressionId *children;
     const Transform *transforms; // entry 0 is "none"
+    uint32_t transform_count;
     const InstructionInfo *instructions;
     Opcode instruction_count;
     Opcode jump;       // the farthest-reaching unconditional jump, whose only operand is its label

@@ -1,21 +1,41 @@
-// A function as machine instructions: what the selector makes, the allocator rewrites, and the printer and the
-// simulator read.
+// The machine IR: a function as machine instructions. Selection makes it, every later pass edits it, and the printer
+// and the simulator read it.
 //
-// From the selector it is in SSA form over virtual registers, which have a type but no class yet. A physical register
-// is named directly where an instruction or a convention fixes it, with a copy just before or after, so that only
-// reserved registers and the entry's arguments are live into a block. Flags are physical too: whatever sets one stands
-// just before what reads it, with only copies between. Every block ends with all its branches; none falls through.
+// Instructions lie in one array and never move; each block links its own into a list, so an insertion or a removal
+// takes constant time. edit.h changes code, verify.h checks it, and text.h writes it as text and reads it back.
 //
-// Besides described instructions there are:
-//   OPCODE_COPY       to, from
-//   OPCODE_PHI        to, then a register and a label for each predecessor
-//   OPCODE_UNDEFINED  to: gives a register a value that does not matter
-//   OPCODE_SPILL      from, slot        OPCODE_RELOAD   to, slot
-// None of them is left when a function is finished.
+// Besides the instructions of the description there are pseudo-instructions:
+//   OPCODE_COPY        to, from
+//   OPCODE_PHI         to, then a register and a label for each predecessor
+//   OPCODE_UNDEFINED   to: gives a register a value that does not matter
+//   OPCODE_SPILL       from, slot, move      The move, an index into RegisterTables.moves, is one that does the job.
+//   OPCODE_RELOAD      to, slot, move
+//   OPCODE_LABEL       symbol: is defined here
+//   OPCODE_FRAME_NOTE  register, offset: from here on, the caller's value of the register is at that offset from the
+//                      caller's stack pointer. For the stack pointer itself, the offset is where it points.
+//   OPCODE_DATA        number or symbol, size in bytes: lies among the instructions, and is never executed
 #ifndef CG_MIR_CODE_H
 #define CG_MIR_CODE_H
 
-#include "ir/function.h"
+#include "ir/frame.h"
+
+// How far the passes have taken a function, and so what it may hold.
+typedef enum {
+    // SSA over virtual registers, which have a type but no class yet, with copies, phis and undefined values. A
+    // physical
+    // register is named where an instruction or a convention fixes it, with a copy just before or after, so that only
+    // reserved registers and the entry's arguments are live into a block. Flags are physical too: whatever sets one
+    // stands just before what reads it, with only copies between. Every block ends with all its branches.
+    CODE_SELECTED,
+    // Only physical registers. The pseudo-instructions are spills and reloads.
+    CODE_ALLOCATED,
+    // No pseudo-instructions. Blocks no longer list their successors, since late passes change where branches go.
+    CODE_FRAMED,
+    // Blocks are in their final order, and fall through. Now there may be labels, frame notes, data and bundles.
+    CODE_ORDERED,
+} CodeStage;
+
+// ---- Operands ----
 
 typedef uint32_t VirtualRegister; // 0 is "none"
 
@@ -44,6 +64,31 @@ typedef struct {
     int64_t value;
 } CodeOperand;
 
+// What an address is known to point into. Two different objects never overlap.
+typedef enum {
+    OBJECT_UNKNOWN,
+    OBJECT_SYMBOL, // object: SymbolId
+    OBJECT_STACK,  // object: index into Function.objects
+    OBJECT_SLOT,   // object: index into Code.slots
+    OBJECT_SAVE,   // object: the PhysicalRegister that the prologue saves there
+} ObjectKind;
+
+// An access that an instruction may make. One that loads or stores but has none of these may touch anything.
+typedef struct {
+    int64_t offset; // within the object, if that is known
+    uint32_t object;
+    uint16_t size;       // in bytes; 0 if it is not known
+    uint8_t object_kind; // ObjectKind
+    uint8_t space;       // its number in the IR
+    bool stores : 1;
+    bool is_volatile : 1;
+    bool is_atomic : 1; // sequentially consistent
+} MemoryOperand;
+
+// ---- Instructions ----
+
+typedef uint32_t InstructionId; // an index into Code.instructions; 0 is "none"
+
 // Why an instruction that no rule chose is there.
 typedef enum {
     REASON_NONE,
@@ -56,53 +101,124 @@ typedef enum {
     REASON_FIXED, // an instruction or a convention fixes the register
     REASON_TIED,
     REASON_FRAME,
+    REASON_COUNT,
 } CodeReason;
 
-// The operands are those of the opcode's InstructionInfo. A call or a return has more after them: the physical
-// registers that carry arguments and results. The implicit defs and uses of the InstructionInfo are not repeated.
+// The operands are those of its descriptor. A call or a return has more after them: the physical registers that carry
+// arguments and results. The descriptor's implicit defs and uses are not repeated.
 typedef struct {
-    Opcode opcode;
+    Opcode opcode;                         // an index into Code.descriptors
     uint16_t rule;                         // 1 + the index of the rule that chose it, or 0
-    uint32_t first_operand, operand_count; // into Code.operands
+    uint32_t first_operand, operand_count; // into Code.operands; no two instructions share any
+    InstructionId previous, next;          // in its block
     uint32_t line;                         // of the IR text
-    uint8_t reason;                        // CodeReason
-    const uint64_t *clobbers;              // for a call: a bit for each register unit that the callee may change
+    uint32_t first_memory;                 // into Code.memory
+    uint8_t memory_count;
+    uint8_t reason; // CodeReason
+    // It belongs to the instruction before it, as a delay slot does to its branch. Nothing comes between the two.
+    bool bundled;
+    const uint64_t *clobbers; // for a call: a bit for each register unit that the callee may change
 } CodeInstruction;
 
+// ---- Blocks and functions ----
+
 typedef struct {
-    uint32_t first_instruction, end_instruction;
+    InstructionId first, last;                 // both 0 if it is empty
     uint32_t first_successor, successor_count; // into Code.block_lists, each once
     uint32_t loop_depth;
     float frequency;
     uint32_t alignment; // in bytes; 0 for none
 } CodeBlock;
 
-// A block whose address is taken. Until blocks are ordered, its one predecessor is the one that jumps indirectly.
+// A block whose address is taken. Its one predecessor is the one that jumps indirectly. Ordering the blocks turns each
+// of these into an OPCODE_LABEL.
 typedef struct {
     SymbolId symbol;
     BlockId block;
 } CodeLabel;
 
+// All of it is in the context's function arena.
 typedef struct {
+    Context *context;
     SymbolId symbol;
+    CodeStage stage;
     bool calls_returns_twice; // a spill slot must not be shared, as a second return may still read it
-    ARRAY(CodeInstruction) instructions;
+    bool has_pinned_access;   // one that is volatile or atomic, or a barrier that accesses must not cross
+
+    // The machine's, by opcode, and after them any that belong to this function alone.
+    const InstructionInfo *descriptors;
+    uint32_t descriptor_count, descriptor_capacity;
+
+    ARRAY(CodeInstruction) instructions; // those that were removed too
     ARRAY(CodeOperand) operands;
+    ARRAY(MemoryOperand) memory;
     ARRAY(CodeBlock) blocks;
     ARRAY(BlockId) block_lists;
-    ARRAY(BlockId) order; // the blocks that count: in reverse postorder, and as they are printed when finished
+    ARRAY(BlockId) order; // the blocks that count: in reverse postorder, until they are CODE_ORDERED
     ARRAY(CodeLabel) labels;
     ARRAY(ValueType) virtual_types;
     ARRAY(StackObject) slots;
-    struct Frame *frame;
+    Frame *frame;
 } Code;
+
+// ---- Looking at code. An insertion may move the array, so hold an InstructionId across one, not a pointer. ----
+
+static inline CodeInstruction *code_at(const Code *code, InstructionId id) {
+    return &code->instructions.items[id];
+}
+
+static inline InstructionId code_id(const Code *code, const CodeInstruction *instruction) {
+    return (InstructionId)(instruction - code->instructions.items);
+}
+
+static inline CodeBlock *code_block(const Code *code, BlockId id) {
+    return &code->blocks.items[id];
+}
+
+static inline BlockId code_successor(const Code *code, const CodeBlock *block, uint32_t index) {
+    return code->block_lists.items[block->first_successor + index];
+}
+
+// Declares `block`, a BlockId, and takes it through Code.order.
+#define FOR_EACH_BLOCK(block, code)                                                                                    \
+    for (BlockId block##_position = 0, block = 0;                                                                      \
+         block##_position < (code)->order.count && ((block) = (code)->order.items[block##_position], true);            \
+         block##_position++)
+
+// Declares `instruction`, a pointer, and takes it through a block. The body must not insert.
+// NOLINTBEGIN(bugprone-macro-parentheses): it names a variable.
+#define FOR_EACH_INSTRUCTION(instruction, code, block)                                                                 \
+    for (CodeInstruction *instruction = code_at(code, code_block(code, block)->first);                                 \
+         instruction != (code)->instructions.items; instruction = code_at(code, instruction->next))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline CodeOperand *code_operands(const Code *code, const CodeInstruction *instruction) {
     return &code->operands.items[instruction->first_operand];
 }
 
-static inline const InstructionInfo *code_info(const Context *context, const CodeInstruction *instruction) {
-    return &context->machine->instructions[instruction->opcode];
+static inline const InstructionInfo *code_info(const Code *code, const CodeInstruction *instruction) {
+    return &code->descriptors[instruction->opcode];
+}
+
+// Whether it has any of the InstructionProperty bits. Instruction 0 has none.
+static inline bool code_has(const Code *code, const CodeInstruction *instruction, uint32_t properties) {
+    return code_info(code, instruction)->properties & properties;
+}
+
+// The label of a direct jump or branch, or NULL.
+static inline CodeOperand *code_branch_target(const Code *code, const CodeInstruction *instruction) {
+    if (!code_has(code, instruction, INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES))
+        return NULL;
+    CodeOperand *operand = code_operands(code, instruction);
+    while (operand->kind != CODE_LABEL)
+        operand++;
+    return operand;
+}
+
+// In bytes, at most.
+static inline uint32_t code_size(const Code *code, const CodeInstruction *instruction) {
+    return instruction->opcode == OPCODE_DATA ? (uint32_t)code_operands(code, instruction)[1].value
+                                              : code_info(code, instruction)->size;
 }
 
 static inline bool code_is_register(const CodeOperand *operand) {
@@ -111,24 +227,6 @@ static inline bool code_is_register(const CodeOperand *operand) {
 
 static inline CodeOperand code_physical(PhysicalRegister physical, uint8_t flags) {
     return (CodeOperand){.kind = CODE_PHYSICAL, .flags = flags, .id = physical};
-}
-
-static inline VirtualRegister code_new_virtual(Context *context, Code *code, ValueType type) {
-    ARRAY_PUSH(&context->function_arena, code->virtual_types, type);
-    return code->virtual_types.count - 1;
-}
-
-// Appends to Code.instructions. A pass that inserts starts a new array and appends each block again.
-static inline CodeInstruction *code_append(Context *context, Code *code, Opcode opcode, const CodeOperand *operands,
-                                           uint32_t count, uint32_t line) {
-    CgArena *arena = &context->function_arena;
-    CodeInstruction instruction = {
-        .opcode = opcode, .first_operand = code->operands.count, .operand_count = count, .line = line};
-    ARRAY_RESERVE(arena, code->operands, count);
-    for (uint32_t i = 0; i < count; i++)
-        code->operands.items[code->operands.count++] = operands[i];
-    ARRAY_PUSH(arena, code->instructions, instruction);
-    return &code->instructions.items[code->instructions.count - 1];
 }
 
 #endif

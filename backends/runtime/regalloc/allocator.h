@@ -2,7 +2,8 @@
 #ifndef CG_REGALLOC_ALLOCATOR_H
 #define CG_REGALLOC_ALLOCATOR_H
 
-#include "regalloc/banks.h"
+#include "machine/subclasses.h"
+#include "mir/edit.h"
 #include "regalloc/check.h"
 
 // ---- The function, laid out in one line ----
@@ -17,9 +18,9 @@ typedef struct {
     bool swapped : 1; // its commuting operands have changed places
     bool glued : 1;   // no live range may be cut in the gap before it
     uint32_t first_operand, operand_count;
-    uint32_t origin;     // the selector's instruction that it is, or that it serves
-    uint32_t span;       // that it is in
-    uint32_t live_flags; // in the gap before it
+    InstructionId origin; // the selector's instruction that it is, or that it serves
+    uint32_t span;        // that it is in
+    uint32_t live_flags;  // in the gap before it
 } Step;
 
 typedef ARRAY(Step) Steps;
@@ -71,7 +72,7 @@ typedef struct {
     uint32_t value;         // for a write
     uint32_t edge, operand; // for a join: its edge, and its first operand
     float frequency;
-    BankId bank;           // that the whole variable must be in
+    SubclassId subclass;   // that the whole variable must be in
     PhysicalRegister hint; // at the other end of its copy
     PartId part;           // of the variable
     uint8_t flags;         // UseFlag
@@ -80,7 +81,7 @@ typedef struct {
 // A virtual register. Coalescing makes one of each group the variable, which speaks for all.
 typedef struct {
     const TypeFacts *type;
-    BankId bank;
+    SubclassId subclass;
     uint32_t first_use, use_count; // into Allocator.use_order
     uint32_t first_segment, segment_count;
     uint32_t recipe; // the step that can compute it again anywhere, or 0
@@ -105,10 +106,10 @@ typedef struct {
     uint32_t size;                         // in positions
     float gain;                            // of a register over the stack
     float weight;                          // gain for each position taken
-    BankId bank;
+    SubclassId subclass;
     PhysicalRegister physical; // 0: its slot, or its recipe
     PhysicalRegister advice;   // the register that it was cut to fit
-    uint8_t stage;             // Stage
+    uint8_t stage;             // PieceStage
     uint8_t region_splits, evictions;
     bool is_loan;  // a copy for one instruction to read, while another piece keeps the value
     bool is_dirty; // the slot may not hold its value
@@ -137,7 +138,7 @@ typedef struct Occupancy Occupancy;
 
 typedef struct {
     Context *context;
-    AllocationCache *cache;
+    RegisterCache *cache;
     CgArena *arena;
     Code *code;
     const CodeInstruction *selected; // the instructions as they came
@@ -194,12 +195,12 @@ void cg_steps_replace(Allocator *allocator, Steps steps);
 // Whether the step gives one virtual register the same value wherever it stands, and changes at most flags.
 bool cg_steps_is_repeatable(const Allocator *allocator, const Step *step);
 // What an operand of the step demands of its whole virtual register.
-BankId cg_steps_operand_bank(Allocator *allocator, const Step *step, uint32_t index);
+SubclassId cg_steps_operand_subclass(Allocator *allocator, const Step *step, uint32_t index);
 // The line of the IR that is to blame for a step.
 uint32_t cg_steps_line(const Allocator *allocator, uint32_t step);
 
 // The lanes of the type that overlap `part`, as a bit each.
-uint32_t cg_tuples_lanes(const AllocationCache *cache, const TypeFacts *type, PartId part);
+uint32_t cg_tuples_lanes(const RegisterCache *cache, const TypeFacts *type, PartId part);
 
 // Sorts the uses that are left by variable, into Allocator.use_order.
 void cg_liveness_sort_uses(Allocator *allocator);
@@ -221,7 +222,7 @@ static inline CodeOperand *join_operands(const Allocator *allocator, uint32_t jo
 }
 
 static inline const InstructionInfo *step_info(const Allocator *allocator, const Step *step) {
-    return &allocator->context->machine->instructions[step->opcode];
+    return &allocator->code->descriptors[step->opcode];
 }
 
 static inline bool step_is_described(const Step *step) {
@@ -242,7 +243,7 @@ static inline Use *piece_use(const Allocator *allocator, const Piece *piece, uin
 
 static inline PhysicalRegister lane_register(const Allocator *allocator, const TypeFacts *type, PhysicalRegister whole,
                                              uint32_t lane) {
-    return type->lanes ? banks_part(allocator->cache, whole, type->lanes[lane]) : whole;
+    return type->lanes ? register_part(allocator->cache, whole, type->lanes[lane]) : whole;
 }
 
 static inline Segment segments_hull(const Segment *segments, uint32_t count) {
@@ -257,7 +258,7 @@ static inline Segment segments_hull(const Segment *segments, uint32_t count) {
 // The flags that computing the variable again would change.
 static inline uint32_t recipe_flags(const Allocator *allocator, uint32_t recipe) {
     const Step *step = &allocator->steps.items[recipe];
-    return step_is_described(step) ? cg_banks_flags(allocator->cache, step_info(allocator, step)->implicit_defs) : 0;
+    return step_is_described(step) ? cg_register_flags(allocator->cache, step_info(allocator, step)->implicit_defs) : 0;
 }
 
 #endif

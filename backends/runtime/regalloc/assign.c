@@ -91,16 +91,16 @@ static void add_hint(Assigner *assigner, PhysicalRegister physical, float gain) 
     hints[at] = (Hint){physical, gain};
 }
 
-// The member of the bank whose `part` is `wanted`, or 0.
-static PhysicalRegister register_around(const AllocationCache *cache, BankId bank, PartId part,
+// The member of the subclass whose `part` is `wanted`, or 0.
+static PhysicalRegister register_around(const RegisterCache *cache, SubclassId subclass, PartId part,
                                         PhysicalRegister wanted) {
-    if (!banks_part_offset(cache, part))
+    if (!part_offset(cache, part))
         for (const PhysicalRegister *alias = cache->registers[wanted].aliases; *alias; alias++)
-            if (banks_has(cache, bank, *alias))
+            if (subclasses_has(cache, subclass, *alias))
                 return *alias;
-    const Bank *members = &cache->banks.items[bank];
+    const Subclass *members = &cache->subclasses.items[subclass];
     for (uint32_t i = 0; part && i < members->count; i++)
-        if (cg_banks_are_aliases(cache, wanted, banks_part(cache, members->order[i], part)))
+        if (cg_register_is_alias(cache, wanted, register_part(cache, members->order[i], part)))
             return members->order[i];
     return 0;
 }
@@ -113,15 +113,15 @@ static void find_hints(Assigner *assigner, const Piece *piece) {
         PhysicalRegister wanted = use->hint;
         if (use->partner) {
             const Use *partner = &allocator->uses.items[use->partner];
-            wanted = banks_part(allocator->cache, allocator->pieces.items[partner->piece].physical, partner->part);
+            wanted = register_part(allocator->cache, allocator->pieces.items[partner->piece].physical, partner->part);
         }
-        if (wanted && (wanted = register_around(allocator->cache, piece->bank, use->part, wanted)))
+        if (wanted && (wanted = register_around(allocator->cache, piece->subclass, use->part, wanted)))
             add_hint(assigner, wanted, use->frequency);
     }
     PhysicalRegister recent = allocator->variables.items[piece->variable].recent;
-    if (piece->advice && banks_has(allocator->cache, piece->bank, piece->advice))
+    if (piece->advice && subclasses_has(allocator->cache, piece->subclass, piece->advice))
         add_hint(assigner, piece->advice, 0);
-    if (recent && banks_has(allocator->cache, piece->bank, recent))
+    if (recent && subclasses_has(allocator->cache, piece->subclass, recent))
         add_hint(assigner, recent, 0);
 }
 
@@ -133,15 +133,15 @@ static PhysicalRegister find_free(const Assigner *assigner, const Piece *piece) 
     for (uint32_t i = 0; i < assigner->hint_count; i++)
         if (cg_occupancy_fits(allocator, assigner->hints[i].physical))
             return assigner->hints[i].physical;
-    const Bank *bank = &allocator->cache->banks.items[piece->bank];
+    const Subclass *subclass = &allocator->cache->subclasses.items[piece->subclass];
     PhysicalRegister unsaved = 0;
-    for (uint32_t i = 0; i < bank->count; i++) {
-        bool is_unsaved = bitset_has(allocator->unsaved, bank->order[i]);
-        if ((is_unsaved && unsaved) || !cg_occupancy_fits(allocator, bank->order[i]))
+    for (uint32_t i = 0; i < subclass->count; i++) {
+        bool is_unsaved = bitset_has(allocator->unsaved, subclass->order[i]);
+        if ((is_unsaved && unsaved) || !cg_occupancy_fits(allocator, subclass->order[i]))
             continue;
         if (!is_unsaved)
-            return bank->order[i];
-        unsaved = bank->order[i];
+            return subclass->order[i];
+        unsaved = subclass->order[i];
     }
     return unsaved;
 }
@@ -194,12 +194,12 @@ static void evict(Assigner *assigner, PhysicalRegister physical) {
 
 static PhysicalRegister make_room(Assigner *assigner, const Piece *piece) {
     const Allocator *allocator = assigner->allocator;
-    const Bank *bank = &allocator->cache->banks.items[piece->bank];
+    const Subclass *subclass = &allocator->cache->subclasses.items[piece->subclass];
     PhysicalRegister best = 0;
     float limit = piece->weight;
-    for (uint32_t i = 0; i < assigner->hint_count + bank->count; i++) {
+    for (uint32_t i = 0; i < assigner->hint_count + subclass->count; i++) {
         PhysicalRegister physical =
-            i < assigner->hint_count ? assigner->hints[i].physical : bank->order[i - assigner->hint_count];
+            i < assigner->hint_count ? assigner->hints[i].physical : subclass->order[i - assigner->hint_count];
         float cost = eviction_cost(allocator, physical, limit);
         if (cost < limit) {
             limit = cost;
@@ -212,11 +212,11 @@ static PhysicalRegister make_room(Assigner *assigner, const Piece *piece) {
 }
 
 static void mark_saved(Allocator *allocator, PhysicalRegister physical) {
-    const AllocationCache *cache = allocator->cache;
+    const RegisterCache *cache = allocator->cache;
     for (size_t word = 0; word < bitset_words(cache->tables->register_count); word++) {
         for (uint64_t left = allocator->unsaved[word]; left; left &= left - 1) {
             PhysicalRegister other = (PhysicalRegister)(word * 64 + bits_trailing_zeros(left));
-            if (cg_banks_overlap(cache, physical, other))
+            if (cg_register_overlaps(cache, physical, other))
                 bitset_remove(allocator->unsaved, other);
         }
     }
@@ -283,8 +283,7 @@ static void relax_recipe(Allocator *allocator, const LiveRange *variable) {
 
 static bool reads_high_part(const Allocator *allocator, const LiveRange *variable) {
     for (uint32_t i = 0; i < variable->use_count; i++)
-        if (banks_part_offset(allocator->cache,
-                              allocator->uses.items[allocator->use_order[variable->first_use + i]].part))
+        if (part_offset(allocator->cache, allocator->uses.items[allocator->use_order[variable->first_use + i]].part))
             return true;
     return false;
 }
@@ -302,7 +301,7 @@ static void make_first_piece(Allocator *allocator, VirtualRegister id) {
                        .first_use = variable->first_use,
                        .use_count = variable->use_count});
     cg_split_measure(allocator, allocator->pieces.count - 1);
-    if (allocator->pieces.items[allocator->pieces.count - 1].bank == BANK_EMPTY)
+    if (allocator->pieces.items[allocator->pieces.count - 1].subclass == SUBCLASS_EMPTY)
         cg_fail_at(&allocator->context->failure,
                    cg_steps_line(allocator, allocator->segments.items[variable->first_segment].start / 2),
                    "no allocatable register can hold a value of type %s", cg_type_name(variable->type->type).text);

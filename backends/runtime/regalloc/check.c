@@ -16,7 +16,7 @@ void cg_checker_fail(const Checker *checker, uint32_t index, const char *format,
     const CodeInstruction *instruction = &checker->after.code->instructions.items[index];
     cg_fail_at(&checker->context->failure, instruction->line,
                "internal error: the register allocation is wrong: instruction %u (%s) %s", index,
-               code_info(checker->context, instruction)->name, reason);
+               code_info(checker->after.code, instruction)->name, reason);
 }
 
 static int32_t lesser(int32_t left, int32_t right) {
@@ -57,7 +57,7 @@ static const Write *meant_write(const Checker *checker, Bits bits, uint32_t read
     const History *history = &checker->before;
     const CodeBlock *block = &history->code->blocks.items[history->blocks[reader]];
     bool is_phi = history->code->instructions.items[reader].opcode == OPCODE_PHI;
-    const Write *write = is_phi ? NULL : cg_history_last_write(history, bits, block->first_instruction, reader);
+    const Write *write = is_phi ? NULL : cg_history_last_write(history, bits, block->first, reader);
     return write || bits.holder < checker->tables->register_count ? write
                                                                   : cg_history_last_write(history, bits, 0, UINT32_MAX);
 }
@@ -133,7 +133,7 @@ static _Noreturn void refute(const Checker *checker, const Claim *claim, const c
                            : "a slot";
     const CodeInstruction *instruction = &checker->after.code->instructions.items[culprit];
     cg_checker_fail(checker, checker->reader, "reads a wrong value: %s %s instruction %u (%s)", name, how, culprit,
-                    code_info(checker->context, instruction)->name);
+                    code_info(checker->after.code, instruction)->name);
 }
 
 // The smallest register that has all the bits. A call may keep that although it clobbers the rest of the holder.
@@ -221,7 +221,7 @@ static bool is_new_claim(Checker *checker, Claim claim) {
 
 static Claim claim_at_end(const Checker *checker, Claim claim, BlockId block) {
     claim.block = block;
-    claim.before = checker->after.code->blocks.items[block].end_instruction;
+    claim.before = block_end(code_block(checker->after.code, block));
     return claim;
 }
 
@@ -256,8 +256,7 @@ static void leave_block(Checker *checker, const Claim *claim) {
     uint32_t first = checker->first_predecessors[claim->block], end = checker->first_predecessors[claim->block + 1];
     uint32_t source = claim->source.instruction;
     if (first == end && !is_own_source(claim))
-        refute(checker, claim, "does not have it at",
-               checker->after.code->blocks.items[claim->block].first_instruction);
+        refute(checker, claim, "does not have it at", checker->after.code->blocks.items[claim->block].first);
     if (first == end || !is_new_claim(checker, *claim))
         return;
     if (source != NO_ORIGIN && checker->before.blocks[source] == claim->block &&
@@ -292,7 +291,7 @@ static bool only_carries(Checker *checker, VirtualRegister id, uint32_t maker, u
 
 static bool makes_constant(const Checker *checker, const CodeInstruction *instruction) {
     const CodeOperand *operands = code_operands(checker->before.code, instruction);
-    uint16_t properties = code_info(checker->context, instruction)->properties;
+    uint16_t properties = code_info(checker->after.code, instruction)->properties;
     bool constant = !properties || properties & INSTRUCTION_REPEATABLE;
     for (uint32_t i = 1; i < instruction->operand_count; i++)
         constant &= operands[i].kind != CODE_VIRTUAL;
@@ -314,7 +313,7 @@ static bool is_source(Checker *checker, uint32_t maker, uint32_t source) {
 static void examine(Checker *checker, Claim claim) {
     if (is_own_source(&claim) && cg_checker_is_reserved(checker, claim.place.holder))
         return;
-    uint32_t first = checker->after.code->blocks.items[claim.block].first_instruction;
+    uint32_t first = checker->after.code->blocks.items[claim.block].first;
     const Write *write = cg_history_last_write(&checker->after, claim.place, first, claim.before);
     if (write && (write->low > claim.place.low || write->high < claim.place.high)) {
         int32_t middle = write->low > claim.place.low ? write->low : write->high;
@@ -344,7 +343,7 @@ static void claim_read(Checker *checker, uint32_t origin, const CodeOperand *mea
 
 static void claim_inputs(Checker *checker, Origin origin) {
     const CodeInstruction *given = &checker->after.code->instructions.items[checker->reader];
-    const InstructionInfo *info = code_info(checker->context, given);
+    const InstructionInfo *info = code_info(checker->after.code, given);
     const CodeOperand *operands = code_operands(checker->after.code, given);
     const CodeOperand *meant =
         code_operands(checker->before.code, &checker->before.code->instructions.items[origin.instruction]);
@@ -363,15 +362,15 @@ static void claim_inputs(Checker *checker, Origin origin) {
 
 static void check_reads(Checker *checker) {
     const Code *code = checker->after.code;
-    for (checker->reader = 0; checker->reader < code->instructions.count; checker->reader++) {
+    for (checker->reader = 1; checker->reader < code->instructions.count; checker->reader++) {
         Origin origin = checker->origins[checker->reader];
         if (origin.instruction != NO_ORIGIN)
             claim_inputs(checker, origin);
         if (origin.serves && (checker->reader + 1 == code->instructions.count ||
                               checker->origins[checker->reader + 1].serves != origin.serves)) {
             const CodeOperand *copy =
-                code_operands(checker->before.code, &checker->before.code->instructions.items[origin.serves - 1]);
-            claim_register(checker, origin.serves - 1, &copy[1], copy[0].id, checker->reader + 1);
+                code_operands(checker->before.code, &checker->before.code->instructions.items[origin.serves]);
+            claim_register(checker, origin.serves, &copy[1], copy[0].id, checker->reader + 1);
         }
         // A claim gives way to claims about earlier instructions, or about a block that has not had it yet.
         while (checker->claims.count)
@@ -417,8 +416,8 @@ static void find_calls(Checker *checker) {
     }
 }
 
-void cg_check_allocation(Context *context, const Code *before, const Code *after, const Origin *origins,
-                         const uint64_t *reserved_units) {
+void cg_check_allocation(const Code *before, const Code *after, const Origin *origins, const uint64_t *reserved_units) {
+    Context *context = after->context;
     const RegisterTables *tables = context->machine->registers;
     Checker checker = {.context = context,
                        .tables = tables,
@@ -441,7 +440,8 @@ static void *duplicate(Context *context, const void *items, uint32_t count, size
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
-Code cg_check_snapshot(Context *context, const Code *code) {
+Code cg_check_snapshot(const Code *code) {
+    Context *context = code->context;
     Code copy = *code;
     copy.instructions.items =
         duplicate(context, code->instructions.items, code->instructions.count, sizeof(CodeInstruction));

@@ -4,23 +4,21 @@
 
 #include "mir/code.h"
 
-#define NO_ORIGIN UINT32_MAX
+#define NO_ORIGIN ((InstructionId)0)
 
 // What the allocator claims of a finished instruction. The checker trusts none of it.
 typedef struct {
-    uint32_t instruction; // the selector's that it is or repeats, or NO_ORIGIN for a move
-    uint32_t serves;      // 1 + the selector's copy to a reserved register that it helps to do, or 0
-    bool swapped;         // its commuting operands have changed places
+    InstructionId instruction; // the selector's that it is or repeats, or NO_ORIGIN for a move
+    InstructionId serves;      // the selector's copy to a reserved register that it helps to do, or 0
+    bool swapped;              // its commuting operands have changed places
 } Origin;
 
 // A copy of the code that allocation will not touch.
-Code cg_check_snapshot(Context *context, const Code *code);
+Code cg_check_snapshot(const Code *code);
 
-// cg_regalloc_function without the proof. Gives the origin of each instruction.
-Origin *cg_regalloc_allocate(Context *context, Code *code, const uint64_t *reserved_units, const uint64_t *saved_units);
-
-// Fails, saying which instruction is wrong and why, unless `after` does what `before` does.
-void cg_check_allocation(Context *context, const Code *before, const Code *after, const Origin *origins,
-                         const uint64_t *reserved_units);
+// Fails, saying which instruction is wrong and why, unless `after` does what `before` does. `reserved_units` has a bit
+// for each register unit that this function may not use, beyond the registers that none may. In both versions, the
+// instructions of each block have consecutive ids, as selection and allocation leave them.
+void cg_check_allocation(const Code *before, const Code *after, const Origin *origins, const uint64_t *reserved_units);
 
 #endif

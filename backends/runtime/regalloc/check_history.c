@@ -113,7 +113,7 @@ static void record_instruction(Recorder *recorder, const Code *code) {
     Opcode opcode = instruction->opcode;
     if (opcode == OPCODE_SPILL || opcode == OPCODE_RELOAD)
         opcode = recorder->checker->tables->moves[operands[2].value].opcode;
-    const PhysicalRegister *implicit = recorder->checker->context->machine->instructions[opcode].implicit_defs;
+    const PhysicalRegister *implicit = code->descriptors[opcode].implicit_defs;
     for (uint32_t i = 0; implicit && implicit[i]; i++)
         record_physical(recorder, IMPLICIT + i, implicit[i]);
     if (instruction->opcode == OPCODE_SPILL) {
@@ -135,7 +135,7 @@ void cg_history_record(Checker *checker, History *history, const Code *code, boo
     bool *counts = ARENA_NEW(arena, bool, code->instructions.count);
     for (uint32_t i = 0; i < code->order.count; i++) {
         const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        for (uint32_t k = block->first_instruction; k < block->end_instruction; k++) {
+        for (uint32_t k = block->first; k < block_end(block); k++) {
             history->blocks[k] = code->order.items[i];
             counts[k] = true;
         }

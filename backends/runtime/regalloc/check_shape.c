@@ -2,7 +2,7 @@
 // instructions allow, and all else in it is a move, a repeated constant or the jump of a block on an edge.
 #include "regalloc/checker.h"
 
-#include "regalloc/regalloc.h"
+#include "machine/moves.h"
 
 bool cg_checker_is_reserved(const Checker *checker, uint32_t physical) {
     const RegisterInfo *info = &checker->tables->registers[physical];
@@ -78,7 +78,7 @@ const Move *cg_checker_identify_move(const Checker *checker, uint32_t index, Phy
 
 static void check_constraints(const Checker *checker, uint32_t index) {
     const CodeInstruction *instruction = &checker->after.code->instructions.items[index];
-    const InstructionInfo *info = code_info(checker->context, instruction);
+    const InstructionInfo *info = code_info(checker->after.code, instruction);
     const CodeOperand *operands = code_operands(checker->after.code, instruction);
     const RegisterInfo *registers = checker->tables->registers;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
@@ -137,7 +137,7 @@ static void check_against_origin(const Checker *checker, uint32_t index, const C
     Origin origin = checker->origins[index];
     const CodeInstruction *given = &checker->after.code->instructions.items[index];
     const CodeInstruction *meant = &checker->before.code->instructions.items[origin.instruction];
-    const InstructionInfo *info = code_info(checker->context, given);
+    const InstructionInfo *info = code_info(checker->after.code, given);
     if (given->opcode != meant->opcode || given->opcode < OPCODE_FIRST_DESCRIBED ||
         given->operand_count != meant->operand_count || given->clobbers != meant->clobbers ||
         (origin.swapped && info->commuting[0] == NO_OPERAND))
@@ -162,7 +162,7 @@ static void check_against_origin(const Checker *checker, uint32_t index, const C
 
 // Such an instruction may be dropped or repeated: its inputs are checked wherever it stands.
 static bool may_move(const Checker *checker, const CodeInstruction *instruction) {
-    const InstructionInfo *info = code_info(checker->context, instruction);
+    const InstructionInfo *info = code_info(checker->after.code, instruction);
     return instruction->opcode < OPCODE_FIRST_DESCRIBED ||
            (info->output_count == 1 && code_operands(checker->before.code, instruction)->kind == CODE_VIRTUAL &&
             (!info->properties || info->properties & INSTRUCTION_REPEATABLE));
@@ -191,11 +191,12 @@ static void check_inserted(const Checker *checker, uint32_t index) {
 static void check_block(const Checker *checker, BlockId id) {
     const Code *before = checker->before.code, *after = checker->after.code;
     const CodeBlock *block = &after->blocks.items[id], *original = &before->blocks.items[id];
-    uint32_t next = next_in_place(checker, original->first_instruction, original->end_instruction);
+    uint32_t next = next_in_place(checker, original->first, block_end(original));
     bool has_branched = false;
-    for (uint32_t i = block->first_instruction; i < block->end_instruction; i++) {
+    for (uint32_t i = block->first; i < block_end(block); i++) {
         Origin origin = checker->origins[i];
-        bool branches = code_info(checker->context, &after->instructions.items[i])->properties & INSTRUCTION_TERMINATES;
+        bool branches =
+            code_info(checker->after.code, &after->instructions.items[i])->properties & INSTRUCTION_TERMINATES;
         if (has_branched && !branches)
             cg_checker_fail(checker, i, "stands after a branch");
         has_branched = branches;
@@ -204,25 +205,25 @@ static void check_block(const Checker *checker, BlockId id) {
             check_inserted(checker, i);
         else
             check_against_origin(checker, i, block);
-        if (next < original->end_instruction && (origin.serves ? origin.serves - 1 : origin.instruction) == next)
-            next = next_in_place(checker, next + 1, original->end_instruction);
+        if (next < block_end(original) && (origin.serves ? origin.serves : origin.instruction) == next)
+            next = next_in_place(checker, next + 1, block_end(original));
         else if (origin.instruction != NO_ORIGIN && !may_move(checker, &before->instructions.items[origin.instruction]))
             cg_checker_fail(checker, i, "is out of order");
     }
-    if (next < original->end_instruction)
+    if (next < block_end(original))
         cg_fail_at(&checker->context->failure, before->instructions.items[next].line,
                    "internal error: the register allocation is wrong: %s is missing",
-                   code_info(checker->context, &before->instructions.items[next])->name);
+                   code_info(checker->after.code, &before->instructions.items[next])->name);
     for (uint32_t i = 0; i < original->successor_count; i++)
         if (block->successor_count != original->successor_count ||
             final_target(checker, after->block_lists.items[block->first_successor + i]) !=
                 before->block_lists.items[original->first_successor + i])
-            cg_checker_fail(checker, block->end_instruction - 1, "ends a block whose successors have changed");
+            cg_checker_fail(checker, block->last, "ends a block whose successors have changed");
 }
 
 static void check_edge_block(const Checker *checker, const CodeBlock *block) {
     const Code *code = checker->after.code;
-    for (uint32_t i = block->first_instruction; i + 1 < block->end_instruction; i++) {
+    for (uint32_t i = block->first; i + 1 < block_end(block); i++) {
         check_constraints(checker, i);
         if (checker->origins[i].instruction == NO_ORIGIN)
             check_inserted(checker, i);
@@ -231,10 +232,10 @@ static void check_edge_block(const Checker *checker, const CodeBlock *block) {
         else
             cg_checker_fail(checker, i, "is out of order");
     }
-    const CodeInstruction *jump = &code->instructions.items[block->end_instruction - 1];
+    const CodeInstruction *jump = &code->instructions.items[block->last];
     if (jump->opcode != checker->context->machine->jump || block->successor_count != 1 ||
         !has_successor(code, block, code_operands(code, jump)->id))
-        cg_checker_fail(checker, block->end_instruction - 1, "does not jump to the end of its edge");
+        cg_checker_fail(checker, block->last, "does not jump to the end of its edge");
 }
 
 void cg_checker_check_shape(Checker *checker) {

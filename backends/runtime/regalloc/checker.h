@@ -63,6 +63,11 @@ typedef struct {
     uint32_t reader; // the finished instruction that is being checked
 } Checker;
 
+// One past the last instruction of a block, whose ids are consecutive.
+static inline InstructionId block_end(const CodeBlock *block) {
+    return block->last ? block->last + 1 : 0;
+}
+
 _Noreturn void cg_checker_fail(const Checker *checker, uint32_t index, const char *format, ...) PRINTF_LIKE(3, 4);
 
 bool cg_checker_is_reserved(const Checker *checker, uint32_t physical);

@@ -1,5 +1,5 @@
 // Merges the two ends of each copy and join into one variable, hottest first, unless they hold different values at the
-// same time or have no roomy bank in common. One may become a part or a lane of the other.
+// same time or have no roomy subclass in common. One may become a part or a lane of the other.
 //
 // Merging is eager, since splitting can undo it where it hurts. A value with a recipe stays alone: computing it
 // straight into the copy's target is as good as merging, and keeps it out of the stack.
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     Allocator *allocator;
-    AllocationCache *cache;
+    RegisterCache *cache;
     Member *members;
     ARRAY(Run) runs;
 } Coalescer;
@@ -38,10 +38,10 @@ static Seat find_seat(Coalescer *coalescer, VirtualRegister id, PartId part) {
     for (; members[id].parent; id = members[id].parent) {
         const Member *parent = &members[members[id].parent];
         if (parent->parent) {
-            members[id].part = banks_compose(coalescer->cache, parent->part, members[id].part);
+            members[id].part = part_compose(coalescer->cache, parent->part, members[id].part);
             members[id].parent = parent->parent;
         }
-        part = banks_compose(coalescer->cache, members[id].part, part);
+        part = part_compose(coalescer->cache, members[id].part, part);
     }
     return (Seat){id, part};
 }
@@ -129,35 +129,38 @@ static void absorb(Coalescer *coalescer, Seat seat, VirtualRegister inner, uint3
     guest->part = seat.part;
 }
 
-// The bank that a variable would have with `guest` as its `part`.
-static BankId joint_bank(Coalescer *coalescer, const LiveRange *host, PartId part, const LiveRange *guest) {
-    AllocationCache *cache = coalescer->cache;
+// The subclass that a variable would have with `guest` as its `part`.
+static SubclassId joint_subclass(Coalescer *coalescer, const LiveRange *host, PartId part, const LiveRange *guest) {
+    RegisterCache *cache = coalescer->cache;
     if (!part && host->type == guest->type)
-        return banks_meet(cache, host->bank, guest->bank);
+        return subclasses_meet(cache, host->subclass, guest->subclass);
     if (guest->type->lanes || (!part && host->type->lanes) || guest->type->bits > host->type->bits)
-        return BANK_EMPTY;
-    BankId guest_bank = banks_meet(cache, guest->bank, guest->type->holders);
-    return cg_banks_with_part(cache, banks_meet(cache, host->bank, host->type->holders), part, guest_bank);
+        return SUBCLASS_EMPTY;
+    SubclassId guest_subclass = subclasses_meet(cache, guest->subclass, guest->type->holders);
+    return cg_subclasses_with_part(cache, subclasses_meet(cache, host->subclass, host->type->holders), part,
+                                   guest_subclass);
 }
 
 // Tries to make `inner` the part of `outer` that puts the two seats in the same bits.
 static bool try_merge(Coalescer *coalescer, Seat outer, Seat inner) {
-    AllocationCache *cache = coalescer->cache;
+    RegisterCache *cache = coalescer->cache;
     LiveRange *host = &coalescer->allocator->variables.items[outer.variable];
     const LiveRange *guest = &coalescer->allocator->variables.items[inner.variable];
-    if (outer.part == inner.part && (host->type->lanes || joint_bank(coalescer, host, 0, guest) != BANK_EMPTY)) {
+    if (outer.part == inner.part &&
+        (host->type->lanes || joint_subclass(coalescer, host, 0, guest) != SUBCLASS_EMPTY)) {
         outer.part = 0;
     } else if (inner.part) {
         uint32_t part = 1;
-        while (part < cache->tables->part_count && (banks_compose(cache, (PartId)part, inner.part) != outer.part ||
-                                                    joint_bank(coalescer, host, (PartId)part, guest) == BANK_EMPTY))
+        while (part < cache->tables->part_count &&
+               (part_compose(cache, (PartId)part, inner.part) != outer.part ||
+                joint_subclass(coalescer, host, (PartId)part, guest) == SUBCLASS_EMPTY))
             part++;
         if (part == cache->tables->part_count)
             return false;
         outer.part = (PartId)part;
     }
-    BankId bank = joint_bank(coalescer, host, outer.part, guest);
-    if (!banks_is_roomy(cache, bank))
+    SubclassId subclass = joint_subclass(coalescer, host, outer.part, guest);
+    if (!subclasses_is_roomy(cache, subclass))
         return false;
     Member *first = &coalescer->members[outer.variable], *second = &coalescer->members[inner.variable];
     uint32_t shift =
@@ -167,7 +170,7 @@ static bool try_merge(Coalescer *coalescer, Seat outer, Seat inner) {
         first->rival = host->type->lanes ? 0 : inner.variable;
         return false;
     }
-    host->bank = bank;
+    host->subclass = subclass;
     absorb(coalescer, outer, inner.variable, shift);
     return true;
 }
@@ -246,11 +249,12 @@ static void move_uses_to_variables(Coalescer *coalescer) {
         Seat seat = find_seat(coalescer, use->variable, 0);
         LiveRange *variable = &allocator->variables.items[seat.variable];
         if (seat.part)
-            use->bank = cg_banks_with_part(coalescer->cache, variable->type->holders, seat.part, use->bank);
+            use->subclass =
+                cg_subclasses_with_part(coalescer->cache, variable->type->holders, seat.part, use->subclass);
         allocator->variables.items[use->variable].use_count--;
         variable->use_count++;
         use->variable = seat.variable;
-        use->part = banks_compose(coalescer->cache, seat.part, use->part);
+        use->part = part_compose(coalescer->cache, seat.part, use->part);
     }
     for (uint32_t i = 1; i < allocator->uses.count; i++) {
         const Use *partner = &uses[uses[i].partner];

@@ -2,12 +2,12 @@
 //   - a value that is wanted in classes with no roomy intersection gets a twin for each further class;
 //   - an operand whose class has one register becomes that register, with a copy before or after;
 //   - a tied input is first copied to the output. Coalescing removes that copy if the input dies.
-// Afterwards the operands of each virtual register have a common bank.
+// Afterwards the operands of each virtual register have a common subclass.
 #include "regalloc/allocator.h"
 
 typedef struct {
-    BankId bank;       // that all its operands allow
-    BankId write_bank; // that its writes allow
+    SubclassId subclass;       // that all its operands allow
+    SubclassId write_subclass; // that its writes allow
     uint32_t last_write, last_read, write_count;
     uint32_t first_demand;
     VirtualRegister feeds;   // a phi that reads it
@@ -19,7 +19,7 @@ typedef struct {
 // A read of a value that is wanted in several classes.
 typedef struct {
     uint32_t step, operand, next;
-    BankId bank;
+    SubclassId subclass;
     uint32_t group;
 } ClassDemand;
 
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     Allocator *allocator;
-    AllocationCache *cache;
+    RegisterCache *cache;
     ConstrainedValue *values;
     uint32_t value_count;
     ARRAY(ClassDemand) demands;
@@ -57,16 +57,16 @@ static PhysicalRegister fixed_register(const Constrainer *constrainer, const Ins
 }
 
 // What the operand will demand of its register once this pass has made copies of the fixed and tied ones.
-static BankId lasting_demand(Constrainer *constrainer, const Step *step, uint32_t index) {
+static SubclassId lasting_demand(Constrainer *constrainer, const Step *step, uint32_t index) {
     Allocator *allocator = constrainer->allocator;
     const InstructionInfo *info = step_info(allocator, step);
     bool tied_input =
         index >= info->output_count && index < info->operand_count && info->operands[index].tied_to != NO_OPERAND;
     if (!step_is_described(step) || !(tied_input || fixed_register(constrainer, info, index)))
-        return cg_steps_operand_bank(allocator, step, index);
+        return cg_steps_operand_subclass(allocator, step, index);
     Step copy = *step;
     copy.opcode = OPCODE_COPY;
-    return cg_steps_operand_bank(allocator, &copy, index);
+    return cg_steps_operand_subclass(allocator, &copy, index);
 }
 
 static void survey_steps(Constrainer *constrainer) {
@@ -78,10 +78,10 @@ static void survey_steps(Constrainer *constrainer) {
             if (operands[k].kind != CODE_VIRTUAL)
                 continue;
             ConstrainedValue *value = &constrainer->values[operands[k].id];
-            BankId bank = lasting_demand(constrainer, step, k);
-            value->bank = banks_meet(constrainer->cache, value->bank, bank);
+            SubclassId subclass = lasting_demand(constrainer, step, k);
+            value->subclass = subclasses_meet(constrainer->cache, value->subclass, subclass);
             if (operands[k].flags & CODE_WRITTEN) {
-                value->write_bank = banks_meet(constrainer->cache, value->write_bank, bank);
+                value->write_subclass = subclasses_meet(constrainer->cache, value->write_subclass, subclass);
                 value->last_write = i;
                 value->write_count++;
             } else {
@@ -110,10 +110,10 @@ static void survey_joins(Constrainer *constrainer, const Edge *edge) {
         if (source->last_read < allocator->spans[edge->from].end_step)
             source->last_read = allocator->spans[edge->from].end_step;
         if (operands[1].part) {
-            BankId holders = allocator->variables.items[operands[1].id].type->holders;
-            BankId bank = cg_banks_with_part(constrainer->cache, holders, operands[1].part, BANK_ANY);
-            source->bank = banks_meet(constrainer->cache, source->bank, bank);
-            source->write_bank = banks_meet(constrainer->cache, source->write_bank, bank);
+            SubclassId holders = allocator->variables.items[operands[1].id].type->holders;
+            SubclassId subclass = cg_subclasses_with_part(constrainer->cache, holders, operands[1].part, SUBCLASS_ANY);
+            source->subclass = subclasses_meet(constrainer->cache, source->subclass, subclass);
+            source->write_subclass = subclasses_meet(constrainer->cache, source->write_subclass, subclass);
         }
     }
 }
@@ -173,12 +173,12 @@ static bool has_recipe(const Constrainer *constrainer, const ConstrainedValue *v
 }
 
 // A constant is computed again in the other class if the same instruction can do that.
-static Step twin_definition(Constrainer *constrainer, VirtualRegister id, VirtualRegister twin, BankId bank,
+static Step twin_definition(Constrainer *constrainer, VirtualRegister id, VirtualRegister twin, SubclassId subclass,
                             const Step *place) {
     Allocator *allocator = constrainer->allocator;
     const ConstrainedValue *value = &constrainer->values[id];
     if (!has_recipe(constrainer, value) || recipe_flags(allocator, value->last_write) ||
-        !banks_is_roomy(constrainer->cache, banks_meet(constrainer->cache, value->write_bank, bank)))
+        !subclasses_is_roomy(constrainer->cache, subclasses_meet(constrainer->cache, value->write_subclass, subclass)))
         return cg_steps_copy(allocator, place, virtual_operand(twin, 0, 0), virtual_operand(id, 0, 0));
     Step step = allocator->steps.items[value->last_write];
     uint32_t first = allocator->code->operands.count;
@@ -192,7 +192,7 @@ static Step twin_definition(Constrainer *constrainer, VirtualRegister id, Virtua
     return step;
 }
 
-static void make_twin(Constrainer *constrainer, VirtualRegister id, uint32_t group, BankId bank) {
+static void make_twin(Constrainer *constrainer, VirtualRegister id, uint32_t group, SubclassId subclass) {
     Allocator *allocator = constrainer->allocator;
     const ConstrainedValue *value = &constrainer->values[id];
     VirtualRegister twin = cg_steps_new_virtual(allocator, allocator->variables.items[id].type);
@@ -202,56 +202,62 @@ static void make_twin(Constrainer *constrainer, VirtualRegister id, uint32_t gro
     uint32_t before = coldest_place(constrainer, value, group);
     // A block with no terminator ends where the next begins.
     Step place = allocator->steps.items[before - (allocator->steps.items[before].opcode == OPCODE_NONE)];
-    Insertion insertion = {twin_definition(constrainer, id, twin, bank, &place), constrainer->first_insertions[before]};
+    Insertion insertion = {twin_definition(constrainer, id, twin, subclass, &place),
+                           constrainer->first_insertions[before]};
     constrainer->first_insertions[before] = constrainer->insertions.count;
     ARRAY_PUSH(allocator->arena, constrainer->insertions, insertion);
 }
 
-// How well a bank suits what a phi or a copy is given, and the phi that the value goes on to. Choosing such a bank
-// for the value itself saves a second copy.
-static uint32_t neighbour_score(Constrainer *constrainer, const ConstrainedValue *value, BankId bank) {
+// How well a subclass suits what a phi or a copy is given, and the phi that the value goes on to. Choosing such a
+// subclass for the value itself saves a second copy.
+static uint32_t neighbour_score(Constrainer *constrainer, const ConstrainedValue *value, SubclassId subclass) {
     const Allocator *allocator = constrainer->allocator;
     const Step *write = &allocator->steps.items[value->last_write];
     uint32_t source = write->opcode == OPCODE_COPY ? write->first_operand + 1 : value->hottest_source;
     const CodeOperand *operand = &allocator->code->operands.items[source];
     uint32_t score = 0;
     if (source && operand->kind == CODE_PHYSICAL) {
-        score += 2U * banks_has(constrainer->cache, bank, (PhysicalRegister)operand->id);
+        score += 2U * subclasses_has(constrainer->cache, subclass, (PhysicalRegister)operand->id);
     } else if (source && operand->id < constrainer->value_count) {
         const ConstrainedValue *other = &constrainer->values[operand->id];
-        BankId other_bank = banks_is_roomy(constrainer->cache, other->bank) ? other->bank : other->write_bank;
-        score += 2U * banks_is_roomy(constrainer->cache, banks_meet(constrainer->cache, bank, other_bank));
+        SubclassId other_subclass =
+            subclasses_is_roomy(constrainer->cache, other->subclass) ? other->subclass : other->write_subclass;
+        score +=
+            2U * subclasses_is_roomy(constrainer->cache, subclasses_meet(constrainer->cache, subclass, other_subclass));
     }
-    BankId fed = constrainer->values[value->feeds].bank;
-    return score + (value->feeds && banks_is_roomy(constrainer->cache, banks_meet(constrainer->cache, bank, fed)));
+    SubclassId fed = constrainer->values[value->feeds].subclass;
+    return score + (value->feeds &&
+                    subclasses_is_roomy(constrainer->cache, subclasses_meet(constrainer->cache, subclass, fed)));
 }
 
 static void separate_classes(Constrainer *constrainer, VirtualRegister id) {
     Allocator *allocator = constrainer->allocator;
-    AllocationCache *cache = constrainer->cache;
+    RegisterCache *cache = constrainer->cache;
     ConstrainedValue *value = &constrainer->values[id];
-    BankId banks[MOST_GROUPS];
+    SubclassId subclasses[MOST_GROUPS];
     float heat[MOST_GROUPS] = {0};
     uint32_t count = 0;
     for (uint32_t i = value->first_demand; i; i = constrainer->demands.items[i].next) {
         ClassDemand *demand = &constrainer->demands.items[i];
         uint32_t group = 0;
-        while (group < count && !banks_is_roomy(cache, banks_meet(cache, banks[group], demand->bank)))
+        while (group < count &&
+               !subclasses_is_roomy(cache, subclasses_meet(cache, subclasses[group], demand->subclass)))
             group++;
         if (group == MOST_GROUPS)
             cg_fail_at(&allocator->context->failure, cg_steps_line(allocator, demand->step),
                        "a value is wanted in more than %d register classes with nothing in common", MOST_GROUPS);
-        banks[group] = group < count ? banks_meet(cache, banks[group], demand->bank) : demand->bank;
+        subclasses[group] =
+            group < count ? subclasses_meet(cache, subclasses[group], demand->subclass) : demand->subclass;
         count += group == count;
         heat[group] += allocator->spans[allocator->steps.items[demand->step].span].frequency;
         demand->group = group;
     }
     uint32_t own = count, own_score = 0;
     for (uint32_t group = 0; group < count; group++) {
-        BankId bank = banks_meet(cache, value->write_bank, banks[group]);
-        if (!banks_is_roomy(cache, bank))
+        SubclassId subclass = subclasses_meet(cache, value->write_subclass, subclasses[group]);
+        if (!subclasses_is_roomy(cache, subclass))
             continue;
-        uint32_t score = 1 + neighbour_score(constrainer, value, bank);
+        uint32_t score = 1 + neighbour_score(constrainer, value, subclass);
         if (score > own_score || (score == own_score && heat[group] > heat[own])) {
             own = group;
             own_score = score;
@@ -259,8 +265,9 @@ static void separate_classes(Constrainer *constrainer, VirtualRegister id) {
     }
     for (uint32_t group = 0; group < count; group++)
         if (group != own)
-            make_twin(constrainer, id, group, banks[group]);
-    value->bank = own < count ? banks_meet(cache, value->write_bank, banks[own]) : value->write_bank;
+            make_twin(constrainer, id, group, subclasses[group]);
+    value->subclass =
+        own < count ? subclasses_meet(cache, value->write_subclass, subclasses[own]) : value->write_subclass;
 }
 
 static void separate_all_classes(Constrainer *constrainer) {
@@ -276,11 +283,12 @@ static void separate_all_classes(Constrainer *constrainer) {
             if (operand->kind != CODE_VIRTUAL || operand->flags & CODE_WRITTEN)
                 continue;
             ConstrainedValue *value = &constrainer->values[operand->id];
-            BankId bank = lasting_demand(constrainer, step, k);
-            if (banks_is_roomy(constrainer->cache, value->bank) || bank == BANK_ANY || i <= value->last_write)
+            SubclassId subclass = lasting_demand(constrainer, step, k);
+            if (subclasses_is_roomy(constrainer->cache, value->subclass) || subclass == SUBCLASS_ANY ||
+                i <= value->last_write)
                 continue;
             ARRAY_PUSH(allocator->arena, constrainer->demands,
-                       (ClassDemand){i, step->first_operand + k, value->first_demand, bank, 0});
+                       (ClassDemand){i, step->first_operand + k, value->first_demand, subclass, 0});
             value->first_demand = constrainer->demands.count - 1;
         }
     }
@@ -325,15 +333,16 @@ static void commute(Constrainer *constrainer, Step *step, uint32_t index) {
     if (overwrite_score(constrainer, index, &operands[other], output) <=
         overwrite_score(constrainer, index, &operands[tied], output))
         return;
-    // The operand that was tied is now read where it is, so its bank has to allow that.
+    // The operand that was tied is now read where it is, so its subclass has to allow that.
     ConstrainedValue *value = &constrainer->values[operands[tied].id];
     CodeOperand first = operands[tied], second = operands[other];
     operands[tied] = second;
     operands[other] = first;
-    BankId bank = banks_meet(constrainer->cache, value->bank, lasting_demand(constrainer, step, other));
-    step->swapped = banks_is_roomy(constrainer->cache, bank);
+    SubclassId subclass =
+        subclasses_meet(constrainer->cache, value->subclass, lasting_demand(constrainer, step, other));
+    step->swapped = subclasses_is_roomy(constrainer->cache, subclass);
     if (step->swapped) {
-        value->bank = bank;
+        value->subclass = subclass;
     } else {
         operands[tied] = first;
         operands[other] = second;
@@ -408,7 +417,7 @@ void cg_constrain_operands(Allocator *allocator) {
     for (uint32_t edge = 0; edge < allocator->edge_count; edge++)
         survey_joins(&constrainer, &allocator->edges[edge]);
     for (VirtualRegister id = 1; id < constrainer.value_count && !constrainer.first_insertions; id++)
-        if (!banks_is_roomy(allocator->cache, constrainer.values[id].bank))
+        if (!subclasses_is_roomy(allocator->cache, constrainer.values[id].subclass))
             separate_all_classes(&constrainer);
 
     ARRAY_RESERVE(allocator->arena, constrainer.steps, allocator->steps.count + allocator->steps.count / 4);

@@ -103,7 +103,8 @@ static uint32_t written_value(const Allocator *allocator, const Use *write, uint
     return several ? write->value | lane << 27 : write->value;
 }
 
-static Use *add_use(Allocator *allocator, CodeOperand *operand, StepPosition position, BankId bank, float frequency) {
+static Use *add_use(Allocator *allocator, CodeOperand *operand, StepPosition position, SubclassId subclass,
+                    float frequency) {
     LiveRange *variable = &allocator->variables.items[operand->id];
     bool written = operand->flags & CODE_WRITTEN;
     bool keeps_rest = written && operand->part && !(operand->flags & CODE_FRESH) && variable->use_count;
@@ -113,10 +114,10 @@ static Use *add_use(Allocator *allocator, CodeOperand *operand, StepPosition pos
                  .variable = operand->id,
                  .value = (uint32_t)operand->value,
                  .frequency = frequency,
-                 .bank = bank,
+                 .subclass = subclass,
                  .part = operand->part,
                  .flags = (uint8_t)((written ? USE_WRITES : 0) | (!written || keeps_rest ? USE_READS : 0))};
-    variable->bank = banks_meet(allocator->cache, variable->bank, bank);
+    variable->subclass = subclasses_meet(allocator->cache, variable->subclass, subclass);
     variable->use_count++;
     return use;
 }
@@ -185,14 +186,14 @@ static void add_step_uses(UseScan *scan, uint32_t index, float frequency) {
         written++;
     for (uint32_t i = written; i < step->operand_count; i++)
         if (operands[i].kind == CODE_VIRTUAL)
-            add_use(allocator, &operands[i], 2 * index, cg_steps_operand_bank(allocator, step, i), frequency);
+            add_use(allocator, &operands[i], 2 * index, cg_steps_operand_subclass(allocator, step, i), frequency);
     for (uint32_t i = 0; i < written; i++) {
         if (operands[i].kind != CODE_VIRTUAL)
             continue;
         if (step->glued && step_is_described(step) && step_info(allocator, step)->operands[i].tied_to != NO_OPERAND)
             mark_tied(allocator, index, &operands[i]);
-        add_use(allocator, &operands[i], write_position(allocator, index, i), cg_steps_operand_bank(allocator, step, i),
-                frequency);
+        add_use(allocator, &operands[i], write_position(allocator, index, i),
+                cg_steps_operand_subclass(allocator, step, i), frequency);
     }
     if (step->opcode == OPCODE_COPY)
         add_copy_uses(scan, index);
@@ -209,7 +210,7 @@ static void add_join_uses(UseScan *scan, uint32_t edge, uint32_t side, StepPosit
         if (operand->kind != CODE_VIRTUAL)
             continue;
         Step copy = {.opcode = OPCODE_COPY, .first_operand = allocator->joins.items[join].first_operand};
-        Use *use = add_use(allocator, operand, position, cg_steps_operand_bank(allocator, &copy, side),
+        Use *use = add_use(allocator, operand, position, cg_steps_operand_subclass(allocator, &copy, side),
                            allocator->edges[edge].frequency);
         use->edge = edge;
         use->operand = copy.first_operand;
@@ -379,7 +380,7 @@ void cg_liveness_compute(Allocator *allocator) {
         variable->first_segment = allocator->segments.count;
         for (uint32_t lane = 0; variable->use_count && lane < variable->type->lane_count; lane++)
             find_segments(&walk, id, lane);
-        if (variable->bank == BANK_EMPTY)
+        if (variable->subclass == SUBCLASS_EMPTY)
             cg_fail_at(
                 &allocator->context->failure,
                 cg_steps_line(allocator, allocator->uses.items[allocator->use_order[variable->first_use]].position / 2),

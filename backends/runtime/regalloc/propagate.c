@@ -65,11 +65,11 @@ static void replace_read(Propagator *propagator, const Step *step, uint32_t inde
     const Allocator *allocator = propagator->allocator;
     const PropagatedValue *value = &propagator->values[operand->id];
     if (value->source) {
-        PartId part = banks_compose(allocator->cache, value->part, operand->part);
+        PartId part = part_compose(allocator->cache, value->part, operand->part);
         if (part || !(value->part | operand->part))
             *operand = virtual_operand(value->source, part, 0);
     } else if (value->constant) {
-        PhysicalRegister physical = banks_part(allocator->cache, value->constant, operand->part);
+        PhysicalRegister physical = register_part(allocator->cache, value->constant, operand->part);
         if (physical && accepts_register(allocator, step, index, physical))
             *operand = code_physical(physical, 0);
     }
@@ -84,8 +84,8 @@ static bool can_stand_for(Propagator *propagator, const CodeOperand *from, const
         return false;
     if (source == copy && !from->part)
         return true;
-    BankId shared = cg_banks_with_part(allocator->cache, source->holders, from->part, copy->holders);
-    return banks_is_roomy(allocator->cache, shared) && (from->part || copy->bits <= source->bits);
+    SubclassId shared = cg_subclasses_with_part(allocator->cache, source->holders, from->part, copy->holders);
+    return subclasses_is_roomy(allocator->cache, shared) && (from->part || copy->bits <= source->bits);
 }
 
 static bool is_removable(const Propagator *propagator, const Step *step) {

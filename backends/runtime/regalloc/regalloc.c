@@ -1,5 +1,6 @@
 #include "regalloc/regalloc.h"
 
+#include "machine/units.h"
 #include "regalloc/allocator.h"
 
 #include <string.h>
@@ -19,6 +20,25 @@ static uint64_t *registers_touching(const Allocator *allocator, const uint64_t *
     return set;
 }
 
+// The registers that the frame keeps for itself.
+static const uint64_t *withheld_units(const Code *code) {
+    const Machine *machine = code->context->machine;
+    uint64_t *units = ARENA_NEW(&code->context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
+    cg_units_add(machine, units, machine->calls->return_address);
+    cg_units_add(machine, units, code->frame->slot_scratch);
+    if (code->frame->has_frame_pointer)
+        cg_units_add(machine, units, machine->calls->frame_pointer);
+    return units;
+}
+
+static const uint64_t *callee_saved_units(Context *context) {
+    const Machine *machine = context->machine;
+    uint64_t *units = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
+    for (const PhysicalRegister *physical = machine->calls->callee_saved; *physical; physical++)
+        cg_units_add(machine, units, *physical);
+    return units;
+}
+
 static const uint64_t *units_that_calls_clobber(const Allocator *allocator) {
     size_t words = bitset_words(allocator->cache->tables->unit_count);
     uint64_t *units = NULL;
@@ -32,15 +52,16 @@ static const uint64_t *units_that_calls_clobber(const Allocator *allocator) {
     return units;
 }
 
-Origin *cg_regalloc_allocate(Context *context, Code *code, const uint64_t *reserved_units,
-                             const uint64_t *saved_units) {
+// Gives the origin of each instruction.
+static const Origin *allocate(Code *code, const uint64_t *reserved_units) {
+    Context *context = code->context;
     Allocator allocator = {.context = context,
-                           .cache = cg_banks_cache(context),
+                           .cache = cg_register_cache(context),
                            .arena = &context->function_arena,
                            .code = code,
                            .selected = code->instructions.items};
     allocator.unavailable = registers_touching(&allocator, reserved_units);
-    allocator.unsaved = registers_touching(&allocator, saved_units);
+    allocator.unsaved = registers_touching(&allocator, callee_saved_units(context));
     allocator.clobbered = registers_touching(&allocator, units_that_calls_clobber(&allocator));
     allocator.changed = registers_touching(&allocator, NULL);
     for (size_t word = 0; word < bitset_words(allocator.cache->tables->register_count); word++)
@@ -59,11 +80,13 @@ Origin *cg_regalloc_allocate(Context *context, Code *code, const uint64_t *reser
     return allocator.origins.items;
 }
 
-void cg_regalloc_function(Context *context, Code *code, const uint64_t *reserved_units, const uint64_t *saved_units) {
-    Code before = context->check ? cg_check_snapshot(context, code) : *code;
-    const Origin *origins = cg_regalloc_allocate(context, code, reserved_units, saved_units);
-    if (context->check)
-        cg_check_allocation(context, &before, code, origins, reserved_units);
+void cg_regalloc_function(Code *code) {
+    const uint64_t *reserved_units = withheld_units(code);
+    Code before = code->context->check ? cg_check_snapshot(code) : *code;
+    const Origin *origins = allocate(code, reserved_units);
+    code->stage = CODE_ALLOCATED;
+    if (code->context->check)
+        cg_check_allocation(&before, code, origins, reserved_units);
 }
 
 // A merge sort: the keys mostly come in long rising runs, on which this does little more than look at them.

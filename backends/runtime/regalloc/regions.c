@@ -340,12 +340,12 @@ typedef struct {
 // best of both kinds are tried.
 static void find_candidates(RegionSearch *regions, RegisterCandidate candidates[MOST_CANDIDATES]) {
     const Allocator *allocator = regions->allocator;
-    const Bank *bank = &allocator->cache->banks.items[regions->piece->bank];
-    for (uint32_t i = 0; i < bank->count; i++) {
-        if (bitset_has(allocator->unavailable, bank->order[i]))
+    const Subclass *subclass = &allocator->cache->subclasses.items[regions->piece->subclass];
+    for (uint32_t i = 0; i < subclass->count; i++) {
+        if (bitset_has(allocator->unavailable, subclass->order[i]))
             continue;
-        mark_conflicts(regions, bank->order[i]);
-        RegisterCandidate candidate = {bank->order[i], estimate_register(regions)};
+        mark_conflicts(regions, subclass->order[i]);
+        RegisterCandidate candidate = {subclass->order[i], estimate_register(regions)};
         RegisterCandidate *kind =
             &candidates[bitset_has(allocator->clobbered, candidate.physical) ? 0 : MOST_CANDIDATES / 2];
         for (uint32_t rank = 0; rank < MOST_CANDIDATES / 2; rank++) {
@@ -356,7 +356,7 @@ static void find_candidates(RegionSearch *regions, RegisterCandidate candidates[
             }
         }
     }
-    regions->work += (uint64_t)bank->count * (regions->piece->use_count + allocator->occupancy->patches.count) / 2;
+    regions->work += (uint64_t)subclass->count * (regions->piece->use_count + allocator->occupancy->patches.count) / 2;
 }
 
 bool cg_regions_find(Allocator *allocator, const Piece *piece, PhysicalRegister *advice) {

@@ -45,8 +45,8 @@ static ValuePlace slot_place(const Allocator *allocator, const Use *use) {
     const TypeFacts *type = allocator->variables.items[use->variable].type;
     uint32_t lane = use_lane(allocator, use);
     ValuePlace place = piece_place(allocator, &(Piece){.variable = use->variable}, lane);
-    place.offset = (uint16_t)(banks_part_offset(allocator->cache, use->part) -
-                              (type->lanes ? banks_part_offset(allocator->cache, type->lanes[lane]) : 0));
+    place.offset = (uint16_t)(part_offset(allocator->cache, use->part) -
+                              (type->lanes ? part_offset(allocator->cache, type->lanes[lane]) : 0));
     return place;
 }
 
@@ -54,7 +54,7 @@ ValuePlace cg_resolve_use(const Allocator *allocator, const Use *use) {
     PhysicalRegister physical = allocator->pieces.items[use->piece].physical;
     if (!physical)
         return slot_place(allocator, use);
-    return (ValuePlace){.kind = PLACE_REGISTER, .id = banks_part(allocator->cache, physical, use->part)};
+    return (ValuePlace){.kind = PLACE_REGISTER, .id = register_part(allocator->cache, physical, use->part)};
 }
 
 static uint32_t operand_bits(const Allocator *allocator, const CodeOperand *operand) {

@@ -5,12 +5,15 @@
 #include "regalloc/occupancy.h"
 #include "regalloc/transfer.h"
 
+// Instructions to spare, so that the array seldom has to grow for a prologue and an epilogue.
+enum { ROOM_FOR_FRAME = 16 };
+
 typedef enum { EDGE_AT_TARGET, EDGE_AT_SOURCE, EDGE_HOISTED, EDGE_OWN_BLOCK } EdgePlan;
 
 typedef struct {
     Allocator *allocator;
     Emitter emitter;
-    ARRAY(BlockId) order;
+
     uint8_t *plans;     // by edge: EdgePlan
     uint32_t *hoisted;  // by step: 1 + the edge whose transfers go before it
     BlockId *redirects; // by block: the one that the span in hand goes through to reach it, or 0
@@ -110,7 +113,7 @@ static void rewrite_copy(Rewriter *rewriter, uint32_t index) {
     cg_transfer_emit(&rewriter->emitter,
                      (Site){2 * index, 2 * index + 1, step[1].live_flags, cg_steps_line(allocator, index)}, transfer);
     for (uint32_t i = first; sets_reserved && i < allocator->origins.count; i++)
-        allocator->origins.items[i].serves = step->origin + 1;
+        allocator->origins.items[i].serves = step->origin;
 }
 
 static void rewrite_instruction(Rewriter *rewriter, const Step *step) {
@@ -123,15 +126,20 @@ static void rewrite_instruction(Rewriter *rewriter, const Step *step) {
             if (!whole)
                 return; // a recipe, which is followed where it is needed
             operands[i] =
-                code_physical(banks_part(allocator->cache, whole, use->part), operands[i].flags & CODE_WRITTEN);
+                code_physical(register_part(allocator->cache, whole, use->part), operands[i].flags & CODE_WRITTEN);
         } else if (operands[i].kind == CODE_LABEL && rewriter->redirects[operands[i].id]) {
             operands[i].id = rewriter->redirects[operands[i].id];
         }
     }
     CodeInstruction instruction = allocator->selected[step->origin];
     instruction.first_operand = step->first_operand;
-    ARRAY_PUSH(allocator->arena, allocator->code->instructions, instruction);
+    code_link(&(CodeCursor){.code = allocator->code, .block = rewriter->emitter.block}, instruction);
     ARRAY_PUSH(allocator->arena, allocator->origins, (Origin){.instruction = step->origin, .swapped = step->swapped});
+}
+
+static void start_block(Rewriter *rewriter, BlockId id) {
+    rewriter->emitter.block = id;
+    ARRAY_PUSH(rewriter->allocator->arena, rewriter->allocator->code->order, id);
 }
 
 static void rewrite_steps(Rewriter *rewriter, const BlockSpan *span) {
@@ -177,29 +185,24 @@ static void fill_edge_block(Rewriter *rewriter, uint32_t edge) {
     Code *code = allocator->code;
     BlockId target = allocator->spans[allocator->edges[edge].to].block, id = rewriter->redirects[target];
     rewriter->redirects[target] = 0;
-    code->blocks.items[id].first_instruction = code->instructions.count;
+    start_block(rewriter, id);
     emit_edge(rewriter, edge, 0);
-    code_append(allocator->context, code, allocator->context->machine->jump,
-                &(CodeOperand){.kind = CODE_LABEL, .id = target}, 1, edge_site(allocator, &allocator->edges[edge]).line)
-        ->reason = REASON_PHI;
+    CodeCursor cursor = {
+        .code = code, .block = id, .line = edge_site(allocator, &allocator->edges[edge]).line, .reason = REASON_PHI};
+    cg_code_insert_jump(&cursor, target);
     ARRAY_PUSH(allocator->arena, allocator->origins, (Origin){.instruction = NO_ORIGIN});
-    code->blocks.items[id].end_instruction = code->instructions.count;
-    ARRAY_PUSH(allocator->arena, rewriter->order, id);
 }
 
 static void rewrite_span(Rewriter *rewriter, const BlockSpan *span) {
     Allocator *allocator = rewriter->allocator;
-    Code *code = allocator->code;
     for (uint32_t i = span->first_exit; i < span->end_exit; i++) {
         if (allocator->edge_transfers[allocator->exits[i]])
             plan_edge(rewriter, allocator->exits[i]);
         if (rewriter->plans[allocator->exits[i]] == EDGE_OWN_BLOCK)
             open_edge_block(rewriter, span, i);
     }
-    code->blocks.items[span->block].first_instruction = code->instructions.count;
+    start_block(rewriter, span->block);
     rewrite_steps(rewriter, span);
-    code->blocks.items[span->block].end_instruction = code->instructions.count;
-    ARRAY_PUSH(allocator->arena, rewriter->order, span->block);
     for (uint32_t i = span->first_exit; i < span->end_exit; i++)
         if (rewriter->plans[allocator->exits[i]] == EDGE_OWN_BLOCK)
             fill_edge_block(rewriter, allocator->exits[i]);
@@ -213,15 +216,11 @@ void cg_rewrite_code(Allocator *allocator) {
                          .plans = ARENA_NEW(arena, uint8_t, allocator->edge_count),
                          .hoisted = ARENA_NEW(arena, uint32_t, allocator->steps.count),
                          .redirects = ARENA_NEW(arena, BlockId, code->blocks.count)};
-    code->instructions.count = code->instructions.capacity = 0;
-    ARRAY_RESERVE(arena, code->instructions, allocator->steps.count + allocator->transfers.count);
-    ARRAY_RESERVE(arena, allocator->origins, allocator->steps.count + allocator->transfers.count);
-    ARRAY_RESERVE(arena, rewriter.order, allocator->span_count);
-    for (BlockId id = 0; id < code->blocks.count; id++)
-        code->blocks.items[id].first_instruction = code->blocks.items[id].end_instruction = 0;
+    size_t expected = (size_t)allocator->steps.count + allocator->transfers.count + ROOM_FOR_FRAME;
+    cg_code_start_again(code, expected);
+    cg_code_take_order(code);
+    ARRAY_RESERVE(arena, allocator->origins, expected);
+    ARRAY_PUSH(arena, allocator->origins, (Origin){0});
     for (uint32_t index = 0; index < allocator->span_count; index++)
         rewrite_span(&rewriter, &allocator->spans[index]);
-    code->order.items = rewriter.order.items;
-    code->order.count = rewriter.order.count;
-    code->order.capacity = rewriter.order.capacity;
 }

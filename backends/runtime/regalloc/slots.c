@@ -1,7 +1,7 @@
 // Gives a stack slot to each lane of each variable that is somewhere without a register. Variables whose lives, from
 // first position to last, do not overlap share slots.
+#include "machine/moves.h"
 #include "regalloc/allocator.h"
-#include "regalloc/moves.h"
 
 // The slots of one size that no variable has at present.
 typedef struct {
@@ -21,10 +21,11 @@ static bool needs_slot(const Allocator *allocator, const LiveRange *variable) {
 
 static SlotPool *find_pool(Allocator *allocator, Pools *pools, const LiveRange *variable) {
     const TypeFacts *type = variable->type;
-    BankId bank = type->lanes                  ? cg_banks_type(allocator->cache, type->lane_type)->home
-                  : variable->bank == BANK_ANY ? type->home
-                                               : variable->bank;
-    StackObject shape = cg_move_slot_for(allocator->cache, allocator->cache->banks.items[bank].order[0], type->bits);
+    SubclassId subclass = type->lanes ? cg_subclasses_of_type(allocator->cache, type->lane_type)->home
+                          : variable->subclass == SUBCLASS_ANY ? type->home
+                                                               : variable->subclass;
+    StackObject shape =
+        cg_move_slot_for(allocator->cache, allocator->cache->subclasses.items[subclass].order[0], type->bits);
     for (SlotPool *pool = pools->items; pools->count && pool < pools->items + pools->count; pool++)
         if (pool->shape.size == shape.size && pool->shape.alignment == shape.alignment &&
             pool->lane_count == type->lane_count)

@@ -53,19 +53,19 @@ void cg_split_measure(Allocator *allocator, uint32_t index) {
         use->piece = index;
         needs_register |= !(use->flags & USE_FLEXIBLE);
         piece->gain += use->frequency * use_gain(allocator, variable, use);
-        piece->bank = banks_meet(allocator->cache, piece->bank, use->bank);
+        piece->subclass = subclasses_meet(allocator->cache, piece->subclass, use->subclass);
     }
-    if (piece->bank == BANK_ANY) {
-        piece->bank = cg_banks_for_waiting(allocator->cache, variable->type, variable->bank);
-    } else if (piece->bank != variable->bank) {
-        piece->bank = banks_meet(allocator->cache, piece->bank, variable->type->holders);
-        piece->bank = banks_is_roomy(allocator->cache, piece->bank) ? piece->bank : variable->bank;
+    if (piece->subclass == SUBCLASS_ANY) {
+        piece->subclass = cg_subclasses_for_waiting(allocator->cache, variable->type, variable->subclass);
+    } else if (piece->subclass != variable->subclass) {
+        piece->subclass = subclasses_meet(allocator->cache, piece->subclass, variable->type->holders);
+        piece->subclass = subclasses_is_roomy(allocator->cache, piece->subclass) ? piece->subclass : variable->subclass;
     }
     piece->weight = piece->gain / ((float)piece->size + SIZE_OFFSET);
     // Of two that must have a register, the one with less choice goes first.
     if (piece->stage == PIECE_FINAL)
         piece->weight = FINAL_WEIGHT * ((float)variable->type->lane_count +
-                                        1 / (float)(allocator->cache->banks.items[piece->bank].count + 1));
+                                        1 / (float)(allocator->cache->subclasses.items[piece->subclass].count + 1));
     else if (!needs_register && piece->gain <= 0)
         piece->stage = PIECE_WAITING;
     piece->next = variable->first_piece;

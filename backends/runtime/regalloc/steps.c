@@ -70,26 +70,25 @@ bool cg_steps_is_repeatable(const Allocator *allocator, const Step *step) {
         if (operands[i].kind == CODE_VIRTUAL ||
             (operands[i].kind == CODE_PHYSICAL && !is_unchanging(allocator, operands[i].id)))
             return false;
-    if (allocator->variables.items[operands[0].id].type->lanes || banks_part_offset(allocator->cache, operands[0].part))
+    if (allocator->variables.items[operands[0].id].type->lanes || part_offset(allocator->cache, operands[0].part))
         return false;
     return !step_is_described(step) || is_pure(allocator, step_info(allocator, step));
 }
 
-BankId cg_steps_operand_bank(Allocator *allocator, const Step *step, uint32_t index) {
+SubclassId cg_steps_operand_subclass(Allocator *allocator, const Step *step, uint32_t index) {
     const CodeOperand *operand = &step_operands(allocator, step)[index];
     const InstructionInfo *info = step_info(allocator, step);
-    BankId bank = BANK_ANY;
+    SubclassId subclass = SUBCLASS_ANY;
     if (step_is_described(step) && index < info->operand_count)
-        bank = allocator->cache->class_banks[info->operands[index].register_class];
+        subclass = allocator->cache->class_subclasses[info->operands[index].register_class];
     if (!operand->part)
-        return bank;
-    return cg_banks_with_part(allocator->cache, allocator->variables.items[operand->id].type->holders, operand->part,
-                              bank);
+        return subclass;
+    return cg_subclasses_with_part(allocator->cache, allocator->variables.items[operand->id].type->holders,
+                                   operand->part, subclass);
 }
 
 uint32_t cg_steps_line(const Allocator *allocator, uint32_t step) {
-    uint32_t origin = allocator->steps.items[step].origin;
-    return origin == NO_ORIGIN ? 0 : allocator->selected[origin].line;
+    return allocator->selected[allocator->steps.items[step].origin].line;
 }
 
 // The selector's blocks know their own frequencies but not those of their edges. An edge that is the only way into a
@@ -118,7 +117,7 @@ static void build_edges(Allocator *allocator, const uint32_t *span_numbers) {
     for (uint32_t index = 0; index < allocator->span_count; index++) {
         const CodeBlock *block = &code->blocks.items[spans[index].block];
         for (uint32_t i = 0; i < block->successor_count; i++)
-            spans[span_numbers[code->block_lists.items[block->first_successor + i]] - 1].end_entry++;
+            spans[span_numbers[code_successor(code, block, i)] - 1].end_entry++;
     }
     for (uint32_t index = 0; index < allocator->span_count; index++) {
         uint32_t count = spans[index].end_entry;
@@ -131,7 +130,7 @@ static void build_edges(Allocator *allocator, const uint32_t *span_numbers) {
         const CodeBlock *block = &code->blocks.items[spans[index].block];
         spans[index].first_exit = exit;
         for (uint32_t i = 0; i < block->successor_count; i++) {
-            uint32_t to = span_numbers[code->block_lists.items[block->first_successor + i]] - 1;
+            uint32_t to = span_numbers[code_successor(code, block, i)] - 1;
             allocator->exits[exit++] = spans[to].end_entry;
             allocator->edges[spans[to].end_entry++] = (Edge){.from = index, .to = to};
         }
@@ -176,10 +175,9 @@ static void add_block(Allocator *allocator, Steps *steps, uint32_t index, uint32
     const CodeBlock *block = &allocator->code->blocks.items[span->block];
     for (uint32_t edge = span->first_entry; edge < span->end_entry; edge++)
         entries[allocator->spans[allocator->edges[edge].from].block] = edge + 1;
-    uint32_t first = block->first_instruction < block->end_instruction ? block->first_instruction : NO_ORIGIN;
-    steps->items[steps->count++] = (Step){.origin = first, .span = index};
-    for (uint32_t i = block->first_instruction; i < block->end_instruction; i++) {
-        const CodeInstruction *instruction = &allocator->selected[i];
+
+    steps->items[steps->count++] = (Step){.origin = block->first, .span = index};
+    FOR_EACH_INSTRUCTION (instruction, allocator->code, span->block) {
         if (instruction->opcode == OPCODE_PHI) {
             add_phi(allocator, instruction, span, entries);
             continue;
@@ -187,7 +185,7 @@ static void add_block(Allocator *allocator, Steps *steps, uint32_t index, uint32
         steps->items[steps->count] = (Step){.opcode = instruction->opcode,
                                             .first_operand = instruction->first_operand,
                                             .operand_count = instruction->operand_count,
-                                            .origin = i,
+                                            .origin = code_id(allocator->code, instruction),
                                             .span = index};
         note_changes(allocator, &steps->items[steps->count++]);
     }
@@ -196,11 +194,11 @@ static void add_block(Allocator *allocator, Steps *steps, uint32_t index, uint32
 void cg_steps_build(Allocator *allocator) {
     const Code *code = allocator->code;
     ARRAY_RESERVE(allocator->arena, allocator->variables, code->virtual_types.count + 16);
-    const TypeFacts *type = cg_banks_type(allocator->cache, TYPE_NONE);
+    const TypeFacts *type = cg_subclasses_of_type(allocator->cache, TYPE_NONE);
     cg_steps_new_virtual(allocator, type);
     for (VirtualRegister id = 1; id < code->virtual_types.count; id++) {
         if (type->type != code->virtual_types.items[id])
-            type = cg_banks_type(allocator->cache, code->virtual_types.items[id]);
+            type = cg_subclasses_of_type(allocator->cache, code->virtual_types.items[id]);
         cg_steps_new_virtual(allocator, type);
     }
 

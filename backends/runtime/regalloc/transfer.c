@@ -3,7 +3,7 @@
 // and each cycle is broken by setting one value aside.
 #include "regalloc/transfer.h"
 
-#include "regalloc/moves.h"
+#include "mir/moves.h"
 #include "regalloc/occupancy.h"
 
 static ValuePlace register_place(PhysicalRegister physical) {
@@ -14,7 +14,7 @@ static ValuePlace register_place(PhysicalRegister physical) {
 
 // The register that a recipe has to name so as to set `to`, or 0.
 static PhysicalRegister recipe_target(const Allocator *allocator, const Transfer *transfer, uint32_t live_flags) {
-    const AllocationCache *cache = allocator->cache;
+    const RegisterCache *cache = allocator->cache;
     const Step *recipe = &allocator->steps.items[transfer->from.id];
     const RegisterFacts *meant = &cache->registers[transfer->to.id];
     const uint64_t *members = cache->tables->classes[step_info(allocator, recipe)->operands[0].register_class].members;
@@ -59,7 +59,7 @@ static bool is_idle(const Allocator *allocator, const Transfer *transfer) {
         return false;
     if (to->kind == PLACE_SLOT)
         return to->id == from->id && to->offset == from->offset;
-    return cg_banks_are_aliases(allocator->cache, (PhysicalRegister)to->id, (PhysicalRegister)from->id);
+    return cg_register_is_alias(allocator->cache, (PhysicalRegister)to->id, (PhysicalRegister)from->id);
 }
 
 bool cg_transfer_is_direct(Allocator *allocator, const Transfer *given, uint32_t live_flags) {
@@ -71,22 +71,24 @@ bool cg_transfer_is_direct(Allocator *allocator, const Transfer *given, uint32_t
     return choose(allocator, &transfer, live_flags).move;
 }
 
-static void note_origin(Emitter *emitter, CodeReason reason, uint32_t origin) {
+// For the next instruction, which repeats `origin` or has none.
+static CodeCursor cursor_for(Emitter *emitter, CodeReason reason, InstructionId origin) {
     Allocator *allocator = emitter->allocator;
-    allocator->code->instructions.items[allocator->code->instructions.count - 1].reason = (uint8_t)reason;
     ARRAY_PUSH(allocator->arena, allocator->origins, (Origin){.instruction = origin});
+    return (CodeCursor){.code = allocator->code, .block = emitter->block, .line = emitter->site.line, .reason = reason};
 }
 
 static void emit_recipe(Emitter *emitter, const Transfer *transfer) {
     Allocator *allocator = emitter->allocator;
     const Step *recipe = &allocator->steps.items[transfer->from.id];
-    ARRAY_RESERVE(allocator->arena, allocator->code->operands, recipe->operand_count);
+    const CodeInstruction *original = &allocator->selected[recipe->origin];
+    CodeCursor cursor = cursor_for(emitter, REASON_REPEATED, recipe->origin);
     CodeInstruction *instruction =
-        code_append(allocator->context, allocator->code, recipe->opcode, step_operands(allocator, recipe),
-                    recipe->operand_count, emitter->site.line);
-    instruction->rule = allocator->selected[recipe->origin].rule;
+        code_insert(&cursor, recipe->opcode, step_operands(allocator, recipe), recipe->operand_count);
+    instruction->rule = original->rule;
+    instruction->first_memory = original->first_memory;
+    instruction->memory_count = original->memory_count;
     *code_operands(allocator->code, instruction) = code_physical(recipe_target(allocator, transfer, 0), CODE_WRITTEN);
-    note_origin(emitter, REASON_REPEATED, recipe->origin);
 }
 
 // A slot holds one number, in the machine's byte order.
@@ -98,9 +100,8 @@ static void emit_access(Emitter *emitter, const ValuePlace *memory, MoveChoice c
     CodeOperand operands[] = {choice.to ? code_physical(choice.to, CODE_WRITTEN) : code_physical(choice.from, 0),
                               {.kind = CODE_SLOT, .id = memory->id, .value = offset},
                               {.kind = CODE_NUMBER, .value = choice.move - allocator->cache->tables->moves}};
-    code_append(allocator->context, allocator->code, choice.to ? OPCODE_RELOAD : OPCODE_SPILL, operands,
-                COUNT_OF(operands), emitter->site.line);
-    note_origin(emitter, choice.to ? REASON_RELOAD : REASON_SPILL, NO_ORIGIN);
+    CodeCursor cursor = cursor_for(emitter, choice.to ? REASON_RELOAD : REASON_SPILL, NO_ORIGIN);
+    code_insert(&cursor, choice.to ? OPCODE_RELOAD : OPCODE_SPILL, operands, COUNT_OF(operands));
 }
 
 static bool emit_directly(Emitter *emitter, const Transfer *transfer) {
@@ -119,8 +120,8 @@ static bool emit_directly(Emitter *emitter, const Transfer *transfer) {
     if (!choice.move)
         return false;
     if (choice.move->kind == MOVE_COPY) {
-        cg_move_append(allocator->context, allocator->code, choice.move, choice.to, choice.from, 0, emitter->site.line);
-        note_origin(emitter, transfer->reason, NO_ORIGIN);
+        CodeCursor cursor = cursor_for(emitter, transfer->reason, NO_ORIGIN);
+        cg_move_insert(&cursor, choice.move, choice.to, choice.from, 0);
     } else {
         emit_access(emitter, choice.to ? &transfer->from : &transfer->to, choice);
     }
@@ -150,22 +151,22 @@ static Transfer second_leg(Transfer transfer, ValuePlace middle) {
 }
 
 static bool touches(const Allocator *allocator, ValuePlace place, PhysicalRegister physical) {
-    return place.kind == PLACE_REGISTER && cg_banks_overlap(allocator->cache, (PhysicalRegister)place.id, physical);
+    return place.kind == PLACE_REGISTER && cg_register_overlaps(allocator->cache, (PhysicalRegister)place.id, physical);
 }
 
 // The register with all the bits that a write of this one may change.
-static PhysicalRegister widest_alias(const AllocationCache *cache, PhysicalRegister physical) {
+static PhysicalRegister widest_alias(const RegisterCache *cache, PhysicalRegister physical) {
     PhysicalRegister widest = physical;
     for (const PhysicalRegister *alias = cache->registers[physical].aliases; *alias; alias++)
         if (cache->registers[*alias].atom_count == cache->registers[physical].atom_count &&
-            banks_has(cache, cache->carriers, *alias) &&
+            subclasses_has(cache, cache->carriers, *alias) &&
             cache->tables->registers[*alias].bits > cache->tables->registers[widest].bits)
             widest = *alias;
     return widest;
 }
 
 static bool can_step_aside(Emitter *emitter, PhysicalRegister physical) {
-    AllocationCache *cache = emitter->allocator->cache;
+    RegisterCache *cache = emitter->allocator->cache;
     uint32_t bits = cache->tables->registers[physical].bits, flags = emitter->site.live_flags;
     return physical == widest_alias(cache, physical) &&
            cg_move_choose(
@@ -179,7 +180,7 @@ static bool can_step_aside(Emitter *emitter, PhysicalRegister physical) {
 
 static PhysicalRegister find_carrier(Emitter *emitter, const Transfer *transfer, bool spare) {
     Allocator *allocator = emitter->allocator;
-    const Bank *carriers = &allocator->cache->banks.items[allocator->cache->carriers];
+    const Subclass *carriers = &allocator->cache->subclasses.items[allocator->cache->carriers];
     for (uint32_t i = 0; i < carriers->count; i++) {
         PhysicalRegister carrier = carriers->order[i];
         if (bitset_has(allocator->unavailable, carrier) ||
@@ -237,7 +238,7 @@ static void emit_one(Emitter *emitter, const Transfer *transfer);
 // Any register that a recipe can set, for one whose result is two moves from where it is wanted.
 static PhysicalRegister find_recipe_home(Emitter *emitter, const Transfer *transfer) {
     Allocator *allocator = emitter->allocator;
-    const Bank *carriers = &allocator->cache->banks.items[allocator->cache->carriers];
+    const Subclass *carriers = &allocator->cache->subclasses.items[allocator->cache->carriers];
     PhysicalRegister found = 0;
     for (uint32_t i = 0; i < carriers->count && !(found && is_spare(emitter, found)); i++) {
         PhysicalRegister home = carriers->order[i];
@@ -269,7 +270,7 @@ static void emit_through_memory(Emitter *emitter, const Transfer *transfer) {
 static void emit_one(Emitter *emitter, const Transfer *transfer) {
     if (emit_directly(emitter, transfer))
         return;
-    AllocationCache *cache = emitter->allocator->cache;
+    RegisterCache *cache = emitter->allocator->cache;
     grow_counts(emitter);
     PhysicalRegister spare = find_carrier(emitter, transfer, true);
     PhysicalRegister carrier = spare ? spare : find_carrier(emitter, transfer, false);
@@ -310,7 +311,7 @@ static uint32_t resource_count(const Emitter *emitter, ValuePlace place) {
 }
 
 static uint32_t resource_at(const Emitter *emitter, ValuePlace place, uint32_t index) {
-    const AllocationCache *cache = emitter->allocator->cache;
+    const RegisterCache *cache = emitter->allocator->cache;
     return place.kind == PLACE_REGISTER ? cache->registers[place.id].atoms[index] : cache->atom_count + place.id;
 }
 

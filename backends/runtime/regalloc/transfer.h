@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     Allocator *allocator;
+    BlockId block; // at whose end they go
     Site site;
     ARRAY(Transfer) batch;
     ARRAY(uint32_t) ready;

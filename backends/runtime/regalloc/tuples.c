@@ -14,13 +14,14 @@ typedef struct {
 
 enum { MOST_LANES = 32 };
 
-uint32_t cg_tuples_lanes(const AllocationCache *cache, const TypeFacts *type, PartId part) {
+uint32_t cg_tuples_lanes(const RegisterCache *cache, const TypeFacts *type, PartId part) {
     if (!type->lanes)
         return 1;
-    PhysicalRegister whole = cache->banks.items[type->home].order[0];
+    PhysicalRegister whole = cache->subclasses.items[type->home].order[0];
     uint32_t lanes = 0;
     for (uint32_t lane = 0; lane < type->lane_count; lane++)
-        if (cg_banks_overlap(cache, banks_part(cache, whole, type->lanes[lane]), banks_part(cache, whole, part)))
+        if (cg_register_overlaps(cache, register_part(cache, whole, type->lanes[lane]),
+                                 register_part(cache, whole, part)))
             lanes |= (uint32_t)1 << lane;
     return lanes;
 }
@@ -48,7 +49,7 @@ static void add_copy(Scalariser *scalariser, const Step *served, CodeOperand to,
 static CodeOperand new_lane(Scalariser *scalariser, CodeOperand tuple, uint32_t lane) {
     Allocator *allocator = scalariser->allocator;
     VirtualRegister id =
-        cg_steps_new_virtual(allocator, cg_banks_type(allocator->cache, type_of(scalariser, tuple)->lane_type));
+        cg_steps_new_virtual(allocator, cg_subclasses_of_type(allocator->cache, type_of(scalariser, tuple)->lane_type));
     scalariser->lanes[tuple.id][lane] = id;
     return virtual_operand(id, 0, CODE_WRITTEN);
 }
@@ -65,10 +66,10 @@ static void undefine_lanes(Scalariser *scalariser, const Step *served, CodeOpera
 
 // The part of its lane that an operand within one lane means.
 static PartId part_within_lane(const Scalariser *scalariser, CodeOperand operand, uint32_t lane) {
-    const AllocationCache *cache = scalariser->allocator->cache;
+    const RegisterCache *cache = scalariser->allocator->cache;
     PartId outer = type_of(scalariser, operand)->lanes[lane];
     for (uint32_t inner = 1; operand.part != outer && inner < cache->tables->part_count; inner++)
-        if (banks_compose(cache, outer, (PartId)inner) == operand.part)
+        if (part_compose(cache, outer, (PartId)inner) == operand.part)
             return (PartId)inner;
     return 0;
 }
@@ -106,8 +107,8 @@ static CodeOperand matching_lane(const Scalariser *scalariser, CodeOperand opera
         return read_lane(scalariser, operand, bits_trailing_zeros(lanes));
     }
     if (operand.kind == CODE_PHYSICAL && !bits_is_power_of_two(lanes_of(scalariser, tuple)))
-        operand.id = banks_part(scalariser->allocator->cache, (PhysicalRegister)operand.id,
-                                type_of(scalariser, tuple)->lanes[rank]);
+        operand.id = register_part(scalariser->allocator->cache, (PhysicalRegister)operand.id,
+                                   type_of(scalariser, tuple)->lanes[rank]);
     return operand;
 }
 

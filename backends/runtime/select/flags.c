@@ -3,7 +3,7 @@
 // set the flag is compared with the node that is wanted.
 #include "select/selector.h"
 
-#include "regalloc/regalloc.h"
+#include "machine/moves.h"
 
 #include <string.h>
 
@@ -44,8 +44,8 @@ void cg_flags_index(Context *context, struct SelectionCache *cache) {
 
 void cg_flags_note_instruction(Selector *selector) {
     const Code *code = selector->code;
-    const InstructionInfo *info = code_info(selector->context, &code->instructions.items[code->instructions.count - 1]);
-    selector->setter.instruction = code->instructions.count;
+    const InstructionInfo *info = code_info(code, selector_last(selector));
+    selector->setter.instruction = code_id(code, selector_last(selector));
     selector->setter.earlier = NULL;
     if (*info->implicit_defs && *info->implicit_uses) {
         FlagSetter *earlier = ARENA_NEW(selector->arena, FlagSetter, selector->cache->flags.count);
@@ -71,7 +71,7 @@ static bool flags_give(const Selector *selector, const FlagSetter *flags, const 
 // Whether a piece of the setter's effect had the value of the node. Memory may have changed since, so a load never has.
 static bool computes(const Selector *selector, const FlagSetter *setter, const Expression *effect, NodeId id) {
     const Node *node = selector_node(selector, id);
-    const CodeInstruction *instruction = &selector->code->instructions.items[setter->instruction - 1];
+    const CodeInstruction *instruction = code_at(selector->code, setter->instruction);
     if (effect->type != node->type)
         return false;
     if (effect->op == OP_OPERAND)
@@ -101,8 +101,8 @@ static bool computes(const Selector *selector, const FlagSetter *setter, const E
 // What the setter set the flag to, or NULL.
 static const Expression *find_effect(const Selector *selector, const FlagSetter *setter, PhysicalRegister flag) {
     const Machine *machine = selector->machine;
-    const CodeInstruction *instruction = &selector->code->instructions.items[setter->instruction - 1];
-    for (const ExpressionId *id = code_info(selector->context, instruction)->effects; *id; id++) {
+    const CodeInstruction *instruction = code_at(selector->code, setter->instruction);
+    for (const ExpressionId *id = code_info(selector->code, instruction)->effects; *id; id++) {
         const Expression *effect = expression_at(machine, *id);
         const Expression *target = effect->op == OP_SET ? expression_child(machine, effect, 0) : NULL;
         if (target && target->op == OP_REGISTER && target->value == flag)
@@ -129,7 +129,8 @@ static bool flags_give(const Selector *selector, const FlagSetter *flags, const 
     const FlagSetter *setter = flags;
     while (selector->cache->flags.items[setter - flags] != flag)
         setter++;
-    bool must_last = flags == selector->flags && setter->instruction < selector->code->instructions.count;
+    bool must_last =
+        flags == selector->flags && code_at(selector->code, setter->instruction) != selector_last(selector);
     if (!setter->instruction || (must_last && cg_move_flag_is_fragile(selector->context, flag)))
         return false;
     const Expression *effect = find_effect(selector, setter, flag);

@@ -45,9 +45,8 @@ static bool fits(const ScratchAssignment *assignment, VirtualRegister leader, Ph
     bool holding = false;
     bool overwritten = false;
     bool disturbed = false; // the register's earlier value is gone
-    for (uint32_t i = 0; i < draft->instructions.count; i++) {
-        const CodeInstruction *instruction = &draft->instructions.items[i];
-        const InstructionInfo *info = code_info(assignment->context, instruction);
+    FOR_EACH_INSTRUCTION (instruction, draft, 0) {
+        const InstructionInfo *info = code_info(draft, instruction);
         for (uint32_t j = instruction->operand_count; j-- > 0;) {
             const CodeOperand *operand = &code_operands(draft, instruction)[j];
             bool ours = belongs_to(assignment, operand, leader);
@@ -73,11 +72,10 @@ static void join_ties(ScratchAssignment *assignment) {
     const Code *draft = assignment->draft;
     for (VirtualRegister id = 0; id < draft->virtual_types.count; id++)
         assignment->leader[id] = id;
-    for (uint32_t i = 0; i < draft->instructions.count; i++) {
-        const InstructionInfo *info = code_info(assignment->context, &draft->instructions.items[i]);
-        const CodeOperand *operands = code_operands(draft, &draft->instructions.items[i]);
-        for (uint32_t j = 0; draft->instructions.items[i].opcode >= OPCODE_FIRST_DESCRIBED && j < info->output_count;
-             j++)
+    FOR_EACH_INSTRUCTION (instruction, draft, 0) {
+        const InstructionInfo *info = code_info(draft, instruction);
+        const CodeOperand *operands = code_operands(draft, instruction);
+        for (uint32_t j = 0; instruction->opcode >= OPCODE_FIRST_DESCRIBED && j < info->output_count; j++)
             if (info->operands[j].tied_to != NO_OPERAND)
                 assignment->leader[operands[j].id] = assignment->leader[operands[info->operands[j].tied_to].id];
     }
@@ -94,8 +92,9 @@ static bool assign(ScratchAssignment *assignment, PhysicalRegister to, PhysicalR
     for (VirtualRegister id = draft->virtual_types.count; id-- > 1;) {
         if (assignment->leader[id] != id)
             continue;
-        bool in_place = sum->id == id || (to == from && draft->instructions.items[0].opcode == OPCODE_COPY &&
-                                          belongs_to(assignment, first, id));
+        bool in_place =
+            sum->id == id || (to == from && code_at(draft, code_block(draft, 0)->first)->opcode == OPCODE_COPY &&
+                              belongs_to(assignment, first, id));
         bool offered = !reserved || (belongs_to(assignment, sum, id) && in_place);
         const PhysicalRegister *candidate = offered && fits(assignment, id, to) ? &to : scratch;
         while (candidate != &to && *candidate && !fits(assignment, id, *candidate))
@@ -107,8 +106,9 @@ static bool assign(ScratchAssignment *assignment, PhysicalRegister to, PhysicalR
     return true;
 }
 
-static bool append_addition(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from, int64_t offset,
+static bool insert_addition(const CodeCursor *cursor, PhysicalRegister to, PhysicalRegister from, int64_t offset,
                             const PhysicalRegister *scratch) {
+    Context *context = cursor->code->context;
     const Code *draft = cg_select_function(context, build_addition(context, to, from, offset));
     CgArena *arena = &context->function_arena;
     ScratchAssignment assignment = {context, draft, ARENA_NEW(arena, PhysicalRegister, draft->virtual_types.count),
@@ -118,8 +118,7 @@ static bool append_addition(Context *context, Code *code, PhysicalRegister to, P
         return false;
 
     const RegisterTables *tables = context->machine->registers;
-    for (uint32_t i = 0; i < draft->instructions.count; i++) {
-        const CodeInstruction *instruction = &draft->instructions.items[i];
+    FOR_EACH_INSTRUCTION (instruction, draft, 0) {
         CodeOperand *operands = code_operands(draft, instruction);
         for (uint32_t j = 0; j < instruction->operand_count; j++) {
             if (operands[j].kind != CODE_VIRTUAL)
@@ -130,8 +129,7 @@ static bool append_addition(Context *context, Code *code, PhysicalRegister to, P
                                         operands[j].flags);
         }
         if (instruction->opcode != OPCODE_COPY || operands[0].id != operands[1].id)
-            code_append(context, code, instruction->opcode, operands, instruction->operand_count, 0)->rule =
-                instruction->rule;
+            code_insert(cursor, instruction->opcode, operands, instruction->operand_count)->rule = instruction->rule;
     }
     return true;
 }
@@ -146,23 +144,23 @@ struct KnownOffset {
     CodeOperand operands[MOST_KNOWN_OPERANDS];
 };
 
-bool cg_select_offset(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from, int64_t offset,
+bool cg_select_offset(const CodeCursor *cursor, PhysicalRegister to, PhysicalRegister from, int64_t offset,
                       const PhysicalRegister *scratch) {
+    const Code *code = cursor->code;
+    Context *context = code->context;
     if (!context->known_offsets)
         context->known_offsets = ARENA_NEW(&context->worker_arena, struct KnownOffset, KNOWN_OFFSETS);
     struct KnownOffset *known = &context->known_offsets[((uint64_t)offset + to) % KNOWN_OFFSETS];
     if (known->to == to && known->from == from && known->offset == offset) {
-        code_append(context, code, known->instruction.opcode, known->operands, known->instruction.operand_count, 0)
-            ->rule = known->instruction.rule;
+        code_insert(cursor, known->instruction.opcode, known->operands, known->instruction.operand_count)->rule =
+            known->instruction.rule;
         return true;
     }
-    uint32_t first = code->instructions.count;
-    if (!append_addition(context, code, to, from, offset, scratch))
+    InstructionId first = code_mark(code);
+    if (!insert_addition(cursor, to, from, offset, scratch))
         return false;
-    if (!*scratch && code->instructions.count == first + 1 &&
-        code->instructions.items[first].operand_count <= MOST_KNOWN_OPERANDS) {
-        *known = (struct KnownOffset){
-            .offset = offset, .to = to, .from = from, .instruction = code->instructions.items[first]};
+    if (!*scratch && code_mark(code) == first + 1 && code_at(code, first)->operand_count <= MOST_KNOWN_OPERANDS) {
+        *known = (struct KnownOffset){.offset = offset, .to = to, .from = from, .instruction = *code_at(code, first)};
         memcpy(known->operands, code_operands(code, &known->instruction),
                known->instruction.operand_count * sizeof(CodeOperand));
     }

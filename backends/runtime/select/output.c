@@ -20,7 +20,7 @@ typedef struct {
 static CodeOperand evaluate(Selector *selector, Output *output, const Expression *expression);
 
 static CodeOperand new_virtual(Selector *selector, ValueType type) {
-    return (CodeOperand){.kind = CODE_VIRTUAL, .id = code_new_virtual(selector->context, selector->code, type)};
+    return (CodeOperand){.kind = CODE_VIRTUAL, .id = code_new_virtual(selector->code, type)};
 }
 
 static CodeOperand written(CodeOperand operand) {
@@ -29,7 +29,7 @@ static CodeOperand written(CodeOperand operand) {
 }
 
 void cg_output_copy(Selector *selector, CodeOperand to, CodeOperand from) {
-    code_append(selector->context, selector->code, OPCODE_COPY, (CodeOperand[]){written(to), from}, 2, selector->line);
+    selector_append(selector, OPCODE_COPY, (CodeOperand[]){written(to), from}, 2);
 }
 
 CodeOperand cg_output_copy_to_virtual(Selector *selector, CodeOperand from, ValueType type) {
@@ -40,8 +40,7 @@ CodeOperand cg_output_copy_to_virtual(Selector *selector, CodeOperand from, Valu
 
 static CodeOperand undefined(Selector *selector, ValueType type) {
     CodeOperand result = new_virtual(selector, type);
-    code_append(selector->context, selector->code, OPCODE_UNDEFINED, (CodeOperand[]){written(result)}, 1,
-                selector->line);
+    selector_append(selector, OPCODE_UNDEFINED, (CodeOperand[]){written(result)}, 1);
     return result;
 }
 
@@ -190,16 +189,17 @@ static CodeOperand write_instruction(Selector *selector, Output *output, const E
         bool is_result = i == result && expression->type != TYPE_NONE;
         operands.items[i] = written(new_virtual(selector, is_result ? expression->type : info->operands[i].type));
     }
-    code_append(selector->context, selector->code, opcode, operands.items, operands.count, selector->line)->rule =
+    selector_append(selector, opcode, operands.items, operands.count)->rule =
         (uint16_t)(output->tile.rule - machine->rules + 1);
+    if (info->properties & (INSTRUCTION_LOADS | INSTRUCTION_STORES))
+        cg_accesses_describe(selector);
     if (selector->flags)
         cg_flags_note_instruction(selector);
     return (CodeOperand){.kind = CODE_VIRTUAL, .id = info->output_count ? operands.items[result].id : 0};
 }
 
 static CodeOperand *last_operands(const Selector *selector) {
-    const Code *code = selector->code;
-    return code_operands(code, &code->instructions.items[code->instructions.count - 1]);
+    return code_operands(selector->code, selector_last(selector));
 }
 
 static CodeOperand read_variable(Selector *selector, const Output *output, uint32_t index) {
@@ -331,7 +331,10 @@ CodeOperand cg_output_tile(Selector *selector, uint16_t rule, NodeId root) {
     Output output;
     output.tile = cg_match_again(selector, rule, root);
     make_constants(selector, &output.tile);
+    const Tile *outer = selector->tile;
+    selector->tile = &output.tile;
     CodeOperand value = evaluate(selector, &output, expression_at(selector->machine, output.tile.rule->output));
+    selector->tile = outer;
 
     NodeId companion = selector_state(selector, root)->companion;
     if (companion)

@@ -18,13 +18,6 @@ static CodeOperand bound_for(Selector *selector, NodeId id, PhysicalRegister phy
     return cg_output_location(selector, id, preferred_slot(selector, id, 0, physical));
 }
 
-// The last instruction's operands are the last in the array, so it can be given more.
-static void add_operand(Selector *selector, CodeOperand operand) {
-    Code *code = selector->code;
-    ARRAY_PUSH(&selector->context->function_arena, code->operands, operand);
-    code->instructions.items[code->instructions.count - 1].operand_count++;
-}
-
 // The constants come first, so that nothing but copies stands between an argument's copy and the call.
 static void write_transfer(Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
@@ -38,15 +31,15 @@ static void write_transfer(Selector *selector, NodeId id) {
                        bound_for(selector, selector_operand(selector, id, i), call->registers[i - first]));
     cg_output_tile(selector, selector_state(selector, id)->rule, id);
     for (uint32_t i = first; i < node->operand_count; i++)
-        add_operand(selector, code_physical(call->registers[i - first], 0));
+        cg_code_add_operand(selector->code, code_physical(call->registers[i - first], 0));
     if (node->op != OP_CALL)
         return;
 
-    selector->code->instructions.items[selector->code->instructions.count - 1].clobbers = call->clobbers;
+    selector_last(selector)->clobbers = call->clobbers;
     for (NodeId next = id + 1;; next++) {
         const Node *result = selector_node(selector, next);
         if (result->op == OP_RESULT && selector_state(selector, next)->needed)
-            add_operand(selector, code_physical((PhysicalRegister)result->detail, CODE_WRITTEN));
+            cg_code_add_operand(selector->code, code_physical((PhysicalRegister)result->detail, CODE_WRITTEN));
         else if (result->op != OP_RESULT && selector_state(selector, next)->live &&
                  !selector_state(selector, next)->floats)
             break;
@@ -57,26 +50,22 @@ static void write_transfer(Selector *selector, NodeId id) {
 
 static void write_jump(Selector *selector, uint32_t successor) {
     const Function *function = selector->function;
-    BlockId target = function_successor(function, &function->blocks.items[selector->block], successor);
-    if (!selector->machine->jump)
-        cg_fail_at(&selector->context->failure, selector->line, "no instruction has the effect (br bb:$target)");
-    code_append(selector->context, selector->code, selector->machine->jump,
-                &(CodeOperand){.kind = CODE_LABEL, .id = target}, 1, selector->line);
+    CodeCursor cursor = selector_cursor(selector);
+    cg_code_insert_jump(&cursor, function_successor(function, &function->blocks.items[selector->block], successor));
 }
 
 // Its inputs are named by their places in the function's operands until every block is written.
 static CodeOperand write_phi(Selector *selector, NodeId id) {
     const Function *function = selector->function;
     const Node *node = selector_node(selector, id);
-    CodeOperand result = {CODE_VIRTUAL, CODE_WRITTEN,
-                          .id = code_new_virtual(selector->context, selector->code, node->type)};
-    code_append(selector->context, selector->code, OPCODE_PHI, &result, 1, node->line);
+    CodeOperand result = {CODE_VIRTUAL, CODE_WRITTEN, .id = code_new_virtual(selector->code, node->type)};
+    selector_append(selector, OPCODE_PHI, &result, 1);
     for (uint32_t i = 0; i < node->operand_count; i++) {
         BlockId from = function->block_lists.items[node->detail + i];
         if (from != 0 && !function->blocks.items[from].predecessor_count)
             continue;
-        add_operand(selector, (CodeOperand){.kind = CODE_VIRTUAL, .id = node->first_operand + i});
-        add_operand(selector, (CodeOperand){.kind = CODE_LABEL, .id = from});
+        cg_code_add_operand(selector->code, (CodeOperand){.kind = CODE_VIRTUAL, .id = node->first_operand + i});
+        cg_code_add_operand(selector->code, (CodeOperand){.kind = CODE_LABEL, .id = from});
     }
     result.flags = 0;
     return result;
@@ -114,10 +103,10 @@ static void write_exports(Selector *selector) {
 static CodeOperand write_cleared(Selector *selector, NodeId id, CodeOperand value) {
     Code *code = selector->code;
     NodeState *state = selector_state(selector, id);
-    const CodeInstruction *last = &code->instructions.items[code->instructions.count - 1];
+    const CodeInstruction *last = selector_last(selector);
     CodeOperand *result = code_operands(code, last);
-    if (last->opcode < OPCODE_FIRST_DESCRIBED || !code_info(selector->context, last)->output_count ||
-        value.kind != CODE_VIRTUAL || result->id != value.id || result->part || value.part)
+    if (last->opcode < OPCODE_FIRST_DESCRIBED || !code_info(code, last)->output_count || value.kind != CODE_VIRTUAL ||
+        result->id != value.id || result->part || value.part)
         return value;
     code->virtual_types.items[value.id] = state->clearing->wide;
     value.part = result->part = state->clearing->part;
@@ -169,7 +158,7 @@ static void write_block(Selector *selector, BlockId id) {
     selector->block = id;
     selector->span++;
     cg_flags_forget(selector);
-    selector->code->blocks.items[id].first_instruction = selector->code->instructions.count;
+
     for (NodeId node = block->first_node; node < block->end_node; node++) {
         const NodeState *state = selector_state(selector, node);
         if (!state->needed || state->floats || state->is_companion)
@@ -180,7 +169,6 @@ static void write_block(Selector *selector, BlockId id) {
         CodeOperand location = write_node(selector, node);
         selector_state(selector, node)->location = location;
     }
-    selector->code->blocks.items[id].end_instruction = selector->code->instructions.count;
 }
 
 static void copy_flow_graph(Selector *selector) {
@@ -213,6 +201,15 @@ static void copy_flow_graph(Selector *selector) {
     }
 }
 
+static bool has_pinned_access(const Function *function) {
+    for (NodeId id = 1; id < function->nodes.count; id++) {
+        const Node *node = function_node(function, id);
+        if (node->flags & (NODE_VOLATILE | NODE_ATOMIC) || node->op == OP_FENCE || node->op == OP_BARRIER)
+            return true;
+    }
+    return false;
+}
+
 // A shared value is labelled before its users, so the first choice of tiles serves only to learn where they want it.
 static void forget_all_but_phis(Selector *selector) {
     selector->choices.count = 1;
@@ -242,6 +239,7 @@ Code *cg_select_function(Context *context, Function *function) {
     for (uint32_t i = 0; i < function->order.count; i++)
         write_block(&selector, function->order.items[i]);
     resolve_phis(&selector);
+    selector.code->has_pinned_access = has_pinned_access(function);
     cg_arena_reset(&context->pass_arena);
     return selector.code;
 }

@@ -30,6 +30,7 @@ static struct SelectionCache *index_tables(Context *context) {
     struct SelectionCache *cache = ARENA_NEW(&context->worker_arena, struct SelectionCache, 1);
     cache->shapes = ARENA_NEW(&context->worker_arena, struct ShapeEntry *, SHAPE_BUCKETS);
     cache->verdicts = ARENA_NEW(&context->worker_arena, Verdict, VERDICTS);
+    cache->access_sizes = ARENA_NEW(&context->worker_arena, AccessSizes, machine->instruction_count);
     for (uint32_t i = 0; i < machine->rule_group_count; i++) {
         Operator op = machine->rule_groups[i].op;
         cache->first_group[op] = cache->end_group[op] ? cache->first_group[op] : i;
@@ -53,13 +54,12 @@ static struct SelectionCache *index_tables(Context *context) {
 
 static Code *new_code(Context *context, const Function *function) {
     CgArena *arena = &context->function_arena;
-    Code *code = ARENA_NEW(arena, Code, 1);
-    code->symbol = function->symbol;
+    Code *code = cg_code_new(context, function->symbol);
     code->calls_returns_twice = function->calls_returns_twice;
     code->frame = function->frame;
     ARRAY_RESERVE(arena, code->instructions, function->nodes.count + function->nodes.count / 2);
     ARRAY_RESERVE(arena, code->operands, (size_t)function->nodes.count * 4);
-    ARRAY_PUSH(arena, code->virtual_types, TYPE_NONE);
+
     return code;
 }
 

@@ -74,7 +74,7 @@ typedef struct {
 
 // An instruction that set flags, which may still hold what a later tile wants.
 typedef struct FlagSetter {
-    uint32_t instruction; // its index plus one; 0 if the flag's value is not known
+    InstructionId instruction; // 0 if the flag's value is not known
     struct {
         PhysicalRegister physical;
         NodeId node;
@@ -102,6 +102,7 @@ typedef struct {
     uint32_t line;
     uint32_t span; // changes at each block and after each call
     uint32_t constant_depth;
+    const Tile *tile; // that is being written; the rules of its modes and flags count as part of it
     FlagSetter setter;
     FlagSetter *flags; // for each of the cache's flags; NULL if there are none
 } Selector;
@@ -126,6 +127,11 @@ typedef struct {
     bool holds;
 } Verdict;
 
+// The sizes of the loads and of the stores among an instruction's effects, in bytes, each or-ed with the others.
+typedef struct {
+    uint16_t loaded, stored;
+} AccessSizes;
+
 enum { SHAPE_BUCKETS = 2039, VERDICTS = 4096 };
 
 typedef ARRAY(uint32_t) FlagIndices;
@@ -133,6 +139,7 @@ typedef ARRAY(uint32_t) FlagIndices;
 struct SelectionCache {
     struct ShapeEntry **shapes;
     Verdict *verdicts;
+    AccessSizes *access_sizes; // by opcode; zero until first asked for
     ARRAY(Clearing) clearings;
     uint32_t first_group[OP_COUNT], end_group[OP_COUNT];
     uint32_t most_slots;
@@ -182,6 +189,21 @@ static inline uint16_t tile_inner_rule(const Selector *selector, const Tile *til
 static inline void selector_link(Selector *selector, uint32_t *list, uint32_t item, uint32_t detail) {
     ARRAY_PUSH(selector->arena, selector->links, (Link){item, detail, *list});
     *list = selector->links.count - 1;
+}
+
+static inline CodeCursor selector_cursor(const Selector *selector) {
+    return (CodeCursor){.code = selector->code, .block = selector->block, .line = selector->line};
+}
+
+static inline CodeInstruction *selector_append(const Selector *selector, Opcode opcode, const CodeOperand *operands,
+                                               uint32_t count) {
+    CodeCursor cursor = selector_cursor(selector);
+    return code_insert(&cursor, opcode, operands, count);
+}
+
+// The instruction that was written last.
+static inline CodeInstruction *selector_last(const Selector *selector) {
+    return code_at(selector->code, selector->code->instructions.count - 1);
 }
 
 // ---- selector.c ----
@@ -248,6 +270,10 @@ CodeOperand cg_output_location(Selector *selector, NodeId id, uint32_t slot);
 VirtualRegister cg_output_virtual(Selector *selector, NodeId id, uint32_t slot);
 CodeOperand cg_output_copy_to_virtual(Selector *selector, CodeOperand from, ValueType type);
 void cg_output_copy(Selector *selector, CodeOperand to, CodeOperand from);
+
+// ---- accesses.c ----
+// Gives the last instruction, which touches memory, an operand for each access of Selector.tile that it may make.
+void cg_accesses_describe(Selector *selector);
 
 // ---- flags.c ----
 void cg_flags_index(Context *context, struct SelectionCache *cache);

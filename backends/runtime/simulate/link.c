@@ -28,7 +28,7 @@ static uint64_t place_data(Simulator *simulator, const Reached *reached, uint64_
     const Memory *memory = &simulator->memory;
     for (SymbolId id = 1; id < simulator->symbols.count; id++) {
         const Symbol *symbol = module_symbol(simulator->context, id);
-        if (!passes_reached(reached, id) || symbol->kind != SYMBOL_DATA)
+        if (!reached_has(reached, id) || symbol->kind != SYMBOL_DATA)
             continue;
         if (!symbol->defined && symbol->linkage != LINKAGE_WEAK)
             refuse(simulator, symbol, "is used but not defined");
@@ -46,7 +46,7 @@ static uint64_t place_data(Simulator *simulator, const Reached *reached, uint64_
 static void place_code(Simulator *simulator, const Reached *reached) {
     for (SymbolId id = 1; id < simulator->symbols.count; id++) {
         const Symbol *symbol = module_symbol(simulator->context, id);
-        if (!passes_reached(reached, id) || symbol->kind == SYMBOL_DATA || symbol->kind == SYMBOL_ALIAS)
+        if (!reached_has(reached, id) || symbol->kind == SYMBOL_DATA || symbol->kind == SYMBOL_ALIAS)
             continue;
         LoadedId step = (LoadedId)*address_of(simulator, id);
         if (symbol->kind == SYMBOL_FUNCTION && !symbol->defined && symbol->linkage != LINKAGE_WEAK) {
@@ -63,7 +63,7 @@ static void place_code(Simulator *simulator, const Reached *reached) {
 static void place_aliases(Simulator *simulator, const Reached *reached) {
     for (SymbolId id = 1; id < simulator->symbols.count; id++) {
         const Symbol *symbol = module_symbol(simulator->context, id);
-        if (!passes_reached(reached, id) || symbol->kind != SYMBOL_ALIAS)
+        if (!reached_has(reached, id) || symbol->kind != SYMBOL_ALIAS)
             continue;
         uint64_t offset = 0;
         SymbolId target = id;
@@ -95,7 +95,7 @@ static bool uses_heap(Simulator *simulator, const Reached *reached) {
     static const char *const allocators[] = {"malloc", "calloc", "realloc"};
     for (size_t i = 0; i < COUNT_OF(allocators); i++) {
         SymbolId id = cg_module_find(simulator->context, allocators[i]);
-        if (passes_reached(reached, id) && !module_symbol(simulator->context, id)->defined)
+        if (reached_has(reached, id) && !module_symbol(simulator->context, id)->defined)
             return true;
     }
     return false;
@@ -138,7 +138,7 @@ void cg_link_program(Simulator *simulator, const Reached *reached) {
     cg_memory_map(simulator, data_start, data_end - data_start, BYTE_PROTECTED);
     for (SymbolId id = 1; id < simulator->symbols.count; id++) {
         const Symbol *symbol = module_symbol(simulator->context, id);
-        if (passes_reached(reached, id) && symbol->kind == SYMBOL_DATA && symbol->defined)
+        if (reached_has(reached, id) && symbol->kind == SYMBOL_DATA && symbol->defined)
             fill_variable(simulator, symbol, *address_of(simulator, id));
     }
 }

@@ -16,7 +16,8 @@ static const char *function_name(const Simulator *simulator, const LoadedInstruc
 static void show_instruction(Simulator *simulator, const LoadedInstruction *step) {
     CgText *text = simulator->options.scratch;
     size_t start = text->length;
-    cg_print_instruction(&simulator->printer, step->function, step->opcode, step->operands);
+    cg_print_instruction(&simulator->printer, step->function, &simulator->machine->instructions[step->opcode],
+                         step->operands);
     cg_printer_flush(&simulator->printer);
     size_t end = start;
     for (size_t i = start; i < text->length; i++) {

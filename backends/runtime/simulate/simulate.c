@@ -59,8 +59,13 @@ static void note_symbols(Simulator *simulator) {
 
 static void load_instruction(Simulator *simulator, const Code *code, const CodeInstruction *instruction,
                              const LoadedId *block_starts) {
+    if (instruction->opcode == OPCODE_DATA || instruction->opcode >= simulator->machine->instruction_count)
+        cg_fail_at(&simulator->context->failure, instruction->line,
+                   "the simulator cannot load '%s', which states no effects", code_info(code, instruction)->name);
+    if (instruction->opcode < OPCODE_FIRST_DESCRIBED)
+        return;
     CgArena *arena = &simulator->context->module_arena;
-    uint32_t count = code_info(simulator->context, instruction)->operand_count;
+    uint32_t count = code_info(code, instruction)->operand_count;
     CodeOperand *operands = cg_arena_reserve(arena, count, sizeof *operands);
     for (uint32_t i = 0; i < count; i++) {
         operands[i] = code_operands(code, instruction)[i];
@@ -79,19 +84,17 @@ void cg_simulator_load(void *consumer, const Code *code) {
     LoadedId *block_starts = ARENA_NEW(&simulator->context->function_arena, LoadedId, code->blocks.count);
     LoadedId next = simulator->steps.count;
     simulator->symbols.items[code->symbol].address = next;
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        block_starts[code->order.items[i]] = next;
-        next += block->end_instruction - block->first_instruction;
+    FOR_EACH_BLOCK (block, code) {
+        block_starts[block] = next;
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
+            if (instruction->opcode == OPCODE_LABEL)
+                simulator->symbols.items[code_operands(code, instruction)->id].address = next;
+            next += instruction->opcode >= OPCODE_FIRST_DESCRIBED;
+        }
     }
-    for (uint32_t i = 0; i < code->labels.count; i++)
-        simulator->symbols.items[code->labels.items[i].symbol].address = block_starts[code->labels.items[i].block];
-
-    for (uint32_t i = 0; i < code->order.count; i++) {
-        const CodeBlock *block = &code->blocks.items[code->order.items[i]];
-        for (uint32_t j = block->first_instruction; j < block->end_instruction; j++)
-            load_instruction(simulator, code, &code->instructions.items[j], block_starts);
-    }
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_INSTRUCTION (instruction, code, block)
+            load_instruction(simulator, code, instruction, block_starts);
     ARRAY_PUSH(&simulator->context->module_arena, simulator->steps, (LoadedInstruction){.function = code->symbol});
     simulator->steps.items[simulator->symbols.items[code->symbol].address].frame_bytes =
         (uint32_t)(code->frame->size - frame_entry_depth(simulator->machine));

@@ -2,7 +2,9 @@
 #ifndef CG_SIMULATE_SIMULATE_H
 #define CG_SIMULATE_SIMULATE_H
 
-#include "passes.h"
+#include "ir/reached.h"
+#include "mir/code.h"
+#include "support/text.h"
 
 typedef struct Simulator Simulator;
 

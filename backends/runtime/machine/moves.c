@@ -1,10 +1,10 @@
-#include "regalloc/moves.h"
+#include "machine/moves.h"
 
 #include "machine/evaluate.h"
 
 enum { ANY_ROOM = 4088 }; // in bits: the most that a memo's question can say
 
-static const InstructionInfo *move_info(const AllocationCache *cache, const Move *move) {
+static const InstructionInfo *move_info(const RegisterCache *cache, const Move *move) {
     return &cache->context->machine->instructions[move->opcode];
 }
 
@@ -24,14 +24,14 @@ static bool can_address_frame(const Machine *machine, MoveEnd base) {
            (calls->frame_pointer && move_end_has(machine->registers, base, calls->frame_pointer));
 }
 
-void cg_move_derive_facts(AllocationCache *cache) {
+void cg_move_derive_facts(RegisterCache *cache) {
     const Machine *machine = cache->context->machine;
     cache->moves = ARENA_NEW(&cache->context->worker_arena, MoveFacts, cache->tables->move_count);
     uint32_t kept_by_a_reload = 0;
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         const Move *move = &cache->tables->moves[i];
         MoveFacts *facts = &cache->moves[i];
-        facts->changed_flags = cg_banks_flags(cache, move_info(cache, move)->implicit_defs);
+        facts->changed_flags = cg_register_flags(cache, move_info(cache, move)->implicit_defs);
         facts->reach = offset_reach(machine, move);
         facts->usable =
             context_has_features(cache->context, move_info(cache, move)->features) &&
@@ -45,11 +45,11 @@ void cg_move_derive_facts(AllocationCache *cache) {
 }
 
 bool cg_move_flag_is_fragile(Context *context, PhysicalRegister flag) {
-    const AllocationCache *cache = cg_banks_cache(context);
+    const RegisterCache *cache = cg_register_cache(context);
     return cache->registers[flag].flags & cache->fragile_flags;
 }
 
-static PhysicalRegister source_alias(const AllocationCache *cache, const Move *move, PhysicalRegister from) {
+static PhysicalRegister source_alias(const RegisterCache *cache, const Move *move, PhysicalRegister from) {
     const PhysicalRegister *alias = cache->registers[from].aliases;
     while (*alias && !move_end_has(cache->tables, move->from, *alias))
         alias++;
@@ -57,7 +57,7 @@ static PhysicalRegister source_alias(const AllocationCache *cache, const Move *m
 }
 
 // A wider alias will do unless it takes in a register that can hold another value.
-static PhysicalRegister target_alias(const AllocationCache *cache, const Move *move, const MoveRequest *request) {
+static PhysicalRegister target_alias(const RegisterCache *cache, const Move *move, const MoveRequest *request) {
     const RegisterFacts *meant = &cache->registers[request->to];
     for (const PhysicalRegister *alias = meant->aliases; *alias; alias++)
         if (move_end_has(cache->tables, move->to, *alias) && cache->registers[*alias].atom_count <= meant->atom_count &&
@@ -68,7 +68,7 @@ static PhysicalRegister target_alias(const AllocationCache *cache, const Move *m
 
 // Lower is better. Narrow comes before cheap for memory, and before short for a copy: between register files the move
 // of just the value's width is the one that gives it the right form, as when a float is boxed in a wider register.
-static uint64_t rank_choice(const AllocationCache *cache, MoveChoice choice) {
+static uint64_t rank_choice(const RegisterCache *cache, MoveChoice choice) {
     const Move *move = choice.move;
     const InstructionInfo *info = move_info(cache, move);
     uint64_t stale = cache->registers[choice.to].leaves_stale, bits = move->bits, cost = info->cost;
@@ -78,7 +78,7 @@ static uint64_t rank_choice(const AllocationCache *cache, MoveChoice choice) {
     return (uint64_t)!reach << 60 | bits << 40 | (255 - reach) << 32 | cost << 16 | stale << 8 | info->size;
 }
 
-static MoveChoice search_moves(const AllocationCache *cache, const MoveRequest *request) {
+static MoveChoice search_moves(const RegisterCache *cache, const MoveRequest *request) {
     MoveChoice best = {0};
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         const Move *move = &cache->tables->moves[i];
@@ -96,12 +96,12 @@ static MoveChoice search_moves(const AllocationCache *cache, const MoveRequest *
     return best;
 }
 
-MoveChoice cg_move_choose(AllocationCache *cache, MoveRequest request) {
+MoveChoice cg_move_choose(RegisterCache *cache, MoveRequest request) {
     if (request.live_flags & cache->flags_that_moves_change || request.room > ANY_ROOM)
         return search_moves(cache, &request);
     uint64_t question = (uint64_t)1 << 63 | (uint64_t)request.keeps_rest << 60 | (uint64_t)(request.room / 8) << 48 |
                         (uint64_t)request.bits << 32 | (uint64_t)request.to << 16 | request.from;
-    uint64_t *answer = cg_memo_entry(cache, &cache->move_memo, question);
+    uint64_t *answer = cg_memo_answer(&cache->context->worker_arena, &cache->move_memo, question);
     if (!*answer) {
         MoveChoice choice = search_moves(cache, &request);
         uint64_t number = choice.move ? (uint64_t)(choice.move - cache->tables->moves) + 2 : 1;
@@ -113,17 +113,17 @@ MoveChoice cg_move_choose(AllocationCache *cache, MoveRequest request) {
                         .from = (PhysicalRegister)*answer};
 }
 
-static MoveChoice choose_copy(AllocationCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits) {
+MoveChoice cg_move_choose_copy(RegisterCache *cache, PhysicalRegister to, PhysicalRegister from, uint32_t bits) {
     return cg_move_choose(cache, (MoveRequest){.kind = MOVE_COPY, .to = to, .from = from, .bits = bits});
 }
 
-static const Move *choose_access(AllocationCache *cache, MoveKind kind, PhysicalRegister physical, uint32_t bits) {
+static const Move *choose_access(RegisterCache *cache, MoveKind kind, PhysicalRegister physical, uint32_t bits) {
     MoveRequest request = {.kind = kind, .bits = bits, .room = ANY_ROOM};
     *(kind == MOVE_LOAD ? &request.to : &request.from) = physical;
     return cg_move_choose(cache, request).move;
 }
 
-static bool fit_slot(AllocationCache *cache, PhysicalRegister physical, uint32_t bits, StackObject *slot) {
+static bool fit_slot(RegisterCache *cache, PhysicalRegister physical, uint32_t bits, StackObject *slot) {
     const Move *accesses[] = {choose_access(cache, MOVE_LOAD, physical, bits),
                               choose_access(cache, MOVE_STORE, physical, bits)};
     if (!accesses[0] || !accesses[1])
@@ -138,21 +138,21 @@ static bool fit_slot(AllocationCache *cache, PhysicalRegister physical, uint32_t
     return true;
 }
 
-StackObject cg_move_slot_for(AllocationCache *cache, PhysicalRegister physical, uint32_t bits) {
+StackObject cg_move_slot_for(RegisterCache *cache, PhysicalRegister physical, uint32_t bits) {
     StackObject slot = {.size = (bits + 7) / 8, .alignment = 1};
     if (fit_slot(cache, physical, bits, &slot))
         return slot;
-    const Bank *carriers = &cache->banks.items[cache->carriers];
+    const Subclass *carriers = &cache->subclasses.items[cache->carriers];
     for (uint32_t i = 0; i < carriers->count; i++)
-        if (choose_copy(cache, carriers->order[i], physical, bits).move &&
+        if (cg_move_choose_copy(cache, carriers->order[i], physical, bits).move &&
             fit_slot(cache, carriers->order[i], bits, &slot))
             break;
     return slot;
 }
 
-bool cg_move_is_nearer_than_stack(AllocationCache *cache, PhysicalRegister home, PhysicalRegister spare,
-                                  uint32_t bits) {
-    const Move *out = choose_copy(cache, spare, home, bits).move, *back = choose_copy(cache, home, spare, bits).move;
+bool cg_move_is_nearer_than_stack(RegisterCache *cache, PhysicalRegister home, PhysicalRegister spare, uint32_t bits) {
+    const Move *out = cg_move_choose_copy(cache, spare, home, bits).move,
+               *back = cg_move_choose_copy(cache, home, spare, bits).move;
     const Move *store = choose_access(cache, MOVE_STORE, home, bits),
                *load = choose_access(cache, MOVE_LOAD, home, bits);
     if (!out || !back || !store || !load)
@@ -161,46 +161,8 @@ bool cg_move_is_nearer_than_stack(AllocationCache *cache, PhysicalRegister home,
            move_info(cache, store)->cost + move_info(cache, load)->cost;
 }
 
-void cg_move_append(Context *context, Code *code, const Move *move, PhysicalRegister to, PhysicalRegister from,
-                    int64_t offset, uint32_t line) {
-    const InstructionInfo *info = &context->machine->instructions[move->opcode];
-    CodeOperand operands[UINT8_MAX];
-    for (uint32_t i = 0; i < info->operand_count; i++) {
-        MoveOperand operand = move->operands[i];
-        switch ((MoveOperandRole)operand.role) {
-        case MOVE_OPERAND_TO: operands[i] = code_physical(to, i < info->output_count ? CODE_WRITTEN : 0); break;
-        case MOVE_OPERAND_FROM: operands[i] = code_physical(from, 0); break;
-        case MOVE_OPERAND_REGISTER: operands[i] = code_physical((PhysicalRegister)operand.value, 0); break;
-        case MOVE_OPERAND_OFFSET: operands[i] = (CodeOperand){.kind = CODE_NUMBER, .value = offset}; break;
-        case MOVE_OPERAND_NUMBER: operands[i] = (CodeOperand){.kind = CODE_NUMBER, .value = operand.value}; break;
-        }
-    }
-    code_append(context, code, move->opcode, operands, info->operand_count, line);
-}
-
-bool cg_move_append_copy(Context *context, Code *code, PhysicalRegister to, PhysicalRegister from,
-                         const PhysicalRegister *scratch, uint32_t line) {
-    AllocationCache *cache = cg_banks_cache(context);
-    if (cg_banks_are_aliases(cache, to, from))
-        return true;
-    const RegisterInfo *registers = cache->tables->registers;
-    uint32_t bits = registers[to].bits < registers[from].bits ? registers[to].bits : registers[from].bits;
-    MoveChoice first = {0}, last = choose_copy(cache, to, from, bits);
-    for (; !last.move && scratch && *scratch; scratch++) {
-        first = choose_copy(cache, *scratch, from, bits);
-        if (first.move)
-            last = choose_copy(cache, to, *scratch, bits);
-    }
-    if (!last.move)
-        return false;
-    if (first.move)
-        cg_move_append(context, code, first.move, first.to, first.from, 0, line);
-    cg_move_append(context, code, last.move, last.to, last.from, 0, line);
-    return true;
-}
-
 const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits) {
-    const AllocationCache *cache = cg_banks_cache(context);
+    const RegisterCache *cache = cg_register_cache(context);
     MoveChoice best = {0};
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         MoveChoice choice = {.move = &cache->tables->moves[i]};

@@ -1,0 +1,107 @@
+// Decides which functions are compiled, and in what order. What a function needs is read from its finished code, so a
+// library routine counts as reached only if a call to it survives lowering and selection.
+#include "program.h"
+
+#include "ir/additions.h"
+#include "observer.h"
+#include "passes.h"
+
+#include <inttypes.h>
+
+void cg_program_merge(Context *context, Code *code, const Additions *additions) {
+    if (!additions->symbols.count && !additions->unused_labels.count)
+        return;
+    const SymbolId *merged = cg_additions_merge(context, additions);
+    for (uint32_t i = 0; i < code->operands.count; i++)
+        if (code->operands.items[i].kind == CODE_SYMBOL)
+            code->operands.items[i].id = additions_merged_id(merged, code->operands.items[i].id);
+    for (uint32_t i = 0; i < code->memory.count; i++)
+        if (code->memory.items[i].object_kind == OBJECT_SYMBOL)
+            code->memory.items[i].object = additions_merged_id(merged, code->memory.items[i].object);
+}
+
+static void reach(Context *context, Reached *reached, SymbolId symbol) {
+    if (!symbol || reached_has(reached, symbol))
+        return;
+    while (reached->flags.count <= symbol)
+        ARRAY_PUSH(&context->module_arena, reached->flags, false);
+    reached->flags.items[symbol] = true;
+    ARRAY_PUSH(&context->module_arena, reached->queue, symbol);
+}
+
+static void reach_roots(Context *context, Reached *reached, bool only_reached) {
+    const Module *module = context->module;
+    for (SymbolId id = 1; id < module->symbols.count; id++) {
+        const Symbol *symbol = module_symbol(context, id);
+        if (symbol->defined && (symbol->retained || (!only_reached && symbol->kind != SYMBOL_LABEL)))
+            reach(context, reached, id);
+    }
+    if (only_reached)
+        reach(context, reached, cg_module_find(context, "main"));
+    for (uint32_t i = 0; i < module->constructors.count; i++)
+        reach(context, reached, module->constructors.items[i].function);
+    for (uint32_t i = 0; i < module->destructors.count; i++)
+        reach(context, reached, module->destructors.items[i].function);
+}
+
+static void reach_from_code(Context *context, Reached *reached, const Code *code) {
+    FOR_EACH_BLOCK (block, code) {
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
+            const CodeOperand *operands = code_operands(code, instruction);
+            for (uint32_t k = 0; instruction->opcode != OPCODE_LABEL && k < instruction->operand_count; k++)
+                if (operands[k].kind == CODE_SYMBOL)
+                    reach(context, reached, operands[k].id);
+        }
+    }
+}
+
+static void reach_from_data(Context *context, Reached *reached, const Symbol *symbol) {
+    reach(context, reached, symbol->target);
+    for (uint32_t i = 0; i < symbol->fixups.count; i++) {
+        reach(context, reached, symbol->fixups.items[i].symbol);
+        reach(context, reached, symbol->fixups.items[i].relative_to);
+    }
+}
+
+// Padding and the stack need more, but only a linker and a run can tell how much.
+static void check_data_fits(Context *context, const Reached *reached) {
+    const Machine *machine = context->machine;
+    if (machine->data_address_bits >= 64)
+        return;
+    uint64_t room = ((uint64_t)1 << machine->data_address_bits) - machine->data_start;
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < reached->queue.count; i++) {
+        const Symbol *symbol = module_symbol(context, reached->queue.items[i]);
+        total += symbol->kind == SYMBOL_DATA && symbol->defined ? symbol->size : 0;
+        if (total <= room)
+            continue;
+        context->failure.file = symbol->file;
+        cg_fail_at(&context->failure, symbol->line,
+                   "@%s does not fit in memory: with it the data takes %" PRIu64 " bytes, and %s has %" PRIu64,
+                   symbol->name, total, machine->name, room);
+    }
+}
+
+Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
+    Reached reached = {0};
+    reach_roots(context, &reached, only_reached);
+    // This ends because a symbol is queued once, and compiling a function defines no other function.
+    for (uint32_t next = 0; next < reached.queue.count; next++) {
+        SymbolId id = reached.queue.items[next];
+        const Symbol *symbol = module_symbol(context, id);
+        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) {
+            reach_from_data(context, &reached, symbol);
+            continue;
+        }
+        context->failure.file = symbol->file;
+        Code *code = cg_passes_compile(context, id);
+        cg_program_merge(context, code, context->additions);
+        reach_from_code(context, &reached, code);
+        consume(consumer, code);
+        cg_arena_reset(&context->function_arena);
+        cg_observe_time(context, TIME_OF_PRINTING);
+    }
+    check_data_fits(context, &reached);
+    context->failure.file = NULL;
+    return reached;
+}
