@@ -3,6 +3,7 @@
 #include "emit/data.h"
 #include "emit/print.h"
 #include "passes.h"
+#include "program.h"
 #include "read/read.h"
 #include "workers_riscv64_copy/machine.h"
 
@@ -77,15 +78,15 @@ static void finish(Context *context) {
     cg_arena_release(&context->pass_arena);
 }
 
-static CompiledFunction compile_alone(Context *worker, Module *module, const char *name) {
+static Code *compile_alone(Context *worker, Module *module, const char *name) {
     START(worker);
     worker->module = module;
-    CompiledFunction compiled = cg_passes_compile_function(worker, cg_module_find(worker, name));
+    Code *compiled = cg_passes_compile(worker, cg_module_find(worker, name));
     cr_expect_null(worker->module_arena.used, "compiling @%s took memory that is meant for the module", name);
     return compiled;
 }
 
-static void compile_backwards(Context *owner, Context *workers, char *memory, CompiledFunction *compiled) {
+static void compile_backwards(Context *owner, Context *workers, char *memory, Code **compiled) {
     cr_assert_null(owner->module_arena.used, "the module has outgrown the memory that is protected");
     cr_assert_eq(mprotect(memory, MODULE_BYTES, PROT_READ), 0);
     for (size_t i = FUNCTION_COUNT; i-- > 0;)
@@ -93,10 +94,12 @@ static void compile_backwards(Context *owner, Context *workers, char *memory, Co
     cr_assert_eq(mprotect(memory, MODULE_BYTES, PROT_READ | PROT_WRITE), 0);
 }
 
-static void merge_and_print(Context *owner, const CompiledFunction *compiled, CgText *text) {
+static void merge_and_print(Context *owner, Code *const *compiled, CgText *text) {
     Printer printer = {.context = owner, .out = text};
-    for (size_t i = 0; i < FUNCTION_COUNT; i++)
-        cg_print_function(&printer, cg_passes_merge(owner, compiled[i]));
+    for (size_t i = 0; i < FUNCTION_COUNT; i++) {
+        cg_program_merge(owner, compiled[i], compiled[i]->context->additions);
+        cg_print_function(&printer, compiled[i]);
+    }
     for (SymbolId id = 1; id < owner->module->symbols.count; id++)
         cg_data_print_symbol(&printer, id);
     printer_character(&printer, '\0');
@@ -119,7 +122,7 @@ Test(workers, functions_compiled_alone_and_backwards_give_the_same_assembly) {
     owner.module_arena.end = memory + MODULE_BYTES;
     cg_module_read(&owner, "in.ll", program, sizeof program - 1);
 
-    CompiledFunction compiled[FUNCTION_COUNT];
+    Code *compiled[FUNCTION_COUNT];
     compile_backwards(&owner, workers, memory, compiled);
     CgText text = {.failure = &owner.failure};
     merge_and_print(&owner, compiled, &text);
