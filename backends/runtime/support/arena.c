@@ -7,10 +7,12 @@
 
 // Under a memory checker every object gets a chunk of its own, so that the checker can see an overrun.
 #ifdef __SANITIZE_ADDRESS__
-enum { CHUNK_SIZE = 0, ALIGNMENT = 1 };
+enum { CHUNK_SIZE = 0 };
 #else
-enum { CHUNK_SIZE = 1 << 20, ALIGNMENT = alignof(max_align_t) };
+enum { CHUNK_SIZE = 1 << 20 };
 #endif
+
+enum { ALIGNMENT = alignof(max_align_t) };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -48,7 +50,7 @@ void *cg_arena_reserve(CgArena *arena, size_t count, size_t size) {
         cg_fail_at(arena->failure, 0, "out of memory");
     size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->next || bytes > (size_t)(arena->end - arena->next))
-        return reserve_in_new_chunk(arena, bytes);
+        return reserve_in_new_chunk(arena, CHUNK_SIZE == 0 ? count * size : bytes);
     void *memory = arena->next;
     arena->next += bytes;
     return memory;
