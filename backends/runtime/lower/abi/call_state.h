@@ -10,8 +10,7 @@ typedef struct CallState {
     Frame *frame;
     CallPlan plan;         // of the function itself
     Handle result_address; // its sret argument, or its RESULT_AREA
-    const uint64_t *clobbers;
-    uint32_t save_object; // holds the register save areas that do not adjoin the stack arguments
+    uint32_t save_object;  // holds the register save areas that do not adjoin the stack arguments
 } CallState;
 
 // ---- pieces.c: between values and the pieces that locations hold ----

@@ -302,7 +302,7 @@ static bool is_safe_tail_call(const Builder *builder, const Call *call, const Ca
     for (uint32_t i = 0; i < plan->arguments.locations.count; i++) {
         const PassingPlace *location = &plan->arguments.locations.items[i];
         if (location->content != LOCATION_BITS ||
-            (location->physical && !cg_units_overlap(builder->machine, state->clobbers, location->physical)))
+            (location->physical && !cg_units_overlap(builder->machine, builder->cache->clobbers, location->physical)))
             return false;
     }
     return results_agree(&state->plan.results, &plan->results);
@@ -331,7 +331,7 @@ static void append_call(Builder *builder, Call call, const Placement *placement,
     if (call.signature.variadic && builder->machine->calls->count_register)
         pass_register_count(builder, &passed, placement);
     call.registers = passed.registers + 1;
-    call.clobbers = builder->calls->clobbers;
+    call.clobbers = builder->cache->clobbers;
     Node node = {.op = is_tail ? OP_TAILCALL : OP_CALL, .detail = add_call(builder, call)};
     cg_builder_append(builder, node, passed.nodes, passed.count);
 }
@@ -339,8 +339,8 @@ static void append_call(Builder *builder, Call call, const Placement *placement,
 static bool lower_call(Builder *builder, const Call *call, const char *convention, Handle callee,
                        const Handle *arguments, Handle *results) {
     CallState *state = builder->calls;
-    if (!state->clobbers)
-        state->clobbers = cg_convention_clobbers(builder->machine, builder->arena);
+    if (!builder->cache->clobbers)
+        builder->cache->clobbers = cg_convention_clobbers(builder->machine, &builder->context->worker_arena);
     Signature signature = call->signature;
     signature.convention = convention;
     CallPlan plan = cg_convention_plan(builder->context, builder->arena, &signature, builder->line);

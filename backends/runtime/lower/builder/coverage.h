@@ -21,6 +21,7 @@ typedef struct LoweringCache {
     bool has_extended_form[OP_COUNT];
 
     TupleShapes tuples;
+    const uint64_t *clobbers; // the register units that a call may change; NULL until the first call
 
     // For cg_known_bits_of: what was noted of the latest function, and what follows from all of it.
     const Facts *noted;
