@@ -49,19 +49,30 @@ add_subdirectory(fuzz)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/configuration.json CONTENT "{
   \"compiler\": \"${CMAKE_C_COMPILER}\",
   \"sanitize\": $<IF:$<BOOL:${TDC_SANITIZE}>,true,false>,
+  \"includes\": \"$<TARGET_PROPERTY:tdc_runtime,INTERFACE_INCLUDE_DIRECTORIES>\",
   \"runtime\": \"$<TARGET_FILE:tdc_runtime>\"
 }\n")
 
+# Each AREA/test_NAME.py is the test AREA/NAME. One that says "# ctest runs this file in N parts." is N tests, from
+# AREA/NAME/1 on. Those are the longest, and start first so that no processor is idle at the end.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+function(add_script_test name cost)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m harness.runner ${ARGN}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800 COST ${cost} ENVIRONMENT
+                       "TDC_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_(.*)\\.py$" "\\1" name ${script})
-  cmake_path(GET script PARENT_PATH area)
-  cmake_path(GET script FILENAME file)
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/${area} -p ${file}
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT
-                       "TDC_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+  file(STRINGS ${script} request REGEX "^# ctest runs this file in [0-9]+ parts")
+  if(request MATCHES "([0-9]+)")
+    set(parts ${CMAKE_MATCH_1})
+    foreach(part RANGE 1 ${parts})
+      add_script_test(${name}/${part} 50 tests/${script} ${part} ${parts})
+    endforeach()
+  else()
+    add_script_test(${name} 0 tests/${script})
+  endif()
 endforeach()
-
-# The longest start first, so that no processor is idle at the end.
-set_tests_properties(programs/programs real/self_compilation images/programs PROPERTIES COST 100)
+set_tests_properties(real/self_compilation PROPERTIES COST 100)

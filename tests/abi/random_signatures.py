@@ -147,4 +147,5 @@ def random_program(seed: int, count: int, has_128_bits: bool, unnamed_aggregates
     header = HEADER + "\n".join(generator.declarations) + "\n"
     calls = "".join(f"    call{number}();\n" for number in range(count))
     main = f"int main(void) {{\n{calls}    print(checks), putchar('\\n');\n    return failures != 0;\n}}\n"
-    return Program(header + REPORTING + "".join(callers) + main, header + "".join(callees), f"{generator.check_count}\n")
+    return Program(header + REPORTING + "".join(callers) + main, header + "".join(callees),
+                   f"{generator.check_count}\n")

@@ -2,15 +2,13 @@
 
 TDC_SIGNATURE_SEEDS asks for more seeds than one.
 """
+# ctest runs this file in 2 parts.
 
 import os
-import sys
 from pathlib import Path
 
-from harness import MSP430, ROOT, Machine, Outcome, TestCase, described_machines, for_each, large_machines, run
-
-sys.path.insert(0, str(Path(__file__).parent))
-from random_signatures import random_program
+from abi.random_signatures import random_program
+from harness import MSP430, ROOT, Machine, Outcome, TestCase, described_machines, for_each, in_turn, large_machines, run
 
 SEEDS = range(int(os.environ.get("TDC_SIGNATURE_SEEDS", "1")))
 FUNCTIONS = 80
@@ -25,7 +23,8 @@ int __mspabi_remi(int a, int b) { return a % b; }
 class Signatures(TestCase):
     def generate(self, machine: Machine, seed: int) -> tuple[Path, Path, Outcome]:
         program = random_program(seed, FUNCTIONS, has_128_bits=machine.hosted)
-        return self.write("callers.c", program.callers), self.write("callees.c", program.callees), Outcome(0, program.output)
+        callers, callees = self.write("callers.c", program.callers), self.write("callees.c", program.callees)
+        return callers, callees, Outcome(0, program.output)
 
     def run_mixed(self, machine: Machine, ours: Path, theirs: Path, level: str) -> Outcome:
         assembly = machine.compile(machine.ir(ours, level), output=self.folder / "ours.s")
@@ -41,7 +40,7 @@ class Signatures(TestCase):
         callers, callees, expected = self.generate(machine, seed)
         self.assert_outcome(self.run_mixed(machine, callees, callers, level), expected)
 
-    @for_each(large_machines(), LEVELS, SEEDS)
+    @for_each(large_machines(), in_turn(LEVELS), SEEDS)
     def test_simulated(self, machine, level, seed):
         callers, callees, expected = self.generate(machine, seed)
         modules = [machine.ir(callers, level), machine.ir(callees, level), *machine.support_library()]

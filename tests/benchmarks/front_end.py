@@ -44,11 +44,13 @@ def llvm_targets(tree: Path | None) -> dict[str, list[Word]]:
     return {target: target_arguments(tree, target) for target in ("X86", "AArch64", "RISCV", "AMDGPU")} if tree else {}
 
 
-def compare(title: str, own_action: list[str], peer_action: list[str], inputs: dict[str, list[Word]], count: int) -> None:
+def compare(title: str, own_action: list[str], peer_action: list[str], inputs: dict[str, list[Word]],
+            count: int) -> None:
     print(f"\n{title}, median of {count}; processor time and peak memory")
     print(f"{'':16}{'tdc s':>8}{'peer s':>8}{'ratio':>7}{'tdc MiB':>10}{'peer MiB':>10}{'ratio':>7}")
     for name, words in inputs.items():
-        rounds = [(measure(built("tdc"), *own_action, *words), measure(PEER, *peer_action, *words)) for _ in range(count)]
+        rounds = [(measure(built("tdc"), *own_action, *words), measure(PEER, *peer_action, *words))
+                  for _ in range(count)]
         own, peer = map(median_usage, zip(*rounds))
         print(f"{name:16}{own.seconds:8.2f}{peer.seconds:8.2f}{peer.seconds / own.seconds:7.1f}"
               f"{own.megabytes:10.0f}{peer.megabytes:10.0f}{peer.megabytes / own.megabytes:7.1f}", flush=True)
@@ -61,7 +63,8 @@ def main() -> None:
     options = parser.parse_args()
     targets = llvm_targets(options.llvm_tree)
     with tempfile.TemporaryDirectory() as folder:
-        compare("Records", ["--null-backend"], ["--null-backend"], own_workloads(Path(folder)) | targets, options.rounds)
+        compare("Records", ["--null-backend"], ["--null-backend"], own_workloads(Path(folder)) | targets,
+                options.rounds)
     if targets:
         compare("--lint beside -gen-dag-isel", ["--lint"], ["-gen-dag-isel", "-o", os.devnull], targets, options.rounds)
     if not options.llvm_tree:

@@ -17,7 +17,8 @@ FOLDER = BUILD / "run_time"
 FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
 # Classes, lists and strings, for tdc to evaluate.
 RECORDS = """
-class Item<int n> { int Square = !mul(n, n); string Name = "item" # n; list<int> Near = !foreach(i, [1, 2, 3], !add(n, i)); }
+class Item<int n> { int Square = !mul(n, n); string Name = "item" # n;
+                   list<int> Near = !foreach(i, [1, 2, 3], !add(n, i)); }
 multiclass Pair<int n> { def _low : Item<n>; def _high : Item<!foldl(0, Item<n>.Near, sum, i, !add(sum, i))>; }
 foreach n = 0...40000 in defm P#n : Pair<n>;
 """

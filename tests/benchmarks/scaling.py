@@ -1,4 +1,7 @@
-"""Compiles descriptions and functions that are large in one respect, at one size and at ten times that. In step is a growth of 10."""
+"""Compiles descriptions and functions that are large in one respect, at one size and at ten times that.
+
+In step is a growth of 10.
+"""
 
 import argparse
 import tempfile

@@ -5,6 +5,7 @@ from itertools import product
 from pathlib import Path
 
 from harness import M8C, ROOT, Outcome, TestCase, attempt, built, described_machines, for_each, run
+from harness.cache import compile_cached
 from harness.machines import ir_with_narrow_int
 
 SOURCES = sorted((ROOT / "backends" / "builtins").glob("*.c"))
@@ -50,7 +51,8 @@ def target_lines(machine):
 
 
 def library_ir(source, *flags):
-    return run("clang-22", "-ffreestanding", *flags, "-S", "-emit-llvm", source, "-o", "-")
+    clang = ["clang-22", "-ffreestanding", *flags]
+    return compile_cached(f"{source.stem}.ll", clang, [source], ["-S", "-emit-llvm"]).read_text()
 
 
 def checked_ir(source, *flags):

@@ -117,7 +117,8 @@ def main() -> int:
     machine = machines[options.machine]
     verdicts = compare(machine, options.count, options.first_seed, BUILD / "csmith" / machine.name)
     print(f"{machine.name}, seeds {options.first_seed} to {options.first_seed + verdicts.total() - 1}:",
-          ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in (AGREES, FAILS, TRIVIAL, ENDLESS, DISPUTED, MISALIGNED)))
+          ", ".join(f"{verdicts[verdict]} {verdict}"
+                    for verdict in (AGREES, FAILS, TRIVIAL, ENDLESS, DISPUTED, MISALIGNED)))
     return 1 if verdicts[FAILS] else 0
 
 

@@ -1,4 +1,5 @@
 """A few of csmith's programs: one for each pair of shape and optimisation level. `./dev csmith` runs any number."""
+# ctest runs this file in 2 parts.
 
 from csmith.random_programs import AGREES, compare
 from harness import TestCase, for_each, large_machines

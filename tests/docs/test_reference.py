@@ -51,11 +51,13 @@ class Reference(TestCase):
     def test_names_no_field_that_is_gone(self):
         wanted = classes()
         self.assertEqual([f"{signature}: {field}" for signature, text in entries().items()
-                          for first in re.findall(r"^\| (`.*?) \|", text, re.M) for field in re.findall(r"`(\w+)`", first)
+                          for first in re.findall(r"^\| (`.*?) \|", text, re.M)
+                          for field in re.findall(r"`(\w+)`", first)
                           if field not in wanted[signature]], [])
 
     def test_each_operator_and_formula_is_in_the_manual(self):
         quoted = " ".join(re.findall(r"`([^`\n]+)`", "".join(path.read_text() for path in ROOT.glob("docs/*.md"))))
-        names = re.findall(r"^def (\w+) \{\t// .*\b(?:SDNode|Formula|FormulaPrimitive|Transform)\b", library_records(), re.M)
+        names = re.findall(r"^def (\w+) \{\t// .*\b(?:SDNode|Formula|FormulaPrimitive|Transform)\b", library_records(),
+                           re.M)
         self.assertIn("add", names)
         self.assertEqual(sorted(set(names) - set(re.findall(r"\w+", quoted))), [])

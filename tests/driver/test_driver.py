@@ -93,7 +93,8 @@ class Driver(TestCase):
 
     def test_explain_names_the_rule_and_the_ir_line(self):
         assembly = self.cg("-", "--explain").output
-        ((name, line),) = re.findall(r"\txor .*# XOR by the rule at \S+:\d+ via (\S+):(\d+), for IR line 5$", assembly, re.M)
+        ((name, line),) = re.findall(r"\txor .*# XOR by the rule at \S+:\d+ via (\S+):(\d+), for IR line 5$", assembly,
+                                     re.M)
         self.assertRegex((RISCV64.description.parent / name).read_text().splitlines()[int(line) - 1], "defm XOR")
         self.assertRegex(assembly, r"\tmv .*# MV (for|to) \w")
         self.assertRegex(assembly, r"\tsd ra.*# .* for the frame")
@@ -107,7 +108,8 @@ class Driver(TestCase):
 
     @for_each(described_machines())
     def test_explain_only_adds_comments(self, machine):
-        plain, explained = (run(machine.cg, "-", *words, stdin=KEEPS_A_VALUE).splitlines() for words in ([], ["--explain"]))
+        plain, explained = (run(machine.cg, "-", *words, stdin=KEEPS_A_VALUE).splitlines()
+                            for words in ([], ["--explain"]))
         for line, commented in zip(plain, explained, strict=True):
             self.assertRegex(commented, rf"^{re.escape(line)}(\t.* for IR line \d+)?$")
         self.assertNotEqual(plain, explained)
@@ -117,6 +119,7 @@ class Driver(TestCase):
         header = (ROOT / "backends/runtime/cg.h").read_text()
         for name in [*re.findall(r"^  (-[-\w]+)", self.cg("--help").output, re.M),
                      *re.findall(r"^\w.*\b(cg_\w+)\(", header, re.M),
-                     *re.findall(r"(?m)^ +[\w *]*?(\w+);", header.partition("} CgSource;")[2].partition("} CgOptions;")[0]),
+                     *re.findall(r"(?m)^ +[\w *]*?(\w+);",
+                                 header.partition("} CgSource;")[2].partition("} CgOptions;")[0]),
                      *re.findall(r"^  \w+ (\w+) =", (ROOT / "descriptions/include/tdc/Syntax.td").read_text(), re.M)]:
             self.assertTrue(re.search(rf"`{name}\b", manual), f"{MANUAL.name} lacks {name}")

@@ -38,7 +38,8 @@ class Msp430(TestCase):
         helper = self.write("allow.s", ".globl allow_interrupts\nallow_interrupts:\nnop\neint\nnop\nret\n")
         program = self.folder / "program.elf"
         if linker == "image":
-            run(MSP430.cg, MSP430.description.with_name("start.s"), helper, *modules, "--check", "--image", "-o", program)
+            run(MSP430.cg, MSP430.description.with_name("start.s"), helper, *modules, "--check", "--image", "-o",
+                program)
         else:
             assembly = MSP430.compile(*modules, output=self.folder / "timed.s", options=["--only-reached"])
             MSP430.link(assembly, helper, output=program)
@@ -63,7 +64,7 @@ WORK = {"leaf": "cell = cell * cell + (long)(real * real);", "calling": "work();
 
 
 def register_check():
-    """A process cannot run mret, so tp holds the way back. gp is the scratch register, and the status is the culprit."""
+    """A process cannot run mret, so tp holds the way back. gp is for scratch, and the status is the culprit."""
     integers = [1, *range(5, 32)]
     lines = [".globl _start", "_start:", "lla tp, back", "sd sp, -8(sp)", "addi sp, sp, -16"]
     for number in range(32):
@@ -84,7 +85,8 @@ class RiscV(TestCase):
         assembly, exits = re.subn(r"\bmret\b", "jr tp", run(RISCV64.cg, module, "--check"))
         self.assertGreater(exits, 0)
         image = self.folder / "program.elf"
-        run(RISCV64.cg, self.write("check.s", register_check()), self.write("handler.s", assembly), "--image", "-o", image)
+        run(RISCV64.cg, self.write("check.s", register_check()), self.write("handler.s", assembly), "--image", "-o",
+            image)
         self.assert_outcome(attempt("qemu-riscv64", image), Outcome(0, ""))
 
     def test_absent_registers_are_not_saved(self):

@@ -15,7 +15,10 @@ int main(void) {
             crc = crc32_step(crc, bit ? 0 : *next);
     return ~crc == 0xCBF43926 ? 42 : 1;
 }"""
-IN_SOFTWARE = "unsigned crc32_step(unsigned crc, unsigned data) { crc ^= data; return crc >> 1 ^ -(crc & 1) & 0xEDB88320; }"
+IN_SOFTWARE = """unsigned crc32_step(unsigned crc, unsigned data) {
+    crc ^= data;
+    return crc >> 1 ^ -(crc & 1) & 0xEDB88320;
+}"""
 
 
 @cache

@@ -62,7 +62,9 @@ class Function:
         return f"({self.expression(kind, depth)} {comparison} {self.operand(kind, depth - 1)})"
 
     def operand(self, kind: str, depth: int) -> str:
-        return f"({kind}){self.constant(int(kind[1:]))}" if self.random.random() < 0.35 else self.expression(kind, depth)
+        if self.random.random() < 0.35:
+            return f"({kind}){self.constant(int(kind[1:]))}"
+        return self.expression(kind, depth)
 
     def expression(self, kind: str, depth: int) -> str:
         if depth <= 0:

@@ -13,7 +13,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness import BUILD, MSP430, RISCV64, ROOT, attempt, built, run
-from harness.machines import FREESTANDING_FLAGS, compile_cached
+from harness.cache import compile_cached
+from harness.machines import FREESTANDING_FLAGS
 
 TESTS = ROOT / "tests"
 INCLUDE = re.compile(r'^include "(.*)"', re.MULTILINE)
@@ -103,7 +104,8 @@ def fuzz(name: str, seconds: int) -> bool:
         (corpus / f"sample-{number}").write_bytes(text.encode() if isinstance(text, str) else text)
     command = [str(built(f"fuzz-{name}")), str(corpus), f"-max_len={longest}", f"-max_total_time={seconds}",
                "-timeout=120", "-rss_limit_mb=4096", f"-artifact_prefix={findings}/{name}-", "-print_final_stats=1"]
-    return subprocess.run(command, env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ}, check=False).returncode == 0
+    return subprocess.run(command, env={"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ},
+                          check=False).returncode == 0
 
 
 def main() -> int:

@@ -40,6 +40,29 @@ class TestCase(unittest.TestCase):
         self.fail("\n".join([actual.command, *differences[:5], actual.errors[-2000:]]))
 
 
+class in_turn(list[Any]):
+    """An argument of `for_each` whose values take turns in `./dev test`; `./dev test --all` runs every combination.
+
+    Each combination of the other arguments gets one of the values, or more if there are too few combinations to meet
+    them all. With machines, programs and `in_turn(levels)`, each machine runs each program, and each machine and
+    each program meets every level.
+    """
+
+
+def has_its_turn(choices: list[list[Any]], indices: tuple[int, ...]) -> bool:
+    turning = [position for position, choice in enumerate(choices) if isinstance(choice, in_turn)]
+    if not turning:
+        return True
+    (position,) = turning
+    others = sum(indices) - indices[position]
+    different_sums = 1 + sum(len(choice) - 1 for choice in choices if choice is not choices[position])
+    return (others - indices[position]) % min(len(choices[position]), different_sums) == 0
+
+
+def is_left_to_all(case: unittest.TestCase) -> bool:
+    return getattr(getattr(case, case.id().rpartition(".")[2], None), "left_to_all", False)
+
+
 class for_each:
     """Makes a method into one test for each combination of arguments, so that `-k` can pick any of them.
 
@@ -48,7 +71,7 @@ class for_each:
     """
 
     def __init__(self, *choices: Iterable[Any]) -> None:
-        self.combinations = list(product(*choices))
+        self.choices = [choice if isinstance(choice, in_turn) else list(choice) for choice in choices]
 
     def __call__(self, method: Callable[..., None]) -> "for_each":
         self.method = method
@@ -56,7 +79,12 @@ class for_each:
 
     def __set_name__(self, owner: type, name: str) -> None:
         delattr(owner, name)
-        for arguments in self.combinations:
+        for indices in product(*(range(len(choice)) for choice in self.choices)):
+            arguments = [choice[index] for choice, index in zip(self.choices, indices)]
             words = [str(getattr(each, "stem", getattr(each, "name", each))) for each in arguments]
-            setattr(owner, re.sub(r"[\W_]+", "_", "_".join([name, *words])),
-                    lambda case, arguments=arguments: self.method(case, *arguments))
+            test = self.bound_to(arguments)
+            setattr(test, "left_to_all", not has_its_turn(self.choices, indices))
+            setattr(owner, re.sub(r"[\W_]+", "_", "_".join([name, *words])), test)
+
+    def bound_to(self, arguments: list[Any]) -> Callable[[TestCase], None]:
+        return lambda case: self.method(case, *arguments)

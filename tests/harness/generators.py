@@ -2,8 +2,26 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from harness.commands import BUILD, ROOT, Word, built, run
+
+
+def configuration() -> Any:
+    """How the build under test was made: tests/CMakeLists.txt writes this."""
+    return json.loads((BUILD / "configuration.json").read_text(encoding="utf-8"))
+
+
+def sanitizer_flags() -> list[str]:
+    return ["-fsanitize=address,undefined"] if configuration()["sanitize"] else []
+
+
+def build_with_runtime(*sources: Word, output: Path) -> Path:
+    """A program that may use the runtime's own headers."""
+    includes = [f"-I{folder}" for folder in configuration()["includes"].split(";")]
+    run(configuration()["compiler"], *sanitizer_flags(), *includes, *sources, configuration()["runtime"], "-lm",
+        "-o", output)
+    return output
 
 
 def build_with_tables(description: Path, folder: Path, *sources: Word) -> Path:
@@ -12,13 +30,8 @@ def build_with_tables(description: Path, folder: Path, *sources: Word) -> Path:
     The description may include a shipped one, as in `include "riscv64/riscv64.td"`. `sources` go to the C
     compiler, and may use the runtime's headers.
     """
-    configuration = json.loads((BUILD / "configuration.json").read_text(encoding="utf-8"))
-    sanitizers = ["-fsanitize=address,undefined"] if configuration["sanitize"] else []
     run(built("tdc"), description, "-I", ROOT / "descriptions", "-o", f"{folder}/")
-    run(configuration["compiler"], *sanitizers, "-I", ROOT / "backends" / "runtime",
-        "-I", BUILD / "operators",
-        folder / "machine.c", *sources, configuration["runtime"], "-lm", "-o", folder / "cg")
-    return folder / "cg"
+    return build_with_runtime(folder / "machine.c", *sources, output=folder / "cg")
 
 
 def build_cg(description: Path, folder: Path, *additions: Word) -> Path:

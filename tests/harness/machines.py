@@ -8,22 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.cache import cached, version_of
-from harness.commands import ROOT, CommandFailed, Outcome, Word, attempt, built, run
+from harness.cache import cached, compile_cached, version_of
+from harness.commands import ROOT, TEST_ALL, CommandFailed, Outcome, Word, attempt, built, run
 from harness.gnu_tools import gnu_tool
 from harness.spu_assembler import check_spu_assembly
 
 FREESTANDING = Path(__file__).parent / "freestanding"
 FREESTANDING_FLAGS = ["-ffreestanding", "-nostdlibinc", "-isystem", str(FREESTANDING / "include")]
-
-# Set by `./dev test --all`: also use the judges that must first be built from source.
-ALL_JUDGES = os.environ.get("TDC_TEST_ALL") == "1"
-
-
-def compile_cached(name: str, compiler: Sequence[str], sources: Sequence[Path], flags: Sequence[str]) -> Path:
-    text = run(*compiler, "-E", "-P", *sources)
-    return cached(name, [version_of(compiler[0]), *compiler, *flags, text],
-                  lambda output: run(*compiler, *sources, *flags, "-o", output, timeout=900))
 
 
 def run_native(*sources: Path, compiler: str = "gcc", flags: Sequence[str] = (),
@@ -52,6 +43,7 @@ class Machine(ABC):
     hosted = False  # has a C library
     small = False  # has a 16-bit int and too little memory for most programs
     big_endian = False
+    symbol_prefix = ""  # which the linker sees before each name of C
     judged = True  # `link` and `execute` are to be used in this run
 
     @property
@@ -93,23 +85,24 @@ class Machine(ABC):
         run(cg or self.cg, *modules, *options, "--check", "-o", output)
         return output
 
-    def simulate(self, *modules: Path, cg: Path | None = None, timeout: float = 120) -> Outcome:
+    def simulate(self, *modules: Path, cg: Path | None = None, timeout: int = 120) -> Outcome:
         """Runs IR files on our own simulator."""
         return attempt(cg or self.cg, *modules, "--check", "--run", timeout=timeout)
 
-    def judge(self, *modules: Path, folder: Path, cg: Path | None = None, arguments: Sequence[Word] = ()) -> Outcome:
+    def judge(self, *modules: Path, folder: Path, cg: Path | None = None, arguments: Sequence[Word] = (),
+              timeout: int = 120) -> Outcome:
         """Compiles IR files, links them in `folder` and runs them on the processor or its usual emulator."""
         folder.mkdir(parents=True, exist_ok=True)
         options = ["--only-reached"] if len(modules) > 1 else []
         assembly = self.compile(*modules, output=folder / "program.s", cg=cg, options=options)
-        return self.execute(self.link(assembly, output=folder / "program"), *arguments)
+        return self.execute(self.link(assembly, output=folder / "program"), *arguments, timeout=timeout)
 
     @abstractmethod
     def link(self, *inputs: Path, output: Path) -> Path:
         """Assembles and links with GNU's tools. On a hosted machine an input may also be C, which gcc compiles."""
 
     @abstractmethod
-    def execute(self, program: Path, *arguments: Word, timeout: float = 120) -> Outcome:
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
         """Runs what `link` made."""
 
 
@@ -126,14 +119,15 @@ class LinuxMachine(Machine):
             "-pthread", "-lm", "-latomic", "-o", output)
         return output
 
-    def execute(self, program: Path, *arguments: Word, timeout: float = 120) -> Outcome:
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
         emulator = [] if os.uname().machine == self.name else [f"qemu-{self.name}", "-L", f"/usr/{self.triple}"]
         return attempt(*emulator, program, *arguments, timeout=timeout)
 
 
 @dataclass(frozen=True)
 class Blackfin(Machine):
-    judged = ALL_JUDGES
+    judged = TEST_ALL
+    symbol_prefix = "_"
 
     def link(self, *inputs: Path, output: Path) -> Path:
         sources = [FREESTANDING / "blackfin_start.s", *inputs]
@@ -143,7 +137,7 @@ class Blackfin(Machine):
         run(gnu_tool("bfin", "ld"), *objects, "-o", output)
         return output
 
-    def execute(self, program: Path, *arguments: Word, timeout: float = 120) -> Outcome:
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
         return attempt(gnu_tool("bfin", "run"), program, *arguments, timeout=timeout)
 
 
@@ -160,10 +154,10 @@ class Msp430(Machine):
         run("ld.lld-22", "-T", shipped / "msp430.ld", *objects, "-o", output)
         return output
 
-    def execute(self, program: Path, *arguments: Word, timeout: float = 120) -> Outcome:
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
         """The start-up code stops at a fixed address, with the exit status in R12."""
-        session = attempt("mspdebug", "-n", "sim", "simio add console console", "simio add timer timer", f"prog {program.name}",
-                          "setbreak 0xffde", "run", cwd=program.parent, timeout=timeout)
+        session = attempt("mspdebug", "-n", "sim", "simio add console console", "simio add timer timer",
+                          f"prog {program.name}", "setbreak 0xffde", "run", cwd=program.parent, timeout=timeout)
         found = re.search(r"Press Ctrl\+C to interrupt\.\.\.\n(.*)    \( PC: 0ffde\).*\(R12: (\w+)\)",
                           session.output, re.DOTALL)
         if not found:
@@ -180,7 +174,7 @@ class SimulatedMachine(Machine):
     def link(self, *inputs: Path, output: Path) -> Path:
         raise CommandFailed(f"nothing but our simulator runs code for {self.name}")
 
-    def execute(self, program: Path, *arguments: Word, timeout: float = 120) -> Outcome:
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
         raise CommandFailed(f"nothing but our simulator runs code for {self.name}")
 
 
@@ -188,9 +182,9 @@ class SimulatedMachine(Machine):
 class Spu(SimulatedMachine):
     big_endian = True
 
-    def simulate(self, *modules: Path, cg: Path | None = None, timeout: float = 120) -> Outcome:
+    def simulate(self, *modules: Path, cg: Path | None = None, timeout: int = 120) -> Outcome:
         """With all judges, whatever is simulated also goes through GNU's assembler."""
-        if ALL_JUDGES:
+        if TEST_ALL:
             with tempfile.TemporaryDirectory() as folder:
                 options = ["--only-reached"] if len(modules) > 1 else []
                 check_spu_assembly(self.compile(*modules, output=Path(folder, "program.s"), cg=cg, options=options))

@@ -58,13 +58,15 @@ class Assembler(TestCase):
     @for_each([".hex", ".elf"])
     def test_objcopy_reads(self, ending):
         flat = self.folder / "flat"
-        run("llvm-objcopy-22", *(["-Iihex"] if ending == ".hex" else []), "-Obinary", self.image(SAMPLE, ending, REGIONS), flat)
+        run("llvm-objcopy-22", *(["-Iihex"] if ending == ".hex" else []), "-Obinary",
+            self.image(SAMPLE, ending, REGIONS), flat)
         self.assertEqual(flat.read_bytes().hex(), BYTES)
 
     def test_words_for_verilog(self):
         words = [BYTES[at + 2:at + 4] + BYTES[at:at + 2] for at in range(0, len(BYTES), 4)]
         # The gap before the constants is skipped.
-        self.assertEqual(self.image(SAMPLE, ".mem", REGIONS).read_text().split(), ["@800", *words[:5], "@806", *words[6:]])
+        self.assertEqual(self.image(SAMPLE, ".mem", REGIONS).read_text().split(),
+                         ["@800", *words[:5], "@806", *words[6:]])
 
     @for_each([".bin", ".hex", ".mem", ".elf"])
     def test_disassembly(self, ending):

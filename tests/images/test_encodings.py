@@ -59,10 +59,12 @@ class Encodings(TestCase):
         ours = self.by_us(machine, peer, source)
         self.assertEqual(len(ours), len(lines))
         theirs = self.by_peer(peer, source, len(lines))
-        self.assertEqual([(line, mine[1], right) for line, mine, right in zip(lines, ours, theirs) if mine[1] != right], [])
+        self.assertEqual([(line, mine[1], right) for line, mine, right in zip(lines, ours, theirs) if mine[1] != right],
+                         [])
 
         # A line may come back as an alias, so the peer judges whether it is the same instruction.
-        decoded = [self.as_written(line, int(address, 16), text, machine) for line, (address, _, text) in zip(lines, ours)]
+        decoded = [self.as_written(line, int(address, 16), text, machine)
+                   for line, (address, _, text) in zip(lines, ours)]
         again = self.by_peer(peer, self.write("decoded.s", with_labels(decoded)), len(lines))
         self.assertEqual([(line, text) for line, text, first, second in zip(lines, decoded, theirs, again)
                           if first != second], [])
@@ -73,12 +75,14 @@ class Encodings(TestCase):
         """The disassembly, with an address as the sample has it: a distance, or a number with a sign."""
         size = 1 << (16 if machine.small else 64)
         origin, mark = (address, ".{:+}") if re.search(r"(?<!\w)\.[-+]", line) else (0, "{}")
-        return re.sub(r"0x\w+", lambda found: mark.format((int(found[0], 16) - origin + size // 2) % size - size // 2), text)
+        return re.sub(r"0x\w+", lambda found: mark.format((int(found[0], 16) - origin + size // 2) % size - size // 2),
+                      text)
 
     @for_each([machine for machine in described_machines() if machine.name in PEERS])
     def test(self, machine):
         sampler = build_with_tables(machine.description, self.folder / "gen",
-                                    Path(__file__).with_name("sample_instructions.c"), f"-DCG_MACHINE={machine.name}_machine")
+                                    Path(__file__).with_name("sample_instructions.c"),
+                                    f"-DCG_MACHINE={machine.name}_machine")
         lines = run(sampler, str(SAMPLES_OF_EACH)).splitlines()
         batch = 6000  # which fit the smallest memory
         unchanged = sum(self.check(machine, PEERS[machine.name], lines[start:start + batch])

@@ -1,9 +1,10 @@
 """C programs, built into images by cg alone, run right on emulators that know nothing of the description."""
+# ctest runs this file in 2 parts.
 
 import re
 from dataclasses import replace
 
-from harness import MSP430, RISCV64, ROOT, TestCase, attempt, for_each, run, run_native
+from harness import MSP430, RISCV64, ROOT, TestCase, attempt, for_each, in_turn, run, run_native
 
 PROGRAMS = ROOT / "tests" / "programs"
 SMALL, FREESTANDING = (sorted(PROGRAMS.glob(f"{kind}/*.c")) for kind in ("small", "freestanding"))
@@ -30,7 +31,7 @@ class RiscV(TestCase):
             "--check", "--image", "-o", image)
         return image
 
-    @for_each(SMALL + FREESTANDING, RISCV_VARIANTS)
+    @for_each(SMALL + FREESTANDING, in_turn(RISCV_VARIANTS))
     def test(self, source, variant):
         image = self.build(source, variant)
         self.assert_outcome(attempt("qemu-riscv64", "-cpu", RISCV_VARIANTS[variant][2], image),
@@ -59,7 +60,7 @@ class RiscV(TestCase):
 
 
 class Msp430(TestCase):
-    @for_each(SMALL, ["-O2", "-Os"])
+    @for_each(SMALL, in_turn(["-O2", "-Os"]))
     def test(self, source, level):
         image = self.folder / "program.hex"
         run(MSP430.cg, MSP430.description.with_name("start.s"), MSP430.ir(source, level), *MSP430.support_library(),

@@ -30,14 +30,16 @@ def chain(number, with_vectors):
         before, after, bits = f"%t{step - 1}", f"%t{step}", int(kind[1:])
         view, wanted, roll = other_view(choose, bits, with_vectors), choose.choice(INTEGERS), choose.random()
         if view and roll < 0.4 and step > 1:
-            lines += [f"%v{step} = bitcast {kind} {before} to {view[0]}", f"%w{step} = {view[1].replace('%v', f'%v{step}')}",
+            lines += [f"%v{step} = bitcast {kind} {before} to {view[0]}",
+                      f"%w{step} = {view[1].replace('%v', f'%v{step}')}",
                       f"{after} = bitcast {view[0]} %w{step} to {kind}"]
         elif wanted == kind or (roll < 0.6 and step > 1):
             lines += [f"{after} = {choose.choice(['shl', 'lshr', 'ashr'])} {kind} {before}, {choose.randrange(bits)}"]
         else:
             cast = "trunc" if int(wanted[1:]) < bits else choose.choice(["zext", "sext"])
             lines, kind = [*lines, f"{after} = {cast} {kind} {before} to {wanted}"], wanted
-    lines += [f"%wide = zext {kind} %t6 to i256", "%low = trunc i256 %wide to i128", "call void @show(i128 %low)", "ret void"]
+    lines += [f"%wide = zext {kind} %t6 to i256", "%low = trunc i256 %wide to i128", "call void @show(i128 %low)",
+              "ret void"]
     return f"define internal void @chain{number}() noinline {{\n" + "\n".join(lines) + "\n}\n"
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from harness import TestCase, attempt, built, for_each, run
-from language.oracle import PEER, compare, verdict
+from language.oracle import compare, kept_verdict
 from language.random_description import random_description
 
 # Each file states its outcome on its first line.
@@ -64,11 +64,12 @@ class Values(TestCase):
     def test_random_descriptions(self) -> None:
         paths = [self.write(f"{seed}.td", random_description(seed)) for seed in range(200)]
         # On the others llvm-tblgen has one of the faults that docs/language.md lists.
-        accepted = [path for path in paths if verdict(PEER, "--null-backend", path).status == "accepted"]
+        accepted = [path for path in paths
+                    if kept_verdict("--null-backend", path, inputs=path.read_text()).status == "accepted"]
         self.assertGreater(len(accepted), 160)
         for path in accepted:
             with self.subTest(path.name):
-                self.assertEqual(compare(path), "")
+                self.assertEqual(compare(path, inputs=path.read_text()), "")
 
     def test_files_as_people_save_them(self) -> None:
         def records(text: str) -> str:

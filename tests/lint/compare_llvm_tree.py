@@ -54,7 +54,8 @@ def read_nodes(text: str) -> tuple[Node, ...]:
     nodes: list[Node] = []
     skips_number = False
     for bracket, label, type_text in NODE.findall(text):
-        types = tuple(name.replace("OtherVT", "Other").replace("untyped", "Untyped") for name in type_text.split(":")[1:])
+        types = tuple(name.replace("OtherVT", "Other").replace("untyped", "Untyped")
+                      for name in type_text.split(":")[1:])
         if skips_number:  # it says which intrinsic
             skips_number = False
             continue
@@ -62,7 +63,8 @@ def read_nodes(text: str) -> tuple[Node, ...]:
             nodes.pop()
         skips_number = label.startswith("intrinsic_")
         is_number = label.lstrip("-").isdigit()
-        nodes.append(("intrinsic" if label.startswith(("int_", "intrinsic_")) else label if bracket or is_number else "", types))
+        is_intrinsic = label.startswith(("int_", "intrinsic_"))
+        nodes.append(("intrinsic" if is_intrinsic else label if bracket or is_number else "", types))
     return tuple(nodes)
 
 
@@ -81,7 +83,8 @@ def own_rules(arguments: list[Word]) -> Iterator[Rule]:
 
 def peer_rules(arguments: list[Word]) -> Iterator[Rule]:
     def make(path: Path) -> None:
-        comments = re.findall(r"// Src: (.*) - Complexity.*\n *// Dst: (.*)", run(PEER, "-gen-dag-isel", *arguments, timeout=1800))
+        comments = re.findall(r"// Src: (.*) - Complexity.*\n *// Dst: (.*)",
+                              run(PEER, "-gen-dag-isel", *arguments, timeout=1800))
         path.write_text("".join(f"{pattern}\t{output}\n" for pattern, output in comments), encoding="utf-8")
 
     text = cached("dag-isel", [version_of(PEER), *map(str, arguments)], make).read_text(encoding="utf-8")
@@ -102,7 +105,8 @@ def compare_types(tree: Path, target: str) -> bool:
     only_own = sorted(own - peer)
     only_peer = sorted(rule for rule in peer if unordered(rule) not in own_unordered)
     is_same = bool(own) and not only_own and not only_peer
-    print(f"{'' if is_same else 'FAILED '}{target}: {len(own) - len(only_own)} of tdc's {len(own)} typed patterns are LLVM's, "
+    print(f"{'' if is_same else 'FAILED '}{target}: "
+          f"{len(own) - len(only_own)} of tdc's {len(own)} typed patterns are LLVM's, "
           f"and {len(peer) - len(only_peer)} of LLVM's {len(peer)} are tdc's", flush=True)
     for side, rules in (("tdc", only_own), ("LLVM", only_peer)):
         for instruction, nodes in rules[:5]:

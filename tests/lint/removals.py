@@ -15,6 +15,7 @@ import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from harness import BUILD, ROOT, Machine, attempt, build_cg, built, described_machines
 
@@ -38,6 +39,11 @@ class Removal:
     statement: str
 
 
+def text_of(holder: Any) -> str:
+    """SARIF doubles the braces in a message."""
+    return str(holder["message"]["text"]).replace("{{", "{").replace("}}", "}")
+
+
 def lint(description: Path) -> list[Finding]:
     outcome = attempt(built("tdc"), description, "--lint", "-Wno-wrong-rule", "--sarif", "-")
     assert outcome.status in (0, 1), f"{outcome.command}\n{outcome.errors[-2000:]}"
@@ -46,9 +52,9 @@ def lint(description: Path) -> list[Finding]:
         is_gap = result.get("ruleId") == "completeness"
         if is_gap or result["level"] == "error":
             place = result["locations"][0]["physicalLocation"]
-            notes = [note["message"]["text"] for note in result["relatedLocations"]]
+            notes = [text_of(note) for note in result["relatedLocations"]]
             findings.append(Finding(is_gap, Path(place["artifactLocation"]["uri"]).name, place["region"]["startLine"],
-                                    result["message"]["text"], notes[0].partition("\n")[2] if notes else ""))
+                                    text_of(result), notes[0].partition("\n")[2] if notes else ""))
     return findings
 
 

@@ -53,7 +53,8 @@ class Small(TestCase):
         self.assertIn("no rule makes the i16 constant", gap)
 
     def test_type_that_cannot_be_passed(self):
-        gaps = self.gaps("  CCIfWiderThan<16, CCSplitIntoType<i16>>,\n  CCAssignToReg<[R0, R1]>,\n  CCAssignToStack<2, 2>,",
+        gaps = self.gaps("  CCIfWiderThan<16, CCSplitIntoType<i16>>,\n  CCAssignToReg<[R0, R1]>,\n"
+                         "  CCAssignToStack<2, 2>,",
                          "  CCIfType<[i16], CCAssignToStack<2, 2>>,")
         self.assertIn("the calling convention of small has no place for an argument of type i32", gaps)
 

@@ -46,7 +46,7 @@ class Code(TestCase):
 
     @for_each(MACHINES)
     def test_constant_that_is_two_moves_from_the_stack(self, machine):
-        """Without this rule, division has a phi on the stack whose constant is made in a cell, and goes on through A."""
+        """Without this rule, division has a phi on the stack whose constant is made in a cell and passes through A."""
         folder = shutil.copytree(machine.description.parent, self.folder / "machine")
         text, rule = machine.description.read_text(), "def : Pat<(shl Accumulator:$a, n), Repeated<ASL_A, n>.Output>;"
         self.assertIn(rule, text)
@@ -83,7 +83,8 @@ class Limits(TestCase):
     def test_data(self, machine):
         machine.compile(machine.ir(self.write("full.c", "char a[200], b[40];"), "-O1"), output=self.folder / "full.s")
         self.assertRegex(self.refusal(machine, "char a[200], b[41];"),
-                         r"\.ll:\d+: error: @b does not fit in memory: with it the data takes 241 bytes, and m8c has 240")
+                         r"\.ll:\d+: error: @b does not fit in memory: "
+                         r"with it the data takes 241 bytes, and m8c has 240")
 
     @for_each(MACHINES)
     def test_frame(self, machine):

@@ -1,12 +1,15 @@
 """What `tdc target.td -o gen/` does to the folder, and that the folder is a whole compiler."""
+# ctest runs this file in 2 parts.
 
 import os
 import shutil
 
-from harness import RISCV64, ROOT, TestCase, attempt, built, described_machines, for_each, run
+from harness import RISCV64, ROOT, TEST_ALL, TestCase, attempt, built, described_machines, for_each, in_turn, run
 from harness.generators import files_in
 
 STRICT = ["-std=c11", "-Wall", "-Wextra", "-Werror"]
+# Optimising takes five times as long, and the build has already optimised the same sources.
+LEVEL = "-O2" if TEST_ALL else "-O0"
 
 
 def times_in(folder):
@@ -55,7 +58,8 @@ class Folder(TestCase):
         driver = (self.gen / "main.c").read_text()
         self.write("gen/old_pass.c", driver.replace("main.c", "old_pass.c", 1))
         self.write("gen/builtins/old.c", driver.replace("main.c", "old.c", 1))
-        own = {"my_driver.c": driver, "notes.txt": "", "builtins/start.c": "void start(void) {}\n", "sub/main.c": driver}
+        own = {"my_driver.c": driver, "notes.txt": "", "builtins/start.c": "void start(void) {}\n",
+               "sub/main.c": driver}
         for name, text in own.items():
             self.write(f"gen/{name}", text)
         self.generate()
@@ -83,7 +87,8 @@ class Folder(TestCase):
     def test_make_regenerates_when_an_included_file_changes(self):
         included = self.write("source/more rules.td", "")
         self.add_to_description('include "more rules.td"\n')
-        self.write("Makefile", f"gen/machine.c:\n\t'{built('tdc')}' source/riscv64.td -o gen/ -d gen.d\n-include gen.d\n")
+        self.write("Makefile",
+                   f"gen/machine.c:\n\t'{built('tdc')}' source/riscv64.td -o gen/ -d gen.d\n-include gen.d\n")
         shutil.rmtree(self.gen)
         run("make", cwd=self.folder)
         self.assertEqual(attempt("make", "--question", cwd=self.folder).status, 0)
@@ -95,13 +100,14 @@ class BuildsAlone(TestCase):
     @for_each(["gcc", "clang-22"])
     def test_whole_folder(self, compiler):
         run(built("tdc"), RISCV64.description, "-o", f"{self.folder}/")
-        run(compiler, *STRICT, "-O2", *self.folder.glob("*.c"), "-lm", "-o", self.folder / "cg", timeout=900)
+        run(compiler, *STRICT, LEVEL, *self.folder.glob("*.c"), "-lm", "-o", self.folder / "cg", timeout=900)
         run(compiler, *STRICT, "-ffreestanding", "-fsyntax-only", *self.folder.glob("builtins/*.c"))
         program = ROOT / "docs" / "demo.ll"
         self.assertEqual(run(self.folder / "cg", program, "-o", "-"), run(RISCV64.cg, program, "-o", "-"))
-        self.assertEqual(run(self.folder / "cg", program, "--run"), "Below 1000, 871 takes longest to reach 1: 178 steps.\n")
+        self.assertEqual(run(self.folder / "cg", program, "--run"),
+                         "Below 1000, 871 takes longest to reach 1: 178 steps.\n")
 
-    @for_each(described_machines(), ["gcc", "clang-14", "clang-22"])
+    @for_each(described_machines(), in_turn(["gcc", "clang-14", "clang-22"]))
     def test_tables(self, machine, compiler):
         run(built("tdc"), machine.description, "-o", f"{self.folder}/")
         run(compiler, *STRICT, "-c", "machine.c", "main.c", cwd=self.folder)

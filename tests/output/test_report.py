@@ -93,5 +93,6 @@ class Report(TestCase):
 
     def test_wrong_description_leaves_the_old_page(self):
         path = self.write("page.html", "old")
-        outcome = attempt(built("tdc"), self.write("t.td", SMALL + "def : Pat<(mul GPR:$a, 0), (LI)>;"), "--report", path)
+        outcome = attempt(built("tdc"), self.write("t.td", SMALL + "def : Pat<(mul GPR:$a, 0), (LI)>;"), "--report",
+                          path)
         self.assertEqual((outcome.status, path.read_text()), (1, "old"))

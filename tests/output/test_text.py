@@ -37,7 +37,8 @@ class InDescriptions(TestCase):
         cg = build_cg(path, self.folder / "gen")
         for compiler in "gcc", "clang-22":
             run(compiler, "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", self.folder / "gen/machine.c")
-        module = "declare i64 @llvm.ctpop.i64(i64)\ndefine i64 @f(i64 %a) {\n%n = call i64 @llvm.ctpop.i64(i64 %a)\nret i64 %n\n}"
+        module = ("declare i64 @llvm.ctpop.i64(i64)\ndefine i64 @f(i64 %a) {\n"
+                  "%n = call i64 @llvm.ctpop.i64(i64 %a)\nret i64 %n\n}")
         lines = run(cg, "-", f"--features=+{AWKWARD}", stdin=module).splitlines()
         self.assertEqual(lines[0], AWKWARD)
         self.assertIn(f"\todd a0, a0 {AWKWARD}", lines)
@@ -46,7 +47,8 @@ class InDescriptions(TestCase):
     def test_a_line_break_in_a_name_stays_in_the_comment(self):
         path = self.write("line\nbreak.td", 'include "riscv64/riscv64.td"\n'
                           'def "A\\n.error" : Inst<(outs GPR:$d), (ins GPR:$a), "mv $d, $a", [(set $d, (bswap $a))]>;')
-        module = "declare i64 @llvm.bswap.i64(i64)\ndefine i64 @f(i64 %a) {\n%n = call i64 @llvm.bswap.i64(i64 %a)\nret i64 %n\n}"
+        module = ("declare i64 @llvm.bswap.i64(i64)\ndefine i64 @f(i64 %a) {\n"
+                  "%n = call i64 @llvm.bswap.i64(i64 %a)\nret i64 %n\n}")
         assembly = run(build_cg(path, self.folder / "gen"), "-", "--explain", stdin=module)
         self.assertIn(".error", assembly)
         run(*RISCV64.clang(), "-c", self.write("out.s", assembly), "-o", self.folder / "out.o")
@@ -67,7 +69,8 @@ class InPrograms(TestCase):
         text = "".join(f"{name} = {'dso_local' if number < len(shared) else 'internal'} global i32 {number + 1}\n"
                        for number, name in enumerate(names))
         text += (f'@text = constant [{size} x i8] c{ir_name(AWKWARD + chr(0))[1:]}, section {ir_name(AWKWARD)[1:]}\n'
-                 "declare i32 @puts(ptr)\ndefine i32 @main() {\n  %sum0 = call i32 @puts(ptr @text)\n  %s0 = add i32 0, 0\n")
+                 "declare i32 @puts(ptr)\ndefine i32 @main() {\n"
+                 "  %sum0 = call i32 @puts(ptr @text)\n  %s0 = add i32 0, 0\n")
         for number, name in enumerate(names):
             text += f"  %v{number} = load i32, ptr {name}\n  %s{number + 1} = add i32 %s{number}, %v{number}\n"
         module = self.write("names.ll", text + f"  ret i32 %s{len(names)}\n}}\n")

@@ -1,23 +1,19 @@
 """The installed package and the embedding example. They borrow this build's runtime, which takes long to compile;
 whole_builds.py borrows nothing."""
 
-import json
 import re
 
 from harness import BUILD, ROOT, attempt, built, for_each, run
-from package.users import EXAMPLE, GENERATORS, UserCase, example_in_manual
-
-CONFIGURATION = json.loads((BUILD / "configuration.json").read_text())
-SANITIZERS = ["-fsanitize=address,undefined"] if CONFIGURATION["sanitize"] else []
+from harness.generators import configuration, sanitizer_flags
+from package.users import EXAMPLE, GENERATORS, UserCase, borrowed_runtime, example_in_manual
 
 
 class Installed(UserCase):
     @for_each(GENERATORS)
     def test_find_package(self, generator):
-        preamble = ("find_package(tdc 0.1 REQUIRED)\nadd_library(tdc_runtime INTERFACE)\n"
-                    f'target_link_libraries(tdc_runtime INTERFACE "{CONFIGURATION["runtime"]}" m {" ".join(SANITIZERS)})')
+        preamble = f"find_package(tdc 0.1 REQUIRED)\n{borrowed_runtime()}"
         self.check_project(preamble, generator, f"-DCMAKE_PREFIX_PATH={self.install()}",
-                           f"-DCMAKE_C_COMPILER={CONFIGURATION['compiler']}")
+                           f"-DCMAKE_C_COMPILER={configuration()['compiler']}")
 
     def test_the_man_page_has_every_option(self):
         page = (self.install() / "share/man/man1/tdc.1").read_text().replace("\\-", "-")
@@ -52,7 +48,8 @@ class Installed(UserCase):
         self.assertEqual(commands(), ["gen/", "gen/machine.o"])
 
     def test_embedding_leaks_nothing(self):
-        run(CONFIGURATION["compiler"], "-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-pthread",
-            *(SANITIZERS or ["-fsanitize=leak"]), "-I", BUILD / "tdc-generated", EXAMPLE / "two_machines.c",
-            BUILD / "libriscv64.a", BUILD / "libx86_64.a", CONFIGURATION["runtime"], "-lm", "-o", self.folder / "example")
+        run(configuration()["compiler"], "-std=c11", "-Wall", "-Wextra", "-Wconversion", "-Werror", "-pthread",
+            *(sanitizer_flags() or ["-fsanitize=leak"]), "-I", BUILD / "tdc-generated", EXAMPLE / "two_machines.c",
+            BUILD / "libriscv64.a", BUILD / "libx86_64.a", configuration()["runtime"], "-lm", "-o",
+            self.folder / "example")
         self.check_example(self.folder / "example")

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from harness import BUILD, ROOT, RISCV64, X86_64, TestCase, attempt, run
+from harness.generators import configuration, sanitizer_flags
 
 DEMO_OUTPUT = "Below 1000, 871 takes longest to reach 1: 178 steps.\n"
 EXAMPLE = ROOT / "docs" / "embedding"
@@ -27,6 +28,12 @@ def example_in_manual(language: str, marker: str) -> str:
     blocks: list[str] = re.findall(rf"^```{language}\n(.*?)^```", manual, flags=re.MULTILINE | re.DOTALL)
     (block,) = (block for block in blocks if marker in block)
     return block
+
+
+def borrowed_runtime() -> str:
+    """CMake code that gives a user's project this build's runtime, which takes long to compile."""
+    libraries = " ".join([f'"{configuration()["runtime"]}"', "m", *sanitizer_flags()])
+    return f"add_library(tdc_runtime INTERFACE)\ntarget_link_libraries(tdc_runtime INTERFACE {libraries})\n"
 
 
 class UserCase(TestCase):

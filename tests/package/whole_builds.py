@@ -52,7 +52,8 @@ class WholeBuilds(UserCase):
     def test_plain_makefile_and_hidden_names(self) -> None:
         self.write("Makefile", example_in_manual("make", "gen.d"))
         self.write("target.td", 'include "riscv64/riscv64.td"\n')
-        run("make", f"-j{os.cpu_count()}", f"TDC='{built('tdc')}' -I '{ROOT}/descriptions'", cwd=self.folder, timeout=1500)
+        run("make", f"-j{os.cpu_count()}", f"TDC='{built('tdc')}' -I '{ROOT}/descriptions'", cwd=self.folder,
+            timeout=1500)
         self.assertEqual(run(self.folder / "cg", ROOT / "docs" / "demo.ll", "--run"), DEMO_OUTPUT)
 
         run("sh", "-ec", example_in_manual("sh", "objcopy"), cwd=self.folder)

@@ -4,11 +4,12 @@ small/         needs only putchar, is right with a 16-bit int, and keeps its dat
 freestanding/  needs only putchar
 hosted/        needs the C library
 """
+# ctest runs this file in 4 parts.
 
 from functools import cache
 from pathlib import Path
 
-from harness import MSP430, TestCase, attempt, described_machines, for_each, large_machines, run, run_native
+from harness import MSP430, TestCase, attempt, described_machines, for_each, in_turn, large_machines, run, run_native
 from harness.machines import ir_with_narrow_int
 from harness.styles import STYLES, ir_in_style
 
@@ -45,11 +46,11 @@ class Freestanding(TestCase):
             with self.subTest("judged"):
                 self.assert_outcome(machine.judge(*modules, folder=self.folder), expected(source))
 
-    @for_each(MACHINES, SMALL + FREESTANDING, ["-O0", "-O2", "-Os"])
+    @for_each(MACHINES, SMALL + FREESTANDING, in_turn(["-O0", "-O2", "-Os"]))
     def test(self, machine, source, style):
         self.check(machine, source, style)
 
-    @for_each([machine for machine in described_machines() if machine.small], SMALL, SMALL_LEVELS)
+    @for_each([machine for machine in described_machines() if machine.small], SMALL, in_turn(SMALL_LEVELS))
     def test_small(self, machine, source, level):
         if reason := REFUSED.get((machine.name, source.stem, level)):
             outcome = machine.simulate(machine.ir(source, level), *machine.support_library())
@@ -63,11 +64,11 @@ class Freestanding(TestCase):
     def test_larger(self, machine, source, level):
         self.check(machine, source, level)
 
-    @for_each(MACHINES, [source for source in FREESTANDING if source.stem not in NEED_NEW_CLANG])
+    @for_each(in_turn(MACHINES), [source for source in FREESTANDING if source.stem not in NEED_NEW_CLANG])
     def test_clang_14(self, machine, source):
         self.check(machine, source, "clang-14")
 
-    @for_each(MACHINES, FREESTANDING)
+    @for_each(in_turn(MACHINES), FREESTANDING)
     def test_debug_information(self, machine, source):
         self.check(machine, source, "-O3 -g")
 
@@ -81,7 +82,7 @@ class Freestanding(TestCase):
 
 
 class Hosted(TestCase):
-    @for_each([machine for machine in MACHINES if machine.hosted], HOSTED, STYLES)
+    @for_each(in_turn(machine for machine in MACHINES if machine.hosted), HOSTED, STYLES)
     def test(self, machine, source, style):
         self.assert_outcome(machine.judge(ir_in_style(machine, source, style), folder=self.folder), expected(source))
 

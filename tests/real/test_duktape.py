@@ -1,8 +1,9 @@
 """The JavaScript engine Duktape runs scripts as its native build does."""
+# ctest runs this file in 3 parts.
 
 from pathlib import Path
 
-from harness import TestCase, described_machines, for_each, installed, run_native
+from harness import TestCase, described_machines, for_each, in_turn, installed, run_native
 from harness.styles import DUKTAPE, REAL_PROGRAM_STYLES, ir_in_style
 
 HERE = Path(__file__).parent
@@ -10,7 +11,7 @@ SCRIPTS = sorted(HERE.glob("scripts/*.js"))
 
 
 class Duktape(TestCase):
-    @for_each([machine for machine in described_machines() if machine.hosted], REAL_PROGRAM_STYLES)
+    @for_each(in_turn(machine for machine in described_machines() if machine.hosted), REAL_PROGRAM_STYLES)
     def test(self, machine, style):
         sources = [installed(DUKTAPE), HERE / "run_scripts.c"]
         expected = run_native(*sources, arguments=SCRIPTS)

@@ -77,7 +77,8 @@ class Gaps(TestCase):
         module = self.write("program.ll", "define void @f(ptr %p, i8 %a) {\n  store i8 %a, ptr %p\n  ret void\n}")
         outcome = attempt(build_cg(description, self.folder / "gen"), module, "-o", self.folder / "program.s")
         self.assertEqual(outcome.status, 1)
-        self.assertRegex(outcome.errors, r"program.ll:2: error: small has no rule for store on i8; .*\(store i8:\$a, i16:\$b\)")
+        self.assertRegex(outcome.errors,
+                         r"program.ll:2: error: small has no rule for store on i8; .*\(store i8:\$a, i16:\$b\)")
         self.assertFalse((self.folder / "program.s").exists())
 
 

@@ -64,7 +64,8 @@ define void @poke(ptr %p) {
         outcome = self.simulate("""
   store volatile i32 8, ptr @fixed ; here
   ret i32 0""")
-        self.assert_stops(outcome, "@main, at `sw .*`", "a store to 0x[0-9a-f]+, which is in a constant, or in no object")
+        self.assert_stops(outcome, "@main, at `sw .*`",
+                          "a store to 0x[0-9a-f]+, which is in a constant, or in no object")
 
     def test_store_past_a_heap_block(self):
         outcome = self.simulate("""

@@ -133,7 +133,8 @@ class Function:
         self.store(self.mix(self.some_value(), self.some_value()), self.some_row(array))
 
     def write_lane(self, array: Array) -> None:
-        self.lines.append(f"store i32 {self.key()}, ptr {self.at(array.name, self.random.randrange(array.rows * 4) * 4)}")
+        key, offset = self.key(), self.random.randrange(array.rows * 4) * 4
+        self.lines.append(f"store i32 {key}, ptr {self.at(array.name, offset)}")
 
     def swap_rows(self, array: Array) -> None:
         places = self.some_row(array), self.some_row(self.random.choice(self.arrays))
@@ -153,7 +154,8 @@ class Function:
         byte = self.value(f"trunc i32 {self.key()} to i8")
         start = self.random.randrange(array.rows * 16)
         size = self.random.randint(0, array.rows * 16 - start)
-        self.lines.append(f"call void @llvm.memset.p0.i64(ptr {self.at(array.name, start)}, i8 {byte}, i64 {size}, i1 0)")
+        address = self.at(array.name, start)
+        self.lines.append(f"call void @llvm.memset.p0.i64(ptr {address}, i8 {byte}, i64 {size}, i1 0)")
 
     def copy_out(self, array: Array) -> None:
         self.copy("memcpy", self.at("%data", 32), array.name, array.rows * 16)

@@ -21,7 +21,8 @@ class Tuples(TestCase):
 
     def remark_on(self, array, *lines, machine=AARCH64):
         body = "\n".join([f"%array = alloca {array}", *lines, "ret void"])
-        return self.remarks(self.write("f.ll", f"define void @f(ptr %p, i64 %i) {{\n{body}\n}}{DECLARATIONS}"), machine)["f"]
+        return self.remarks(self.write("f.ll", f"define void @f(ptr %p, i64 %i) {{\n{body}\n}}{DECLARATIONS}"),
+                            machine)["f"]
 
     def test_random_functions(self):
         faults, counts = compare(range(100, 160), self.folder)
@@ -48,8 +49,10 @@ class Tuples(TestCase):
         for array, lines, reason in [
             ("[16 x i32]", ["store ptr %array, ptr %p"], "its elements are not vectors"),
             (vectors, ["store ptr %array, ptr %p"], "its address escapes on line 3"),
-            (vectors, ["%q = select i1 true, ptr %array, ptr %p", "store i8 0, ptr %q"], "its address escapes on line 3"),
-            (vectors, ["store atomic i32 0, ptr %array seq_cst, align 4"], "it has a volatile or atomic access on line 3"),
+            (vectors, ["%q = select i1 true, ptr %array, ptr %p", "store i8 0, ptr %q"],
+             "its address escapes on line 3"),
+            (vectors, ["store atomic i32 0, ptr %array seq_cst, align 4"],
+             "it has a volatile or atomic access on line 3"),
             (vectors, ["call i32 @setjmp(ptr %p)"], "the function calls one that returns twice"),
             (vectors, ["call void @llvm.memset.p0.i64(ptr %array, i8 0, i64 %i, i1 0)"],
              "a variable number of its bytes is copied or set on line 3"),
@@ -60,7 +63,8 @@ class Tuples(TestCase):
                 self.assertEqual(self.remark_on(array, *lines), f"stays in memory: {reason}")
 
     def test_without_tuples(self):
-        self.assertEqual(self.remark_on("[2 x <4 x i32>]", "store <4 x i32> zeroinitializer, ptr %array", machine=RISCV64),
+        self.assertEqual(self.remark_on("[2 x <4 x i32>]", "store <4 x i32> zeroinitializer, ptr %array",
+                                        machine=RISCV64),
                          "is promoted to separate registers: it does not escape, and every index is constant")
         self.assertEqual(self.remarks(RISCV64.ir(FROM_C, "-O2"), RISCV64)["choose"],
                          "stays in memory: no register tuple is large enough")
