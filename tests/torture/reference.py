@@ -1,0 +1,99 @@
+"""Whether a torture test passes when clang's own back end compiles the same IR.
+
+A freestanding machine borrows the IR of one of clang's targets, so its reference is a bare program for that target.
+"""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from harness import MSP430, CommandFailed, Machine, Outcome, attempt, cached, run
+from harness.cache import contents_of, version_of
+
+HERE = Path(__file__).parent
+SECONDS = 5
+PASSES, FAILS, DOES_NOT_LINK = "passes", "fails", "does not link"
+
+EMULATORS = {"--target=riscv32": "qemu-riscv32", "--target=mips": "qemu-mips"}
+START_FILES = {"--target=riscv32": "riscv32_start.s", "--target=mips": "mips_start.s",
+               "--target=msp430": "msp430_routines.s"}
+
+
+@cache
+def library_of(machine: Machine) -> list[Path]:
+    """The IR that a test is linked with where there is no C library."""
+    return [machine.ir(HERE / "library.c", "-O2"), *machine.support_library()]
+
+
+@cache
+def assembled_library(machine: Machine) -> Path:
+    sources = [HERE / START_FILES[machine.clang_flags[0]], *library_of(machine)]
+
+    def make(archive: Path) -> None:
+        objects = [archive.with_name(f"{source.stem}.o") for source in sources]
+        for source, target in zip(sources, objects):
+            run("clang-22", *machine.clang_flags, "-w", "-O1", "-ffunction-sections", "-c", source, "-o", target)
+        run("llvm-ar-22", "rcs", archive, *objects)
+
+    return cached("library.a", [version_of("clang-22"), *machine.clang_flags, *contents_of(sources)], make)
+
+
+def link_for_msp430(code: Path, library: Path, program: Path) -> None:
+    """Unused routines are dropped to leave room for the test, but nothing refers to the reset vector either."""
+    shipped, start, script = MSP430.description.parent, program.with_name("start.o"), program.with_name("script.ld")
+    script.write_text((shipped / "msp430.ld").read_text("utf-8").replace(" *(.reset)", " KEEP(*(.reset))"), "utf-8")
+    run("clang-22", *MSP430.clang_flags, "-c", shipped / "start.s", "-o", start)
+    run("ld.lld-22", "--gc-sections", "-T", script, start, code, library, "-o", program)
+
+
+def link(machine: Machine, code: Path, program: Path) -> None:
+    if machine.hosted:
+        machine.link(code, output=program)
+    elif machine.clang_flags == MSP430.clang_flags:
+        link_for_msp430(code, assembled_library(machine), program)
+    else:
+        run("ld.lld-22", "-e", "_start", code, assembled_library(machine), "-o", program)
+
+
+def execute(machine: Machine, program: Path) -> Outcome:
+    if machine.hosted:
+        return machine.execute(program, timeout=SECONDS)
+    if machine.clang_flags == MSP430.clang_flags:
+        return MSP430.execute(program, timeout=SECONDS)
+    return attempt(EMULATORS[machine.clang_flags[0]], program, timeout=SECONDS)
+
+
+def try_with_clang(machine: Machine, module: Path, level: str, folder: Path) -> str:
+    code, program = folder / "code.o", folder / "program"
+    # The IR is optimised already, and must stay as our compiler saw it.
+    flags = [*machine.clang_flags, "-w", level, "-Xclang", "-disable-llvm-passes"]
+    if attempt("clang-22", *flags, "-c", module, "-o", code).status != 0:
+        return FAILS
+    try:
+        link(machine, code, program)
+    except CommandFailed as failure:
+        return DOES_NOT_LINK if undefined_names(str(failure)) else FAILS
+    try:
+        return PASSES if execute(machine, program).status == 0 else FAILS
+    except CommandFailed:
+        return FAILS
+
+
+def undefined_names(messages: str) -> Sequence[str]:
+    """Those that GNU ld or lld reports."""
+    return re.findall(r"undefined (?:reference to `|symbol: )([\w.]+)", messages)
+
+
+def verdict_of_clang(machine: Machine, module: Path, level: str) -> str:
+    if not machine.hosted and machine.clang_flags[0] not in START_FILES:
+        raise CommandFailed(f"{__file__} does not say how to run what clang builds for {machine.name}")
+
+    def make(path: Path) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            path.write_text(try_with_clang(machine, module, level, Path(folder)), encoding="ascii")
+
+    inputs = [module, Path(__file__), *([] if machine.hosted else [assembled_library(machine)])]
+    key = [version_of("clang-22"), *machine.clang_flags, level, *contents_of(inputs)]
+    return cached("verdict", key, make).read_text(encoding="ascii")
