@@ -37,7 +37,7 @@ static bool would_vanish(const uint8_t *usage, NodeId input) {
 }
 
 static AddressSum operand_as_sum(Builder *builder, const uint8_t *usage, const Node *input, uint32_t index) {
-    Handle value = cg_builder_operand(builder, input, index);
+    Handle value = builder_operand(builder, input, index);
     int64_t offset = 0;
     if (would_vanish(usage, function_operand(builder->input, input, index)) && value_is_node(value) &&
         node_has_constant(builder, value, OP_ADD, &offset) && is_near(offset))
@@ -67,7 +67,7 @@ static AddressSum add(Builder *builder, const uint8_t *usage, const Node *input)
 
 static AddressSum scale(Builder *builder, const uint8_t *usage, const Node *input) {
     AddressSum left = operand_as_sum(builder, usage, input, 0);
-    Handle right = cg_builder_operand(builder, input, 1);
+    Handle right = builder_operand(builder, input, 1);
     int64_t factor = 0;
     if (!left.offset || !cg_builder_is_constant(builder, right, &factor))
         return (AddressSum){0};
@@ -84,7 +84,7 @@ static AddressSum extend(Builder *builder, const uint8_t *usage, const Node *inp
     const Node *sum = function_node(builder->input, operand);
     int64_t offset = 0;
     if ((sum->op != OP_ADD && sum->op != OP_OR) || !would_vanish(usage, operand) ||
-        !cg_builder_is_constant(builder, cg_builder_operand(builder, sum, 1), &offset) || !is_near(offset))
+        !cg_builder_is_constant(builder, builder_operand(builder, sum, 1), &offset) || !is_near(offset))
         return (AddressSum){0};
     bool keeps_zeros = input->op == OP_ZEXT && offset > 0 && sum->flags & (NODE_NO_UNSIGNED_WRAP | NODE_DISJOINT);
     bool keeps_sign = (input->op == OP_SEXT || input->flags & NODE_NOT_NEGATIVE) &&
@@ -92,7 +92,7 @@ static AddressSum extend(Builder *builder, const uint8_t *usage, const Node *inp
     if (!keeps_zeros && !keeps_sign)
         return (AddressSum){0};
     // Where either would do, the neighbour with no offset has the cheaper.
-    Handle narrow = cg_builder_operand(builder, sum, 0);
+    Handle narrow = builder_operand(builder, sum, 0);
     Operator extension = keeps_zeros ? OP_ZEXT : OP_SEXT;
     if (keeps_zeros && keeps_sign)
         extension = cg_narrow_cheaper_extension(builder, narrow, narrow);

@@ -106,19 +106,19 @@ Handle cg_atomics_lower(Builder *builder, const Node *input) {
         fence(builder);
         return 0;
     }
-    Access access = {.address = cg_builder_operand(builder, input, input->op == OP_STORE),
+    Access access = {.address = builder_operand(builder, input, input->op == OP_STORE),
                      .alignment = 1U << input->alignment,
                      .flags = NODE_VOLATILE};
     if (input->op == OP_STORE) {
-        Handle value = cg_builder_operand(builder, input, 0);
+        Handle value = builder_operand(builder, input, 0);
         store(builder, cg_build_bitconvert(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value),
               access);
         return 0;
     }
     if (input->op == OP_LOAD)
         return cg_build_bitconvert(builder, input->type, load(builder, TYPE_INTEGER(type_bits(input->type)), access));
-    Handle operand = cg_builder_operand(builder, input, 1);
+    Handle operand = builder_operand(builder, input, 1);
     if (input->op == OP_COMPARE_EXCHANGE)
-        return compare_exchange(builder, access.address, operand, cg_builder_operand(builder, input, 2));
+        return compare_exchange(builder, access.address, operand, builder_operand(builder, input, 2));
     return cg_build_bitconvert(builder, input->type, update(builder, input->detail, access, operand));
 }

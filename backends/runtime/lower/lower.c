@@ -32,7 +32,7 @@ static const Handle *operands_of(Builder *builder, const Node *input, uint32_t f
     uint32_t count = input->operand_count - first;
     Handle *operands = count <= 3 ? room : value_list(builder, count);
     for (uint32_t i = 0; i < count; i++)
-        operands[i] = cg_builder_operand(builder, input, first + i);
+        operands[i] = builder_operand(builder, input, first + i);
     return operands;
 }
 
@@ -89,7 +89,7 @@ static bool lower_call(const Lowering *lowering, NodeId id) {
     Call call = input->calls.items[node->detail];
     call.may_be_tail = (call.may_be_tail || call.must_be_tail) && is_in_tail_position(lowering, id, &call.signature);
     Handle room[3];
-    Handle callee = cg_builder_operand(builder, node, 0);
+    Handle callee = builder_operand(builder, node, 0);
     Handle *results = value_list(builder, call.signature.result_count);
     if (!cg_calls_lower_bound(builder, node, results) &&
         cg_calls_lower_call(builder, &call, callee, operands_of(builder, node, 1, room), results))
@@ -105,7 +105,7 @@ static bool lower_call(const Lowering *lowering, NodeId id) {
 static Handle lower_load(const Lowering *lowering, NodeId id) {
     Builder *builder = lowering->builder;
     const Node *node = function_node(builder->input, id);
-    Access access = {.address = cg_builder_operand(builder, node, 0),
+    Access access = {.address = builder_operand(builder, node, 0),
                      .alignment = 1U << node->alignment,
                      .flags = node->flags & NODE_VOLATILE};
     Operator wanted = cg_usage_extension(builder, lowering->usage[id], node->type);
@@ -136,8 +136,8 @@ static bool has_quotient(const Builder *builder, NodeId id) {
 // A multiplication is cheaper than a second division. The builder shares the quotient only if it is a node.
 static Handle lower_remainder(Builder *builder, NodeId id) {
     const Node *node = function_node(builder->input, id);
-    Handle dividend = cg_builder_operand(builder, node, 0);
-    Handle divisor = cg_builder_operand(builder, node, 1);
+    Handle dividend = builder_operand(builder, node, 0);
+    Handle divisor = builder_operand(builder, node, 1);
     Operator divide = node->op == OP_SREM ? OP_SDIV : OP_UDIV;
     int64_t constant = 0;
     if (!cg_builder_covers(builder, divide, node->type, node->type) ||
@@ -186,9 +186,9 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
     case OP_STORE: {
         if (node->flags & NODE_ATOMIC)
             return cg_atomics_lower(builder, node);
-        Handle value = cg_builder_operand(builder, node, 0);
+        Handle value = builder_operand(builder, node, 0);
         if (node->flags & NODE_VOLATILE || !cg_value_is_undefined(builder, value))
-            cg_build_store(builder, value, cg_builder_operand(builder, node, 1), 1U << node->alignment,
+            cg_build_store(builder, value, builder_operand(builder, node, 1), 1U << node->alignment,
                            node->flags & NODE_VOLATILE);
         return 0;
     }
@@ -203,7 +203,7 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
     case OP_TRAP: lower_trap(builder); return 0;
     case OP_BARRIER:
         cg_builder_append(builder, (Node){.op = OP_BARRIER}, NULL, 0);
-        return node->operand_count ? cg_builder_operand(builder, node, 0) : 0;
+        return node->operand_count ? builder_operand(builder, node, 0) : 0;
     case OP_ALLOCATE:
     case OP_STACK_SAVE:
     case OP_STACK_RESTORE:
@@ -264,10 +264,10 @@ static void lower_terminator(const Lowering *lowering, const Block *block, const
     switch (node->op) {
     case OP_BR: cg_build_jump(builder, function_successor(input, block, 0)); break;
     case OP_BRCOND:
-        cg_build_branch(builder, cg_builder_operand(builder, node, 0), function_successor(input, block, 0),
+        cg_build_branch(builder, builder_operand(builder, node, 0), function_successor(input, block, 0),
                         function_successor(input, block, 1), block->taken);
         break;
-    case OP_BRIND: lower_indirect_branch(lowering, block, cg_builder_operand(builder, node, 0)); break;
+    case OP_BRIND: lower_indirect_branch(lowering, block, builder_operand(builder, node, 0)); break;
     case OP_SWITCH: cg_switch_lower(builder, node); break;
     case OP_RET: cg_calls_lower_return(builder, operands_of(builder, node, 0, room)); break;
     default: end_as_unreachable(builder); break;

@@ -304,7 +304,7 @@ static void build_search(const Switch *state, const CaseCluster *clusters, uint3
 static void build_equality_tests(const Switch *state, const Node *input, const Block *block) {
     Builder *builder = state->builder;
     for (uint32_t i = 1; i < input->operand_count; i++) {
-        Handle equal = cg_build_binary(builder, OP_SETEQ, state->value, cg_builder_operand(builder, input, i));
+        Handle equal = cg_build_binary(builder, OP_SETEQ, state->value, builder_operand(builder, input, i));
         BlockId next = cg_builder_new_block(builder);
         cg_build_branch(builder, equal, function_successor(builder->input, block, i), next, 0);
         cg_builder_start_block(builder, next);
@@ -326,7 +326,7 @@ void cg_switch_lower(Builder *builder, const Node *input) {
     const Machine *machine = builder->machine;
     const Block *block = &builder->input->blocks.items[builder->input_block];
     ValueType word = TYPE_INTEGER(machine->data_address_bits);
-    Switch state = {.builder = builder, .value = cg_builder_operand(builder, input, 0)};
+    Switch state = {.builder = builder, .value = builder_operand(builder, input, 0)};
     uint32_t bits = type_bits(value_type(builder, state.value));
     state.otherwise = function_successor(builder->input, block, 0);
     if (bits > 64) {

@@ -56,7 +56,7 @@ bool cg_calls_lower_bound(Builder *builder, const Node *call, Handle *result) {
         Operator extension = signature->parameters[i].flags & PARAMETER_SIGN_EXTENDED ? OP_SEXT : OP_ZEXT;
         operands[i] = cg_builder_node(builder, cg_build_resize(builder, extension,
                                                                expression_child(builder->machine, pattern, i)->type,
-                                                               cg_builder_operand(builder, call, i + 1)));
+                                                               builder_operand(builder, call, i + 1)));
     }
     Node node = {.op = OP_INTRINSIC, .type = pattern->type, .detail = (uint32_t)pattern->value};
     NodeId id = cg_builder_append(builder, node, operands, pattern->child_count);

@@ -101,7 +101,7 @@ static Handle frame_address(Builder *builder) {
 }
 
 Handle cg_calls_lower_stack_operator(Builder *builder, const Node *input) {
-    Handle operand = input->operand_count ? cg_builder_operand(builder, input, 0) : 0;
+    Handle operand = input->operand_count ? builder_operand(builder, input, 0) : 0;
     switch ((Operator)input->op) {
     case OP_ALLOCATE: return allocate(builder, operand, 1U << input->alignment);
     case OP_STACK_SAVE: return cg_stack_top(builder);

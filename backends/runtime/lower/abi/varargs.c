@@ -184,10 +184,10 @@ static Handle take_from_list(Builder *builder, Handle list, ValueType type) {
 }
 
 Handle cg_calls_lower_list_operator(Builder *builder, const Node *input) {
-    Handle list = cg_builder_operand(builder, input, 0);
+    Handle list = builder_operand(builder, input, 0);
     switch ((Operator)input->op) {
     case OP_VA_START: start_list(builder, list); return 0;
-    case OP_VA_COPY: copy_list(builder, list, cg_builder_operand(builder, input, 1)); return 0;
+    case OP_VA_COPY: copy_list(builder, list, builder_operand(builder, input, 1)); return 0;
     default: return take_from_list(builder, list, input->type);
     }
 }

@@ -7,12 +7,6 @@ Handle cg_value_new(Builder *builder, LoweredValue value) {
     return FIRST_VALUE_HANDLE + builder->values.count - 1;
 }
 
-Handle cg_value_held_in(Builder *builder, ValueType type, NodeId node) {
-    if (node_at(builder, node)->type == type)
-        return node;
-    return cg_value_new(builder, (LoweredValue){.type = type, .kind = VALUE_HELD, .operands = {node}});
-}
-
 static bool parts_are_constant(const Builder *builder, const LoweredValue *wide, int64_t *constant) {
     uint32_t word = builder->cache->word;
     uint64_t low = 0;

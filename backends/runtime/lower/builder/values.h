@@ -53,7 +53,11 @@ static inline Handle *value_list(Builder *builder, uint32_t count) {
 Handle cg_value_new(Builder *builder, LoweredValue value);
 
 // The integer `type` that lies in the low bits of a node of its holding type.
-Handle cg_value_held_in(Builder *builder, ValueType type, NodeId node);
+static inline Handle value_held_in(Builder *builder, ValueType type, NodeId node) {
+    if (node_at(builder, node)->type == type)
+        return node;
+    return cg_value_new(builder, (LoweredValue){.type = type, .kind = VALUE_HELD, .operands = {node}});
+}
 
 // Whether the value is a scalar constant that fits, and if so its bits, sign-extended.
 bool cg_builder_is_constant(const Builder *builder, Handle value, int64_t *constant);

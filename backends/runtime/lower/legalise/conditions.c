@@ -204,7 +204,7 @@ Handle cg_condition_test(Builder *builder, const Operation *operation) {
 Handle cg_condition_not(Builder *builder, Handle condition) {
     LoweredValue value = value_of(builder, condition);
     if (value.kind == VALUE_HELD)
-        return cg_value_held_in(builder, TYPE_CONDITION, cg_build_with_constant(builder, OP_XOR, value.operands[0], 1));
+        return value_held_in(builder, TYPE_CONDITION, cg_build_with_constant(builder, OP_XOR, value.operands[0], 1));
     if (value.kind == VALUE_LOGIC) {
         value.op = value.op == OP_AND ? OP_OR : OP_AND;
         value.operands[0] = cg_condition_not(builder, value.operands[0]);

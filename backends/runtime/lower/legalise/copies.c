@@ -134,9 +134,9 @@ void cg_build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t siz
 }
 
 void cg_copies_lower(Builder *builder, const Node *input) {
-    Handle to = cg_builder_operand(builder, input, 0);
-    Handle second = cg_builder_operand(builder, input, 1);
-    Handle size = cg_builder_operand(builder, input, 2);
+    Handle to = builder_operand(builder, input, 0);
+    Handle second = builder_operand(builder, input, 1);
+    Handle size = builder_operand(builder, input, 2);
     Access target = {.address = to, .alignment = 1U << input->alignment, .flags = input->flags & NODE_VOLATILE};
     Access source = target;
     source.address = second;

@@ -19,10 +19,6 @@ Handle cg_builder_input(Builder *builder, NodeId input) {
     return value;
 }
 
-Handle cg_builder_operand(Builder *builder, const Node *input, uint32_t index) {
-    return cg_builder_input(builder, function_operand(builder->input, input, index));
-}
-
 void cg_builder_define(Builder *builder, NodeId input, Handle value) {
     builder->inputs[input] = value;
 }

@@ -121,7 +121,7 @@ static Handle load_in_two(Builder *builder, ValueType type, Access access) {
         cg_build_resize(builder, OP_ANYEXT, holding, cg_access_load(builder, type - low_bytes * 8, high_access));
     Handle joined =
         cg_build_binary(builder, OP_OR, cg_build_with_constant(builder, OP_SHL, high, (int64_t)low_bytes * 8), low);
-    return cg_value_held_in(builder, type, joined);
+    return value_held_in(builder, type, joined);
 }
 
 static Handle load_integer(Builder *builder, ValueType type, Access access) {

@@ -85,12 +85,12 @@ Handle cg_narrow_convert(Builder *builder, Operator op, ValueType type, Handle v
     LoweredValue from = value_of(builder, value);
     ValueType holding = cg_builder_holding_type(builder, type);
     if (from.kind == VALUE_TEST || from.kind == VALUE_LOGIC)
-        return cg_value_held_in(builder, type, cg_choice_extend(builder, op == OP_SEXT ? op : OP_ZEXT, holding, value));
+        return value_held_in(builder, type, cg_choice_extend(builder, op == OP_SEXT ? op : OP_ZEXT, holding, value));
     NodeId node = from.operands[0];
     Node holder = *node_at(builder, node);
     bool keeps_node = holder.type == holding && (op == OP_TRUNC || op == OP_ANYEXT);
     if (keeps_node)
-        return cg_value_held_in(builder, type, node);
+        return value_held_in(builder, type, node);
     if (holder.op == OP_UNDEF)
         return op == OP_TRUNC || op == OP_ANYEXT ? cg_build_undefined(builder, type)
                                                  : cg_build_constant(builder, type, 0);
@@ -100,7 +100,7 @@ Handle cg_narrow_convert(Builder *builder, Operator op, ValueType type, Handle v
         return cg_build_constant(builder, type, is_unsigned ? (int64_t)low : bits_sign_extend(low, from.type));
     }
     node = op == OP_TRUNC ? truncate_node(builder, holding, node) : extend_held(builder, op, holding, node, from.type);
-    return cg_value_held_in(builder, type, node);
+    return value_held_in(builder, type, node);
 }
 
 // ---- Choosing an extension ----
@@ -171,7 +171,7 @@ static Handle in_extended_form(Builder *builder, const Operation *operation, Val
     NodeId result = unshared(builder, op, wider, left, right);
     if (extension != OP_ANYEXT || !cg_node_is_extended(builder, result, OP_SEXT, type))
         result = unshared(builder, OP_SEXT, wider, unshared(builder, OP_TRUNC, type, result, 0), 0);
-    return cg_value_held_in(builder, type, result);
+    return value_held_in(builder, type, result);
 }
 
 static bool prefers_extended_form(const Builder *builder, const Operation *operation, ValueType wider) {

@@ -49,7 +49,7 @@ Handle cg_operation_select_narrow(Builder *builder, const Operation *operation) 
     static const Operator extensions[] = {OP_ZEXT, OP_SEXT, OP_ANYEXT};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (cg_coverage_accepts(builder, extensions[i], holding, &inner, 1))
-            return cg_value_held_in(builder, operation->type, cg_node_pure(builder, extensions[i], holding, &inner, 1));
+            return value_held_in(builder, operation->type, cg_node_pure(builder, extensions[i], holding, &inner, 1));
     return 0;
 }
 

@@ -29,7 +29,7 @@ Handle cg_build_constant(Builder *builder, ValueType type, int64_t value) {
     if (!coverage_is_wide(builder, type)) {
         // A boolean is held as 0 or 1.
         value = type == TYPE_CONDITION ? value & 1 : bits_sign_extend((uint64_t)value, type);
-        return cg_value_held_in(builder, type, node_constant(builder, cg_builder_holding_type(builder, type), value));
+        return value_held_in(builder, type, node_constant(builder, cg_builder_holding_type(builder, type), value));
     }
     uint32_t word = builder->cache->word;
     uint32_t count = wide_part_count(builder, type);
@@ -172,7 +172,7 @@ Handle cg_value_assemble(Builder *builder, ValueType type, const NodeId *nodes) 
     if (type_is_float(type))
         return cg_float_from_bits(builder, type, cg_value_assemble(builder, TYPE_INTEGER(type_bits(type)), nodes));
     if (!coverage_is_wide(builder, type))
-        return cg_value_held_in(builder, type, nodes[0]);
+        return value_held_in(builder, type, nodes[0]);
     uint32_t count = wide_part_count(builder, type);
     return cg_wide_from_parts(builder, type, memcpy(value_list(builder, count), nodes, count * sizeof *nodes));
 }
