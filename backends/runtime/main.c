@@ -31,7 +31,7 @@ static const char usage[] =
     "\n"
     "  --explain           mark each instruction with the rule that chose it\n"
     "  --remarks           say whether each stack array is kept in registers, and why\n"
-    "  --print-after=PASS  show each function after read, promote, lower, select, allocate, finish or all\n"
+    "  --print-after=PASS  show each function after a pass, such as read, lower, select or finish, or after all\n"
     "  --time-passes       show the time that each pass takes\n"
     "  --help              show this text\n"
     "\n"

@@ -5,7 +5,8 @@ import re
 
 from harness import RISCV64, ROOT, Outcome, TestCase, attempt, described_machines, for_each, run
 
-PASSES = ["read", "promote", "lower", "select", "allocate", "finish"]
+PASSES = ["read", "promote", "lower", "objects", "select", "allocate", "slots", "prologue", "pairs", "dispatches",
+          "tails", "layout", "finish"]
 MANUAL = ROOT / "docs" / "generated-compiler.md"
 
 KEEPS_A_VALUE = """declare i16 @g(i16)
@@ -77,7 +78,8 @@ class Driver(TestCase):
             self.assert_outcome(outcome, assembly)
             self.assertEqual(re.findall(r"^; after (\w+)", outcome.errors, re.M), [name])
         self.assertEqual(self.cg("-", "--print-after", "all").errors, "".join(outcome.errors for outcome in shown))
-        read, _, lowered, selected, allocated, finished = (outcome.errors for outcome in shown)
+        read, lowered, selected, allocated, finished = (
+            shown[PASSES.index(name)].errors for name in ("read", "lower", "select", "allocate", "finish"))
         self.assertIn("i16 xor", read)
         self.assertIn("i64 xor", lowered)
         self.assertRegex(selected, r"%\d+\S* = XOR %\d+, %\d+")
@@ -89,7 +91,7 @@ class Driver(TestCase):
         self.assert_outcome(outcome, self.cg("-"))
         times = {name: float(time) for name, time in re.findall(r"^(\w+) +([\d.]+) ms$", outcome.errors, re.M)}
         self.assertEqual(list(times), [*PASSES, "print", "total"])
-        self.assertAlmostEqual(times.pop("total"), sum(times.values()), delta=0.5)
+        self.assertAlmostEqual(times.pop("total"), sum(times.values()), delta=0.05 * (len(PASSES) + 2))
 
     def test_explain_names_the_rule_and_the_ir_line(self):
         assembly = self.cg("-", "--explain").output

@@ -84,7 +84,7 @@ static void derive_aliases(RegisterCache *cache, PhysicalRegister physical) {
     }
 }
 
-// Flags past the thirty-first share a bit, which only makes them seem live for longer.
+// If there are more than 32 flags, those past the thirty-first share a bit, which makes them seem live for longer.
 static void derive_flags(RegisterCache *cache) {
     const RegisterTables *tables = cache->tables;
     uint32_t count = 0;
@@ -93,9 +93,10 @@ static void derive_flags(RegisterCache *cache) {
             continue;
         for (PhysicalRegister other = 1; other < tables->register_count; other++)
             if (cg_register_overlaps(cache, flag, other))
-                cache->registers[other].flags |= (uint32_t)1 << count;
-        count += count < 31;
+                cache->registers[other].flags |= (uint32_t)1 << (count < 31 ? count : 31);
+        count++;
     }
+    cache->shared_flags = count > 32 ? (uint32_t)1 << 31 : 0;
 }
 
 static void derive_register_sets(RegisterCache *cache) {

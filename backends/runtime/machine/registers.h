@@ -56,6 +56,7 @@ typedef struct RegisterCache {
     ARRAY(Subclass) subclasses;
     ARRAY(TypeFacts *) types;
     MoveFacts *moves;
+    uint32_t shared_flags; // a bit that stands for several flags, so that writing one of them does not end its life
     uint32_t flags_that_moves_change;
     uint32_t fragile_flags; // which every reload changes
     AnswerMemo subclass_memo, move_memo;

@@ -73,7 +73,8 @@ typedef enum {
     OBJECT_SAVE,   // object: the PhysicalRegister that the prologue saves there
 } ObjectKind;
 
-// An access that an instruction may make. One that loads or stores but has none of these may touch anything.
+// An access that an instruction may make. One that loads or stores but has none of these may touch anything,
+// and counts as volatile.
 typedef struct {
     int64_t offset; // within the object, if that is known
     uint32_t object;

@@ -29,12 +29,21 @@ static void print_quoted(CgText *out, const char *text) {
     cg_text_character(out, '"');
 }
 
+// An instruction's name stands where an operand could.
+static bool looks_like_operand(const char *name) {
+    static const char *const keywords[] = {"block", "slot", "def", "by"};
+    bool alike = *name == '%' || (*name >= '0' && *name <= '9');
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        alike |= strncmp(name, keywords[i], strlen(keywords[i])) == 0;
+    return alike;
+}
+
 static void print_name(CgText *out, const char *prefix, const char *name) {
     cg_text_string(out, prefix);
     const char *end = name;
     while (spelling_is_plain(*end))
         end++;
-    if (*end || end == name)
+    if (*end || end == name || (!strpbrk(prefix, "@$") && looks_like_operand(name)))
         print_quoted(out, name);
     else
         cg_text_string(out, name);
@@ -57,8 +66,12 @@ static void print_register(const CodePrinter *printer, const char *prefix, uint3
     print_word(printer, "$", cg_spelling_registers(printer->code), physical);
 }
 
-static void print_symbol(const CodePrinter *printer, SymbolId symbol) {
-    print_name(printer->out, "@", module_symbol(printer->code->context, symbol)->name);
+// What the function has added to the module gets a name of its own only when it is merged.
+static void print_symbol(const CodePrinter *printer, SymbolId id) {
+    const Symbol *symbol = module_symbol(printer->code->context, id);
+    print_name(printer->out, "@", symbol->name);
+    if (id >= FIRST_ADDED_SYMBOL && symbol->linkage == LINKAGE_PRIVATE)
+        cg_text_printf(printer->out, ".new%" PRIu32, id - FIRST_ADDED_SYMBOL);
 }
 
 static void print_offset(const CodePrinter *printer, int64_t offset) {

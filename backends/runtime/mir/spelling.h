@@ -39,7 +39,7 @@ Vocabulary cg_spelling_transforms(const Code *code);
 // Whether a name needs no quotes for the sake of this character.
 static inline bool spelling_is_plain(char character) {
     return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
-           (character >= '0' && character <= '9') || character == '_' || character == '.';
+           (character >= '0' && character <= '9') || character == '_' || character == '.' || character == '%';
 }
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
 
 static void scan_write(FixedScan *scan, uint32_t physical, StepPosition start) {
     const RegisterFacts *facts = &scan->allocator->cache->registers[physical];
-    scan->flags &= ~facts->flags;
+    scan->flags &= ~facts->flags | scan->allocator->cache->shared_flags;
     if (facts->flags || bitset_has(scan->allocator->unavailable, physical))
         return;
     for (uint32_t i = 0; i < facts->atom_count; i++) {

@@ -1,6 +1,7 @@
 #include "regalloc/occupancy.h"
 
-// So many live values are a crowd, and a piece is idle if it has so many crowded chunks for each of its uses.
+// A chunk is crowded if more than CROWD values are live in it. A piece is lost if it spans more than IDLE_CHUNKS
+// crowded chunks for each of its uses.
 enum { CROWD = 200, IDLE_CHUNKS = 3 };
 
 Occupancy *cg_occupancy_new(Allocator *allocator) {

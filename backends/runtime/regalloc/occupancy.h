@@ -40,8 +40,8 @@ void cg_occupancy_fix(Allocator *allocator, Atom atom, StepPosition start, StepP
 // Whether nothing holds the register at any position from `first` to `last`.
 bool cg_occupancy_is_free(const Allocator *allocator, PhysicalRegister physical, StepPosition first, StepPosition last);
 
-// With n values all live at once, to try each in each register would take time in n squared. These find the pieces
-// that lie idle through a long stretch of such a crowd, and so are not worth trying.
+// With n values all live at once, to try each in each register would take time in n squared. A crowd is code where
+// hundreds are live. A piece that passes through much of that, with few uses, would be evicted anyway and is not tried.
 void cg_occupancy_find_crowds(Allocator *allocator);
 bool cg_occupancy_is_lost_in_crowd(const Allocator *allocator, const Piece *piece);
 

@@ -58,13 +58,20 @@ static int compare_with_node(const void *node, const void *address) {
 
 static void find_object(const Selector *selector, NodeId id, MemoryOperand *access) {
     const Node *node = selector_node(selector, id);
+    uint64_t added = 0;
+    if (node->op == OP_ADD && !(node->flags & NODE_INVARIANT) &&
+        selector_node(selector, selector_operand(selector, id, 1))->op == OP_CONSTANT) {
+        added = (uint64_t)selector_node(selector, selector_operand(selector, id, 1))->value;
+        id = selector_operand(selector, id, 0);
+        node = selector_node(selector, id);
+    }
     const Frame *frame = selector->function->frame;
     // An alias, or a weak definition, may turn out to be another symbol's memory.
     const Symbol *symbol = node->op == OP_SYMBOL ? module_symbol(selector->context, node->detail) : NULL;
     if (symbol && symbol->kind == SYMBOL_DATA && symbol->defined && symbol->linkage != LINKAGE_WEAK) {
         access->object_kind = OBJECT_SYMBOL;
         access->object = node->detail;
-        access->offset = node->value;
+        access->offset = (int64_t)((uint64_t)node->value + added);
     }
     if (!frame->addresses.count || !(node->op == OP_REGISTER || node->flags & NODE_INVARIANT))
         return;
@@ -74,7 +81,7 @@ static void find_object(const Selector *selector, NodeId id, MemoryOperand *acce
     if (address && selector->function->objects.items[address->object].size) {
         access->object_kind = OBJECT_STACK;
         access->object = address->object;
-        access->offset = address->offset;
+        access->offset = (int64_t)((uint64_t)address->offset + added);
     }
 }
 
