@@ -110,6 +110,7 @@ static void apply_options(Cg *cg, const CgOptions *options) {
         .last_tick = clock(),
         .text = cg->observer.text,
     };
+    context->warnings = options->no_warnings ? NULL : cg->observer.log;
     context->remarks = options->remarks ? cg->observer.log : NULL;
 }
 

@@ -46,6 +46,8 @@ typedef struct {
     const char *print_after; // the pass after which to show each function, or "all"
     bool remarks;            // where each stack array is kept, and why
     bool time_passes;
+
+    bool no_warnings; // do not tell `log` what the IR asks for and does not get
 } CgOptions;
 
 // NULL if there is no memory.

@@ -18,6 +18,7 @@ static const char usage[] =
     "  --features=LIST     turn features of the machine on or off: +name,-name\n"
     "  --only-reached      keep only what main, constructors and retained symbols reach\n"
     "  --check             prove each register allocation right\n"
+    "  -w                  give no warnings\n"
     "\n"
     "  --image             also assemble FILE.s, link, and write -o NAME.bin, .hex, .mem ($readmemh) or .elf\n"
     "  --regions=LIST      the memory to fill, such as rom:0:32K:code+constants,ram:0x8000:8K:data+zeroed\n"
@@ -63,6 +64,7 @@ static bool parse_option(Command *command, char ***words) {
         {"--features", NULL, &command->options.features},
         {"--only-reached", &command->options.only_reached, NULL},
         {"--check", &command->options.check, NULL},
+        {"-w", &command->options.no_warnings, NULL},
         {"--image", &command->image, NULL},
         {"--regions", NULL, &command->options.regions},
         {"--map", NULL, &command->map},

@@ -16,7 +16,7 @@ typedef uint32_t BlockId; // 0 is the entry, which has no predecessor
 
 typedef enum {
     NODE_VOLATILE = 1 << 0,
-    NODE_ATOMIC = 1 << 1, // sequentially consistent, which satisfies every ordering
+    NODE_ATOMIC = 1 << 1, // see `ordering`
     NODE_NO_SIGNED_WRAP = 1 << 2,
     NODE_NO_UNSIGNED_WRAP = 1 << 3,
     NODE_EXACT = 1 << 4,        // a division or right shift that leaves no remainder
@@ -27,6 +27,17 @@ typedef enum {
     // plus a constant, and the load of a pooled constant that a loop needs.
     NODE_INVARIANT = 1 << 7,
 } NodeFlag;
+
+// Zero is the strongest, so a node that states nothing is safe. `unordered` and `monotonic` are both relaxed.
+typedef enum {
+    ORDERING_SEQUENTIAL,
+    ORDERING_ACQUIRE_RELEASE,
+    ORDERING_RELEASE,
+    ORDERING_ACQUIRE,
+    ORDERING_RELAXED,
+} Ordering;
+
+enum { SCOPE_ONE_THREAD = 1 << 3 }; // added to an Ordering that binds only a thread and its signal handlers
 
 // clang-format off
 // Operands are as in descriptions. The others, and the meaning of `detail` and `value`:
@@ -48,7 +59,8 @@ typedef enum {
 //   OP_BR, OP_BRCOND (condition), OP_BRIND (address)    go to the block's successors: for OP_BRCOND true, then false
 //   OP_SWITCH            (value, constants...); the successors are the default, then one for each constant
 //   OP_LOAD (address), OP_STORE (value, address)        `alignment` is what is known of the address
-//   OP_MEMCPY, OP_MEMMOVE (to, from, size), OP_MEMSET (to, byte, size)    `alignment` holds for all the addresses
+//   OP_MEMCPY, OP_MEMMOVE (to, from, size), OP_MEMSET (to, byte, size)    `alignment` holds for all the addresses;
+//                        detail: 1 for the `.inline` forms, which must call nothing
 //   OP_ATOMIC_UPDATE     (address, value) gives the old value; detail: the Operator, OP_NONE to exchange, OP_COUNT
 //                        for nand
 //   OP_COMPARE_EXCHANGE  (address, expected, new) gives the old value
@@ -65,12 +77,22 @@ typedef struct {
     uint8_t op;        // Operator
     uint8_t flags;     // NodeFlag
     uint8_t alignment; // the logarithm to base 2 of a number of bytes
+    uint8_t ordering;  // of an atomic node or a fence: see node_ordering
     ValueType type;
     uint32_t first_operand, operand_count; // into Function.operands
     uint32_t detail;
     uint32_t line; // of the IR text
     int64_t value;
 } Node;
+
+// That of OP_COMPARE_EXCHANGE is enough for both its success and its failure.
+static inline Ordering node_ordering(const Node *node) {
+    return (Ordering)(node->ordering & ~SCOPE_ONE_THREAD);
+}
+
+static inline bool node_binds_one_thread(const Node *node) {
+    return node->ordering & SCOPE_ONE_THREAD;
+}
 
 // A block's nodes are consecutive and end with its terminator. Among them may lie nodes that are no part of it: those
 // whose operator has OPERATOR_FLOATS, which any block may use, and OP_NONE, which is a node that was deleted.

@@ -6,6 +6,7 @@
 #ifndef CG_IR_MODULE_H
 #define CG_IR_MODULE_H
 
+#include "ir/properties.h"
 #include "machine/context.h"
 #include "support/name_table.h"
 
@@ -29,6 +30,13 @@ typedef struct {
     uint8_t size;
 } DataFixup;
 
+// What one IR file says of itself.
+typedef struct {
+    const char *name;
+    Property triple, layout; // the value is NULL if it is not stated
+    Properties flags;
+} ModuleFile;
+
 typedef struct {
     const char *name; // unique in the module, with no assembler prefix or quoting
     SymbolKind kind;
@@ -42,6 +50,9 @@ typedef struct {
     uint32_t alignment;  // in bytes; 0 if not known
     const char *file;
     uint32_t line;
+    const ModuleFile *origin; // NULL if the compiler made the symbol
+    Properties attributes;    // those in quotes, of the definition or else of the first declaration
+    const char *convention;   // of a function, as in Signature
 
     // Data: the first `byte_count` bytes, in the machine's order. The rest are zero.
     uint64_t size, byte_count;
@@ -60,6 +71,7 @@ typedef struct {
 } Structor;
 
 typedef struct Module {
+    ARRAY(const ModuleFile *) files;
     ARRAY(Symbol) symbols;
     ARRAY(Structor) constructors, destructors;
     NameTable names;           // to the SymbolId

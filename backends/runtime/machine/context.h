@@ -5,6 +5,7 @@
 #include "machine/tables.h"
 #include "support/arena.h"
 #include "support/failure.h"
+#include "support/name_table.h"
 
 #include <stdio.h>
 
@@ -13,6 +14,8 @@ typedef struct Context {
     FeatureSet features; // those that are on
     bool check;          // prove each allocation right
     FILE *remarks;       // where to say what became of each stack array, or NULL
+    FILE *warnings;      // where to warn, or NULL
+    NameTable warned;    // the warnings given so far, in the worker arena
     Failure failure;
 
     CgArena module_arena;   // lives as long as the program being compiled

@@ -1,4 +1,4 @@
-// The words that qualify functions, parameters and instructions. Most only inform an optimiser, and are passed over.
+// The words that qualify functions, parameters and instructions. The table in terms.c says what becomes of each.
 #include "read/reader.h"
 
 #include "support/bits.h"
@@ -23,6 +23,21 @@ uint32_t cg_read_alignment(IrReader *reader, bool is_promise) {
     return bytes < MAXIMUM_ALIGNMENT ? (uint32_t)bytes : MAXIMUM_ALIGNMENT;
 }
 
+void cg_heed_term(IrReader *reader, TermKind kind, Span name) {
+    TermUse use = reader_find_term(reader, kind, name, (Span){0});
+    cg_term_report(reader->context, reader->lexer.line, &use);
+}
+
+// The next word as a term of the first of the kinds that has it, or else as an unknown one of the first kind.
+static TermUse find_word(const IrReader *reader, TermKind first, TermKind last) {
+    TermUse use = {0};
+    for (TermKind kind = first; kind <= last && !use.row; kind++)
+        use = reader_find_term(reader, kind, reader->lexer.token.text, (Span){0});
+    if (!use.row)
+        use.kind = first;
+    return use;
+}
+
 uint8_t cg_read_flags(IrReader *reader) {
     for (uint8_t flags = 0;; cg_lexer_advance(&reader->lexer)) {
         switch (reader->lexer.token.kind) {
@@ -44,74 +59,167 @@ uint8_t cg_read_flags(IrReader *reader) {
     }
 }
 
-// The value is a vector's number, or else a word such as "machine".
-static uint32_t handler_attributes(Span value) {
-    uint32_t vector = 0, digits = 0;
-    for (; digits < value.length && vector <= LARGEST_VECTOR && cg_hexadecimal_digit(value.text[digits]) < 10; digits++)
-        vector = vector * 10 + cg_hexadecimal_digit(value.text[digits]);
-    vector = vector <= LARGEST_VECTOR ? vector : LARGEST_VECTOR + 1;
-    return FUNCTION_INTERRUPT | FUNCTION_MAKES_NO_TAIL_CALLS | (digits ? vector + 1 : 0) << FUNCTION_VECTOR_SHIFT;
+// ---- Of functions and variables ----
+
+static Span keep(CgArena *arena, Span text) {
+    return (Span){cg_arena_text(arena, text.text, text.length), text.length};
 }
 
-// "key" or "key"="value".
-static uint32_t read_string_attribute(Lexer *lexer) {
-    Span key = lexer_take(lexer, TOKEN_STRING).text;
-    Span value = lexer_accept(lexer, '=') ? lexer_take(lexer, TOKEN_STRING).text : (Span){"", 0};
-    if (cg_span_is(key, "frame-pointer") && cg_span_is(value, "all"))
-        return FUNCTION_KEEPS_FRAME_POINTER;
-    if (cg_span_is(key, "frame-pointer") && value.length >= 8 && memcmp(value.text, "non-leaf", 8) == 0)
-        return FUNCTION_KEEPS_FRAME_POINTER_IF_CALLING;
-    if (cg_span_is(key, "disable-tail-calls") && cg_span_is(value, "true"))
-        return FUNCTION_MAKES_NO_TAIL_CALLS;
-    return cg_span_is(key, "interrupt") ? handler_attributes(value) : 0;
-}
-
-uint32_t cg_read_function_attribute(IrReader *reader) {
+// "name" or "name"="value".
+static TermUse read_string_attribute(IrReader *reader, Span *value) {
     Lexer *lexer = &reader->lexer;
-    Token token = lexer->token;
-    if (token.kind == TOKEN_STRING)
-        return read_string_attribute(lexer);
-    if (token.kind == '(' || token.kind == '{' || token.kind == '[')
-        cg_lexer_skip_brackets(lexer);
-    else
+    Span name = lexer_take(lexer, TOKEN_STRING).text;
+    *value = lexer_accept(lexer, '=') ? lexer_take(lexer, TOKEN_STRING).text : (Span){"", 0};
+    return reader_find_term(reader, TERM_STRING, name, *value);
+}
+
+// A word, with its argument: "uwtable", "uwtable(sync)" or, in a group, "alignstack=16".
+static TermUse read_function_word(IrReader *reader) {
+    Lexer *lexer = &reader->lexer;
+    TermUse use = find_word(reader, TERM_FUNCTION, TERM_FUNCTION);
+    TermUse other = use.row ? use : find_word(reader, TERM_SYMBOL, TERM_SYMBOL);
+    cg_lexer_skip_word(lexer);
+    if (lexer_accept(lexer, '='))
         cg_lexer_advance(lexer);
-    switch (token.kind) {
-    case TOKEN_GROUP: {
-        const NameEntry *group = cg_name_table_find(&reader->file->groups, token.text);
-        return group ? group->number : 0;
+    return other.row ? other : use;
+}
+
+static void add_term(IrReader *reader, SymbolAttributes *attributes, TermUse use) {
+    CgArena *arena = &reader->context->module_arena;
+    attributes->bits |= use.row ? use.row->attributes : 0;
+    if (!term_is_reported(&use))
+        return;
+    use.name = keep(arena, use.name);
+    use.value = keep(arena, use.value);
+    ARRAY_PUSH(arena, attributes->reported, use);
+}
+
+static const SymbolAttributes *read_group(IrReader *reader) {
+    static const SymbolAttributes undefined = {0}; // as LLVM takes it
+    const NameEntry *group = cg_name_table_find(&reader->file->groups, lexer_take(&reader->lexer, TOKEN_GROUP).text);
+    return group ? group->pointer : &undefined;
+}
+
+// A group is all that most functions have, and they share its lists.
+static void add_group(IrReader *reader, SymbolAttributes *attributes, const SymbolAttributes *group) {
+    CgArena *arena = &reader->context->module_arena;
+    if (!attributes->strings.count && !attributes->reported.count) {
+        uint32_t bits = attributes->bits;
+        *attributes = *group;
+        attributes->bits |= bits;
+        attributes->strings.capacity = attributes->strings.count;
+        attributes->reported.capacity = attributes->reported.count;
+        return;
     }
-    case WORD_NORETURN: return FUNCTION_NEVER_RETURNS;
-    case WORD_RETURNS_TWICE: return FUNCTION_RETURNS_TWICE;
-    case TOKEN_WORD: return cg_span_is(token.text, "nobuiltin") ? FUNCTION_IS_NOT_BUILT_IN : 0;
-    case WORD_NAKED: return FUNCTION_NAKED;
-    case WORD_PREFIX:
-    case WORD_PROLOGUE: return FUNCTION_HAS_PREFIX;
-    default: return 0;
+    attributes->bits |= group->bits;
+    for (uint32_t i = 0; i < group->strings.count; i++)
+        ARRAY_PUSH(arena, attributes->strings, group->strings.items[i]);
+    for (uint32_t i = 0; i < group->reported.count; i++)
+        ARRAY_PUSH(arena, attributes->reported, group->reported.items[i]);
+}
+
+void cg_read_symbol_attribute(IrReader *reader, SymbolAttributes *attributes) {
+    Lexer *lexer = &reader->lexer;
+    CgArena *arena = &reader->context->module_arena;
+    TokenKind kind = lexer->token.kind;
+    if (kind == TOKEN_GROUP) {
+        add_group(reader, attributes, read_group(reader));
+    } else if (kind == TOKEN_STRING) {
+        Span value;
+        TermUse use = read_string_attribute(reader, &value);
+        Property property = {keep(arena, use.name).text, keep(arena, value).text, lexer->line};
+        ARRAY_PUSH(arena, attributes->strings, property);
+        add_term(reader, attributes, use);
+    } else if (kind >= TOKEN_WORD) {
+        add_term(reader, attributes, read_function_word(reader));
+    } else if (kind == '(' || kind == '{' || kind == '[') {
+        cg_lexer_skip_brackets(lexer);
+    } else {
+        cg_lexer_advance(lexer);
     }
 }
 
-static void read_other_word(IrReader *reader, ValueAttributes *attributes) {
-    Span word = reader->lexer.token.text;
-    if (word.length > 3 && word.text[word.length - 1] == 'c' && word.text[word.length - 2] == 'c')
-        attributes->convention = cg_arena_text(reader->arena, word.text, word.length);
-    cg_lexer_skip_word(&reader->lexer);
+void cg_heed_definition(IrReader *reader, const SymbolAttributes *attributes) {
+    for (uint32_t i = 0; i < attributes->reported.count; i++)
+        cg_term_report(reader->context, reader->lexer.line, &attributes->reported.items[i]);
 }
 
-static const char *read_numbered_convention(IrReader *reader) {
+static void heed_in_call(IrReader *reader, const TermUse *use) {
+    if (!use->row || use->row->attributes & FUNCTION_BINDS_CALLERS)
+        cg_term_report(reader->context, reader->lexer.line, use);
+}
+
+uint32_t cg_heed_callee(IrReader *reader, const SymbolAttributes *attributes) {
+    for (uint32_t i = 0; i < attributes->reported.count; i++)
+        heed_in_call(reader, &attributes->reported.items[i]);
+    return attributes->bits;
+}
+
+uint32_t cg_read_call_attribute(IrReader *reader) {
+    if (reader->lexer.token.kind == TOKEN_GROUP)
+        return cg_heed_callee(reader, read_group(reader));
+    Span value;
+    TermUse use =
+        reader->lexer.token.kind == TOKEN_STRING ? read_string_attribute(reader, &value) : read_function_word(reader);
+    heed_in_call(reader, &use);
+    return use.row ? use.row->attributes : 0;
+}
+
+// ---- Of parameters and results ----
+
+static const char *read_numbered_convention(IrReader *reader, CgArena *arena) {
     char name[32];
     uint64_t number = cg_lexer_take_count(&reader->lexer);
     int length = snprintf(name, sizeof name, "cc%" PRIu64, number);
-    return number ? cg_arena_text(reader->arena, name, (size_t)length) : NULL;
+    return number ? cg_arena_text(arena, name, (size_t)length) : NULL;
+}
+
+// "cc10" is the same as "cc 10", and a word that ends with "cc" is a convention even if the table lacks it.
+static bool looks_like_convention(Span word) {
+    return word.length > 2 && (memcmp(word.text + word.length - 2, "cc", 2) == 0 ||
+                               (memcmp(word.text, "cc", 2) == 0 && cg_hexadecimal_digit(word.text[2]) < 10));
+}
+
+bool cg_read_convention(IrReader *reader, CgArena *arena, const char **convention) {
+    Lexer *lexer = &reader->lexer;
+    if (lexer_accept(lexer, WORD_CC)) {
+        *convention = read_numbered_convention(reader, arena);
+        return true;
+    }
+    if (lexer->token.kind != TOKEN_WORD)
+        return false;
+    Span word = lexer->token.text;
+    const TermRow *row = find_word(reader, TERM_CONVENTION, TERM_CONVENTION).row;
+    if (!row && !looks_like_convention(word))
+        return false;
+    bool is_default = (row && row->verdict == VERDICT_IGNORED) || cg_span_is(word, "cc0");
+    *convention = is_default ? NULL : keep(arena, word).text;
+    cg_lexer_skip_word(lexer);
+    return true;
+}
+
+// Before a result there may also be a function's linkage, a call's flags, and the convention of either.
+static void read_other_word(IrReader *reader, ValueAttributes *attributes) {
+    TermUse use = find_word(reader, TERM_PARAMETER, TERM_CONVENTION);
+    bool may_be_convention = !use.row || use.kind == TERM_CONVENTION;
+    if (!may_be_convention || !cg_read_convention(reader, reader->arena, &attributes->convention))
+        cg_lexer_skip_word(&reader->lexer);
+    else if (!use.row)
+        return;
+    cg_term_report(reader->context, reader->lexer.line, &use);
 }
 
 // Gives false if the next token is not an attribute.
 static bool read_value_attribute(IrReader *reader, ValueAttributes *attributes) {
     Lexer *lexer = &reader->lexer;
     TokenKind word = lexer->token.kind;
-    if (word == TOKEN_WORD || (word >= WORD_PRIVATE && word <= WORD_THREAD_LOCAL)) {
+    if (word == TOKEN_WORD || word == WORD_CC || word == WORD_INALLOCA || word == WORD_PREALLOCATED ||
+        (word >= WORD_PRIVATE && word <= WORD_THREAD_LOCAL)) {
         read_other_word(reader, attributes);
     } else if (word == TOKEN_STRING) {
-        read_string_attribute(lexer);
+        Span value;
+        TermUse use = read_string_attribute(reader, &value);
+        cg_term_report(reader->context, lexer->line, &use);
     } else if (word == WORD_SIGNEXT || word == WORD_ZEROEXT || word == WORD_SRET) {
         uint16_t extension = word == WORD_SIGNEXT ? PARAMETER_SIGN_EXTENDED : PARAMETER_ZERO_EXTENDED;
         attributes->flags |= word == WORD_SRET ? PARAMETER_RESULT_ADDRESS : extension;
@@ -125,10 +233,6 @@ static bool read_value_attribute(IrReader *reader, ValueAttributes *attributes) 
         lexer_expect(lexer, '(');
         attributes->pointee = cg_read_sized_type(reader);
         lexer_expect(lexer, ')');
-    } else if (lexer_accept(lexer, WORD_CC)) {
-        attributes->convention = read_numbered_convention(reader);
-    } else if (word == WORD_INALLOCA || word == WORD_PREALLOCATED) {
-        READER_FAIL(reader, "%s is not supported", cg_word_spelling(word));
     } else {
         return false;
     }

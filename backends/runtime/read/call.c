@@ -82,9 +82,12 @@ static void read_call_attributes(IrReader *reader, CallSite *site, bool ignored)
         if (kind == '[' && !ignored)
             READER_FAIL(reader, "operand bundles are not supported");
         if (kind != TOKEN_GROUP && kind != TOKEN_WORD && kind != TOKEN_STRING && kind != WORD_NORETURN &&
-            kind != WORD_RETURNS_TWICE && kind != '(' && kind != '[')
+            kind != WORD_RETURNS_TWICE && kind != '[')
             break;
-        site->attributes |= cg_read_function_attribute(reader);
+        if (kind == '[')
+            cg_lexer_skip_brackets(lexer);
+        else
+            site->attributes |= cg_read_call_attribute(reader);
     }
 }
 
@@ -248,7 +251,7 @@ SourceValue cg_read_call(IrReader *reader, TokenKind word) {
     NodeId callee = global ? cg_global_address(reader, global)
                            : cg_read_value(reader, cg_value_of_type(reader, reader->types->pointer).type).node;
     const Node *node = compose_look(&reader->composer, callee);
-    site.attributes = global ? global->attributes : 0;
+    site.attributes = global ? cg_heed_callee(reader, &global->attributes) : 0;
     if (node->op == OP_SYMBOL && module_symbol(reader->context, node->detail)->returns_twice)
         site.attributes |= FUNCTION_RETURNS_TWICE;
     read_arguments(reader, &site);

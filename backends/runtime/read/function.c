@@ -346,13 +346,6 @@ static Signature read_signature(IrReader *reader) {
                        results.count,    variadic,      attributes.convention};
 }
 
-static void refuse_special_functions(const IrReader *reader) {
-    if (reader->attributes & FUNCTION_NAKED)
-        READER_FAIL(reader, "a naked function is not supported");
-    if (reader->attributes & FUNCTION_HAS_PREFIX)
-        READER_FAIL(reader, "data in front of a function (prefix or prologue) is not supported");
-}
-
 static void make_handler(const IrReader *reader, Function *function) {
     const Machine *machine = reader->context->machine;
     if (!machine->calls->handler_exit)
@@ -370,15 +363,15 @@ Function *cg_function_read(Context *context, SymbolId symbol) {
     cg_additions_start(context);
     cg_reader_start(&reader, context, source->file, source->start, symbol);
     cg_body_start(&reader, &body, source->line_count);
-    reader.attributes = source->attributes;
-    refuse_special_functions(&reader);
+    reader.attributes = source->attributes.bits;
+    cg_heed_definition(&reader, &source->attributes);
 
     Function *function = reader.composer.function;
     function->signature = read_signature(&reader);
     if (reader.attributes & FUNCTION_INTERRUPT)
         make_handler(&reader, function);
     while (reader.lexer.token.kind != '{' && reader.lexer.token.kind != TOKEN_END)
-        cg_read_function_attribute(&reader); // cg_module_read has noted these
+        cg_lexer_skip_word(&reader.lexer); // cg_module_read has noted these
     lexer_expect(&reader.lexer, '{');
     do {
         read_block(&reader);

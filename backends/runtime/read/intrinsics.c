@@ -188,6 +188,7 @@ static NodeId expand_block_operation(IntrinsicCall *call) {
     if (node.op != OP_MEMSET && alignment_of_argument(call, 1) < node.alignment)
         node.alignment = alignment_of_argument(call, 1);
     node.flags = constant_argument(call, 3) ? NODE_VOLATILE : 0;
+    node.detail = strstr(call->intrinsic->name, ".inline") != NULL;
     call->operands[2] =
         cg_compose_resize(call->composer, call->operands[2], compose_address_type(call->composer), false);
     cg_compose_node(call->composer, node, call->operands, 3);
@@ -293,6 +294,8 @@ static const Intrinsic intrinsics[] = {
     SPECIAL("masked.store", "?p?*", expand_masked_access, OP_STORE),
     SPECIAL("masked.scatter", "???*", expand_masked_access, OP_STORE),
 
+    SPECIAL("memcpy.inline", "ppic", expand_block_operation, OP_MEMCPY),
+    SPECIAL("memset.inline", "pbic", expand_block_operation, OP_MEMSET),
     SPECIAL("memcpy", "ppic", expand_block_operation, OP_MEMCPY),
     SPECIAL("memmove", "ppic", expand_block_operation, OP_MEMMOVE),
     SPECIAL("memset", "pbic", expand_block_operation, OP_MEMSET),

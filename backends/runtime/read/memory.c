@@ -150,43 +150,65 @@ static NodeId read_address(IrReader *reader) {
     return cg_read_value_typed_as(reader, reader->types->pointer).node;
 }
 
-// Every ordering is taken as the strongest. Gives whether it binds only one thread and its signal handlers.
-static bool read_orderings(IrReader *reader) {
-    static const char *const names[] = {"unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"};
-    Lexer *lexer = &reader->lexer;
+static Ordering read_ordering(Lexer *lexer) {
+    static const struct {
+        const char *name;
+        Ordering ordering;
+    } orderings[] = {{"unordered", ORDERING_RELAXED},       {"monotonic", ORDERING_RELAXED},
+                     {"acquire", ORDERING_ACQUIRE},         {"release", ORDERING_RELEASE},
+                     {"acq_rel", ORDERING_ACQUIRE_RELEASE}, {"seq_cst", ORDERING_SEQUENTIAL}};
+    for (size_t i = 0; lexer->token.kind == TOKEN_WORD && i < COUNT_OF(orderings); i++) {
+        if (cg_span_is(lexer->token.text, orderings[i].name)) {
+            cg_lexer_advance(lexer);
+            return orderings[i].ordering;
+        }
+    }
+    cg_lexer_unexpected(lexer, "an atomic ordering");
+}
+
+static Ordering ordering_for_both(Ordering first, Ordering second) {
+    Ordering stronger = first < second ? first : second;
+    bool acquires = first == ORDERING_ACQUIRE || second == ORDERING_ACQUIRE;
+    return stronger == ORDERING_RELEASE && acquires ? ORDERING_ACQUIRE_RELEASE : stronger;
+}
+
+// Gives a node's `ordering`. A scope other than one thread is taken as the whole system, which holds them all.
+static uint8_t read_orderings(Lexer *lexer) {
     bool one_thread = false;
     if (lexer_accept(lexer, WORD_SYNCSCOPE)) {
         lexer_expect(lexer, '(');
         one_thread = cg_span_is(lexer_take(lexer, TOKEN_STRING).text, "singlethread");
         lexer_expect(lexer, ')');
     }
-    do {
-        bool known = false;
-        for (size_t i = 0; lexer->token.kind == TOKEN_WORD && i < COUNT_OF(names); i++)
-            known |= cg_span_is(lexer->token.text, names[i]);
-        if (!known)
-            cg_lexer_unexpected(lexer, "an atomic ordering");
-        cg_lexer_advance(lexer);
-    } while (lexer->token.kind == TOKEN_WORD && lexer_on_same_line(lexer));
-    return one_thread;
+    Ordering ordering = read_ordering(lexer);
+    if (lexer->token.kind == TOKEN_WORD && lexer_on_same_line(lexer))
+        ordering = ordering_for_both(ordering, read_ordering(lexer));
+    return (uint8_t)(ordering | (one_thread ? SCOPE_ONE_THREAD : 0));
+}
+
+static void read_fence(IrReader *reader) {
+    Node fence = {.ordering = read_orderings(&reader->lexer)};
+    fence.op = node_binds_one_thread(&fence) ? OP_BARRIER : OP_FENCE;
+    cg_compose_node(&reader->composer, fence, NULL, 0);
 }
 
 // Reads what follows the operands, and gives a node with the flags and the alignment.
 static Node read_access(IrReader *reader, uint8_t flags, const SourceType *type) {
     uint32_t alignment = type->alignment;
+    uint8_t ordering = 0;
     flags &= NODE_VOLATILE | NODE_ATOMIC;
     if (flags & NODE_ATOMIC) {
         uint32_t bits = type_bits(type->value);
         if (bits < 8 || !bits_is_power_of_two(bits))
             READER_FAIL(reader, "%s cannot be accessed atomically", cg_source_type_name(type).text);
-        read_orderings(reader);
+        ordering = read_orderings(&reader->lexer);
         alignment = bits / 8;
     }
     if (lexer_accept(&reader->lexer, ',')) {
         lexer_expect(&reader->lexer, WORD_ALIGN);
         alignment = cg_read_alignment(reader, true);
     }
-    return (Node){.flags = flags, .alignment = (uint8_t)bits_trailing_zeros(alignment)};
+    return (Node){.flags = flags, .alignment = (uint8_t)bits_trailing_zeros(alignment), .ordering = ordering};
 }
 
 static Node access_at(Node access, uint32_t offset) {
@@ -295,9 +317,7 @@ SourceValue cg_read_memory_access(IrReader *reader, TokenKind word) {
     case WORD_CMPXCHG: return read_compare_exchange(reader);
     case WORD_VA_ARG: return read_variable_argument(reader);
     case WORD_STORE: read_store(reader); break;
-    default:
-        cg_compose_node(&reader->composer, (Node){.op = read_orderings(reader) ? OP_BARRIER : OP_FENCE}, NULL, 0);
-        break;
+    default: read_fence(reader); break;
     }
     return (SourceValue){0};
 }

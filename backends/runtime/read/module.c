@@ -6,9 +6,10 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAXIMUM_FILE_SIZE = 1 << 30 };
+enum { MAXIMUM_FILE_SIZE = 1 << 30, LARGEST_VECTOR = 9999 };
 
 // What the second step needs of a symbol.
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     IrReader reader;
     ARRAY(PendingSymbol) pending;
+    MetadataPlaces metadata;
 } Skimmer;
 
 static bool is_reserved(Span name) {
@@ -37,9 +39,11 @@ static const char *read_name(IrReader *reader, Span name) {
 // ---- The first step ----
 
 // Gives whether an initialiser will follow, if this is data.
-static bool read_linkage(Lexer *lexer, Symbol *symbol) {
+static bool read_linkage(IrReader *reader, Symbol *symbol) {
+    Lexer *lexer = &reader->lexer;
     bool initialised = true;
     for (;; cg_lexer_skip_word(lexer)) {
+        cg_read_convention(reader, &reader->context->module_arena, &symbol->convention);
         switch (lexer->token.kind) {
         case WORD_PRIVATE:
         case WORD_APPENDING: symbol->linkage = LINKAGE_PRIVATE; break;
@@ -72,6 +76,7 @@ static void add_global(Skimmer *skimmer, Symbol symbol, Token name, PendingSymbo
         READER_FAIL(reader, "@%.*s is internal, so it needs a definition", SPAN_ARGUMENTS(name.text));
     symbol.local |= internal || (symbol.visibility != VISIBILITY_DEFAULT && !may_be_absent);
     symbol.file = reader->file->name;
+    symbol.origin = reader->file->origin;
     symbol.line = name.place.line;
 
     pending.name = (Span){read_name(reader, name.text), name.text.length};
@@ -95,7 +100,7 @@ static void skim_data(Skimmer *skimmer) {
     Token name = lexer_take(lexer, TOKEN_GLOBAL);
     lexer_expect(lexer, '=');
     Symbol symbol = {.defined = true};
-    PendingSymbol pending = {.initialised = read_linkage(lexer, &symbol)};
+    PendingSymbol pending = {.initialised = read_linkage(&skimmer->reader, &symbol)};
     pending.word = lexer->token.kind;
     if (pending.word == WORD_ADDRSPACE)
         LEXER_FAIL(lexer, "data in another address space is not supported");
@@ -118,7 +123,7 @@ static void skim_function(Skimmer *skimmer) {
     cg_lexer_advance(lexer);
     Symbol symbol = {.kind = SYMBOL_FUNCTION, .defined = has_body};
     TextPlace start = lexer->token.place;
-    read_linkage(lexer, &symbol);
+    read_linkage(reader, &symbol);
     while (lexer->token.kind != TOKEN_GLOBAL && lexer_on_same_line(lexer))
         cg_lexer_advance(lexer);
     Token name = lexer_take(lexer, TOKEN_GLOBAL);
@@ -142,33 +147,31 @@ static void read_attribute_group(IrReader *reader) {
     name.text = read_name(reader, name);
     lexer_expect(lexer, '=');
     lexer_expect(lexer, '{');
-    uint32_t attributes = 0;
+    CgArena *arena = &reader->context->module_arena;
+    SymbolAttributes *attributes = ARENA_NEW(arena, SymbolAttributes, 1);
     while (lexer->token.kind != '}' && lexer->token.kind != TOKEN_END)
-        attributes |= cg_read_function_attribute(reader);
+        cg_read_symbol_attribute(reader, attributes);
     lexer_expect(lexer, '}');
-    cg_name_table_enter(&reader->file->groups, &reader->context->module_arena, name)->number = attributes;
+    cg_name_table_enter(&reader->file->groups, arena, name)->pointer = attributes;
 }
 
-// Only !{!"branch_weights", i32 TAKEN, i32 NOT_TAKEN} matters. Newer IR has a second string, which tells the origin.
-static void skim_metadata(IrReader *reader) {
+// What follows `target`: the data layout or the triple.
+static void read_target(IrReader *reader) {
     Lexer *lexer = &reader->lexer;
-    Span name = lexer_take(lexer, TOKEN_METADATA).text;
-    static const char opening[] = "!{!\"branch_weights\"";
-    const char *value = lexer->after.at + strspn(lexer->after.at, " \t");
-    if (lexer->token.kind != '=' || strncmp(value, opening, sizeof opening - 1) != 0) {
-        cg_lexer_skip_statement(lexer, false);
-        return;
-    }
-    float weights[2] = {0};
-    uint32_t count = 0;
-    for (; lexer->token.kind != '}' && lexer->token.kind != TOKEN_END; cg_lexer_advance(lexer)) {
-        if (lexer->token.kind == TOKEN_INTEGER && count++ < 2)
-            weights[count - 1] = (float)(uint32_t)lexer->token.number + 0.001F;
-    }
-    lexer_expect(lexer, '}');
-    if (count == 2)
-        cg_name_table_enter(&reader->file->weights, &reader->context->module_arena, name)->chance =
-            weights[0] / (weights[0] + weights[1]);
+    bool is_layout = lexer->token.kind == WORD_DATALAYOUT;
+    if (!is_layout && !(lexer->token.kind == TOKEN_WORD && cg_span_is(lexer->token.text, "triple")))
+        cg_lexer_unexpected(lexer, "'triple' or 'datalayout'");
+    cg_lexer_advance(lexer);
+    lexer_expect(lexer, '=');
+    Span text = lexer->token.text;
+    if (is_layout)
+        cg_type_table_read_layout(reader->types, lexer);
+    else
+        lexer_expect(lexer, TOKEN_STRING);
+    ModuleFile *origin = reader->file->origin;
+    *(is_layout ? &origin->layout : &origin->triple) =
+        (Property){is_layout ? "datalayout" : "triple",
+                   cg_arena_text(&reader->context->module_arena, text.text, text.length), lexer->line};
 }
 
 static void skim_statement(Skimmer *skimmer) {
@@ -178,7 +181,7 @@ static void skim_statement(Skimmer *skimmer) {
     switch (lexer->token.kind) {
     case TOKEN_GLOBAL: skim_data(skimmer); break;
     case TOKEN_LOCAL: cg_type_table_read_definition(reader->types, lexer); break;
-    case TOKEN_METADATA: skim_metadata(reader); break;
+    case TOKEN_METADATA: cg_skim_metadata(reader, &skimmer->metadata); break;
     case WORD_DEFINE:
     case WORD_DECLARE: skim_function(skimmer); break;
     case WORD_ATTRIBUTES:
@@ -187,12 +190,7 @@ static void skim_statement(Skimmer *skimmer) {
         break;
     case WORD_TARGET:
         cg_lexer_advance(lexer);
-        if (!lexer_accept(lexer, WORD_DATALAYOUT)) {
-            cg_lexer_skip_statement(lexer, false);
-            break;
-        }
-        lexer_expect(lexer, '=');
-        cg_type_table_read_layout(reader->types, lexer);
+        read_target(reader);
         break;
     case WORD_MODULE: LEXER_FAIL(lexer, "assembly at file scope (module asm) is not supported");
     case WORD_SOURCE_FILENAME:
@@ -205,9 +203,9 @@ static void skim_statement(Skimmer *skimmer) {
 // ---- The second step ----
 
 // Reads the section and the alignment among what follows an initialiser or a list of parameters, into `placement`.
-static uint32_t read_trailer(IrReader *reader, Symbol *placement, bool has_body) {
+static SymbolAttributes read_trailer(IrReader *reader, Symbol *placement, bool has_body) {
     Lexer *lexer = &reader->lexer;
-    uint32_t attributes = 0;
+    SymbolAttributes attributes = {0};
     while (has_body ? lexer->token.kind != '{' && lexer->token.kind != TOKEN_END : lexer_on_same_line(lexer)) {
         if (lexer_accept(lexer, WORD_SECTION)) {
             Span name = lexer_take(lexer, TOKEN_STRING).text;
@@ -215,23 +213,25 @@ static uint32_t read_trailer(IrReader *reader, Symbol *placement, bool has_body)
         } else if (lexer_accept(lexer, WORD_ALIGN)) {
             placement->alignment = cg_read_alignment(reader, false);
         } else {
-            attributes |= cg_read_function_attribute(reader);
+            cg_read_symbol_attribute(reader, &attributes);
         }
     }
     return attributes;
 }
 
-// The handler's address, as data in the section that the machine has for its vector.
-static void add_vector(IrReader *reader, SymbolId handler, uint32_t number) {
+// The handler's address, as data in the section that the machine has for its vector. `kind` is the vector's number,
+// or else a word such as "machine".
+static void add_vector(IrReader *reader, SymbolId handler, const char *kind) {
     Context *context = reader->context;
     const char *stem = context->machine->calls->vector_section;
-    if (!stem || !*stem)
+    if (!stem || !*stem || cg_hexadecimal_digit(*kind) >= 10)
         return;
+    unsigned long number = strtoul(kind, NULL, 10);
     if (number > LARGEST_VECTOR)
         READER_FAIL(reader, "the number of an interrupt vector is %d at most", LARGEST_VECTOR);
     size_t size = strlen(stem) + sizeof "4294967295";
     char *section = cg_arena_reserve(&context->module_arena, size, 1);
-    (void)snprintf(section, size, "%s%" PRIu32, stem, number);
+    (void)snprintf(section, size, "%s%lu", stem, number);
     DataFixup address = {.symbol = handler, .size = context->machine->pointer_bits / 8};
     SymbolId id = cg_module_add_private(context, SYMBOL_DATA, "vector");
     Symbol *vector = module_symbol(context, id);
@@ -244,16 +244,18 @@ static void add_vector(IrReader *reader, SymbolId handler, uint32_t number) {
 static void finish_function(IrReader *reader, const PendingSymbol *pending) {
     Symbol placement = {0};
     cg_lexer_skip_brackets(&reader->lexer);
-    uint32_t attributes = read_trailer(reader, &placement, pending->word == WORD_DEFINE);
+    SymbolAttributes attributes = read_trailer(reader, &placement, pending->word == WORD_DEFINE);
     Symbol *symbol = module_symbol(reader->context, pending->global->symbol);
     pending->global->attributes = attributes;
-    symbol->returns_twice |= (attributes & FUNCTION_RETURNS_TWICE) != 0;
+    symbol->returns_twice |= (attributes.bits & FUNCTION_RETURNS_TWICE) != 0;
+    if (pending->wins || (!symbol->defined && symbol->origin == reader->file->origin))
+        symbol->attributes = attributes.strings;
     if (pending->wins) {
         symbol->source->attributes = attributes;
         symbol->section = placement.section;
         symbol->alignment = placement.alignment;
-        if (attributes >> FUNCTION_VECTOR_SHIFT)
-            add_vector(reader, pending->global->symbol, (attributes >> FUNCTION_VECTOR_SHIFT) - 1);
+        if (attributes.bits & FUNCTION_INTERRUPT)
+            add_vector(reader, pending->global->symbol, properties_value(&attributes.strings, "interrupt"));
     }
 }
 
@@ -326,10 +328,13 @@ static void finish_data(IrReader *reader, const PendingSymbol *pending) {
 
     bool is_aligned = defines && type->alignment > reader->context->machine->ignored_alignment;
     Symbol placement = {.alignment = is_aligned ? type->alignment : defines};
-    read_trailer(reader, &placement, false);
+    SymbolAttributes attributes = read_trailer(reader, &placement, false);
     symbol = module_symbol(reader->context, id);
-    if (pending->wins)
+    if (pending->wins) {
+        cg_heed_definition(reader, &attributes);
+        symbol->attributes = attributes.strings;
         symbol->section = placement.section;
+    }
     if ((defines || !symbol->defined) && placement.alignment > symbol->alignment)
         symbol->alignment = placement.alignment;
     if (pending->wins && is_reserved(pending->name))
@@ -371,6 +376,7 @@ static void start_module(Context *context) {
     cg_module_create(context);
     context->module->index = ARENA_NEW(&context->module_arena, ModuleIndex, 1);
     cg_lexicon_fill(&context->module->index->lexicon);
+    cg_term_index_fill(&context->module->index->terms, &context->module_arena);
 }
 
 void cg_module_read(Context *context, const char *file, const char *text, size_t length) {
@@ -378,8 +384,11 @@ void cg_module_read(Context *context, const char *file, const char *text, size_t
     if (!context->module)
         start_module(context);
     IrFile *source = ARENA_NEW(arena, IrFile, 1);
-    source->number = context->module->index->file_count++;
+    source->number = context->module->files.count;
     context->failure.file = source->name = cg_arena_text(arena, file, strlen(file));
+    source->origin = ARENA_NEW(arena, ModuleFile, 1);
+    source->origin->name = source->name;
+    ARRAY_PUSH(arena, context->module->files, source->origin);
     source->end = text + length;
     if (length > MAXIMUM_FILE_SIZE)
         cg_fail_at(&context->failure, 0, "the file is too large: the limit is 1 GiB");
@@ -395,5 +404,6 @@ void cg_module_read(Context *context, const char *file, const char *text, size_t
     cg_reader_start(&skimmer.reader, context, source, (TextPlace){text, 1}, 0);
     while (skimmer.reader.lexer.token.kind != TOKEN_END)
         skim_statement(&skimmer);
+    cg_read_module_flags(&skimmer.reader, &skimmer.metadata);
     finish_symbols(&skimmer);
 }

@@ -8,32 +8,26 @@
 #include "ir/compose.h"
 #include "read/lexer.h"
 #include "read/source_type.h"
+#include "read/terms.h"
 
 typedef struct ModuleIndex {
     Lexicon lexicon;
-    uint32_t file_count;
+    TermIndex terms;
     uint64_t initialised_bytes;
 } ModuleIndex;
 
-typedef enum {
-    FUNCTION_NEVER_RETURNS = 1 << 0,
-    FUNCTION_RETURNS_TWICE = 1 << 1,
-    FUNCTION_KEEPS_FRAME_POINTER = 1 << 2,
-    FUNCTION_KEEPS_FRAME_POINTER_IF_CALLING = 1 << 3,
-    FUNCTION_MAKES_NO_TAIL_CALLS = 1 << 4,
-    FUNCTION_NAKED = 1 << 5,
-    FUNCTION_INTERRUPT = 1 << 6,
-    FUNCTION_HAS_PREFIX = 1 << 7,
-    FUNCTION_IS_NOT_BUILT_IN = 1 << 8, // it may have a library function's name and another meaning
-} FunctionAttribute;
-
-// The bits of the attributes from here up hold 1 + the number of a handler's interrupt vector, or 0.
-enum { FUNCTION_VECTOR_SHIFT = 16, LARGEST_VECTOR = 9999 };
+// What qualifies a function or a variable, or what a group such as #0 stands for. It is judged only when the function
+// is compiled or called, so that what a program does not use is never refused.
+typedef struct {
+    uint32_t bits; // FunctionAttribute
+    Properties strings;
+    ARRAY(TermUse) reported; // the terms that get a warning or a refusal
+} SymbolAttributes;
 
 // What one file means by a name with @.
 typedef struct {
     SymbolId symbol;
-    uint32_t attributes;               // FunctionAttribute
+    SymbolAttributes attributes;
     const struct Intrinsic *intrinsic; // instead of a symbol
     bool indirect;                     // an ifunc
 } Global;
@@ -47,10 +41,11 @@ typedef struct {
 // One IR file. It does not change once cg_module_read has finished with it.
 typedef struct {
     const char *name, *end;
+    ModuleFile *origin;
     uint32_t number;   // among the module's files
     FileCache cache;   // as far as the text outside the bodies has filled it
     NameTable globals; // to a Global
-    NameTable groups;  // to the attributes
+    NameTable groups;  // to SymbolAttributes
     NameTable weights; // of metadata, to the chance that a branch is taken
 } IrFile;
 
@@ -66,7 +61,7 @@ typedef struct FunctionSource {
     IrFile *file;
     TextPlace start; // after `define`
     uint32_t line_count;
-    uint32_t attributes;
+    SymbolAttributes attributes;
     AddressedBlocks addressed; // by initialisers
     NameTable addressed_by_name;
 } FunctionSource;
@@ -91,12 +86,27 @@ typedef struct {
     // Only within a function.
     struct Body *body;
     AddressedBlocks addressed; // by the function's own body alone
-    uint32_t attributes;
-    Span result_name; // of the instruction being read
+    uint32_t attributes;       // FunctionAttribute
+    Span result_name;          // of the instruction being read
     bool in_entry_block, has_lifetimes;
 } IrReader;
 
 #define READER_FAIL(reader, ...) LEXER_FAIL(&(reader)->lexer, __VA_ARGS__)
+
+static inline TermUse reader_find_term(const IrReader *reader, TermKind kind, Span name, Span value) {
+    return cg_term_find(&reader->context->module->index->terms, kind, name, value);
+}
+
+// ---- metadata.c ----
+
+// Where the metadata is that may have to be read once the whole file is skimmed.
+typedef struct {
+    ARRAY(TextPlace) tuples, flag_lists;
+    NameTable by_name; // to an index into `tuples`
+} MetadataPlaces;
+
+void cg_skim_metadata(IrReader *reader, MetadataPlaces *places);
+void cg_read_module_flags(IrReader *reader, const MetadataPlaces *places);
 
 // ---- linkage.c ----
 
@@ -164,8 +174,21 @@ typedef struct {
 // Those of a parameter, or all the words that come before the type of a result.
 ValueAttributes cg_read_value_attributes(IrReader *reader);
 
-// Passes over one token or attribute, and gives the FunctionAttribute bits that it stands for.
-uint32_t cg_read_function_attribute(IrReader *reader);
+// Warns of the term, or refuses it, if its row says so or it has none.
+void cg_heed_term(IrReader *reader, TermKind kind, Span name);
+
+// Takes a calling convention, if one is next. `*convention` is then as in Signature, with its text in `arena`.
+bool cg_read_convention(IrReader *reader, CgArena *arena, const char **convention);
+
+// Takes one attribute, group or other token of a symbol's or a group's definition, into the module's arena.
+void cg_read_symbol_attribute(IrReader *reader, SymbolAttributes *attributes);
+
+// Reports what must be of a definition's attributes.
+void cg_heed_definition(IrReader *reader, const SymbolAttributes *attributes);
+
+// These report what binds a caller, and give the FunctionAttribute bits. The second takes one attribute or group.
+uint32_t cg_heed_callee(IrReader *reader, const SymbolAttributes *attributes);
+uint32_t cg_read_call_attribute(IrReader *reader);
 
 // The number after `align`, in bytes. Only a promise about an address may exceed the limit, and is cut down to it.
 uint32_t cg_read_alignment(IrReader *reader, bool is_promise);

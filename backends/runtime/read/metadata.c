@@ -1,0 +1,108 @@
+// The metadata that bears on code: the weights of branches, and the module's flags. The rest is only skimmed.
+#include "read/reader.h"
+
+#include <string.h>
+
+// !{!"branch_weights", i32 TAKEN, i32 NOT_TAKEN}. Newer IR has a second string, which tells the origin.
+static void read_weights(IrReader *reader, Span name) {
+    Lexer *lexer = &reader->lexer;
+    float weights[2] = {0};
+    uint32_t count = 0;
+    for (; lexer->token.kind != '}' && lexer->token.kind != TOKEN_END; cg_lexer_advance(lexer)) {
+        if (lexer->token.kind == TOKEN_INTEGER && count++ < 2)
+            weights[count - 1] = (float)(uint32_t)lexer->token.number + 0.001F;
+    }
+    lexer_expect(lexer, '}');
+    if (count == 2)
+        cg_name_table_enter(&reader->file->weights, &reader->context->module_arena, name)->chance =
+            weights[0] / (weights[0] + weights[1]);
+}
+
+// Gives the start of what follows the equals sign, which must be next.
+static const char *definition_of(const Lexer *lexer) {
+    return lexer->token.kind == '=' ? lexer->after.at + strspn(lexer->after.at, " \t") : "";
+}
+
+void cg_skim_metadata(IrReader *reader, MetadataPlaces *places) {
+    Lexer *lexer = &reader->lexer;
+    Token name = lexer_take(lexer, TOKEN_METADATA);
+    static const char weights[] = "!{!\"branch_weights\"";
+    const char *definition = definition_of(lexer);
+    if (strncmp(definition, weights, sizeof weights - 1) == 0) {
+        read_weights(reader, name.text);
+        return;
+    }
+    TextPlace place = {definition, name.place.line};
+    if (cg_span_is(name.text, "llvm.module.flags") && *definition) {
+        ARRAY_PUSH(reader->arena, places->flag_lists, place);
+    } else if (!name.numbered) {
+        cg_heed_term(reader, TERM_METADATA, name.text);
+    } else if (*definition == '!' ? definition[1] == '{' : strncmp(definition, "distinct !{", 11) == 0) {
+        cg_name_table_enter(&places->by_name, reader->arena, name.text)->number = places->tuples.count;
+        ARRAY_PUSH(reader->arena, places->tuples, place);
+    }
+    cg_lexer_skip_statement(lexer, false);
+}
+
+static void open_tuple(Lexer *lexer) {
+    if (lexer->token.kind == TOKEN_WORD) // distinct
+        cg_lexer_advance(lexer);
+    lexer_expect(lexer, '!');
+    lexer_expect(lexer, '{');
+}
+
+static bool enter_tuple(Lexer *lexer, const MetadataPlaces *places) {
+    if (lexer->token.kind == TOKEN_METADATA) {
+        const NameEntry *entry = cg_name_table_find(&places->by_name, lexer->token.text);
+        if (!entry)
+            return false;
+        cg_lexer_seek(lexer, places->tuples.items[entry->number]);
+    }
+    open_tuple(lexer);
+    return true;
+}
+
+// A number or a string. Of a list it is the first, and of anything else it is empty.
+static Span read_flag_value(Lexer *lexer, const MetadataPlaces *places) {
+    if (lexer->token.kind == TOKEN_METADATA)
+        enter_tuple(lexer, places);
+    if (lexer_accept(lexer, '!') || lexer_accept(lexer, TOKEN_INTEGER_TYPE)) {
+        if (lexer->token.kind == TOKEN_STRING || lexer->token.kind == TOKEN_INTEGER)
+            return lexer->token.text;
+        if (lexer->token.kind == WORD_TRUE || lexer->token.kind == WORD_FALSE)
+            return cg_span_of(lexer->token.kind == WORD_TRUE ? "1" : "0");
+    }
+    return cg_span_of("");
+}
+
+// !{i32 HOW_TO_MERGE, !"NAME", VALUE}
+static void read_flag(IrReader *reader, Lexer lexer, const MetadataPlaces *places) {
+    if (!enter_tuple(&lexer, places))
+        LEXER_FAIL(&lexer, "the module flag !%.*s is not defined as a list", SPAN_ARGUMENTS(lexer.token.text));
+    uint32_t line = lexer.line;
+    lexer_expect(&lexer, TOKEN_INTEGER_TYPE);
+    lexer_expect(&lexer, TOKEN_INTEGER);
+    lexer_expect(&lexer, ',');
+    lexer_expect(&lexer, '!');
+    Span name = lexer_take(&lexer, TOKEN_STRING).text;
+    Span value = lexer_accept(&lexer, ',') ? read_flag_value(&lexer, places) : cg_span_of("");
+
+    CgArena *arena = &reader->context->module_arena;
+    Property flag = {cg_arena_text(arena, name.text, name.length), cg_arena_text(arena, value.text, value.length),
+                     line};
+    ARRAY_PUSH(arena, reader->file->origin->flags, flag);
+    TermUse use = reader_find_term(reader, TERM_MODULE_FLAG, name, value);
+    cg_term_report(reader->context, line, &use);
+}
+
+void cg_read_module_flags(IrReader *reader, const MetadataPlaces *places) {
+    Lexer *lexer = &reader->lexer;
+    for (uint32_t i = 0; i < places->flag_lists.count; i++) {
+        cg_lexer_seek(lexer, places->flag_lists.items[i]);
+        open_tuple(lexer);
+        for (; lexer->token.kind == TOKEN_METADATA; lexer_accept(lexer, ',')) {
+            read_flag(reader, *lexer, places);
+            cg_lexer_advance(lexer);
+        }
+    }
+}
