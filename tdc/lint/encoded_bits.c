@@ -99,7 +99,7 @@ static bool number_can_meet(const EncodedOperand *number, Demand demand) {
     int64_t readings[] = {(int64_t)demand.value, (int64_t)((demand.value ^ sign) - sign)};
     for (size_t i = 0; i < COUNT_OF(readings); i++)
         if (formula_accepts(number->accepts,
-                            number->decode ? formula_evaluate(number->decode, readings[i], NULL, NULL) : readings[i]))
+                            number->decode ? formula_evaluate(number->decode, readings[i]) : readings[i]))
             return true;
     return false;
 }

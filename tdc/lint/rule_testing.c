@@ -12,35 +12,33 @@ enum { ATTEMPTS = ATTEMPTS_PER_TRIAL * TRIALS, SYMBOL_BITS = 30 };
 // ---- What rules and expansions share ----
 
 bool testing_expect(Semantics *semantics, const Term *term, Expectation *expectation) {
-    semantics->was_undefined = false;
-    semantics->junk = JUNK_ZEROS;
+    Numbers *numbers = testing_numbers(semantics);
+    semantics->is_undefined = datum_of_truth(false);
+    numbers->junk = JUNK_ZEROS;
     expectation->value = semantics_evaluate(semantics, term);
-    semantics->junk = JUNK_ONES;
-    expectation->open = semantics_evaluate(semantics, term);
-    semantics->junk = JUNK_RANDOM;
-    for (size_t i = 0; i < COUNT_OF(expectation->open.words); i++)
-        expectation->open.words[i] ^= expectation->value.words[i];
-    return !semantics->was_undefined;
+    numbers->junk = JUNK_ONES;
+    expectation->with_ones = semantics_evaluate(semantics, term);
+    numbers->junk = JUNK_RANDOM;
+    return !semantics->is_undefined.number;
 }
 
-static bool is_nan(const TargetType *type, Number bits) {
-    return type->is_float && type->size <= 64 && isnan(semantics_read_float(type, bits));
+static bool is_nan(const TargetType *type, Datum bits) {
+    return type->is_float && type->size <= 64 && isnan(numbers_read_float(bits));
 }
 
-bool testing_meets(const Semantics *semantics, const TargetType *type, const Expectation *expected,
-                   const Datum *found) {
+bool testing_meets(const Semantics *semantics, const TargetType *type, const Expectation *expected, Datum found) {
     for (uint32_t lane = 0; lane < semantics_lanes(type); lane++) {
-        Number wanted = semantics_lane(semantics, &expected->value, type, lane);
-        Number got = semantics_lane(semantics, found, type, lane);
-        if ((wanted ^ got) & ~semantics_lane(semantics, &expected->open, type, lane) &&
-            !(is_nan(type->element, wanted) && is_nan(type->element, got)))
+        Datum wanted = semantics_lane(semantics, expected->value, type, lane);
+        Datum got = semantics_lane(semantics, found, type, lane);
+        Number open = wanted.number ^ semantics_lane(semantics, expected->with_ones, type, lane).number;
+        if ((wanted.number ^ got.number) & ~open && !(is_nan(type->element, wanted) && is_nan(type->element, got)))
             return false;
     }
     return true;
 }
 
-void testing_print_difference(Text *out, const Semantics *semantics, const TargetType *type, const Datum *expected,
-                              const Datum *found) {
+void testing_print_difference(Text *out, const Semantics *semantics, const TargetType *type, Datum expected,
+                              Datum found) {
     text_append(out, "the pattern gives ");
     inputs_print_value(out, semantics, type, expected);
     text_append(out, " but the output gives ");
@@ -65,6 +63,7 @@ void testing_report_untested(const Lint *lint, const Record *record, const char 
 
 typedef struct {
     TestMachine machine;
+    Numbers numbers;
     Map pools;    // by what decides them
     Deeds wanted; // by the pattern
     Text difference;
@@ -72,35 +71,36 @@ typedef struct {
 
 static void print_transfer(Text *out, const Deeds *deeds) {
     static const char *const verbs[] = {"goes on", "jumps", "calls", "makes a tail call", "returns", "traps"};
-    text_append(out, verbs[deeds->transfer]);
-    if (deeds->transfer != TRANSFER_NONE && deeds->destination)
-        text_format(out, "%s 0x%" PRIx64, deeds->transfer == TRANSFER_CALL ? "" : " to", deeds->destination);
+    text_append(out, verbs[(size_t)deeds->transfer.number]);
+    if (deeds->transfer.number != TRANSFER_NONE && deeds->destination.number)
+        text_format(out, "%s 0x%" PRIx64, deeds->transfer.number == TRANSFER_CALL ? "" : " to",
+                    (uint64_t)deeds->destination.number);
 }
 
 static void compare_bytes(RuleTester *tester, const Deeds *writer) {
     const TestMachine *machine = &tester->machine;
     for (uint32_t i = 0; i < writer->stores.count && !tester->difference.length; i++) {
-        uint64_t address = writer->stores.items[i].address;
-        uint8_t wanted = machine_byte_after(machine, &tester->wanted, address);
-        uint8_t found = machine_byte_after(machine, &machine->deeds, address);
+        Datum address = writer->stores.items[i].address;
+        uint8_t wanted = (uint8_t)machine_byte_after(machine, &tester->wanted, address).number;
+        uint8_t found = (uint8_t)machine_byte_after(machine, &machine->deeds, address).number;
         if (wanted != found)
             text_format(&tester->difference,
                         "the pattern leaves 0x%02x at address 0x%" PRIx64 " but the output leaves 0x%02x", wanted,
-                        address, found);
+                        (uint64_t)address.number, found);
     }
 }
 
 static void compare_deeds(RuleTester *tester) {
     const Deeds *wanted = &tester->wanted, *found = &tester->machine.deeds;
     Text *out = &tester->difference;
-    if (wanted->transfer != found->transfer || wanted->destination != found->destination) {
+    if (wanted->transfer.number != found->transfer.number || wanted->destination.number != found->destination.number) {
         text_append(out, "the pattern ");
         print_transfer(out, wanted);
         text_append(out, " but the output ");
         print_transfer(out, found);
-    } else if (wanted->has_fence && !found->has_fence) {
+    } else if (wanted->has_fence.number && !found->has_fence.number) {
         text_append(out, "the output has no fence");
-    } else if (wanted->transfer != TRANSFER_CALL) { // which may push its return address
+    } else if (wanted->transfer.number != TRANSFER_CALL) { // which may push its return address
         compare_bytes(tester, wanted);
         compare_bytes(tester, found);
     }
@@ -111,11 +111,10 @@ static bool run_pattern(RuleTester *tester, Expectation *expected) {
     TestMachine *machine = &tester->machine;
     const SelectionRule *rule = machine->rule;
     Question guard = {.semantics = &machine->semantics, .inputs = machine->inputs};
-    if (rule->guard && !inputs_answer(&guard, rule->guard))
+    if (rule->guard && !inputs_answer(&guard, rule->guard).number)
         return false;
     machine_reset(machine);
     machine->alignment = (uint64_t)rule->alignment;
-    machine->semantics.was_undefined = false;
     if (rule->pattern->type)
         testing_expect(&machine->semantics, rule->pattern, expected);
     else
@@ -124,7 +123,7 @@ static bool run_pattern(RuleTester *tester, Expectation *expected) {
     Deeds spare = tester->wanted;
     tester->wanted = machine->deeds;
     machine->deeds = spare;
-    return !machine->semantics.was_undefined && !machine->is_misaligned;
+    return !machine->semantics.is_undefined.number && !machine->is_misaligned.number;
 }
 
 // Leaves what is wrong, if anything, in `difference`.
@@ -133,12 +132,12 @@ static void run_output(RuleTester *tester, const Expectation *expected) {
     const TargetType *type = machine->rule->pattern->type;
     machine_reset(machine);
     Datum found = machine_run_output(machine);
-    if (machine->complaint.length)
+    if (machine->is_refused.number)
         text_append(&tester->difference, text_contents(&machine->complaint));
-    else if (machine->is_misaligned)
+    else if (machine->is_misaligned.number)
         text_append(&tester->difference, "the output makes an access that its instruction's Alignment forbids");
-    else if (type && !testing_meets(&machine->semantics, type, expected, &found))
-        testing_print_difference(&tester->difference, &machine->semantics, type, &expected->value, &found);
+    else if (type && !testing_meets(&machine->semantics, type, expected, found))
+        testing_print_difference(&tester->difference, &machine->semantics, type, expected->value, found);
     else
         compare_deeds(tester);
 }
@@ -152,7 +151,7 @@ static const Pool *pool_of(RuleTester *tester, const RuleVariable *binding) {
     const Pool *known = map_get(&tester->pools, key);
     if (known)
         return known;
-    semantics->random = 0;
+    tester->numbers.random = 0;
     Pool pool = inputs_find_pool(semantics, binding->accepts, guard, binding->type->element->size);
     known = arena_copy(&semantics->arena, &pool, sizeof pool);
     map_put(&tester->pools, key, known);
@@ -166,7 +165,10 @@ static void prepare_inputs(RuleTester *tester, const Pool **pools) {
         const RuleVariable *binding = &machine->rule->variables[i];
         Input *input = &machine->inputs[i];
         bool is_drawn = binding->kind != BINDING_STEP && binding->kind != BINDING_LABEL;
-        *input = (Input){.type = is_drawn ? binding->type : NULL, .value = {{0x100 * (i + 1)}}};
+        *input = (Input){.type = is_drawn ? binding->type : NULL,
+                         .value = datum_of_integer(0x100 * (i + 1)),
+                         .number = datum_of_integer(0),
+                         .known = datum_of_integer(0)};
         if (is_drawn)
             input->name = binding->reg    ? binding->reg->name
                           : binding->name ? arena_format(&machine->semantics.arena, "$%s", binding->name->text)
@@ -181,13 +183,15 @@ static void prepare_inputs(RuleTester *tester, const Pool **pools) {
 }
 
 static void draw_inputs(TestMachine *machine, const Pool *const *pools) {
-    machine->seed = semantics_random(&machine->semantics);
+    Numbers *numbers = testing_numbers(&machine->semantics);
+    numbers_forget(numbers);
+    numbers->seed = numbers_random(numbers);
     for (uint32_t i = 0; i < machine->rule->variable_count; i++) {
         if (machine->inputs[i].type)
             inputs_draw(&machine->semantics, machine->inputs, i, pools[i]);
         // A program may count on being linked at low addresses.
         if (machine->rule->variables[i].kind == BINDING_SYMBOL)
-            machine->inputs[i].value = datum_slice(&machine->inputs[i].value, 0, SYMBOL_BITS);
+            machine->inputs[i].value = datum_resize(machine->inputs[i].value, SYMBOL_BITS);
     }
 }
 
@@ -203,7 +207,7 @@ static void test_rule(RuleTester *tester, const SelectionRule *rule) {
     const Pool *pools[SELECTION_VARIABLE_LIMIT] = {0};
     prepare_inputs(tester, pools);
 
-    semantics->random = 0;
+    tester->numbers.random = 0;
     uint32_t trials = 0;
     for (uint32_t i = 0; i < ATTEMPTS && trials < TRIALS && !semantics->obstacle && !tester->difference.length; i++) {
         Expectation expected = {0};
@@ -221,8 +225,8 @@ static void test_rule(RuleTester *tester, const SelectionRule *rule) {
 }
 
 void check_rules_against_effects(const Lint *lint) {
-    RuleTester tester = {0};
-    machine_start(&tester.machine, lint);
+    RuleTester tester = {.numbers = numbers_new()};
+    machine_start(&tester.machine, lint, &tester.numbers.algebra);
     // In the order of the description. A rule's commuted copies follow it, and share its variables.
     const Selection *selection = lint->selection;
     const SelectionRule **in_order =
@@ -235,6 +239,7 @@ void check_rules_against_effects(const Lint *lint) {
             test_rule(&tester, in_order[i]);
 
     machine_free(&tester.machine);
+    numbers_forget(&tester.numbers);
     map_free(&tester.pools);
     ARRAY_FREE(&tester.wanted.stores);
     text_free(&tester.difference);

@@ -10,6 +10,7 @@ static const TargetType odd_types[] = {{.name = "i5", .size = 5, .element = &odd
 
 typedef struct {
     Semantics semantics; // first, so that a SemanticsLeaf can find the rest
+    Numbers numbers;
     const Lint *lint;
     Terms terms;
     const TypedExpansion *expansion;
@@ -69,7 +70,7 @@ static const Term *operation_of(ExpansionTester *tester) {
 static bool guard_holds(ExpansionTester *tester) {
     Question question = {
         .semantics = &tester->semantics, .inputs = tester->inputs, .width = tester->operand_type->element->size};
-    return !tester->expansion->guard || inputs_answer(&question, tester->expansion->guard);
+    return !tester->expansion->guard || inputs_answer(&question, tester->expansion->guard).number;
 }
 
 static void run_trials(ExpansionTester *tester, uint32_t wanted) {
@@ -78,11 +79,12 @@ static void run_trials(ExpansionTester *tester, uint32_t wanted) {
     if (expansion->guard && !term_has(expansion->guard, OP_VARIABLE) && !guard_holds(tester))
         return;
     const Term *operation = operation_of(tester), *result = instantiate(tester, expansion->result);
-    semantics->random = 0;
+    tester->numbers.random = 0;
     Pool pool = {0};
     if (expansion->constant_operands)
         pool = inputs_find_pool(semantics, NULL, expansion->guard, tester->operand_type->element->size);
     for (uint32_t attempt = 0, trials = 0; attempt < ATTEMPTS_PER_TRIAL * wanted && trials < wanted; attempt++) {
+        numbers_forget(&tester->numbers);
         for (uint32_t i = 0; i < expansion->operand_count; i++) {
             tester->inputs[i].type = tester->operand_type;
             inputs_draw(semantics, tester->inputs, i, expansion->constant_operands >> i & 1 ? &pool : NULL);
@@ -95,9 +97,9 @@ static void run_trials(ExpansionTester *tester, uint32_t wanted) {
         tester->trials++;
         if (semantics->obstacle)
             return;
-        if (!testing_meets(semantics, tester->result_type, &expected, &found)) {
+        if (!testing_meets(semantics, tester->result_type, &expected, found)) {
             text_format(&tester->difference, "as %s, ", tester->operand_type->name);
-            testing_print_difference(&tester->difference, semantics, tester->result_type, &expected.value, &found);
+            testing_print_difference(&tester->difference, semantics, tester->result_type, expected.value, found);
             return;
         }
     }
@@ -172,14 +174,15 @@ static void test_expansion(ExpansionTester *tester, const TypedExpansion *expans
 }
 
 void testing_check_expansions(const Lint *lint) {
-    ExpansionTester tester = {.semantics = {.target = lint->target, .leaf = evaluate_leaf},
-                              .lint = lint,
-                              .terms = {.target = lint->target, .diagnostics = lint->diagnostics}};
+    ExpansionTester tester = {
+        .numbers = numbers_new(), .lint = lint, .terms = {.target = lint->target, .diagnostics = lint->diagnostics}};
+    tester.semantics = semantics_new(lint->target, &tester.numbers.algebra, evaluate_leaf);
     const Expansions *expansions = &lint->selection->expansions;
     for (uint32_t i = expansions->count; i-- > 0;)
         if (!defines_routine(expansions->items[i].result))
             test_expansion(&tester, &expansions->items[i]);
     semantics_free(&tester.semantics);
+    numbers_forget(&tester.numbers);
     terms_free(&tester.terms);
     text_free(&tester.difference);
 }

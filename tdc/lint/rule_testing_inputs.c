@@ -8,12 +8,12 @@
 enum { SMALL_NUMBERS = 130, RANDOM_CANDIDATES = 1500 };
 
 static uint32_t below(Semantics *semantics, uint32_t limit) {
-    return (uint32_t)(semantics_random(semantics) % limit);
+    return (uint32_t)(numbers_random(testing_numbers(semantics)) % limit);
 }
 
 static Number uniform(Semantics *semantics) {
-    Number high = semantics_random(semantics);
-    return high << 64 | semantics_random(semantics);
+    Number high = numbers_random(testing_numbers(semantics));
+    return high << 64 | numbers_random(testing_numbers(semantics));
 }
 
 static Number draw_integer(Semantics *semantics, uint32_t width) {
@@ -36,9 +36,10 @@ static Number draw_float(Semantics *semantics, const TargetType *type) {
     static const double edges[] = {0, 1, 0.5, 1.5, 2.5, INFINITY, NAN, 0x1p31, 0x1p32, 0x1p63, 0x1p64, 0x1p-149};
     if (type->size > 64 || !below(semantics, 4))
         return draw_integer(semantics, type->size);
-    double magnitude = below(semantics, 2) ? edges[below(semantics, COUNT_OF(edges))]
-                                           : ldexp((double)semantics_random(semantics), 2 - (int)below(semantics, 70));
-    return semantics_write_float(type, below(semantics, 2) ? magnitude : -magnitude);
+    double magnitude = below(semantics, 2)
+                           ? edges[below(semantics, COUNT_OF(edges))]
+                           : ldexp((double)numbers_random(testing_numbers(semantics)), 2 - (int)below(semantics, 70));
+    return numbers_write_float(below(semantics, 2) ? magnitude : -magnitude, type->size).number;
 }
 
 // Equal to it, or different in one bit, or in one of its halves.
@@ -57,27 +58,30 @@ static void draw_lanes(Semantics *semantics, Input *input, const Input *earlier)
     // One lane that is out of range for a shift would make the whole trial undefined.
     bool all_small = !below(semantics, 6);
     for (uint32_t lane = 0; lane < semantics_lanes(type); lane++) {
-        Number number = earlier ? draw_near(semantics, semantics_lane(semantics, &earlier->value, type, lane), width)
+        Number number = earlier
+                            ? draw_near(semantics, semantics_lane(semantics, earlier->value, type, lane).number, width)
                         : type->is_float ? draw_float(semantics, type->element)
                         : all_small      ? below(semantics, width)
                                          : draw_integer(semantics, width);
-        datum_put(&input->value, semantics_lane_offset(semantics, type, lane), width, number);
+        input->value = semantics_append_lane(semantics, input->value, datum_of(number, width));
     }
 }
 
 void inputs_draw(Semantics *semantics, Input *inputs, uint32_t index, const Pool *pool) {
     Input *input = &inputs[index];
-    *input = (Input){.name = input->name, .type = input->type, .known = UINT64_MAX};
+    *input =
+        (Input){.name = input->name, .type = input->type, .number = datum_of_integer(0), .known = datum_of_integer(-1)};
     if (pool) {
         uint32_t choice = below(semantics, 8);
-        input->number = pool->numbers[choice == 0 ? 0 : choice == 1 ? pool->count - 1 : below(semantics, pool->count)];
+        uint32_t place = choice == 0 ? 0 : choice == 1 ? pool->count - 1 : below(semantics, pool->count);
+        input->number = datum_of_integer(pool->numbers[place]);
         input->value = semantics_constant(semantics, input->type, input->number);
         return;
     }
     const Input *earlier = index && !below(semantics, 3) ? &inputs[below(semantics, index)] : NULL;
     draw_lanes(semantics, input, earlier && earlier->type == input->type ? earlier : NULL);
     if (below(semantics, 2))
-        input->known = (uint64_t)number_mask(below(semantics, 8));
+        input->known = datum_of(number_mask(below(semantics, 8)), 64);
 }
 
 // ---- Constants ----
@@ -135,25 +139,27 @@ Pool inputs_find_pool(Semantics *semantics, const Term *accepts, const Term *hin
 
 // ---- Formulas ----
 
-static int64_t answer(void *context, const Term *leaf) {
+static Datum answer(void *context, const Term *leaf) {
     Question *question = context;
     if (term_is(leaf, OP_VARIABLE))
         return question->inputs[leaf->value].number;
     if (term_is(leaf, OP_WIDTH))
-        return question->width;
+        return datum_of_integer(question->width);
     if (!term_is(leaf, OP_KNOWN_ZEROS) && !term_is(leaf, OP_KNOWN_ONES))
-        return question->others ? question->others(question, leaf) : 0;
+        return question->others ? question->others(question, leaf) : datum_of_integer(0);
 
     const Term *about = leaf->children[0];
     const Input *input = term_is(about, OP_VARIABLE) ? &question->inputs[about->value] : question->subject;
     if (!input)
-        return 0;
-    uint64_t known = input->known & (uint64_t)number_mask(input->type ? input->type->size : 64);
-    return (int64_t)((term_is(leaf, OP_KNOWN_ONES) ? input->value.words[0] : ~input->value.words[0]) & known);
+        return datum_of_integer(0);
+    Datum known = datum_and(input->known, datum_of(number_mask(input->type ? input->type->size : 64), 64));
+    Datum ones = datum_resize(input->value, 64);
+    return datum_and(term_is(leaf, OP_KNOWN_ONES) ? ones : datum_not(ones), known);
 }
 
-int64_t inputs_answer(Question *question, const Term *formula) {
-    return formula_evaluate(formula, question->subject ? question->subject->number : 0, answer, question);
+Datum inputs_answer(Question *question, const Term *formula) {
+    Datum value = question->subject ? question->subject->number : datum_of_integer(0);
+    return formula_compute(formula, value, answer, question);
 }
 
 // ---- Printing ----
@@ -162,7 +168,7 @@ static void print_scalar(Text *out, const TargetType *type, Number bits) {
     enum { LARGEST_DECIMAL = 1 << 16 };
     Number extended = type->size > 1 ? number_sign_extend(bits, type->size) : bits;
     if (type->is_float && type->size <= 64)
-        text_format(out, "%.*g", type->size < 64 ? 9 : 17, semantics_read_float(type, bits));
+        text_format(out, "%.*g", type->size < 64 ? 9 : 17, numbers_read_float(datum_of(bits, type->size)));
     else if (extended + LARGEST_DECIMAL <= 2 * LARGEST_DECIMAL)
         text_append_integer(out, (int64_t)extended);
     else if (bits >> 64)
@@ -171,10 +177,10 @@ static void print_scalar(Text *out, const TargetType *type, Number bits) {
         text_format(out, "0x%" PRIx64, (uint64_t)bits);
 }
 
-void inputs_print_value(Text *out, const Semantics *semantics, const TargetType *type, const Datum *value) {
+void inputs_print_value(Text *out, const Semantics *semantics, const TargetType *type, Datum value) {
     for (uint32_t lane = 0; lane < semantics_lanes(type); lane++) {
         text_append(out, lane ? ", " : type->lanes ? "<" : "");
-        print_scalar(out, type->element, semantics_lane(semantics, value, type, lane));
+        print_scalar(out, type->element, semantics_lane(semantics, value, type, lane).number);
     }
     text_append(out, type->lanes ? ">" : "");
 }
@@ -185,7 +191,7 @@ void inputs_print(Text *out, const Semantics *semantics, const Input *inputs, ui
         if (!input->name)
             continue;
         text_format(out, "%s%s = ", shown++ ? ", " : "with ", input->name);
-        inputs_print_value(out, semantics, input->type, &input->value);
+        inputs_print_value(out, semantics, input->type, input->value);
     }
     text_append(out, shown ? "" : "as it stands");
 }

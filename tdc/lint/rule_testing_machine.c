@@ -1,43 +1,62 @@
 // Runs a rule's output by the effects of its instructions, in the order in which the selector would write them.
 #include "tdc/lint/rule_testing_machine.h"
 
-#include "tdc/support/hash.h"
-
 #include <inttypes.h>
 
 // Far from the symbols that are drawn, and within reach of any relocation.
-enum { TABLE_ENTRY_ADDRESS = 0x41234568, MOST_EFFECTS = 32 };
+enum { TABLE_ENTRY_ADDRESS = 0x41234568, MOST_EFFECTS = 32, TRANSFER_BITS = 3 };
+
+static Datum overlay(const TestMachine *machine, Datum whole, uint32_t offset, Datum part) {
+    return datum_overlay(machine->semantics.algebra, whole, offset, part);
+}
 
 // ---- Memory ----
 
-static uint64_t byte_address(const TestMachine *machine, uint64_t address, uint32_t size, uint32_t significance) {
+static Datum byte_address(const TestMachine *machine, Datum address, uint32_t size, uint32_t significance) {
     const Target *target = machine->lint->target;
-    address += target->big_endian ? size - 1 - significance : significance;
-    return address & (uint64_t)number_mask(target->data_address_type->size);
+    address = datum_add(address, datum_of_integer(target->big_endian ? size - 1 - significance : significance));
+    return datum_and(address, datum_of(number_mask(target->data_address_type->size), 64));
 }
 
-uint8_t machine_byte_after(const TestMachine *machine, const Deeds *deeds, uint64_t address) {
-    for (uint32_t i = deeds->stores.count; i-- > 0;)
-        if (deeds->stores.items[i].address == address)
-            return deeds->stores.items[i].value;
-    return (uint8_t)hash_mix(hash_mix(machine->seed, address), 0);
+Datum machine_byte_after(const TestMachine *machine, const Deeds *deeds, Datum address) {
+    Algebra *algebra = machine->semantics.algebra;
+    Datum byte = algebra->first_byte(algebra, address);
+    for (uint32_t i = 0; i < deeds->stores.count; i++) {
+        const StoredByte *stored = &deeds->stores.items[i];
+        byte = datum_choose(datum_and(stored->happens, datum_equal(stored->address, address)), stored->value, byte);
+    }
+    return byte;
 }
 
-static uint64_t access_address(TestMachine *machine, const Term *address) {
-    uint64_t value = semantics_evaluate(&machine->semantics, address).words[0];
-    machine->is_misaligned |= machine->alignment > 1 && value % machine->alignment;
+static Datum evaluate_address(TestMachine *machine, const Term *address) {
+    return datum_resize(semantics_evaluate(&machine->semantics, address), 64);
+}
+
+static Datum access_address(TestMachine *machine, const Term *address) {
+    Datum value = evaluate_address(machine, address);
+    if (machine->alignment > 1) {
+        Datum excess = datum_combine(PRIMITIVE_REMAINDER, value, datum_of(machine->alignment, 64));
+        machine->is_misaligned =
+            datum_or(machine->is_misaligned, datum_and(machine->is_running, datum_is_nonzero(excess)));
+    }
     return value;
 }
 
 static Datum load(TestMachine *machine, const Term *term) {
-    uint64_t address = access_address(machine, term->children[0]);
-    if (address == TABLE_ENTRY_ADDRESS)
-        return (Datum){{machine->table_contents}};
-    Datum loaded = {0};
-    for (uint32_t size = (term->type->size + 7) / 8, i = 0; i < size; i++)
-        datum_put(&loaded, 8 * i, 8,
-                  machine_byte_after(machine, &machine->deeds, byte_address(machine, address, size, i)));
-    return datum_slice(&loaded, 0, term->type->size);
+    Datum address = access_address(machine, term->children[0]), loaded = {0};
+    for (uint32_t size = (term->type->size + 7) / 8, i = 0; i < size; i++) {
+        Datum byte = machine_byte_after(machine, &machine->deeds, byte_address(machine, address, size, i));
+        loaded = datum_join(machine->semantics.algebra, byte, loaded);
+    }
+    return datum_choose(datum_equals_number(address, TABLE_ENTRY_ADDRESS),
+                        datum_resize(machine->table_contents, term->type->size),
+                        datum_resize(loaded, term->type->size));
+}
+
+static void store(TestMachine *machine, Datum address, Datum value) {
+    for (uint32_t size = (value.width + 7) / 8, i = 0; i < size; i++)
+        ARRAY_PUSH(&machine->deeds.stores, (StoredByte){machine->is_running, byte_address(machine, address, size, i),
+                                                        datum_slice(value, 8 * i, 8)});
 }
 
 // ---- Registers ----
@@ -69,10 +88,9 @@ static Datum *state_of(TestMachine *machine, const TargetRegister *whole) {
     for (uint32_t i = 0; i < machine->registers.count; i++)
         if (machine->registers.items[i].reg == whole)
             return &machine->registers.items[i].bits;
-    RegisterState state = {.reg = whole};
-    for (uint32_t i = 0; i < COUNT_OF(state.bits.words); i++)
-        state.bits.words[i] = hash_mix(hash_mix(hash_mix(machine->seed, whole->id), i), 0);
-    ARRAY_PUSH(&machine->registers, state);
+    Algebra *algebra = machine->semantics.algebra;
+    Datum bits = whole->size ? algebra->first_register(algebra, whole->id, whole->size) : (Datum){0};
+    ARRAY_PUSH(&machine->registers, (RegisterState){whole, bits});
     return &ARRAY_LAST(&machine->registers).bits;
 }
 
@@ -90,28 +108,27 @@ static const TargetClass *class_of_register(const TestMachine *machine, const Ta
 static Held read_register(TestMachine *machine, const TargetRegister *reg, const TargetType *type) {
     const Whole *whole = whole_of(machine, reg);
     Held held = {.width = reg->size, .offset = place_in(class_of_register(machine, reg, type), type)};
-    if (!reg->is_constant)
-        held.bits = datum_slice(state_of(machine, whole->reg), whole->offset, reg->size);
+    held.bits = reg->is_constant ? datum_of(0, reg->size)
+                                 : datum_slice(*state_of(machine, whole->reg), whole->offset, reg->size);
     return held;
 }
 
-static void write_register(TestMachine *machine, const TargetRegister *reg, const Datum *bits) {
+static void write_register(TestMachine *machine, const TargetRegister *reg, Datum bits) {
     const Whole *whole = whole_of(machine, reg);
     Datum *state = state_of(machine, whole->reg);
     if (whole->clears_rest)
-        *state = (Datum){0};
-    datum_overlay(state, whole->offset, reg->size, bits);
+        *state = datum_of(0, state->width);
+    *state = overlay(machine, *state, whole->offset, datum_resize(bits, reg->size));
 }
 
 // A register of `width` bits, of which only the value is determined.
-static Held hold(TestMachine *machine, const Datum *value, const TargetType *type, const TargetClass *class,
-                 uint32_t width) {
+static Held hold(TestMachine *machine, Datum value, const TargetType *type, const TargetClass *class, uint32_t width) {
     uint32_t size = type && type->size ? type->size : width;
     Held held = {.width = width > size ? width : size, .offset = place_in(class, type)};
-    if (held.width > DATUM_BITS)
+    if (held.width > WIDEST_VALUE)
         machine->semantics.obstacle = "it uses a register of more than 512 bits";
-    held.bits = semantics_junk(&machine->semantics, held.width);
-    datum_overlay(&held.bits, held.offset, size, value);
+    held.bits =
+        overlay(machine, semantics_junk(&machine->semantics, held.width), held.offset, datum_resize(value, size));
     return held;
 }
 
@@ -120,15 +137,14 @@ static uint32_t class_width(const TargetClass *class) {
 }
 
 static Datum value_of(const Held *held, const TargetType *type) {
-    return datum_slice(&held->bits, held->offset, type && type->size ? type->size : held->width);
+    return datum_slice(held->bits, held->offset, type && type->size ? type->size : held->width);
 }
 
 // What a copy into a register of the class gives.
 static Held move_to(TestMachine *machine, Held held, const TargetType *type, const TargetClass *class, uint32_t width) {
     if (held.width == width && held.offset == place_in(class, type))
         return held;
-    Datum value = value_of(&held, type);
-    return hold(machine, &value, type, class, width);
+    return hold(machine, value_of(&held, type), type, class, width);
 }
 
 // ---- Effects ----
@@ -174,7 +190,7 @@ static Datum read_operand(TestMachine *machine, const Term *term) {
     if (held->is_number || held->is_symbol)
         return semantics_constant(&machine->semantics, term->type, held->number);
     uint32_t offset = place_in(machine->signature->operands[term->value].register_class, term->type);
-    return datum_slice(&held->bits, offset, term->type && term->type->size ? term->type->size : held->width);
+    return datum_slice(held->bits, offset, term->type && term->type->size ? term->type->size : held->width);
 }
 
 static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
@@ -193,7 +209,7 @@ static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
         return semantics_junk(semantics, term->type->size);
     if (term_is(term, OP_EXTRACT_SUBREG)) {
         Datum whole = semantics_evaluate(semantics, term->children[0]);
-        return datum_slice(&whole, index_of(machine, term)->offset, term->type->size);
+        return datum_slice(whole, index_of(machine, term)->offset, term->type->size);
     }
     semantics->obstacle =
         arena_format(&semantics->arena, "the linter cannot compute %s there", operator_name(term->op));
@@ -202,57 +218,66 @@ static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
 
 // An effect whose operands have been read, and that has yet to happen.
 typedef struct {
-    Datum value;
-    uint64_t address;
+    Datum value, address;
 } Pending;
 
 static Pending prepare(TestMachine *machine, const Term *effect) {
     Pending pending = {0};
     if (effect->child_count)
         pending.value = semantics_evaluate(&machine->semantics, effect->children[term_is(effect, OP_SET)]);
-    if (term_is(effect, OP_STORE) || term_is(effect, OP_BRCOND))
-        pending.address = term_is(effect, OP_STORE)
-                              ? access_address(machine, effect->children[1])
-                              : semantics_evaluate(&machine->semantics, effect->children[1]).words[0];
+    if (term_is(effect, OP_STORE))
+        pending.address = access_address(machine, effect->children[1]);
+    else if (term_is(effect, OP_BRCOND))
+        pending.address = evaluate_address(machine, effect->children[1]);
     else
-        pending.address = pending.value.words[0];
+        pending.address = datum_resize(pending.value, 64);
     return pending;
 }
 
-static void set_target(TestMachine *machine, const Term *target, const Datum *value, Held *outputs) {
+static void set_target(TestMachine *machine, const Term *target, Datum value, Held *outputs) {
     if (term_is(target, OP_REGISTER)) {
         const TargetRegister *reg = term_register(&machine->terms, target);
         Held held = hold(machine, value, target->type, class_of_register(machine, reg, target->type), reg->size);
-        write_register(machine, reg, &held.bits);
+        write_register(machine, reg, held.bits);
     } else if (term_is(target, OP_OPERAND)) {
         const TargetClass *class = machine->signature->operands[target->value].register_class;
         outputs[target->value] = hold(machine, value, target->type, class, class_width(class));
     } else if (term_is(target, OP_EXTRACT_SUBREG) && term_is(target->children[0], OP_OPERAND)) {
-        datum_overlay(&outputs[target->children[0]->value].bits, index_of(machine, target)->offset, target->type->size,
-                      value);
+        Datum *bits = &outputs[target->children[0]->value].bits;
+        *bits = overlay(machine, *bits, index_of(machine, target)->offset, datum_resize(value, target->type->size));
     } else {
         machine->semantics.obstacle = "an effect sets a part of a part of a register";
     }
 }
 
-static void commit(TestMachine *machine, const Term *effect, const Pending *pending, Held *outputs) {
-    Deeds *deeds = &machine->deeds;
-    if (term_is(effect, OP_SET)) {
-        set_target(machine, effect->children[0], &pending->value, outputs);
-    } else if (term_is(effect, OP_STORE)) {
-        for (uint32_t size = (effect->children[0]->type->size + 7) / 8, i = 0; i < size; i++)
-            ARRAY_PUSH(&deeds->stores, (StoredByte){byte_address(machine, pending->address, size, i),
-                                                    (uint8_t)datum_get(&pending->value, 8 * i, 8)});
-    } else if (term_is(effect, OP_FENCE)) {
-        deeds->has_fence = true;
-    } else if (!term_is(effect, OP_BRCOND) || pending->value.words[0]) {
-        deeds->transfer = term_is(effect, OP_CALL)       ? TRANSFER_CALL
-                          : term_is(effect, OP_TAILCALL) ? TRANSFER_TAIL
-                          : term_is(effect, OP_RET)      ? TRANSFER_RETURN
-                          : term_is(effect, OP_TRAP)     ? TRANSFER_TRAP
-                                                         : TRANSFER_JUMP;
-        deeds->destination = deeds->transfer == TRANSFER_RETURN ? 0 : pending->address;
+static ControlTransfer transfer_of(Operator op) {
+    switch (op) {
+    case OP_CALL: return TRANSFER_CALL;
+    case OP_TAILCALL: return TRANSFER_TAIL;
+    case OP_RET: return TRANSFER_RETURN;
+    case OP_TRAP: return TRANSFER_TRAP;
+    default: return TRANSFER_JUMP;
     }
+}
+
+static void transfer_control(TestMachine *machine, Operator op, const Pending *pending) {
+    Deeds *deeds = &machine->deeds;
+    Datum goes =
+        op == OP_BRCOND ? datum_and(machine->is_running, datum_resize(pending->value, 1)) : machine->is_running;
+    deeds->transfer = datum_choose(goes, datum_of(transfer_of(op), TRANSFER_BITS), deeds->transfer);
+    deeds->destination = datum_choose(goes, op == OP_RET ? datum_of_integer(0) : pending->address, deeds->destination);
+}
+
+// A register is set even after a branch that may have been taken, since nothing then looks at it.
+static void commit(TestMachine *machine, const Term *effect, const Pending *pending, Held *outputs) {
+    if (term_is(effect, OP_SET))
+        set_target(machine, effect->children[0], pending->value, outputs);
+    else if (term_is(effect, OP_STORE))
+        store(machine, pending->address, pending->value);
+    else if (term_is(effect, OP_FENCE))
+        machine->deeds.has_fence = datum_or(machine->deeds.has_fence, machine->is_running);
+    else
+        transfer_control(machine, effect->op, pending);
 }
 
 void machine_perform(TestMachine *machine, const Term *effect) {
@@ -284,9 +309,13 @@ static void run_inputs(TestMachine *machine, const Term *user, const TargetSigna
 static void check_immediates(TestMachine *machine, const char *user, const Behaviour *behaviour) {
     for (uint32_t i = 0; i < machine->signature->operand_count; i++) {
         const Held *held = &machine->operands[i];
-        if (held->is_number && !formula_accepts(behaviour->accepts[i], held->number) && !machine->complaint.length)
+        if (!held->is_number || !behaviour->accepts[i])
+            continue;
+        Datum is_refused = datum_equals_number(formula_compute(behaviour->accepts[i], held->number, NULL, NULL), 0);
+        machine->is_refused = datum_or(machine->is_refused, is_refused);
+        if (datum_is(is_refused, true) && !machine->complaint.length)
             text_format(&machine->complaint, "%s is given %" PRId64 " for $%s, which %s does not accept", user,
-                        held->number, machine->signature->operands[i].name->text,
+                        (int64_t)held->number.number, machine->signature->operands[i].name->text,
                         machine->signature->operands[i].record->name->text);
     }
 }
@@ -299,7 +328,7 @@ static void run_effects(TestMachine *machine, const TargetInstruction *instructi
         pending[i] = prepare(machine, behaviour->effects[i]);
     for (uint32_t i = 0; i < instruction->defs.count; i++) {
         Datum junk = semantics_junk(&machine->semantics, instruction->defs.items[i]->size);
-        write_register(machine, instruction->defs.items[i], &junk);
+        write_register(machine, instruction->defs.items[i], junk);
     }
     for (uint32_t i = 0; i < behaviour->effect_count; i++)
         commit(machine, behaviour->effects[i], &pending[i], operands);
@@ -325,7 +354,8 @@ static Held run_instruction(TestMachine *machine, const Term *term) {
     machine->operands = operands;
     check_immediates(machine, instruction->name, behaviour);
     // What follows a branch that is taken does not run.
-    if (machine->deeds.transfer == TRANSFER_NONE)
+    machine->is_running = datum_equals_number(machine->deeds.transfer, TRANSFER_NONE);
+    if (!datum_is(machine->is_running, false))
         run_effects(machine, instruction, behaviour, operands);
     machine->operands = NULL;
 
@@ -365,40 +395,40 @@ static Held run_variable(TestMachine *machine, const Term *term) {
     if (binding->kind == BINDING_CONSTANT)
         return (Held){.is_number = true, .number = input->number};
     if (binding->kind != BINDING_NONTERMINAL)
-        return (Held){.is_symbol = true, .number = (int64_t)input->value.words[0]};
+        return (Held){.is_symbol = true, .number = datum_resize(input->value, 64)};
     if (binding->nonterminal->flag)
-        write_register(machine, binding->nonterminal->flag, &input->value);
-    return hold(machine, &input->value, binding->type, binding->nonterminal->bank,
+        write_register(machine, binding->nonterminal->flag, input->value);
+    return hold(machine, input->value, binding->type, binding->nonterminal->bank,
                 class_width(binding->nonterminal->bank));
 }
 
-static int64_t relocate(void *context, const Term *leaf) {
+static Datum relocate(void *context, const Term *leaf) {
     Question *question = context;
     TestMachine *machine = (TestMachine *)question->semantics;
     if (term_is(leaf, OP_TABLE_ENTRY)) {
-        machine->table_contents = (uint64_t)inputs_answer(question, leaf->children[0]);
-        return TABLE_ENTRY_ADDRESS;
+        machine->table_contents = inputs_answer(question, leaf->children[0]);
+        return datum_of_integer(TABLE_ENTRY_ADDRESS);
     }
     const Target *target = machine->lint->target;
     RecordList abis = records_instances(target->records, records_class(target->records, "ABI"));
     const TargetRegister *pointer =
         abis.count ? target_register(target, value_as_def(record_get(abis.items[0], "ThreadPointer"))) : NULL;
     if (!term_is(leaf, OP_THREAD_OFFSET) || !pointer)
-        return 0;
-    return (int64_t)((uint64_t)inputs_answer(question, leaf->children[0]) -
-                     read_register(machine, pointer, NULL).bits.words[0]);
+        return datum_of_integer(0);
+    return datum_subtract(inputs_answer(question, leaf->children[0]),
+                          datum_resize(read_register(machine, pointer, NULL).bits, 64));
 }
 
 static Held run_transform(TestMachine *machine, const Term *term) {
     const TermTransform *transform = &machine->lint->selection->terms.transforms.items[term->value];
     const Term *argument = term->children[0];
     Held held = run(machine, argument, NULL);
-    Input subject = {.value = {{(uint64_t)held.number}}, .known = UINT64_MAX};
+    Input subject = {.value = held.number, .known = datum_of_integer(-1)};
     if (term_is(argument, OP_VARIABLE))
         subject = machine->inputs[argument->value];
     // The assembler applies it to the whole address. The compiler sees only the offset.
     bool is_relocation = held.is_symbol && *transform->spelling;
-    subject.number = held.is_number || is_relocation ? held.number : 0;
+    subject.number = held.is_number || is_relocation ? held.number : datum_of_integer(0);
     Question question = {&machine->semantics, machine->inputs, &subject, relocate, 0};
     return (Held){
         .is_number = !is_relocation, .is_symbol = is_relocation, .number = inputs_answer(&question, transform->value)};
@@ -408,7 +438,7 @@ static Held run_part(TestMachine *machine, const Term *term) {
     const TargetIndex *index = index_of(machine, term);
     Held first = run(machine, term->children[0], NULL);
     if (term_is(term, OP_EXTRACT_SUBREG))
-        return (Held){.bits = datum_slice(&first.bits, index->offset, index->size), .width = index->size};
+        return (Held){.bits = datum_slice(first.bits, index->offset, index->size), .width = index->size};
     uint32_t reach = index->offset + index->size;
     Held whole = {.width = term->type->size > reach ? term->type->size : reach};
     if (term_is(term, OP_INSERT_SUBREG)) {
@@ -418,7 +448,7 @@ static Held run_part(TestMachine *machine, const Term *term) {
     } else if (!index->clears_rest || !term_is(term->children[0], OP_INSTRUCTION)) {
         whole.bits = semantics_junk(&machine->semantics, whole.width);
     }
-    datum_overlay(&whole.bits, index->offset, index->size, &first.bits);
+    whole.bits = overlay(machine, whole.bits, index->offset, datum_resize(first.bits, index->size));
     return whole;
 }
 
@@ -427,14 +457,15 @@ static Held run_set(TestMachine *machine, const Term *term) {
     const TargetType *type = term->children[1]->type;
     Held held =
         move_to(machine, run(machine, term->children[1], NULL), type, class_of_register(machine, reg, type), reg->size);
-    write_register(machine, reg, &held.bits);
+    write_register(machine, reg, held.bits);
     return held;
 }
 
 static Held run_materialise(TestMachine *machine, const Term *term) {
     const TargetClass *bank = machine->lint->selection->nonterminals[term->value].bank;
-    Datum value = semantics_constant(&machine->semantics, term->type, run(machine, term->children[0], NULL).number);
-    return hold(machine, &value, term->type, bank, class_width(bank));
+    Datum value = semantics_constant(&machine->semantics, term->type,
+                                     datum_resize(run(machine, term->children[0], NULL).number, 64));
+    return hold(machine, value, term->type, bank, class_width(bank));
 }
 
 static Held run(TestMachine *machine, const Term *term, const TargetMode *mode) {
@@ -443,7 +474,7 @@ static Held run(TestMachine *machine, const Term *term, const TargetMode *mode) 
     if (term_is(term, OP_INSTRUCTION))
         return run_instruction(machine, term);
     if (term_is(term, OP_CONSTANT))
-        return (Held){.is_number = true, .number = term->value};
+        return (Held){.is_number = true, .number = datum_of_integer(term->value)};
     if (term_is(term, OP_FORM))
         return run_form(machine, term, mode);
     if (term_is(term, OP_STEPS)) {
@@ -462,7 +493,7 @@ static Held run(TestMachine *machine, const Term *term, const TargetMode *mode) 
     if (term_is(term, OP_NAME))
         return machine->steps[term->value] = run(machine, term->children[0], mode);
     if (term_is(term, OP_UNDEF))
-        return (Held){.bits = semantics_junk(&machine->semantics, DATUM_BITS), .width = term->type->size};
+        return (Held){.bits = semantics_junk(&machine->semantics, WIDEST_VALUE), .width = term->type->size};
     return run_part(machine, term);
 }
 
@@ -474,13 +505,15 @@ Datum machine_run_output(TestMachine *machine) {
 
 void machine_reset(TestMachine *machine) {
     machine->registers.count = machine->deeds.stores.count = 0;
-    machine->deeds = (Deeds){.stores = machine->deeds.stores};
+    machine->deeds = (Deeds){machine->deeds.stores, datum_of(TRANSFER_NONE, TRANSFER_BITS), datum_of_integer(0),
+                             datum_of_truth(false)};
     machine->complaint.length = 0;
-    machine->is_misaligned = false;
+    machine->is_running = datum_of_truth(true);
+    machine->is_misaligned = machine->is_refused = machine->semantics.is_undefined = datum_of_truth(false);
 }
 
-void machine_start(TestMachine *machine, const Lint *lint) {
-    *machine = (TestMachine){.semantics = {.target = lint->target, .leaf = evaluate_leaf},
+void machine_start(TestMachine *machine, const Lint *lint, Algebra *algebra) {
+    *machine = (TestMachine){.semantics = semantics_new(lint->target, algebra, evaluate_leaf),
                              .lint = lint,
                              .terms = {.target = lint->target, .diagnostics = lint->diagnostics}};
 }

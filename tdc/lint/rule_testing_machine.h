@@ -1,5 +1,6 @@
-// A machine on which one side of a rule runs. Both sides start from the same registers and memory, which are made up
-// from a seed as they are read.
+// A machine on which one side of a rule runs: the meaning of effects, in any Algebra. Both sides start from the
+// registers and memory that the algebra makes up. Control never branches on a Datum. What a side does only for some
+// inputs is recorded with its condition.
 #pragma once
 
 #include "tdc/lint/rule_testing.h"
@@ -14,16 +15,16 @@ typedef enum {
 } ControlTransfer;
 
 typedef struct {
-    uint64_t address;
-    uint8_t value;
+    Datum happens; // a condition
+    Datum address, value;
 } StoredByte;
 
 // What a side has done, besides giving a value.
 typedef struct {
     ARRAY(StoredByte) stores; // in order
-    ControlTransfer transfer;
-    uint64_t destination;
-    bool has_fence;
+    Datum transfer;           // a ControlTransfer
+    Datum destination;
+    Datum has_fence; // a condition
 } Deeds;
 
 // What a piece of an output gives: a whole register that holds a value, or a number.
@@ -31,7 +32,7 @@ typedef struct {
     Datum bits;
     uint32_t width, offset; // of the register, and of the value in it
     bool is_number, is_symbol;
-    int64_t number;
+    Datum number; // of 64 bits
 } Held;
 
 typedef struct {
@@ -48,22 +49,23 @@ typedef struct {
 
     const SelectionRule *rule;
     Input inputs[SELECTION_VARIABLE_LIMIT];
-    uint64_t seed;
 
     Held steps[SELECTION_VARIABLE_LIMIT];
     ARRAY(RegisterState) registers; // those that have been touched, each as wide as it can be
     Deeds deeds;
-    uint64_t table_contents; // of the one entry in the global offset table
-    uint64_t alignment;      // that the accesses being evaluated need
-    bool is_misaligned;
-    Text complaint; // what the output did that no machine could; empty if nothing
+    Datum table_contents; // of the one entry in the global offset table
+    uint64_t alignment;   // that the accesses being evaluated need
+    Datum is_running;     // a condition: no earlier instruction has taken a branch
+    Datum is_misaligned;  // a condition
+    Datum is_refused;     // a condition: an instruction was given an immediate that it does not accept
+    Text complaint;       // says which, if that is known to be so
 
     // The instruction or the form being evaluated.
     const TargetSignature *signature;
     const Held *operands;
 } TestMachine;
 
-void machine_start(TestMachine *machine, const Lint *lint);
+void machine_start(TestMachine *machine, const Lint *lint, Algebra *algebra);
 void machine_free(TestMachine *machine);
 
 // Forgets what the last side did.
@@ -75,4 +77,4 @@ void machine_perform(TestMachine *machine, const Term *effect);
 // Runs the rule's output, and gives its value, if it has one.
 Datum machine_run_output(TestMachine *machine);
 
-uint8_t machine_byte_after(const TestMachine *machine, const Deeds *deeds, uint64_t address);
+Datum machine_byte_after(const TestMachine *machine, const Deeds *deeds, Datum address);

@@ -1,35 +1,13 @@
-// What the operators mean, on actual values.
+// Evaluates typed terms in any Algebra: their vectors here, and each lane by tdc/rules/meaning.h.
 //
-// Nothing is tracked as poison. Where an operator leaves bits open they are filled with junk, so that a rule which
-// depends on them is soon caught with a wrong value.
+// Nothing is tracked as poison. Where an operator leaves bits open they are arbitrary, so a rule that depends on them
+// has a counterexample like any other wrong rule.
 #pragma once
 
+#include "tdc/rules/meaning.h"
 #include "tdc/rules/term.h"
 
-__extension__ typedef unsigned __int128 Number;
-
-enum { DATUM_BITS = 512, NUMBER_BITS = 128 };
-
-// The bits of a value or of a whole register, from the least significant up.
-typedef struct {
-    uint64_t words[DATUM_BITS / 64];
-} Datum;
-
-static inline Number number_mask(uint32_t width) {
-    return width >= NUMBER_BITS ? ~(Number)0 : ((Number)1 << width) - 1;
-}
-
-static inline Number number_sign_extend(Number number, uint32_t width) {
-    Number sign = (Number)1 << (width - 1);
-    return ((number & number_mask(width)) ^ sign) - sign;
-}
-
-Number datum_get(const Datum *datum, uint32_t offset, uint32_t width);
-void datum_put(Datum *datum, uint32_t offset, uint32_t width, Number number);
-Datum datum_slice(const Datum *datum, uint32_t offset, uint32_t width);
-void datum_overlay(Datum *datum, uint32_t offset, uint32_t width, const Datum *part);
-
-typedef enum { JUNK_RANDOM, JUNK_ZEROS, JUNK_ONES } JunkKind;
+enum { WIDEST_VALUE = 512 };
 
 typedef struct Semantics Semantics;
 
@@ -38,55 +16,37 @@ typedef Datum SemanticsLeaf(Semantics *semantics, const Term *term);
 
 struct Semantics {
     const Target *target;
+    Algebra *algebra;
     SemanticsLeaf *leaf;
-    uint64_t random; // the state of the generator
-    JunkKind junk;
-    bool was_undefined;   // an operator was given operands for which it has no one result
+    Datum is_undefined;   // a condition: an operator was given operands for which it has no one result
     const char *obstacle; // why something could not be evaluated at all, or null
-    Map meanings;         // by the address of an operator's name
     Arena arena;
 };
 
+Semantics semantics_new(const Target *target, Algebra *algebra, SemanticsLeaf *leaf);
 void semantics_free(Semantics *semantics);
 
-uint64_t semantics_random(Semantics *semantics);
-Datum semantics_junk(Semantics *semantics, uint32_t width);
+static inline Datum semantics_junk(const Semantics *semantics, uint32_t width) {
+    return width ? semantics->algebra->arbitrary(semantics->algebra, width) : (Datum){0};
+}
 
 // A scalar is its own lane 0.
 static inline uint32_t semantics_lanes(const TargetType *type) {
     return type->lanes ? type->lanes : 1;
 }
 
-static inline uint32_t semantics_lane_offset(const Semantics *semantics, const TargetType *type, uint32_t lane) {
-    return (semantics->target->big_endian ? semantics_lanes(type) - 1 - lane : lane) * type->element->size;
+static inline Datum semantics_lane(const Semantics *semantics, Datum datum, const TargetType *type, uint32_t lane) {
+    uint32_t position = semantics->target->big_endian ? semantics_lanes(type) - 1 - lane : lane;
+    return datum_slice(datum, position * type->element->size, type->element->size);
 }
 
-static inline Number semantics_lane(const Semantics *semantics, const Datum *datum, const TargetType *type,
-                                    uint32_t lane) {
-    return datum_get(datum, semantics_lane_offset(semantics, type, lane), type->element->size);
+// Makes a vector from lane 0 up, starting with a zeroed Datum.
+static inline Datum semantics_append_lane(const Semantics *semantics, Datum vector, Datum lane) {
+    return semantics->target->big_endian ? datum_join(semantics->algebra, vector, lane)
+                                         : datum_join(semantics->algebra, lane, vector);
 }
 
-// The number in every lane. A label has no type, and gets 64 bits.
-Datum semantics_constant(const Semantics *semantics, const TargetType *type, int64_t number);
+// A signed number of 64 bits, in every lane. A label has no type, and keeps the 64 bits.
+Datum semantics_constant(const Semantics *semantics, const TargetType *type, Datum number);
 
 Datum semantics_evaluate(Semantics *semantics, const Term *term);
-
-// ---- semantics_scalar.c ----
-
-// An operation on one lane. `operand_type` is that of the first operand.
-typedef struct {
-    const TargetType *type, *operand_type;
-    Number a, b, c;
-    bool is_undefined; // the answer
-} ScalarOperation;
-
-typedef struct ScalarOperator ScalarOperator;
-
-const ScalarOperator *semantics_find_scalar(const char *name); // NULL if there is none
-bool semantics_can_compute(const ScalarOperator *op, const ScalarOperation *operation);
-// Bits beyond the width may be left in the result.
-Number semantics_compute(const ScalarOperator *op, ScalarOperation *operation);
-
-// For f16, f32 and f64.
-double semantics_read_float(const TargetType *type, Number bits);
-Number semantics_write_float(const TargetType *type, double number);

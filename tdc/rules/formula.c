@@ -1,44 +1,8 @@
 #include "tdc/rules/formula.h"
 
+#include "tdc/rules/meaning.h"
+
 #include <string.h>
-
-// X(name, operand count, its value in terms of signed a, b, c and unsigned x, y)
-// clang-format off
-#define FOR_EACH_FUNCTION(X) \
-    X(add, 2, x + y) X(sub, 2, x - y) X(mul, 2, x * y) X(and, 2, x & y) X(or, 2, x | y) X(xor, 2, x ^ y) \
-    X(sdiv, 2, b == -1 ? 0 - x : (uint64_t)(b ? a / b : 0)) X(srem, 2, b && b != -1 ? a % b : 0) \
-    X(udiv, 2, y ? x / y : 0) X(urem, 2, y ? x % y : 0) \
-    X(shl, 2, y < 64 ? x << y : 0) X(srl, 2, y < 64 ? x >> y : 0) X(sra, 2, y < 64 ? a >> y : 0) \
-    X(rotl, 2, x << (y & 63) | x >> (-y & 63)) X(rotr, 2, x >> (y & 63) | x << (-y & 63)) \
-    X(smin, 2, a < b ? a : b) X(smax, 2, a > b ? a : b) X(umin, 2, x < y ? x : y) X(umax, 2, x > y ? x : y) \
-    X(abs, 1, a < 0 ? 0 - x : x) X(ctpop, 1, __builtin_popcountll(x)) \
-    X(ctlz, 1, x ? __builtin_clzll(x) : 64) X(cttz, 1, x ? __builtin_ctzll(x) : 64) \
-    X(seteq, 2, a == b) X(setne, 2, a != b) X(setlt, 2, a < b) X(setle, 2, a <= b) X(setgt, 2, a > b) \
-    X(setge, 2, a >= b) X(setult, 2, x < y) X(setule, 2, x <= y) X(setugt, 2, x > y) X(setuge, 2, x >= y) \
-    X(select, 3, a ? b : c)
-// clang-format on
-
-#define FUNCTION_CODE(name, count, result) FUNCTION_##name,
-enum { FOR_EACH_FUNCTION(FUNCTION_CODE) FUNCTION_COUNT };
-
-#define FUNCTION_ENTRY(name, count, result) {#name, count},
-// The functions, and then the primitives that only the asker can answer.
-static const struct {
-    const char *name;
-    uint32_t operand_count;
-} operators[] = {FOR_EACH_FUNCTION(FUNCTION_ENTRY){"known_zeros", 1},
-                 {"known_ones", 1},
-                 {"table_entry", 1},
-                 {"thread_offset", 1},
-                 {"is_local", 0},
-                 {"is_thread_local", 0}};
-
-static size_t find_operator(const char *name) {
-    size_t index = 0;
-    while (index < COUNT_OF(operators) && strcmp(operators[index].name, name) != 0)
-        index++;
-    return index;
-}
 
 // ---- Reading ----
 
@@ -125,10 +89,8 @@ static int64_t operand_count(const FormulaReader *reader, const Record *record, 
         return 1;
     if (strcmp(name, "all") == 0 || strcmp(name, "any") == 0)
         return given;
-    if (strcmp(name, "value") == 0 || strcmp(name, "width") == 0)
-        return 0;
-    size_t index = find_operator(name);
-    return index < COUNT_OF(operators) ? (int64_t)operators[index].operand_count : -1;
+    Operator op = term_operator_named(name);
+    return operator_suits_formulas(op) || operator_has(op, OPERATOR_ASKS) ? cg_operator_infos[op].operand_count : -1;
 }
 
 static const Term *apply(FormulaReader *reader, const Activation *call, const Record *record,
@@ -217,32 +179,23 @@ void formula_check_all(Terms *terms) {
 
 // ---- Evaluating ----
 
-// NOLINTNEXTLINE(readability-function-cognitive-complexity): one line for each function
-static int64_t compute(size_t function, int64_t a, int64_t b, int64_t c) {
-    uint64_t x = (uint64_t)a;
-    uint64_t y = (uint64_t)b;
-#define FUNCTION_CASE(name, count, result)                                                                             \
-    case FUNCTION_##name: return (int64_t)(result);
-    switch (function) {
-        FOR_EACH_FUNCTION(FUNCTION_CASE)
-    default: return 0;
-    }
-}
-
-int64_t formula_evaluate(const Term *formula, int64_t value, FormulaLeaf *leaves, void *context) {
+Datum formula_compute(const Term *formula, Datum value, FormulaLeaf *leaves, void *context) {
     if (term_is(formula, OP_CONSTANT))
-        return formula->value;
+        return datum_of_integer(formula->value);
     if (term_is(formula, OP_VALUE))
         return value;
-    size_t function = find_operator(operator_name(formula->op));
-    if (function >= FUNCTION_COUNT)
-        return leaves ? leaves(context, formula) : 0;
-    int64_t operands[3] = {0};
+    if (!operator_suits_formulas(formula->op))
+        return leaves ? leaves(context, formula) : datum_of_integer(0);
+    Datum operands[3] = {0};
     for (uint32_t i = 0; i < formula->child_count; i++)
-        operands[i] = formula_evaluate(formula->children[i], value, leaves, context);
-    return compute(function, operands[0], operands[1], operands[2]);
+        operands[i] = formula_compute(formula->children[i], value, leaves, context);
+    return datum_resize(meaning_of(NULL, formula->op, 64, operands).value, 64);
+}
+
+int64_t formula_evaluate(const Term *formula, int64_t value) {
+    return (int64_t)formula_compute(formula, datum_of_integer(value), NULL, NULL).number;
 }
 
 bool formula_accepts(const Term *condition, int64_t value) {
-    return !condition || formula_evaluate(condition, value, NULL, NULL);
+    return !condition || formula_evaluate(condition, value);
 }

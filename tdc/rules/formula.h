@@ -2,6 +2,7 @@
 // Calls of a Formula, an Immediate or a Transform are replaced by their bodies, and `all` and `any` by `and` and `or`.
 #pragma once
 
+#include "tdc/rules/datum.h"
 #include "tdc/rules/term.h"
 
 // What the names in a formula stand for.
@@ -21,9 +22,12 @@ const Term *formula_condition(Terms *terms, const Record *record, const char *fi
 uint32_t formula_transform(Terms *terms, const Record *transform, uint32_t width);
 
 // Computes a formula with `value` for (value). The caller answers for variables and questions such as (is_local);
-// without `leaves` those are 0. So is whatever is undefined.
-typedef int64_t FormulaLeaf(void *context, const Term *leaf);
-int64_t formula_evaluate(const Term *formula, int64_t value, FormulaLeaf *leaves, void *context);
+// without `leaves` those are 0. So is whatever is undefined. Every Datum here has 64 bits.
+typedef Datum FormulaLeaf(void *context, const Term *leaf);
+Datum formula_compute(const Term *formula, Datum value, FormulaLeaf *leaves, void *context);
+
+// The same for a number, with no leaves.
+int64_t formula_evaluate(const Term *formula, int64_t value);
 
 // A null condition accepts everything.
 bool formula_accepts(const Term *condition, int64_t value);

@@ -1,230 +1,192 @@
+// The value of each integer operator. The linter has its own, in tdc/rules/meaning.c, and a test compares the two.
 #include "machine/evaluate.h"
 
-#include "support/bits.h"
+// ---- Integers, zero beyond `bits` ----
 
-// The operands of an integer operator, read both ways.
-typedef struct {
-    uint32_t bits;
-    int64_t left, right;
-    uint64_t unsigned_left, unsigned_right;
-    uint64_t third;
-} IntegerOperands;
-
-static uint64_t high_product(uint64_t left, uint64_t right) {
-    uint64_t low = (left & UINT32_MAX) * (right & UINT32_MAX);
-    uint64_t middle = (left >> 32) * (right & UINT32_MAX) + (low >> 32);
-    uint64_t other = (left & UINT32_MAX) * (right >> 32) + (middle & UINT32_MAX);
-    return (left >> 32) * (right >> 32) + (middle >> 32) + (other >> 32);
+static bool is_negative(Wide a, uint32_t bits) {
+    return wide_bit(a, bits - 1);
 }
 
-static uint64_t high_half(const IntegerOperands *in, bool is_signed) {
-    uint64_t left = in->unsigned_left;
-    uint64_t right = in->unsigned_right;
-    uint64_t high = high_product(left << (64 - in->bits), right);
-    return is_signed ? high - (in->left < 0 ? right : 0) - (in->right < 0 ? left : 0) : high;
+static bool less(Wide a, Wide b, uint32_t bits) {
+    return is_negative(a, bits) != is_negative(b, bits) ? is_negative(a, bits) : wide_below(a, b);
 }
 
-static bool is_negative(const IntegerOperands *in, uint64_t value) {
-    return value >> (in->bits - 1) & 1;
+static Wide magnitude(Wide a, uint32_t bits) {
+    return is_negative(a, bits) ? wide_and(wide_negate(a), wide_mask(bits)) : a;
 }
 
-static bool carries(const IntegerOperands *in, uint64_t carry) {
-    uint64_t room = bits_mask(in->bits) - in->unsigned_left;
-    return carry ? in->unsigned_right >= room : in->unsigned_right > room;
+static bool carries(Wide a, Wide b, bool carry, uint32_t bits) {
+    Wide room = wide_xor(a, wide_mask(bits));
+    return carry ? !wide_below(b, room) : wide_below(room, b);
 }
 
-static bool sum_overflows(const IntegerOperands *in) {
-    uint64_t sum = in->unsigned_left + in->unsigned_right;
-    return is_negative(in, (sum ^ in->unsigned_left) & (sum ^ in->unsigned_right));
+static bool sum_overflows(Wide a, Wide b, uint32_t bits) {
+    return is_negative(a, bits) == is_negative(b, bits) && is_negative(wide_add(a, b), bits) != is_negative(a, bits);
 }
 
-static bool difference_overflows(const IntegerOperands *in) {
-    uint64_t difference = in->unsigned_left - in->unsigned_right;
-    return is_negative(in, (in->unsigned_left ^ in->unsigned_right) & (difference ^ in->unsigned_left));
+static bool difference_overflows(Wide a, Wide b, uint32_t bits) {
+    return is_negative(wide_subtract(a, b), bits) != less(a, b, bits);
 }
 
-static bool product_overflows(const IntegerOperands *in) {
-    int64_t high = bits_sign_extend(high_half(in, true), in->bits);
-    return high != -(int64_t)is_negative(in, in->unsigned_left * in->unsigned_right);
+// The end of the signed range on the side of `a`.
+static Wide saturated(Wide a, uint32_t bits) {
+    return wide_add(wide_mask(bits - 1), wide_of(is_negative(a, bits)));
 }
 
-// The value nearest to an overflowed sum or difference.
-static uint64_t saturated(const IntegerOperands *in) {
-    return (bits_mask(in->bits) >> 1) + (in->left < 0);
+static Wide high_half(Wide a, Wide b, uint32_t bits) {
+    return bits <= 64 ? cg_wide_shift_right(cg_wide_multiply(a, b), bits)
+                      : cg_wide_high_product(cg_wide_shift_left(a, WIDE_BITS - bits), b);
 }
 
-static uint64_t funnel_left(uint64_t high, uint64_t low, uint32_t bits, uint64_t amount) {
-    amount %= bits;
-    return amount ? high << amount | low >> (bits - amount) : high;
+static Wide signed_high_half(Wide a, Wide b, uint32_t bits) {
+    Wide excess = wide_add(is_negative(a, bits) ? b : wide_of(0), is_negative(b, bits) ? a : wide_of(0));
+    return wide_and(wide_subtract(high_half(a, b, bits), excess), wide_mask(bits));
 }
 
-static uint64_t funnel_right(uint64_t high, uint64_t low, uint32_t bits, uint64_t amount) {
-    amount %= bits;
-    return amount ? low >> amount | high << (bits - amount) : low;
-}
-
-static uint64_t reverse(uint64_t value, uint32_t bits, uint32_t step) {
-    uint64_t reversed = 0;
-    for (uint32_t at = 0; at < bits; at += step)
-        reversed = reversed << step | (value >> at & bits_mask(step));
-    return reversed;
-}
-
-// 0 or 1, or -1 if `op` is not an integer condition.
-static int test(Operator op, const IntegerOperands *in) {
-    switch (op) {
-    case OP_SETEQ: return in->left == in->right;
-    case OP_SETNE: return in->left != in->right;
-    case OP_SETLT: return in->left < in->right;
-    case OP_SETLE: return in->left <= in->right;
-    case OP_SETGT: return in->left > in->right;
-    case OP_SETGE: return in->left >= in->right;
-    case OP_SETULT:
-    case OP_USUBO: return in->unsigned_left < in->unsigned_right;
-    case OP_SETULE: return in->unsigned_left <= in->unsigned_right;
-    case OP_SETUGT: return in->unsigned_left > in->unsigned_right;
-    case OP_SETUGE: return in->unsigned_left >= in->unsigned_right;
-    case OP_UADDO: return carries(in, 0);
-    case OP_CARRY: return carries(in, in->third & 1);
-    case OP_BORROW:
-        return in->third & 1 ? in->unsigned_left <= in->unsigned_right : in->unsigned_left < in->unsigned_right;
-    case OP_SADDO: return sum_overflows(in);
-    case OP_SSUBO: return difference_overflows(in);
-    case OP_UMULO: return high_half(in, false) != 0;
-    case OP_SMULO: return product_overflows(in);
-    default: return -1;
-    }
+static bool product_overflows(Wide a, Wide b, uint32_t bits) {
+    return !wide_equal(signed_high_half(a, b, bits), wide_mask(is_negative(cg_wide_multiply(a, b), bits) ? bits : 0));
 }
 
 // Dividing the lowest number by -1 wraps, where C would trap.
-static bool divide(Operator op, const IntegerOperands *in, uint64_t *result) {
-    if (in->right == 0)
-        return false;
+static Wide divide(Operator op, Wide a, Wide b, uint32_t bits) {
+    bool is_signed = operator_has(op, OPERATOR_SIGNED), wants_quotient = op == OP_SDIV || op == OP_UDIV;
+    Wide remainder = is_signed ? magnitude(a, bits) : a;
+    Wide quotient = cg_wide_divide(&remainder, is_signed ? magnitude(b, bits) : b);
+    Wide result = wants_quotient ? quotient : remainder;
+    return is_signed && is_negative(a, bits) != (wants_quotient && is_negative(b, bits)) ? wide_negate(result) : result;
+}
+
+static Wide shift_signed(Wide a, uint32_t amount, uint32_t bits) {
+    return wide_sign_extend(cg_wide_shift_right(a, amount), bits - amount);
+}
+
+static Wide funnel(bool leftward, Wide high, Wide low, Wide amount, uint32_t bits) {
+    cg_wide_divide(&amount, wide_of(bits));
+    uint32_t left = leftward ? (uint32_t)amount.low : bits - (uint32_t)amount.low;
+    return wide_or(cg_wide_shift_left(high, left), cg_wide_shift_right(low, bits - left));
+}
+
+static Wide reverse(Wide a, uint32_t step, uint32_t bits) {
+    Wide reversed = {0};
+    for (uint32_t at = 0; at < bits; at += step)
+        reversed = wide_or(cg_wide_shift_left(reversed, step), wide_and(cg_wide_shift_right(a, at), wide_mask(step)));
+    return reversed;
+}
+
+static bool test(Operator op, Wide a, Wide b, bool carry, uint32_t bits) {
     switch (op) {
-    case OP_SDIV: *result = in->right == -1 ? 0 - in->unsigned_left : (uint64_t)(in->left / in->right); break;
-    case OP_SREM: *result = in->right == -1 ? 0 : (uint64_t)(in->left % in->right); break;
-    case OP_UDIV: *result = in->unsigned_left / in->unsigned_right; break;
-    default: *result = in->unsigned_left % in->unsigned_right; break;
+    case OP_SETEQ: return wide_equal(a, b);
+    case OP_SETNE: return !wide_equal(a, b);
+    case OP_SETLT: return less(a, b, bits);
+    case OP_SETLE: return !less(b, a, bits);
+    case OP_SETGT: return less(b, a, bits);
+    case OP_SETGE: return !less(a, b, bits);
+    case OP_SETULT:
+    case OP_USUBO: return wide_below(a, b);
+    case OP_SETULE: return !wide_below(b, a);
+    case OP_SETUGT: return wide_below(b, a);
+    case OP_SETUGE: return !wide_below(a, b);
+    case OP_UADDO: return carries(a, b, false, bits);
+    case OP_CARRY: return carries(a, b, carry, bits);
+    case OP_BORROW: return carry ? !wide_below(b, a) : wide_below(a, b);
+    case OP_SADDO: return sum_overflows(a, b, bits);
+    case OP_SSUBO: return difference_overflows(a, b, bits);
+    case OP_UMULO: return wide_any(high_half(a, b, bits));
+    case OP_SMULO: return product_overflows(a, b, bits);
+    default: return false;
     }
-    return true;
 }
 
-static bool shift(Operator op, const IntegerOperands *in, uint64_t *result) {
-    if (in->unsigned_right >= in->bits)
+// Gives false if the result is undefined. Bits beyond the width may be left in it.
+static bool compute(Operator op, const Wide operands[3], uint32_t bits, Wide *result) {
+    Wide a = operands[0], b = operands[1], carry = wide_of(operands[2].low & 1);
+    if ((operator_has(op, OPERATOR_DIVIDES) && !wide_any(b)) ||
+        (operator_has(op, OPERATOR_SHIFTS) && !wide_below(b, wide_of(bits))))
         return false;
-    uint32_t amount = (uint32_t)in->unsigned_right;
-    *result = op == OP_SHL ? in->unsigned_left << amount : in->unsigned_left >> amount;
-    if (op == OP_SRA)
-        *result = (uint64_t)bits_sign_extend(*result, in->bits - amount);
-    return true;
-}
-
-// Bits above the width may be left in the result.
-static bool compute(Operator op, const IntegerOperands *in, uint64_t *result) {
-    uint64_t left = in->unsigned_left;
-    uint64_t right = in->unsigned_right;
     switch (op) {
-    case OP_ADD: *result = left + right; break;
-    case OP_SUB: *result = left - right; break;
-    case OP_MUL: *result = left * right; break;
-    case OP_AND: *result = left & right; break;
-    case OP_OR: *result = left | right; break;
-    case OP_XOR: *result = left ^ right; break;
-    case OP_SHL:
-    case OP_SRL:
-    case OP_SRA: return shift(op, in, result);
+    case OP_ADD: *result = wide_add(a, b); break;
+    case OP_SUB: *result = wide_subtract(a, b); break;
+    case OP_MUL: *result = cg_wide_multiply(a, b); break;
+    case OP_MULHS: *result = signed_high_half(a, b, bits); break;
+    case OP_MULHU: *result = high_half(a, b, bits); break;
     case OP_SDIV:
     case OP_UDIV:
     case OP_SREM:
-    case OP_UREM: return divide(op, in, result);
-    case OP_MULHS: *result = high_half(in, true); break;
-    case OP_MULHU: *result = high_half(in, false); break;
-    case OP_ROTL: *result = funnel_left(left, left, in->bits, right); break;
-    case OP_ROTR: *result = funnel_right(left, left, in->bits, right); break;
-    case OP_FSHL: *result = funnel_left(left, right, in->bits, in->third); break;
-    case OP_FSHR: *result = funnel_right(left, right, in->bits, in->third); break;
-    case OP_SMIN: *result = in->left < in->right ? left : right; break;
-    case OP_SMAX: *result = in->left > in->right ? left : right; break;
-    case OP_UMIN: *result = left < right ? left : right; break;
-    case OP_UMAX: *result = left > right ? left : right; break;
-    case OP_ABS: *result = in->left < 0 ? 0 - left : left; break;
-    case OP_CTPOP: *result = bits_count(left); break;
-    case OP_CTLZ: *result = in->bits - bits_length(left); break;
-    case OP_CTTZ: *result = left ? bits_trailing_zeros(left) : in->bits; break;
-    case OP_BSWAP: *result = reverse(left, in->bits, 8); break;
-    case OP_BITREVERSE: *result = reverse(left, in->bits, 1); break;
-    case OP_SADDSAT: *result = sum_overflows(in) ? saturated(in) : left + right; break;
-    case OP_SSUBSAT: *result = difference_overflows(in) ? saturated(in) : left - right; break;
-    case OP_UADDSAT: *result = carries(in, 0) ? UINT64_MAX : left + right; break;
-    case OP_USUBSAT: *result = left < right ? 0 : left - right; break;
-    case OP_ADDCARRY: *result = left + right + (in->third & 1); break;
-    case OP_SUBBORROW: *result = left - right - (in->third & 1); break;
+    case OP_UREM: *result = divide(op, a, b, bits); break;
+    case OP_AND: *result = wide_and(a, b); break;
+    case OP_OR: *result = wide_or(a, b); break;
+    case OP_XOR: *result = wide_xor(a, b); break;
+    case OP_SHL: *result = cg_wide_shift_left(a, (uint32_t)b.low); break;
+    case OP_SRL: *result = cg_wide_shift_right(a, (uint32_t)b.low); break;
+    case OP_SRA: *result = shift_signed(a, (uint32_t)b.low, bits); break;
+    case OP_ROTL:
+    case OP_ROTR: *result = funnel(op == OP_ROTL, a, a, b, bits); break;
+    case OP_FSHL:
+    case OP_FSHR: *result = funnel(op == OP_FSHL, a, b, operands[2], bits); break;
+    case OP_SMIN: *result = less(a, b, bits) ? a : b; break;
+    case OP_SMAX: *result = less(a, b, bits) ? b : a; break;
+    case OP_UMIN: *result = wide_below(a, b) ? a : b; break;
+    case OP_UMAX: *result = wide_below(a, b) ? b : a; break;
+    case OP_ABS: *result = magnitude(a, bits); break;
+    case OP_CTPOP: *result = wide_of(bits_count(a.low) + bits_count(a.high)); break;
+    case OP_CTLZ: *result = wide_of(bits - wide_length(a)); break;
+    case OP_CTTZ: *result = wide_of(wide_any(a) ? wide_trailing_zeros(a) : bits); break;
+    case OP_BSWAP: *result = reverse(a, 8, bits); break;
+    case OP_BITREVERSE: *result = reverse(a, 1, bits); break;
+    case OP_SADDSAT: *result = sum_overflows(a, b, bits) ? saturated(a, bits) : wide_add(a, b); break;
+    case OP_SSUBSAT: *result = difference_overflows(a, b, bits) ? saturated(a, bits) : wide_subtract(a, b); break;
+    case OP_UADDSAT: *result = carries(a, b, false, bits) ? wide_mask(bits) : wide_add(a, b); break;
+    case OP_USUBSAT: *result = wide_below(a, b) ? wide_of(0) : wide_subtract(a, b); break;
+    case OP_ADDCARRY: *result = wide_add(wide_add(a, b), carry); break;
+    case OP_SUBBORROW: *result = wide_subtract(wide_subtract(a, b), carry); break;
+    case OP_SEXT: *result = wide_sign_extend(a, bits); break;
+    case OP_ZEXT:
+    case OP_ANYEXT:
+    case OP_TRUNC: *result = a; break;
+    case OP_SELECT: *result = wide_any(a) ? b : operands[2]; break;
+    // These touch only the sign, so they serve floats of any format.
+    case OP_FNEG: *result = wide_xor(a, wide_not(wide_mask(bits - 1))); break;
+    case OP_FABS: *result = wide_and(a, wide_mask(bits - 1)); break;
+    case OP_FCOPYSIGN: *result = wide_xor(b, wide_and(wide_xor(a, b), wide_mask(bits - 1))); break;
     default: return false;
     }
     return true;
 }
 
+// ---- Any type ----
+
+static bool is_known_format(ValueType type) {
+    return !type_is_float(type) || type == TYPE_FLOAT(32) || type == TYPE_FLOAT(64);
+}
+
+bool cg_evaluate_knows(Operator op, ValueType type, ValueType operand_type) {
+    return operator_is_lanewise(op) && type_bits(type) <= WIDE_BITS && type_bits(operand_type) <= WIDE_BITS &&
+           (!evaluate_needs_floats(op) || (is_known_format(type) && is_known_format(operand_type)));
+}
+
+bool cg_evaluate(Operator op, ValueType type, ValueType operand_type, const Wide operands[3], Wide *result) {
+    if (evaluate_needs_floats(op))
+        return cg_evaluate_float(op, type, operand_type, operands, result);
+    uint32_t bits = type_element_bits(operand_type);
+    if (operator_has(op, OPERATOR_TESTS)) {
+        *result = wide_of(test(op, operands[0], operands[1], operands[2].low & 1, bits));
+        return true;
+    }
+    Wide value = {0};
+    bool defined = compute(op, operands, bits, &value);
+    *result = wide_and(value, wide_mask(type_element_bits(type)));
+    return defined;
+}
+
 bool cg_evaluate_integer(Operator op, uint32_t bits, const int64_t operands[3], int64_t *result) {
-    if (op == OP_SELECT) {
-        *result = operands[0] ? operands[1] : operands[2];
-        return true;
-    }
+    if (op != OP_SELECT && (!operator_has(op, OPERATOR_TAKES_INTEGERS) || operator_has(op, OPERATOR_CONVERTS)))
+        return false;
     uint64_t mask = bits_mask(bits);
-    IntegerOperands in = {.bits = bits,
-                          .left = bits_sign_extend((uint64_t)operands[0], bits),
-                          .right = bits_sign_extend((uint64_t)operands[1], bits),
-                          .unsigned_left = (uint64_t)operands[0] & mask,
-                          .unsigned_right = (uint64_t)operands[1] & mask,
-                          .third = (uint64_t)operands[2] & mask};
-    uint64_t value = 0;
-    if (compute(op, &in, &value)) {
-        *result = bits_sign_extend(value, bits);
-        return true;
-    }
-    *result = test(op, &in);
-    return *result >= 0;
-}
-
-typedef struct {
-    const Machine *machine;
-    int64_t value;
-    LeafEvaluator *leaves;
-    void *asker;
-} Formula;
-
-static int64_t evaluate_operator(const Formula *formula, const Expression *expression);
-
-static inline int64_t evaluate(const Formula *formula, const Expression *expression) {
-    if (expression->op == OP_CONSTANT)
-        return expression->value;
-    return expression->op == OP_VALUE ? formula->value : evaluate_operator(formula, expression);
-}
-
-static int64_t evaluate_operator(const Formula *formula, const Expression *expression) {
-    if (!operator_is_lanewise(expression->op))
-        return formula->leaves ? formula->leaves(formula->asker, expression) : 0;
-
-    int64_t operands[3] = {evaluate(formula, expression_child(formula->machine, expression, 0))};
-    if (expression->op == OP_SELECT)
-        return evaluate(formula, expression_child(formula->machine, expression, operands[0] ? 1 : 2));
-    if (expression->op == OP_AND && !operands[0])
-        return 0;
-    for (uint32_t i = 1; i < expression->child_count; i++)
-        operands[i] = evaluate(formula, expression_child(formula->machine, expression, i));
-    // Most formulas are ranges, for which the general way is slow.
-    switch (expression->op) {
-    case OP_AND: return operands[0] & operands[1];
-    case OP_OR: return operands[0] | operands[1];
-    case OP_SETEQ: return operands[0] == operands[1];
-    case OP_SETGE: return operands[0] >= operands[1];
-    case OP_SETLE: return operands[0] <= operands[1];
-    default: break;
-    }
-    int64_t result = 0;
-    return cg_evaluate_integer(expression->op, 64, operands, &result) ? result : 0;
-}
-
-int64_t cg_evaluate_formula(const Machine *machine, ExpressionId formula, int64_t value, LeafEvaluator *leaves,
-                            void *asker) {
-    return evaluate(&(Formula){machine, value, leaves, asker}, expression_at(machine, formula));
+    const Wide in[3] = {wide_of((uint64_t)operands[0] & mask), wide_of((uint64_t)operands[1] & mask),
+                        wide_of((uint64_t)operands[2] & mask)};
+    Wide value = {0};
+    bool defined = evaluate_quickly(op, bits, in[0].low, in[1].low, in[2].low, &value.low) ||
+                   cg_evaluate(op, TYPE_INTEGER(bits), TYPE_INTEGER(bits), in, &value);
+    *result = operator_has(op, OPERATOR_TESTS) ? (int64_t)value.low : bits_sign_extend(value.low, bits);
+    return defined;
 }

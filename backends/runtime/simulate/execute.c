@@ -6,33 +6,6 @@
 
 // ---- Computing ----
 
-// The commonest operators, on operands with no poison. Bits beyond the width may be left in the result.
-static inline bool compute_plainly(const Micro *micro, uint64_t a, uint64_t b, uint64_t c, uint64_t *result) {
-    uint32_t bits = type_element_bits(micro->operand_type);
-    uint64_t sign = (uint64_t)1 << (bits - 1);
-    switch (micro->op) {
-    case OP_ADD: *result = a + b; return true;
-    case OP_SUB: *result = a - b; return true;
-    case OP_MUL: *result = a * b; return true;
-    case OP_AND: *result = a & b; return true;
-    case OP_OR: *result = a | b; return true;
-    case OP_XOR: *result = a ^ b; return true;
-    case OP_SHL: *result = a << b % 64; return b < bits;
-    case OP_SRL: *result = a >> b % 64; return b < bits;
-    case OP_SRA: *result = ((a ^ sign) >> b % 64) - (sign >> b % 64); return b < bits;
-    case OP_SEXT: *result = (a ^ sign) - sign; return true;
-    case OP_SETEQ: *result = a == b; return true;
-    case OP_SETNE: *result = a != b; return true;
-    case OP_SETULT:
-    case OP_USUBO: *result = a < b; return true;
-    case OP_SETUGE: *result = a >= b; return true;
-    case OP_SETLT: *result = (a ^ sign) < (b ^ sign); return true;
-    case OP_SETGE: *result = (a ^ sign) >= (b ^ sign); return true;
-    case OP_SELECT: *result = a ? b : c; return true;
-    default: return false;
-    }
-}
-
 static Scalar read_operand(const StateCell *cells, const Micro *micro, CellId id) {
     StateCell high = micro->kind == MICRO_WIDE ? cells[id + 1] : (StateCell){0};
     return (Scalar){{cells[id].value, high.value}, {cells[id].poison, high.poison}};
@@ -47,13 +20,24 @@ static void compute_fully(StateCell *cells, const Micro *micro) {
         cells[micro->to + 1] = (StateCell){result.value.high, result.poison.high};
 }
 
+// For operands with no poison, and of one cell each.
+static void compute_plainly(StateCell *cells, const Micro *micro) {
+    const Wide operands[3] = {wide_of(cells[micro->a].value), wide_of(cells[micro->b].value),
+                              wide_of(cells[micro->c].value)};
+    Wide result;
+    bool defined = cg_evaluate(micro->op, micro->type, micro->operand_type, operands, &result);
+    cells[micro->to] = defined ? (StateCell){result.low, 0} : (StateCell){0, micro->mask};
+}
+
 static inline void compute(StateCell *cells, const Micro *micro) {
     const StateCell *a = &cells[micro->a], *b = &cells[micro->b], *c = &cells[micro->c];
     uint64_t result = 0;
-    if (!(a->poison | b->poison | c->poison) && compute_plainly(micro, a->value, b->value, c->value, &result))
+    if (a->poison | b->poison | c->poison)
+        compute_fully(cells, micro);
+    else if (evaluate_quickly(micro->op, type_element_bits(micro->operand_type), a->value, b->value, c->value, &result))
         cells[micro->to] = (StateCell){result & micro->mask, 0};
     else
-        compute_fully(cells, micro);
+        compute_plainly(cells, micro);
 }
 
 static inline void extract(StateCell *cells, const Micro *micro) {

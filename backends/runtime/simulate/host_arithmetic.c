@@ -21,7 +21,7 @@ static Scalar serve_count(const HostCall *call) {
 }
 
 static double float_argument(const HostCall *call, uint32_t index) {
-    return cg_operator_read_float(operand_type(call), call->arguments[index].value.low);
+    return cg_float_read(operand_type(call), call->arguments[index].value.low);
 }
 
 static Scalar result_from(const HostCall *call, uint64_t bits) {
@@ -42,12 +42,12 @@ static Scalar serve_function(const HostCall *call) {
     const HostRoutine *routine = call->routine;
     double first = float_argument(call, 0);
     double result = routine->unary ? routine->unary(first) : routine->binary(first, float_argument(call, 1));
-    return result_from(call, cg_operator_write_float(result_type(call), result));
+    return result_from(call, cg_float_write(result_type(call), result));
 }
 
 static Scalar serve_ldexp(const HostCall *call) {
     int64_t exponent = bits_sign_extend(call->arguments[1].value.low, type_bits(call->signature->parameters[1].type));
-    return result_from(call, cg_operator_write_float(result_type(call), ldexp(float_argument(call, 0), (int)exponent)));
+    return result_from(call, cg_float_write(result_type(call), ldexp(float_argument(call, 0), (int)exponent)));
 }
 
 #define SERVED(routine, letters, function, operator)                                                                   \

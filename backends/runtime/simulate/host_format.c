@@ -104,8 +104,7 @@ static void print_value(const HostCall *call, const FormatSpecifier *conversion,
         cg_text_printf(text, strchr(conversion->flags, '-') ? "%-#*llx" : "%#*llx", width,
                        (unsigned long long)host_address(call, index));
     else
-        cg_text_printf(text, format, width, precision,
-                       cg_operator_read_float(TYPE_FLOAT(64), host_integer(call, index)));
+        cg_text_printf(text, format, width, precision, cg_float_read(TYPE_FLOAT(64), host_integer(call, index)));
 }
 
 static int resolve_count(const HostCall *call, int64_t count, int absent, uint32_t *index) {

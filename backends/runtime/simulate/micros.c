@@ -145,7 +145,7 @@ static CellId gather_consecutive(Micros *micros, Fields span, uint32_t count) {
 
 Fields cg_micros_compute(Micros *micros, Operator op, ValueType type, ValueType operand_type,
                          const Fields operands[3]) {
-    if (!cg_operator_can_apply(op, type, operand_type))
+    if (!cg_evaluate_knows(op, type, operand_type))
         cg_report_fault(micros->simulator, "the simulator cannot compute %s on %s", cg_operator_infos[op].name,
                         cg_type_name(operand_type).text);
     uint32_t width = type_bits(type);

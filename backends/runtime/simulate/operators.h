@@ -2,19 +2,14 @@
 #ifndef CG_SIMULATE_OPERATORS_H
 #define CG_SIMULATE_OPERATORS_H
 
-#include "simulate/wide.h"
+#include "machine/evaluate.h"
 
 // A scalar of up to 128 bits, zero beyond its width. A poisoned bit is one that the description does not determine.
 typedef struct {
     Wide value, poison;
 } Scalar;
 
-// The operand type is that of the first operand, or of the second for OP_SELECT.
-bool cg_operator_can_apply(Operator op, ValueType type, ValueType operand_type);
-Scalar cg_operator_apply(Operator op, ValueType type, ValueType operand_type, const Scalar operands[3]);
-
-// For f32 and f64.
-double cg_operator_read_float(ValueType type, uint64_t bits);
-uint64_t cg_operator_write_float(ValueType type, double number);
+// For an operator and types that cg_evaluate_knows.
+Scalar cg_operator_apply(Operator op, ValueType type, ValueType operand_type, const Scalar in[3]);
 
 #endif

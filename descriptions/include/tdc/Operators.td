@@ -70,14 +70,6 @@ let WidenedBy = "anyext" in {
 }
 
 // mulhs and mulhu give the high half of the product.
-let WidenedBy = "zext" in {
-  def srl : Operator<SDTIntBinary> { let Traits = ["plain", "shifts"]; }
-  def mulhu : CommutingOperator<SDTIntBinary> { let Traits = ["multiplies"]; }
-  def udiv : Operator<SDTIntBinary> { let Traits = ["divides"]; }
-  def urem : Operator<SDTIntBinary> { let Traits = ["divides"]; }
-  def umin : CommutingOperator<SDTIntBinary> { let IntrinsicName = "umin"; }
-  def umax : CommutingOperator<SDTIntBinary> { let IntrinsicName = "umax"; }
-}
 let WidenedBy = "sext" in {
   def sra : Operator<SDTIntBinary> { let Traits = ["signed", "plain", "shifts"]; }
   def mulhs : CommutingOperator<SDTIntBinary> { let Traits = ["signed", "multiplies"]; }
@@ -86,6 +78,14 @@ let WidenedBy = "sext" in {
   def smin : CommutingOperator<SDTIntBinary> { let Traits = ["signed"]; let IntrinsicName = "smin"; }
   def smax : CommutingOperator<SDTIntBinary> { let Traits = ["signed"]; let IntrinsicName = "smax"; }
   def abs : Operator<SDTIntUnary> { let Traits = ["signed", "poison_flag"]; let IntrinsicName = "abs"; }
+}
+let WidenedBy = "zext" in {
+  def srl : Operator<SDTIntBinary> { let Traits = ["plain", "shifts"]; }
+  def mulhu : CommutingOperator<SDTIntBinary> { let Traits = ["multiplies"]; }
+  def udiv : Operator<SDTIntBinary> { let Traits = ["divides"]; }
+  def urem : Operator<SDTIntBinary> { let Traits = ["divides"]; }
+  def umin : CommutingOperator<SDTIntBinary> { let IntrinsicName = "umin"; }
+  def umax : CommutingOperator<SDTIntBinary> { let IntrinsicName = "umax"; }
 }
 
 // ctlz and cttz of zero give the width. Lowering corrects what a wider type gives for these.

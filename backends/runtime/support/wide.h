@@ -1,8 +1,7 @@
 // Unsigned integers of 128 bits, which portable C lacks.
-#ifndef CG_SIMULATE_WIDE_H
-#define CG_SIMULATE_WIDE_H
+#ifndef CG_SUPPORT_WIDE_H
+#define CG_SUPPORT_WIDE_H
 
-#include "machine/tables.h"
 #include "support/bits.h"
 
 enum { WIDE_BITS = 128 };
@@ -81,11 +80,11 @@ static inline uint32_t wide_trailing_zeros(Wide a) {
     return a.low ? bits_trailing_zeros(a.low) : 64 + bits_trailing_zeros(a.high);
 }
 
-// Computes an integer operator or condition on operands of `bits`, which like the result are zero beyond their width.
-// Gives false if the result is undefined.
-bool cg_wide_compute(Operator op, uint32_t bits, const Wide operands[3], Wide *result);
+// The low half of the product, and the high.
+Wide cg_wide_multiply(Wide a, Wide b);
+Wide cg_wide_high_product(Wide a, Wide b);
 
-// Whether cg_wide_compute knows the operator above 64 bits. It knows them all up to there.
-bool cg_wide_knows(Operator op);
+// Leaves the remainder in `dividend`. The divisor is not zero.
+Wide cg_wide_divide(Wide *dividend, Wide divisor);
 
 #endif

@@ -1,0 +1,28 @@
+// The Algebra in which rules are tested: every value is at hand, and what is arbitrary is drawn from a seeded
+// generator. Its only symbols are values that are too wide for a Number, which it can slice and join.
+#pragma once
+
+#include "tdc/rules/datum.h"
+#include "tdc/support/arena.h"
+
+typedef enum { JUNK_RANDOM, JUNK_ZEROS, JUNK_ONES } JunkKind;
+
+typedef struct {
+    Algebra algebra; // first, so that its functions can find the rest
+    uint64_t random; // the state of the generator
+    uint64_t seed;   // decides what registers and memory hold at first
+    JunkKind junk;   // what arbitrary bits are
+    Arena wide_values;
+} Numbers;
+
+Numbers numbers_new(void);
+// Frees the values of more than 128 bits. It can go on being used.
+void numbers_forget(Numbers *numbers);
+
+uint64_t numbers_random(Numbers *numbers);
+
+// ---- numbers_float.c: for widths of 16, 32 and 64 ----
+
+double numbers_read_float(Datum bits);
+Datum numbers_write_float(double number, uint32_t width);
+Meaning numbers_compute_float(Algebra *algebra, Operator op, uint32_t width, const Datum operands[3]);

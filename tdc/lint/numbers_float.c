@@ -1,0 +1,113 @@
+// The operators on floats, by the host's own arithmetic.
+#include "tdc/lint/numbers.h"
+
+#include <math.h>
+#include <string.h>
+
+// C has no type for these: 5 bits of exponent, biased by 15, above 10 of fraction.
+static double read_half(uint32_t bits) {
+    int exponent = bits >> 10 & 31;
+    uint32_t fraction = bits & 1023;
+    double magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    magnitude = exponent < 31 ? magnitude : fraction ? NAN : INFINITY;
+    return bits >> 15 & 1 ? -magnitude : magnitude;
+}
+
+// A fraction that rounds up to the next power of two carries into the exponent.
+static uint32_t write_half(double number) {
+    uint32_t sign = signbit(number) ? 0x8000 : 0;
+    if (!(fabs(number) < 0x1p16))
+        return sign | (isnan(number) ? 0x7e00 : 0x7c00);
+    int exponent = fabs(number) < 0x1p-14 ? -14 : ilogb(number);
+    return sign | (((uint32_t)(exponent + 14) << 10) + (uint32_t)rint(ldexp(fabs(number), 10 - exponent)));
+}
+
+double numbers_read_float(Datum bits) {
+    if (bits.width == 16)
+        return read_half((uint32_t)bits.number);
+    float single = 0;
+    double number = 0;
+    memcpy(&single, &(uint32_t){(uint32_t)bits.number}, sizeof single);
+    memcpy(&number, &(uint64_t){(uint64_t)bits.number}, sizeof number);
+    return bits.width == 32 ? single : number;
+}
+
+Datum numbers_write_float(double number, uint32_t width) {
+    if (width == 16)
+        return datum_of(write_half(number), width);
+    uint32_t single = 0;
+    uint64_t bits = 0;
+    memcpy(&single, &(float){(float)number}, sizeof single);
+    memcpy(&bits, &number, sizeof bits);
+    return datum_of(width == 32 ? single : bits, width);
+}
+
+static Meaning to_integer(double p, bool is_signed, uint32_t width) {
+    double limit = ldexp(1, (int)width - is_signed);
+    if (!(trunc(p) < limit && trunc(p) >= (is_signed ? -limit : 0)))
+        return (Meaning){datum_of(0, width), datum_of_truth(true)};
+    return (Meaning){datum_of(is_signed ? (Number)(SignedNumber)p : (Number)trunc(p), width), datum_of_truth(false)};
+}
+
+// By way of a double, a float would be rounded twice.
+static double from_integer(Datum integer, bool is_signed, bool single) {
+    if (!is_signed)
+        return single ? (double)(float)integer.number : (double)integer.number;
+    SignedNumber number = (SignedNumber)number_sign_extend(integer.number, integer.width);
+    return single ? (double)(float)number : (double)number;
+}
+
+static Datum compare(Operator op, double p, double q) {
+    switch (op) {
+    case OP_SETOEQ: return datum_of_truth(p == q);
+    case OP_SETUNE: return datum_of_truth(p != q);
+    case OP_SETONE: return datum_of_truth(p < q || p > q);
+    case OP_SETUEQ: return datum_of_truth(!(p < q || p > q));
+    case OP_SETOLT: return datum_of_truth(p < q);
+    case OP_SETFUGE: return datum_of_truth(!(p < q));
+    case OP_SETOGT: return datum_of_truth(p > q);
+    case OP_SETFULE: return datum_of_truth(!(p > q));
+    case OP_SETOLE: return datum_of_truth(p <= q);
+    case OP_SETFUGT: return datum_of_truth(!(p <= q));
+    case OP_SETOGE: return datum_of_truth(p >= q);
+    case OP_SETFULT: return datum_of_truth(!(p >= q));
+    case OP_SETO: return datum_of_truth(!isnan(p) && !isnan(q));
+    case OP_SETUO: return datum_of_truth(isnan(p) || isnan(q));
+    default: return (Datum){0};
+    }
+}
+
+static Datum compute(Operator op, double p, double q, double r, uint32_t width) {
+    switch (op) {
+    case OP_FADD: return numbers_write_float(p + q, width);
+    case OP_FSUB: return numbers_write_float(p - q, width);
+    case OP_FMUL: return numbers_write_float(p * q, width);
+    case OP_FDIV: return numbers_write_float(p / q, width);
+    case OP_FREM: return numbers_write_float(fmod(p, q), width);
+    case OP_FMA: return numbers_write_float(width == 32 ? fmaf((float)p, (float)q, (float)r) : fma(p, q, r), width);
+    case OP_FSQRT: return numbers_write_float(sqrt(p), width);
+    case OP_FMINNUM: return numbers_write_float(p < q || isnan(q) ? p : q, width);
+    case OP_FMAXNUM: return numbers_write_float(p > q || isnan(q) ? p : q, width);
+    case OP_FFLOOR: return numbers_write_float(floor(p), width);
+    case OP_FCEIL: return numbers_write_float(ceil(p), width);
+    case OP_FTRUNC: return numbers_write_float(trunc(p), width);
+    case OP_FROUND: return numbers_write_float(round(p), width);
+    case OP_FRINT: return numbers_write_float(rint(p), width);
+    case OP_FPEXTEND:
+    case OP_FPROUND: return numbers_write_float(p, width);
+    default: return compare(op, p, q);
+    }
+}
+
+Meaning numbers_compute_float(Algebra *algebra, Operator op, uint32_t width, const Datum operands[3]) {
+    (void)algebra;
+    if (op == OP_SINT_TO_FP || op == OP_UINT_TO_FP)
+        return (Meaning){numbers_write_float(from_integer(operands[0], op == OP_SINT_TO_FP, width == 32), width),
+                         datum_of_truth(false)};
+    double p = numbers_read_float(operands[0]), q = numbers_read_float(operands[1]);
+    if (op == OP_FP_TO_SINT || op == OP_FP_TO_UINT)
+        return to_integer(p, op == OP_FP_TO_SINT, width);
+    // Which of two zeros is the lesser is left open.
+    bool is_open = (op == OP_FMINNUM || op == OP_FMAXNUM) && p == q && operands[0].number != operands[1].number;
+    return (Meaning){compute(op, p, q, numbers_read_float(operands[2]), width), datum_of_truth(is_open)};
+}
