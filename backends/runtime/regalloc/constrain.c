@@ -69,7 +69,7 @@ static SubclassId lasting_demand(Constrainer *constrainer, const Step *step, uin
     return cg_steps_operand_subclass(allocator, &copy, index);
 }
 
-static void survey_steps(Constrainer *constrainer) {
+static void study_steps(Constrainer *constrainer) {
     const Allocator *allocator = constrainer->allocator;
     for (uint32_t i = 0; i < allocator->steps.count; i++) {
         const Step *step = &allocator->steps.items[i];
@@ -91,7 +91,7 @@ static void survey_steps(Constrainer *constrainer) {
     }
 }
 
-static void survey_joins(Constrainer *constrainer, const Edge *edge) {
+static void study_joins(Constrainer *constrainer, const Edge *edge) {
     const Allocator *allocator = constrainer->allocator;
     for (uint32_t join = edge->first_join; join; join = allocator->joins.items[join].next) {
         const CodeOperand *operands = join_operands(allocator, join);
@@ -413,9 +413,9 @@ void cg_constrain_operands(Allocator *allocator) {
                                .cache = allocator->cache,
                                .values = ARENA_NEW(allocator->arena, ConstrainedValue, allocator->variables.count),
                                .value_count = allocator->variables.count};
-    survey_steps(&constrainer);
+    study_steps(&constrainer);
     for (uint32_t edge = 0; edge < allocator->edge_count; edge++)
-        survey_joins(&constrainer, &allocator->edges[edge]);
+        study_joins(&constrainer, &allocator->edges[edge]);
     for (VirtualRegister id = 1; id < constrainer.value_count && !constrainer.first_insertions; id++)
         if (!subclasses_is_roomy(allocator->cache, constrainer.values[id].subclass))
             separate_all_classes(&constrainer);

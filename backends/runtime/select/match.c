@@ -162,13 +162,27 @@ uint32_t cg_match_tile(Selector *selector, Tile *tile, bool *holds_load) {
     return match.cost;
 }
 
+// Most of a pattern's nodes are leaves, so those get no call of their own.
+static void bind_children(const Selector *selector, Tile *tile, const Expression *pattern, NodeId id) {
+    const Machine *machine = selector->machine;
+    const Node *node = selector_node(selector, id);
+    const NodeId *operands = &selector->function->operands.items[node->first_operand];
+    const ExpressionId *children = &machine->children[pattern->first_child];
+    uint32_t count = pattern->child_count < node->operand_count ? pattern->child_count : node->operand_count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Expression *child = expression_at(machine, children[i]);
+        if (child->op == OP_VARIABLE)
+            tile->nodes[child->value] = operands[i];
+        else if (child->child_count)
+            bind_children(selector, tile, child, operands[i]);
+    }
+}
+
 static void bind_again(const Selector *selector, Tile *tile, const Expression *pattern, NodeId id) {
     if (pattern->op == OP_VARIABLE)
         tile->nodes[pattern->value] = id;
-    const Node *node = selector_node(selector, id);
-    for (uint32_t i = 0; i < pattern->child_count && i < node->operand_count; i++)
-        bind_again(selector, tile, expression_child(selector->machine, pattern, i),
-                   function_operand(selector->function, node, i));
+    else if (pattern->child_count)
+        bind_children(selector, tile, pattern, id);
 }
 
 Tile cg_match_again(const Selector *selector, uint16_t rule, NodeId root) {
