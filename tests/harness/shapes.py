@@ -91,9 +91,22 @@ def stack_objects(size: int) -> Iterator[str]:
     yield f"%r = load i32, ptr %a{size}\nret i32 %r"
 
 
+def long_lived_objects(size: int) -> Iterator[str]:
+    """As clang writes at -O0: variables that are all set first, and then each used in a conditional statement."""
+    yield from (f"%a{i} = alloca i32" for i in range(size))
+    yield from (f"%s{i} = call i32 @step(i32 {i})\nstore i32 %s{i}, ptr %a{i}" for i in range(size))
+    yield "%v0 = add i32 %x, 0\nbr label %j0\nj0:"
+    for i in range(size):
+        yield f"%l{i} = load i32, ptr %a{i}\n%c{i} = icmp sgt i32 %l{i}, %v{i}"
+        yield f"br i1 %c{i}, label %t{i}, label %j{i + 1}"
+        yield f"t{i}:\n%m{i} = call i32 @step(i32 %l{i})\nbr label %j{i + 1}"
+        yield f"j{i + 1}:\n%v{i + 1} = phi i32 [%v{i}, %j{i}], [%m{i}, %t{i}]"
+    yield f"ret i32 %v{size}"
+
+
 # Each with a size that is large for a real program.
 SHAPES: dict[Shape, int] = {straight_line: 2000, diamonds: 1000, switch: 1000, calls: 1000, live_values: 500,
-                            loop_carried: 500, loop_nest: 10, stack_objects: 1000}
+                            loop_carried: 500, loop_nest: 10, stack_objects: 1000, long_lived_objects: 125}
 
 
 def shape_module(shape: Shape, size: int, copies: int = 1) -> str:

@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void cg_checker_fail(const Checker *checker, uint32_t index, const char *format, ...) {
@@ -50,7 +51,7 @@ static void add_claim(Checker *checker, Claim claim, Window window, Source sourc
     claim.place.low = window.low + window.shift;
     claim.place.high = window.high + window.shift;
     claim.source = source;
-    ARRAY_PUSH(&checker->context->function_arena, checker->claims, claim);
+    cg_claims_add(checker, claim);
 }
 
 static const Write *meant_write(const Checker *checker, Bits bits, uint32_t reader) {
@@ -113,12 +114,12 @@ static void trace_operand(Checker *checker, uint32_t reader, const CodeOperand *
 
 // Claims that a physical register holds what the operand means.
 static void claim_register(Checker *checker, uint32_t reader, const CodeOperand *meant, uint32_t physical,
-                           uint32_t before) {
+                           InstructionId given, uint32_t before) {
     Stripe stripes[MOST_STRIPES];
     uint32_t count = cg_history_stripes(checker, physical, stripes);
     for (uint32_t i = 0; i < count; i++) {
         Bits bits = stripes[i].bits;
-        Claim claim = {.place = bits, .block = checker->after.blocks[checker->reader], .before = before};
+        Claim claim = {.place = bits, .block = checker->after.blocks[given], .before = before, .reader = given};
         trace_operand(
             checker, reader, meant,
             (Window){stripes[i].offset, stripes[i].offset + bits.high - bits.low, bits.low - stripes[i].offset}, claim);
@@ -132,7 +133,7 @@ static _Noreturn void refute(const Checker *checker, const Claim *claim, const c
                            ? checker->tables->registers[claim->place.holder].name
                            : "a slot";
     const CodeInstruction *instruction = &checker->after.code->instructions.items[culprit];
-    cg_checker_fail(checker, checker->reader, "reads a wrong value: %s %s instruction %u (%s)", name, how, culprit,
+    cg_checker_fail(checker, claim->reader, "reads a wrong value: %s %s instruction %u (%s)", name, how, culprit,
                     code_info(checker->after.code, instruction)->name);
 }
 
@@ -167,7 +168,7 @@ static void push_part(Checker *checker, Claim claim, int32_t low, int32_t high) 
     claim.source.offset += low - claim.place.low;
     claim.place.low = low;
     claim.place.high = high;
-    ARRAY_PUSH(&checker->context->function_arena, checker->claims, claim);
+    cg_claims_add(checker, claim);
 }
 
 static void follow_move(Checker *checker, Claim claim, const Write *write) {
@@ -188,35 +189,7 @@ static void follow_move(Checker *checker, Claim claim, const Write *write) {
     claim.place =
         (Bits){origin.holder, origin.low + claim.place.low - write->base, origin.low + claim.place.high - write->base};
     claim.before = write->instruction;
-    ARRAY_PUSH(&checker->context->function_arena, checker->claims, claim);
-}
-
-static Claim *find_seen(Claim *seen, uint32_t capacity, const Claim *claim) {
-    uint64_t hash = ((uint64_t)claim->block << 32 ^ (uint64_t)claim->place.holder << 20 ^ claim->source.instruction) *
-                    0x9e3779b97f4a7c15U;
-    uint32_t index = (uint32_t)(hash >> 32);
-    while (seen[index &= capacity - 1].place.holder && memcmp(&seen[index], claim, sizeof *claim) != 0)
-        index++;
-    return &seen[index];
-}
-
-static bool is_new_claim(Checker *checker, Claim claim) {
-    claim.before = 0;
-    if (checker->seen_count * 2 >= checker->seen_capacity) {
-        uint32_t capacity = checker->seen_capacity ? checker->seen_capacity * 2 : 64;
-        Claim *seen = ARENA_NEW(&checker->context->function_arena, Claim, capacity);
-        for (uint32_t i = 0; i < checker->seen_capacity; i++)
-            if (checker->seen[i].place.holder)
-                *find_seen(seen, capacity, &checker->seen[i]) = checker->seen[i];
-        checker->seen = seen;
-        checker->seen_capacity = capacity;
-    }
-    Claim *entry = find_seen(checker->seen, checker->seen_capacity, &claim);
-    if (entry->place.holder)
-        return false;
-    *entry = claim;
-    checker->seen_count++;
-    return true;
+    cg_claims_add(checker, claim);
 }
 
 static Claim claim_at_end(const Checker *checker, Claim claim, BlockId block) {
@@ -257,16 +230,18 @@ static void leave_block(Checker *checker, const Claim *claim) {
     uint32_t source = claim->source.instruction;
     if (first == end && !is_own_source(claim))
         refute(checker, claim, "does not have it at", checker->after.code->blocks.items[claim->block].first);
-    if (first == end || !is_new_claim(checker, *claim))
+    if (first == end)
         return;
     if (source != NO_ORIGIN && checker->before.blocks[source] == claim->block &&
         checker->before.code->instructions.items[source].opcode == OPCODE_PHI) {
-        follow_phi(checker, claim);
+        if (cg_claims_remember(&checker->context->function_arena, &checker->crossed, *claim))
+            follow_phi(checker, claim);
         return;
     }
+    if (!cg_claims_remember(&checker->context->pass_arena, &checker->entered, *claim))
+        return;
     for (uint32_t i = first; i < end; i++)
-        ARRAY_PUSH(&checker->context->function_arena, checker->claims,
-                   claim_at_end(checker, *claim, checker->predecessors[i]));
+        cg_claims_add(checker, claim_at_end(checker, *claim, checker->predecessors[i]));
 }
 
 // Whether every value that reaches the virtual register, through phis and copies, is made by the instruction `maker`.
@@ -306,7 +281,7 @@ static bool is_source(Checker *checker, uint32_t maker, uint32_t source) {
     const CodeInstruction *phi = &code->instructions.items[source];
     if (phi->opcode != OPCODE_PHI || !makes_constant(checker, &code->instructions.items[maker]))
         return false;
-    uint64_t *visited = ARENA_NEW(&checker->context->function_arena, uint64_t, bitset_words(code->virtual_types.count));
+    uint64_t *visited = ARENA_NEW(&checker->context->pass_arena, uint64_t, bitset_words(code->virtual_types.count));
     return only_carries(checker, code_operands(code, phi)->id, maker, visited);
 }
 
@@ -335,14 +310,15 @@ static void examine(Checker *checker, Claim claim) {
 // ---- Each read ----
 
 // What a reserved register that is named outright holds is not the allocator's doing.
-static void claim_read(Checker *checker, uint32_t origin, const CodeOperand *meant, uint32_t physical) {
+static void claim_read(Checker *checker, InstructionId reader, const CodeOperand *meant, uint32_t physical) {
     if (meant->kind == CODE_VIRTUAL || meant->id != physical || !cg_checker_is_reserved(checker, physical) ||
         checker->tables->registers[physical].type == TYPE_CONDITION)
-        claim_register(checker, origin, meant, physical, checker->reader);
+        claim_register(checker, checker->origins[reader].instruction, meant, physical, reader, reader);
 }
 
-static void claim_inputs(Checker *checker, Origin origin) {
-    const CodeInstruction *given = &checker->after.code->instructions.items[checker->reader];
+static void claim_inputs(Checker *checker, InstructionId reader) {
+    Origin origin = checker->origins[reader];
+    const CodeInstruction *given = &checker->after.code->instructions.items[reader];
     const InstructionInfo *info = code_info(checker->after.code, given);
     const CodeOperand *operands = code_operands(checker->after.code, given);
     const CodeOperand *meant =
@@ -352,29 +328,44 @@ static void claim_inputs(Checker *checker, Origin origin) {
         if (origin.swapped && (i == info->commuting[0] || i == info->commuting[1]))
             place = info->commuting[i == info->commuting[0]];
         if (operands[i].kind == CODE_PHYSICAL && !(operands[i].flags & CODE_WRITTEN))
-            claim_read(checker, origin.instruction, &meant[place], operands[i].id);
+            claim_read(checker, reader, &meant[place], operands[i].id);
     }
     for (const PhysicalRegister *read = info->implicit_uses; read && *read; read++) {
         CodeOperand implicit = code_physical(*read, 0);
-        claim_read(checker, origin.instruction, &implicit, *read);
+        claim_read(checker, reader, &implicit, *read);
     }
 }
 
-static void check_reads(Checker *checker) {
+static void claim_reads(Checker *checker) {
     const Code *code = checker->after.code;
-    for (checker->reader = 1; checker->reader < code->instructions.count; checker->reader++) {
-        Origin origin = checker->origins[checker->reader];
+    for (InstructionId reader = code->instructions.count; reader-- > 1;) {
+        Origin origin = checker->origins[reader];
         if (origin.instruction != NO_ORIGIN)
-            claim_inputs(checker, origin);
-        if (origin.serves && (checker->reader + 1 == code->instructions.count ||
-                              checker->origins[checker->reader + 1].serves != origin.serves)) {
-            const CodeOperand *copy =
-                code_operands(checker->before.code, &checker->before.code->instructions.items[origin.serves]);
-            claim_register(checker, origin.serves, &copy[1], copy[0].id, checker->reader + 1);
+            claim_inputs(checker, reader);
+        if (origin.serves &&
+            (reader + 1 == code->instructions.count || checker->origins[reader + 1].serves != origin.serves)) {
+            const CodeOperand *copy = code_operands(checker->before.code, code_at(checker->before.code, origin.serves));
+            claim_register(checker, origin.serves, &copy[1], copy[0].id, reader, reader + 1);
         }
-        // A claim gives way to claims about earlier instructions, or about a block that has not had it yet.
-        while (checker->claims.count)
-            examine(checker, checker->claims.items[--checker->claims.count]);
+    }
+}
+
+// Most of a phi's inputs come before it, and are then settled once, with the claims that it passes on.
+static int compare_latest_first(const void *first, const void *second) {
+    return *(const InstructionId *)first > *(const InstructionId *)second ? -1 : 1;
+}
+
+// A claim gives way to claims about earlier instructions, about a block that has not had it yet, or about the inputs of
+// a phi that has not had it yet. Only the last kind puts a source in the queue again.
+static void settle_claims(Checker *checker) {
+    if (checker->claims.queue.count)
+        qsort(checker->claims.queue.items, checker->claims.queue.count, sizeof(InstructionId), compare_latest_first);
+    for (uint32_t i = 0; i < checker->claims.queue.count; i++) {
+        InstructionId source = checker->claims.queue.items[i];
+        for (Claim claim; cg_claims_take(&checker->claims, source, &claim);)
+            examine(checker, claim);
+        checker->entered = (ClaimSet){0};
+        cg_arena_reset(&checker->context->pass_arena);
     }
 }
 
@@ -426,13 +417,16 @@ void cg_check_allocation(const Code *before, const Code *after, const Origin *or
                        .before.code = before,
                        .after.code = after,
                        .outermost = ARENA_NEW(&context->function_arena, PhysicalRegister, tables->register_count),
+                       .claims.first = ARENA_NEW(&context->function_arena, uint32_t, before->instructions.count),
+                       .claims.is_queued = ARENA_NEW(&context->function_arena, bool, before->instructions.count),
                        .ways_in = ARENA_NEW(&context->function_arena, uint32_t, before->blocks.count)};
     cg_checker_check_shape(&checker);
     cg_history_record(&checker, &checker.before, before, false);
     cg_history_record(&checker, &checker.after, after, true);
     find_predecessors(&checker);
     find_calls(&checker);
-    check_reads(&checker);
+    claim_reads(&checker);
+    settle_claims(&checker);
 }
 
 static void *duplicate(Context *context, const void *items, uint32_t count, size_t size) {

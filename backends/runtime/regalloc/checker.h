@@ -1,9 +1,10 @@
-// What the checker's three files share. None of them includes anything of the allocator's.
+// What the checker's files share. None of them includes anything of the allocator's.
 //
 // The checker takes each read of the finished code and runs backwards. In the selector's code it follows the bits that
 // are meant, through copies, to the instruction or phi that made them. In the finished code it follows the bits that
 // are really read, through moves, slots and every incoming edge. Both trails must end at the same bits of the same
-// write. A block is entered once for each value and place, so the work grows as the live ranges do.
+// write. A block is entered once for each value and place, so the work grows as the live ranges do. The claims
+// about one value are settled together, so only that value's blocks have to be remembered at a time.
 #ifndef CG_REGALLOC_CHECKER_H
 #define CG_REGALLOC_CHECKER_H
 
@@ -45,7 +46,28 @@ typedef struct {
     Source source;
     BlockId block;
     uint32_t before;
+    InstructionId reader; // the finished instruction that depends on it
 } Claim;
+
+// A hash set, which takes no account of `before` or `reader`.
+typedef struct {
+    Claim *entries;
+    uint32_t count, capacity;
+} ClaimSet;
+
+typedef struct {
+    Claim claim;
+    uint32_t next; // about the same source; 0 ends the list
+} WaitingClaim;
+
+// The claims that are still to be settled, in a list for each source.
+typedef struct {
+    ARRAY(WaitingClaim) waiting;
+    uint32_t spare;             // a list of the entries that can be used again
+    uint32_t *first;            // by instruction of the selector's
+    ARRAY(InstructionId) queue; // the sources to settle
+    bool *is_queued;            // by instruction of the selector's
+} Claims;
 
 typedef struct {
     Context *context;
@@ -57,10 +79,9 @@ typedef struct {
     uint32_t *first_predecessors, *predecessors; // in the finished code
     uint32_t *ways_in;                           // by block of the selector's: scratch for one phi
     uint32_t *latest_calls, *other_calls;        // by instruction: see check.c
-    ARRAY(Claim) claims;
-    Claim *seen; // a hash set of the claims made at the starts of blocks
-    uint32_t seen_count, seen_capacity;
-    uint32_t reader; // the finished instruction that is being checked
+    Claims claims;
+    ClaimSet entered; // those made at the starts of blocks, about the source in hand; in the pass arena
+    ClaimSet crossed; // those that have been followed through their phi
 } Checker;
 
 // One past the last instruction of a block, whose ids are consecutive.
@@ -76,6 +97,14 @@ const Move *cg_checker_identify_move(const Checker *checker, uint32_t index, Phy
                                      PhysicalRegister *from);
 // Checks all that needs no data flow: order, opcodes, constants, classes, ties, early clobbers and branch targets.
 void cg_checker_check_shape(Checker *checker);
+
+// ---- check_claims.c ----
+
+void cg_claims_add(Checker *checker, Claim claim);
+// Gives false if none is waiting about that source.
+bool cg_claims_take(Claims *claims, InstructionId source, Claim *claim);
+// Adds to the set, and says whether the claim is new to it.
+bool cg_claims_remember(CgArena *arena, ClaimSet *set, Claim claim);
 
 // ---- check_history.c ----
 
