@@ -78,6 +78,12 @@ static const Term *read_junction(FormulaReader *reader, bool all, const Term *co
     return result ? result : number(reader, all);
 }
 
+static Operator operator_in_formula(const FormulaReader *reader, const Record *record) {
+    if (is_a(reader, record, "FormulaPrimitive"))
+        return term_operator_named(record->name->text);
+    return is_a(reader, record, "SDNode") ? term_operator_of(record) : OP_NONE;
+}
+
 // How many operands the record takes in a formula, or -1 if it has no place in one.
 static int64_t operand_count(const FormulaReader *reader, const Record *record, uint32_t given) {
     const char *name = record->name->text;
@@ -89,7 +95,7 @@ static int64_t operand_count(const FormulaReader *reader, const Record *record, 
         return 1;
     if (strcmp(name, "all") == 0 || strcmp(name, "any") == 0)
         return given;
-    Operator op = term_operator_named(name);
+    Operator op = operator_in_formula(reader, record);
     return operator_suits_formulas(op) || operator_has(op, OPERATOR_ASKS) ? cg_operator_infos[op].operand_count : -1;
 }
 
@@ -116,7 +122,7 @@ static const Term *apply(FormulaReader *reader, const Activation *call, const Re
     if (strcmp(name, "width") == 0 && reader->scope.width)
         return number(reader, reader->scope.width);
     return term_intern(reader->terms,
-                       (Term){.op = term_operator_named(name), .child_count = count, .children = operands});
+                       (Term){.op = operator_in_formula(reader, record), .child_count = count, .children = operands});
 }
 
 static const Term *read_value(FormulaReader *reader, const Activation *call, const Value *value, Location location) {

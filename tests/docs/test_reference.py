@@ -59,5 +59,7 @@ class Reference(TestCase):
         quoted = " ".join(re.findall(r"`([^`\n]+)`", "".join(path.read_text() for path in ROOT.glob("docs/*.md"))))
         names = re.findall(r"^def (\w+) \{\t// .*\b(?:SDNode|Formula|FormulaPrimitive|Transform)\b", library_records(),
                            re.M)
+        names = [name for name in names if not name.startswith("anonymous_")]
+        names += re.findall(r'Opcode = "(\w+)";\n(?:  .*\n)*?  list<string> Traits = \[', library_records())
         self.assertIn("add", names)
         self.assertEqual(sorted(set(names) - set(re.findall(r"\w+", quoted))), [])
