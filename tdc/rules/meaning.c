@@ -80,6 +80,10 @@ static Datum product_overflows(Datum x, Datum y) {
     return datum_not(datum_equal(datum_combine(PRIMITIVE_SIGNED_HIGH_PRODUCT, x, y), signs));
 }
 
+static Datum shift_overflows(Datum x, Datum count) {
+    return datum_not(datum_equal(shift_signed(shift_left(x, count), count), x));
+}
+
 // `exact`, unless it overflows: then the end of the signed range on the side of `x`.
 static Datum saturate(Datum overflows, Datum x, Datum exact) {
     return datum_choose(overflows, datum_choose(is_negative(x), sign_bit(x), datum_not(sign_bit(x))), exact);
@@ -187,6 +191,7 @@ Meaning meaning_of(Algebra *algebra, Operator op, uint32_t width, const Datum op
     case OP_SHL: return shifted(y, shift_left(x, y));
     case OP_SRL: return shifted(y, shift_right(x, y));
     case OP_SRA: return shifted(y, shift_signed(x, y));
+    case OP_SSHLSAT: return shifted(y, saturate(shift_overflows(x, y), x, shift_left(x, y)));
     case OP_UDIV: return divide(PRIMITIVE_DIVIDE, x, y);
     case OP_UREM: return divide(PRIMITIVE_REMAINDER, x, y);
     case OP_SDIV: return divide_signed(PRIMITIVE_SIGNED_DIVIDE, x, y);

@@ -60,6 +60,12 @@ static Wide shift_signed(Wide a, uint32_t amount, uint32_t bits) {
     return wide_sign_extend(cg_wide_shift_right(a, amount), bits - amount);
 }
 
+// There must be a spare copy of the sign for each place that it moves.
+static Wide shift_saturating(Wide a, uint32_t amount, uint32_t bits) {
+    uint32_t spare = bits - 1 - wide_length(is_negative(a, bits) ? wide_xor(a, wide_mask(bits)) : a);
+    return amount > spare ? saturated(a, bits) : cg_wide_shift_left(a, amount);
+}
+
 static Wide funnel(bool leftward, Wide high, Wide low, Wide amount, uint32_t bits) {
     cg_wide_divide(&amount, wide_of(bits));
     uint32_t left = leftward ? (uint32_t)amount.low : bits - (uint32_t)amount.low;
@@ -135,6 +141,7 @@ static bool compute(Operator op, const Wide operands[3], uint32_t bits, Wide *re
     case OP_BITREVERSE: *result = reverse(a, 1, bits); break;
     case OP_SADDSAT: *result = sum_overflows(a, b, bits) ? saturated(a, bits) : wide_add(a, b); break;
     case OP_SSUBSAT: *result = difference_overflows(a, b, bits) ? saturated(a, bits) : wide_subtract(a, b); break;
+    case OP_SSHLSAT: *result = shift_saturating(a, (uint32_t)b.low, bits); return wide_below(b, wide_of(bits));
     case OP_UADDSAT: *result = carries(a, b, false, bits) ? wide_mask(bits) : wide_add(a, b); break;
     case OP_USUBSAT: *result = wide_below(a, b) ? wide_of(0) : wide_subtract(a, b); break;
     case OP_ADDCARRY: *result = wide_add(wide_add(a, b), carry); break;

@@ -138,6 +138,8 @@ def : Expansion<(uaddsat $a, $b), (select (uaddo $a, $b), -1, (add $a, $b))>;
 def : Expansion<(usubsat $a, $b), (select (setult $a, $b), 0, (sub $a, $b))>;
 def : Expansion<(saddsat $a, $b), (select (saddo $a, $b), limit_beyond_a, (add $a, $b))>;
 def : Expansion<(ssubsat $a, $b), (select (ssubo $a, $b), limit_beyond_a, (sub $a, $b))>;
+def : Expansion<(SDNode<"sshlsat", SDTIntBinary> $a, $n),
+                (select (seteq (sra (shl $a, $n), $n), $a), (shl $a, $n), limit_beyond_a)>;
 
 //===- Comparisons -===//
 

@@ -110,6 +110,9 @@ def saddsat : CommutingOperator<SDTIntBinary> { let Traits = ["signed"]; let Int
 def uaddsat : CommutingOperator<SDTIntBinary> { let IntrinsicName = "uadd.sat"; }
 def ssubsat : Operator<SDTIntBinary> { let Traits = ["signed"]; let IntrinsicName = "ssub.sat"; }
 def usubsat : Operator<SDTIntBinary> { let WidenedBy = "zext"; let IntrinsicName = "usub.sat"; }
+// A shift to the left that stops at the end of the signed range. A description that wants it names it:
+//   def sshlsat : SDNode<"sshlsat", SDTIntBinary>;
+def : Operator<SDTIntBinary> { let Opcode = "sshlsat"; let Traits = ["signed"]; let IntrinsicName = "sshl.sat"; }
 
 def addcarry : CommutingOperator<SDTIntWithCarry> { let Traits = ["takes_carry"]; }    // a + b + c
 def subborrow : Operator<SDTIntWithCarry> { let Traits = ["takes_carry", "cancels"]; } // a - b - c
