@@ -190,7 +190,7 @@ void probes_of_frames(ProbeWriter *writer) {
     probe_memory_functions(writer, "%size");
     if (probe_covers(writer, TOPIC_ATOMICS))
         probe_atomics(writer);
-    if (writer->calls->va_field_count)
+    if (writer->calls->conventions->va_field_count)
         probe_add(writer, "define void @$f(ptr %list, ptr %copy, ...) {\n"
                           "  call void @llvm.va_start.p0(ptr %list)\n"
                           "  call void @llvm.va_copy.p0(ptr %copy, ptr %list)\n"

@@ -16,12 +16,12 @@ static bool list_touches(const Page *page, const PhysicalRegister *list, const T
 }
 
 static const char *role_of(const Page *page, const TargetRegister *reg) {
-    const CallTables *calls = page->machine->calls;
+    const CallingConvention *usual = page->machine->calls->conventions;
     if (reg->is_reserved)
         return "reserved";
-    if (list_touches(page, calls->callee_saved, reg))
+    if (list_touches(page, usual->callee_saved, reg))
         return "saved";
-    for (const PassingRule *rule = calls->arguments; rule->action != PASS_END; rule++)
+    for (const PassingRule *rule = usual->arguments; rule->action != PASS_END; rule++)
         if (list_touches(page, rule->registers, reg))
             return "argument";
     return "";

@@ -1,45 +1,70 @@
 // AAPCS64. Clang has already made a homogeneous aggregate an array of floats or vectors, any other small struct one or
 // two words, and a large one its address.
 
-class FirstEight<string prefix> {
-  list<Register> List = !foreach(n, !range(8), !cast<Register>(prefix # n));
+class Numbered<string prefix, list<int> numbers = !range(8)> {
+  list<Register> List = !foreach(n, numbers, !cast<Register>(prefix # n));
 }
-defvar WordArguments = FirstEight<"X">.List;
-defvar VectorArguments = FirstEight<"V">.List;
+defvar WordArguments = Numbered<"X">.List;
+defvar VectorArguments = Numbered<"V">.List;
 
 // Arguments and results use the same registers. A group goes into them whole or not at all.
-def InRegisters : CallingConv<[
-  CCIfType<[f16], CCBitConvertToType<f32>>,
+class InRegisters<list<int> words> : CallingConv<[
   CCIfVector<CCIfNarrowerThan<128, CCBitConvertToType<f64>>>,
   CCIfVector<CCIfWiderThan<128, CCSplitIntoType<v4i32>>>,
   CCIfType<[i8, i16], CCPromoteToType<i32>>,
   CCIfInteger<CCIfWiderThan<64, CCSplitIntoType<i64>>>,
-  CCIfInteger<CCIfSplit<CCAlignRegs<WordArguments, 2>>>,
-  CCIfType<[i32], CCAssignAllToRegs<FirstEight<"W">.List>>,
-  CCIfType<[i64], CCAssignAllToRegs<WordArguments>>,
-  CCIfType<[f32], CCAssignAllToRegs<FirstEight<"S">.List>>,
-  CCIfType<[f64], CCAssignAllToRegs<FirstEight<"D">.List>>,
+  CCIfInteger<CCIfSplit<CCAlignRegs<Numbered<"X", words>.List, 2>>>,
+  CCIfType<[i32], CCAssignAllToRegs<Numbered<"W", words>.List>>,
+  CCIfType<[i64], CCAssignAllToRegs<Numbered<"X", words>.List>>,
+  CCIfType<[f16], CCAssignAllToRegs<Numbered<"H">.List>>,
+  CCIfType<[f32], CCAssignAllToRegs<Numbered<"S">.List>>,
+  CCIfType<[f64], CCAssignAllToRegs<Numbered<"D">.List>>,
   CCIfType<VR.RegTypes, CCAssignAllToRegs<VectorArguments>>,
+  // No instruction works on other vectors, such as those of halves.
+  CCIfVector<CCBitConvertToType<v4i32>>,
+  CCIfVector<CCAssignAllToRegs<VectorArguments>>,
 ]>;
 
-def AAPCS64Arguments : CallingConv<[
+class AAPCS64Like<list<int> words> : CallingConv<[
   CCIfSRet<CCAssignToReg<[X8]>>,
-  CCDelegateTo<InRegisters>,
+  CCDelegateTo<InRegisters<words>>,
   // What comes after an argument on the stack does not go back to the registers of its kind.
-  CCIfInteger<CCExhaustRegs<WordArguments>>,
+  CCIfInteger<CCExhaustRegs<Numbered<"X", words>.List>>,
   CCIfFloat<CCExhaustRegs<VectorArguments>>,
   CCIfVector<CCExhaustRegs<VectorArguments>>,
   CCIfAlignedTo<16, CCAssignToStack<0, 16>>,
   CCAssignToStack<0, 8>,
 ]>;
+def AAPCS64Arguments : AAPCS64Like<!range(8)>;
+def AAPCS64Results : InRegisters<!range(8)>;
 
 def SavedWords : RegisterSaveArea<WordArguments, i64>;
 def SavedVectors : RegisterSaveArea<VectorArguments, v16i8>;
 
+defvar KeptWords = (add X29, (sequence "X%u", 19, 28));
+defvar KeptFloats = (sequence "D%u", 8, 15);
+
+// The directive stops the dynamic linker from binding the function lazily, which would change those registers.
+def VectorConvention : NamedConvention<["aarch64_vector_pcs"]> {
+  let CalleeSaved = CalleeSavedRegs<(add KeptWords, (sequence "V%u", 8, 23))>;
+  let Directive = "\t.variant_pcs ";
+}
+def PreserveMost : NamedConvention<["preserve_mostcc"]> {
+  let CalleeSaved = CalleeSavedRegs<(add KeptWords, (sequence "X%u", 9, 15), KeptFloats)>;
+}
+def PreserveAll : NamedConvention<["preserve_allcc"]> {
+  let CalleeSaved = CalleeSavedRegs<(add KeptWords, (sequence "X%u", 9, 15), (sequence "V%u", 8, 31))>;
+}
+def PreserveNone : NamedConvention<["preserve_nonecc"]> {
+  let Arguments = AAPCS64Like<!listconcat(!range(20, 29), !range(8), !range(10, 15), [9, 15])>;
+  let CalleeSaved = CalleeSavedRegs<(add X29)>;
+}
+
 def AAPCS64 : ABI {
   let Arguments = AAPCS64Arguments;
-  let Results = InRegisters;
-  let CalleeSaved = CalleeSavedRegs<(add X29, (sequence "X%u", 19, 28), (sequence "D%u", 8, 15))>;
+  let Results = AAPCS64Results;
+  let CalleeSaved = CalleeSavedRegs<(add KeptWords, KeptFloats)>;
+  let OtherConventions = [VectorConvention, PreserveMost, PreserveAll, PreserveNone];
   // The fields are __stack, __gr_top, __vr_top, __gr_offs and __vr_offs.
   let VariableArguments = VarArgs<[SavedWords, SavedVectors],
                                   [VaNextArgument<0>, VaAreaAddress<8, SavedWords, 64>, VaAreaAddress<16, SavedVectors, 128>,

@@ -1,5 +1,6 @@
 // Writing any of these parts clears the rest of the register.
 let ClearsRest = true in {
+  def sub_16 : SubRegIndex<16>;
   def sub_32 : SubRegIndex<32>;
   def sub_64 : SubRegIndex<64>;
   def sub_128 : SubRegIndex<128>;
@@ -31,7 +32,8 @@ def TailTarget : RegisterClass<"A64", [i64], 64, (add X16, X17)>;
 
 // V and Q are the same bits under two names.
 foreach n = 0...31 in {
-  def S#n : Register<"s"#n, f32>;
+  def H#n : Register<"h"#n, f16>;
+  def S#n : Holding<"H"#n, sub_16, "s"#n, f32>;
   def D#n : Holding<"S"#n, sub_32, "d"#n, f64>;
   def Q#n : Holding<"D"#n, sub_64, "q"#n, f128>;
   def V#n : Holding<"Q"#n, sub_128, "v"#n, v16i8>;
@@ -41,6 +43,7 @@ foreach n = 0...31 in {
 class FloatOrder<string name> {
   dag Members = (add (sequence name, 0, 7), (sequence name, 16, 31), (sequence name, 8, 15));
 }
+def FPR16 : RegisterClass<"A64", [f16], 16, FloatOrder<"H%u">.Members>;
 def FPR32 : RegisterClass<"A64", [f32], 32, FloatOrder<"S%u">.Members>;
 def FPR64 : RegisterClass<"A64", [f64], 64, FloatOrder<"D%u">.Members>;
 def VR : RegisterClass<"A64", [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, f128], 128, FloatOrder<"V%u">.Members>;

@@ -5,7 +5,8 @@ defvar ArgumentCells = [R0, R1, R2, R3, R4, R5, R6, R7];
 def AsBytes : CallingConv<[CCBitConvertToInteger, CCSplitIntoType<i8>]>;
 
 def M8CArguments : CallingConv<[
-  CCIfByVal<CCPassByVal<1, 1>>,
+  // C comes through clang's msp430, whose va_arg takes the address of a struct.
+  CCIfByVal<CCIfArgFixed<CCPassByVal<1, 1>>>,
   CCDelegateTo<AsBytes>,
   CCIfArgFixed<CCAssignAllToRegs<ArgumentCells>>,
   CCAssignToStack<1, 1>,

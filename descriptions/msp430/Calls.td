@@ -16,7 +16,8 @@ def Handlers : InterruptConvention<RETI> {
 
 def MSP430ABI : ABI {
   let Arguments = CallingConv<[
-    CCIfByVal<CCPassByVal<2, 2>>,
+    // clang's va_arg takes the address of a struct, although its own calls pass the bytes.
+    CCIfByVal<CCIfArgFixed<CCPassByVal<2, 2>>>,
     CCDelegateTo<AsIntegers>,
     CCIfVarArg<CCDelegateTo<CallingConv<[InWords, OnStack]>>>,
     CCIfWiderThan<32, CCDelegateTo<Unsplit>>,

@@ -9,6 +9,7 @@ def NOP : AsmInst<(ins), "nop">, Fixed<0x00000013>, Alias;
 def ECALL : AsmInst<(ins), "ecall">, Fixed<0x00000073>;
 def EBREAK : AsmInst<(ins), "ebreak">, Fixed<0x00100073>;
 def MRET : AsmInst<(ins), "mret">, Fixed<0x30200073>;
+def SRET : AsmInst<(ins), "sret">, Fixed<0x10200073>;
 def WFI : AsmInst<(ins), "wfi">, Fixed<0x10500073>;
 
 // A control register is given by its number.

@@ -13,6 +13,7 @@ def AsWords : CallingConv<[
 ]>;
 
 class InFloatRegisters<list<Register> registers> : CCDelegateTo<CallingConv<[
+  CCIfFeature<HasF, CCIfType<[f16], CCBoxInType<f32>>>,
   CCIfFeature<HasF, CCIfType<[f32], CCAssignToReg<registers>>>,
   CCIfFeature<HasD, CCIfType<[f64], CCAssignToReg<registers>>>,
 ]>>;
@@ -37,12 +38,16 @@ def UnnamedRegisters : RegisterSaveArea<IntegerArguments, i64> {
   let AdjoinsStackArguments = true;
 }
 
+def MachineHandlers : InterruptConvention<MRET> { let Kinds = ["machine", ""]; }
+def SupervisorHandlers : InterruptConvention<SRET> { let Kinds = ["supervisor"]; }
+
 def LP64D : ABI {
   let Arguments = LP64DArguments;
   let Results = LP64DResults;
   let CalleeSaved = CalleeSavedRegs<(add X8, X9, (sequence "X%u", 18, 27), F8, F9, (sequence "F%u", 18, 27))>;
   let VariableArguments = VarArgs<[UnnamedRegisters]>;
-  let Interrupts = InterruptConvention<MRET>;
+  let Interrupts = MachineHandlers;
+  let OtherInterrupts = [SupervisorHandlers];
 
   let StackPointer = X2;
   let FramePointer = X8;

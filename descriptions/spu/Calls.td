@@ -14,6 +14,8 @@ def AsHeldTypes : CallingConv<[
 ]>;
 
 def SPUArguments : CallingConv<[
+  // The end of a struct, which va_arg reads from the first bytes of its word.
+  CCIfArgVarArg<CCIfInReg<CCIfInteger<CCPromoteToUpperBitsInType<i32>>>>,
   CCDelegateTo<AsHeldTypes>,
   CCIfVarArg<CCIfType<[i32], CCAssignToStack<4, 4>>>,
   CCIfVarArg<CCAssignToStack<8, 8>>,

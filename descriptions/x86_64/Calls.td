@@ -12,16 +12,18 @@ def AsScalars : CallingConv<[
   CCIfInteger<CCIfWiderThan<64, CCSplitIntoType<i64>>>,
 ]>;
 
-def SystemVArguments : CallingConv<[
+// `narrow` has the low halves of `words`.
+class SystemVLike<list<Register> words, list<Register> narrow> : CallingConv<[
   CCIfByVal<CCPassByVal<8, 8>>,
   CCDelegateTo<AsScalars>,
   CCIfType<[i8, i16], CCPromoteToType<i32>>,
-  CCIfType<[i32], CCAssignToReg<[EDI, ESI, EDX, ECX, R8D, R9D]>>,
-  CCIfType<[i64], CCAssignAllToRegs<WordArguments>>,
+  CCIfType<[i32], CCAssignToReg<narrow>>,
+  CCIfType<[i64], CCAssignAllToRegs<words>>,
   CCIfFloat<CCAssignToReg<FloatArguments>>,
   CCIfAlignedTo<16, CCAssignToStack<8, 16>>,
   CCAssignToStack<8, 8>,
 ]>;
+def SystemVArguments : SystemVLike<WordArguments, [EDI, ESI, EDX, ECX, R8D, R9D]>;
 
 // Unlike an argument, a narrow result is not extended.
 def SystemVResults : CallingConv<[
@@ -43,12 +45,55 @@ def SystemVVarArgs : VarArgs<[SavedWords, SavedFloats], [VaAreaUsed<0, SavedWord
   let CountedRegisters = FloatArguments;
 }
 
+//===- The conventions that attributes ask for -===//
+
+def SystemVByName : NamedConvention<["x86_64_sysvcc"]>;
+
+defvar AllButR11 = (add RBP, RBX, R12, R13, R14, R15, RAX, RCX, RDX, RSI, RDI, R8, R9, R10);
+def PreserveMost : NamedConvention<["preserve_mostcc"]> { let CalleeSaved = CalleeSavedRegs<AllButR11>; }
+def PreserveAll : NamedConvention<["preserve_allcc"]> { let CalleeSaved = CalleeSavedRegs<(add AllButR11, XMM)>; }
+
+// gcc's callees keep their arguments' registers too, but clang's do not.
+def NoCallerSaved : NamedConvention<["no_caller_saved_registers"]> {
+  let CalleeSaved = CalleeSavedRegs<(add AllButR11, R11, XMM)>;
+  let ArgumentsMayChange = true;
+}
+
+def PreserveNone : NamedConvention<["preserve_nonecc"]> {
+  let Arguments = SystemVLike<[R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX],
+                              [R12D, R13D, R14D, R15D, EDI, ESI, EDX, ECX, R8D, R9D, R11D, EAX]>;
+  let CalleeSaved = CalleeSavedRegs<(add RBP)>;
+}
+
+// Microsoft's, for ms_abi. Each of the first four arguments has a word and a float register, of which it uses one, and
+// 8 bytes of the stack. A callee looks for unnamed ones in the words. Clang has replaced most wide values by addresses.
+defvar MicrosoftWords = [RCX, RDX, R8, R9];
+defvar MicrosoftFloats = [XMM0, XMM1, XMM2, XMM3];
+def MicrosoftHomes : RegisterSaveArea<MicrosoftWords, i64> { let AdjoinsStackArguments = true; }
+
+def Microsoft : NamedConvention<["win64cc"]> {
+  let Arguments = CallingConv<[
+    CCIfBits<128, 128, CCPassIndirect>,
+    CCIfType<[f16], CCBitConvertToType<f32>>,
+    CCIfArgVarArg<CCIfFloat<CCBitConvertToInteger>>,
+    CCIfType<[i8, i16], CCPromoteToType<i32>>,
+    CCIfType<[i32], CCAssignToRegWithShadow<[ECX, EDX, R8D, R9D], MicrosoftFloats>>,
+    CCIfType<[i64], CCAssignToRegWithShadow<MicrosoftWords, MicrosoftFloats>>,
+    CCIfType<[f32, f64], CCAssignToRegWithShadow<MicrosoftFloats, MicrosoftWords>>,
+    CCIfType<[i32, i64, f32, f64], CCAssignToStack<8, 8>>,
+  ]>;
+  let CalleeSaved = CalleeSavedRegs<(add RBP, RBX, R12, R13, R14, R15, RSI, RDI, (sequence "XMM%u", 6, 15))>;
+  let VariableArguments = VarArgs<[MicrosoftHomes]>;
+  let ReservedBytes = 32;
+}
+
 def SystemV : ABI {
   let Arguments = SystemVArguments;
   let Results = SystemVResults;
   let ReturnsResultAddress = true;
   let CalleeSaved = CalleeSavedRegs<(add RBP, RBX, R12, R13, R14, R15)>;
   let VariableArguments = SystemVVarArgs;
+  let OtherConventions = [SystemVByName, PreserveMost, PreserveAll, PreserveNone, NoCallerSaved, Microsoft];
 
   let StackPointer = RSP;
   let FramePointer = RBP;

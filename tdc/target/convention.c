@@ -72,6 +72,19 @@ static const Value *list_field(ConventionReader *reader, const Record *record, c
     return complete ? list : &empty;
 }
 
+static ConventionNames names_field(ConventionReader *reader, const Record *record, const char *name) {
+    const Value *list = record_get(record, name);
+    uint32_t count = list && list->kind == VALUE_LIST ? list->count : 0;
+    const char **names = ARENA_ARRAY(&reader->target->arena, const char *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Name *word = value_as_string(list->items[i]);
+        if (!word)
+            complain(reader, record->place, "%s must be a list with nothing unset", name);
+        names[i] = word ? word->text : "";
+    }
+    return (ConventionNames){names, count};
+}
+
 static const TargetType *type_field(ConventionReader *reader, const Record *record, const char *name) {
     const Record *def = required_field(reader, record, name);
     const TargetType *type = target_type(reader->target, def);
@@ -198,6 +211,11 @@ static void add_rule(ConventionReader *reader, const Record *action, ConventionR
         rule.type = type_field(reader, action, "DestTy");
     if (record_get(action, "RegList"))
         rule.registers = carriers_field(reader, action, "RegList");
+    if (record_get(action, "ShadowRegList")) {
+        rule.shadows = carriers_field(reader, action, "ShadowRegList");
+        if (rule.shadows.count != rule.registers.count)
+            complain(reader, action->place, "each register needs one shadow of its own");
+    }
     if (record_get(action, "Align"))
         rule.alignment = power_of_two_field(reader, action, "Align", action->place);
     if (is_a(reader, action, "CCPassByVal"))
@@ -244,8 +262,7 @@ static void read_actions(ConventionReader *reader, const Record *convention, uin
     }
 }
 
-static ConventionRules read_convention(ConventionReader *reader, const char *field) {
-    const Record *convention = required_field(reader, reader->abi, field);
+static ConventionRules read_rules(ConventionReader *reader, const Record *convention) {
     reader->rules.count = reader->actions_seen = 0;
     if (convention)
         read_actions(reader, convention, 0);
@@ -258,47 +275,50 @@ static ConventionRules read_convention(ConventionReader *reader, const char *fie
 
 // ---- Variable arguments ----
 
-static ConventionField read_va_field(ConventionReader *reader, const Record *record) {
-    const Convention *convention = reader->convention;
+static ConventionField read_va_field(ConventionReader *reader, const Record *record, const ConventionVarArgs *list) {
     ConventionField field = {.kind = CONVENTION_VA_NEXT_ARGUMENT,
                              .offset = number_field(reader, record, "Offset", 0, BYTES_LIMIT),
                              .addend = number_field(reader, record, "Addend", -BYTES_LIMIT, BYTES_LIMIT)};
     if (is_a(reader, record, "VaNextArgument"))
         return field;
     field.kind = is_a(reader, record, "VaAreaUsed") ? CONVENTION_VA_AREA_USED : CONVENTION_VA_AREA_ADDRESS;
-    while (field.area < convention->area_count && convention->areas[field.area].record != field_def(record, "Area"))
+    while (field.area < list->area_count && list->areas[field.area].record != field_def(record, "Area"))
         field.area++;
-    if (field.area == convention->area_count)
+    if (field.area == list->area_count)
         complain(reader, record->place, "this field must name one of the SaveAreas of its VarArgs");
     return field;
 }
 
-static void read_variable_arguments(ConventionReader *reader, const Record *record) {
-    Convention *convention = reader->convention;
+static ConventionArea read_area(ConventionReader *reader, const Record *record, int64_t reserved_bytes) {
+    ConventionArea area = {record, carriers_field(reader, record, "RegList"), type_field(reader, record, "Type"),
+                           field_flag(record, "AdjoinsStackArguments")};
+    check_registers_hold(reader, area.registers, area.type, record->place);
+    if (area.adjoins_stack_arguments && !reader->convention->return_address && area.type &&
+        (int64_t)area.registers.count * (area.type->size / 8) > reserved_bytes)
+        complain(reader, record->place, "this area cannot adjoin the stack arguments: the return address lies there");
+    return area;
+}
+
+static ConventionVarArgs read_variable_arguments(ConventionReader *reader, const Record *record,
+                                                 int64_t reserved_bytes) {
     const Value *listed = list_field(reader, record, "SaveAreas");
     ConventionArea *areas = ARENA_ARRAY(&reader->target->arena, ConventionArea, listed->count);
-    for (uint32_t i = 0; i < listed->count; i++) {
-        const Record *area = listed->items[i]->record;
-        areas[i] = (ConventionArea){area, carriers_field(reader, area, "RegList"), type_field(reader, area, "Type"),
-                                    field_flag(area, "AdjoinsStackArguments")};
-        check_registers_hold(reader, areas[i].registers, areas[i].type, area->place);
-        if (areas[i].adjoins_stack_arguments && !convention->return_address)
-            complain(reader, area->place, "this area cannot adjoin the stack arguments: the return address lies there");
-    }
-    convention->areas = areas;
-    convention->area_count = listed->count;
+    for (uint32_t i = 0; i < listed->count; i++)
+        areas[i] = read_area(reader, listed->items[i]->record, reserved_bytes);
+    ConventionVarArgs list = {.areas = areas, .area_count = listed->count};
 
     listed = list_field(reader, record, "Fields");
     ConventionField *fields = ARENA_ARRAY(&reader->target->arena, ConventionField, listed->count);
     for (uint32_t i = 0; i < listed->count; i++)
-        fields[i] = read_va_field(reader, listed->items[i]->record);
-    convention->fields = fields;
-    convention->field_count = listed->count;
-    convention->count_register = target_register(reader->target, field_def(record, "CountRegister"));
-    convention->counted_registers = carriers_field(reader, record, "CountedRegisters");
+        fields[i] = read_va_field(reader, listed->items[i]->record, &list);
+    list.fields = fields;
+    list.field_count = listed->count;
+    list.count_register = target_register(reader->target, field_def(record, "CountRegister"));
+    list.counted_registers = carriers_field(reader, record, "CountedRegisters");
+    return list;
 }
 
-// ---- The frame ----
+// ---- C's convention and the others ----
 
 static const TargetRegister *overlapping(TargetRegisterList list, const TargetRegister *reg) {
     for (uint32_t i = 0; i < list.count; i++)
@@ -307,26 +327,88 @@ static const TargetRegister *overlapping(TargetRegisterList list, const TargetRe
     return NULL;
 }
 
-static void read_callee_saved(ConventionReader *reader) {
-    Convention *convention = reader->convention;
-    const Record *record = required_field(reader, reader->abi, "CalleeSaved");
-    if (!record)
-        return;
-    convention->callee_saved =
+static TargetRegisterList read_callee_saved(ConventionReader *reader, const Record *record) {
+    const TargetRegister *frame_pointer = reader->convention->frame_pointer;
+    TargetRegisterList saved =
         target_register_set(reader->target, record_get(record, "SaveList"), record->place, reader->diagnostics);
-    if (convention->frame_pointer && !convention->frame_pointer->is_reserved &&
-        !overlapping(convention->callee_saved, convention->frame_pointer))
-        complain(reader, record->place, "the frame pointer %s must be callee-saved", convention->frame_pointer->name);
-    for (uint32_t i = 0; i < convention->results.count; i++) {
-        const ConventionRule *rule = &convention->results.items[i];
+    if (frame_pointer && !frame_pointer->is_reserved && !overlapping(saved, frame_pointer))
+        complain(reader, record->place, "the frame pointer %s must be callee-saved", frame_pointer->name);
+    return saved;
+}
+
+static void check_results_are_not_saved(ConventionReader *reader, const ConventionVariant *variant, Place place) {
+    for (uint32_t i = 0; i < variant->results.count; i++) {
+        const ConventionRule *rule = &variant->results.items[i];
         for (uint32_t j = 0; assigns_registers(rule) && j < rule->registers.count; j++) {
-            const TargetRegister *saved = overlapping(convention->callee_saved, rule->registers.items[j]);
+            const TargetRegister *saved = overlapping(variant->callee_saved, rule->registers.items[j]);
             if (saved)
-                complain(reader, record->place, "%s cannot be callee-saved: %s returns a result in it", saved->name,
+                complain(reader, place, "%s cannot be callee-saved: %s returns a result in it", saved->name,
                          record_title(reader->target->records, rule->convention));
         }
     }
 }
+
+// `record` is the ABI or a NamedConvention. What it leaves unset stays as it is in `variant`.
+static ConventionVariant read_variant(ConventionReader *reader, const Record *record, ConventionVariant variant) {
+    if (field_def(record, "Arguments")) {
+        variant.arguments = read_rules(reader, field_def(record, "Arguments"));
+        variant.variable_arguments = (ConventionVarArgs){0};
+    }
+    if (field_def(record, "Results"))
+        variant.results = read_rules(reader, field_def(record, "Results"));
+    if (field_def(record, "CalleeSaved"))
+        variant.callee_saved = read_callee_saved(reader, field_def(record, "CalleeSaved"));
+    if (field_def(record, "VariableArguments"))
+        variant.variable_arguments =
+            read_variable_arguments(reader, field_def(record, "VariableArguments"), variant.reserved_bytes);
+    return variant;
+}
+
+static ConventionVariant read_usual_variant(ConventionReader *reader) {
+    required_field(reader, reader->abi, "Arguments");
+    required_field(reader, reader->abi, "Results");
+    const Record *saved = required_field(reader, reader->abi, "CalleeSaved");
+    ConventionVariant variant =
+        read_variant(reader, reader->abi, (ConventionVariant){.reserved_bytes = reader->convention->reserved_bytes});
+    if (saved)
+        check_results_are_not_saved(reader, &variant, saved->place);
+    return variant;
+}
+
+static ConventionVariant read_named_variant(ConventionReader *reader, const Record *record, ConventionVariant variant) {
+    variant.names = names_field(reader, record, "Names");
+    if (!variant.names.count)
+        complain(reader, record->place, "nothing can ask for this convention: it has no name");
+    // A back chain and a return address lie in the bytes that the ABI reserves, whatever the convention.
+    if (record_get(record, "ReservedBytes")->kind != VALUE_UNSET)
+        variant.reserved_bytes = number_field(reader, record, "ReservedBytes", variant.reserved_bytes, BYTES_LIMIT);
+    variant.arguments_may_change = field_flag(record, "ArgumentsMayChange");
+    variant.directive = field_string(record, "Directive");
+    return read_variant(reader, record, variant);
+}
+
+static void check_names_differ(ConventionReader *reader, ConventionNames earlier, ConventionNames names, Place place) {
+    for (uint32_t i = 0; i < names.count; i++)
+        for (uint32_t j = 0; j < earlier.count; j++)
+            if (strcmp(names.items[i], earlier.items[j]) == 0)
+                complain(reader, place, "an earlier convention already serves '%s'", names.items[i]);
+}
+
+static void read_variants(ConventionReader *reader) {
+    const Value *others = list_field(reader, reader->abi, "OtherConventions");
+    ConventionVariant *variants = ARENA_ARRAY(&reader->target->arena, ConventionVariant, others->count + 1);
+    variants[0] = read_usual_variant(reader);
+    for (uint32_t i = 1; i <= others->count; i++) {
+        const Record *record = others->items[i - 1]->record;
+        variants[i] = read_named_variant(reader, record, variants[0]);
+        for (uint32_t j = 1; j < i; j++)
+            check_names_differ(reader, variants[j].names, variants[i].names, record->place);
+    }
+    reader->convention->variants = variants;
+    reader->convention->variant_count = others->count + 1;
+}
+
+// ---- Interrupt handlers ----
 
 static const TargetInstruction *bare_instruction(ConventionReader *reader, const Record *record, const char *field) {
     const TargetInstruction *instruction = target_instruction(reader->target, field_def(record, field));
@@ -336,14 +418,34 @@ static const TargetInstruction *bare_instruction(ConventionReader *reader, const
     return instruction;
 }
 
-static void read_interrupts(ConventionReader *reader, const Record *record) {
+static ConventionInterrupts read_handler(ConventionReader *reader, const Record *record) {
     required_field(reader, record, "Exit");
-    reader->convention->interrupts =
-        (ConventionInterrupts){.entry = bare_instruction(reader, record, "Entry"),
-                               .exit = bare_instruction(reader, record, "Exit"),
-                               .kept_anyway = registers_field(reader, record, "KeptAnyway"),
-                               .vector_section = field_string(record, "VectorSection")};
+    return (ConventionInterrupts){.kinds = names_field(reader, record, "Kinds"),
+                                  .entry = bare_instruction(reader, record, "Entry"),
+                                  .exit = bare_instruction(reader, record, "Exit"),
+                                  .kept_anyway = registers_field(reader, record, "KeptAnyway"),
+                                  .vector_section = field_string(record, "VectorSection")};
 }
+
+static void read_interrupts(ConventionReader *reader) {
+    const Value *others = list_field(reader, reader->abi, "OtherInterrupts");
+    ConventionInterrupts *all = ARENA_ARRAY(&reader->target->arena, ConventionInterrupts, others->count + 1);
+    uint32_t count = 0;
+    if (field_def(reader->abi, "Interrupts"))
+        all[count++] = read_handler(reader, field_def(reader->abi, "Interrupts"));
+    for (uint32_t i = 0; i < others->count; i++, count++) {
+        const Record *record = others->items[i]->record;
+        all[count] = read_handler(reader, record);
+        if (!all[count].kinds.count)
+            complain(reader, record->place, "each of the OtherInterrupts must name its Kinds");
+        for (uint32_t j = 0; j < count; j++)
+            check_names_differ(reader, all[j].kinds, all[count].kinds, record->place);
+    }
+    reader->convention->interrupts = all;
+    reader->convention->interrupt_count = count;
+}
+
+// ---- The frame ----
 
 static void read_frame(ConventionReader *reader) {
     const Record *abi = reader->abi;
@@ -415,15 +517,10 @@ const Convention *convention_read(Target *target, Diagnostics *diagnostics) {
         return NULL;
     read_frame(&reader);
     check_frame(&reader);
-    convention->arguments = read_convention(&reader, "Arguments");
-    convention->results = read_convention(&reader, "Results");
+    read_variants(&reader);
     ARRAY_FREE(&reader.rules);
     convention->returns_result_address = field_flag(abi, "ReturnsResultAddress");
-    read_callee_saved(&reader);
-    if (field_def(abi, "VariableArguments"))
-        read_variable_arguments(&reader, field_def(abi, "VariableArguments"));
-    if (field_def(abi, "Interrupts"))
-        read_interrupts(&reader, field_def(abi, "Interrupts"));
+    read_interrupts(&reader);
 
     const Record *tables = required_field(&reader, abi, "JumpTables");
     convention->jump_tables = tables == records_def(target->records, "RelativeJumpTables") ? CONVENTION_RELATIVE_TABLES

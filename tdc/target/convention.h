@@ -9,7 +9,7 @@
 #define FOR_EACH_TRAIT(X) \
     X(INTEGER, "integer") X(FLOAT, "float") X(VECTOR, "vector") X(BY_VALUE, "byval") X(RESULT_ADDRESS, "sret") \
     X(SPLIT, "split") X(IN_ARRAY, "array") X(VARIADIC, "variadic") X(UNNAMED, "unnamed") X(NAMED, "named") \
-    X(LIBRARY, "library") X(STACK_IS_EMPTY, "stack_is_empty")
+    X(LIBRARY, "library") X(STACK_IS_EMPTY, "stack_is_empty") X(IN_REGISTER, "inreg")
 // clang-format on
 
 #define TRAIT_CONSTANT(constant, name) CONVENTION_IF_##constant,
@@ -23,7 +23,7 @@ typedef enum { FOR_EACH_TRAIT(TRAIT_CONSTANT) CONVENTION_TRAIT_COUNT } Conventio
     X(CONVERT_TO_INTEGER, "CCBitConvertToInteger") X(SPLIT, "CCSplitIntoType") X(INDIRECTLY, "CCPassIndirect") \
     X(IN_REGISTERS, "CCAssignToReg") X(ALL_IN_REGISTERS, "CCAssignAllToRegs") X(ALIGN_REGISTERS, "CCAlignRegs") \
     X(EXHAUST_REGISTERS, "CCExhaustRegs") X(ON_STACK, "CCAssignToStack") X(COPY_ON_STACK, "CCPassByVal") \
-    X(DELEGATE, "CCDelegateTo")
+    X(DELEGATE, "CCDelegateTo") X(PROMOTE_TO_UPPER_BITS, "CCPromoteToUpperBitsInType") X(BOX, "CCBoxInType")
 // clang-format on
 
 #define PASSING_CONSTANT(constant, class) CONVENTION_##constant,
@@ -45,7 +45,7 @@ typedef struct {
 
     ConventionAction action;
     const TargetType *type;
-    TargetRegisterList registers;
+    TargetRegisterList registers, shadows;
     int64_t size, alignment;
 } ConventionRule;
 
@@ -68,22 +68,41 @@ typedef struct {
 } ConventionField;
 
 typedef struct {
-    const TargetInstruction *entry, *exit; // no exit: the machine has no handlers
+    const char *const *items;
+    uint32_t count;
+} ConventionNames;
+
+typedef struct {
+    ConventionNames kinds;
+    const TargetInstruction *entry, *exit;
     TargetRegisterList kept_anyway;
     const char *vector_section;
 } ConventionInterrupts;
 
 typedef struct {
-    ConventionRules arguments, results;
-    bool returns_result_address;
-    TargetRegisterList callee_saved;
-    ConventionInterrupts interrupts;
-
     const ConventionArea *areas;
     const ConventionField *fields;
     uint32_t area_count, field_count;
     const TargetRegister *count_register;
     TargetRegisterList counted_registers;
+} ConventionVarArgs;
+
+// C's convention, or a NamedConvention with what it leaves unset filled in.
+typedef struct {
+    ConventionNames names;
+    ConventionRules arguments, results;
+    TargetRegisterList callee_saved;
+    bool arguments_may_change;
+    ConventionVarArgs variable_arguments;
+    int64_t reserved_bytes;
+    const char *directive;
+} ConventionVariant;
+
+typedef struct {
+    const ConventionVariant *variants; // C's is the first
+    const ConventionInterrupts *interrupts;
+    uint32_t variant_count, interrupt_count;
+    bool returns_result_address;
 
     const TargetRegister *stack_pointer, *frame_pointer, *return_address, *thread_pointer;
     int64_t stack_alignment, frame_pointer_offset, reserved_bytes;

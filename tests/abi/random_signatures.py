@@ -4,6 +4,7 @@ Each callee checks every scalar that it was given, and each caller checks the re
 """
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -29,6 +30,23 @@ INTEGERS = [Scalar("_Bool", 1, "int"), Scalar("signed char", 8, "int"), Scalar("
 FLOATS = [Scalar("float", 32, "double", True), Scalar("double", 64, "", True)]
 INT128 = Scalar("__int128", 128)
 QUAD = Scalar("Quad", 128, "", True)
+HALF = Scalar("_Float16", 16, "", True)
+
+
+@dataclass(frozen=True)
+class Variety:
+    """What a program may use besides C's usual scalars and the structs of those."""
+
+    has_128_bits: bool = False
+    unnamed_aggregates: bool = True
+    halves: bool = False
+    alignments: Sequence[int] = ()  # that a struct or a member may ask for
+    vectors: Sequence[tuple[Scalar, int]] = ()  # the element and the number of lanes
+    conventions: Sequence[str] = ()  # attributes
+
+
+def vectors_of(elements: Sequence[Scalar], sizes: Sequence[int]) -> list[tuple[Scalar, int]]:
+    return [(each, size * 8 // each.bits) for each in elements for size in sizes if size * 8 >= each.bits]
 
 HEADER = """#include <stdarg.h>
 #if __LDBL_MANT_DIG__ == 113
@@ -65,14 +83,34 @@ def leaves_of(kind: Type) -> tuple[tuple[str, Scalar], ...]:
     return (("", kind),) if isinstance(kind, Scalar) else kind.leaves
 
 
+def comparison(place: str, scalar: Scalar, constant: str) -> str:
+    # Not every library has routines for arithmetic on these.
+    if scalar in (QUAD, HALF):
+        return f"!__builtin_memcmp(&({scalar.name}){{{place}}}, &({scalar.name}){{{constant}}}, {scalar.bits // 8})"
+    return f"{place} == {constant}"
+
+
 class Generator:
-    def __init__(self, seed: int, has_128_bits: bool, unnamed_aggregates: bool) -> None:
-        self.unnamed_aggregates = unnamed_aggregates
+    def __init__(self, seed: int, variety: Variety) -> None:
+        self.variety = variety
         self.random = random.Random(seed)
-        self.scalars = INTEGERS + FLOATS * 2 + ([INT128, QUAD] if has_128_bits else [])
+        self.floats = FLOATS + [HALF] * variety.halves
+        self.scalars = INTEGERS + self.floats * 2 + ([INT128, QUAD] if variety.has_128_bits else [])
         self.aggregates: list[Aggregate] = []
         self.declarations: list[str] = []
         self.check_count = 0
+        self.vectors = [self.add_vector(*shape) for shape in variety.vectors]
+
+    def add_vector(self, element: Scalar, lanes: int) -> Aggregate:
+        name = f"{element.name.strip('_').replace(' ', '_')}_x{lanes}"
+        size = lanes * element.bits // 8
+        self.declarations.append(f"typedef {element.name} {name} __attribute__((vector_size({size})));")
+        return Aggregate(name, tuple((f"[{lane}]", element) for lane in range(lanes)))
+
+    def alignment(self, chance: float) -> str:
+        if not self.variety.alignments or self.random.random() >= chance:
+            return ""
+        return f" __attribute__((aligned({self.random.choice(self.variety.alignments)})))"
 
     def add_aggregate(self) -> None:
         """Small ones, and those of floats alone, are where conventions have their special cases."""
@@ -80,21 +118,27 @@ class Generator:
         small = [each for each in self.aggregates if len(each.leaves) < 3]
         # Clang and gcc disagree about where __float128 goes when it is in an aggregate.
         anything: list[Type] = [*(each for each in self.scalars if each != QUAD), *small[:3]]
-        choices: list[Type] = self.random.choice([anything, anything, [*FLOATS], [*FLOATS[:1]], [*FLOATS[1:]]])
+        families: list[list[Type]] = [anything, anything, [*self.floats], *([each] for each in self.floats)]
+        short = [each for each in self.vectors if len(each.leaves) <= 16]
+        if short:
+            families += [[self.random.choice(short)], [*anything, *self.random.choices(short, k=6)]]
+        choices = self.random.choice(families)
         members: list[str] = []
         leaves: list[tuple[str, Scalar]] = []
         for index in range(self.random.choice([1, 1, 2, 2, 2, 3, 4, 7])):
             kind = self.random.choice(choices)
             length = self.random.choice([0, 0, 0, 0, 1, 2, 3])
-            members.append(f"{kind.name} m{index}{f'[{length}]' if length else ''};")
+            members.append(f"{kind.name} m{index}{f'[{length}]' if length else ''}{self.alignment(0.05)};")
             if keyword == "struct" or index == 0:
                 for element in [f"[{i}]" for i in range(length)] or [""]:
                     leaves += [(f".m{index}{element}{path}", scalar) for path, scalar in leaves_of(kind)]
         name = f"{keyword} T{len(self.aggregates)}"
-        self.declarations.append(f"{name} {{ {' '.join(members)} }};")
+        self.declarations.append(f"{name} {{ {' '.join(members)} }}{self.alignment(0.25)};")
         self.aggregates.append(Aggregate(name, tuple(leaves)))
 
     def constant(self, scalar: Scalar) -> str:
+        if scalar == HALF:
+            return f"({scalar.name}){(self.random.randrange(-2**11, 2**11) / 64).hex()}"
         if scalar.is_float:
             return f"({scalar.name}){(self.random.randrange(-2**23, 2**23) / 64).hex()}"
         if scalar.bits == 128:
@@ -103,23 +147,26 @@ class Generator:
 
     def value(self, kind: Type, variable: str, function: int, position: int) -> tuple[str, str]:
         """Statements that give a variable a new value, and a statement that checks it."""
-        pairs = [(f"{variable}{path}", self.constant(scalar)) for path, scalar in leaves_of(kind)]
-        # The simulator has no routines for arithmetic on 128-bit floats.
-        test = "!__builtin_memcmp(&{0}, &(Quad){{{1}}}, 16)" if kind == QUAD else "{0} == {1}"
+        leaves = [(f"{variable}{path}", scalar, self.constant(scalar)) for path, scalar in leaves_of(kind)]
         self.check_count += 1
-        return (f"{kind.name} {variable}; " + " ".join(f"{place} = {constant};" for place, constant in pairs),
-                f"check({' && '.join(test.format(*pair) for pair in pairs)}, {function}, {position});")
+        return (f"{kind.name} {variable}; " + " ".join(f"{place} = {constant};" for place, _, constant in leaves),
+                f"check({' && '.join(comparison(*leaf) for leaf in leaves)}, {function}, {position});")
 
     def function(self, number: int) -> tuple[str, str]:
         """Gives the callee and its caller."""
-        pool: list[Type] = self.random.choice([[*INTEGERS], [*FLOATS], [*self.scalars], [*self.aggregates]])
-        pool = [*pool * (40 // len(pool)), *self.scalars, *self.aggregates[:8]]
+        vectors = self.random.choices(self.vectors, k=6) if self.vectors else []
+        families: list[list[Type]] = [[*INTEGERS], [*self.floats], [*self.scalars], [*self.aggregates], [*vectors]]
+        pool = self.random.choice([family for family in families if family])
+        pool = [*pool * (40 // len(pool)), *self.scalars, *self.aggregates[:8], *vectors]
+        convention = self.random.choice(self.variety.conventions or [""])
         kinds = self.random.choices(pool, k=self.random.choice([0, 2, 4, 7, 10, 14, 22]))
         named = self.random.randint(1, len(kinds)) if kinds and self.random.random() < 0.35 else None
+        if convention == "preserve_none":  # clang has no variadic ones
+            named = None
         if named:
             # Clang's va_arg never looks for __float128 in a register.
             kinds[named:] = [FLOATS[1] if kind == QUAD else kind for kind in kinds[named:]]
-            if not self.unnamed_aggregates:
+            if not self.variety.unnamed_aggregates:
                 kinds[named:] = [kind for kind in kinds[named:] if isinstance(kind, Scalar)]
             kinds[named - 1] = self.random.choice([INTEGERS[5], INTEGERS[7], FLOATS[1]])
         result = self.random.choice(pool)
@@ -127,9 +174,11 @@ class Generator:
         make_result, check_result = self.value(result, "result", number, len(kinds))
 
         parameters = [f"{kind.name} a{i}" for i, kind in enumerate(kinds[:named])] + ["..."] * bool(named)
-        prototype = f"{result.name} f{number}({', '.join(parameters) or 'void'})"
+        attribute = f"__attribute__(({convention})) " if convention else ""
+        prototype = f"{attribute}{result.name} f{number}({', '.join(parameters) or 'void'})"
         self.declarations.append(f"{prototype};")
-        fetch = [f"va_list first, list; va_start(first, a{named - 1}); va_copy(list, first);"] if named else []
+        va = "__builtin_ms_va" if convention == "ms_abi" else "va"
+        fetch = [f"{va}_list first, list; {va}_start(first, a{named - 1}); {va}_copy(list, first);"] if named else []
         for i, kind in list(enumerate(kinds))[named or len(kinds):]:
             fetch.append(f"{kind.name} a{i} = va_arg(list, {getattr(kind, 'promoted', '') or kind.name});")
         callee = [f"{prototype} {{", *fetch, *(check for _, check in values), make_result, "return result;"]
@@ -139,8 +188,8 @@ class Generator:
         return "\n    ".join(callee) + "\n}\n", "\n    ".join(caller) + "\n}\n"
 
 
-def random_program(seed: int, count: int, has_128_bits: bool, unnamed_aggregates: bool = True) -> Program:
-    generator = Generator(seed, has_128_bits, unnamed_aggregates)
+def random_program(seed: int, count: int, variety: Variety) -> Program:
+    generator = Generator(seed, variety)
     for _ in range(24):
         generator.add_aggregate()
     callees, callers = zip(*(generator.function(number) for number in range(count)))

@@ -7,7 +7,7 @@ TDC_SIGNATURE_SEEDS asks for more seeds than one.
 import os
 from pathlib import Path
 
-from abi.random_signatures import random_program
+from abi.random_signatures import Variety, random_program
 from harness import MSP430, ROOT, Machine, Outcome, TestCase, described_machines, for_each, in_turn, large_machines, run
 
 SEEDS = range(int(os.environ.get("TDC_SIGNATURE_SEEDS", "1")))
@@ -22,7 +22,7 @@ int __mspabi_remi(int a, int b) { return a % b; }
 
 class Signatures(TestCase):
     def generate(self, machine: Machine, seed: int) -> tuple[Path, Path, Outcome]:
-        program = random_program(seed, FUNCTIONS, has_128_bits=machine.hosted)
+        program = random_program(seed, FUNCTIONS, Variety(has_128_bits=machine.hosted))
         callers, callees = self.write("callers.c", program.callers), self.write("callees.c", program.callees)
         return callers, callees, Outcome(0, program.output)
 
@@ -53,7 +53,7 @@ class Msp430Signatures(TestCase):
     @for_each(["callers", "callees"], range(4 * len(SEEDS)))
     def test_with_clang(self, ours, seed):
         # clang passes an unnamed struct by value but fetches it by address, and compares floats with TI's routines.
-        program = random_program(seed, 8, has_128_bits=False, unnamed_aggregates=False)
+        program = random_program(seed, 8, Variety(unnamed_aggregates=False))
         flags = ["-Os", "-Dfloat=long long", "-Ddouble=long long"]
         sources = {"callers": self.write("callers.c", program.callers),
                    "callees": self.write("callees.c", program.callees)}

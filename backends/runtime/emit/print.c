@@ -189,6 +189,15 @@ static void print_blocks(Printer *printer, const Code *code) {
     }
 }
 
+static void print_convention(Printer *printer, const Code *code, const char *name) {
+    const char *directive = printer->context->machine->calls->conventions[code->frame->convention].directive;
+    if (!directive)
+        return;
+    cg_printer_string(printer, directive);
+    cg_printer_string(printer, name);
+    printer_character(printer, '\n');
+}
+
 void cg_print_function(Printer *printer, const Code *code) {
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
     const char *name = cg_symbols_spell(printer, code->symbol);
@@ -199,6 +208,7 @@ void cg_print_function(Printer *printer, const Code *code) {
     printer_character(printer, '\n');
     cg_symbols_enter_section(printer, code->symbol, SYNTAX_CODE_SECTION);
     cg_symbols_declare(printer, code->symbol);
+    print_convention(printer, code, name);
     cg_printer_directive(printer, SYNTAX_FUNCTION_START, name, "");
     if (alignment > 1)
         cg_printer_number_directive(printer, SYNTAX_ALIGN, "", alignment);

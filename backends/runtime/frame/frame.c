@@ -1,7 +1,7 @@
 // Decides where everything in a frame lies: objects before selection, saved registers and spill slots after allocation.
 #include "frame/frame.h"
 
-#include "frame/handlers.h"
+#include "frame/kept.h"
 #include "frame/stack_access.h"
 #include "machine/convention.h"
 #include "machine/units.h"
@@ -80,8 +80,8 @@ static int64_t *place_objects(Context *context, const Function *function, const 
 
     int64_t *offsets = ARENA_NEW(&context->function_arena, int64_t, function->objects.count);
     uint64_t end = frame->outgoing_bytes;
-    if (calls->has_back_chain && end < calls->reserved_bytes)
-        end = calls->reserved_bytes;
+    if (calls->has_back_chain && end < calls->conventions->reserved_bytes)
+        end = calls->conventions->reserved_bytes;
     end = frame->is_dynamic ? bits_align_up(end, calls->stack_alignment) : end;
     offsets[frame->outgoing_end_object] = calls->stack_grows_up ? -(int64_t)end : (int64_t)end;
     for (uint32_t i = 0; i < count; i++) {
@@ -170,7 +170,12 @@ void cg_frame_place_objects(Context *context, Function *function) {
 
 // ---- Saved registers and spill slots ----
 
-// Gives whether there is a call that returns here.
+static void add_units(const Machine *machine, uint64_t *units, const uint64_t *more) {
+    for (size_t i = 0; i < bitset_words(machine->registers->unit_count); i++)
+        units[i] |= more[i];
+}
+
+// What a callee may change counts too. Gives whether there is a call that returns here.
 static bool find_written_units(Context *context, const Code *code, uint64_t *units) {
     const Machine *machine = context->machine;
     bool *written = ARENA_NEW(&context->function_arena, bool, machine->registers->register_count);
@@ -181,6 +186,8 @@ static bool find_written_units(Context *context, const Code *code, uint64_t *uni
             if (info->properties & INSTRUCTION_RETURNS)
                 continue;
             calls |= (info->properties & INSTRUCTION_CALLS) != 0;
+            if (instruction->clobbers)
+                add_units(machine, units, instruction->clobbers);
             const CodeOperand *operands = code_operands(code, instruction);
             for (uint32_t o = 0; o < instruction->operand_count; o++)
                 if (operands[o].kind == CODE_PHYSICAL && operands[o].flags & CODE_WRITTEN)
@@ -193,12 +200,6 @@ static bool find_written_units(Context *context, const Code *code, uint64_t *uni
         if (written[physical])
             cg_units_add(machine, units, (PhysicalRegister)physical);
     return calls;
-}
-
-static void add_clobbered_units(Context *context, uint64_t *units) {
-    const uint64_t *clobbers = cg_convention_clobbers(context->machine, &context->function_arena);
-    for (size_t i = 0; i < bitset_words(context->machine->registers->unit_count); i++)
-        units[i] |= clobbers[i];
 }
 
 // A register is pushed only if all before it are, as the stack pointer must not pass what is still to be stored.
@@ -221,10 +222,9 @@ static void place_saved_registers(Context *context, Frame *frame, const uint64_t
     if (frame->has_frame_pointer)
         add_saved(context, frame, calls->frame_pointer, cg_frame_take_register(machine, &depth, calls->frame_pointer),
                   true);
-    const PhysicalRegister *kept = frame->is_handler ? cg_handler_kept_registers(context) : calls->callee_saved;
-    for (const PhysicalRegister *saved = kept; *saved; saved++)
-        if (cg_units_overlap(machine, written, *saved) && *saved != calls->return_address &&
-            *saved != calls->stack_pointer && !(frame->has_frame_pointer && *saved == calls->frame_pointer))
+    for (const PhysicalRegister *saved = cg_kept_to_save(context, frame, written); *saved; saved++)
+        if (*saved != calls->return_address && *saved != calls->stack_pointer &&
+            !(frame->has_frame_pointer && *saved == calls->frame_pointer))
             add_saved(context, frame, *saved, cg_frame_take_register(machine, &depth, *saved), true);
     frame->saved_depth = depth;
 }
@@ -277,7 +277,7 @@ bool cg_frame_place_slots(const Code *code) {
     bool makes_calls = find_written_units(context, code, written);
     cg_units_add(machine, written, frame->slot_scratch);
     if (frame->is_handler && makes_calls)
-        add_clobbered_units(context, written);
+        add_units(machine, written, cg_convention_clobbers(machine, &context->function_arena));
     place_saved_registers(context, frame, written, makes_calls);
     if (!machine->calls->stack_pointer_can_address && !frame->has_frame_pointer && !pushes_everything(frame, code)) {
         require_frame_pointer(context, code->symbol, frame);
@@ -289,7 +289,7 @@ bool cg_frame_place_slots(const Code *code) {
     if (!frame->is_size_assumed || !guess_holds)
         frame->size = size;
     const Move *far = frame->slot_scratch || !code->slots.count ? NULL : find_far_access(code);
-    if (far && !(frame->slot_scratch = cg_stack_choose_scratch(context, far)))
+    if (far && !(frame->slot_scratch = cg_stack_choose_scratch(code, far)))
         fail_in(context, code->symbol, "a spill slot is out of reach, and no register can be spared to address it");
     return (guess_holds && !far) || try_again(frame);
 }

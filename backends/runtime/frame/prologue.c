@@ -25,8 +25,8 @@ typedef struct {
     // At the cursor:
     uint64_t depth;
     const uint64_t *live_units;
-    uint32_t stored_count;           // of the saved registers
-    const PhysicalRegister *scratch; // NULL until it is needed
+    uint32_t stored_count; // of the saved registers
+    bool may_use_scratch;
 } FrameWriter;
 
 static const PhysicalRegister no_registers[] = {0};
@@ -35,35 +35,40 @@ static const char *name_of(const FrameWriter *writer, PhysicalRegister physical)
     return writer->machine->registers->registers[physical].name;
 }
 
-// An interrupt handler has only the registers whose values are on the stack just now.
-static const PhysicalRegister *stored_registers(const FrameWriter *writer) {
-    PhysicalRegister *list = ARENA_NEW(&writer->context->function_arena, PhysicalRegister, writer->stored_count + 1);
-    for (uint32_t i = 0, count = 0; i < writer->stored_count; i++)
-        if (writer->frame->saved.items[i].physical != writer->calls->frame_pointer)
-            list[count++] = writer->frame->saved.items[i].physical;
-    return list;
-}
-
-// The registers that the caller does not expect kept, and that hold nothing.
-static const PhysicalRegister *scratch_registers(FrameWriter *writer) {
-    if (writer->scratch)
-        return writer->scratch;
-    if (writer->frame->is_handler)
-        return stored_registers(writer);
+// The registers that the caller does not expect kept, and that hold nothing. An interrupt handler has none. The list
+// has room for all registers.
+static PhysicalRegister *free_registers(const FrameWriter *writer, uint32_t *count) {
     CgArena *arena = &writer->context->function_arena;
     const RegisterTables *tables = writer->machine->registers;
-    const uint64_t *clobbers = cg_convention_clobbers(writer->machine, arena);
+    PhysicalRegister *list = ARENA_NEW(arena, PhysicalRegister, tables->register_count + writer->stored_count);
+    if (writer->frame->is_handler)
+        return list;
+    const uint64_t *clobbers =
+        cg_convention_clobbers_all_but(writer->machine, arena, cg_frame_callee_saved(writer->context, writer->frame));
     uint64_t *kept = ARENA_NEW(arena, uint64_t, bitset_words(tables->unit_count));
     for (size_t i = 0; i < bitset_words(tables->unit_count); i++)
         kept[i] = ~clobbers[i] | writer->live_units[i];
     cg_units_add(writer->machine, kept, writer->calls->return_address);
     cg_units_add(writer->machine, kept, writer->calls->frame_pointer);
-    PhysicalRegister *list = ARENA_NEW(arena, PhysicalRegister, tables->register_count);
-    for (uint32_t physical = 1, count = 0; physical < tables->register_count; physical++)
+    for (uint32_t physical = 1; physical < tables->register_count; physical++)
         if (!tables->registers[physical].reserved &&
             !cg_units_overlap(writer->machine, kept, (PhysicalRegister)physical))
-            list[count++] = (PhysicalRegister)physical;
-    return writer->scratch = list;
+            list[(*count)++] = (PhysicalRegister)physical;
+    return list;
+}
+
+// The free registers, and then those whose values are on the stack just now.
+static const PhysicalRegister *scratch_registers(const FrameWriter *writer) {
+    if (!writer->may_use_scratch)
+        return no_registers;
+    uint32_t count = 0;
+    PhysicalRegister *list = free_registers(writer, &count);
+    for (uint32_t i = 0; i < writer->stored_count; i++) {
+        PhysicalRegister stored = writer->frame->saved.items[i].physical;
+        if (stored != writer->calls->frame_pointer && !cg_units_overlap(writer->machine, writer->live_units, stored))
+            list[count++] = stored;
+    }
+    return list;
 }
 
 static bool try_copy(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from) {
@@ -227,10 +232,10 @@ static void write_prologue(FrameWriter *writer) {
     const Frame *frame = writer->frame;
     writer->depth = frame_entry_depth(writer->machine);
     writer->live_units = frame->argument_units;
-    writer->scratch = NULL;
+    writer->may_use_scratch = true;
     writer->stored_count = 0;
-    if (frame->is_handler && writer->calls->handler_entry)
-        code_insert(&writer->cursor, writer->calls->handler_entry, NULL, 0);
+    if (frame->is_handler && writer->calls->handlers[frame->handler_kind].entry)
+        code_insert(&writer->cursor, writer->calls->handlers[frame->handler_kind].entry, NULL, 0);
     bool owes_chain = writer->calls->has_back_chain && frame->size > writer->depth && !store_back_chain_early(writer);
     for (uint32_t i = 0; i < frame->saved.count; i++) {
         const SavedRegister *saved = &frame->saved.items[i];
@@ -272,7 +277,7 @@ static void write_epilogue(FrameWriter *writer, const CodeInstruction *exit) {
     writer->depth = frame->size;
     writer->live_units = units_read_by(writer, exit);
     writer->stored_count = frame->saved.count;
-    writer->scratch = NULL;
+    writer->may_use_scratch = true;
     for (uint32_t i = frame->saved.count; i-- > 0;) {
         const SavedRegister *saved = &frame->saved.items[i];
         uint64_t depth = saved->pop ? depth_of(writer, saved) + size_of(writer, saved) : writer->storing_depth;
@@ -302,7 +307,7 @@ static void write_slot_access(FrameWriter *writer, const CodeInstruction *instru
     StackAccess access = cg_stack_slot_access(writer->code, instruction);
     if (!access.base) {
         int64_t offset = frame->slot_offsets[operands[1].id] + operands[1].value;
-        writer->scratch = no_registers;
+        writer->may_use_scratch = false;
         if (frame->has_frame_pointer)
             set_to_offset(writer, frame->slot_scratch, writer->calls->frame_pointer,
                           offset - cg_frame_pointer_offset(writer->machine, frame));
@@ -331,7 +336,7 @@ static void rewrite_instruction(FrameWriter *writer, BlockId block, InstructionI
     write_epilogue(writer, &instruction);
     if (writer->frame->is_handler) {
         writer->cursor.reason = REASON_NONE;
-        code_insert(&writer->cursor, writer->calls->handler_exit, NULL, 0);
+        code_insert(&writer->cursor, writer->calls->handlers[writer->frame->handler_kind].exit, NULL, 0);
         cg_code_remove(code, block, id);
     }
 }

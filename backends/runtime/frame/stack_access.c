@@ -113,16 +113,36 @@ static void add_list(const Machine *machine, uint64_t *units, const PhysicalRegi
         cg_units_add(machine, units, *registers);
 }
 
-PhysicalRegister cg_stack_choose_scratch(Context *context, const Move *move) {
+// The registers that carry arguments or results in C's convention, and any other that the code has to use.
+static void add_carriers(const Code *code, uint64_t *units) {
+    const Machine *machine = code->context->machine;
+    const CallingConvention *usual = machine->calls->conventions;
+    cg_units_add(machine, units, usual->count_register);
+    for (const PassingRule *rule = usual->arguments; rule->action != PASS_END; rule++)
+        add_list(machine, units, rule->registers);
+    for (const PassingRule *rule = usual->results; rule->action != PASS_END; rule++)
+        add_list(machine, units, rule->registers);
+    for (size_t i = 0; i < bitset_words(machine->registers->unit_count); i++)
+        units[i] |= code->frame->argument_units[i];
+    FOR_EACH_BLOCK (block, code) {
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
+            if (!code_has(code, instruction, INSTRUCTION_CALLS | INSTRUCTION_RETURNS))
+                continue;
+            const CodeOperand *operands = code_operands(code, instruction);
+            for (uint32_t i = code_info(code, instruction)->operand_count; i < instruction->operand_count; i++)
+                if (operands[i].kind == CODE_PHYSICAL)
+                    cg_units_add(machine, units, (PhysicalRegister)operands[i].id);
+        }
+    }
+}
+
+PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move) {
+    Context *context = code->context;
     const Machine *machine = context->machine;
     const CallTables *calls = machine->calls;
     uint64_t *wanted = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
     cg_units_add(machine, wanted, calls->frame_pointer);
-    cg_units_add(machine, wanted, calls->count_register);
-    for (const PassingRule *rule = calls->arguments; rule->action != PASS_END; rule++)
-        add_list(machine, wanted, rule->registers);
-    for (const PassingRule *rule = calls->results; rule->action != PASS_END; rule++)
-        add_list(machine, wanted, rule->registers);
+    add_carriers(code, wanted);
     for (uint32_t i = OPCODE_FIRST_DESCRIBED; i < machine->instruction_count; i++) {
         add_list(machine, wanted, machine->instructions[i].implicit_defs);
         add_list(machine, wanted, machine->instructions[i].implicit_uses);

@@ -26,7 +26,7 @@ void cg_stack_insert_access(const CodeCursor *cursor, StackAccess access, Physic
                             MemoryOperand place);
 
 // A register that can be the base of the move's address, and that no instruction or convention insists on; or 0.
-PhysicalRegister cg_stack_choose_scratch(Context *context, const Move *move);
+PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move);
 
 // Sets both if the machine can push and pop the whole register, and otherwise neither.
 void cg_stack_find_push(Context *context, PhysicalRegister physical, Opcode *push, Opcode *pop);

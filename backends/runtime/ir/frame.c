@@ -4,6 +4,12 @@
 #include "machine/convention.h"
 #include "support/bits.h"
 
+const PhysicalRegister *cg_frame_callee_saved(Context *context, const Frame *frame) {
+    const Machine *machine = context->machine;
+    return cg_convention_kept(machine, &context->function_arena, &machine->calls->conventions[frame->convention],
+                              frame->result_units);
+}
+
 int64_t cg_frame_take(const Machine *machine, uint64_t *depth, uint64_t size, uint32_t alignment) {
     bool up = machine->calls->stack_grows_up;
     uint64_t start = up ? bits_align_up(*depth, alignment) : bits_align_up(*depth + size, alignment) - size;

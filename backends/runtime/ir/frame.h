@@ -41,7 +41,9 @@ typedef struct Frame {
     const uint64_t *argument_units; // a bit for each register unit that is live on entry
     bool is_dynamic;                // the stack pointer moves in the body
     bool has_frame_pointer, saves_return_address;
-    bool is_handler; // of an interrupt, so every register is saved if it is touched
+    bool is_handler;                   // of an interrupt, so every register is saved if it is touched
+    uint32_t convention, handler_kind; // indices into CallTables.conventions and .handlers
+    const uint64_t *result_units;      // as cg_convention_result_units gives them
 
     // From cg_frame_place_objects.
     uint64_t near_bytes; // of objects and outgoing arguments
@@ -67,6 +69,9 @@ static inline int64_t frame_offset(const Machine *machine, uint64_t depth, uint6
 static inline uint64_t frame_entry_depth(const Machine *machine) {
     return machine->calls->return_address ? 0 : machine->code_address_bits / 8U;
 }
+
+// The registers that the function's convention has it keep. The list ends with 0.
+const PhysicalRegister *cg_frame_callee_saved(Context *context, const Frame *frame);
 
 // Advances `depth` past something of that size and alignment, and gives its offset.
 int64_t cg_frame_take(const Machine *machine, uint64_t *depth, uint64_t size, uint32_t alignment);

@@ -133,7 +133,7 @@ typedef struct {
     Signature signature;
     bool calls_returns_twice; // setjmp or its like
     bool keeps_frame_pointer;
-    bool is_handler; // of an interrupt
+    const HandlerConvention *handler; // NULL unless it handles an interrupt
 
     ARRAY(Node) nodes;
     ARRAY(NodeId) operands;

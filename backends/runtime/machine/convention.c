@@ -27,22 +27,6 @@ typedef struct {
     Placement placement;
 } ConventionPlacer;
 
-const uint64_t *cg_convention_clobbers(const Machine *machine, CgArena *arena) {
-    const CallTables *calls = machine->calls;
-    size_t words = bitset_words(machine->registers->unit_count);
-    uint64_t *units = ARENA_NEW(arena, uint64_t, words);
-    for (const PhysicalRegister *saved = calls->callee_saved; *saved; saved++)
-        cg_units_add(machine, units, *saved);
-    cg_units_add(machine, units, calls->stack_pointer);
-    cg_units_add(machine, units, calls->thread_pointer);
-    for (uint32_t i = 1; i < machine->registers->register_count; i++)
-        if (machine->registers->registers[i].reserved && i != calls->return_address)
-            cg_units_add(machine, units, (PhysicalRegister)i);
-    for (size_t i = 0; i < words; i++)
-        units[i] = ~units[i] & bits_mask(machine->registers->unit_count - (uint32_t)i * 64);
-    return units;
-}
-
 uint32_t cg_convention_count_taken(const Machine *machine, const Placement *placement,
                                    const PhysicalRegister *registers) {
     uint32_t count = 0;
@@ -106,13 +90,15 @@ static void place_piece(ConventionPlacer *placer, Group *group, PhysicalRegister
     group->placed++;
 }
 
-static void place_in_registers(ConventionPlacer *placer, Group *group, const PhysicalRegister *registers) {
+static void place_in_registers(ConventionPlacer *placer, Group *group, const PassingRule *rule) {
     const Machine *machine = placer->context->machine;
-    for (; *registers && pieces_left(group); registers++) {
-        if (cg_units_overlap(machine, placer->placement.taken_units, *registers))
+    for (uint32_t i = 0; rule->registers[i] && pieces_left(group); i++) {
+        if (cg_units_overlap(machine, placer->placement.taken_units, rule->registers[i]))
             continue;
-        cg_units_add(machine, placer->placement.taken_units, *registers);
-        place_piece(placer, group, *registers, 0);
+        cg_units_add(machine, placer->placement.taken_units, rule->registers[i]);
+        if (rule->shadows)
+            cg_units_add(machine, placer->placement.taken_units, rule->shadows[i]);
+        place_piece(placer, group, rule->registers[i], 0);
     }
 }
 
@@ -173,6 +159,13 @@ static void reshape(const ConventionPlacer *placer, Group *group, const PassingR
             *shape = (PassingPlace){.value = shape->value, .content = LOCATION_ADDRESS, .extension = OP_ANYEXT};
             set_whole_type(group, TYPE_INTEGER(placer->context->machine->pointer_bits));
         }
+    } else if (rule->action == PASS_PROMOTE_TO_UPPER_BITS || rule->action == PASS_BOX) {
+        // Even at the same width, since an i24 comes here as an i32.
+        if (whole && type_bits(type) >= bits) {
+            set_whole_type(group, type);
+            shape->padding = rule->action == PASS_BOX ? PADDING_ONES : PADDING_BELOW;
+            shape->extension = OP_ANYEXT;
+        }
     } else if (type_bits(type) == bits) {
         shape->type = type;
     } else if (rule->action == PASS_SPLIT) {
@@ -193,7 +186,7 @@ static void apply_rule(ConventionPlacer *placer, Group *group, const PassingRule
     case PASS_IN_REGISTERS:
     case PASS_ALL_IN_REGISTERS:
         if (rule->action == PASS_IN_REGISTERS || count_free(placer, rule->registers) >= pieces_left(group))
-            place_in_registers(placer, group, rule->registers);
+            place_in_registers(placer, group, rule);
         break;
     case PASS_ALIGN_REGISTERS: give_up_registers(placer, rule->registers, rule->alignment); break;
     case PASS_EXHAUST_REGISTERS: give_up_registers(placer, rule->registers, 0); break;
@@ -207,7 +200,22 @@ static uint32_t parameter_traits(const Parameter *parameter) {
     uint32_t traits = 1U << (parameter->flags & PARAMETER_UNNAMED ? TRAIT_UNNAMED : TRAIT_NAMED);
     traits |= parameter->flags & PARAMETER_BY_VALUE ? 1U << TRAIT_BY_VALUE : 0;
     traits |= parameter->flags & PARAMETER_RESULT_ADDRESS ? 1U << TRAIT_RESULT_ADDRESS : 0;
+    traits |= parameter->flags & PARAMETER_IN_REGISTER ? 1U << TRAIT_IN_REGISTER : 0;
     return traits | (parameter->flags & PARAMETER_IN_ARRAY ? 1U << TRAIT_IN_ARRAY : 0);
+}
+
+// The last piece of a struct may be short. Clang's va_arg reads it from the first bytes of its place, which on a
+// big-endian machine are not where an integer's bits go.
+static void check_struct_piece(const ConventionPlacer *placer, const Group *group) {
+    const Parameter *parameter = group->parameter;
+    if (placer->context->machine->big_endian && parameter->flags & PARAMETER_IN_REGISTER &&
+        parameter->flags & PARAMETER_UNNAMED &&
+        !(parameter->flags & (PARAMETER_SIGN_EXTENDED | PARAMETER_ZERO_EXTENDED)) &&
+        type_bits(parameter->type) < group->shape.whole_bits && group->shape.padding != PADDING_BELOW)
+        cg_fail_at(&placer->context->failure, placer->line,
+                   "va_arg would misread this struct: the calling convention of %s needs CCPromoteToUpperBitsInType "
+                   "for its last %s",
+                   placer->context->machine->name, cg_type_name(parameter->type).text);
 }
 
 static bool place_group(ConventionPlacer *placer, const Parameter *parameter, uint32_t index, uint32_t count) {
@@ -228,6 +236,7 @@ static bool place_group(ConventionPlacer *placer, const Parameter *parameter, ui
         else if (rule->action != PASS_DELEGATE)
             apply_rule(placer, &group, rule);
     }
+    check_struct_piece(placer, &group);
     return !pieces_left(&group);
 }
 
@@ -262,14 +271,55 @@ static _Noreturn void fail_to_place(const ConventionPlacer *placer, const Parame
                cg_type_name(parameter->type).text);
 }
 
-static uint32_t signature_traits(Context *context, const Signature *signature, uint32_t line) {
-    const char *name = signature->convention;
-    uint32_t traits = signature->variadic ? 1U << TRAIT_VARIADIC : 0;
-    if (!name || !strcmp(name, "fastcc") || !strcmp(name, "coldcc") || !strcmp(name, "ccc"))
-        return traits;
-    if (!strcmp(name, CONVENTION_LIBRARY))
-        return traits | 1U << TRAIT_LIBRARY;
-    cg_fail_at(&context->failure, line, "the calling convention '%s' is not supported", name);
+static bool is_listed(const char *const *names, const char *name) {
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+const CallingConvention *cg_convention_find(const Machine *machine, const char *name) {
+    const CallTables *calls = machine->calls;
+    for (uint32_t i = 1; i < calls->convention_count; i++)
+        if (is_listed(calls->conventions[i].names, name))
+            return &calls->conventions[i];
+    return NULL;
+}
+
+const HandlerConvention *cg_convention_find_handler(const Machine *machine, const char *kind) {
+    const CallTables *calls = machine->calls;
+    for (uint32_t i = 0; i < calls->handler_count; i++)
+        if (is_listed(calls->handlers[i].kinds, kind))
+            return &calls->handlers[i];
+    return calls->handler_count && !*calls->handlers->kinds ? calls->handlers : NULL;
+}
+
+static const CallingConvention *convention_named(Context *context, const char *name, uint32_t line) {
+    // The IR leaves fastcc and coldcc to the back end.
+    static const char *const usual[] = {CONVENTION_LIBRARY, "fastcc", "coldcc", "ccc", NULL};
+    const CallingConvention *described = name ? cg_convention_find(context->machine, name) : NULL;
+    if (!described && name && !is_listed(usual, name))
+        cg_fail_at(&context->failure, line,
+                   "the calling convention '%s' is not supported: the ABI of %s does not describe it", name,
+                   context->machine->name);
+    return described ? described : context->machine->calls->conventions;
+}
+
+static uint32_t signature_traits(const Signature *signature) {
+    bool is_library = signature->convention && strcmp(signature->convention, CONVENTION_LIBRARY) == 0;
+    return (signature->variadic ? 1U << TRAIT_VARIADIC : 0) | (is_library ? 1U << TRAIT_LIBRARY : 0);
+}
+
+static bool has_result_address(const Signature *signature) {
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (signature->parameters[i].flags & PARAMETER_RESULT_ADDRESS)
+            return true;
+    return false;
+}
+
+static Placement place_returned_address(Context *context, CgArena *arena, const PassingRule *rules, uint32_t line) {
+    ConventionPlacer placer = new_placer(context, arena, rules, 0, line);
+    place_group(&placer, &(Parameter){.type = TYPE_INTEGER(context->machine->pointer_bits)}, 0, 1);
+    return placer.placement;
 }
 
 static bool only_bits_in_registers(const Placement *placement) {
@@ -280,14 +330,14 @@ static bool only_bits_in_registers(const Placement *placement) {
 }
 
 CallPlan cg_convention_plan(Context *context, CgArena *arena, const Signature *signature, uint32_t line) {
-    const CallTables *calls = context->machine->calls;
-    uint32_t traits = signature_traits(context, signature, line);
-    ConventionPlacer results = new_placer(context, arena, calls->results, traits, line);
+    const CallingConvention *convention = convention_named(context, signature->convention, line);
+    uint32_t traits = signature_traits(signature);
+    ConventionPlacer results = new_placer(context, arena, convention->results, traits, line);
     bool in_memory =
         place_all(&results, signature->results, signature->result_count) || !only_bits_in_registers(&results.placement);
 
-    ConventionPlacer arguments = new_placer(context, arena, calls->arguments, traits, line);
-    arguments.placement.stack_bytes = calls->reserved_bytes;
+    ConventionPlacer arguments = new_placer(context, arena, convention->arguments, traits, line);
+    arguments.placement.stack_bytes = convention->reserved_bytes;
     if (in_memory) {
         results.placement.locations.count = 0;
         Parameter area = {.type = TYPE_INTEGER(context->machine->pointer_bits), .flags = PARAMETER_RESULT_ADDRESS};
@@ -297,12 +347,16 @@ CallPlan cg_convention_plan(Context *context, CgArena *arena, const Signature *s
     const Parameter *homeless = place_all(&arguments, signature->parameters, signature->parameter_count);
     if (homeless)
         fail_to_place(&arguments, homeless);
-    return (CallPlan){arguments.placement, results.placement, in_memory};
+    CallPlan plan = {convention, arguments.placement, results.placement, .results_in_memory = in_memory};
+    if (context->machine->calls->returns_result_address && !plan.results.locations.count &&
+        (in_memory || has_result_address(signature)))
+        plan.returned_address = place_returned_address(context, arena, convention->results, line);
+    return plan;
 }
 
-Placement cg_convention_place_on_stack(Context *context, CgArena *arena, const Parameter *parameter, uint32_t line) {
-    ConventionPlacer placer =
-        new_placer(context, arena, context->machine->calls->arguments, 1U << TRAIT_VARIADIC, line);
+Placement cg_convention_place_on_stack(Context *context, CgArena *arena, const CallingConvention *convention,
+                                       const Parameter *parameter, uint32_t line) {
+    ConventionPlacer placer = new_placer(context, arena, convention->arguments, 1U << TRAIT_VARIADIC, line);
     memset(placer.placement.taken_units, 0xff,
            bitset_words(context->machine->registers->unit_count) * sizeof(uint64_t));
     if (!place_group(&placer, parameter, 0, 1))

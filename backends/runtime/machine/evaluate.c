@@ -163,7 +163,7 @@ static bool compute(Operator op, const Wide operands[3], uint32_t bits, Wide *re
 // ---- Any type ----
 
 static bool is_known_format(ValueType type) {
-    return !type_is_float(type) || type == TYPE_FLOAT(32) || type == TYPE_FLOAT(64);
+    return !type_is_float(type) || type == TYPE_FLOAT(16) || type == TYPE_FLOAT(32) || type == TYPE_FLOAT(64);
 }
 
 bool cg_evaluate_knows(Operator op, ValueType type, ValueType operand_type) {

@@ -4,7 +4,31 @@
 #include <math.h>
 #include <string.h>
 
+// C has no such type. With its leading bit, the fraction counts units of 2^-24 in the lowest two binades.
+static double read_half(uint64_t bits) {
+    int exponent = (int)(bits >> 10 & 31);
+    uint32_t fraction = bits & 1023;
+    double size = exponent ? ldexp(fraction + 1024, exponent - 25) : ldexp(fraction, -24);
+    if (exponent == 31)
+        size = fraction ? NAN : INFINITY;
+    return bits & 0x8000 ? -size : size;
+}
+
+static uint64_t write_half(double number) {
+    uint64_t bits = isnan(number) ? 0x7e00 : 0x7c00;
+    if (fabs(number) < 65520) {
+        uint64_t binade = 0;
+        double units = ldexp(fabs(number), 24);
+        for (; units >= 2048; units /= 2)
+            binade++;
+        bits = (binade << 10) + (uint64_t)rint(units);
+    }
+    return signbit(number) ? bits | 0x8000 : bits;
+}
+
 double cg_float_read(ValueType type, uint64_t bits) {
+    if (type == TYPE_FLOAT(16))
+        return read_half(bits);
     if (type == TYPE_FLOAT(32)) {
         float single = 0;
         memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
@@ -16,6 +40,8 @@ double cg_float_read(ValueType type, uint64_t bits) {
 }
 
 uint64_t cg_float_write(ValueType type, double number) {
+    if (type == TYPE_FLOAT(16))
+        return write_half(number);
     if (type == TYPE_FLOAT(32)) {
         uint32_t single = 0;
         memcpy(&single, &(float){(float)number}, sizeof single);

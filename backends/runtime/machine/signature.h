@@ -12,6 +12,7 @@ typedef enum {
     PARAMETER_RESULT_ADDRESS = 1 << 3, // sret
     PARAMETER_UNNAMED = 1 << 4,        // matches the `...`
     PARAMETER_IN_ARRAY = 1 << 5,       // a leaf of an array, as opposed to a struct or a scalar
+    PARAMETER_IN_REGISTER = 1 << 6,    // inreg
 } ParameterFlag;
 
 // A scalar or a vector that is passed or returned.

@@ -14,6 +14,7 @@ typedef enum {
     TRAIT_NAMED,
     TRAIT_LIBRARY,
     TRAIT_STACK_IS_EMPTY,
+    TRAIT_IN_REGISTER,
 } Trait;
 
 // One for each kind of CCAction.
@@ -21,6 +22,8 @@ typedef enum {
     PASS_END,
     PASS_PROMOTE,
     PASS_SIGN_EXTEND,
+    PASS_PROMOTE_TO_UPPER_BITS,
+    PASS_BOX,
     PASS_CONVERT,
     PASS_CONVERT_TO_INTEGER,
     PASS_SPLIT,
@@ -46,6 +49,7 @@ typedef struct {
     uint8_t action; // PassingAction
     ValueType type;
     const PhysicalRegister *registers; // ends with 0
+    const PhysicalRegister *shadows;   // one for each of those, or NULL
     uint32_t size, alignment;
 } PassingRule;
 
@@ -66,24 +70,37 @@ typedef struct {
 
 typedef enum { JUMP_TABLES_NONE, JUMP_TABLES_ABSOLUTE, JUMP_TABLES_RELATIVE } JumpTableKind;
 
-typedef struct CallTables {
+typedef struct {
+    const char *const *names;               // ends with NULL
     const PassingRule *arguments, *results; // each ends with PASS_END
-    bool returns_result_address;
-    const PhysicalRegister *callee_saved; // ends with 0
-
-    Opcode handler_entry, handler_exit;      // no exit: interrupt handlers cannot be defined
-    const PhysicalRegister *kept_by_handler; // with no help from the frame; ends with 0
-    const char *vector_section;
+    const PhysicalRegister *callee_saved;   // ends with 0
+    bool arguments_may_change;
+    uint32_t reserved_bytes;
+    const char *directive; // or NULL
 
     const SaveArea *save_areas;
     const VaField *va_fields;
     uint32_t save_area_count, va_field_count; // no fields: variadic functions cannot be defined
     PhysicalRegister count_register;
     const PhysicalRegister *counted_registers; // ends with 0
+} CallingConvention;
+
+typedef struct {
+    const char *const *kinds; // ends with NULL
+    Opcode entry, exit;
+    const PhysicalRegister *kept_anyway; // with no help from the frame; ends with 0
+    const char *vector_section;
+} HandlerConvention;
+
+typedef struct CallTables {
+    const CallingConvention *conventions; // C's is the first
+    const HandlerConvention *handlers;
+    uint32_t convention_count, handler_count;
+    bool returns_result_address;
 
     PhysicalRegister stack_pointer, frame_pointer, thread_pointer;
     PhysicalRegister return_address; // 0: a call pushes it, in Machine.code_address_bits
-    uint32_t stack_alignment, frame_pointer_offset, reserved_bytes;
+    uint32_t stack_alignment, frame_pointer_offset;
     int32_t return_address_offset; // -1: in the callee's own frame
     bool stack_grows_up, stack_pointer_can_address, has_back_chain;
 

@@ -259,6 +259,8 @@ static void print_descriptor(const CodePrinter *printer, const InstructionInfo *
 static void print_frame(const CodePrinter *printer, const Frame *frame) {
     const Code *code = printer->code;
     print_units(printer, "frame arguments=", frame->argument_units);
+    if (frame->result_units)
+        print_units(printer, " results=", frame->result_units);
     if (frame->slot_scratch)
         print_register(printer, " scratch=", frame->slot_scratch);
     print_fields(printer, frame, cg_spelling_frame);

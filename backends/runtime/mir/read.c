@@ -258,6 +258,8 @@ static void read_frame(CodeScanner *scanner) {
     Frame *frame = scanner->code->frame;
     if (cg_code_scan_take(scanner, "arguments="))
         frame->argument_units = read_units(scanner);
+    if (cg_code_scan_take(scanner, "results="))
+        frame->result_units = read_units(scanner);
     if (cg_code_scan_take(scanner, "scratch="))
         frame->slot_scratch = cg_code_scan_register(scanner);
     while (cg_code_scan_field(scanner, frame, cg_spelling_frame)) {

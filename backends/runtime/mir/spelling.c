@@ -25,7 +25,8 @@ const SpelledField cg_spelling_frame[] = {
     NUMBER(Frame, unnamed_bytes, "unnamed"), NUMBER(Frame, saved_depth, "saved_depth"),
     FLAG(Frame, is_size_assumed, "assumed"), FLAG(Frame, has_objects, "objects"), FLAG(Frame, is_dynamic, "dynamic"),
     FLAG(Frame, has_frame_pointer, "frame_pointer"), FLAG(Frame, saves_return_address, "saves_return_address"),
-    FLAG(Frame, is_handler, "handler"), {0}};
+    FLAG(Frame, is_handler, "handler"), NUMBER(Frame, handler_kind, "kind"), NUMBER(Frame, convention, "convention"),
+    {0}};
 
 const SpelledField cg_spelling_slot[] = {
     NUMBER(StackObject, size, "size"), NUMBER(StackObject, alignment, "align"), {0}};

@@ -201,6 +201,8 @@ bool cg_read_convention(IrReader *reader, CgArena *arena, const char **conventio
 // Before a result there may also be a function's linkage, a call's flags, and the convention of either.
 static void read_other_word(IrReader *reader, ValueAttributes *attributes) {
     TermUse use = find_word(reader, TERM_PARAMETER, TERM_CONVENTION);
+    if (cg_span_is(use.name, "inreg"))
+        attributes->flags |= PARAMETER_IN_REGISTER;
     bool may_be_convention = !use.row || use.kind == TERM_CONVENTION;
     if (!may_be_convention || !cg_read_convention(reader, reader->arena, &attributes->convention))
         cg_lexer_skip_word(&reader->lexer);

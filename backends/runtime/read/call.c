@@ -187,7 +187,8 @@ static SourceValue finish_call(IrReader *reader, const CallSite *site, NodeId ca
         cg_add_parameters(reader, &results, site->result, &site->result_attributes);
     bool wants_tail = word == WORD_TAIL && !(reader->attributes & FUNCTION_MAKES_NO_TAIL_CALLS);
     Call call = {.signature = {site->parameters.items, results.items, site->parameters.count, results.count,
-                               site->written && site->written->variadic, site->result_attributes.convention},
+                               site->written && site->written->variadic,
+                               cg_convention_of_call(reader, site->result_attributes.convention, site->attributes)},
                  .may_be_tail = wants_tail || word == WORD_MUSTTAIL,
                  .must_be_tail = word == WORD_MUSTTAIL,
                  .never_returns = site->attributes & FUNCTION_NEVER_RETURNS};

@@ -346,16 +346,6 @@ static Signature read_signature(IrReader *reader) {
                        results.count,    variadic,      attributes.convention};
 }
 
-static void make_handler(const IrReader *reader, Function *function) {
-    const Machine *machine = reader->context->machine;
-    if (!machine->calls->handler_exit)
-        READER_FAIL(reader, "this is an interrupt handler, and the ABI of %s sets no Interrupts", machine->name);
-    if (function->signature.parameter_count || function->signature.result_count || function->signature.variadic)
-        READER_FAIL(reader, "an interrupt handler can have no parameters and no result");
-    function->is_handler = true;
-    function->signature.convention = NULL; // clang may have named one of its own for the purpose
-}
-
 Function *cg_function_read(Context *context, SymbolId symbol) {
     const FunctionSource *source = module_symbol(context, symbol)->source;
     IrReader reader;
@@ -368,8 +358,7 @@ Function *cg_function_read(Context *context, SymbolId symbol) {
 
     Function *function = reader.composer.function;
     function->signature = read_signature(&reader);
-    if (reader.attributes & FUNCTION_INTERRUPT)
-        make_handler(&reader, function);
+    cg_convention_of_definition(&reader, function);
     while (reader.lexer.token.kind != '{' && reader.lexer.token.kind != TOKEN_END)
         cg_lexer_skip_word(&reader.lexer); // cg_module_read has noted these
     lexer_expect(&reader.lexer, '{');

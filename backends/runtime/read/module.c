@@ -1,6 +1,7 @@
 // Adds a file to the module. IR may use anything before it is defined, so the first step only skims: it reads types and
 // attribute groups, links each symbol by name, and notes where the rest of it is. The second step goes back to the
 // initialisers and the headers of functions. Bodies are left for cg_function_read.
+#include "machine/convention.h"
 #include "read/read.h"
 #include "read/reader.h"
 
@@ -223,7 +224,8 @@ static SymbolAttributes read_trailer(IrReader *reader, Symbol *placement, bool h
 // or else a word such as "machine".
 static void add_vector(IrReader *reader, SymbolId handler, const char *kind) {
     Context *context = reader->context;
-    const char *stem = context->machine->calls->vector_section;
+    const HandlerConvention *convention = cg_convention_find_handler(context->machine, kind);
+    const char *stem = convention ? convention->vector_section : NULL;
     if (!stem || !*stem || cg_hexadecimal_digit(*kind) >= 10)
         return;
     unsigned long number = strtoul(kind, NULL, 10);

@@ -162,6 +162,14 @@ void cg_read_initialiser(IrReader *reader, SymbolId symbol, SourceType *type);
 // Reads a constant that a linker can compute. The offset and the size of the result are not set.
 DataFixup cg_read_linkable(IrReader *reader, SourceType *type);
 
+// ---- conventions.c ----
+
+// `convention` is as the call names it, and `attributes` are the FunctionAttributes of the call and its callee.
+const char *cg_convention_of_call(const IrReader *reader, const char *convention, uint32_t attributes);
+
+// Settles the convention in the signature, and whether the function is a handler.
+void cg_convention_of_definition(const IrReader *reader, Function *function);
+
 // ---- attributes.c ----
 
 typedef struct {

@@ -24,15 +24,22 @@ const TermRow cg_terms[] = {
     HONOURED(CONVENTION,
              "cc, fastcc, coldcc, tailcc, ghccc, anyregcc, preserve_mostcc, preserve_allcc, preserve_nonecc, "
              "cxx_fast_tlscc, swiftcc, swifttailcc, cfguard_checkcc, graalcc, webkit_jscc, hhvmcc, hhvm_ccc, "
-             "x86_stdcallcc, x86_fastcallcc, x86_thiscallcc, x86_vectorcallcc, x86_regcallcc, x86_intrcc, "
-             "x86_64_sysvcc, win64cc, intel_ocl_bicc, arm_apcscc, arm_aapcscc, arm_aapcs_vfpcc, aarch64_vector_pcs, "
+             "x86_stdcallcc, x86_fastcallcc, x86_thiscallcc, x86_vectorcallcc, x86_regcallcc, "
+             "x86_64_sysvcc, win64cc, intel_ocl_bicc, arm_apcscc, arm_aapcscc, arm_aapcs_vfpcc, "
              "aarch64_sve_vector_pcs, aarch64_sme_preservemost_from_x0, aarch64_sme_preservemost_from_x1, "
-             "aarch64_sme_preservemost_from_x2, msp430_intrcc, avr_intrcc, avr_signalcc, m68k_rtdcc, "
+             "aarch64_sme_preservemost_from_x2, m68k_rtdcc, "
              "riscv_vector_cc, riscv_vls_cc, cheriot_compartmentcallcc, cheriot_compartmentcalleecc, "
              "cheriot_librarycallcc, ptx_kernel, ptx_device, spir_func, spir_kernel, amdgpu_vs, amdgpu_ls, "
              "amdgpu_hs, amdgpu_es, amdgpu_gs, amdgpu_ps, amdgpu_cs, amdgpu_cs_chain, amdgpu_cs_chain_preserve, "
              "amdgpu_kernel, amdgpu_gfx, amdgpu_gfx_whole_wave",
              "used if the description has the convention, and refused if not"),
+    SETS(CONVENTION, "aarch64_vector_pcs", FUNCTION_KEEPS_MORE,
+         "used if the description has the convention; if not, the function can be called but not exported"),
+    SETS(STRING, "no_caller_saved_registers", FUNCTION_KEEPS_MORE,
+         "names a convention; if the description lacks it, the function can be called but not exported"),
+    SETS(CONVENTION, "msp430_intrcc, avr_intrcc, avr_signalcc, x86_intrcc", FUNCTION_INTERRUPT,
+         "the function cannot be called, and is refused unless it has the attribute `interrupt`"),
+    HONOURED(PARAMETER, "inreg", "the description's conventions can ask about it"),
     SETS(STRING, "interrupt", FUNCTION_INTERRUPT | FUNCTION_MAKES_NO_TAIL_CALLS,
          "the function is an interrupt handler"),
 

@@ -31,10 +31,10 @@ static const uint64_t *withheld_units(const Code *code) {
     return units;
 }
 
-static const uint64_t *callee_saved_units(Context *context) {
+static const uint64_t *callee_saved_units(Context *context, const Frame *frame) {
     const Machine *machine = context->machine;
     uint64_t *units = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
-    for (const PhysicalRegister *physical = machine->calls->callee_saved; *physical; physical++)
+    for (const PhysicalRegister *physical = cg_frame_callee_saved(context, frame); *physical; physical++)
         cg_units_add(machine, units, *physical);
     return units;
 }
@@ -61,7 +61,7 @@ static const Origin *allocate(Code *code, const uint64_t *reserved_units) {
                            .code = code,
                            .selected = code->instructions.items};
     allocator.unavailable = registers_touching(&allocator, reserved_units);
-    allocator.unsaved = registers_touching(&allocator, callee_saved_units(context));
+    allocator.unsaved = registers_touching(&allocator, callee_saved_units(context, code->frame));
     allocator.clobbered = registers_touching(&allocator, units_that_calls_clobber(&allocator));
     allocator.changed = registers_touching(&allocator, NULL);
     for (size_t word = 0; word < bitset_words(allocator.cache->tables->register_count); word++)

@@ -1,4 +1,5 @@
 // The loop that runs micro-operations, and the watch that it keeps on calls.
+#include "machine/units.h"
 #include "simulate/host.h"
 #include "simulate/simulator.h"
 
@@ -139,12 +140,19 @@ void cg_execute_enter(Simulator *simulator, LoadedId return_step) {
     simulator->kept_values.count += simulator->kept.count;
 }
 
+static bool callee_may_change(const Simulator *simulator, PhysicalRegister physical) {
+    LoadedId next = simulator->activations.items[simulator->activations.count - 1].return_step;
+    const uint64_t *clobbers = next ? simulator->steps.items[next - 1].clobbers : NULL;
+    return clobbers && cg_units_overlap(simulator->machine, clobbers, physical);
+}
+
 void cg_execute_leave(Simulator *simulator) {
     simulator->kept_values.count -= simulator->kept.count;
     const uint64_t *values = &simulator->kept_values.items[simulator->kept_values.count];
     for (uint32_t i = 0; i < simulator->kept.count; i++) {
         const Kept *kept = &simulator->kept.items[i];
-        if ((simulator->cells.items[kept->cell].value ^ values[i]) & kept->mask)
+        if ((simulator->cells.items[kept->cell].value ^ values[i]) & kept->mask &&
+            !callee_may_change(simulator, kept->physical))
             cg_report_fault(simulator, "the callee-saved register %s is not restored",
                             simulator->machine->registers->registers[kept->physical].name);
     }

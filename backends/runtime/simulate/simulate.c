@@ -4,6 +4,8 @@
 #include "read/read.h"
 #include "simulate/host.h"
 
+#include <string.h>
+
 // ---- Loading ----
 
 static void keep(Simulator *simulator, PhysicalRegister physical, Fields span) {
@@ -20,12 +22,12 @@ static void study_convention(Simulator *simulator) {
     simulator->stack_pointer =
         cg_registers_span(simulator, arena, calls->stack_pointer, TYPE_INTEGER(machine->data_address_bits));
     keep(simulator, calls->stack_pointer, simulator->stack_pointer);
-    for (const PhysicalRegister *saved = calls->callee_saved; *saved; saved++)
+    for (const PhysicalRegister *saved = calls->conventions->callee_saved; *saved; saved++)
         if (*saved != calls->return_address)
             keep(simulator, *saved, simulator->registers[*saved].span);
 
     simulator->clobbered = ARENA_NEW(arena, uint64_t, simulator->first_temporary);
-    const uint64_t *units = cg_convention_clobbers(machine, arena);
+    const uint64_t *units = simulator->usual_clobbers = cg_convention_clobbers(machine, arena);
     for (uint32_t physical = 1; physical < machine->registers->register_count; physical++) {
         Fields span = simulator->registers[physical].span;
         if (!cg_units_overlap(machine, units, (PhysicalRegister)physical) ||
@@ -57,6 +59,14 @@ static void note_symbols(Simulator *simulator) {
         ARRAY_PUSH(&simulator->context->module_arena, simulator->symbols, (LoadedSymbol){0});
 }
 
+// NULL for a call by C's convention, and for anything that is no call.
+static const uint64_t *unusual_clobbers(Simulator *simulator, const uint64_t *clobbers) {
+    size_t words = bitset_words(simulator->machine->registers->unit_count);
+    if (!clobbers || memcmp(clobbers, simulator->usual_clobbers, words * sizeof *clobbers) == 0)
+        return NULL;
+    return memcpy(ARENA_NEW(&simulator->context->module_arena, uint64_t, words), clobbers, words * sizeof *clobbers);
+}
+
 static void load_instruction(Simulator *simulator, const Code *code, const CodeInstruction *instruction,
                              const LoadedId *block_starts) {
     if (instruction->opcode == OPCODE_DATA || instruction->opcode >= simulator->machine->instruction_count)
@@ -72,10 +82,12 @@ static void load_instruction(Simulator *simulator, const Code *code, const CodeI
         if (operands[i].kind == CODE_LABEL)
             operands[i].value = block_starts[operands[i].id];
     }
-    ARRAY_PUSH(
-        arena, simulator->steps,
-        (LoadedInstruction){
-            .operands = operands, .function = code->symbol, .line = instruction->line, .opcode = instruction->opcode});
+    ARRAY_PUSH(arena, simulator->steps,
+               (LoadedInstruction){.operands = operands,
+                                   .clobbers = unusual_clobbers(simulator, instruction->clobbers),
+                                   .function = code->symbol,
+                                   .line = instruction->line,
+                                   .opcode = instruction->opcode});
 }
 
 void cg_simulator_load(void *consumer, const Code *code) {

@@ -147,6 +147,7 @@ typedef struct {
     const Micro *micros, *micros_end; // NULL until it first runs
     uint64_t executions;
     const CodeOperand *operands; // the `value` of a label is its LoadedId
+    const uint64_t *clobbers;    // of a call by a convention other than C's
     SymbolId function;
     uint32_t line;
     uint32_t frame_bytes; // on the first step of a function: what its frame adds to the stack
@@ -192,7 +193,8 @@ struct Simulator {
     CellId first_temporary, first_constant;
     RegisterLayout *registers;
     Fields stack_pointer;
-    uint64_t *clobbered; // for each cell of the registers, the bits that a call may change
+    const uint64_t *usual_clobbers; // a bit for each register unit that a call by C's convention may change
+    uint64_t *clobbered;            // for each cell of the registers, the bits that a call may change
     Memory memory;
 
     ARRAY(LoadedInstruction) steps;

@@ -35,6 +35,8 @@ class CCIfByVal<CCAction action> : CCIfTrait<"byval", action>;
 // The address at which the callee puts its result.
 class CCIfSRet<CCAction action> : CCIfTrait<"sret", action>;
 class CCIfSplit<CCAction action> : CCIfTrait<"split", action>;
+// It has the IR's attribute inreg, with which clang marks the pieces of a struct on some targets.
+class CCIfInReg<CCAction action> : CCIfTrait<"inreg", action>;
 // An element of an array.
 class CCIfConsecutiveRegs<CCAction action> : CCIfTrait<"array", action>;
 // Any argument of a function with a `...`; then those that match the `...`, and those that do not.
@@ -56,6 +58,10 @@ class CCIfAlignedTo<int alignment, CCAction action> : CCPredicateAction<action> 
 class CCPromoteToType<ValueType type> : CCAction { ValueType DestTy = type; }
 // The same, but with copies of the sign whatever the attributes say.
 class CCSignExtendToType<ValueType type> : CCAction { ValueType DestTy = type; }
+// The same, but the value goes in the highest bits, which a big-endian machine stores first.
+class CCPromoteToUpperBitsInType<ValueType type> : CCAction { ValueType DestTy = type; }
+// Widens a value with bits that are all ones, so that a narrow float is a NaN of the wider type.
+class CCBoxInType<ValueType type> : CCAction { ValueType DestTy = type; }
 // Reads the bits as a type that is at least as wide.
 class CCBitConvertToType<ValueType type> : CCAction { ValueType DestTy = type; }
 // Reads them as an integer of the same width.
@@ -67,6 +73,10 @@ def CCPassIndirect : CCAction;
 
 // Takes the first registers that are free. Those of a group that find none go on down the list.
 class CCAssignToReg<list<Register> registers> : CCAction { list<Register> RegList = registers; }
+// The same, and taking a register gives up the one at its position in `shadows`.
+class CCAssignToRegWithShadow<list<Register> registers, list<Register> shadows> : CCAssignToReg<registers> {
+  list<Register> ShadowRegList = shadows;
+}
 // The same, but only if the whole group fits.
 class CCAssignAllToRegs<list<Register> registers> : CCAction { list<Register> RegList = registers; }
 // Gives up free registers until the position in the list of the first free one is a multiple of `multiple`.
@@ -138,10 +148,28 @@ def AbsoluteJumpTables : JumpTableKind;
 // Entries are 32-bit distances from the table, as position-independent code needs.
 def RelativeJumpTables : JumpTableKind;
 
-// Sizes, offsets and alignments are in bytes.
+// A convention other than C's. The IR asks for it by one of `names`, such as "preserve_mostcc". A field that is left
+// unset is as in the ABI.
+class NamedConvention<list<string> names> {
+  list<string> Names = names;
+  CallingConv Arguments = ?;
+  CallingConv Results = ?;
+  // It may list registers that carry results. Each is kept by the functions that return nothing in it.
+  CalleeSavedRegs CalleeSaved = ?;
+  // A caller does not count on a register that held an argument, even if it is callee-saved.
+  bit ArgumentsMayChange = false;
+  // This is as in the ABI only if Arguments is.
+  VarArgs VariableArguments = ?;
+  int ReservedBytes = ?;
+  // Printed before each function that has the convention, and followed by the function's name.
+  string Directive = "";
+}
+
 // A function with the attribute "interrupt" saves every register that it, or a function that it calls, may change.
 // It finds the stack aligned as any function does.
 class InterruptConvention<Instruction exit> {
+  // The values of the attribute that ask for this, such as "supervisor". With none, it serves all that no other names.
+  list<string> Kinds = [];
   // Instructions with no operands. One ends a handler in place of a return; the other, if it is set, starts it.
   Instruction Exit = exit;
   Instruction Entry = ?;
@@ -151,6 +179,7 @@ class InterruptConvention<Instruction exit> {
   string VectorSection = "";
 }
 
+// Sizes, offsets and alignments are in bytes.
 class ABI {
   CallingConv Arguments = ?;
   // Results that do not all find a register are returned through an address, which is passed first, as an sret.
@@ -162,6 +191,9 @@ class ABI {
   VarArgs VariableArguments = ?;
   // Left unset, interrupt handlers are refused.
   InterruptConvention Interrupts = ?;
+  list<InterruptConvention> OtherInterrupts = [];
+  // Any that is not listed is refused, except that fastcc and coldcc are then C's.
+  list<NamedConvention> OtherConventions = [];
 
   Register StackPointer = ?;
   // An ordinary register in the functions that need no frame pointer.

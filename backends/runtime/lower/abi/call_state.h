@@ -1,4 +1,4 @@
-// What calls.c, varargs.c and stack.c share.
+// What the files of this folder share.
 #ifndef CG_LOWER_ABI_CALL_STATE_H
 #define CG_LOWER_ABI_CALL_STATE_H
 
@@ -10,7 +10,9 @@ typedef struct CallState {
     Frame *frame;
     CallPlan plan;         // of the function itself
     Handle result_address; // its sret argument, or its RESULT_AREA
-    uint32_t save_object;  // holds the register save areas that do not adjoin the stack arguments
+    const Handle *homes;   // for each parameter that came in memory of its own, the address of that
+    bool lends_frame; // it has a va_list or its frame's address, which `tail` does not promise a callee will not use
+    uint32_t save_object; // holds the register save areas that do not adjoin the stack arguments
 } CallState;
 
 // ---- pieces.c: between values and the pieces that locations hold ----
@@ -37,7 +39,22 @@ Handle cg_stack_new_object(Builder *builder, uint64_t size, uint32_t alignment);
 Handle cg_stack_top(Builder *builder);
 uint32_t cg_stack_alignment_at(const Builder *builder, int64_t offset);
 
+// Moves the stack pointer on to a multiple of `alignment`, and back to what cg_stack_top gave. The frame must be
+// dynamic.
+void cg_stack_align_top(Builder *builder, uint32_t alignment);
+void cg_stack_set_top(Builder *builder, Handle top);
+
 Handle cg_stack_round_up(Builder *builder, Handle number, uint32_t alignment);
+
+// ---- tail_calls.c ----
+
+// Whether the call, whose `clobbers` are set, can be a jump to `callee`.
+bool cg_tail_call_is_possible(const Builder *builder, const Call *call, const CallPlan *plan, NodeId callee);
+
+// Puts the arguments that have memory of their own where the function's own came, and gives the arguments with each of
+// those replaced by its address.
+const Handle *cg_tail_call_move_objects(Builder *builder, const Signature *signature, const CallPlan *plan,
+                                        const Handle *arguments);
 
 // ---- varargs.c ----
 

@@ -86,20 +86,61 @@ static bool input_has(const Builder *builder, Operator op) {
     return false;
 }
 
-static CallState *new_state(Builder *builder) {
+// What the stack pointer must be a multiple of for the objects among a call's arguments. Aligning it further than the
+// ABI does takes a frame pointer. With none, only a callee's va_arg would go wrong: a named object is copied on entry.
+static uint32_t alignment_for_call(const Builder *builder, const Signature *signature, const Placement *arguments) {
+    const CallTables *calls = builder->machine->calls;
+    uint32_t most = calls->stack_alignment;
+    for (uint32_t i = 0; i < arguments->locations.count; i++) {
+        if (arguments->locations.items[i].content != LOCATION_OBJECT)
+            continue;
+        const Parameter *object = &signature->parameters[arguments->locations.items[i].value];
+        if (object->alignment > most && object->alignment > builder->machine->ignored_alignment &&
+            (calls->frame_pointer || object->flags & PARAMETER_UNNAMED))
+            most = object->alignment;
+    }
+    return most;
+}
+
+static bool call_aligns_stack(const Builder *builder, const Call *call) {
+    const Signature *signature = &call->signature;
+    uint32_t usual = builder->machine->calls->stack_alignment;
+    for (uint32_t i = 0; i < signature->parameter_count && !call->must_be_tail; i++)
+        if (signature->parameters[i].flags & PARAMETER_BY_VALUE && signature->parameters[i].alignment > usual) {
+            CallPlan plan = cg_convention_plan(builder->context, builder->arena, signature, builder->line);
+            return alignment_for_call(builder, signature, &plan.arguments) > usual;
+        }
+    return false;
+}
+
+static bool moves_stack_pointer(const Builder *builder) {
+    for (uint32_t i = 0; i < builder->input->calls.count; i++)
+        if (call_aligns_stack(builder, &builder->input->calls.items[i]))
+            return true;
+    return input_has(builder, OP_ALLOCATE) || input_has(builder, OP_STACK_RESTORE);
+}
+
+static Frame *new_frame(Builder *builder, const CallPlan *plan) {
     const CallTables *calls = builder->machine->calls;
     Frame *frame = ARENA_NEW(builder->arena, Frame, 1);
     frame->incoming_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
     frame->outgoing_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
     frame->outgoing_end_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
-    frame->is_dynamic = input_has(builder, OP_ALLOCATE) || input_has(builder, OP_STACK_RESTORE);
+    frame->is_dynamic = moves_stack_pointer(builder);
     frame->has_frame_pointer = frame->is_dynamic || (builder->input->keeps_frame_pointer && calls->frame_pointer);
-    frame->is_handler = builder->input->is_handler;
-    builder->output->frame = frame;
+    frame->convention = (uint32_t)(plan->convention - calls->conventions);
+    frame->result_units = cg_convention_result_units(builder->machine, builder->arena, plan);
+    frame->is_handler = builder->input->handler != NULL;
+    frame->handler_kind = frame->is_handler ? (uint32_t)(builder->input->handler - calls->handlers) : 0;
+    return frame;
+}
 
+static CallState *new_state(Builder *builder) {
     CallState *state = ARENA_NEW(builder->arena, CallState, 1);
-    state->frame = frame;
     state->plan = cg_convention_plan(builder->context, builder->arena, &builder->input->signature, builder->line);
+    state->frame = builder->output->frame = new_frame(builder, &state->plan);
+    state->lends_frame =
+        (builder->input->signature.variadic && input_has(builder, OP_VA_START)) || input_has(builder, OP_FRAME_ADDRESS);
     return state;
 }
 
@@ -107,8 +148,7 @@ static Handle incoming_address(Builder *builder, int64_t offset) {
     return cg_build_frame_address(builder, builder->calls->frame->incoming_object, offset);
 }
 
-static Handle receive_object(Builder *builder, const Parameter *parameter, int64_t offset) {
-    Handle address = incoming_address(builder, offset);
+static Handle receive_object(Builder *builder, const Parameter *parameter, Handle address, int64_t offset) {
     uint32_t alignment = cg_stack_alignment_at(builder, offset);
     if (parameter->alignment <= alignment)
         return address;
@@ -117,17 +157,23 @@ static Handle receive_object(Builder *builder, const Parameter *parameter, int64
     return copy;
 }
 
-static Handle receive_argument(Builder *builder, const PassingPlace *locations, const NodeId *nodes, uint32_t count) {
+// Sets `home` if the argument has memory of its own.
+static Handle receive_argument(Builder *builder, const PassingPlace *locations, const NodeId *nodes, uint32_t count,
+                               Handle *home) {
     Parameter area = {.type = builder->pointer_type, .flags = PARAMETER_RESULT_ADDRESS};
     const Parameter *parameter =
         locations->value == RESULT_AREA ? &area : &builder->input->signature.parameters[locations->value];
-    if (locations->content == LOCATION_OBJECT)
-        return receive_object(builder, parameter, locations->offset);
+    if (locations->content == LOCATION_OBJECT) {
+        *home = incoming_address(builder, locations->offset);
+        return receive_object(builder, parameter, *home, locations->offset);
+    }
     Handle *pieces = ARENA_NEW(builder->arena, Handle, count);
     for (uint32_t i = 0; i < count; i++)
         pieces[i] = nodes[i] ? nodes[i]
                              : cg_build_load(builder, locations[i].type, incoming_address(builder, locations[i].offset),
                                              cg_stack_alignment_at(builder, locations[i].offset), 0);
+    if (locations->content == LOCATION_ADDRESS)
+        *home = cg_pieces_join(builder, builder->pointer_type, locations, pieces, count);
     Handle value = cg_pieces_receive(builder, parameter, locations, pieces, count);
     if (parameter->flags & PARAMETER_RESULT_ADDRESS)
         builder->calls->result_address = value;
@@ -148,12 +194,17 @@ void cg_calls_lower_entry(Builder *builder) {
         cg_varargs_save_registers(builder, units);
 
     Handle *values = ARENA_NEW(builder->arena, Handle, builder->input->signature.parameter_count);
+    Handle *homes = ARENA_NEW(builder->arena, Handle, builder->input->signature.parameter_count);
     for (uint32_t i = 0, count = 0; i < arguments->locations.count; i += count) {
         count = piece_count(arguments, i);
-        Handle value = receive_argument(builder, &locations[i], &nodes[i], count);
-        if (locations[i].value != RESULT_AREA)
+        Handle home = 0;
+        Handle value = receive_argument(builder, &locations[i], &nodes[i], count, &home);
+        if (locations[i].value != RESULT_AREA) {
             values[locations[i].value] = value;
+            homes[locations[i].value] = home;
+        }
     }
+    state->homes = homes;
     for (NodeId id = 1; id < builder->input->nodes.count; id++)
         if (function_node(builder->input, id)->op == OP_ARGUMENT)
             cg_builder_define(builder, id, values[function_node(builder->input, id)->detail]);
@@ -184,10 +235,8 @@ void cg_calls_lower_return(Builder *builder, const Handle *values) {
     Placement results = state->plan.results;
     if (state->plan.results_in_memory)
         store_results(builder, signature, state->result_address, values);
-    if (state->result_address && builder->machine->calls->returns_result_address && !results.locations.count) {
-        Parameter address = {.type = builder->pointer_type};
-        Signature returning = {.results = &address, .result_count = 1};
-        results = cg_convention_plan(builder->context, builder->arena, &returning, builder->line).results;
+    if (state->plan.returned_address.locations.count) {
+        results = state->plan.returned_address;
         values = &state->result_address;
     }
     Passed passed = new_passed(builder, results.locations.count);
@@ -212,8 +261,9 @@ static Handle make_copy(Builder *builder, const Parameter *parameter, Handle val
 }
 
 // Gives the value that each location holds a piece of. A copy may take a call, so all are made before any is passed.
+// `are_copied` says that the arguments with memory of their own are in it already, and are given by their addresses.
 static Handle *whole_values(Builder *builder, const Signature *signature, const Placement *placement,
-                            const Handle *arguments, Handle result_area) {
+                            const Handle *arguments, Handle result_area, bool are_copied) {
     const PassingPlace *locations = placement->locations.items;
     Handle *values = ARENA_NEW(builder->arena, Handle, placement->locations.count);
     for (uint32_t i = 0; i < placement->locations.count; i++) {
@@ -222,7 +272,7 @@ static Handle *whole_values(Builder *builder, const Signature *signature, const 
             values[i] = values[i - 1];
         else if (index == RESULT_AREA)
             values[i] = result_area;
-        else if (locations[i].content == LOCATION_ADDRESS)
+        else if (locations[i].content == LOCATION_ADDRESS && !are_copied)
             values[i] = make_copy(builder, &signature->parameters[index], arguments[index]);
         else
             values[i] = arguments[index];
@@ -235,7 +285,7 @@ static void pass_on_stack(Builder *builder, const Signature *signature, const Pl
     Handle base = 0;
     for (uint32_t i = 0; i < placement->locations.count; i++) {
         const PassingPlace *location = &placement->locations.items[i];
-        if (location->physical)
+        if (location->physical || (is_tail && location->content == LOCATION_OBJECT))
             continue;
         if (!base)
             base = is_tail ? incoming_address(builder, 0) : cg_stack_top(builder);
@@ -252,60 +302,13 @@ static void pass_on_stack(Builder *builder, const Signature *signature, const Pl
     }
 }
 
-static void pass_register_count(Builder *builder, Passed *passed, const Placement *placement) {
-    const CallTables *calls = builder->machine->calls;
-    PassingPlace location = {.type = builder->machine->registers->registers[calls->count_register].type,
-                             .physical = calls->count_register};
+static void pass_register_count(Builder *builder, Passed *passed, const CallPlan *plan) {
+    const CallingConvention *convention = plan->convention;
+    PassingPlace location = {.type = builder->machine->registers->registers[convention->count_register].type,
+                             .physical = convention->count_register};
     location.whole_bits = type_bits(location.type);
-    uint32_t count = cg_convention_count_taken(builder->machine, placement, calls->counted_registers);
+    uint32_t count = cg_convention_count_taken(builder->machine, &plan->arguments, convention->counted_registers);
     pass_in_register(builder, passed, cg_build_constant(builder, location.type, count), &location);
-}
-
-// ---- Tail calls ----
-
-static bool can_jump_to(const Builder *builder, NodeId callee) {
-    const Node *node = function_node(builder->output, callee);
-    if (node->op != OP_SYMBOL)
-        return cg_builder_covers(builder, OP_TAILCALL, TYPE_NONE, node->type);
-    for (uint32_t i = 0; i < builder->machine->rule_group_count; i++)
-        if (builder->machine->rule_groups[i].op == OP_TAILCALL)
-            return true;
-    return false;
-}
-
-// The callee's results must be where, and as extended as, the caller's are promised.
-static bool results_agree(const Placement *own, const Placement *callee) {
-    if (own->locations.count > callee->locations.count)
-        return false;
-    for (uint32_t i = 0; i < own->locations.count; i++) {
-        const PassingPlace *wanted = &own->locations.items[i];
-        const PassingPlace *given = &callee->locations.items[i];
-        if (wanted->physical != given->physical || wanted->type != given->type ||
-            (wanted->extension != OP_ANYEXT && wanted->extension != given->extension))
-            return false;
-    }
-    return true;
-}
-
-// The frame is gone by the time of the jump, so nothing may be passed in it, nor in a register that is restored.
-// Stack arguments overwrite the function's own, which were all read on entry unless one is an object.
-static bool is_safe_tail_call(const Builder *builder, const Call *call, const CallPlan *plan) {
-    const CallState *state = builder->calls;
-    const Placement *own = &state->plan.arguments;
-    bool uses_stack = plan->arguments.stack_bytes > builder->machine->calls->reserved_bytes;
-    if (plan->results_in_memory || state->plan.results_in_memory || builder->input->calls_returns_twice ||
-        (uses_stack && (!call->must_be_tail || plan->arguments.stack_bytes > own->stack_bytes)))
-        return false;
-    // The rules of musttail make the callee return the same address.
-    if (state->result_address && builder->machine->calls->returns_result_address && !call->must_be_tail)
-        return false;
-    for (uint32_t i = 0; i < plan->arguments.locations.count; i++) {
-        const PassingPlace *location = &plan->arguments.locations.items[i];
-        if (location->content != LOCATION_BITS ||
-            (location->physical && !cg_units_overlap(builder->machine, builder->cache->clobbers, location->physical)))
-            return false;
-    }
-    return results_agree(&state->plan.results, &plan->results);
 }
 
 // ---- Calls ----
@@ -320,64 +323,85 @@ static void receive_results(Builder *builder, const Signature *signature, const 
     }
 }
 
-static void append_call(Builder *builder, Call call, const Placement *placement, NodeId callee, const Handle *values,
+static void append_call(Builder *builder, Call call, const CallPlan *plan, NodeId callee, const Handle *values,
                         bool is_tail) {
+    const Placement *placement = &plan->arguments;
     Passed passed = new_passed(builder, placement->locations.count + 2);
     passed.nodes[passed.count++] = callee;
     pass_on_stack(builder, &call.signature, placement, values, is_tail);
     for (uint32_t i = 0; i < placement->locations.count; i++)
         if (placement->locations.items[i].physical)
             pass_in_register(builder, &passed, values[i], &placement->locations.items[i]);
-    if (call.signature.variadic && builder->machine->calls->count_register)
-        pass_register_count(builder, &passed, placement);
+    if (call.signature.variadic && plan->convention->count_register)
+        pass_register_count(builder, &passed, plan);
     call.registers = passed.registers + 1;
-    call.clobbers = builder->cache->clobbers;
     Node node = {.op = is_tail ? OP_TAILCALL : OP_CALL, .detail = add_call(builder, call)};
     cg_builder_append(builder, node, passed.nodes, passed.count);
 }
 
-static bool lower_call(Builder *builder, const Call *call, const char *convention, Handle callee,
-                       const Handle *arguments, Handle *results) {
-    CallState *state = builder->calls;
+static const uint64_t *clobbers_of(Builder *builder, const CallPlan *plan) {
+    if (plan->convention != builder->machine->calls->conventions)
+        return cg_convention_call_clobbers(builder->machine, builder->arena, plan);
     if (!builder->cache->clobbers)
         builder->cache->clobbers = cg_convention_clobbers(builder->machine, &builder->context->worker_arena);
-    Signature signature = call->signature;
-    signature.convention = convention;
-    CallPlan plan = cg_convention_plan(builder->context, builder->arena, &signature, builder->line);
+    return builder->cache->clobbers;
+}
 
+static void lower_jump(Builder *builder, Call call, const CallPlan *plan, NodeId callee, const Handle *arguments) {
+    if (call.must_be_tail)
+        arguments = cg_tail_call_move_objects(builder, &call.signature, plan, arguments);
+    const Handle *values =
+        whole_values(builder, &call.signature, &plan->arguments, arguments, builder->calls->result_address, true);
+    append_call(builder, call, plan, callee, values, true);
+    cg_builder_end_block(builder, NULL, 0);
+}
+
+static void lower_returning_call(Builder *builder, Call call, const CallPlan *plan, Handle callee,
+                                 const Handle *arguments, Handle *results) {
+    const Signature *signature = &call.signature;
     int64_t *offsets = NULL;
     Handle area = 0;
-    if (plan.results_in_memory) {
-        offsets = ARENA_NEW(builder->arena, int64_t, signature.result_count);
-        StackObject object = lay_out_results(builder, &signature, offsets);
+    if (plan->results_in_memory) {
+        offsets = ARENA_NEW(builder->arena, int64_t, signature->result_count);
+        StackObject object = lay_out_results(builder, signature, offsets);
         area = cg_stack_new_object(builder, object.size, object.alignment);
     }
-    const Handle *values = whole_values(builder, &signature, &plan.arguments, arguments, area);
-    NodeId target = cg_builder_callee(builder, callee);
-    bool is_tail = call->may_be_tail && is_safe_tail_call(builder, call, &plan) && can_jump_to(builder, target);
-    if (call->must_be_tail && !is_tail)
-        cg_fail_at(&builder->context->failure, builder->line, "this musttail call cannot be made a jump on %s",
-                   builder->machine->name);
-    append_call(builder, *call, &plan.arguments, target, values, is_tail);
-    if (is_tail) {
-        cg_builder_end_block(builder, NULL, 0);
-        return true;
-    }
-    if (plan.arguments.stack_bytes > state->frame->outgoing_bytes)
-        state->frame->outgoing_bytes = plan.arguments.stack_bytes;
+    const Handle *values = whole_values(builder, signature, &plan->arguments, arguments, area, false);
+    uint32_t alignment = alignment_for_call(builder, signature, &plan->arguments);
+    Handle old_top = alignment > builder->machine->calls->stack_alignment ? cg_stack_top(builder) : 0;
+    if (old_top)
+        cg_stack_align_top(builder, alignment);
+    append_call(builder, call, plan, cg_builder_callee(builder, callee), values, false);
+    if (plan->arguments.stack_bytes > builder->calls->frame->outgoing_bytes)
+        builder->calls->frame->outgoing_bytes = plan->arguments.stack_bytes;
     if (offsets)
-        load_results(builder, &signature, area, offsets, results);
+        load_results(builder, signature, area, offsets, results);
     else
-        receive_results(builder, &signature, &plan.results, results);
-    return false;
+        receive_results(builder, signature, &plan->results, results);
+    if (old_top)
+        cg_stack_set_top(builder, old_top);
 }
 
 bool cg_calls_lower_call(Builder *builder, const Call *call, Handle callee, const Handle *arguments, Handle *results) {
-    return lower_call(builder, call, call->signature.convention, callee, arguments, results);
+    CallPlan plan = cg_convention_plan(builder->context, builder->arena, &call->signature, builder->line);
+    Call lowered = *call;
+    lowered.clobbers = clobbers_of(builder, &plan);
+    NodeId target = call->may_be_tail ? cg_builder_callee(builder, callee) : 0;
+    if (target && cg_tail_call_is_possible(builder, &lowered, &plan, target)) {
+        lower_jump(builder, lowered, &plan, target, arguments);
+        return true;
+    }
+    if (call->must_be_tail)
+        cg_fail_at(&builder->context->failure, builder->line, "this musttail call cannot be made a jump on %s",
+                   builder->machine->name);
+    lower_returning_call(builder, lowered, &plan, callee, arguments, results);
+    return false;
 }
 
 Handle cg_calls_lower_routine(Builder *builder, Handle routine, const Signature *signature, const Handle *arguments) {
     Handle result = 0;
-    lower_call(builder, &(Call){.signature = *signature}, CONVENTION_LIBRARY, routine, arguments, &result);
+    Call call = {.signature = *signature};
+    call.signature.convention = CONVENTION_LIBRARY;
+    cg_calls_lower_call(builder, &call, routine, arguments, &result);
     return result;
 }

@@ -17,7 +17,8 @@ static Handle as_integer(Builder *builder, Handle value) {
 // A vector that is too wide for an integer, or that has an odd shape such as three lanes, is cut into lanes instead.
 static bool goes_by_lanes(ValueType type, const PassingPlace *location) {
     uint32_t element_bits = type_element_bits(type);
-    return type_is_vector(type) && element_bits >= 8 && type_bits(location->type) % element_bits == 0 &&
+    return type_is_vector(type) && location->padding == PADDING_EXTENDED && element_bits >= 8 &&
+           type_bits(location->type) % element_bits == 0 &&
            (type_bits(type) > WIDEST_INTEGER_BITS || !bits_is_power_of_two(type_lanes(type)));
 }
 
@@ -45,6 +46,18 @@ static Handle extract_lanes(Builder *builder, Handle vector, const PassingPlace 
                                 : lanes[0];
 }
 
+static Handle widen(Builder *builder, Handle value, const PassingPlace *location) {
+    uint32_t bits = type_bits(value_type(builder, value));
+    ValueType type = TYPE_INTEGER(location->whole_bits);
+    Handle whole = cg_build_resize(builder, (Operator)location->extension, type, as_integer(builder, value));
+    if (location->padding == PADDING_EXTENDED || bits == location->whole_bits)
+        return whole;
+    if (location->padding == PADDING_BELOW)
+        return cg_build_with_constant(builder, OP_SHL, whole, location->whole_bits - bits);
+    Handle ones = cg_build_with_constant(builder, OP_SHL, cg_build_constant(builder, type, -1), bits);
+    return cg_build_binary(builder, OP_OR, whole, ones);
+}
+
 Handle cg_pieces_extract(Builder *builder, Handle value, const PassingPlace *location) {
     ValueType type = value_type(builder, value);
     uint32_t bits = type_bits(location->type);
@@ -52,8 +65,7 @@ Handle cg_pieces_extract(Builder *builder, Handle value, const PassingPlace *loc
         return reinterpret(builder, location->type, value);
     if (goes_by_lanes(type, location))
         return reinterpret(builder, location->type, extract_lanes(builder, value, location));
-    Handle piece = cg_build_resize(builder, (Operator)location->extension, TYPE_INTEGER(location->whole_bits),
-                                   as_integer(builder, value));
+    Handle piece = widen(builder, value, location);
     if (bits < location->whole_bits)
         piece = cg_build_extract_bits(builder, TYPE_INTEGER(bits), piece, location->first_bit);
     return reinterpret(builder, location->type, piece);
@@ -73,6 +85,11 @@ Handle cg_pieces_join(Builder *builder, ValueType type, const PassingPlace *loca
     uint32_t bits = type_bits(locations->type);
     if (count == 1 && type_bits(type) == bits)
         return reinterpret(builder, type, pieces[0]);
+    if (locations->padding == PADDING_BELOW && type_bits(type) < locations->whole_bits) {
+        Handle whole = cg_pieces_join(builder, TYPE_INTEGER(locations->whole_bits), locations, pieces, count);
+        whole = cg_build_with_constant(builder, OP_SRL, whole, locations->whole_bits - type_bits(type));
+        return reinterpret(builder, type, cg_build_resize(builder, OP_ANYEXT, TYPE_INTEGER(type_bits(type)), whole));
+    }
     if (goes_by_lanes(type, locations))
         return join_lanes(builder, type, locations, pieces);
     if (count == 1) {

@@ -56,13 +56,20 @@ Handle cg_stack_top(Builder *builder) {
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, top);
 }
 
-static void set_top(Builder *builder, Handle top) {
+void cg_stack_set_top(Builder *builder, Handle top) {
     const CallTables *calls = builder->machine->calls;
     NodeId value = cg_builder_node(builder, cg_build_resize(builder, OP_ZEXT, address_type(builder), top));
     cg_builder_append(builder, (Node){.op = OP_WRITE_REGISTER, .detail = calls->stack_pointer}, &value, 1);
     if (calls->has_back_chain)
         cg_build_store(builder, cg_build_frame_address(builder, builder->calls->frame->incoming_object, 0), top,
                        calls->stack_alignment, NODE_VOLATILE);
+}
+
+void cg_stack_align_top(Builder *builder, uint32_t alignment) {
+    Handle top = cg_stack_top(builder);
+    cg_stack_set_top(builder, builder->machine->calls->stack_grows_up
+                                  ? cg_stack_round_up(builder, top, alignment)
+                                  : cg_build_with_constant(builder, OP_AND, top, -(int64_t)alignment));
 }
 
 // The room for outgoing arguments moves along with the stack pointer, and the new object lies behind it. Its size is
@@ -76,7 +83,7 @@ static Handle allocate(Builder *builder, Handle bytes, uint32_t alignment) {
     size = cg_stack_round_up(builder, size, calls->stack_alignment);
     Handle old_top = cg_stack_top(builder);
     Handle top = cg_build_binary(builder, calls->stack_grows_up ? OP_ADD : OP_SUB, old_top, size);
-    set_top(builder, top);
+    cg_stack_set_top(builder, top);
     Handle behind = cg_build_binary(builder, OP_SUB, cg_build_frame_address(builder, frame->outgoing_end_object, 0),
                                     cg_build_frame_address(builder, frame->outgoing_object, 0));
     Handle address = cg_build_binary(builder, OP_ADD, calls->stack_grows_up ? old_top : top, behind);
@@ -105,7 +112,7 @@ Handle cg_calls_lower_stack_operator(Builder *builder, const Node *input) {
     switch ((Operator)input->op) {
     case OP_ALLOCATE: return allocate(builder, operand, 1U << input->alignment);
     case OP_STACK_SAVE: return cg_stack_top(builder);
-    case OP_STACK_RESTORE: set_top(builder, operand); return 0;
+    case OP_STACK_RESTORE: cg_stack_set_top(builder, operand); return 0;
     case OP_FRAME_ADDRESS: return frame_address(builder);
     default: return return_address(builder);
     }

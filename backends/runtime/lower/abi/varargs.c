@@ -7,6 +7,10 @@
 #include "machine/units.h"
 #include "support/bits.h"
 
+static const CallingConvention *own_convention(const Builder *builder) {
+    return builder->calls->plan.convention;
+}
+
 static uint32_t register_count(const SaveArea *area) {
     uint32_t count = 0;
     while (area->registers[count])
@@ -20,10 +24,10 @@ static uint32_t named_count(const Builder *builder, const SaveArea *area) {
 
 // Where an area starts in CallState.save_object; for one past the last, the object's size.
 static uint64_t area_start(const Builder *builder, uint32_t index) {
-    const CallTables *calls = builder->machine->calls;
+    const CallingConvention *convention = own_convention(builder);
     uint64_t offset = 0;
-    for (uint32_t i = 0; i <= index && i < calls->save_area_count; i++) {
-        const SaveArea *area = &calls->save_areas[i];
+    for (uint32_t i = 0; i <= index && i < convention->save_area_count; i++) {
+        const SaveArea *area = &convention->save_areas[i];
         if (area->adjoins_stack_arguments)
             continue;
         offset = bits_align_up(offset, cg_convention_alignment(builder->machine, area->type));
@@ -35,11 +39,11 @@ static uint64_t area_start(const Builder *builder, uint32_t index) {
 // For an area that adjoins the stack arguments: how far from the caller's stack pointer a register's place begins,
 // counted as the arguments' own places are. What is negative lies in the function's frame.
 static int64_t adjoining_distance(const Builder *builder, const SaveArea *area, uint32_t index) {
-    return builder->machine->calls->reserved_bytes - (int64_t)(register_count(area) - index) * type_bytes(area->type);
+    return own_convention(builder)->reserved_bytes - (int64_t)(register_count(area) - index) * type_bytes(area->type);
 }
 
 static Handle address_in_area(Builder *builder, uint32_t area_index, uint32_t index, uint32_t *alignment) {
-    const SaveArea *area = &builder->machine->calls->save_areas[area_index];
+    const SaveArea *area = &own_convention(builder)->save_areas[area_index];
     int64_t size = type_bytes(area->type);
     int64_t offset = (int64_t)area_start(builder, area_index) + index * size;
     uint32_t object = builder->calls->save_object;
@@ -53,25 +57,27 @@ static Handle address_in_area(Builder *builder, uint32_t area_index, uint32_t in
 }
 
 static void make_room(Builder *builder) {
-    const CallTables *calls = builder->machine->calls;
-    if (!calls->va_field_count)
+    const CallingConvention *convention = own_convention(builder);
+    if (!convention->va_field_count)
         cg_fail_at(&builder->context->failure, builder->line,
-                   "'%s' takes variable arguments, but the ABI of %s has no VariableArguments",
+                   "'%s' takes variable arguments, but its convention in the ABI of %s has no VariableArguments",
                    module_symbol(builder->context, builder->input->symbol)->name, builder->machine->name);
-    builder->calls->save_object =
-        cg_builder_add_object(builder, area_start(builder, calls->save_area_count), calls->stack_alignment);
-    for (const SaveArea *area = calls->save_areas; area != calls->save_areas + calls->save_area_count; area++) {
+    builder->calls->save_object = cg_builder_add_object(builder, area_start(builder, convention->save_area_count),
+                                                        builder->machine->calls->stack_alignment);
+    for (const SaveArea *area = convention->save_areas; area != convention->save_areas + convention->save_area_count;
+         area++) {
         int64_t distance = adjoining_distance(builder, area, named_count(builder, area));
         if (area->adjoins_stack_arguments && distance < 0)
-            builder->calls->frame->unnamed_bytes = bits_align_up((uint64_t)-distance, calls->stack_alignment);
+            builder->calls->frame->unnamed_bytes =
+                bits_align_up((uint64_t)-distance, builder->machine->calls->stack_alignment);
     }
 }
 
 void cg_varargs_save_registers(Builder *builder, uint64_t *argument_units) {
-    const CallTables *calls = builder->machine->calls;
+    const CallingConvention *convention = own_convention(builder);
     ARRAY(NodeId) nodes = {0};
-    for (uint32_t a = 0; a < calls->save_area_count; a++) {
-        const SaveArea *area = &calls->save_areas[a];
+    for (uint32_t a = 0; a < convention->save_area_count; a++) {
+        const SaveArea *area = &convention->save_areas[a];
         for (uint32_t i = named_count(builder, area); area->registers[i]; i++) {
             Node node = {.op = OP_ARGUMENT, .type = area->type, .detail = area->registers[i]};
             ARRAY_PUSH(builder->arena, nodes, cg_builder_append(builder, node, NULL, 0));
@@ -79,8 +85,8 @@ void cg_varargs_save_registers(Builder *builder, uint64_t *argument_units) {
         }
     }
     make_room(builder);
-    for (uint32_t a = 0, next = 0; a < calls->save_area_count; a++) {
-        const SaveArea *area = &calls->save_areas[a];
+    for (uint32_t a = 0, next = 0; a < convention->save_area_count; a++) {
+        const SaveArea *area = &convention->save_areas[a];
         for (uint32_t i = named_count(builder, area); area->registers[i] && next < nodes.count; i++) {
             uint32_t alignment = 0;
             Handle address = address_in_area(builder, a, i, &alignment);
@@ -90,7 +96,8 @@ void cg_varargs_save_registers(Builder *builder, uint64_t *argument_units) {
 }
 
 static Placement place_unnamed(Builder *builder, const Parameter *parameter) {
-    return cg_convention_place_on_stack(builder->context, builder->arena, parameter, builder->line);
+    return cg_convention_place_on_stack(builder->context, builder->arena, own_convention(builder), parameter,
+                                        builder->line);
 }
 
 // What every unnamed argument on the stack is aligned to.
@@ -100,15 +107,15 @@ static uint32_t least_alignment(Builder *builder) {
 }
 
 static Handle next_argument(Builder *builder) {
-    const CallTables *calls = builder->machine->calls;
+    const CallingConvention *convention = own_convention(builder);
     int64_t distance = (int64_t)bits_align_up(builder->calls->plan.arguments.stack_bytes, least_alignment(builder));
-    for (uint32_t i = 0; i < calls->save_area_count; i++) {
-        const SaveArea *area = &calls->save_areas[i];
+    for (uint32_t i = 0; i < convention->save_area_count; i++) {
+        const SaveArea *area = &convention->save_areas[i];
         if (area->adjoins_stack_arguments && area->registers[named_count(builder, area)])
             distance = adjoining_distance(builder, area, named_count(builder, area));
     }
     return cg_build_frame_address(builder, builder->calls->frame->incoming_object,
-                                  calls->stack_grows_up ? -distance : distance);
+                                  builder->machine->calls->stack_grows_up ? -distance : distance);
 }
 
 static ValueType field_type(const Builder *builder, const VaField *field) {
@@ -118,7 +125,7 @@ static ValueType field_type(const Builder *builder, const VaField *field) {
 static Handle first_value(Builder *builder, const VaField *field) {
     if (field->kind == VA_NEXT_ARGUMENT)
         return next_argument(builder);
-    const SaveArea *area = &builder->machine->calls->save_areas[field->area];
+    const SaveArea *area = &own_convention(builder)->save_areas[field->area];
     if (field->kind == VA_AREA_USED)
         return cg_build_constant(builder, field_type(builder, field),
                                  (int64_t)named_count(builder, area) * type_bytes(area->type) + field->addend);
@@ -138,26 +145,26 @@ static Handle load_field(Builder *builder, Handle list, const VaField *field) {
 }
 
 static void start_list(Builder *builder, Handle list) {
-    const CallTables *calls = builder->machine->calls;
+    const CallingConvention *convention = own_convention(builder);
     if (!builder->input->signature.variadic)
         cg_fail_at(&builder->context->failure, builder->line,
                    "va_start in a function that takes no variable arguments");
-    for (uint32_t i = 0; i < calls->va_field_count; i++)
-        store_field(builder, list, &calls->va_fields[i], first_value(builder, &calls->va_fields[i]));
+    for (uint32_t i = 0; i < convention->va_field_count; i++)
+        store_field(builder, list, &convention->va_fields[i], first_value(builder, &convention->va_fields[i]));
 }
 
 static void copy_list(Builder *builder, Handle to, Handle from) {
-    const CallTables *calls = builder->machine->calls;
-    if (!calls->va_field_count)
+    const CallingConvention *convention = own_convention(builder);
+    if (!convention->va_field_count)
         cg_fail_at(&builder->context->failure, builder->line, "va_copy needs VariableArguments in the ABI of %s",
                    builder->machine->name);
-    for (uint32_t i = 0; i < calls->va_field_count; i++)
-        store_field(builder, to, &calls->va_fields[i], load_field(builder, from, &calls->va_fields[i]));
+    for (uint32_t i = 0; i < convention->va_field_count; i++)
+        store_field(builder, to, &convention->va_fields[i], load_field(builder, from, &convention->va_fields[i]));
 }
 
 static Handle take_from_list(Builder *builder, Handle list, ValueType type) {
-    const CallTables *calls = builder->machine->calls;
-    if (calls->va_field_count != 1 || calls->va_fields->kind != VA_NEXT_ARGUMENT)
+    const CallingConvention *convention = own_convention(builder);
+    if (convention->va_field_count != 1 || convention->va_fields->kind != VA_NEXT_ARGUMENT)
         cg_fail_at(&builder->context->failure, builder->line,
                    "the va_arg instruction needs a va_list that is one pointer, which that of %s is not",
                    builder->machine->name);
@@ -166,13 +173,14 @@ static Handle take_from_list(Builder *builder, Handle list, ValueType type) {
     Placement placement = place_unnamed(builder, &parameter);
     uint32_t alignment = placement.stack_alignment;
 
-    Handle next = load_field(builder, list, calls->va_fields);
+    Handle next = load_field(builder, list, convention->va_fields);
     if (alignment > least_alignment(builder))
-        next = calls->stack_grows_up ? cg_build_with_constant(builder, OP_AND, next, -(int64_t)alignment)
-                                     : cg_stack_round_up(builder, next, alignment);
+        next = builder->machine->calls->stack_grows_up
+                   ? cg_build_with_constant(builder, OP_AND, next, -(int64_t)alignment)
+                   : cg_stack_round_up(builder, next, alignment);
     int64_t step = (int64_t)bits_align_up(placement.stack_bytes, least_alignment(builder));
-    step = calls->stack_grows_up ? -step : step;
-    store_field(builder, list, calls->va_fields, cg_build_with_constant(builder, OP_ADD, next, step));
+    step = builder->machine->calls->stack_grows_up ? -step : step;
+    store_field(builder, list, convention->va_fields, cg_build_with_constant(builder, OP_ADD, next, step));
 
     const PassingPlace *locations = placement.locations.items;
     Handle *pieces = ARENA_NEW(builder->arena, Handle, placement.locations.count);

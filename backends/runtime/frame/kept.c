@@ -1,4 +1,4 @@
-#include "frame/handlers.h"
+#include "frame/kept.h"
 
 #include "machine/convention.h"
 #include "machine/moves.h"
@@ -39,17 +39,30 @@ static bool *find_not_whole(Context *context) {
     return not_whole;
 }
 
-const PhysicalRegister *cg_handler_kept_registers(Context *context) {
+static const PhysicalRegister *kept_by_handler(Context *context, const HandlerConvention *handler) {
     const Machine *machine = context->machine;
     const RegisterTables *tables = machine->registers;
     uint64_t *kept_anyway = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(tables->unit_count));
-    for (const PhysicalRegister *kept = machine->calls->kept_by_handler; *kept; kept++)
+    for (const PhysicalRegister *kept = handler->kept_anyway; *kept; kept++)
         cg_units_add(machine, kept_anyway, *kept);
     const bool *not_whole = find_not_whole(context);
     PhysicalRegister *list = ARENA_NEW(&context->function_arena, PhysicalRegister, tables->register_count);
     for (PhysicalRegister physical = 1, count = 0; physical < tables->register_count; physical++)
         if (!not_whole[physical] && !tables->registers[physical].reserved &&
-            !cg_units_overlap(machine, kept_anyway, physical) && !is_absent(context, physical))
+            !cg_units_overlap(machine, kept_anyway, physical))
             list[count++] = physical;
     return list;
+}
+
+const PhysicalRegister *cg_kept_to_save(Context *context, const Frame *frame, const uint64_t *written) {
+    const Machine *machine = context->machine;
+    const PhysicalRegister *kept = frame->is_handler
+                                       ? kept_by_handler(context, &machine->calls->handlers[frame->handler_kind])
+                                       : cg_frame_callee_saved(context, frame);
+    ARRAY(PhysicalRegister) saved = {0};
+    for (; *kept; kept++)
+        if (cg_units_overlap(machine, written, *kept) && !is_absent(context, *kept))
+            ARRAY_PUSH(&context->function_arena, saved, *kept);
+    ARRAY_PUSH(&context->function_arena, saved, 0);
+    return saved.items;
 }
