@@ -6,6 +6,7 @@
 #include "emit/data.h"
 #include "emit/print.h"
 #include "link/image.h"
+#include "machine/features.h"
 #include "observer.h"
 #include "program.h"
 #include "read/read.h"
@@ -55,6 +56,7 @@ const char *cg_error(const Cg *cg) {
 
 // Keeps only the machine and the arenas' storage.
 static void forget_program(Context *context) {
+    context->machine = machine_as_described(context->machine);
     cg_arena_reset(&context->module_arena);
     cg_arena_reset(&context->worker_arena);
     cg_arena_reset(&context->function_arena);
@@ -65,42 +67,9 @@ static void forget_program(Context *context) {
                          .pass_arena = context->pass_arena};
 }
 
-static uint32_t find_feature(Cg *cg, const char *name, size_t length) {
-    const Machine *machine = cg->context.machine;
-    CgText *known = &cg->assembly;
-    known->length = 0;
-    for (uint32_t i = 0; i < machine->feature_count; i++) {
-        const char *candidate = machine->features[i].name;
-        if (strlen(candidate) == length && memcmp(candidate, name, length) == 0)
-            return i;
-        cg_text_printf(known, "%s%s", i ? ", " : "", candidate);
-    }
-    cg_text_character(known, '\0');
-    cg_fail_at(&cg->context.failure, 0, "%s has no feature '%.*s'; it has %s", machine->name, (int)length, name,
-               machine->feature_count ? known->bytes : "none");
-}
-
-static FeatureSet choose_features(Cg *cg, const char *changes) {
-    const Machine *machine = cg->context.machine;
-    FeatureSet features = 0;
-    for (uint32_t i = 0; i < machine->feature_count; i++)
-        features |= machine->features[i].enabled_by_default ? machine->features[i].brings : 0;
-    while (changes && *changes) {
-        bool off = *changes == '-';
-        changes += off || *changes == '+';
-        size_t length = strcspn(changes, ",");
-        uint32_t feature = find_feature(cg, changes, length);
-        features |= off ? 0 : machine->features[feature].brings;
-        for (uint32_t i = 0; off && i < machine->feature_count; i++)
-            features &= ~((machine->features[i].brings >> feature & 1) << i);
-        changes += length + (changes[length] == ',');
-    }
-    return features;
-}
-
 static void apply_options(Cg *cg, const CgOptions *options) {
     Context *context = &cg->context;
-    context->features = choose_features(cg, options->features);
+    cg_features_force(context, options->features);
     context->check = options->check;
     context->observer = &cg->observer;
     cg->observer = (Observer){

@@ -14,6 +14,7 @@
 #include "read/read.h"
 #include "regalloc/regalloc.h"
 #include "select/select.h"
+#include "targets.h"
 
 #include <string.h>
 
@@ -57,7 +58,9 @@ static const Pass passes[] = {
 _Static_assert(COUNT_OF(passes) <= MOST_PASSES, "the observer has a bit for each pass");
 
 static void read_body(Compilation *compilation) {
+    cg_targets_enter(compilation->context, compilation->symbol);
     compilation->function = cg_function_read(compilation->context, compilation->symbol);
+    cg_targets_avoid_floats(compilation->context, compilation->function);
 }
 
 static void promote(Compilation *compilation) {
@@ -117,5 +120,7 @@ Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first,
 }
 
 Code *cg_passes_compile(Context *context, SymbolId symbol) {
-    return cg_passes_run(context, symbol, NULL, 0, COUNT_OF(passes) - 1);
+    Code *code = cg_passes_run(context, symbol, NULL, 0, COUNT_OF(passes) - 1);
+    cg_targets_check_code(code);
+    return code;
 }

@@ -5,6 +5,7 @@
 #include "ir/additions.h"
 #include "observer.h"
 #include "passes.h"
+#include "targets.h"
 
 #include <inttypes.h>
 
@@ -84,6 +85,7 @@ static void check_data_fits(Context *context, const Reached *reached) {
 
 Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
     Reached reached = {0};
+    cg_targets_check_files(context);
     reach_roots(context, &reached, only_reached);
     // This ends because a symbol is queued once, and compiling a function defines no other function.
     for (uint32_t next = 0; next < reached.queue.count; next++) {
@@ -101,6 +103,7 @@ Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *co
         cg_arena_reset(&context->function_arena);
         cg_observe_time(context, TIME_OF_PRINTING);
     }
+    cg_targets_enter_program(context, &reached);
     check_data_fits(context, &reached);
     context->failure.file = NULL;
     return reached;

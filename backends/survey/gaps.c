@@ -72,9 +72,19 @@ static bool compiles(GapSearch *search, uint32_t first, uint32_t count) {
     return cg_compile(search->cg, sources, count, &(CgOptions){.features = search->changes}) != NULL;
 }
 
+// The description says itself that such values cannot be passed with these features.
+static bool is_stated_refusal(const GapSearch *search) {
+    const FrontEndTables *tables = search->machine->front_end;
+    for (uint32_t i = 0; tables && i < tables->request_count; i++)
+        if (tables->requests[i].refusal && strstr(cg_error(search->cg), tables->requests[i].refusal))
+            return true;
+    return false;
+}
+
 static void try_alone(GapSearch *search, uint32_t index) {
     Place place = search->target->record->place;
-    if (compiles(search, index, 1) || !report(search, place, gaps_reason(cg_error(search->cg))))
+    if (compiles(search, index, 1) || is_stated_refusal(search) ||
+        !report(search, place, gaps_reason(cg_error(search->cg))))
         return;
     Text example = {0};
     probe_print(&example, &search->probes.list.items[index]);

@@ -89,6 +89,8 @@ static void add_variant(TableWriter *writer, Table *instructions, const Variant 
     if (variant->instruction) {
         PUT(instructions, row->properties, properties_of(writer, variant));
         PUT(instructions, row->alignment, cell_number(variant->instruction->alignment));
+        PUT(instructions, row->relaxed_alignment,
+            tables_relaxed(variant->instruction->alignment, variant->instruction->relaxed_alignment));
     }
 }
 

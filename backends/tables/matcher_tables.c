@@ -99,6 +99,7 @@ static void add_rule(TableWriter *writer, Table *rules, const SelectionRule *rul
     PUT(rules, row->companion_output, cell_number(rule->companion ? rule->companion_output : 0));
     PUT(rules, row->features, tables_features(writer, rule->features));
     PUT(rules, row->alignment, cell_number(rule->alignment));
+    PUT(rules, row->relaxed_alignment, tables_relaxed(rule->alignment, rule->relaxed_alignment));
     PUT(rules, row->variable_count, cell_number(rule->variable_count));
     PUT(rules, row->variables, variables_of(writer, rule));
 }
@@ -141,6 +142,7 @@ static void write_coverage(TableWriter *writer, Machine *machine) {
         PUT(&coverage, row->inner, tables_operator(writer, covered->inner));
         PUT(&coverage, row->inner_type, tables_type(writer, covered->inner_type));
         PUT(&coverage, row->alignment, cell_number(covered->alignment));
+        PUT(&coverage, row->relaxed_alignment, tables_relaxed(covered->alignment, covered->relaxed_alignment));
         PUT(&coverage, row->cost, cell_number(covered->cost));
         PUT(&coverage, row->features, tables_features(writer, covered->features));
     }

@@ -175,7 +175,9 @@ static void write_features(TableWriter *writer) {
         value_as_integer(record_get(feature, "EnabledByDefault"), &enabled);
         Feature *row = table_add_row(&features);
         PUT(&features, row->name, tables_string(writer, (name ? name : feature->name)->text));
+        PUT(&features, row->ir_name, tables_string(writer, field_string(feature, "NameInIr")));
         PUT(&features, row->enabled_by_default, cell_flag(enabled));
+        PUT(&features, row->relaxes_alignment, cell_flag(field_flag(feature, "RelaxesAlignment")));
         PUT(&features, row->brings, cell_bits(writer->sheet, with_implied(writer->target, feature, 0)));
     }
     Machine *machine = writer->machine;
@@ -202,7 +204,8 @@ static void write_target(TableWriter *writer) {
     PUT(&writer->root, machine->code_address_bits, cell_number(target->code_address_type->size));
     uint32_t bits = target->data_address_type->size;
     int64_t last_address = bits < 32 ? ((int64_t)1 << bits) - 1 : UINT32_MAX;
-    int64_t data_start = field_is_stated(target, target->record, "DataStart")
+    // Where there are images, the regions are only their default: `--regions` or a linker script may give others.
+    int64_t data_start = field_is_stated(target, target->record, "DataStart") || writer->selection->encodings.count
                              ? read_bounded(writer, "DataStart", last_address)
                              : regions_data_start(target, last_address);
     PUT(&writer->root, machine->data_start, cell_number(data_start));
@@ -253,6 +256,7 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
     call_tables_write(&writer);
     syntax_tables_write(&writer);
     encoding_tables_write(&writer);
+    front_end_tables_write(&writer);
     write_transforms(&writer);
     write_expressions(&writer);
     write_features(&writer);

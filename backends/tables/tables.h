@@ -34,6 +34,7 @@ void lowering_tables_write(TableWriter *writer);
 void call_tables_write(TableWriter *writer);
 void syntax_tables_write(TableWriter *writer);
 void encoding_tables_write(TableWriter *writer);
+void front_end_tables_write(TableWriter *writer);
 
 // The description's one def of a class, or if it has none the class itself, whose fields are the defaults.
 const Record *tables_settings(TableWriter *writer, const char *class_name);
@@ -51,6 +52,11 @@ const char *tables_origin(TableWriter *writer, const Record *record);
 
 static inline Cell tables_string(TableWriter *writer, const char *text) {
     return cell_string(writer->sheet, text);
+}
+
+// 0 where relaxing changes nothing, which keeps it out of the text.
+static inline Cell tables_relaxed(int64_t alignment, int64_t relaxed_alignment) {
+    return cell_number(relaxed_alignment < alignment ? relaxed_alignment : 0);
 }
 
 static inline Cell tables_opcode(const Variant *variant) {

@@ -61,16 +61,18 @@ multiclass Scalar<ValueType type, RegisterClass F, Width integer> {
   }
 }
 
-defm SINGLE : Scalar<f32, FPR32, word>;
-defm DOUBLE : Scalar<f64, FPR64, doubleword>;
+defm SINGLE : Scalar<f32, FPR32, word>, Requires<[HasFP]>;
+defm DOUBLE : Scalar<f64, FPR64, doubleword>, Requires<[HasFP]>;
 
-def FCVT_DS : Unary<"fcvt", FPR64, FPR32, (fpextend $a)>;
-def FCVT_SD : Unary<"fcvt", FPR32, FPR64, (fpround $a)>;
+let Predicates = [HasFP] in {
+  def FCVT_DS : Unary<"fcvt", FPR64, FPR32, (fpextend $a)>;
+  def FCVT_SD : Unary<"fcvt", FPR32, FPR64, (fpround $a)>;
 
-// Without the FP16 extension a half is only moved and converted. Its arithmetic is done in single precision.
-defm LDRHALF : Load<"ldr", FPR16, 2, f16, load>;
-defm STRHALF : Store<"str", FPR16, 2, f16, store>;
-def FCVT_SH : Unary<"fcvt", FPR32, FPR16, (fpextend $a)>;
-def FCVT_DH : Unary<"fcvt", FPR64, FPR16, (fpextend $a)>;
-def FCVT_HS : Unary<"fcvt", FPR16, FPR32, (fpround $a)>;
-def FCVT_HD : Unary<"fcvt", FPR16, FPR64, (fpround $a)>;
+  // Without the FP16 extension a half is only moved and converted. Its arithmetic is done in single precision.
+  defm LDRHALF : Load<"ldr", FPR16, 2, f16, load>;
+  defm STRHALF : Store<"str", FPR16, 2, f16, store>;
+  def FCVT_SH : Unary<"fcvt", FPR32, FPR16, (fpextend $a)>;
+  def FCVT_DH : Unary<"fcvt", FPR64, FPR16, (fpextend $a)>;
+  def FCVT_HS : Unary<"fcvt", FPR16, FPR32, (fpround $a)>;
+  def FCVT_HD : Unary<"fcvt", FPR16, FPR64, (fpround $a)>;
+}

@@ -28,33 +28,38 @@ foreach size = [1, 2, 4, 8, 16] in {
   def : Pat<(local:$symbol), (!cast<Form>("in_page" # size) (ADRP $symbol), $symbol)>;
 }
 
+class Access<int size, dag outputs, dag inputs, string text, list<dag> effects> : Op<outputs, inputs, text, effects> {
+  let Alignment = size;
+  let RelaxedAlignment = 1;
+}
+
 // Each access also comes in two forms that step its pointer: after the access, and before it.
 multiclass Load<string name, RegisterClass registers, int size, ValueType type, SDPatternOperator loaded,
                 string dst = "$dst"> {
-  def "" : Op<(outs registers:$dst), (ins !cast<OperandMode>("Address" # size):$address), name # " " # dst # ", $address",
-              [(set $dst, (type (loaded $address)))]>;
+  def "" : Access<size, (outs registers:$dst), (ins !cast<OperandMode>("Address" # size):$address),
+                  name # " " # dst # ", $address", [(set $dst, (type (loaded $address)))]>;
   let Constraints = "$next = $base" in {
-    def _post : Op<(outs registers:$dst, GPR64sp:$next), (ins GPR64sp:$base, simm9:$step),
-                   name # " " # dst # ", [$base], #$step",
-                   [(set $dst, (type (loaded $base))), (set $next, (add $base, $step))]>;
-    def _pre : Op<(outs registers:$dst, GPR64sp:$next), (ins GPR64sp:$base, simm9:$step),
-                  name # " " # dst # ", [$base, #$step]!",
-                  [(set $dst, (type (loaded (add $base, $step)))), (set $next, (add $base, $step))]>;
+    def _post : Access<size, (outs registers:$dst, GPR64sp:$next), (ins GPR64sp:$base, simm9:$step),
+                       name # " " # dst # ", [$base], #$step",
+                       [(set $dst, (type (loaded $base))), (set $next, (add $base, $step))]>;
+    def _pre : Access<size, (outs registers:$dst, GPR64sp:$next), (ins GPR64sp:$base, simm9:$step),
+                      name # " " # dst # ", [$base, #$step]!",
+                      [(set $dst, (type (loaded (add $base, $step)))), (set $next, (add $base, $step))]>;
   }
 }
 
 // The stored register must not be the one that is stepped.
 multiclass Store<string name, RegisterClass registers, int size, ValueType type, SDPatternOperator stored,
                  string src = "$src"> {
-  def "" : Op<(outs), (ins registers:$src, !cast<OperandMode>("Address" # size):$address), name # " " # src # ", $address",
-              [(stored (type $src), $address)]>;
+  def "" : Access<size, (outs), (ins registers:$src, !cast<OperandMode>("Address" # size):$address),
+                  name # " " # src # ", $address", [(stored (type $src), $address)]>;
   let Constraints = "$next = $base, @earlyclobber $next" in {
-    def _post : Op<(outs GPR64sp:$next), (ins registers:$src, GPR64sp:$base, simm9:$step),
-                   name # " " # src # ", [$base], #$step",
-                   [(stored (type $src), $base), (set $next, (add $base, $step))]>;
-    def _pre : Op<(outs GPR64sp:$next), (ins registers:$src, GPR64sp:$base, simm9:$step),
-                  name # " " # src # ", [$base, #$step]!",
-                  [(stored (type $src), (add $base, $step)), (set $next, (add $base, $step))]>;
+    def _post : Access<size, (outs GPR64sp:$next), (ins registers:$src, GPR64sp:$base, simm9:$step),
+                       name # " " # src # ", [$base], #$step",
+                       [(stored (type $src), $base), (set $next, (add $base, $step))]>;
+    def _pre : Access<size, (outs GPR64sp:$next), (ins registers:$src, GPR64sp:$base, simm9:$step),
+                      name # " " # src # ", [$base, #$step]!",
+                      [(stored (type $src), (add $base, $step)), (set $next, (add $base, $step))]>;
   }
 }
 
@@ -74,15 +79,17 @@ foreach w = widths in {
 defm LDRW : Load<"ldr", GPR64, 4, i64, zextloadi32, "${dst:sub_32}">;
 defm LDRSW : Load<"ldrsw", GPR64, 4, i64, sextloadi32>;
 
-defm LDRS : Load<"ldr", FPR32, 4, f32, load>;
-defm LDRD : Load<"ldr", FPR64, 8, f64, load>;
-defm LDRQ : Load<"ldr", VR, 16, v16i8, load, "${dst:sub_128}">;
-defm STRS : Store<"str", FPR32, 4, f32, store>;
-defm STRD : Store<"str", FPR64, 8, f64, store>;
-defm STRQ : Store<"str", VR, 16, v16i8, store, "${src:sub_128}">;
-foreach type = !tail(VR.RegTypes) in {
-  def : Pat<(type (load Address16:$address)), (LDRQ $address)>;
-  def : Pat<(store (type VR:$src), Address16:$address), (STRQ $src, $address)>;
+let Predicates = [HasFP] in {
+  defm LDRS : Load<"ldr", FPR32, 4, f32, load>;
+  defm LDRD : Load<"ldr", FPR64, 8, f64, load>;
+  defm LDRQ : Load<"ldr", VR, 16, v16i8, load, "${dst:sub_128}">;
+  defm STRS : Store<"str", FPR32, 4, f32, store>;
+  defm STRD : Store<"str", FPR64, 8, f64, store>;
+  defm STRQ : Store<"str", VR, 16, v16i8, store, "${src:sub_128}">;
+  foreach type = !tail(VR.RegTypes) in {
+    def : Pat<(type (load Address16:$address)), (LDRQ $address)>;
+    def : Pat<(store (type VR:$src), Address16:$address), (STRQ $src, $address)>;
+  }
 }
 
 // No rule selects these: two finished accesses become one if they have its effects.
@@ -94,18 +101,18 @@ multiclass Pairs<string suffix, RegisterClass registers, int size, ValueType typ
   defvar first = (add $base, $offset);
   defvar second = (add first, size);
 
-  def _load : Op<(outs registers:$a, registers:$b), address, "ldp" # suffix # operands,
-                 [(set $a, (type (loaded first))), (set $b, (type (loaded second)))]>;
+  def _load : Access<size, (outs registers:$a, registers:$b), address, "ldp" # suffix # operands,
+                     [(set $a, (type (loaded first))), (set $b, (type (loaded second)))]>;
   if has_store then
-  def _store : Op<(outs), !con((ins registers:$a, registers:$b), address), "stp" # operands,
-                  [(store (type $a), first), (store (type $b), second)]>;
+  def _store : Access<size, (outs), !con((ins registers:$a, registers:$b), address), "stp" # operands,
+                      [(store (type $a), first), (store (type $b), second)]>;
 }
 
 defm WORDS : Pairs<"", GPR32, 4, i32>;
 defm SIGNED_WORDS : Pairs<"sw", GPR64, 4, i64, loaded = sextloadi32, has_store = false>;
 defm DOUBLEWORDS : Pairs<"", GPR64, 8, i64>;
-defm SINGLES : Pairs<"", FPR32, 4, f32>;
-defm DOUBLES : Pairs<"", FPR64, 8, f64>;
-defm VECTORS : Pairs<"", VR, 16, v16i8, ":sub_128">;
+defm SINGLES : Pairs<"", FPR32, 4, f32>, Requires<[HasFP]>;
+defm DOUBLES : Pairs<"", FPR64, 8, f64>, Requires<[HasFP]>;
+defm VECTORS : Pairs<"", VR, 16, v16i8, ":sub_128">, Requires<[HasFP]>;
 
 def DMB : Op<(outs), (ins), "dmb ish", [(fence)]>;

@@ -21,6 +21,6 @@ multiclass Tuple<int rows, ValueType type> {
                 [(set $dst, (v16i8 (lookup $t, $indices)))]>;
 }
 
-defm Pair : Tuple<2, v32i8>;
-defm Triple : Tuple<3, v48i8>;
-defm Quad : Tuple<4, v64i8>;
+defm Pair : Tuple<2, v32i8>, Requires<[HasNEON]>;
+defm Triple : Tuple<3, v48i8>, Requires<[HasNEON]>;
+defm Quad : Tuple<4, v64i8>, Requires<[HasNEON]>;

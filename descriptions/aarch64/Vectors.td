@@ -17,13 +17,17 @@ def doublewords : Shape<v2i64, "d", v2i64>;
 def singles : Shape<v4f32, "s", v4i32>;
 def doubles : Shape<v2f64, "d", v2i64>;
 
+class NeonOp<dag outputs, dag inputs, string text, list<dag> effects>
+    : Op<outputs, inputs, text, effects>, Requires<[HasNEON]>;
+class NeonPat<dag pattern, dag output> : Pat<pattern, output>, Requires<[HasNEON]>;
+
 class Lanewise<string name, Shape s, dag result, ValueType type = s.Type>
-    : Op<(outs VR:$dst), (ins VR:$a, VR:$b),
-         name # " ${dst}" # s.Arrangement # ", ${a}" # s.Arrangement # ", ${b}" # s.Arrangement,
-         [(set $dst, (type result))]>;
+    : NeonOp<(outs VR:$dst), (ins VR:$a, VR:$b),
+             name # " ${dst}" # s.Arrangement # ", ${a}" # s.Arrangement # ", ${b}" # s.Arrangement,
+             [(set $dst, (type result))]>;
 class LanewiseUnary<string name, Shape s, dag result, ValueType type = s.Type>
-    : Op<(outs VR:$dst), (ins VR:$a), name # " ${dst}" # s.Arrangement # ", ${a}" # s.Arrangement,
-         [(set $dst, (type result))]>;
+    : NeonOp<(outs VR:$dst), (ins VR:$a), name # " ${dst}" # s.Arrangement # ", ${a}" # s.Arrangement,
+             [(set $dst, (type result))]>;
 // Its result replaces a third input.
 class Accumulating<string name, Shape s, dag result> : Lanewise<name, s, result> {
   let InOperandList = (ins VR:$a, VR:$b, VR:$c);
@@ -45,17 +49,17 @@ multiclass Comparisons<Shape s, list<dag> operations> {
     defvar op = !getdagop<SDNode>(operation);
     def _#op : Lanewise<!getdagarg<string>(operation, 0), s, (sext (op (s.Type $a), $b)), s.Mask>;
     foreach chosen = !filter(type, VR.RegTypes, !eq(type.nElem, s.Type.nElem)) in
-      def : Pat<(chosen (vselect (op (s.Type VR:$a), VR:$b), VR:$then, VR:$else)),
-                (BSL $then, $else, (!cast<Instruction>(NAME # "_" # op) $a, $b))>;
+      def : NeonPat<(chosen (vselect (op (s.Type VR:$a), VR:$b), VR:$then, VR:$else)),
+                    (BSL $then, $else, (!cast<Instruction>(NAME # "_" # op) $a, $b))>;
   }
 }
 
 def VMOV : LanewiseUnary<"mov", bytes, (v16i8 $a)>;
-def VZERO : Op<(outs VR:$dst), (ins), "movi ${dst}.16b, #0", [(set $dst, (v16i8 (splat (i8 0))))]>;
-def VONES : Op<(outs VR:$dst), (ins), "movi ${dst}.16b, #255", [(set $dst, (v16i8 (splat (i8 -1))))]>;
+def VZERO : NeonOp<(outs VR:$dst), (ins), "movi ${dst}.16b, #0", [(set $dst, (v16i8 (splat (i8 0))))]>;
+def VONES : NeonOp<(outs VR:$dst), (ins), "movi ${dst}.16b, #255", [(set $dst, (v16i8 (splat (i8 -1))))]>;
 def VNOT : LanewiseUnary<"mvn", bytes, (xor $a, (splat (i8 -1)))>;
-def TBL : Op<(outs VR:$dst), (ins VR:$table, VR:$indices), "tbl ${dst}.16b, {${table}.16b}, ${indices}.16b",
-             [(set $dst, (v16i8 (lookup (v16i8 $table), $indices)))]>;
+def TBL : NeonOp<(outs VR:$dst), (ins VR:$table, VR:$indices), "tbl ${dst}.16b, {${table}.16b}, ${indices}.16b",
+                 [(set $dst, (v16i8 (lookup (v16i8 $table), $indices)))]>;
 defm V : Binaries<bytes, [(and "and"), (or "orr"), (xor "eor")]>;
 
 foreach s = [bytes, halves, words, doublewords, singles, doubles] in
@@ -72,26 +76,27 @@ foreach s = [bytes, halves, words, doublewords] in {
     def V#s.Type#_mla : Accumulating<"mla", s, (add (mul $a, $b), $c)>;
     def V#s.Type#_clz : LanewiseUnary<"clz", s, (ctlz $a)>;
     def byte#s.Type : Immediate<s.Element, (fits_unsigned 8)>;
-    def V#s.Type#_movi : Op<(outs VR:$dst), (ins !cast<Immediate>("byte" # s.Type):$byte),
-                            "movi ${dst}" # s.Arrangement # ", #${byte:as_unsigned}",
-                            [(set $dst, (s.Type (splat $byte)))]>;
+    def V#s.Type#_movi : NeonOp<(outs VR:$dst), (ins !cast<Immediate>("byte" # s.Type):$byte),
+                                "movi ${dst}" # s.Arrangement # ", #${byte:as_unsigned}",
+                                [(set $dst, (s.Type (splat $byte)))]>;
   }
 
   if !ne(s, bytes) then {
-    def : Pat<(s.Type (and VR:$a, VR:$b)), (V_and $a, $b)>;
-    def : Pat<(s.Type (or VR:$a, VR:$b)), (V_or $a, $b)>;
-    def : Pat<(s.Type (xor VR:$a, VR:$b)), (V_xor $a, $b)>;
-    def : Pat<(s.Type (xor VR:$a, (splat (s.Element -1)))), (VNOT $a)>;
-    def : Pat<(s.Type (splat (s.Element 0))), (VZERO)>;
-    def : Pat<(s.Type (splat (s.Element -1))), (VONES)>;
+    def : NeonPat<(s.Type (and VR:$a, VR:$b)), (V_and $a, $b)>;
+    def : NeonPat<(s.Type (or VR:$a, VR:$b)), (V_or $a, $b)>;
+    def : NeonPat<(s.Type (xor VR:$a, VR:$b)), (V_xor $a, $b)>;
+    def : NeonPat<(s.Type (xor VR:$a, (splat (s.Element -1)))), (VNOT $a)>;
+    def : NeonPat<(s.Type (splat (s.Element 0))), (VZERO)>;
+    def : NeonPat<(s.Type (splat (s.Element -1))), (VONES)>;
   }
 
   def nonzero_shift#s.Type : Immediate<s.Element, (in_range 1, (sub width, 1))>;
   foreach shift = [(shl "shl"), (srl "ushr"), (sra "sshr")] in {
     defvar op = !getdagop<SDNode>(shift);
-    def V#s.Type#_#op : Op<(outs VR:$dst), (ins VR:$a, !cast<Immediate>("nonzero_shift" # s.Type):$n),
-                           !getdagarg<string>(shift, 0) # " ${dst}" # s.Arrangement # ", ${a}" # s.Arrangement # ", #$n",
-                           [(set $dst, (s.Type (op $a, (splat $n))))]>;
+    def V#s.Type#_#op : NeonOp<(outs VR:$dst), (ins VR:$a, !cast<Immediate>("nonzero_shift" # s.Type):$n),
+                               !getdagarg<string>(shift, 0) # " ${dst}" # s.Arrangement # ", ${a}" # s.Arrangement #
+                                   ", #$n",
+                               [(set $dst, (s.Type (op $a, (splat $n))))]>;
   }
 
   // A negative count shifts right. Counts of the width or more are left undescribed.
@@ -100,10 +105,10 @@ foreach s = [bytes, halves, words, doublewords] in {
     defvar op = !getdagop<SDNode>(shift);
     defvar name = !getdagarg<string>(shift, 0);
     def V#s.Type#_#name : Lanewise<name, s, (vselect (setgt zero, (s.Type $b)), (op $a, (sub zero, $b)), (shl $a, $b))>;
-    def : Pat<(s.Type (op VR:$a, VR:$b)),
-              (!cast<Instruction>("V" # s.Type # "_" # name) $a, (!cast<Instruction>("V" # s.Type # "_neg") $b))>;
+    def : NeonPat<(s.Type (op VR:$a, VR:$b)),
+                  (!cast<Instruction>("V" # s.Type # "_" # name) $a, (!cast<Instruction>("V" # s.Type # "_neg") $b))>;
   }
-  def : Pat<(s.Type (shl VR:$a, VR:$b)), (!cast<Instruction>("V" # s.Type # "_ushl") $a, $b)>;
+  def : NeonPat<(s.Type (shl VR:$a, VR:$b)), (!cast<Instruction>("V" # s.Type # "_ushl") $a, $b)>;
 
   // A narrow lane goes to and from the low bits of a W register.
   defvar lane = !cast<Immediate>("lane" # s.Type);
@@ -111,13 +116,13 @@ foreach s = [bytes, halves, words, doublewords] in {
   defvar is_narrow = !lt(s.Element.Size, 32);
   defvar scalar = !if(is_narrow, (s.Element (trunc $b)), (s.Element $b));
   defvar picked = (extractelt (s.Type $a), $lane);
-  def V#s.Type#_dup : Op<(outs VR:$dst), (ins R:$b), "dup ${dst}" # s.Arrangement # ", $b",
-                         [(set $dst, (s.Type (splat scalar)))]>;
-  def V#s.Type#_umov : Op<(outs R:$dst), (ins VR:$a, lane:$lane), "umov $dst, ${a}" # s.Lane # "[$lane]",
-                          [(set $dst, !if(is_narrow, (zext picked), picked))]>;
+  def V#s.Type#_dup : NeonOp<(outs VR:$dst), (ins R:$b), "dup ${dst}" # s.Arrangement # ", $b",
+                             [(set $dst, (s.Type (splat scalar)))]>;
+  def V#s.Type#_umov : NeonOp<(outs R:$dst), (ins VR:$a, lane:$lane), "umov $dst, ${a}" # s.Lane # "[$lane]",
+                              [(set $dst, !if(is_narrow, (zext picked), picked))]>;
   let Constraints = "$dst = $a" in
-  def V#s.Type#_ins : Op<(outs VR:$dst), (ins VR:$a, R:$b, lane:$lane), "ins ${dst}" # s.Lane # "[$lane], $b",
-                         [(set $dst, (s.Type (insertelt $a, scalar, $lane)))]>;
+  def V#s.Type#_ins : NeonOp<(outs VR:$dst), (ins VR:$a, R:$b, lane:$lane), "ins ${dst}" # s.Lane # "[$lane], $b",
+                             [(set $dst, (s.Type (insertelt $a, scalar, $lane)))]>;
 }
 def Vv16i8_cnt : LanewiseUnary<"cnt", bytes, (ctpop $a)>;
 
@@ -133,24 +138,24 @@ foreach s = [singles, doubles] in {
   def V#s.Type#_ucvtf : LanewiseUnary<"ucvtf", s, (uint_to_fp (s.Mask $a))>;
   def V#s.Type#_fcvtzs : LanewiseUnary<"fcvtzs", s, (fp_to_sint (s.Type $a)), s.Mask>;
   def V#s.Type#_fcvtzu : LanewiseUnary<"fcvtzu", s, (fp_to_uint (s.Type $a)), s.Mask>;
-  def : Pat<(s.Type (splat (s.Element 0))), (VZERO)>;
+  def : NeonPat<(s.Type (splat (s.Element 0))), (VZERO)>;
 
   // A float is lane 0 of its vector register.
   defvar lane = !cast<Immediate>("lane" # s.Type);
   defvar F = !if(!eq(s, singles), FPR32, FPR64);
   defvar low = !if(!eq(s, singles), sub_32, sub_64);
   defvar picked = (extractelt (s.Type $b), $from);
-  def V#s.Type#_mov : Op<(outs F:$dst), (ins VR:$b, lane:$from), "mov $dst, ${b}" # s.Lane # "[$from]",
-                         [(set $dst, picked)]>;
-  def V#s.Type#_dup : Op<(outs VR:$dst), (ins VR:$b, lane:$from),
-                         "dup ${dst}" # s.Arrangement # ", ${b}" # s.Lane # "[$from]",
-                         [(set $dst, (s.Type (splat picked)))]>;
+  def V#s.Type#_mov : NeonOp<(outs F:$dst), (ins VR:$b, lane:$from), "mov $dst, ${b}" # s.Lane # "[$from]",
+                             [(set $dst, picked)]>;
+  def V#s.Type#_dup : NeonOp<(outs VR:$dst), (ins VR:$b, lane:$from),
+                             "dup ${dst}" # s.Arrangement # ", ${b}" # s.Lane # "[$from]",
+                             [(set $dst, (s.Type (splat picked)))]>;
   let Constraints = "$dst = $a" in
-  def V#s.Type#_ins : Op<(outs VR:$dst), (ins VR:$a, lane:$to, VR:$b, lane:$from),
-                         "ins ${dst}" # s.Lane # "[$to], ${b}" # s.Lane # "[$from]",
-                         [(set $dst, (s.Type (insertelt $a, picked, $to)))]>;
-  def : Pat<(extractelt (s.Type VR:$a), 0), (EXTRACT_SUBREG $a, low)>;
-  def : Pat<(s.Type (splat F:$b)), (!cast<Instruction>("V" # s.Type # "_dup") (SUBREG_TO_REG $b, low), 0)>;
-  def : Pat<(s.Type (insertelt VR:$a, F:$b, lane:$to)),
-            (!cast<Instruction>("V" # s.Type # "_ins") $a, $to, (SUBREG_TO_REG $b, low), 0)>;
+  def V#s.Type#_ins : NeonOp<(outs VR:$dst), (ins VR:$a, lane:$to, VR:$b, lane:$from),
+                             "ins ${dst}" # s.Lane # "[$to], ${b}" # s.Lane # "[$from]",
+                             [(set $dst, (s.Type (insertelt $a, picked, $to)))]>;
+  def : NeonPat<(extractelt (s.Type VR:$a), 0), (EXTRACT_SUBREG $a, low)>;
+  def : NeonPat<(s.Type (splat F:$b)), (!cast<Instruction>("V" # s.Type # "_dup") (SUBREG_TO_REG $b, low), 0)>;
+  def : NeonPat<(s.Type (insertelt VR:$a, F:$b, lane:$to)),
+                (!cast<Instruction>("V" # s.Type # "_ins") $a, $to, (SUBREG_TO_REG $b, low), 0)>;
 }

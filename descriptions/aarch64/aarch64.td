@@ -3,6 +3,15 @@ include "tdc/Target.td"
 
 def AArch64 : Target<"aarch64", i64>;
 
+// A kernel turns these off, so that it need not save the vector registers.
+def HasFP : Feature<"fp-armv8">;
+def HasNEON : Feature<"neon"> { let Implies = [HasFP]; }
+// Device memory, and all memory before the MMU is on, traps on a misaligned access.
+def HasUnalignedAccess : Feature<"unaligned-access"> {
+  let NameInIr = "";
+  let RelaxesAlignment = true;
+}
+
 class Op<dag outputs, dag inputs, string text, list<dag> effects, int cost = 4> : Inst<outputs, inputs, text, effects> {
   let Size = 4;
   let Cost = cost;
@@ -16,5 +25,6 @@ include "Vectors.td"
 include "Tuples.td"
 include "Control.td"
 include "Calls.td"
+include "FrontEnd.td"
 
 def : AsmSyntax { let Comment = "//"; }

@@ -7,6 +7,11 @@ include "tdc/Target.td"
 
 def Blackfin : Target<"blackfin", i32>;
 
+// clang has no Blackfin. This stand-in has its byte order, and the same sizes for C's types up to double.
+def : FrontEndInfo<["--target=riscv32", "-ffreestanding", "-nostdlibinc"], ["riscv32"]> {
+  let AbiNames = ["ilp32", "ilp32f", "ilp32d"];
+}
+
 //===- Registers -===//
 
 def lo16 : SubRegIndex<16, 0>;

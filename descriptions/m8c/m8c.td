@@ -11,6 +11,7 @@ def M8C : Target<"m8c", i16> {
   let DataAddressType = i8;
   let IgnoredAlignment = 2;
 }
+def : FrontEndInfo<["--target=msp430", "-ffreestanding", "-nostdlibinc"], ["msp430"]>;
 
 // Variables lie above the cells. So do constants, since `mvi` reaches only RAM.
 def : ImageLayout<[MemoryRegion<"ram", cell_count, !sub(256, cell_count), ["constants", "data", "zeroed"]>]>;

@@ -2,6 +2,7 @@
 include "tdc/Target.td"
 
 def MSP430 : Target<"msp430", i16>;
+def : FrontEndInfo<["--target=msp430", "-ffreestanding", "-nostdlibinc"], ["msp430"]>;
 
 // An instruction that writes a register's low byte clears its high one.
 def low_byte : SubRegIndex<8> { let ClearsRest = true; }

@@ -8,6 +8,8 @@ def HasF : Feature<"f">;
 def HasD : Feature<"d"> { let Implies = [HasF]; }
 def HasZba : Feature<"zba", false>;
 def HasZbb : Feature<"zbb", false>;
+// Without it a misaligned access may trap, or be emulated very slowly.
+def HasUnalignedAccess : Feature<"unaligned-scalar-mem", false> { let RelaxesAlignment = true; }
 
 include "Formats.td"
 
@@ -130,12 +132,18 @@ def LUI : Inst<(outs GPR:$rd), (ins uimm20:$b), "lui $rd, $b", [(set $rd, (word 
 
 //===- Memory -===//
 
+// The low bits of funct3 give the size.
+class Aligned<bits<3> funct3> {
+  int Alignment = !shl(1, !and(funct3, 3));
+  int RelaxedAlignment = 1;
+}
+
 class Load<string name, RegisterClass registers, dag loaded, bits<3> funct3, bits<7> opcode = LOAD>
     : Inst<(outs registers:$rd), (ins Address:$address), name # " $rd, $address", [(set $rd, loaded)]>,
-      LoadType<funct3, opcode>;
+      LoadType<funct3, opcode>, Aligned<funct3>;
 class Store<string name, RegisterClass registers, dag stored, bits<3> funct3, bits<7> opcode = STORE>
     : Inst<(outs), (ins registers:$b, Address:$address), name # " $b, $address", [(store stored, $address)]>,
-      StoreType<funct3, opcode>;
+      StoreType<funct3, opcode>, Aligned<funct3>;
 
 def LB : Load<"lb", GPR, (sextloadi8 $address), 0b000>;
 def LH : Load<"lh", GPR, (sextloadi16 $address), 0b001>;
@@ -251,3 +259,4 @@ def : AsmSyntax;
 
 include "Assembly.td"
 include "Calls.td"
+include "FrontEnd.td"

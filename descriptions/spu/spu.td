@@ -6,6 +6,10 @@ include "tdc/Target.td"
 
 def SPU : Target<"spu", i32> { let BigEndian = true; }
 
+// clang has no SPU. This stand-in is big-endian, with 32-bit pointers.
+def : FrontEndInfo<["--target=mips", "-fno-pic", "-fomit-frame-pointer", "-ffreestanding", "-nostdlibinc"],
+                   ["mips", "mipseb", "mipsr6", "mipsisa32r6", "mipsallegrex"]>;
+
 foreach n = 0...127 in def R#n : Register<"$"#n, v4i32> { let isReserved = !eq(n, 1); }
 
 // The preferred slot is bytes 0 to 3, or 0 to 7 for a doubleword. Narrower scalars are widened to a word, which leaves

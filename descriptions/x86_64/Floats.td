@@ -1,10 +1,11 @@
 // SSE2 scalar floats. An f128 is only moved: library routines compute on it.
 
-def MOVAPS : Inst<(outs XMM:$dst), (ins XMM:$src), "movaps $src, $dst", [(set $dst, (f128 $src))]>;
-def MOVUPSrm : Inst<(outs XMM:$dst), (ins Address:$src), "movups $src, $dst", [(set $dst, (f128 (load $src)))]>;
-def MOVUPSmr : Inst<(outs), (ins XMM:$src, Address:$dst), "movups $src, $dst", [(store (f128 $src), $dst)]>;
-
-def XORPS_zero : Inst<(outs XMM:$dst), (ins), "xorps $dst, $dst", [(set $dst, (f128 0))]>;
+let Predicates = [HasSSE] in {
+  def MOVAPS : Inst<(outs XMM:$dst), (ins XMM:$src), "movaps $src, $dst", [(set $dst, (f128 $src))]>;
+  def MOVUPSrm : Inst<(outs XMM:$dst), (ins Address:$src), "movups $src, $dst", [(set $dst, (f128 (load $src)))]>;
+  def MOVUPSmr : Inst<(outs), (ins XMM:$src, Address:$dst), "movups $src, $dst", [(store (f128 $src), $dst)]>;
+  def XORPS_zero : Inst<(outs XMM:$dst), (ins), "xorps $dst, $dst", [(set $dst, (f128 0))]>;
+}
 
 // libm's functions that end in l take an x87 number.
 defm : MathsRoutines<f128, "f128">;
@@ -81,8 +82,12 @@ multiclass Scalar<ValueType type, string suffix, OperandMode source, Width integ
   def : Pat<(fabs type:$a), (!cast<Instruction>(NAME # "_and") $a, (from_bits !xor(sign, -1)))>;
 }
 
-defm SINGLE : Scalar<f32, "ss", SingleRM, long, "movd">;
-defm DOUBLE : Scalar<f64, "sd", DoubleRM, quad, "movq">;
+defm SINGLE : Scalar<f32, "ss", SingleRM, long, "movd">, Requires<[HasSSE2]>;
+defm DOUBLE : Scalar<f64, "sd", DoubleRM, quad, "movq">, Requires<[HasSSE2]>;
 
-def CVTSS2SD : Inst<(outs XMM:$dst), (ins SingleRM:$src), "cvtss2sd $src, $dst", [(set $dst, (f64 (fpextend $src)))]>;
-def CVTSD2SS : Inst<(outs XMM:$dst), (ins DoubleRM:$src), "cvtsd2ss $src, $dst", [(set $dst, (f32 (fpround $src)))]>;
+let Predicates = [HasSSE2] in {
+  def CVTSS2SD : Inst<(outs XMM:$dst), (ins SingleRM:$src), "cvtss2sd $src, $dst",
+                      [(set $dst, (f64 (fpextend $src)))]>;
+  def CVTSD2SS : Inst<(outs XMM:$dst), (ins DoubleRM:$src), "cvtsd2ss $src, $dst",
+                      [(set $dst, (f32 (fpround $src)))]>;
+}

@@ -3,11 +3,16 @@ include "tdc/Target.td"
 
 def X86_64 : Target<"x86_64", i64>;
 
+// A kernel turns these off, so that it need not save the XMM registers.
+def HasSSE : Feature<"sse">;
+def HasSSE2 : Feature<"sse2"> { let Implies = [HasSSE]; }
+
 include "Registers.td"
 include "Operands.td"
 include "Integers.td"
 include "Floats.td"
 include "Control.td"
 include "Calls.td"
+include "FrontEnd.td"
 
 def : AsmSyntax { let FunctionAlignment = 16; }

@@ -54,7 +54,8 @@ static bool same_operation(const CoveredOperation *left, const CoveredOperation 
 }
 
 static bool is_as_good(const CoveredOperation *left, const CoveredOperation *right) {
-    return !left->features.count && left->cost <= right->cost && left->alignment <= right->alignment;
+    return !left->features.count && left->cost <= right->cost && left->alignment <= right->alignment &&
+           left->relaxed_alignment <= right->relaxed_alignment;
 }
 
 static void add(Selection *selection, CoveredOperation operation) {
@@ -94,6 +95,8 @@ static void add_through_nonterminal(const CoverageFinder *finder, CoveredOperati
         CoveredOperation operation = outer;
         operation.cost += rule->cost;
         operation.alignment = rule->alignment > outer.alignment ? rule->alignment : outer.alignment;
+        operation.relaxed_alignment =
+            rule->relaxed_alignment > outer.relaxed_alignment ? rule->relaxed_alignment : outer.relaxed_alignment;
         operation.features = rule_features_join(selection, outer.features, rule->features);
         add_with_inner(finder, operation, rule, rule->pattern);
     }
@@ -110,6 +113,7 @@ static void cover_rule(const CoverageFinder *finder, const SelectionRule *rule) 
                                   .operand_type = pattern->child_count ? pattern->children[0]->type : NULL,
                                   .cost = rule->cost,
                                   .alignment = rule->alignment,
+                                  .relaxed_alignment = rule->relaxed_alignment,
                                   .features = rule->features,
                                   .rule = rule};
     const Term *folded = NULL;

@@ -178,6 +178,7 @@ static void add_pattern(Selection *selection, const TypedPattern *pattern) {
     draft.rule.features = pattern->features;
     draft.rule.cost = pattern->cost;
     value_as_integer(record_get(pattern->record, "Alignment"), &draft.rule.alignment);
+    draft.rule.relaxed_alignment = draft.rule.alignment;
     draft.rule.pattern = rule_draft_pattern(&draft, pattern->pattern);
     draft.rule.guard = read_guard(&draft);
     OutputPiece output = in_register(&draft, convert(&draft, pattern->output), NULL, type);

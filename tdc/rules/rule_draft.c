@@ -1,7 +1,9 @@
 #include "tdc/rules/rule_draft.h"
 
 RuleDraft rule_draft_new(Selection *selection, const Record *record) {
-    return (RuleDraft){.selection = selection, .terms = &selection->terms, .rule = {.record = record, .alignment = 1}};
+    return (RuleDraft){.selection = selection,
+                       .terms = &selection->terms,
+                       .rule = {.record = record, .alignment = 1, .relaxed_alignment = 1}};
 }
 
 RecordList rule_features_join(Selection *selection, RecordList left, RecordList right) {
@@ -119,6 +121,8 @@ const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *in
     }
     if (instruction->alignment > draft->rule.alignment)
         draft->rule.alignment = instruction->alignment;
+    if (instruction->relaxed_alignment > draft->rule.relaxed_alignment)
+        draft->rule.relaxed_alignment = instruction->relaxed_alignment;
     return term_intern(draft->terms,
                        (Term){OP_INSTRUCTION, type, draft->selection->variants.first_of_instruction[instruction->id],
                               result, signature->operand_count - signature->output_count, inputs});

@@ -50,7 +50,7 @@ typedef struct {
     uint32_t variable_count;
     const SelectionNonterminal *result; // null if the pattern has no value
     RecordList features;
-    int64_t cost, alignment;
+    int64_t cost, alignment, relaxed_alignment;
     uint32_t order;
 } SelectionRule;
 
@@ -58,7 +58,7 @@ typedef struct {
 typedef struct {
     Operator op, inner; // `inner` may be OP_NONE
     const TargetType *type, *operand_type, *inner_type;
-    int64_t cost, alignment;
+    int64_t cost, alignment, relaxed_alignment;
     RecordList features;
     const SelectionRule *rule;
 } CoveredOperation;

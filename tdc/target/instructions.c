@@ -86,6 +86,11 @@ static void read_instruction(Target *target, TargetInstruction *instruction) {
     instruction->alignment = target->dialect->states_costs ? read_amount(target, record, "Alignment", 1) : 1;
     if (instruction->alignment & (instruction->alignment - 1))
         report_error(target, record, field_location(record, "Alignment"), NULL, "Alignment must be a power of two");
+    int64_t relaxed = field_integer(record, "RelaxedAlignment", 0);
+    instruction->relaxed_alignment = relaxed ? relaxed : instruction->alignment;
+    if (relaxed < 0 || relaxed & (relaxed - 1) || relaxed > instruction->alignment)
+        report_error(target, record, field_location(record, "RelaxedAlignment"), NULL,
+                     "RelaxedAlignment must be a power of two, and no more than Alignment");
     instruction->has_side_effects = field_flag(record, "hasSideEffects");
     instruction->is_faulty = errors != report_error_count(target);
 }

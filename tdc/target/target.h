@@ -152,7 +152,7 @@ typedef struct {
     // Those listed, then in tdc's descriptions those that only the effects name. The registers that the forms of its
     // modes read are in TargetForm.uses.
     TargetRegisterList defs, uses;
-    int64_t alignment;
+    int64_t alignment, relaxed_alignment;
     bool has_side_effects;
     bool is_faulty; // an error was reported in it
 } TargetInstruction;

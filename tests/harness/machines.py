@@ -15,6 +15,7 @@ from harness.spu_assembler import check_spu_assembly
 
 FREESTANDING = Path(__file__).parent / "freestanding"
 FREESTANDING_FLAGS = ["-ffreestanding", "-nostdlibinc", "-isystem", str(FREESTANDING / "include")]
+TRIPLE = re.compile(r"^target triple = .*", re.MULTILINE)
 
 
 def run_native(*sources: Path, compiler: str = "gcc", flags: Sequence[str] = (),
@@ -70,8 +71,9 @@ class Machine(ABC):
         plain = self.ir(source, "-O2", "-Xclang", "-disable-llvm-passes", *flags).read_text(encoding="utf-8")
         text = re.sub(r'"(target-cpu|target-features|tune-cpu)"="[^"]*"', "", plain)
         command = ["opt-22", "-O2", "-mtriple=x86_64-linux-gnu", "-S"]
-        return cached(f"{source.stem}.ll", [version_of(command[0]), *command, text],
-                      lambda output: run(*command, "-o", output, stdin=text))
+        triple = re.findall(TRIPLE, plain)[0]  # opt puts its own in the place of this, though the ABI stays ours
+        return cached(f"{source.stem}.ll", [version_of(command[0]), *command, text, triple],
+                      lambda output: output.write_text(re.sub(TRIPLE, triple, run(*command, stdin=text)), "utf-8"))
 
     def support_library(self) -> list[Path]:
         """The IR of backends/builtins/."""

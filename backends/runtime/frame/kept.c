@@ -26,6 +26,12 @@ static bool is_absent(const Context *context, PhysicalRegister physical) {
     return has_load;
 }
 
+// A program that has reserved a register means its changes to last.
+static bool is_kept_by_program(const Machine *machine, PhysicalRegister physical) {
+    return machine->registers->registers[physical].reserved &&
+           !machine_as_described(machine)->registers->registers[physical].reserved;
+}
+
 // Tuples, and the parts of other registers.
 static bool *find_not_whole(Context *context) {
     const RegisterTables *tables = context->machine->registers;
@@ -61,7 +67,8 @@ const PhysicalRegister *cg_kept_to_save(Context *context, const Frame *frame, co
                                        : cg_frame_callee_saved(context, frame);
     ARRAY(PhysicalRegister) saved = {0};
     for (; *kept; kept++)
-        if (cg_units_overlap(machine, written, *kept) && !is_absent(context, *kept))
+        if (cg_units_overlap(machine, written, *kept) && !is_absent(context, *kept) &&
+            !is_kept_by_program(machine, *kept))
             ARRAY_PUSH(&context->function_arena, saved, *kept);
     ARRAY_PUSH(&context->function_arena, saved, 0);
     return saved.items;

@@ -191,9 +191,9 @@ static bool match_stack_instruction(const Machine *machine, const InstructionInf
 
 static const FrameCache *frame_cache(Context *context) {
     const Machine *machine = context->machine;
-    if (context->frame_cache)
-        return context->frame_cache;
-    FrameCache *cache = context->frame_cache = ARENA_NEW(&context->worker_arena, FrameCache, 1);
+    if (context->caches.frame)
+        return context->caches.frame;
+    FrameCache *cache = context->caches.frame = ARENA_NEW(&context->worker_arena, FrameCache, 1);
     for (uint32_t opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
         const InstructionInfo *info = &machine->instructions[opcode];
         if (!info->effects || !info->effects[0] || !info->effects[1] || info->effects[2] ||

@@ -133,6 +133,7 @@ typedef struct {
     Signature signature;
     bool calls_returns_twice; // setjmp or its like
     bool keeps_frame_pointer;
+    bool avoids_floats;               // only its own floats and vectors may be put in their registers
     const HandlerConvention *handler; // NULL unless it handles an interrupt
 
     ARRAY(Node) nodes;

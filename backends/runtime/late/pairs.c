@@ -123,7 +123,7 @@ typedef struct {
 static PairCandidate access_of(const Pairing *pairing, CodeInstruction *instruction) {
     if (instruction->opcode >= pairing->context->machine->instruction_count)
         return (PairCandidate){0};
-    const AccessEffect *transfer = &pairing->context->pair_cache->singles[instruction->opcode];
+    const AccessEffect *transfer = &pairing->context->caches.pairs->singles[instruction->opcode];
     if (!transfer->type || (pairing->code->has_pinned_access && instruction->reason == REASON_NONE))
         return (PairCandidate){0};
     const CodeOperand *operands = code_operands(pairing->code, instruction);
@@ -197,8 +197,8 @@ static bool takes(const Pairing *pairing, const InstructionInfo *info, uint32_t 
 
 static const Pair *pair_for(const Pairing *pairing, const PairCandidate *low, const PairCandidate *high) {
     const Context *context = pairing->context;
-    for (uint32_t i = 0; i < context->pair_cache->pairs.count; i++) {
-        const Pair *pair = &context->pair_cache->pairs.items[i];
+    for (uint32_t i = 0; i < context->caches.pairs->pairs.count; i++) {
+        const Pair *pair = &context->caches.pairs->pairs.items[i];
         const InstructionInfo *info = &context->machine->instructions[pair->opcode];
         if (are_alike(&pair->low, low->transfer) &&
             info->alignment <= code_info(pairing->code, low->instruction)->alignment &&
@@ -273,9 +273,9 @@ static void fuse_in_block(const Pairing *pairing, uint32_t *positions) {
 
 void cg_pairs_fuse(Code *code) {
     Context *context = code->context;
-    if (!context->pair_cache)
-        context->pair_cache = find_pairs(context);
-    if (!context->pair_cache->pairs.count)
+    if (!context->caches.pairs)
+        context->caches.pairs = find_pairs(context);
+    if (!context->caches.pairs->pairs.count)
         return;
     uint32_t *positions = cg_arena_reserve(&context->function_arena, code->instructions.count, sizeof *positions);
     FOR_EACH_BLOCK (id, code)

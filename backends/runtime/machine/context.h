@@ -9,13 +9,28 @@
 
 #include <stdio.h>
 
+// What the passes derive once from the tables and the features. Each is made on first use, in the worker arena.
+typedef struct {
+    struct LoweringCache *lowering;
+    struct SelectionCache *selection;
+    struct RegisterCache *registers;
+    struct FrameCache *frame;
+    struct PairCache *pairs;
+    struct KnownOffset *known_offsets;
+} DerivedCaches;
+
 typedef struct Context {
+    // These four, and `caches`, change with the function: see machine/subtarget.h.
     const Machine *machine;
-    FeatureSet features; // those that are on
-    bool check;          // prove each allocation right
-    FILE *remarks;       // where to say what became of each stack array, or NULL
-    FILE *warnings;      // where to warn, or NULL
-    NameTable warned;    // the warnings given so far, in the worker arena
+    FeatureSet features;               // those that are on
+    bool avoids_floats;                // integers stay out of the registers for floats and vectors
+    const struct TargetChoice *choice; // NULL outside a function
+
+    FeatureSet forced_on, forced_off; // by --features
+    bool check;                       // prove each allocation right
+    FILE *remarks;                    // where to say what became of each stack array, or NULL
+    FILE *warnings;                   // where to warn, or NULL
+    NameTable warned;                 // the warnings given so far, in the worker arena
     Failure failure;
 
     CgArena module_arena;   // lives as long as the program being compiled
@@ -26,14 +41,9 @@ typedef struct Context {
     struct Additions *additions; // the symbols that the function being compiled has made
     struct Observer *observer;   // NULL if no one watches the passes
 
-    // What a pass derives from the tables once. Each is made on first use, in the worker arena.
-    struct ReadingCache *reading_cache;
-    struct LoweringCache *lowering_cache;
-    struct SelectionCache *selection_cache;
-    struct RegisterCache *register_cache;
-    struct FrameCache *frame_cache;
-    struct PairCache *pair_cache;
-    struct KnownOffset *known_offsets;
+    struct ReadingCache *reading_cache; // made on first use, in the worker arena
+    struct Subtargets *subtargets;      // likewise
+    DerivedCaches caches;
 } Context;
 
 // Room on the stack: a variable, or a spill slot.
@@ -41,6 +51,11 @@ typedef struct {
     uint64_t size;
     uint32_t alignment; // in bytes
 } StackObject;
+
+// The tables as tdc wrote them, which outlive every arena.
+static inline const Machine *machine_as_described(const Machine *machine) {
+    return machine->described ? machine->described : machine;
+}
 
 static inline const Expression *expression_at(const Machine *machine, ExpressionId id) {
     return &machine->expressions[id];

@@ -1,6 +1,7 @@
 // Runs a signature through the rules of the described calling convention.
 #include "machine/convention.h"
 
+#include "machine/passing_checks.h"
 #include "machine/units.h"
 #include "support/bits.h"
 
@@ -351,6 +352,7 @@ CallPlan cg_convention_plan(Context *context, CgArena *arena, const Signature *s
     if (context->machine->calls->returns_result_address && !plan.results.locations.count &&
         (in_memory || has_result_address(signature)))
         plan.returned_address = place_returned_address(context, arena, convention->results, line);
+    cg_passing_check(context, signature, &plan, line);
     return plan;
 }
 

@@ -113,8 +113,8 @@ static void derive_register_sets(RegisterCache *cache) {
 }
 
 RegisterCache *cg_register_cache(Context *context) {
-    if (context->register_cache)
-        return context->register_cache;
+    if (context->caches.registers)
+        return context->caches.registers;
     RegisterCache *cache = ARENA_NEW(&context->worker_arena, RegisterCache, 1);
     cache->context = context;
     cache->tables = context->machine->registers;
@@ -126,5 +126,5 @@ RegisterCache *cg_register_cache(Context *context) {
     derive_flags(cache);
     cg_subclasses_derive(cache);
     cg_move_derive_facts(cache);
-    return context->register_cache = cache;
+    return context->caches.registers = cache;
 }

@@ -52,7 +52,7 @@ typedef struct RegisterCache {
     uint64_t *reserved;     // a bit for each register
     uint32_t atom_count;
     SubclassId *class_subclasses;
-    SubclassId carriers; // every allocatable register that is not a tuple
+    SubclassId carriers; // every allocatable register that is not a tuple, or one for floats that are avoided
     ARRAY(Subclass) subclasses;
     ARRAY(TypeFacts *) types;
     MoveFacts *moves;

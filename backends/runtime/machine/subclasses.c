@@ -78,6 +78,16 @@ SubclassId cg_subclasses_intersect(RegisterCache *cache, SubclassId left, Subcla
     return (SubclassId)*answer;
 }
 
+// Where every register is a vector, the stack pointer is one too, and then there is nothing to avoid.
+static bool is_avoided(const RegisterCache *cache, PhysicalRegister physical) {
+    if (!cache->context->avoids_floats)
+        return false;
+    const RegisterInfo *registers = cache->tables->registers;
+    ValueType type = registers[physical].type;
+    return (type_is_float(type) || type_is_vector(type)) &&
+           type != registers[cache->context->machine->calls->stack_pointer].type;
+}
+
 static bool draft_overlaps(const RegisterCache *cache, const SubclassDraft *draft, PhysicalRegister physical) {
     for (uint32_t i = 0; i < draft->count; i++)
         if (cg_register_overlaps(cache, draft->order[i], physical))
@@ -96,7 +106,7 @@ SubclassId cg_subclasses_for_waiting(RegisterCache *cache, const TypeFacts *type
         for (uint32_t i = 0; i < first->count; i++)
             draft_add(&draft, first->order[i]);
         for (uint32_t i = 0; i < others->count; i++)
-            if (!draft_overlaps(cache, &draft, others->order[i]) &&
+            if (!draft_overlaps(cache, &draft, others->order[i]) && !is_avoided(cache, others->order[i]) &&
                 cg_move_is_nearer_than_stack(cache, first->order[0], others->order[i], type->bits))
                 draft_add(&draft, others->order[i]);
         *answer = draft_finish(cache, draft);
@@ -114,8 +124,9 @@ void cg_subclasses_derive(RegisterCache *cache) {
         SubclassDraft draft = draft_new(cache);
         draft_add_class(&draft, &tables->classes[id]);
         cache->class_subclasses[id] = draft_finish(cache, draft);
-        if (!tables->classes[id].lane_count)
-            draft_add_class(&carriers, &tables->classes[id]);
+        for (uint32_t i = 0; i < draft.count && !tables->classes[id].lane_count; i++)
+            if (!is_avoided(cache, draft.order[i]))
+                draft_add(&carriers, draft.order[i]);
     }
     cache->carriers = draft_finish(cache, carriers);
 }

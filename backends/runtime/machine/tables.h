@@ -138,9 +138,10 @@ typedef struct {
     uint16_t cost;
     Opcode inverse; // the branch with the same operands that is taken exactly when this one is not
     uint8_t operand_count, output_count;
-    uint8_t commuting[2]; // two register inputs that can be swapped, or NO_OPERAND
-    uint8_t size;         // in bytes, at most
-    uint8_t alignment;    // that its memory accesses need, in bytes
+    uint8_t commuting[2];      // two register inputs that can be swapped, or NO_OPERAND
+    uint8_t size;              // in bytes, at most
+    uint8_t alignment;         // that its memory accesses need, in bytes
+    uint8_t relaxed_alignment; // the same, while a feature relaxes alignment; 0: no different
 } InstructionInfo;
 
 // ---- Selection ----
@@ -194,7 +195,8 @@ typedef struct {
     NonterminalId result; // unused when the pattern has no value
     uint8_t variable_count;
     uint8_t companion_output;
-    uint8_t alignment; // that the matched memory accesses must have, in bytes
+    uint8_t alignment;         // that the matched memory accesses must have, in bytes
+    uint8_t relaxed_alignment; // as in InstructionInfo
 } Rule;
 
 // The rules whose patterns have one operator and type at the root, in the order in which they win ties. Those of
@@ -225,8 +227,9 @@ typedef struct {
 // `operand_type` is that of the first operand, TYPE_NONE if there is none. `inner` is the operator of the first operand
 // of a type that is not legal, and `inner_type` the type of that one's own first operand.
 typedef struct {
-    uint8_t op, inner; // Operator
-    uint8_t alignment; // that a memory access needs, in bytes
+    uint8_t op, inner;         // Operator
+    uint8_t alignment;         // that a memory access needs, in bytes
+    uint8_t relaxed_alignment; // as in InstructionInfo
     ValueType type, operand_type, inner_type;
     uint16_t cost;
     FeatureSet features;
@@ -234,6 +237,7 @@ typedef struct {
 
 #include "machine/tables_calls.h"
 #include "machine/tables_encodings.h"
+#include "machine/tables_front_end.h"
 #include "machine/tables_lowering.h"
 #include "machine/tables_syntax.h"
 
@@ -241,7 +245,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    bool enabled_by_default;
+    const char *ir_name; // in "target-features"; empty if it has none
+    bool enabled_by_default, relaxes_alignment;
     FeatureSet brings; // itself, and all that it implies
 } Feature;
 
@@ -279,6 +284,11 @@ typedef struct Machine {
     const CallTables *calls;
     const SyntaxTables *syntax;
     const EncodingTables *encodings;
+    const FrontEndTables *front_end; // NULL if the description does not say which IR is meant for it
+
+    // Set only in a subtarget's copy: see machine/specialise.h.
+    const struct Machine *described;
+    bool makes_no_tail_calls;
 } Machine;
 
 #endif

@@ -367,6 +367,7 @@ Function *cg_function_read(Context *context, SymbolId symbol) {
     } while (reader.lexer.token.kind != '}');
     cg_body_finish(&reader, source);
 
+    function->avoids_floats = reader.attributes & FUNCTION_AVOIDS_FLOATS;
     function->keeps_frame_pointer |=
         reader.attributes & FUNCTION_KEEPS_FRAME_POINTER ||
         (reader.attributes & FUNCTION_KEEPS_FRAME_POINTER_IF_CALLING && function->calls.count);

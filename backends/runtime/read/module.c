@@ -2,6 +2,7 @@
 // attribute groups, links each symbol by name, and notes where the rest of it is. The second step goes back to the
 // initialisers and the headers of functions. Bodies are left for cg_function_read.
 #include "machine/convention.h"
+#include "machine/front_end.h"
 #include "read/read.h"
 #include "read/reader.h"
 
@@ -156,6 +157,16 @@ static void read_attribute_group(IrReader *reader) {
     cg_name_table_enter(&reader->file->groups, arena, name)->pointer = attributes;
 }
 
+// `ahead` is at the layout's text. clang puts the triple next, and that says more plainly which machine the IR is for.
+static void check_triple_ahead(Context *context, Lexer ahead) {
+    if (!lexer_accept(&ahead, TOKEN_STRING) || !lexer_accept(&ahead, WORD_TARGET) ||
+        !lexer_accept(&ahead, TOKEN_WORD) || !lexer_accept(&ahead, '=') || ahead.token.kind != TOKEN_STRING)
+        return;
+    cg_front_end_check_triple(context,
+                              cg_arena_text(&context->module_arena, ahead.token.text.text, ahead.token.text.length),
+                              ahead.token.place.line);
+}
+
 // What follows `target`: the data layout or the triple.
 static void read_target(IrReader *reader) {
     Lexer *lexer = &reader->lexer;
@@ -165,14 +176,18 @@ static void read_target(IrReader *reader) {
     cg_lexer_advance(lexer);
     lexer_expect(lexer, '=');
     Span text = lexer->token.text;
-    if (is_layout)
+    if (is_layout) {
+        check_triple_ahead(reader->context, *lexer);
         cg_type_table_read_layout(reader->types, lexer);
-    else
+    } else {
         lexer_expect(lexer, TOKEN_STRING);
+    }
     ModuleFile *origin = reader->file->origin;
     *(is_layout ? &origin->layout : &origin->triple) =
         (Property){is_layout ? "datalayout" : "triple",
                    cg_arena_text(&reader->context->module_arena, text.text, text.length), lexer->line};
+    if (!is_layout)
+        cg_front_end_check_triple(reader->context, origin->triple.value, origin->triple.line);
 }
 
 static void skim_statement(Skimmer *skimmer) {

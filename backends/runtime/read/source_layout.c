@@ -1,6 +1,7 @@
 // Where things lie in memory: the file's data layout, the size of each type, and the leaves of an aggregate.
 #include "read/source_type.h"
 
+#include "machine/front_end.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -41,13 +42,14 @@ static void add_rule(TypeTable *types, AlignmentRule rule) {
         ARRAY_PUSH(types->arena, types->rules, rule);
 }
 
-static void check_machine(const Machine *machine, const Lexer *lexer, bool big_endian, uint32_t pointer_bits) {
+static void check_machine(Context *context, const Lexer *lexer, bool big_endian, uint32_t pointer_bits) {
+    const Machine *machine = context->machine;
     if (big_endian != machine->big_endian)
-        LEXER_FAIL(lexer, "this IR is for a %s-endian machine, but %s is %s-endian", big_endian ? "big" : "little",
-                   machine->name, big_endian ? "little" : "big");
+        LEXER_FAIL(lexer, "this IR is for a %s-endian machine, but %s is %s-endian%s", big_endian ? "big" : "little",
+                   machine->name, big_endian ? "little" : "big", cg_front_end_advice(context));
     if (pointer_bits != machine->pointer_bits)
-        LEXER_FAIL(lexer, "this IR has %" PRIu32 "-bit pointers, but those of %s have %d bits", pointer_bits,
-                   machine->name, machine->pointer_bits);
+        LEXER_FAIL(lexer, "this IR has %" PRIu32 "-bit pointers, but those of %s have %d bits%s", pointer_bits,
+                   machine->name, machine->pointer_bits, cg_front_end_advice(context));
 }
 
 void cg_type_table_read_layout(TypeTable *types, Lexer *lexer) {
@@ -78,7 +80,7 @@ void cg_type_table_read_layout(TypeTable *types, Lexer *lexer) {
         if (at == end)
             break;
     }
-    check_machine(types->context->machine, lexer, big_endian, pointer_bits);
+    check_machine(types->context, lexer, big_endian, pointer_bits);
 }
 
 // ---- Sizes ----

@@ -12,11 +12,12 @@
 const TermRow cg_terms[] = {
     // ---- The machine and its features ----
 
-    IGNORED(STRING, "target-cpu, tune-cpu", "the description is the processor"),
-    IGNORED(STRING, "target-features", "the features are chosen by `--features`"),
-    IGNORED(STRING, "target-abi", "the description has one ABI"),
-    IGNORED(MODULE_FLAG, "target-abi", "the description has one ABI"),
-    IGNORED(MODULE_FLAG, "riscv-isa", "the features are chosen by `--features`"),
+    HONOURED(STRING, "target-features, target-cpu, use-soft-float", "they choose features, as the description says"),
+    HONOURED(STRING, "target-abi", "it must be one that the description names"),
+    HONOURED(MODULE_FLAG, "target-abi", "it must be one that the description names"),
+    SETS(FUNCTION, "noimplicitfloat", FUNCTION_AVOIDS_FLOATS, "copies and integers stay out of the float registers"),
+    IGNORED(STRING, "tune-cpu", "the description has one set of costs"),
+    IGNORED(MODULE_FLAG, "riscv-isa", "each function's `target-features` say the same"),
 
     // ---- Conventions and handlers ----
 

@@ -32,6 +32,7 @@ typedef enum {
     FUNCTION_IS_NOT_BUILT_IN = 1 << 6, // it may have a library function's name and another meaning
     FUNCTION_BINDS_CALLERS = 1 << 7,   // the row's warning or refusal is for a call too, and not only for the body
     FUNCTION_KEEPS_MORE = 1 << 12,     // registers than C's convention does, and is otherwise the same
+    FUNCTION_AVOIDS_FLOATS = 1 << 16,
 } FunctionAttribute;
 
 // `names` are separated by ", ". One may be "name=value", which comes before the row for the name alone, or end with

@@ -148,9 +148,9 @@ bool cg_select_offset(const CodeCursor *cursor, PhysicalRegister to, PhysicalReg
                       const PhysicalRegister *scratch) {
     const Code *code = cursor->code;
     Context *context = code->context;
-    if (!context->known_offsets)
-        context->known_offsets = ARENA_NEW(&context->worker_arena, struct KnownOffset, KNOWN_OFFSETS);
-    struct KnownOffset *known = &context->known_offsets[((uint64_t)offset + to) % KNOWN_OFFSETS];
+    if (!context->caches.known_offsets)
+        context->caches.known_offsets = ARENA_NEW(&context->worker_arena, struct KnownOffset, KNOWN_OFFSETS);
+    struct KnownOffset *known = &context->caches.known_offsets[((uint64_t)offset + to) % KNOWN_OFFSETS];
     if (known->to == to && known->from == from && known->offset == offset) {
         code_insert(cursor, known->instruction.opcode, known->operands, known->instruction.operand_count)->rule =
             known->instruction.rule;

@@ -64,9 +64,9 @@ static Code *new_code(Context *context, const Function *function) {
 }
 
 struct SelectionCache *cg_selector_cache(Context *context) {
-    if (!context->selection_cache)
-        context->selection_cache = index_tables(context);
-    return context->selection_cache;
+    if (!context->caches.selection)
+        context->caches.selection = index_tables(context);
+    return context->caches.selection;
 }
 
 Selector cg_selector_new(Context *context, Function *function) {

@@ -23,7 +23,7 @@ static void study_convention(Simulator *simulator) {
         cg_registers_span(simulator, arena, calls->stack_pointer, TYPE_INTEGER(machine->data_address_bits));
     keep(simulator, calls->stack_pointer, simulator->stack_pointer);
     for (const PhysicalRegister *saved = calls->conventions->callee_saved; *saved; saved++)
-        if (*saved != calls->return_address)
+        if (*saved != calls->return_address && !machine->registers->registers[*saved].reserved)
             keep(simulator, *saved, simulator->registers[*saved].span);
 
     simulator->clobbered = ARENA_NEW(arena, uint64_t, simulator->first_temporary);
@@ -49,7 +49,6 @@ Simulator *cg_simulator_new(Context *context, const SimulatorOptions *options) {
     simulator->steps_left = options->step_limit;
     ARRAY_PUSH(&context->module_arena, simulator->steps, (LoadedInstruction){0});
     cg_registers_lay_out(simulator);
-    study_convention(simulator);
     return simulator;
 }
 
@@ -191,6 +190,8 @@ int cg_simulator_run(Simulator *simulator, const Reached *reached) {
     if (!entry || module_symbol(context, entry)->kind != SYMBOL_FUNCTION || !module_symbol(context, entry)->defined)
         cg_fail_at(&context->failure, 0, "there is no function @main to run");
     Signature signature = main_signature(context, entry);
+    simulator->machine = context->machine; // now that of the whole program
+    study_convention(simulator);
     note_symbols(simulator);
     simulator->current = (LoadedId)simulator->symbols.items[entry].address;
     cg_link_program(simulator, reached);

@@ -12,6 +12,10 @@ class Feature<string name, bit enabled = true> : Predicate {
   bit EnabledByDefault = enabled;
   // Those that it builds on: they come on with it, and it goes off with any of them.
   list<Predicate> Implies = [];
+  // What the IR's "target-features" call it, if the description has a FrontEndInfo. Empty: they do not name it.
+  string NameInIr = name;
+  // While it is on, each instruction needs only its RelaxedAlignment.
+  bit RelaxesAlignment = false;
 }
 
 // Follows an instruction's or a rule's class: `def POPC : Inst<...>, Requires<[HasBitOps]>`.
@@ -97,6 +101,8 @@ class Instruction {
   int Size = 0;
   // The least alignment of the addresses that it loads from and stores to, in bytes.
   int Alignment = 1;
+  // The same, while a feature that RelaxesAlignment is on. Left 0, it is the Alignment.
+  int RelaxedAlignment = 0;
   list<Predicate> Predicates = [];
 
   // It does more than its effects say: a system instruction.

@@ -11,6 +11,7 @@ include "tdc/Rules.td"
 include "tdc/Expansions.td"
 include "tdc/Calls.td"
 include "tdc/Syntax.td"
+include "tdc/FrontEnd.td"
 
 class Target<string name, ValueType pointer> {
   // Names the machine in the generated C.
@@ -25,7 +26,8 @@ class Target<string name, ValueType pointer> {
   ValueType CodeAddressType = pointer;
 
   // The addresses below this hold no variables, and data that does not fit above it is refused. Unless a description
-  // sets it, it is the start of the lowest MemoryRegion that holds data.
+  // sets it, or has encodings and so regions that the user may replace, it is the start of the lowest MemoryRegion
+  // that holds data.
   int DataStart = 0;
   // Alignments up to this are ignored, for a machine that needs none and whose IR is made for another that does.
   int IgnoredAlignment = 1;

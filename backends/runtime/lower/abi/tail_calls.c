@@ -8,6 +8,8 @@
 
 static bool can_jump_to(const Builder *builder, NodeId callee) {
     const Node *node = function_node(builder->output, callee);
+    if (builder->machine->makes_no_tail_calls)
+        return false;
     if (node->op != OP_SYMBOL)
         return cg_builder_covers(builder, OP_TAILCALL, TYPE_NONE, node->type);
     for (uint32_t i = 0; i < builder->machine->rule_group_count; i++)

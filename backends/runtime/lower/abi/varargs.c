@@ -22,6 +22,11 @@ static uint32_t named_count(const Builder *builder, const SaveArea *area) {
     return cg_convention_count_taken(builder->machine, &builder->calls->plan.arguments, area->registers);
 }
 
+// Registers whose features are off hold no arguments.
+static uint32_t first_saved(const Builder *builder, const SaveArea *area) {
+    return cg_builder_is_legal(builder, area->type) ? named_count(builder, area) : register_count(area);
+}
+
 // Where an area starts in CallState.save_object; for one past the last, the object's size.
 static uint64_t area_start(const Builder *builder, uint32_t index) {
     const CallingConvention *convention = own_convention(builder);
@@ -78,7 +83,7 @@ void cg_varargs_save_registers(Builder *builder, uint64_t *argument_units) {
     ARRAY(NodeId) nodes = {0};
     for (uint32_t a = 0; a < convention->save_area_count; a++) {
         const SaveArea *area = &convention->save_areas[a];
-        for (uint32_t i = named_count(builder, area); area->registers[i]; i++) {
+        for (uint32_t i = first_saved(builder, area); area->registers[i]; i++) {
             Node node = {.op = OP_ARGUMENT, .type = area->type, .detail = area->registers[i]};
             ARRAY_PUSH(builder->arena, nodes, cg_builder_append(builder, node, NULL, 0));
             cg_units_add(builder->machine, argument_units, area->registers[i]);
@@ -87,7 +92,7 @@ void cg_varargs_save_registers(Builder *builder, uint64_t *argument_units) {
     make_room(builder);
     for (uint32_t a = 0, next = 0; a < convention->save_area_count; a++) {
         const SaveArea *area = &convention->save_areas[a];
-        for (uint32_t i = named_count(builder, area); area->registers[i] && next < nodes.count; i++) {
+        for (uint32_t i = first_saved(builder, area); area->registers[i] && next < nodes.count; i++) {
             uint32_t alignment = 0;
             Handle address = address_in_area(builder, a, i, &alignment);
             cg_build_store(builder, nodes.items[next++], address, alignment, 0);

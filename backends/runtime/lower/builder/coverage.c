@@ -107,7 +107,7 @@ static void find_extended_forms(const Context *context, LoweringCache *cache) {
 }
 
 LoweringCache *cg_coverage_prepare(Context *context) {
-    if (!context->lowering_cache) {
+    if (!context->caches.lowering) {
         LoweringCache *cache = ARENA_NEW(&context->worker_arena, LoweringCache, 1);
         find_legal_types(context, cache);
         find_integer_types(context, cache);
@@ -115,9 +115,9 @@ LoweringCache *cg_coverage_prepare(Context *context) {
         index_operators(context->machine, cache);
         find_extended_forms(context, cache);
         cache->tuples = cg_tuple_shapes_find(context, &context->worker_arena);
-        context->lowering_cache = cache;
+        context->caches.lowering = cache;
     }
-    return context->lowering_cache;
+    return context->caches.lowering;
 }
 
 bool cg_builder_is_legal(const Builder *builder, ValueType type) {

@@ -173,7 +173,7 @@ void cg_known_bits_derive(const Context *context, const Function *function, cons
 enum { MOST_ROUNDS = 12 };
 
 void cg_known_bits_keep(Context *context, const Function *function, const Facts *facts, uint32_t count) {
-    LoweringCache *cache = context->lowering_cache;
+    LoweringCache *cache = context->caches.lowering;
     cache->noted_function = function;
     cache->noted = facts;
     cache->noted_count = count;
@@ -183,7 +183,7 @@ void cg_known_bits_keep(Context *context, const Function *function, const Facts 
 // Gives whether the node lost a fact. A phi that loses a bit gives up all above it too, or a counter would lose one in
 // each round.
 static bool solve_node(const Context *context, const Function *function, NodeId id, bool hopeful) {
-    const LoweringCache *cache = context->lowering_cache;
+    const LoweringCache *cache = context->caches.lowering;
     const Node *node = function_node(function, id);
     Facts *facts = &cache->solved[id];
     KnownBits before = facts->known;
@@ -216,8 +216,8 @@ static bool solve_round(const Context *context, const Function *function, bool h
 
 static void solve(Context *context, const Function *function) {
     Facts *solved = ARENA_NEW(&context->function_arena, Facts, function->nodes.count);
-    context->lowering_cache->solved = solved;
-    context->lowering_cache->solved_count = function->nodes.count;
+    context->caches.lowering->solved = solved;
+    context->caches.lowering->solved_count = function->nodes.count;
     // A value that has not been reached yet is both all zeros and all ones, which takes nothing from a phi.
     for (NodeId id = 1; id < function->nodes.count; id++)
         solved[id] = (Facts){.known = {UINT64_MAX, UINT64_MAX}, .sign_bits = 1};
@@ -231,7 +231,7 @@ static void solve(Context *context, const Function *function) {
 }
 
 KnownBits cg_known_bits_of(Context *context, const Function *function, NodeId id) {
-    const LoweringCache *cache = context->lowering_cache;
+    const LoweringCache *cache = context->caches.lowering;
     const Node *node = function_node(function, id);
     if (function == cache->noted_function && !cache->solved)
         solve(context, function);

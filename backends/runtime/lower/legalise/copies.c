@@ -30,7 +30,7 @@ static ValueType chunk_type(const Builder *builder, uint64_t size, uint32_t alig
             continue;
         if (cg_access_is_direct(builder, bytes * 8, alignment))
             return TYPE_INTEGER(bytes * 8);
-        for (uint32_t i = 0; allows_others && i < machine->type_count; i++) {
+        for (uint32_t i = 0; allows_others && !builder->input->avoids_floats && i < machine->type_count; i++) {
             ValueType type = machine->types[i].type;
             if (!type_is_integer(type) && type_bytes(type) == bytes && cg_access_is_direct(builder, type, alignment) &&
                 cg_builder_covers(builder, OP_STORE, TYPE_NONE, type))
