@@ -27,7 +27,7 @@ static void study_convention(Simulator *simulator) {
             keep(simulator, *saved, simulator->registers[*saved].span);
 
     simulator->clobbered = ARENA_NEW(arena, uint64_t, simulator->first_temporary);
-    const uint64_t *units = simulator->usual_clobbers = cg_convention_clobbers(machine, arena);
+    const uint64_t *units = cg_convention_clobbers(machine, arena);
     for (uint32_t physical = 1; physical < machine->registers->register_count; physical++) {
         Fields span = simulator->registers[physical].span;
         if (!cg_units_overlap(machine, units, (PhysicalRegister)physical) ||
@@ -49,6 +49,7 @@ Simulator *cg_simulator_new(Context *context, const SimulatorOptions *options) {
     simulator->steps_left = options->step_limit;
     ARRAY_PUSH(&context->module_arena, simulator->steps, (LoadedInstruction){0});
     cg_registers_lay_out(simulator);
+    simulator->usual_clobbers = cg_convention_clobbers(context->machine, &context->module_arena);
     return simulator;
 }
 
