@@ -11,6 +11,7 @@
 #include "mir/verify.h"
 #include "observer.h"
 #include "promote/arrays.h"
+#include "promote/freeze.h"
 #include "read/read.h"
 #include "regalloc/regalloc.h"
 #include "select/select.h"
@@ -65,6 +66,7 @@ static void read_body(Compilation *compilation) {
 
 static void promote(Compilation *compilation) {
     cg_arrays_promote(compilation->context, compilation->function);
+    cg_freeze_remove(compilation->context, compilation->function);
 }
 
 static void lower(Compilation *compilation) {

@@ -22,7 +22,7 @@ def : Internal<"shuffle", ["described"]>;
 
 def : Internal<"frame", ["floats"], 0>;
 def : Internal<"fmuladd", ["commutes"], 3>;
-defm : Internals<["argument", "result", "phi", "row", "reduce", "frame_address", "return_address"]>;
+defm : Internals<["argument", "result", "phi", "row", "reduce", "freeze", "frame_address", "return_address"]>;
 defm : Internals<["switch", "unreachable"], ["ordered", "ends_block"]>;
 defm : Internals<["barrier", "memcpy", "memmove", "memset", "atomic_update", "compare_exchange", "lifetime_start",
                   "lifetime_end", "allocate", "stack_save", "stack_restore", "va_start", "va_copy", "va_arg",

@@ -5,6 +5,7 @@
 
 #include "invariants.h"
 #include "ir/additions.h"
+#include "promote/freeze.h"
 #include "promote/promote.h"
 #include "read/read.h"
 
@@ -16,12 +17,16 @@ typedef struct {
 static inline Context *reading_start(Reading *reading, uint8_t pointer_bits, bool big_endian) {
     Context *context = &reading->context;
     static const LoweringTables no_lowering;
-    static const CallTables no_calls;
+    static const CallTables no_calls = {.stack_alignment = 16};
+    static const char *const directives[SYNTAX_COUNT] = {[SYNTAX_ALIGN] = ".balign",
+                                                         [SYNTAX_INITIAL_VALUES_SECTION] = ""};
+    static const SyntaxTables syntax = {.texts = directives};
     reading->machine = (Machine){.name = "this machine",
                                  .pointer_bits = pointer_bits,
                                  .big_endian = big_endian,
                                  .lowering = &no_lowering,
-                                 .calls = &no_calls};
+                                 .calls = &no_calls,
+                                 .syntax = &syntax};
     *context = (Context){.machine = &reading->machine};
     context->module_arena.failure = context->worker_arena.failure = context->function_arena.failure = &context->failure;
     return context;
@@ -42,6 +47,8 @@ static inline uint32_t reading_check_functions(Context *context) {
         Function *function = cg_function_read(context, id);
         check_invariants(context, function);
         cg_promote_objects(context, function);
+        check_invariants(context, function);
+        cg_freeze_remove(context, function);
         check_invariants(context, function);
         cg_additions_merge(context, context->additions);
         cg_arena_reset(&context->function_arena);

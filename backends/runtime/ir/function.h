@@ -68,6 +68,7 @@ enum { SCOPE_ONE_THREAD = 1 << 3 }; // added to an Ordering that binds only a th
 //   OP_CONCAT (rows...), OP_ROW (vector, constant index)   between a vector and its equal pieces: see machine/tuples.h
 //   OP_REDUCE            (vector); detail: the Operator. For OP_FADD and OP_FMUL, (vector, start), in lane order.
 //   OP_BARRIER           () keeps memory accesses from moving across it; (value) also hides where the value came from
+//   OP_FREEZE            (value), only until promote/freeze.c
 //   OP_ALLOCATE          (bytes) grows the stack, to `alignment`
 //   OP_LIFETIME_START, OP_LIFETIME_END (frame address), OP_STACK_RESTORE (saved)
 //   OP_VA_START (list), OP_VA_COPY (to, from), OP_VA_ARG (list)
@@ -132,7 +133,7 @@ typedef struct {
     SymbolId symbol;
     Signature signature;
     bool calls_returns_twice; // setjmp or its like
-    bool keeps_frame_pointer;
+    bool keeps_frame_pointer, avoids_jump_tables;
     bool avoids_floats;               // only its own floats and vectors may be put in their registers
     const HandlerConvention *handler; // NULL unless it handles an interrupt
 

@@ -337,7 +337,7 @@ void cg_switch_lower(Builder *builder, const Node *input) {
     state.is_signed = bits >= 32;
     state.is_exhaustive = is_unreachable(builder->input, state.otherwise);
     state.word = cg_builder_covers(builder, OP_SRL, word, word) ? word : TYPE_NONE;
-    state.has_tables = machine->calls->jump_tables != JUMP_TABLES_NONE &&
+    state.has_tables = !builder->input->avoids_jump_tables && machine->calls->jump_tables != JUMP_TABLES_NONE &&
                        cg_builder_covers(builder, OP_BRIND, TYPE_NONE, TYPE_INTEGER(machine->code_address_bits));
     collect_ranges(&state, input, block);
     collect_clusters(&state);

@@ -1,6 +1,8 @@
 // The words that qualify functions, parameters and instructions. The table in terms.c says what becomes of each.
 #include "read/reader.h"
 
+#include "machine/convention.h"
+#include "machine/warning.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -28,6 +30,13 @@ void cg_heed_term(IrReader *reader, TermKind kind, Span name) {
     cg_term_report(reader->context, reader->lexer.line, &use);
 }
 
+// What follows the next word, alone or in parentheses: the 1 of "addrspace(1)", or the string of `code_model "large"`.
+static Span argument_of(Lexer lexer) {
+    cg_lexer_advance(&lexer);
+    bool has_argument = lexer_accept(&lexer, '(') || lexer.token.kind == TOKEN_STRING;
+    return has_argument && lexer.token.kind >= TOKEN_INTEGER ? lexer.token.text : (Span){0};
+}
+
 // The next word as a term of the first of the kinds that has it, or else as an unknown one of the first kind.
 static TermUse find_word(const IrReader *reader, TermKind first, TermKind last) {
     TermUse use = {0};
@@ -35,6 +44,8 @@ static TermUse find_word(const IrReader *reader, TermKind first, TermKind last) 
         use = reader_find_term(reader, kind, reader->lexer.token.text, (Span){0});
     if (!use.row)
         use.kind = first;
+    else if (use.kind == TERM_SYMBOL)
+        use = reader_find_term(reader, TERM_SYMBOL, use.name, argument_of(reader->lexer));
     return use;
 }
 
@@ -48,8 +59,10 @@ uint8_t cg_read_flags(IrReader *reader) {
         case WORD_NNEG: flags |= NODE_NOT_NEGATIVE; break;
         case WORD_VOLATILE: flags |= NODE_VOLATILE; break;
         case WORD_ATOMIC: flags |= NODE_ATOMIC; break;
-        case WORD_WEAK: break;
+        case WORD_WEAK:
+        case WORD_ALIGNSTACK: break;
         case TOKEN_WORD:
+            cg_heed_term(reader, TERM_FLAG, reader->lexer.token.text);
             if (!cg_span_is(reader->lexer.token.text, "inrange"))
                 break;
             cg_lexer_skip_word(&reader->lexer); // the last flag, and the only one with parentheses of its own
@@ -73,14 +86,31 @@ static TermUse read_string_attribute(IrReader *reader, Span *value) {
     return reader_find_term(reader, TERM_STRING, name, *value);
 }
 
-// A word, with its argument: "uwtable", "uwtable(sync)" or, in a group, "alignstack=16".
+static bool comes_before_constant(const Token *token) {
+    return token->kind == WORD_PREFIX || token->kind == WORD_PROLOGUE ||
+           (token->kind == TOKEN_WORD && cg_span_is(token->text, "personality"));
+}
+
+// Only metadata and the body can come after such constants.
+static void skip_constant(Lexer *lexer) {
+    while (lexer_on_same_line(lexer) && lexer->token.kind != '{' && lexer->token.kind != TOKEN_METADATA &&
+           !comes_before_constant(&lexer->token))
+        cg_lexer_skip_word(lexer);
+}
+
+// A word, with its argument: "uwtable", "uwtable(sync)", `gc "name"` or, in a group, "alignstack=16".
 static TermUse read_function_word(IrReader *reader) {
     Lexer *lexer = &reader->lexer;
+    Token word = lexer->token;
     TermUse use = find_word(reader, TERM_FUNCTION, TERM_FUNCTION);
     TermUse other = use.row ? use : find_word(reader, TERM_SYMBOL, TERM_SYMBOL);
+    bool takes_string =
+        cg_span_is(word.text, "gc") || cg_span_is(word.text, "partition") || cg_span_is(word.text, "code_model");
     cg_lexer_skip_word(lexer);
-    if (lexer_accept(lexer, '='))
+    if (lexer_accept(lexer, '=') || (takes_string && lexer->token.kind == TOKEN_STRING))
         cg_lexer_advance(lexer);
+    else if (comes_before_constant(&word))
+        skip_constant(lexer);
     return other.row ? other : use;
 }
 
@@ -132,6 +162,11 @@ void cg_read_symbol_attribute(IrReader *reader, SymbolAttributes *attributes) {
         add_term(reader, attributes, use);
     } else if (kind >= TOKEN_WORD) {
         add_term(reader, attributes, read_function_word(reader));
+    } else if (kind == TOKEN_ATTACHMENT || (kind == TOKEN_METADATA && !lexer->token.numbered)) {
+        add_term(reader, attributes, reader_find_term(reader, TERM_METADATA, lexer->token.text, (Span){0}));
+        cg_lexer_advance(lexer);
+        if (lexer->token.kind == TOKEN_METADATA) // it may be written in place: !DIExpression()
+            cg_lexer_skip_word(lexer);
     } else if (kind == '(' || kind == '{' || kind == '[') {
         cg_lexer_skip_brackets(lexer);
     } else {
@@ -140,8 +175,11 @@ void cg_read_symbol_attribute(IrReader *reader, SymbolAttributes *attributes) {
 }
 
 void cg_heed_definition(IrReader *reader, const SymbolAttributes *attributes) {
-    for (uint32_t i = 0; i < attributes->reported.count; i++)
-        cg_term_report(reader->context, reader->lexer.line, &attributes->reported.items[i]);
+    for (uint32_t i = 0; i < attributes->reported.count; i++) {
+        const TermUse *use = &attributes->reported.items[i];
+        if (!use->row || !(use->row->attributes & FUNCTION_SPARES_BODY))
+            cg_term_report(reader->context, reader->lexer.line, use);
+    }
 }
 
 static void heed_in_call(IrReader *reader, const TermUse *use) {
@@ -198,11 +236,28 @@ bool cg_read_convention(IrReader *reader, CgArena *arena, const char **conventio
     return true;
 }
 
+// Most conventions use registers while they have any, so `inreg` is lost only if even a lone argument gets none.
+static void check_in_register(IrReader *reader) {
+    Context *context = reader->context;
+    if (!cg_warning_is_new(context, "inreg"))
+        return;
+    Parameter word = {.type = reader->types->pointer->value,
+                      .size = context->machine->pointer_bits / 8,
+                      .flags = PARAMETER_IN_REGISTER,
+                      .alignment = 1};
+    Signature signature = {.parameters = &word, .parameter_count = 1};
+    if (!cg_convention_plan(context, reader->arena, &signature, reader->lexer.line).arguments.locations.items->physical)
+        cg_warn_at(context, reader->lexer.line, "the attribute inreg is ignored: %s passes arguments on the stack",
+                   context->machine->name);
+}
+
 // Before a result there may also be a function's linkage, a call's flags, and the convention of either.
 static void read_other_word(IrReader *reader, ValueAttributes *attributes) {
     TermUse use = find_word(reader, TERM_PARAMETER, TERM_CONVENTION);
-    if (cg_span_is(use.name, "inreg"))
+    if (cg_span_is(use.name, "inreg")) {
         attributes->flags |= PARAMETER_IN_REGISTER;
+        check_in_register(reader);
+    }
     bool may_be_convention = !use.row || use.kind == TERM_CONVENTION;
     if (!may_be_convention || !cg_read_convention(reader, reader->arena, &attributes->convention))
         cg_lexer_skip_word(&reader->lexer);
@@ -215,8 +270,8 @@ static void read_other_word(IrReader *reader, ValueAttributes *attributes) {
 static bool read_value_attribute(IrReader *reader, ValueAttributes *attributes) {
     Lexer *lexer = &reader->lexer;
     TokenKind word = lexer->token.kind;
-    if (word == TOKEN_WORD || word == WORD_CC || word == WORD_INALLOCA || word == WORD_PREALLOCATED ||
-        (word >= WORD_PRIVATE && word <= WORD_THREAD_LOCAL)) {
+    if (word == TOKEN_WORD || word == WORD_CC || word == WORD_ADDRSPACE || word == WORD_INALLOCA ||
+        word == WORD_PREALLOCATED || (word >= WORD_PRIVATE && word <= WORD_THREAD_LOCAL)) {
         read_other_word(reader, attributes);
     } else if (word == TOKEN_STRING) {
         Span value;
@@ -234,6 +289,10 @@ static bool read_value_attribute(IrReader *reader, ValueAttributes *attributes) 
         attributes->flags |= PARAMETER_BY_VALUE;
         lexer_expect(lexer, '(');
         attributes->pointee = cg_read_sized_type(reader);
+        lexer_expect(lexer, ')');
+    } else if (lexer_accept(lexer, WORD_ELEMENTTYPE)) {
+        lexer_expect(lexer, '(');
+        attributes->element = cg_source_type_read(reader->types, lexer);
         lexer_expect(lexer, ')');
     } else {
         return false;

@@ -1,9 +1,10 @@
 // Calls: of functions, of intrinsics, and of inline assembly that is empty.
 #include "read/reader.h"
+
+#include "machine/warning.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAXIMUM_PARAMETERS = 8192 };
@@ -64,7 +65,7 @@ static void read_arguments(IrReader *reader, CallSite *site) {
             cg_require_type(reader, type, written->fields[i].type);
         else if (written)
             attributes.flags |= PARAMETER_UNNAMED;
-        CallArgument argument = {cg_read_value(reader, type), attributes.alignment};
+        CallArgument argument = {cg_read_value(reader, type), attributes.alignment, attributes.element};
         ARRAY_PUSH(reader->arena, site->arguments, argument);
         cg_add_parameters(reader, &site->parameters, type, &attributes);
     }
@@ -75,72 +76,33 @@ static void read_arguments(IrReader *reader, CallSite *site) {
 }
 
 // Bundles of operands are hints on an intrinsic that is ignored, and elsewhere change what the call does.
+static void read_bundles(IrReader *reader, bool ignored) {
+    Lexer *lexer = &reader->lexer;
+    if (ignored) {
+        cg_lexer_skip_brackets(lexer);
+        return;
+    }
+    lexer_expect(lexer, '[');
+    TermUse use = reader_find_term(reader, TERM_BUNDLE, lexer_take(lexer, TOKEN_STRING).text, (Span){0});
+    if (use.row && use.row->verdict == VERDICT_REFUSED)
+        cg_term_report(reader->context, lexer->line, &use);
+    READER_FAIL(reader, "the operand bundle \"%.*s\" is not supported", SPAN_ARGUMENTS(use.name));
+}
+
+static bool is_call_attribute(TokenKind kind) {
+    return kind == TOKEN_GROUP || kind == TOKEN_WORD || kind == TOKEN_STRING || kind == WORD_NORETURN ||
+           kind == WORD_RETURNS_TWICE || kind == WORD_PREALLOCATED;
+}
+
 static void read_call_attributes(IrReader *reader, CallSite *site, bool ignored) {
     Lexer *lexer = &reader->lexer;
-    while (lexer_on_same_line(lexer)) {
-        TokenKind kind = lexer->token.kind;
-        if (kind == '[' && !ignored)
-            READER_FAIL(reader, "operand bundles are not supported");
-        if (kind != TOKEN_GROUP && kind != TOKEN_WORD && kind != TOKEN_STRING && kind != WORD_NORETURN &&
-            kind != WORD_RETURNS_TWICE && kind != '[')
-            break;
-        if (kind == '[')
-            cg_lexer_skip_brackets(lexer);
-        else
-            site->attributes |= cg_read_call_attribute(reader);
-    }
+    while (lexer_on_same_line(lexer) && is_call_attribute(lexer->token.kind))
+        site->attributes |= cg_read_call_attribute(reader);
+    if (lexer_on_same_line(lexer) && lexer->token.kind == '[')
+        read_bundles(reader, ignored);
 }
 
 // ---- Inline assembly ----
-
-static NodeId pass_through_barrier(IrReader *reader, const CallSite *site, uint32_t argument) {
-    if (argument >= site->arguments.count)
-        READER_FAIL(reader, "this inline assembly has more constraints than arguments");
-    SourceValue value = site->arguments.items[argument].value;
-    if (source_type_is_aggregate(value.type))
-        READER_FAIL(reader, "inline assembly cannot take a struct or an array");
-    return cg_compose_unary(&reader->composer, OP_BARRIER, value.type->value, value.node);
-}
-
-static void set_assembly_output(IrReader *reader, SourceValue *result, uint32_t index, NodeId input) {
-    if (!result->type || index >= result->type->leaf_count)
-        READER_FAIL(reader, "an input of this inline assembly is tied to an output that it does not have");
-    ValueType from = compose_type_of(&reader->composer, input);
-    ValueType to = result->type->leaves[index].type;
-    if (type_bits(from) == type_bits(to))
-        input = cg_compose_reinterpret(&reader->composer, input, to);
-    else if (from == TYPE_INTEGER(type_bits(from)) && to == TYPE_INTEGER(type_bits(to)))
-        input = cg_compose_resize(&reader->composer, input, to, false);
-    else
-        READER_FAIL(reader, "an input of this inline assembly is tied to an output of another size");
-    value_set_leaf(reader, result, index, input);
-}
-
-// With no instructions, an output holds the input that is tied to it, or nothing in particular. The constraints look
-// like "=r,=*m,0,r,~{memory}": outputs come first, and one with a star is an argument, not a result.
-static SourceValue expand_empty_assembly(IrReader *reader, const CallSite *site, const char *constraints) {
-    SourceValue result = site->result ? cg_value_undefined(reader, site->result) : (SourceValue){0};
-    ARRAY(uint32_t) result_of_output = {0};
-    uint32_t results = 0;
-    uint32_t arguments = 0;
-    for (const char *at = constraints; *at; at += *at == ',') {
-        bool is_result = at[0] == '=' && at[1] != '*';
-        if (at[0] == '=')
-            ARRAY_PUSH(reader->arena, result_of_output, is_result ? results : UINT32_MAX);
-        results += is_result;
-        if (!is_result && at[0] != '~') {
-            NodeId input = pass_through_barrier(reader, site, arguments++);
-            unsigned long output = strtoul(at, NULL, 10);
-            if (cg_hexadecimal_digit(at[0]) < 10 && output < result_of_output.count &&
-                result_of_output.items[output] != UINT32_MAX)
-                set_assembly_output(reader, &result, result_of_output.items[output], input);
-        }
-        at += strcspn(at, ",");
-    }
-    if (!arguments)
-        cg_compose_node(&reader->composer, (Node){.op = OP_BARRIER}, NULL, 0);
-    return result;
-}
 
 static SourceValue read_assembly(IrReader *reader, CallSite *site) {
     Lexer *lexer = &reader->lexer;
@@ -156,7 +118,8 @@ static SourceValue read_assembly(IrReader *reader, CallSite *site) {
     Span constraints = lexer_take(lexer, TOKEN_STRING).text;
     read_arguments(reader, site);
     read_call_attributes(reader, site, false);
-    return expand_empty_assembly(reader, site, cg_arena_text(reader->arena, constraints.text, constraints.length));
+    return cg_expand_empty_assembly(reader, cg_arena_text(reader->arena, constraints.text, constraints.length),
+                                    site->result, site->arguments.items, site->arguments.count);
 }
 
 // ---- Functions and intrinsics ----
@@ -210,6 +173,7 @@ static bool is_short_comparison(const IrReader *reader, const CallSite *site, No
     enum { MOST_WORDS = 4 };
     const Node *node = compose_look(&reader->composer, callee);
     if (site->arguments.count != 3 || node->op != OP_SYMBOL || site->attributes & FUNCTION_IS_NOT_BUILT_IN ||
+        reader->attributes & FUNCTION_CALLS_NO_BUILT_IN ||
         strcmp(module_symbol(reader->context, node->detail)->name, "bcmp") != 0)
         return false;
     const CallArgument *arguments = site->arguments.items;
@@ -229,6 +193,16 @@ static SourceValue compare_in_place(IrReader *reader, const CallSite *site) {
     NodeId right = cg_compose_load(composer, (Node){0}, type, arguments[1].value.node);
     NodeId differ = cg_compose_binary(composer, OP_SETNE, left, right);
     return (SourceValue){site->result, cg_compose_resize(composer, differ, site->result->value, false)};
+}
+
+// C's attributes `error` and `warning` are for calls that the optimiser should have removed.
+static void report_unwanted_call(IrReader *reader, const Global *callee) {
+    const char *name = module_symbol(reader->context, callee->symbol)->name;
+    const char *error = properties_value(&callee->attributes.strings, "dontcall-error");
+    if (error)
+        READER_FAIL(reader, "@%s is called, but is marked \"dontcall-error\": %s", name, error);
+    cg_warn_at(reader->context, reader->lexer.line, "@%s is called, but is marked \"dontcall-warn\": %s", name,
+               properties_value(&callee->attributes.strings, "dontcall-warn"));
 }
 
 SourceValue cg_read_call(IrReader *reader, TokenKind word) {
@@ -253,6 +227,8 @@ SourceValue cg_read_call(IrReader *reader, TokenKind word) {
                            : cg_read_value(reader, cg_value_of_type(reader, reader->types->pointer).type).node;
     const Node *node = compose_look(&reader->composer, callee);
     site.attributes = global ? cg_heed_callee(reader, &global->attributes) : 0;
+    if (site.attributes & FUNCTION_IS_NOT_TO_BE_CALLED)
+        report_unwanted_call(reader, global);
     if (node->op == OP_SYMBOL && module_symbol(reader->context, node->detail)->returns_twice)
         site.attributes |= FUNCTION_RETURNS_TWICE;
     read_arguments(reader, &site);

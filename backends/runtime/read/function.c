@@ -215,8 +215,11 @@ static SourceValue read_freeze(IrReader *reader) {
     SourceValue frozen = cg_value_of_type(reader, value.type);
     for (uint32_t i = 0; i < value.type->leaf_count; i++) {
         NodeId leaf = value_leaf(reader, value, i);
-        if (compose_look(&reader->composer, leaf)->op == OP_UNDEF)
+        Operator op = compose_look(&reader->composer, leaf)->op;
+        if (op == OP_UNDEF)
             leaf = cg_compose_constant(&reader->composer, value.type->leaves[i].type, 0);
+        else if (!operator_has(op, OPERATOR_FLOATS))
+            leaf = cg_compose_unary(&reader->composer, OP_FREEZE, value.type->leaves[i].type, leaf);
         value_set_leaf(reader, &frozen, i, leaf);
     }
     return frozen;
@@ -248,6 +251,7 @@ static void read_attachments(IrReader *reader, TokenKind instruction) {
     Lexer *lexer = &reader->lexer;
     while (lexer->token.kind == TOKEN_ATTACHMENT) {
         bool is_profile = instruction == WORD_BR && cg_span_is(lexer->token.text, "prof");
+        cg_heed_term(reader, TERM_METADATA, lexer->token.text);
         cg_lexer_advance(lexer);
         if (lexer_accept(lexer, '!')) {
             cg_lexer_skip_brackets(lexer);
@@ -368,6 +372,7 @@ Function *cg_function_read(Context *context, SymbolId symbol) {
     cg_body_finish(&reader, source);
 
     function->avoids_floats = reader.attributes & FUNCTION_AVOIDS_FLOATS;
+    function->avoids_jump_tables = reader.attributes & FUNCTION_AVOIDS_JUMP_TABLES;
     function->keeps_frame_pointer |=
         reader.attributes & FUNCTION_KEEPS_FRAME_POINTER ||
         (reader.attributes & FUNCTION_KEEPS_FRAME_POINTER_IF_CALLING && function->calls.count);

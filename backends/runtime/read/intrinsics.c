@@ -100,6 +100,23 @@ static NodeId expand_object_size(IntrinsicCall *call) {
     return cg_compose_constant(call->composer, cg_intrinsic_integer_result(call), constant_argument(call, 1) ? 0 : -1);
 }
 
+// ---- Halves that are kept as integers ----
+
+static NodeId expand_to_half(IntrinsicCall *call) {
+    if (type_is_vector(call->type) || type_bits(call->type) <= 16)
+        cg_intrinsic_fail_types(call);
+    NodeId half = cg_compose_unary(call->composer, OP_FPROUND, TYPE_FLOAT(16), call->operands[0]);
+    return cg_compose_reinterpret(call->composer, half, TYPE_INTEGER(16));
+}
+
+static NodeId expand_from_half(IntrinsicCall *call) {
+    ValueType type = call->results[0];
+    if (call->type != TYPE_INTEGER(16) || !type_is_float(type) || type_is_vector(type) || type_bits(type) <= 16)
+        cg_intrinsic_fail_types(call);
+    NodeId half = cg_compose_reinterpret(call->composer, call->operands[0], TYPE_FLOAT(16));
+    return cg_compose_unary(call->composer, OP_FPEXTEND, type, half);
+}
+
 // ---- Vectors ----
 
 static NodeId expand_reduction(IntrinsicCall *call) {
@@ -273,6 +290,8 @@ static const Intrinsic intrinsics[] = {
     SPECIAL("fptosi.sat", "F", cg_expand_saturating_conversion, OP_FP_TO_SINT),
     SPECIAL("fptoui.sat", "F", cg_expand_saturating_conversion, OP_FP_TO_UINT),
     SPECIAL("canonicalize", "F", cg_expand_canonical, OP_NONE),
+    SPECIAL("convert.to.fp16", "F", expand_to_half, OP_NONE),
+    SPECIAL("convert.from.fp16", "I", expand_from_half, OP_NONE),
     MATHS("sin", "F"), MATHS("cos", "F"), MATHS("tan", "F"), MATHS("asin", "F"), MATHS("acos", "F"), MATHS("atan", "F"),
     MATHS("sinh", "F"), MATHS("cosh", "F"), MATHS("tanh", "F"), MATHS("exp", "F"), MATHS("exp2", "F"),
     MATHS("exp10", "F"), MATHS("log", "F"), MATHS("log2", "F"), MATHS("log10", "F"), MATHS("atan2", "FF"),

@@ -1,6 +1,8 @@
 // Splits IR text into tokens, one ahead of the reader. The text ends with a NUL, so no loop checks a length.
 #include "read/lexer.h"
 
+#include "support/bits.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -118,6 +120,22 @@ static const char *scan_number(Lexer *lexer, const char *start) {
     return end;
 }
 
+// u0x1F, or s0x1F, whose highest set bit is its sign.
+static void scan_hexadecimal(Token *token) {
+    uint32_t bits = 0;
+    token->number = 0;
+    for (uint32_t i = 3; i < token->text.length; i++) {
+        uint32_t digit = cg_hexadecimal_digit(token->text.text[i]);
+        if (digit == 16)
+            return;
+        token->number = token->number << 4 | digit;
+        bits = bits ? bits + 4 : bits_length(digit);
+    }
+    token->kind = TOKEN_INTEGER;
+    if (token->text.text[0] == 's' && bits)
+        token->number |= ~bits_mask(bits);
+}
+
 static const char *scan_word(Lexer *lexer, const char *start) {
     Token *token = &lexer->token;
     const char *end = name_end(lexer, start);
@@ -138,6 +156,8 @@ static const char *scan_word(Lexer *lexer, const char *start) {
     } else {
         TokenKind word = lexer->lexicon->words[word_slot(lexer->lexicon, token->text)];
         token->kind = word ? word : TOKEN_WORD;
+        if (token->text.length > 3 && start[1] == '0' && start[2] == 'x' && (*start == 'u' || *start == 's'))
+            scan_hexadecimal(token);
     }
     return end;
 }
@@ -227,7 +247,7 @@ void cg_lexer_missing(const Lexer *lexer, TokenKind kind) {
 
 uint64_t cg_lexer_take_count(Lexer *lexer) {
     Token token = lexer_take(lexer, TOKEN_INTEGER);
-    if (token.text.text[0] == '-' || token.text.length > EXACT_DIGITS)
+    if (token.text.text[0] == '-' || token.number >> 63 || token.text.length > EXACT_DIGITS)
         LEXER_FAIL(lexer, "%.*s is out of range", SPAN_ARGUMENTS(token.text));
     return token.number;
 }

@@ -6,8 +6,7 @@
 
 #include <stdbool.h>
 
-// The words that mean something here. Any other is a TOKEN_WORD, so attributes and flags that only help an optimiser
-// can be passed over, whichever version of LLVM invented them.
+// The words that the grammar needs. Any other is a TOKEN_WORD, which is looked up in the table of terms.
 // clang-format off
 #define FOR_EACH_WORD(X) \
     /* Linkage and the like, from PRIVATE to THREAD_LOCAL */ \
@@ -24,7 +23,7 @@
     X(SRET, "sret") X(INALLOCA, "inalloca") X(PREALLOCATED, "preallocated") X(NORETURN, "noreturn") \
     X(RETURNS_TWICE, "returns_twice") X(NAKED, "naked") X(PREFIX, "prefix") X(PROLOGUE, "prologue") X(CC, "cc") \
     X(NUW, "nuw") X(NSW, "nsw") X(EXACT, "exact") X(DISJOINT, "disjoint") X(NNEG, "nneg") X(VOLATILE, "volatile") \
-    X(ATOMIC, "atomic") X(SYNCSCOPE, "syncscope") \
+    X(ATOMIC, "atomic") X(SYNCSCOPE, "syncscope") X(ELEMENTTYPE, "elementtype") \
     /* Types; those from BFLOAT to TOKEN are not supported */ \
     X(VOID, "void") X(PTR, "ptr") X(HALF, "half") X(FLOAT, "float") X(DOUBLE, "double") X(FP128, "fp128") \
     X(LABEL, "label") X(X86_FP80, "x86_fp80") X(BFLOAT, "bfloat") X(PPC_FP128, "ppc_fp128") X(X86_MMX, "x86_mmx") \

@@ -105,18 +105,31 @@ static void note_array(IrReader *reader, const SourceType *type, uint64_t elemen
         ARRAY_PUSH(reader->arena, function->arrays, array);
 }
 
+// With no `align`, LLVM gives the preferred alignment. Any that suits the type is allowed, so the stack is not
+// realigned for it.
+static uint32_t default_stack_alignment(const IrReader *reader, const SourceType *type) {
+    uint32_t preferred = cg_source_type_preferred_alignment(reader->types, type);
+    uint32_t free = reader->context->machine->calls->stack_alignment;
+    preferred = preferred < free ? preferred : free;
+    return preferred > type->alignment ? preferred : type->alignment;
+}
+
 static SourceValue read_alloca(IrReader *reader) {
     Lexer *lexer = &reader->lexer;
     Composer *composer = &reader->composer;
+    if (lexer->token.kind == TOKEN_WORD || lexer->token.kind == WORD_INALLOCA) // or swifterror
+        cg_heed_term(reader, TERM_PARAMETER, lexer->token.text);
     const SourceType *type = cg_read_sized_type(reader);
     SourceValue pointer = cg_value_of_type(reader, reader->types->pointer);
-    uint32_t alignment = type->alignment;
+    uint32_t alignment = default_stack_alignment(reader, type);
     NodeId count = 0;
     while (lexer_accept(lexer, ',')) {
         if (lexer_accept(lexer, WORD_ALIGN)) {
             alignment = cg_read_alignment(reader, false);
             continue;
         }
+        if (lexer->token.kind == WORD_ADDRSPACE)
+            READER_FAIL(reader, "data in another address space is not supported");
         SourceValue value = cg_read_typed_value(reader);
         if (value.type->kind != SOURCE_INTEGER)
             READER_FAIL(reader, "the count of an alloca must be an integer, not %s",

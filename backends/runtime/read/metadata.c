@@ -1,6 +1,7 @@
 // The metadata that bears on code: the weights of branches, and the module's flags. The rest is only skimmed.
 #include "read/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // !{!"branch_weights", i32 TAKEN, i32 NOT_TAKEN}. Newer IR has a second string, which tells the origin.
@@ -36,7 +37,8 @@ void cg_skim_metadata(IrReader *reader, MetadataPlaces *places) {
     if (cg_span_is(name.text, "llvm.module.flags") && *definition) {
         ARRAY_PUSH(reader->arena, places->flag_lists, place);
     } else if (!name.numbered) {
-        cg_heed_term(reader, TERM_METADATA, name.text);
+        if (strncmp(definition, "!{}", 3) != 0)
+            cg_heed_term(reader, TERM_METADATA, name.text);
     } else if (*definition == '!' ? definition[1] == '{' : strncmp(definition, "distinct !{", 11) == 0) {
         cg_name_table_enter(&places->by_name, reader->arena, name.text)->number = places->tuples.count;
         ARRAY_PUSH(reader->arena, places->tuples, place);
@@ -91,6 +93,9 @@ static void read_flag(IrReader *reader, Lexer lexer, const MetadataPlaces *place
     Property flag = {cg_arena_text(arena, name.text, name.length), cg_arena_text(arena, value.text, value.length),
                      line};
     ARRAY_PUSH(arena, reader->file->origin->flags, flag);
+    if (cg_span_is(name, "override-stack-alignment") &&
+        strtoul(flag.value, NULL, 10) == reader->context->machine->calls->stack_alignment)
+        return;
     TermUse use = reader_find_term(reader, TERM_MODULE_FLAG, name, value);
     cg_term_report(reader->context, line, &use);
 }

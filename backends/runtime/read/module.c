@@ -63,6 +63,9 @@ static bool read_linkage(IrReader *reader, Symbol *symbol) {
         case WORD_DSO_LOCAL: symbol->local = true; break;
         case WORD_THREAD_LOCAL: symbol->per_thread = true; break;
         case TOKEN_WORD:
+            if (symbol->kind != SYMBOL_FUNCTION) // a function's words are judged with its body
+                cg_heed_term(reader, TERM_SYMBOL, lexer->token.text);
+            break;
         case TOKEN_METADATA: break;
         default: return initialised;
         }
@@ -101,7 +104,7 @@ static void skim_data(Skimmer *skimmer) {
     Lexer *lexer = &skimmer->reader.lexer;
     Token name = lexer_take(lexer, TOKEN_GLOBAL);
     lexer_expect(lexer, '=');
-    Symbol symbol = {.defined = true};
+    Symbol symbol = {.kind = SYMBOL_DATA, .defined = true};
     PendingSymbol pending = {.initialised = read_linkage(&skimmer->reader, &symbol)};
     pending.word = lexer->token.kind;
     if (pending.word == WORD_ADDRSPACE)
@@ -190,6 +193,26 @@ static void read_target(IrReader *reader) {
         cg_front_end_check_triple(reader->context, origin->triple.value, origin->triple.line);
 }
 
+// $name = comdat KIND
+static void skim_comdat(IrReader *reader) {
+    Lexer *lexer = &reader->lexer;
+    lexer_expect(lexer, TOKEN_COMDAT);
+    lexer_expect(lexer, '=');
+    Span word = lexer_take(lexer, TOKEN_WORD).text;
+    TermUse use = reader_find_term(reader, TERM_SYMBOL, word, lexer_take(lexer, TOKEN_WORD).text);
+    cg_term_report(reader->context, lexer->line, &use);
+}
+
+static _Noreturn void refuse_statement(const IrReader *reader) {
+    const char *ending = strrchr(reader->file->name, '.');
+    if (ending && strcmp(ending, ".S") == 0)
+        READER_FAIL(reader, "assembly for the C preprocessor (.S) is not supported: "
+                            "make a .s file of it with cc -E -P, and give that to --image");
+    if (ending && strcmp(ending, ".s") == 0)
+        READER_FAIL(reader, "this is not LLVM IR, and only --image reads assembly");
+    cg_lexer_unexpected(&reader->lexer, "a declaration or a definition of LLVM IR");
+}
+
 static void skim_statement(Skimmer *skimmer) {
     IrReader *reader = &skimmer->reader;
     Lexer *lexer = &reader->lexer;
@@ -209,10 +232,10 @@ static void skim_statement(Skimmer *skimmer) {
         read_target(reader);
         break;
     case WORD_MODULE: LEXER_FAIL(lexer, "assembly at file scope (module asm) is not supported");
+    case TOKEN_COMDAT: skim_comdat(reader); break;
     case WORD_SOURCE_FILENAME:
-    case TOKEN_COMDAT:
     case '^': cg_lexer_skip_statement(lexer, false); break;
-    default: cg_lexer_unexpected(lexer, "a declaration or a definition of LLVM IR");
+    default: refuse_statement(reader);
     }
 }
 
@@ -325,6 +348,24 @@ static void obey_reserved(IrReader *reader, const PendingSymbol *pending, const 
     *table = (Symbol){.name = table->name, .kind = SYMBOL_DATA};
 }
 
+static bool can_align_data(const Machine *machine) {
+    const char *const *directives = machine->syntax->texts;
+    return *directives[SYNTAX_ALIGN] && !*directives[SYNTAX_INITIAL_VALUES_SECTION];
+}
+
+// For a definition with no `align`. The optimiser counts on what LLVM would give: the preferred alignment, and 16 if
+// it is larger than 16 bytes. But a weak one may lose to a definition that has only what the type needs.
+static uint32_t default_alignment(const IrReader *reader, const Symbol *symbol, const SourceType *type) {
+    enum { LARGE = 16 };
+    uint32_t alignment = type->alignment;
+    if (symbol->linkage != LINKAGE_WEAK && symbol->linkage != LINKAGE_COMMON &&
+        can_align_data(reader->context->machine)) {
+        alignment = cg_source_type_preferred_alignment(reader->types, type);
+        alignment = alignment < LARGE && type->size > LARGE ? LARGE : alignment;
+    }
+    return alignment > reader->context->machine->ignored_alignment ? alignment : 1;
+}
+
 static void finish_data(IrReader *reader, const PendingSymbol *pending) {
     Lexer *lexer = &reader->lexer;
     SymbolId id = pending->global->symbol;
@@ -343,8 +384,7 @@ static void finish_data(IrReader *reader, const PendingSymbol *pending) {
         lexer->token.kind != TOKEN_ATTACHMENT)
         cg_lexer_unexpected(lexer, "the end of the initialiser");
 
-    bool is_aligned = defines && type->alignment > reader->context->machine->ignored_alignment;
-    Symbol placement = {.alignment = is_aligned ? type->alignment : defines};
+    Symbol placement = {.alignment = defines ? default_alignment(reader, module_symbol(reader->context, id), type) : 0};
     SymbolAttributes attributes = read_trailer(reader, &placement, false);
     symbol = module_symbol(reader->context, id);
     if (pending->wins) {

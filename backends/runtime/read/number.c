@@ -45,6 +45,17 @@ static void convert_integer(Span text, WideNumber *number) {
     multiply_add(number, 1, 1);
 }
 
+static void convert_wide_hexadecimal(Span text, WideNumber *number) {
+    uint32_t bits = 0;
+    *number = (WideNumber){{0}};
+    for (uint32_t i = 3; i < text.length; i++) {
+        multiply_add(number, 16, cg_hexadecimal_digit(text.text[i]));
+        bits = bits ? bits + 4 : bits_length(number->words[0]);
+    }
+    if (text.text[0] == 's' && bits && bits <= MAXIMUM_INTEGER_BITS)
+        sign_extend(number, bits);
+}
+
 static bool convert_hexadecimal(const char *digits, uint32_t count, uint64_t *bits) {
     *bits = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -125,6 +136,8 @@ void cg_read_number(IrReader *reader, const SourceType *type, WideNumber *number
         valid = convert_float(reader, token.text, type->value, number->words);
     else if (valid && type_bits(type->value) <= 64)
         number->words[0] = token.number;
+    else if (valid && (token.text.text[0] == 'u' || token.text.text[0] == 's'))
+        convert_wide_hexadecimal(token.text, number);
     else if (valid)
         convert_integer(token.text, number);
     if (!valid)

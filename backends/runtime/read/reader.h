@@ -176,6 +176,7 @@ typedef struct {
     uint16_t flags;                      // ParameterFlag
     uint32_t alignment, stack_alignment; // in bytes; 0: not stated
     SourceType *pointee;                 // of byval
+    SourceType *element;                 // of elementtype
     const char *convention;
 } ValueAttributes;
 
@@ -226,7 +227,8 @@ NodeId cg_add_call(IrReader *reader, Call call, const NodeId *operands);
 
 typedef struct {
     SourceValue value;
-    uint32_t alignment; // in bytes; 0: not stated
+    uint32_t alignment;  // in bytes; 0: not stated
+    SourceType *element; // its elementtype, or NULL
 } CallArgument;
 
 // NULL if it is not supported.
@@ -238,5 +240,10 @@ bool cg_intrinsic_is_ignored(const struct Intrinsic *intrinsic);
 // `result` is NULL for void.
 SourceValue cg_intrinsic_expand(IrReader *reader, const struct Intrinsic *intrinsic, SourceType *result,
                                 const CallArgument *arguments, uint32_t count);
+
+// ---- assembly.c ----
+
+SourceValue cg_expand_empty_assembly(IrReader *reader, const char *constraints, SourceType *result,
+                                     const CallArgument *arguments, uint32_t count);
 
 #endif

@@ -11,7 +11,7 @@
 // One part of the string, such as "p270:32:32".
 typedef struct {
     char kind;
-    uint32_t numbers[3], count;
+    uint32_t numbers[4], count;
 } LayoutItem;
 
 static const char *scan_item(const char *at, const char *end, LayoutItem *item) {
@@ -29,6 +29,12 @@ static uint32_t alignment_in_bytes(const Lexer *lexer, uint32_t bits) {
     if (bits < 8 || !bits_is_power_of_two(bits))
         LEXER_FAIL(lexer, "the data layout has an alignment of %" PRIu32 " bits", bits);
     return bits / 8;
+}
+
+// It follows the needed one, which stands for it if it is left out.
+static uint32_t preferred_in_bytes(const Lexer *lexer, const LayoutItem *item, uint32_t needed) {
+    uint32_t bits = item->numbers[item->count > needed + 1 ? needed + 1 : needed];
+    return bits ? alignment_in_bytes(lexer, bits) : 1;
 }
 
 static void add_rule(TypeTable *types, AlignmentRule rule) {
@@ -54,7 +60,7 @@ static void check_machine(Context *context, const Lexer *lexer, bool big_endian,
 
 void cg_type_table_read_layout(TypeTable *types, Lexer *lexer) {
     // What LLVM assumes where the string is silent.
-    static const AlignmentRule defaults[] = {{'i', 8, 1}, {'i', 16, 2}, {'i', 32, 4}, {'i', 64, 4}};
+    static const AlignmentRule defaults[] = {{'i', 8, 1, 1}, {'i', 16, 2, 2}, {'i', 32, 4, 4}, {'i', 64, 4, 8}};
     bool big_endian = false;
     uint32_t pointer_bits = 64;
     Span text = lexer_take(lexer, TOKEN_STRING).text;
@@ -71,10 +77,13 @@ void cg_type_table_read_layout(TypeTable *types, Lexer *lexer) {
         } else if (item.kind == 'p' && !item.numbers[0]) {
             pointer_bits = item.numbers[1];
             types->pointer_alignment = alignment_in_bytes(lexer, item.numbers[2]);
-        } else if (item.kind == 'a' && item.numbers[1]) {
-            types->aggregate_alignment = alignment_in_bytes(lexer, item.numbers[1]);
+            types->pointer_preferred = preferred_in_bytes(lexer, &item, 2);
+        } else if (item.kind == 'a') {
+            types->aggregate_alignment = item.numbers[1] ? alignment_in_bytes(lexer, item.numbers[1]) : 1;
+            types->aggregate_preferred = preferred_in_bytes(lexer, &item, 1);
         } else if (item.kind == 'i' || item.kind == 'f' || item.kind == 'v') {
-            add_rule(types, (AlignmentRule){item.kind, item.numbers[0], alignment_in_bytes(lexer, item.numbers[1])});
+            add_rule(types, (AlignmentRule){item.kind, item.numbers[0], alignment_in_bytes(lexer, item.numbers[1]),
+                                            preferred_in_bytes(lexer, &item, 1)});
             types->has_x87 |= item.kind == 'f' && item.numbers[0] == 80;
         }
         if (at == end)
@@ -87,8 +96,12 @@ void cg_type_table_read_layout(TypeTable *types, Lexer *lexer) {
 
 // An integer with no rule takes that of the next wider one, or else of the widest. Anything else with no rule, and
 // everything in a file with no layout, is aligned to its size.
-static uint32_t alignment_of(const TypeTable *types, char kind, ValueType type) {
-    uint32_t bits = type_bits(type);
+static AlignmentRule rule_for(const TypeTable *types, const SourceType *type) {
+    static const char kinds[] = {[SOURCE_INTEGER] = 'i', [SOURCE_FLOAT] = 'f', [SOURCE_VECTOR] = 'v'};
+    if (type->kind == SOURCE_POINTER)
+        return (AlignmentRule){.alignment = types->pointer_alignment, .preferred = types->pointer_preferred};
+    char kind = kinds[type->kind];
+    uint32_t bits = type_bits(type->value);
     const AlignmentRule *best = NULL;
     for (uint32_t i = 0; i < types->rules.count; i++) {
         const AlignmentRule *rule = &types->rules.items[i];
@@ -97,13 +110,18 @@ static uint32_t alignment_of(const TypeTable *types, char kind, ValueType type) 
         if (!best || (best->bits < bits ? rule->bits > best->bits : rule->bits >= bits && rule->bits < best->bits))
             best = rule;
     }
-    return best ? best->alignment : (uint32_t)1 << bits_length(type_bytes(type) - 1);
+    return best ? *best : (AlignmentRule){.alignment = (uint32_t)1 << bits_length(type_bytes(type->value) - 1)};
+}
+
+uint32_t cg_source_type_preferred_alignment(const TypeTable *types, const SourceType *type) {
+    while (type->kind == SOURCE_ARRAY)
+        type = type->element;
+    uint32_t preferred = type->kind == SOURCE_STRUCT ? types->aggregate_preferred : rule_for(types, type).preferred;
+    return preferred > type->alignment ? preferred : type->alignment;
 }
 
 static void lay_out_leaf(const TypeTable *types, SourceType *type) {
-    static const char rule_kinds[] = {[SOURCE_INTEGER] = 'i', [SOURCE_FLOAT] = 'f', [SOURCE_VECTOR] = 'v'};
-    type->alignment = type->kind == SOURCE_POINTER ? types->pointer_alignment
-                                                   : alignment_of(types, rule_kinds[type->kind], type->value);
+    type->alignment = rule_for(types, type).alignment;
     type->size = bits_align_up(type_bytes(type->value), type->alignment);
     type->leaf_count = 1;
 }

@@ -24,7 +24,8 @@ void cg_type_table_start(TypeTable *types, Context *context) {
     *types = (TypeTable){.context = context,
                          .arena = &context->module_arena,
                          .pointer_alignment = pointer_bits / 8,
-                         .aggregate_alignment = 1};
+                         .aggregate_alignment = 1,
+                         .aggregate_preferred = 8};
     types->void_type = new_type(types, (SourceType){.kind = SOURCE_VOID});
     types->label = new_type(types, (SourceType){.kind = SOURCE_LABEL});
     types->pointer = new_type(types, (SourceType){.kind = SOURCE_POINTER, .value = TYPE_INTEGER(pointer_bits)});

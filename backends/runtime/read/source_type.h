@@ -63,7 +63,7 @@ struct SourceType {
 
 typedef struct {
     char kind; // as in the data layout: i, f or v
-    uint32_t bits, alignment;
+    uint32_t bits, alignment, preferred;
 } AlignmentRule;
 
 // The types of one file.
@@ -72,6 +72,7 @@ typedef struct {
     CgArena *arena; // for new types and their layouts
     ARRAY(AlignmentRule) rules;
     uint32_t pointer_alignment, aggregate_alignment;
+    uint32_t pointer_preferred, aggregate_preferred;
     bool has_x87; // so long double is not fp128
 
     SourceType *void_type, *label, *pointer, *half, *single, *double_type, *quad, *x87;
@@ -101,6 +102,9 @@ SourceType *cg_source_type_pair(TypeTable *types, SourceType *first, SourceType 
 // Each gives its type back, or fails at the lexer's line: if it has no size, or if it can have no values.
 SourceType *cg_source_type_lay_out(TypeTable *types, const Lexer *lexer, SourceType *type);
 SourceType *cg_source_type_for_values(TypeTable *types, const Lexer *lexer, SourceType *type);
+
+// What LLVM gives an alloca or a variable that states no alignment. The type is laid out.
+uint32_t cg_source_type_preferred_alignment(const TypeTable *types, const SourceType *type);
 
 typedef struct {
     char text[120];

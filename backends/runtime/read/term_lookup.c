@@ -55,7 +55,7 @@ void cg_term_report(Context *context, uint32_t line, const TermUse *use) {
     } forms[TERM_KIND_COUNT] = {
         [TERM_PARAMETER] = {"attribute", "", ""},
         [TERM_FLAG] = {"flag", "", ""},
-        [TERM_SYMBOL] = {"word", "", ""},
+        [TERM_SYMBOL] = {"keyword", "", ""},
         [TERM_CONVENTION] = {"calling convention", "", ""},
         [TERM_FUNCTION] = {"attribute", "", ""},
         [TERM_STRING] = {"attribute", "\"", "\""},
@@ -63,7 +63,7 @@ void cg_term_report(Context *context, uint32_t line, const TermUse *use) {
         [TERM_BUNDLE] = {"operand bundle", "\"", "\""},
         [TERM_MODULE_FLAG] = {"module flag", "\"", "\""},
     };
-    if (!term_is_reported(use) || !use->row)
+    if (!term_is_reported(use))
         return;
     char name[2 * LONGEST_NAME];
     (void)snprintf(name, sizeof name, "the %s %s%.*s%s%s%.*s", forms[use->kind].noun, forms[use->kind].before,
@@ -71,8 +71,8 @@ void cg_term_report(Context *context, uint32_t line, const TermUse *use) {
                    SPAN_ARGUMENTS(use->value));
     if (!use->row)
         cg_warn_at(context, line, "%s is not known, and is ignored", name);
-    else if (use->row->verdict == VERDICT_WARNED)
-        cg_warn_at(context, line, "%s is ignored: %s", name, use->row->note);
-    else
+    else if (use->row->verdict == VERDICT_REFUSED)
         cg_fail_at(&context->failure, line, "%s is not supported: %s", name, use->row->note);
+    else if (cg_warning_is_new(context, use->row->note))
+        cg_warn_at(context, line, "%s is ignored: %s", name, use->row->note);
 }

@@ -7,7 +7,20 @@
 #define WARNED(kind, names, note) {TERM_##kind, VERDICT_WARNED, names, note, 0}
 #define REFUSED(kind, names, note) {TERM_##kind, VERDICT_REFUSED, names, note, 0}
 #define SETS(kind, names, attributes, note) {TERM_##kind, VERDICT_HONOURED, names, note, attributes}
+#define WARNED_IN_CALLS_TOO(kind, names, note) {TERM_##kind, VERDICT_WARNED, names, note, FUNCTION_BINDS_CALLERS}
 #define REFUSED_IN_CALLS_TOO(kind, names, note) {TERM_##kind, VERDICT_REFUSED, names, note, FUNCTION_BINDS_CALLERS}
+#define REFUSED_IN_CALLS(kind, names, note) \
+    {TERM_##kind, VERDICT_REFUSED, names, note, FUNCTION_BINDS_CALLERS | FUNCTION_SPARES_BODY}
+
+// Rows that share a note share one warning.
+static const char no_branch_marks[] = "the targets of indirect branches are not marked",
+                  no_signing[] = "return addresses and pointers are not signed",
+                  no_shadow_stack[] = "the code is not made for a shadow stack",
+                  no_probes[] = "large frames do not probe the stack",
+                  no_thunks[] = "returns and indirect branches do not go through thunks",
+                  no_patching[] = "no room is left for patching functions",
+                  no_tags[] = "memory is not tagged",
+                  no_type_checks[] = "functions carry no type for indirect calls to check";
 
 const TermRow cg_terms[] = {
     // ---- The machine and its features ----
@@ -40,7 +53,6 @@ const TermRow cg_terms[] = {
          "names a convention; if the description lacks it, the function can be called but not exported"),
     SETS(CONVENTION, "msp430_intrcc, avr_intrcc, avr_signalcc, x86_intrcc", FUNCTION_INTERRUPT,
          "the function cannot be called, and is refused unless it has the attribute `interrupt`"),
-    HONOURED(PARAMETER, "inreg", "the description's conventions can ask about it"),
     SETS(STRING, "interrupt", FUNCTION_INTERRUPT | FUNCTION_MAKES_NO_TAIL_CALLS,
          "the function is an interrupt handler"),
 
@@ -53,18 +65,236 @@ const TermRow cg_terms[] = {
     IGNORED(MODULE_FLAG, "direct-access-external-data, SemanticInterposition, RtLibUseGOT",
             "`dso_local` says how each symbol is reached"),
 
-    // ---- Functions ----
+    // ---- Parameters and results ----
+
+    HONOURED(PARAMETER, "signext, zeroext, byval, sret, align, alignstack", "they decide how the value is passed"),
+    HONOURED(PARAMETER, "inreg", "the description's convention can ask about it; a warning if that gives no register"),
+    HONOURED(PARAMETER, "elementtype", "the type of an operand in memory of inline assembly"),
+    IGNORED(PARAMETER, "noext, byref, immarg", "the value is passed as it is"),
+    IGNORED(PARAMETER,
+            "allocalign, allocptr, captures, dead_on_return, dead_on_unwind, dereferenceable, dereferenceable_or_null, "
+            "initializes, noalias, nocapture, nofpclass, nofree, nonnull, noundef, range, readnone, readonly, "
+            "returned, writable, writeonly",
+            "promises, which nothing here relies on"),
+    REFUSED(PARAMETER, "inalloca, preallocated", "a caller cannot build its arguments in place"),
+    REFUSED(PARAMETER, "nest, swiftself, swiftasync, swifterror", "no convention has a register for it"),
+
+    // ---- Instructions ----
+
+    HONOURED(FLAG, "volatile, atomic, syncscope, unordered, monotonic, acquire, release, acq_rel, seq_cst",
+             "the access is made, and ordered at least as strongly as it asks"),
+    HONOURED(FLAG, "nuw, nsw, exact, disjoint, nneg", "relied on, except where the value is frozen"),
+    HONOURED(FLAG, "tail, musttail, notail", "a tail call is made if it can be, made or refused, or not made"),
+    IGNORED(FLAG, "inbounds, nusw, inrange, samesign", "promises, which nothing here relies on"),
+    IGNORED(FLAG, "fast, nnan, ninf, nsz, arcp, contract, afn, reassoc", "the exact result is always allowed"),
+    IGNORED(FLAG, "weak", "a `cmpxchg` that never fails without cause is also a weak one"),
+    IGNORED(FLAG, "sideeffect, alignstack, inteldialect, unwind", "inline assembly is empty, and always a barrier"),
+
+    // ---- Symbols ----
+
+    HONOURED(SYMBOL,
+             "private, internal, external, extern_weak, available_externally, weak, weak_odr, linkonce, linkonce_odr, "
+             "common, appending",
+             "linkage; `linkonce` is taken as `weak`, and `appending` is for the lists named `llvm.*`"),
+    HONOURED(SYMBOL, "default, hidden, protected, dso_local, dso_preemptable", "who sees the symbol or may replace it"),
+    HONOURED(SYMBOL, "thread_local, section, align, addrspace=0", "where the symbol lies"),
+    IGNORED(SYMBOL, "unnamed_addr, local_unnamed_addr", "they allow merging, which is not done"),
+    IGNORED(SYMBOL, "externally_initialized", "no load is replaced by a variable's initial value"),
+    IGNORED(SYMBOL, "comdat, comdat=any, comdat=nodeduplicate",
+            "no groups are written, and the linker chooses among weak symbols one by one"),
+    IGNORED(SYMBOL, "personality", "only landing pads need it, and they are refused"),
+    IGNORED(SYMBOL, "no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit",
+            "for passes that clang has run already"),
+    WARNED(SYMBOL, "comdat=exactmatch, comdat=largest, comdat=samesize", "the first definition wins, unchecked"),
+    WARNED(SYMBOL, "dllimport, dllexport", "no tables for Windows libraries are used or written"),
+    WARNED(SYMBOL, "partition", "the program is not split into partitions"),
+    WARNED(SYMBOL, "gc", "no maps of the stack are written for a collector"),
+    WARNED(SYMBOL, "sanitize_memtag", no_tags),
+    REFUSED(SYMBOL, "prefix, prologue", "no data is put in front of a function"),
+    REFUSED(SYMBOL, "addrspace", "there is one address space"),
+
+    // ---- Functions: calls and frames ----
 
     SETS(FUNCTION, "noreturn", FUNCTION_NEVER_RETURNS, "nothing is kept for after the call"),
     SETS(FUNCTION, "returns_twice", FUNCTION_RETURNS_TWICE, "the caller's values survive a second return"),
     SETS(FUNCTION, "nobuiltin", FUNCTION_IS_NOT_BUILT_IN, "the call stays a call"),
-    SETS(STRING, "frame-pointer=all", FUNCTION_KEEPS_FRAME_POINTER, "there is a frame pointer"),
+    SETS(STRING, "no-builtins, no-builtin-bcmp", FUNCTION_CALLS_NO_BUILT_IN, "its calls of `bcmp` stay calls"),
+    IGNORED(STRING, "no-builtin-*", "no other call is replaced"),
+    SETS(STRING, "frame-pointer=all, frame-pointer=reserved", FUNCTION_KEEPS_FRAME_POINTER,
+         "there is a frame pointer, if the machine has one"),
     SETS(STRING, "frame-pointer=non-leaf, frame-pointer=non-leaf-no-reserve", FUNCTION_KEEPS_FRAME_POINTER_IF_CALLING,
-         "there is a frame pointer if the function calls"),
+         "the same, if the function calls"),
     SETS(STRING, "disable-tail-calls=true", FUNCTION_MAKES_NO_TAIL_CALLS, "only `musttail` makes a tail call"),
+    SETS(STRING, "no-jump-tables=true", FUNCTION_AVOIDS_JUMP_TABLES, "a switch becomes comparisons"),
+    SETS(STRING, "dontcall-error, dontcall-warn", FUNCTION_IS_NOT_TO_BE_CALLED, "a call gets an error or a warning"),
+    IGNORED(STRING,
+            "frame-pointer=none, disable-tail-calls=false, no-jump-tables=false, sign-return-address=none, "
+            "branch-target-enforcement=false, branch-protection-pauth-lr=false, guarded-control-stack=false, "
+            "zero-call-used-regs=skip, patchable-function-entry=0, patchable-function-prefix=0, "
+            "function-instrument=xray-never, no-stack-arg-probe",
+            "they ask for nothing"),
+    IGNORED(FUNCTION, "noredzone", "nothing is ever kept beyond the stack pointer"),
+    IGNORED(FUNCTION, "uwtable",
+            "only unwinding reads the tables, and exceptions are refused; so a backtrace or another file's exception "
+            "cannot pass through the function"),
+    IGNORED(FUNCTION, "nonlazybind", "a call that is bound lazily does the same"),
+    WARNED(STRING, "indirect-tls-seg-refs", "a thread's data is reached as the description says"),
+    WARNED(STRING, "warn-stack-size", "the sizes of frames are not checked"),
+    WARNED(STRING, "bss-section, data-section, rodata-section, relro-section, implicit-section-name",
+           "`#pragma clang section` moves nothing; use the attribute `section`"),
+    WARNED_IN_CALLS_TOO(STRING, "trap-func-name", "a trap is the machine's own, and calls no chosen function"),
+    WARNED_IN_CALLS_TOO(STRING, "long-call, short-call", "calls reach as far as the description's do"),
     REFUSED(FUNCTION, "naked", "its body would have to be assembly"),
-    REFUSED(SYMBOL, "prefix, prologue", "no data is put in front of a function"),
-    REFUSED(PARAMETER, "inalloca, preallocated", "a caller cannot build its arguments in place"),
+    REFUSED(FUNCTION, "alignstack", "a function relies on its caller to align the stack"),
+    REFUSED(STRING, "stackrealign", "a function relies on its caller to align the stack"),
+    REFUSED_IN_CALLS(STRING, "no_callee_saved_registers", "a caller relies on the registers that the convention keeps"),
+    REFUSED_IN_CALLS_TOO(FUNCTION, "preallocated", "a caller cannot build its arguments in place"),
+    REFUSED_IN_CALLS_TOO(STRING,
+                         "aarch64_pstate_sm_enabled, aarch64_pstate_sm_body, aarch64_pstate_za_*, aarch64_new_*, "
+                         "aarch64_in_*, aarch64_out_*, aarch64_inout_*, cmse_nonsecure_call",
+                         "no call changes the processor's mode"),
+    REFUSED(STRING, "cmse_nonsecure_entry, signal, save-fp", "the description has no such entry and exit"),
+    IGNORED(STRING, "aarch64_pstate_sm_compatible, aarch64_preserves_*, aarch64_za_state_agnostic",
+            "the state that they speak of is never touched"),
+    WARNED(STRING, "mips16, micromips", "the instructions are those of the description"),
+    IGNORED(STRING, "nomips16, nomicromips", "they ask for nothing"),
+
+    // ---- Functions: floats ----
+
+    IGNORED(FUNCTION, "strictfp", "its arithmetic is in `llvm.experimental.constrained.*`, which are refused"),
+    IGNORED(STRING, "denormal-fp-math, denormal-fp-math-f32",
+            "they tell how the program sets the processor up, and ask for no code"),
+    IGNORED(STRING,
+            "no-trapping-math, no-infs-fp-math, no-nans-fp-math, no-signed-zeros-fp-math, approx-func-fp-math, "
+            "unsafe-fp-math, less-precise-fpmad, reciprocal-estimates, correctly-rounded-divide-sqrt-fp-math",
+            "the exact result is always allowed"),
+
+    // ---- Functions: hardening and instrumentation ----
+
+    WARNED(FUNCTION, "ssp, sspstrong, sspreq", "the code gets no stack protector"),
+    WARNED(FUNCTION, "safestack", "there is no second stack for buffers"),
+    WARNED(FUNCTION, "shadowcallstack", no_shadow_stack),
+    WARNED(FUNCTION, "speculative_load_hardening", "loads are not hardened against speculation"),
+    WARNED(FUNCTION, "fn_ret_thunk_extern", no_thunks),
+    WARNED(FUNCTION, "sanitize_memtag", no_tags),
+    WARNED(FUNCTION, "hybrid_patchable", no_patching),
+    WARNED(STRING, "patchable-function, patchable-function-entry, patchable-function-prefix, "
+                   "patchable-function-entry-section", no_patching),
+    WARNED(STRING,
+           "instrument-function-entry, instrument-function-entry-inlined, instrument-function-exit, "
+           "instrument-function-exit-inlined, fentry-call, mnop-mcount, mrecord-mcount",
+           "no profiler is called on entry or exit"),
+    WARNED(STRING, "function-instrument, xray-*", "functions get no XRay sleds"),
+    WARNED(STRING, "probe-stack", no_probes),
+    WARNED(STRING, "split-stack", "the stack does not grow in segments"),
+    WARNED(STRING, "zero-call-used-regs", "registers are not cleared on return"),
+    WARNED(STRING, "sign-return-address, branch-protection-pauth-lr, ptrauth-*", no_signing),
+    WARNED(STRING, "branch-target-enforcement", no_branch_marks),
+    WARNED(STRING, "guarded-control-stack, hw-shadow-stack", no_shadow_stack),
+    WARNED(STRING, "aarch64-jump-table-hardening", "jump tables are not hardened"),
+    IGNORED(STRING, "stack-protector-buffer-size, stack-probe-size, sign-return-address-key, hwasan-abi",
+            "details of something that is asked for separately"),
+    IGNORED(FUNCTION, "nocf_check", "it turns off a check that is never made"),
+    IGNORED(FUNCTION,
+            "sanitize_address, sanitize_alloc_token, sanitize_hwaddress, sanitize_memory, "
+            "sanitize_numerical_stability, sanitize_realtime, sanitize_realtime_blocking, sanitize_thread, "
+            "sanitize_type, disable_sanitizer_instrumentation, nosanitize_bounds, nosanitize_coverage, noprofile, "
+            "skipprofile, presplitcoroutine, coro_elide_safe, coro_only_destroy_when_complete",
+            "for passes that clang has run already"),
+
+    // ---- Functions: for optimisers ----
+
+    IGNORED(FUNCTION,
+            "allockind, allocsize, argmemonly, inaccessiblemem_or_argmemonly, inaccessiblememonly, memory, "
+            "mustprogress, nocallback, nocreateundeforpoison, nodivergencesource, nofree, norecurse, nosync, nounwind, "
+            "readnone, readonly, speculatable, vscale_range, willreturn, writeonly",
+            "promises, which nothing here relies on"),
+    IGNORED(FUNCTION,
+            "alwaysinline, builtin, cold, hot, inlinehint, jumptable, minsize, noinline, optdebug, optforfuzzing, "
+            "optnone, optsize",
+            "advice to optimisers, which does not change what a program does"),
+    IGNORED(FUNCTION, "null_pointer_is_valid", "an access at address 0 is made like any other"),
+    IGNORED(FUNCTION, "convergent, noduplicate", "they matter only where threads run in lockstep"),
+    IGNORED(FUNCTION, "nomerge", "it keeps calls apart for a debugger, and there is no debug information"),
+    IGNORED(STRING,
+            "alloc-family, alloc-variant-zeroed, min-legal-vector-width, prefer-vector-width, modular-format, "
+            "no-inline-line-tables, nooutline, llvm.assume, profile-sample-accurate, use-sample-profile, "
+            "sample-profile-suffix-elision-policy, vector-function-abi-variant, _ZGV*, thunk, uniform-work-group-size, "
+            "function-inline-*, call-inline-cost, call-threshold-bonus, inline-remark, fmv-features, coroutine.presplit, "
+            "sanitize_thread_no_checking_at_run_time",
+            "advice to optimisers, which does not change what a program does"),
+
+    // ---- Metadata ----
+
+    HONOURED(METADATA, "prof", "the weights of a conditional branch guide layout and allocation"),
+    HONOURED(METADATA, "llvm.module.flags", "see the module flags"),
+    IGNORED(METADATA, "dbg, DIAssignID, srcloc, heapallocsite, llvm.dbg.*", "the output has no debug information"),
+    IGNORED(METADATA,
+            "tbaa, tbaa.struct, llvm.errno.tbaa, alias.scope, noalias, noalias.addrspace, range, nonnull, noundef, "
+            "align, dereferenceable, dereferenceable_or_null, invariant.load, invariant.group, captures, nofree, "
+            "callees, callback, type, vcall_visibility, fpmath, mmra, llvm.access.group, "
+            "llvm.mem.parallel_loop_access",
+            "promises, which nothing here relies on"),
+    IGNORED(METADATA,
+            "llvm.loop, irr_loop, unpredictable, nontemporal, make.implicit, section_prefix, memprof, callsite, "
+            "riscv-nontemporal-domain, PGOFuncName, PGOName",
+            "advice to optimisers, which does not change what a program does"),
+    IGNORED(METADATA,
+            "nosanitize, alloc_token, coro.outside.frame, stack-protector, llvm.asan.globals, llvm.gcov, "
+            "llvm.preserve.access.index",
+            "for passes that clang has run already, or that are asked for separately"),
+    IGNORED(METADATA, "annotation, llvm.ident, llvm.commandline, llvm.embedded.objects, llvm.named.register.*",
+            "notes on how the IR was made"),
+    WARNED(METADATA, "kcfi_type, func_sanitize", no_type_checks),
+    WARNED(METADATA, "pcsections, callee_type, llvm.pseudo_probe_desc", "no tables that describe the code are written"),
+    WARNED(METADATA, "associated, implicit.ref, exclude", "the linker is not told when to keep or drop the section"),
+    WARNED(METADATA, "absolute_symbol", "the symbol is reached like any other"),
+    WARNED(METADATA, "llvm.linker.options, llvm.dependent-libraries", "nothing is passed on to the linker"),
+
+    // ---- Operand bundles ----
+
+    IGNORED(BUNDLE, "align, cold, dereferenceable, dereferenceable_or_null, ignore, nonnull, noundef, separate_storage",
+            "on `llvm.assume` they are promises; any bundle on another call is refused"),
+    REFUSED(BUNDLE,
+            "deopt, funclet, gc-transition, gc-live, cfguardtarget, preallocated, clang.arc.attachedcall, ptrauth, "
+            "kcfi, convergencectrl, deactivation-symbol",
+            "it changes what the call does"),
+
+    // ---- Module flags ----
+
+    IGNORED(MODULE_FLAG, "wchar_size, min_enum_size, short_wchar, short_enum",
+            "the IR's types have these sizes already; the linker is not told, and so cannot compare them"),
+    IGNORED(MODULE_FLAG, "frame-pointer, uwtable", "defaults for new functions; each function has its own attribute"),
+    IGNORED(MODULE_FLAG,
+            "Dwarf Version, DWARF64, Debug Info Version, CodeView, CodeViewGHash, debug-info-assignment-tracking",
+            "the output has no debug information"),
+    IGNORED(MODULE_FLAG, "SmallDataLimit, SkipRaxSetup, MaxTLSAlign, CG Profile",
+            "they allow a shortcut, and the code is right without it"),
+    IGNORED(MODULE_FLAG,
+            "ThinLTO, EnableSplitLTOUnit, UnifiedLTO, LTOPostLink, Virtual Function Elim, ProfileSummary, "
+            "CSProfileSummary, EnableValueProfiling, MemProfProfileFilename, CFI Canonical Jump Tables, Cross-DSO CFI, "
+            "cfi-normalize-integers, nosanitize_*, alloc-token-*, openmp, SDK Version",
+            "for passes that run before code is generated"),
+    IGNORED(MODULE_FLAG,
+            "stack-protector-guard*, stack-probe-size, kcfi-*, cf-branch-label-scheme, sign-return-address-all, "
+            "sign-return-address-with-bkey, indirect_branch_cs_prefix, tag-stack-memory-buildattr, "
+            "aarch64-elf-pauthabi-*",
+            "details of something that is asked for separately"),
+    IGNORED(MODULE_FLAG,
+            "NumRegisterParameters=0, branch-target-enforcement=0, sign-return-address=0, "
+            "branch-protection-pauth-lr=0, guarded-control-stack=0, cf-protection-branch=0, cf-protection-return=0, "
+            "ptrauth-elf-got=0, ptrauth-sign-personality=0",
+            "they ask for nothing"),
+    WARNED(MODULE_FLAG, "cf-protection-branch, branch-target-enforcement, cfguard, ehcontguard", no_branch_marks),
+    WARNED(MODULE_FLAG, "cf-protection-return, guarded-control-stack", no_shadow_stack),
+    WARNED(MODULE_FLAG, "sign-return-address, branch-protection-pauth-lr, ptrauth-*", no_signing),
+    WARNED(MODULE_FLAG, "probe-stack", no_probes),
+    WARNED(MODULE_FLAG, "function_return_thunk_extern", no_thunks),
+    WARNED(MODULE_FLAG, "ms-hotpatch", no_patching),
+    WARNED(MODULE_FLAG, "kcfi", no_type_checks),
+    WARNED(MODULE_FLAG, "NumRegisterParameters", "library routines are called by the description's convention"),
+    WARNED(MODULE_FLAG, "Objective-C *", "no image information is written for Objective-C"),
+    REFUSED(MODULE_FLAG, "override-stack-alignment", "the stack has the description's alignment, and no other"),
 };
 // clang-format on
 

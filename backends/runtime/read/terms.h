@@ -30,9 +30,15 @@ typedef enum {
     FUNCTION_MAKES_NO_TAIL_CALLS = 1 << 4,
     FUNCTION_INTERRUPT = 1 << 5,
     FUNCTION_IS_NOT_BUILT_IN = 1 << 6, // it may have a library function's name and another meaning
-    FUNCTION_BINDS_CALLERS = 1 << 7,   // the row's warning or refusal is for a call too, and not only for the body
-    FUNCTION_KEEPS_MORE = 1 << 12,     // registers than C's convention does, and is otherwise the same
-    FUNCTION_AVOIDS_FLOATS = 1 << 16,
+    FUNCTION_CALLS_NO_BUILT_IN = 1 << 7,
+    FUNCTION_AVOIDS_JUMP_TABLES = 1 << 8,
+    FUNCTION_IS_NOT_TO_BE_CALLED = 1 << 9,
+    FUNCTION_KEEPS_MORE = 1 << 10, // registers than C's convention does, and is otherwise the same
+    FUNCTION_AVOIDS_FLOATS = 1 << 11,
+
+    // A row's warning or refusal is for the function's body, unless these say otherwise.
+    FUNCTION_BINDS_CALLERS = 1 << 14,
+    FUNCTION_SPARES_BODY = 1 << 15,
 } FunctionAttribute;
 
 // `names` are separated by ", ". One may be "name=value", which comes before the row for the name alone, or end with
@@ -69,7 +75,7 @@ static inline bool term_is_reported(const TermUse *use) {
 
 struct Context;
 
-// Warns or fails, if the row asks for that or there is none.
+// Warns or fails, if the row asks for that or there is none. Rows with one note share one warning.
 void cg_term_report(struct Context *context, uint32_t line, const TermUse *use);
 
 #endif

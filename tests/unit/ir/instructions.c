@@ -39,7 +39,7 @@ Test(instructions, empty_assembly_copies_what_is_tied) {
     expect_nodes(
         "define i32 @f(i32 %x, ptr %p) {\n"
         "  %y = call i32 asm sideeffect \"\", \"=*m,=r,1,~{memory}\"(ptr elementtype(i8) %p, i32 %x)\n  ret i32 %y\n}",
-        "  %4 = i64 barrier %2\n  %5 = i32 barrier %1\n  ret %5\n");
+        "  %3 = i64 barrier %2\n  %4 = i32 barrier %1\n  ret %4\n");
 }
 
 Test(instructions, a_doubtful_lifetime_marker_removes_all) {

@@ -63,6 +63,7 @@ static int64_t compute(Interpretation *run, const Node *node) {
     case OP_ZEXT: return (int64_t)((uint64_t)in[0] & bits_mask(type_bits(from)));
     case OP_SEXT:
     case OP_TRUNC:
+    case OP_FREEZE:
     case OP_BITCONVERT: return in[0];
     case OP_LOAD:
         for (uint32_t i = 0; i < type_bytes(node->type); i++)

@@ -57,7 +57,7 @@ Test(data, follows_the_layout) {
                 "@s = global { i8, double, i8, i128, ptr } zeroinitializer\n"
                 "@huge = global { i8, [1000000000000 x i8] } { i8 1, [1000000000000 x i8] zeroinitializer }\n");
     cr_expect_eq(fixture_symbol("s")->size, 30);
-    cr_expect_eq(fixture_symbol("s")->alignment, 2);
+    cr_expect_eq(fixture_symbol("s")->alignment, 16);
     cr_expect_eq(fixture_symbol("huge")->byte_count, 1);
 }
 
