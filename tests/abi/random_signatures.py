@@ -48,6 +48,7 @@ class Variety:
 def vectors_of(elements: Sequence[Scalar], sizes: Sequence[int]) -> list[tuple[Scalar, int]]:
     return [(each, size * 8 // each.bits) for each in elements for size in sizes if size * 8 >= each.bits]
 
+
 HEADER = """#include <stdarg.h>
 #if __LDBL_MANT_DIG__ == 113
 typedef long double Quad;

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from harness import MSP430, CommandFailed, Machine, Outcome, attempt, cached, run
+from harness import MSP430, X86_64, CommandFailed, Machine, Outcome, attempt, cached, run
 from harness.cache import contents_of, version_of
+from harness.commands import OutOfTime
+from torture.suite import Test
 
 HERE = Path(__file__).parent
 SECONDS = 5
-PASSES, FAILS, DOES_NOT_LINK = "passes", "fails", "does not link"
+PASSES, FAILS, DOES_NOT_LINK, TOO_SLOW = "passes", "fails", "does not link", "is too slow"
 
 EMULATORS = {"--target=riscv32": "qemu-riscv32", "--target=mips": "qemu-mips"}
 START_FILES = {"--target=riscv32": "riscv32_start.s", "--target=mips": "mips_start.s",
@@ -77,6 +79,8 @@ def try_with_clang(machine: Machine, module: Path, level: str, folder: Path) -> 
         return DOES_NOT_LINK if undefined_names(str(failure)) else FAILS
     try:
         return PASSES if execute(machine, program).status == 0 else FAILS
+    except OutOfTime:
+        return TOO_SLOW
     except CommandFailed:
         return FAILS
 
@@ -97,3 +101,17 @@ def verdict_of_clang(machine: Machine, module: Path, level: str) -> str:
     inputs = [module, Path(__file__), *([] if machine.hosted else [assembled_library(machine)])]
     key = [version_of("clang-22"), *machine.clang_flags, level, *contents_of(inputs)]
     return cached("verdict", key, make).read_text(encoding="ascii")
+
+
+def sanitizer_objects(test: Test, sanitizer: str) -> bool:
+    """Whether one of clang's sanitizers reports the test, when it is built for the host."""
+    command = ["clang-22", *test.flags(X86_64), f"-fsanitize={sanitizer}", str(test.source), "-lm"]
+
+    def make(path: Path) -> None:
+        program = path.with_name("program")
+        is_built = attempt(*command, "-o", program).status == 0
+        path.write_text(attempt(program).errors if is_built else "", encoding="utf-8")
+        program.unlink(missing_ok=True)
+
+    report = cached("report", [version_of(command[0]), *command, *contents_of([test.source])], make).read_text("utf-8")
+    return bool(re.search(r"(Memory|Address)Sanitizer: |runtime error: ", report))

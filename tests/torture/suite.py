@@ -13,12 +13,16 @@ ARCHIVES = Path("/usr/src/gcc-12")
 
 # The tests are old C, which clang refuses unless all its warnings are off.
 FLAGS = ["-Wno-everything", "-std=gnu17"]
-# -fhosted lets `main` end without a `return`. -fno-builtin keeps clang from adding calls of a missing library.
-FREESTANDING_FLAGS = ["-fhosted", "-fno-builtin", "-Dalloca=__builtin_alloca", "-DSIGNAL_SUPPRESS",
+# With -fhosted, `main` may end without a `return`, and `printf` has its prototype in a test that gives it none.
+FREESTANDING_FLAGS = ["-fhosted", "-fno-builtin-bcmp", "-fno-builtin-stpcpy", "-DSIGNAL_SUPPRESS",
                       f"-I{HERE / 'include'}"]
 # Of the options that a test asks for, these change what its C means. The others steer GCC's optimisers.
 MEANINGFUL_OPTION = re.compile(r"-std=\w+|-fwrapv|-fno-strict-\w+|-fgnu89-inline|-fno-inline|-fno-builtin[\w-]*"
                                r"|-finstrument-functions")
+# These do not say so, and clang's build of them passes by luck.
+SILENTLY_NEED_32_BIT_INT = {
+    "pr79354",  # copies a float into an int
+}
 
 
 @dataclass(frozen=True)
@@ -31,8 +35,8 @@ class Test:
         return self.source.read_text(encoding="latin-1")
 
     @property
-    def says_it_needs_32_bit_int(self) -> bool:
-        return bool(re.search(r"dg-require-effective-target int32", self.text))
+    def needs_32_bit_int(self) -> bool:
+        return "dg-require-effective-target int32" in self.text or self.name in SILENTLY_NEED_32_BIT_INT
 
     def flags(self, machine: Machine) -> list[str]:
         asked = " ".join(re.findall(r'dg-(?:additional-)?options[ {]*"([^"]*)"(?! *\{)', self.text))

@@ -14,8 +14,10 @@ ENDINGS = {
     "aborts": (SPU, "main() { abort(); }", LEFT_ASIDE, "clang's own build"),
     "wide_int": (MSP430, "main() { volatile int i = 70000; return i != 70000L; }", LEFT_ASIDE, "wider int"),
     "large": (M8C, "volatile char bytes[300]; main() { return bytes[0]; }", LEFT_ASIDE, "more memory"),
+    "heap": (M8C, "main() { *(char *)malloc(300) = 1; }", LEFT_ASIDE, "more memory"),
     "linked_library": (MSP430, 'main() { fopen("", ""); }', LEFT_ASIDE, "C library"),
     "served_library": (SPU, 'main() { fopen("", ""); }', LEFT_ASIDE, "C library"),
+    "unset": (SPU, "main() { int unset; if (unset) puts(\"\"); }", LEFT_ASIDE, "undefined behaviour"),
     "assembly": (X86_64, 'main() { __asm__("nop"); }', REFUSED, "Inline assembly"),
 }
 
@@ -35,7 +37,8 @@ class Verdicts(TestCase):
     def test_no_excuse_where_clang_passes(self, machine):
         test = self.written("main() { volatile long long big = 1LL << 40; return big * 3 / 6 != 1LL << 39; }")
         for failure in "exit status 134", "test.ll:1: error: something new is not supported":
-            self.assertEqual(explain(test, machine, ir_of(test, machine, "-O0"), "-O0", failure).kind, WRONG)
+            verdict = explain(test, machine, ir_of(test, machine, "-O0"), "-O0", failure, self.folder)
+            self.assertEqual(verdict.kind, WRONG)
 
 
 class Sample(TestCase):

@@ -8,7 +8,8 @@ from pathlib import Path
 from harness import ROOT, X86_64, CommandFailed, Machine, attempt, cached, run
 from harness.cache import contents_of, in_any_checkout, version_of
 from harness.commands import OutOfTime
-from torture.reference import DOES_NOT_LINK, PASSES, library_of, undefined_names, verdict_of_clang
+from torture.reference import (DOES_NOT_LINK, PASSES, SECONDS, TOO_SLOW, library_of, sanitizer_objects, undefined_names,
+                               verdict_of_clang)
 from torture.suite import HERE, Test
 
 PASSED, LEFT_ASIDE, REFUSED, WRONG = "passed", "left aside", "refused", "WRONG"
@@ -27,7 +28,12 @@ REFUSALS = {
     r"va_arg of a struct": "`va_arg` of an aggregate",
     r"cannot make an indirect call or jump": "indirect call",
 }
-OUT_OF_MEMORY = re.compile(r"does not fit in (the machine's )?memory|stack has overflowed|will not fit in region")
+OUT_OF_MEMORY = re.compile(r"does not fit in (the machine's )?memory|is larger than the memory|stack has overflowed"
+                           r"|will not fit in region")
+NO_MEMORY = 77  # the exit status from checked_heap.c
+# Our simulator stops at undefined behaviour that a processor forgives. Each such fault has a sanitizer that finds it.
+SANITIZERS = {"poison|unreachable|sim: unknown": "memory", "is misaligned": "alignment",
+              "in no object|wild address": "address"}
 
 
 @dataclass(frozen=True)
@@ -50,19 +56,31 @@ def ir_of(test: Test, machine: Machine, level: str) -> Path | None:
     return module if module.exists() else None
 
 
-def failure_of(machine: Machine, module: Path, folder: Path, seconds: int) -> str:
+def failure_of(machine: Machine, modules: list[Path], folder: Path, seconds: int) -> str:
     """What goes wrong with our build of the test, or nothing."""
     try:
         if machine.judged:
             library = [] if machine.hosted else library_of(machine)
-            outcome = machine.judge(module, *library, folder=folder, timeout=seconds)
+            outcome = machine.judge(*modules, *library, folder=folder, timeout=seconds)
         else:
-            outcome = machine.simulate(module, *machine.support_library(), timeout=seconds)
+            outcome = machine.simulate(*modules, *machine.support_library(), timeout=seconds)
     except OutOfTime:
         raise
     except CommandFailed as failure:
         return str(failure)
     return f"exit status {outcome.status}: {outcome.command}\n{outcome.errors}" if outcome.status else ""
+
+
+def exhausts_the_heap(machine: Machine, module: Path, folder: Path) -> bool:
+    """Few tests look at what malloc returns, so this runs the test again with a malloc that does."""
+    text, calls = re.subn(r"@([mc]alloc)\(", r"@checked_\1(", module.read_text(encoding="utf-8"))
+    if not calls:
+        return False
+    folder.mkdir(parents=True, exist_ok=True)
+    checked = folder / "checked.ll"
+    checked.write_text(text, encoding="utf-8")
+    modules = [checked, machine.ir(HERE / "checked_heap.c", "-O2")]
+    return failure_of(machine, modules, folder / "checked", MOST_SECONDS).startswith(f"exit status {NO_MEMORY}:")
 
 
 def listed_refusal(failure: str) -> str:
@@ -90,43 +108,47 @@ def excuse_from_clang(test: Test, machine: Machine, module: Path, level: str) ->
     verdict = verdict_of_clang(machine, module, level)
     if verdict == PASSES:
         return ""
+    if verdict == TOO_SLOW:
+        return f"clang's own build of it does not end in {SECONDS} s"
     on_host = None if machine.hosted else ir_of(test, X86_64, level)
     if on_host and verdict_of_clang(X86_64, on_host, level) == PASSES:
         if verdict == DOES_NOT_LINK:  # the simulator serves more of the C library than the reference has
             return ""
         if machine.small:
-            return "it assumes a wider int or more memory: clang's build passes only on a larger machine"
+            return "clang's own build of it fails too, but passes with a wider int and more memory"
     return "clang's own build of it fails too"
 
 
-def explain(test: Test, machine: Machine, module: Path, level: str, failure: str) -> Verdict:
-    if "internal error" in failure or "Sanitizer" in failure:
+def explain(test: Test, machine: Machine, module: Path, level: str, failure: str, folder: Path) -> Verdict:
+    if re.search(r"internal error|Sanitizer|^exit status -\d+: .*/bin/cg-", failure):
         return Verdict(WRONG, "an internal error", failure)
     if words := listed_refusal(failure):
         return Verdict(REFUSED, words, failure)
-    if machine.small and OUT_OF_MEMORY.search(failure):
+    if machine.small and (OUT_OF_MEMORY.search(failure) or exhausts_the_heap(machine, module, folder)):
         return Verdict(LEFT_ASIDE, "it needs more memory than the machine has", failure)
     missing = [] if machine.hosted else missing_names(machine, failure)
     if any(name in c_library_names() for name in missing):
         return Verdict(LEFT_ASIDE, "it needs a function of the C library", failure)
     if excuse := excuse_from_clang(test, machine, module, level):
         return Verdict(LEFT_ASIDE, excuse, failure)
+    if any(re.search(fault, failure) and sanitizer_objects(test, name) for fault, name in SANITIZERS.items()):
+        return Verdict(LEFT_ASIDE, "it has undefined behaviour, which a sanitizer reports too", failure)
     return Verdict(WRONG, "the support library lacks a routine" if missing else "it fails", failure)
 
 
 def verdict_on(test: Test, machine: Machine, level: str, folder: Path) -> Verdict:
-    if machine.small and test.says_it_needs_32_bit_int:
-        return Verdict(LEFT_ASIDE, "it says that it needs a wider int")
+    if machine.small and test.needs_32_bit_int:
+        return Verdict(LEFT_ASIDE, "it needs a wider int")
     module = ir_of(test, machine, level)
     if not module:
         return Verdict(LEFT_ASIDE, "clang does not compile it")
     try:
-        failure = failure_of(machine, module, folder, FIRST_SECONDS)
+        failure = failure_of(machine, [module], folder, FIRST_SECONDS)
     except OutOfTime as first_try:
         if excuse := excuse_from_clang(test, machine, module, level):
             return Verdict(LEFT_ASIDE, excuse, str(first_try))
         try:
-            failure = failure_of(machine, module, folder, MOST_SECONDS)
+            failure = failure_of(machine, [module], folder, MOST_SECONDS)
         except OutOfTime as second_try:
             return Verdict(WRONG, "it does not end", str(second_try))
-    return explain(test, machine, module, level, failure) if failure else Verdict(PASSED)
+    return explain(test, machine, module, level, failure, folder) if failure else Verdict(PASSED)
