@@ -268,11 +268,9 @@ static void transfer_control(TestMachine *machine, Operator op, const Pending *p
     deeds->destination = datum_choose(goes, op == OP_RET ? datum_of_integer(0) : pending->address, deeds->destination);
 }
 
-// A register is set even after a branch that may have been taken, since nothing then looks at it.
-static void commit(TestMachine *machine, const Term *effect, const Pending *pending, Held *outputs) {
-    if (term_is(effect, OP_SET))
-        set_target(machine, effect->children[0], pending->value, outputs);
-    else if (term_is(effect, OP_STORE))
+// Any effect but a `set`.
+static void perform(TestMachine *machine, const Term *effect, const Pending *pending) {
+    if (term_is(effect, OP_STORE))
         store(machine, pending->address, pending->value);
     else if (term_is(effect, OP_FENCE))
         machine->deeds.has_fence = datum_or(machine->deeds.has_fence, machine->is_running);
@@ -282,7 +280,7 @@ static void commit(TestMachine *machine, const Term *effect, const Pending *pend
 
 void machine_perform(TestMachine *machine, const Term *effect) {
     Pending pending = prepare(machine, effect);
-    commit(machine, effect, &pending, NULL);
+    perform(machine, effect, &pending);
 }
 
 // ---- Outputs ----
@@ -330,8 +328,14 @@ static void run_effects(TestMachine *machine, const TargetInstruction *instructi
         Datum junk = semantics_junk(&machine->semantics, instruction->defs.items[i]->size);
         write_register(machine, instruction->defs.items[i], junk);
     }
-    for (uint32_t i = 0; i < behaviour->effect_count; i++)
-        commit(machine, behaviour->effects[i], &pending[i], operands);
+    // A register is set even after a branch that may have been taken, since nothing then looks at it.
+    for (uint32_t i = 0; i < behaviour->effect_count; i++) {
+        const Term *effect = behaviour->effects[i];
+        if (term_is(effect, OP_SET))
+            set_target(machine, effect->children[0], pending[i].value, operands);
+        else
+            perform(machine, effect, &pending[i]);
+    }
 }
 
 static Held run_instruction(TestMachine *machine, const Term *term) {

@@ -130,7 +130,7 @@ static inline Datum datum_slice(Datum datum, uint32_t offset, uint32_t width) {
 
 // `algebra` keeps a result that has more than 128 bits.
 static inline Datum datum_join(Algebra *algebra, Datum high, Datum low) {
-    if (high.symbol || low.symbol || !high.width || high.width + low.width > NUMBER_BITS)
+    if (high.symbol || low.symbol || low.width >= NUMBER_BITS || high.width + low.width > NUMBER_BITS)
         return datum_join_widely(algebra, high, low);
     return (Datum){high.number << low.width | low.number, 0, high.width + low.width};
 }

@@ -8,7 +8,7 @@ static Datum like(Datum x, Number number) {
 }
 
 static Datum sign_bit(Datum x) {
-    return like(x, (Number)1 << (x.width - 1));
+    return like(x, ~number_mask(x.width - 1));
 }
 
 static Datum less(Datum x, Datum y) {
