@@ -5,6 +5,7 @@
 #include "assemble/assembler.h"
 #include "emit/data.h"
 #include "emit/print.h"
+#include "ir/addressing.h"
 #include "link/image.h"
 #include "machine/features.h"
 #include "observer.h"
@@ -131,12 +132,14 @@ const char *cg_compile(Cg *cg, const CgSource *sources, size_t source_count, con
     if (setjmp(cg->context.failure.exit))
         return NULL;
     read_program(cg, sources, source_count, options ? options : &default_options);
+    cg_addressing_settle(&cg->context, false);
     write_assembly(cg, options ? options : &default_options);
     return cg->assembly.bytes;
 }
 
 static int simulate(Cg *cg, const CgSource *sources, size_t source_count, const CgOptions *options) {
     read_program(cg, sources, source_count, options);
+    cg_addressing_settle(&cg->context, true);
     SimulatorOptions settings = {.output = options->output ? options->output : stdout,
                                  .log = cg->observer.log,
                                  .trace = options->trace,
@@ -189,6 +192,7 @@ static void make_image(Cg *cg, const CgSource *sources, size_t source_count, CgO
     if (context->module) {
         cg_observe_time(&cg->context, TIME_OF_READING);
         cg_assembler_retain_mentioned(assembler);
+        cg_addressing_settle(context, true);
         options.only_reached = true;
         write_assembly(cg, &options);
         cg_assembler_read(assembler, NULL, cg->assembly.bytes, cg->assembly.length - 1);

@@ -211,6 +211,19 @@ static Cell read_bounded(TableWriter *writer, const Record *layout, const char *
     return cell_number(least);
 }
 
+static void put_elf_flag_fields(TableWriter *writer, Table *table, EncodingTables *row) {
+    RecordList records = records_of_class(writer->target->records, "ElfFlagField");
+    Table fields = TABLE(writer->sheet, ElfFlagField, "elf_flag_fields");
+    for (uint32_t i = 0; i < records.count; i++) {
+        ElfFlagField *field = table_add_row(&fields);
+        PUT(&fields, field->mask, read_bounded(writer, records.items[i], "Mask", 0, UINT32_MAX));
+        PUT(&fields, field->value, read_bounded(writer, records.items[i], "Value", 0, UINT32_MAX));
+        PUT(&fields, field->features, tables_required_features(writer, records.items[i]));
+    }
+    PUT(table, row->elf_flag_field_count, cell_number(records.count));
+    PUT(table, row->elf_flag_fields, table_finish(&fields));
+}
+
 void encoding_tables_write(TableWriter *writer) {
     const Record *layout = tables_settings(writer, "ImageLayout");
     Table regions = list_regions(writer, field_list(layout, "Regions"));
@@ -226,6 +239,7 @@ void encoding_tables_write(TableWriter *writer) {
     PUT(&table, row->word_size, read_bounded(writer, layout, "WordSize", 1, sizeof(uint64_t)));
     PUT(&table, row->elf_machine, read_bounded(writer, layout, "ElfMachine", 0, UINT16_MAX));
     PUT(&table, row->elf_flags, read_bounded(writer, layout, "ElfFlags", 0, UINT32_MAX));
+    put_elf_flag_fields(writer, &table, row);
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->encodings, table_finish_structure(&table, "static "));
 }

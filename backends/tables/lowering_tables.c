@@ -70,6 +70,16 @@ static void put_intrinsics(TableWriter *writer, Table *table, LoweringTables *ro
     PUT(table, row->intrinsic_count, cell_number(records.count));
 }
 
+static Cell list_code_models(TableWriter *writer) {
+    static const char *const names[CODE_MODEL_COUNT] = CODE_MODEL_NAMES;
+    RecordList records = records_of_class(writer->target->records, "ServesCodeModel");
+    int64_t set = 0;
+    for (uint32_t i = 0; i < records.count; i++)
+        for (uint32_t model = 0; model < CODE_MODEL_COUNT; model++)
+            set |= (int64_t)(strcmp(field_string(records.items[i], "Name"), names[model]) == 0) << model;
+    return cell_number(set);
+}
+
 void lowering_tables_write(TableWriter *writer) {
     const Expansions *expansions = &writer->selection->expansions;
     Table table = TABLE(writer->sheet, LoweringTables, "lowering_tables");
@@ -79,6 +89,8 @@ void lowering_tables_write(TableWriter *writer) {
     PUT(&table, row->routines, write_strings(writer, "routines", expansions->routines, expansions->routine_count));
     PUT(&table, row->services, write_services(writer));
     put_intrinsics(writer, &table, row);
+    atomic_tables_write(writer, &table, row);
+    PUT(&table, row->code_models, list_code_models(writer));
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->lowering, table_finish_structure(&table, "static "));
 }

@@ -100,6 +100,7 @@ static void add_rule(TableWriter *writer, Table *rules, const SelectionRule *rul
     PUT(rules, row->features, tables_features(writer, rule->features));
     PUT(rules, row->alignment, cell_number(rule->alignment));
     PUT(rules, row->relaxed_alignment, tables_relaxed(rule->alignment, rule->relaxed_alignment));
+    PUT(rules, row->ordering, tables_ordering(rule->ordering));
     PUT(rules, row->variable_count, cell_number(rule->variable_count));
     PUT(rules, row->variables, variables_of(writer, rule));
 }

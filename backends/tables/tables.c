@@ -67,6 +67,14 @@ Cell tables_features(TableWriter *writer, RecordList features) {
     return cell_bits(writer->sheet, set);
 }
 
+Cell tables_required_features(TableWriter *writer, const Record *record) {
+    const Value *list = field_list(record, "Predicates");
+    const Record **features = ARENA_ARRAY(writer->sheet->arena, const Record *, list->count);
+    for (uint32_t i = 0; i < list->count; i++)
+        features[i] = value_as_def(list->items[i]);
+    return tables_features(writer, (RecordList){features, list->count});
+}
+
 Cell tables_register_list(TableWriter *writer, TargetRegisterList registers) {
     Table list = TABLE(writer->sheet, PhysicalRegister, NULL);
     for (uint32_t i = 0; i < registers.count; i++)

@@ -31,6 +31,7 @@ void register_tables_write(TableWriter *writer);
 void instruction_tables_write(TableWriter *writer);
 void matcher_tables_write(TableWriter *writer);
 void lowering_tables_write(TableWriter *writer);
+void atomic_tables_write(TableWriter *writer, Table *table, LoweringTables *row); // a part of those
 void call_tables_write(TableWriter *writer);
 void syntax_tables_write(TableWriter *writer);
 void encoding_tables_write(TableWriter *writer);
@@ -43,7 +44,9 @@ const Record *tables_settings(TableWriter *writer, const char *class_name);
 Cell tables_expression(TableWriter *writer, const Term *term);
 Cell tables_type(TableWriter *writer, const TargetType *type); // also for the types that have no size
 Cell tables_operator(TableWriter *writer, Operator op);
+Cell tables_ordering(const char *name);
 Cell tables_features(TableWriter *writer, RecordList features);
+Cell tables_required_features(TableWriter *writer, const Record *record);     // its Predicates, if it has any
 Cell tables_register_list(TableWriter *writer, TargetRegisterList registers); // it ends with 0
 
 // "file.td:12", and for a record of a multiclass " via file.td:30", which is the outermost defm. There is no folder, so

@@ -275,3 +275,11 @@ let Size = 16, Defs = [X16], Constraints = "@earlyclobber $dst" in
 def LOAD_PER_THREAD : Op<(outs GPR64:$dst), (ins per_thread:$symbol),
                          "adrp x16, :gottprel:$symbol\nldr x16, [x16, :gottprel_lo12:$symbol]\n"
                          "mrs $dst, tpidr_el0\nadd $dst, $dst, x16", [(set $dst, $symbol)], 16>;
+
+// Through a TLS descriptor. The linker knows the first four instructions, and may replace them.
+let Size = 24 in
+def LOCATE_PER_THREAD : Op<(outs), (ins per_thread:$symbol),
+                           "adrp x0, :tlsdesc:$symbol\nldr x1, [x0, :tlsdesc_lo12:$symbol]\n"
+                           "add x0, x0, :tlsdesc_lo12:$symbol\n.tlsdesccall $symbol\nblr x1\n"
+                           "mrs x1, tpidr_el0\nadd x0, x1, x0",
+                           [(call (thread_locator $symbol)), (set X30, (next_address))], 24>;

@@ -114,5 +114,3 @@ defm DOUBLEWORDS : Pairs<"", GPR64, 8, i64>;
 defm SINGLES : Pairs<"", FPR32, 4, f32>, Requires<[HasFP]>;
 defm DOUBLES : Pairs<"", FPR64, 8, f64>, Requires<[HasFP]>;
 defm VECTORS : Pairs<"", VR, 16, v16i8, ":sub_128">, Requires<[HasFP]>;
-
-def DMB : Op<(outs), (ins), "dmb ish", [(fence)]>;

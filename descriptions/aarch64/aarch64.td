@@ -20,6 +20,7 @@ class Op<dag outputs, dag inputs, string text, list<dag> effects, int cost = 4> 
 include "Registers.td"
 include "Integers.td"
 include "Memory.td"
+include "Atomics.td"
 include "Floats.td"
 include "Vectors.td"
 include "Tuples.td"
@@ -27,4 +28,10 @@ include "Control.td"
 include "Calls.td"
 include "FrontEnd.td"
 
-def : AsmSyntax { let Comment = "//"; }
+def : AsmSyntax {
+  let Comment = "//";
+  let RetainFlag = "R";
+}
+
+// adrp reaches 4 GiB either way.
+foreach model = ["tiny", "small"] in def : ServesCodeModel<model>;

@@ -7,6 +7,7 @@ def : AsmSyntax {
   let PrivatePrefix = "L";
   let NameCharacters = "_";
   let Quote = "";
+  let SectionNameCharacters = "_";
   let Header = !interleave(!foreach(n, !range(cell_count), "__r" # n # ": equ " # n), "\n");
   let Footer = "";
   let CodeSection = "\tarea text (rom, rel, con)";
@@ -18,11 +19,12 @@ def : AsmSyntax {
   let InitialValuesSection = "\tarea idata (rom, rel, con)";
   let ThreadDataSection = "";
   let ThreadZeroedSection = "";
-  let NamedSection = "\tarea $name";
+  // Only code can name one, since the start-up code knows of no other variables.
+  let NamedSection = "\tarea $name (rom, rel, con)";
   let ConstructorSection = "";
   let DestructorSection = "";
   let Global = "\texport $name";
-  let Weak = Global;
+  let Weak = "";
   let Hidden = "";
   let Protected = "";
   let Alias = "$name: equ $value";

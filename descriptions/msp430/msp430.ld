@@ -9,7 +9,13 @@ ENTRY(_start)
 
 SECTIONS {
   .text   : { *(.text .text.*) } > ROM
-  .rodata : { *(.rodata .rodata.* .data.rel.ro) } > ROM
+  /* The lists of constructors and destructors are here too, since mspdebug loads no section of their own type. */
+  .rodata : {
+    *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*)
+    . = ALIGN(2);
+    __init_array_start = .; KEEP(*(SORT(.init_array.*))) KEEP(*(.init_array)) __init_array_end = .;
+    __fini_array_start = .; KEEP(*(SORT(.fini_array.*))) KEEP(*(.fini_array)) __fini_array_end = .;
+  } > ROM
   .data   : { __data_start = .; *(.data .data.*) __data_end = .; } > RAM AT > ROM
   .bss    : { __bss_start = .; *(.bss .bss.* COMMON) __bss_end = .; } > RAM AT > RAM
 

@@ -35,4 +35,5 @@ include "Calls.td"
 def : AsmSyntax {
   let Comment = ";";
   let FunctionAlignment = 2;
+  let RetainFlag = "R";
 }

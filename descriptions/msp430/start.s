@@ -1,4 +1,4 @@
-; Start-up code: a stack, the data's first values, main and exit. putchar writes to the console of
+; Start-up code: a stack, the data's first values, constructors, main and exit. putchar writes to the console of
 ; mspdebug's simulator; a program may define its own.
 	.text
 	.globl _start, exit, abort
@@ -27,19 +27,49 @@ _start:
 	cmp #__bss_end, r12
 	jne .Lclear
 
+	mov #__init_array_start, r10
+	jmp .Lconstruct_test
+.Lconstruct:
+	mov @r10+, r12
+	call r12
+.Lconstruct_test:
+	cmp #__init_array_end, r10
+	jne .Lconstruct
+
 	mov #0, r12
 	mov #0, r13
 	call #main
+
+; Destructors run in the reverse of their list's order. If one of them calls exit, the rest do not run.
 exit:
+	mov r12, r9
+	cmp.b #0, &.Lis_exiting
+	jne .Lstop
+	mov.b #1, &.Lis_exiting
+	mov #__fini_array_end, r10
+	jmp .Ldestruct_test
+.Ldestruct:
+	sub #2, r10
+	mov @r10, r12
+	call r12
+.Ldestruct_test:
+	cmp #__fini_array_start, r10
+	jne .Ldestruct
+.Lstop:
+	mov r9, r12
 	br #__halt
 
 abort:
-	mov #134, r12
-	jmp exit
+	mov #134, r9
+	jmp .Lstop
 
 putchar:
 	mov.b r12, &0xff
 	ret
+
+	.bss
+.Lis_exiting:
+	.zero 1
 
 ; The last word before the interrupt vectors, so that a debugger can stop here with no symbols.
 	.section ".halt","ax"

@@ -25,11 +25,22 @@ let b = 0 in {
   def BNEZ : AsmInst<(ins GPR:$a, near:$target), "bnez $a, $target">, BType<0b001>, Alias;
 }
 
+// An absent weak symbol is at 0, which auipc cannot reach from 2 GiB up, where many boards have their memory.
+def low_address : Symbol<i64> { let Fixup = AbsolutePairFixup; }
+let first = OP_LUI in {
+  def LA_LOW : AsmInst<(ins GPR:$rd, low_address:$target), "la $rd, $target">, PairType<OP_IMM>;
+  let rd = 1 in def CALL_LOW : AsmInst<(ins low_address:$target), "call $target">, PairType<OP_JALR>;
+  let rd = 6, result = 0 in def TAIL_LOW : AsmInst<(ins low_address:$target), "tail $target">, PairType<OP_JALR>;
+}
+
 // These addresses suit a Linux process. A board gives its own with --regions.
 def : ImageLayout<[MemoryRegion<"rom", 0x10000, 0x3f0000, ["code", "constants"]>,
                    MemoryRegion<"ram", 0x400000, 0x10000000, ["data", "zeroed"]>]> {
   let Padding = "NOP";
   let WordSize = 4;
   let ElfMachine = 243;
-  let ElfFlags = 4; // floats are passed in registers of 64 bits
 }
+
+// The widest floats that are passed in float registers.
+def : ElfFlagField<0b110, 0b010>, Requires<[HasF]>;
+def : ElfFlagField<0b110, 0b100>, Requires<[HasD]>;

@@ -100,10 +100,12 @@ class FusedType<bits<2> format, bits<2> operation> {
 // auipc into $rd, then an instruction that adds the rest. As that sign-extends its 12 bits, the upper 20 are rounded.
 def PairFixup : Fixup<true, (or (and (add value, 0x800), -4096), (low_bits value, 12)),
                       (add (and value, -4096), (signed_low_bits value, 12))>;
+def AbsolutePairFixup : Fixup<false, PairFixup.Encode, PairFixup.Decode>; // with lui
 
 class PairType<bits<7> opcode> : Alias {
   bits<5> rd;
   bits<5> result = rd;
+  bits<7> first = OP_AUIPC;
   bits<32> target;
-  bits<64> Inst = {target{11...0}, rd, 0b000, result, opcode, target{31...12}, rd, OP_AUIPC};
+  bits<64> Inst = {target{11...0}, rd, 0b000, result, opcode, target{31...12}, rd, first};
 }

@@ -158,6 +158,14 @@ def SW : Store<"sw", GPR, (i32 (trunc $b)), 0b010>;
 def SD : Store<"sd", GPR, (i64 $b), 0b011>;
 def FENCE : Inst<(outs), (ins), "fence rw, rw", [(fence)]>, Fixed<0x0330000f>;
 
+// With these, the library's AtomicMappings are those of the psABI, including the fence after a seq_cst store.
+class WeakFence<string ordering, string text, int encoding> : Inst<(outs), (ins), text, [(fence)]>, Fixed<encoding> {
+  let AtomicOrdering = ordering;
+}
+def FENCE_ACQUIRE : WeakFence<"acquire", "fence r, rw", 0x0230000f>;
+def FENCE_RELEASE : WeakFence<"release", "fence rw, w", 0x0310000f>;
+def FENCE_TSO : WeakFence<"acq_rel", "fence.tso", 0x8330000f>;
+
 include "Floats.td"
 include "BitManipulation.td"
 
@@ -203,6 +211,11 @@ let Cost = 8 in {
   def LA_TLS_IE : Inst<(outs GPR:$rd), (ins per_thread:$symbol), "la.tls.ie $rd, $symbol\nadd $rd, $rd, tp",
                        [(set $rd, $symbol)]> {
     let Size = 12;
+  }
+  // tdc: allow(missing-encoding)
+  def LA_TLS_GD : Inst<(outs), (ins per_thread:$symbol), "la.tls.gd a0, $symbol\ncall __tls_get_addr",
+                       [(call (thread_locator $symbol)), (set X1, (next_address))]> {
+    let Size = 16;
   }
 }
 
@@ -255,7 +268,14 @@ def : Pat<(i64 (zext (setne GPR:$a, GPR:$b))), (SLTU X0, (XOR $a, $b))>;
 def : Pat<(i64 (zext (seteq GPR:$a, simm12:$b))), (SLTUI (XORI $a, $b), 1)>;
 def : Pat<(i64 (zext (setne GPR:$a, simm12:$b))), (SLTU X0, (XORI $a, $b))>;
 
-def : AsmSyntax;
+// Only in position-independent code does the assembler take `la` through the offset table.
+def : AsmSyntax {
+  let Header = "\t.option pic";
+  let RetainFlag = "R";
+}
+
+// auipc reaches 2 GiB either way, which is what medlow and medany promise.
+foreach model = ["small", "medium"] in def : ServesCodeModel<model>;
 
 include "Assembly.td"
 include "Calls.td"

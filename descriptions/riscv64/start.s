@@ -13,13 +13,30 @@ _start:
 2:	ld a0, 0(sp)
 	addi a1, sp, 8
 	call main
+
+# Destructors run in the reverse of their list's order. If one of them calls exit, the rest do not run.
 exit:
+	mv s2, a0
+	lla s0, .Lis_exiting
+	lbu a0, 0(s0)
+	bnez a0, .Lstop
+	li a0, 1
+	sb a0, 0(s0)
+	lla s0, __fini_array_end
+	lla s1, __fini_array_start
+1:	beq s0, s1, .Lstop
+	addi s0, s0, -8
+	ld a0, 0(s0)
+	jalr a0
+	j 1b
+.Lstop:
+	mv a0, s2
 	li a7, 93 # the system call exit
 	ecall
 
 abort:
-	li a0, 134
-	j exit
+	li s2, 134
+	j .Lstop
 
 putchar:
 	addi sp, sp, -16
@@ -32,3 +49,7 @@ putchar:
 	lbu a0, 0(sp)
 	addi sp, sp, 16
 	ret
+
+	.bss
+.Lis_exiting:
+	.zero 1

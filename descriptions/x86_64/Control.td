@@ -11,9 +11,13 @@ def POP : Inst<(outs GR64:$dst), (ins), "popq $dst", [(set $dst, (load RSP)), (s
 
 def CALL : Push<(ins callee:$target), "call ${target}@PLT", (next_address), [(call $target)]>;
 def CALLr : Push<(ins RM64:$target), "callq *$target", (next_address), [(call $target)]>;
+// The prefixes pad it to the 16 bytes that the linker knows, and may replace.
+def LOCATE_PER_THREAD : Push<(ins per_thread:$symbol),
+                             ".byte 0x66\nleaq ${symbol}@TLSGD(%rip), %rdi\n"
+                             ".byte 0x66, 0x66, 0x48\ncall __tls_get_addr@PLT",
+                             (next_address), [(call (thread_locator $symbol))]>;
 def TAIL_JMP : Inst<(outs), (ins callee:$target), "jmp ${target}@PLT", [(tailcall $target)]>;
 def TAIL_JMPr : Inst<(outs), (ins TailTarget:$target), "jmpq *$target", [(tailcall $target)]>;
 def RET : Inst<(outs), (ins), "ret", [(ret (load RSP)), (set RSP, (add RSP, 8))]>;
 
 def UD2 : Inst<(outs), (ins), "ud2", [(trap)]>;
-def MFENCE : Inst<(outs), (ins), "mfence", [(fence)]>;

@@ -12,7 +12,14 @@ include "Operands.td"
 include "Integers.td"
 include "Floats.td"
 include "Control.td"
+include "Atomics.td"
 include "Calls.td"
 include "FrontEnd.td"
 
-def : AsmSyntax { let FunctionAlignment = 16; }
+def : AsmSyntax {
+  let FunctionAlignment = 16;
+  let RetainFlag = "R";
+}
+
+// An offset from %rip reaches 2 GiB either way, at the top of memory as well as at the bottom.
+foreach model = ["small", "kernel"] in def : ServesCodeModel<model>;

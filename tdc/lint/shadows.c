@@ -70,11 +70,18 @@ static const TargetClass *result_class(const Tree *output) {
                : NULL;
 }
 
+// Such a rule is for atomic operations alone.
+static bool is_ordered(const Tree *output) {
+    return output->kind == TREE_INSTRUCTION && output->instruction->ordering;
+}
+
 // tdc's selector and GlobalISel both choose by where the value is wanted, so the classes of the results count too.
 static bool applies_whenever(const TypedPattern *winner, const TypedPattern *loser) {
     if (!features_include_all(loser->features, winner->features))
         return false;
     if (loser->hardware_modes & ~winner->hardware_modes || result_class(winner->output) != result_class(loser->output))
+        return false;
+    if (is_ordered(winner->output) || is_ordered(loser->output))
         return false;
     Comparison comparison = {.hardware_modes = loser->hardware_modes};
     bool is_same = same_tree(&comparison, winner->pattern, loser->pattern);

@@ -25,12 +25,12 @@ static uint32_t count_variables(const Term *term) {
     return count;
 }
 
-// It has no guard, wants no two operands to be equal, and needs no companion.
+// It has no guard, is not only for atomics, wants no two operands to be equal, and needs no companion.
 static bool is_unconditional(const SelectionRule *rule) {
     uint32_t bound = 0;
     for (uint32_t i = 0; i < rule->variable_count; i++)
         bound += rule->variables[i].kind != BINDING_STEP;
-    return !rule->guard && count_variables(rule->pattern) == bound;
+    return !rule->guard && !rule->ordering && count_variables(rule->pattern) == bound;
 }
 
 static void find_general_nonterminals(CoverageFinder *finder) {

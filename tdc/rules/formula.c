@@ -95,6 +95,8 @@ static int64_t operand_count(const FormulaReader *reader, const Record *record, 
         return 1;
     if (strcmp(name, "all") == 0 || strcmp(name, "any") == 0)
         return given;
+    if (strcmp(name, "ir_pointer_width") == 0)
+        return 0;
     Operator op = operator_in_formula(reader, record);
     return operator_suits_formulas(op) || operator_has(op, OPERATOR_ASKS) ? cg_operator_infos[op].operand_count : -1;
 }
@@ -119,6 +121,8 @@ static const Term *apply(FormulaReader *reader, const Activation *call, const Re
         return read_junction(reader, strcmp(name, "all") == 0, operands, count);
     if (strcmp(name, "value") == 0)
         return call->value;
+    if (strcmp(name, "ir_pointer_width") == 0)
+        return number(reader, reader->terms->target->pointer_type->size);
     if (strcmp(name, "width") == 0 && reader->scope.width)
         return number(reader, reader->scope.width);
     return term_intern(reader->terms,

@@ -237,8 +237,8 @@ static bool try_operands(Trial *trial, const Term *effect, uint32_t index) {
 
 // The one effect that is not on a flag, or NULL.
 static const Term *main_effect(const Terms *terms, const Variant *variant) {
-    if (variant->instruction->has_side_effects || variant->control || variant->output_count > 1 ||
-        variant->operand_count > MOVE_OPERAND_LIMIT ||
+    if (variant->instruction->has_side_effects || variant->instruction->ordering || variant->control ||
+        variant->output_count > 1 || variant->operand_count > MOVE_OPERAND_LIMIT ||
         (variant->output_count && variant->operands[0].tied_to != VARIANT_NO_OPERAND))
         return NULL;
     const Term *found = NULL;

@@ -123,6 +123,8 @@ const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *in
         draft->rule.alignment = instruction->alignment;
     if (instruction->relaxed_alignment > draft->rule.relaxed_alignment)
         draft->rule.relaxed_alignment = instruction->relaxed_alignment;
+    if (instruction->ordering)
+        draft->rule.ordering = instruction->ordering;
     return term_intern(draft->terms,
                        (Term){OP_INSTRUCTION, type, draft->selection->variants.first_of_instruction[instruction->id],
                               result, signature->operand_count - signature->output_count, inputs});

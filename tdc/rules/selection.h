@@ -51,6 +51,7 @@ typedef struct {
     const SelectionNonterminal *result; // null if the pattern has no value
     RecordList features;
     int64_t cost, alignment, relaxed_alignment;
+    const char *ordering; // the AtomicOrdering of an instruction in its output, or null
     uint32_t order;
 } SelectionRule;
 

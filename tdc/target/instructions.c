@@ -91,6 +91,8 @@ static void read_instruction(Target *target, TargetInstruction *instruction) {
     if (relaxed < 0 || relaxed & (relaxed - 1) || relaxed > instruction->alignment)
         report_error(target, record, field_location(record, "RelaxedAlignment"), NULL,
                      "RelaxedAlignment must be a power of two, and no more than Alignment");
+    if (*field_string(record, "AtomicOrdering"))
+        instruction->ordering = field_string(record, "AtomicOrdering");
     instruction->has_side_effects = field_flag(record, "hasSideEffects");
     instruction->is_faulty = errors != report_error_count(target);
 }

@@ -153,6 +153,7 @@ typedef struct {
     // modes read are in TargetForm.uses.
     TargetRegisterList defs, uses;
     int64_t alignment, relaxed_alignment;
+    const char *ordering; // its AtomicOrdering, or null
     bool has_side_effects;
     bool is_faulty; // an error was reported in it
 } TargetInstruction;

@@ -2,6 +2,8 @@
 // directives that give those bytes.
 #include "emit/data.h"
 
+#include "emit/sections.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -95,7 +97,7 @@ static void print_contents_apart(Printer *printer, SymbolId id) {
                    symbol->name);
     }
     cg_printer_number_directive(printer, SYNTAX_RESERVE, "", symbol->size);
-    cg_symbols_enter_section(printer, id, SYNTAX_INITIAL_VALUES_SECTION);
+    cg_sections_enter(printer, id, SYNTAX_INITIAL_VALUES_SECTION);
     print_contents(printer, id);
 }
 
@@ -130,7 +132,7 @@ static void print_variable(Printer *printer, SymbolId id) {
         return;
     }
     SyntaxField section = usual_section(printer, symbol);
-    cg_symbols_enter_section(printer, id, section);
+    cg_sections_enter(printer, id, section);
     cg_symbols_declare(printer, id);
     if (!symbols_is_private(symbol))
         cg_printer_directive(printer, SYNTAX_DATA_START, cg_symbols_spell(printer, id), "");

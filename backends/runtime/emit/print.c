@@ -1,6 +1,7 @@
 // tdc has split each assembly string at its operands, so printing an instruction only copies pieces of text.
 #include "emit/print.h"
 
+#include "emit/sections.h"
 #include "machine/evaluate.h"
 #include "support/bits.h"
 
@@ -29,7 +30,7 @@ static void print_symbol(Printer *printer, const CodeOperand *operand, Expressio
         }
     if (index && transforms[index].prefix)
         cg_printer_string(printer, transforms[index].prefix);
-    cg_printer_string(printer, cg_symbols_spell(printer, operand->id));
+    cg_printer_string(printer, cg_symbols_spell_in_code(printer, operand->id));
     if (operand->value > 0)
         printer_character(printer, '+');
     if (operand->value)
@@ -198,6 +199,22 @@ static void print_convention(Printer *printer, const Code *code, const char *nam
     printer_character(printer, '\n');
 }
 
+// No address would lead to the rest. Only a linker can tell what other files add.
+static void check_code_fits(Printer *printer, const Code *code) {
+    const Machine *machine = printer->context->machine;
+    if (machine->code_address_bits >= 32)
+        return;
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_INSTRUCTION (instruction, code, block)
+            printer->code_bytes += code_info(code, instruction)->size;
+    const Symbol *symbol = module_symbol(printer->context, code->symbol);
+    uint64_t room = (uint64_t)1 << machine->code_address_bits;
+    if (printer->code_bytes > room)
+        cg_fail_at(&printer->context->failure, symbol->line,
+                   "@%s does not fit in memory: with it the code takes %" PRIu64 " bytes, and %s has %" PRIu64,
+                   symbol->name, printer->code_bytes, machine->name, room);
+}
+
 void cg_print_function(Printer *printer, const Code *code) {
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
     const char *name = cg_symbols_spell(printer, code->symbol);
@@ -205,8 +222,9 @@ void cg_print_function(Printer *printer, const Code *code) {
     if (alignment < symbol->alignment)
         alignment = symbol->alignment;
 
+    check_code_fits(printer, code);
     printer_character(printer, '\n');
-    cg_symbols_enter_section(printer, code->symbol, SYNTAX_CODE_SECTION);
+    cg_sections_enter(printer, code->symbol, SYNTAX_CODE_SECTION);
     cg_symbols_declare(printer, code->symbol);
     print_convention(printer, code, name);
     cg_printer_directive(printer, SYNTAX_FUNCTION_START, name, "");

@@ -53,7 +53,7 @@ void cg_printer_number_directive(Printer *printer, SyntaxField directive, const 
     cg_printer_directive(printer, directive, name, digits);
 }
 
-static _Noreturn void refuse(Printer *printer, const Symbol *symbol, const char *reason, const char *detail) {
+_Noreturn void cg_printer_refuse(Printer *printer, const Symbol *symbol, const char *reason, const char *detail) {
     Failure *failure = &printer->context->failure;
     failure->file = symbol->file;
     cg_fail_at(failure, symbol->line, "@%s cannot be written for this assembler: %s%s", symbol->name, reason, detail);
@@ -63,8 +63,8 @@ void cg_printer_require(Printer *printer, SyntaxField directive, SymbolId symbol
 #define FIELD_NAME(constant, field) [SYNTAX_##constant] = (field),
     static const char *const field_names[SYNTAX_COUNT] = {FOR_EACH_DIRECTIVE(FIELD_NAME)};
     if (!printer_can(printer, directive))
-        refuse(printer, module_symbol(printer->context, symbol), "the description's AsmSyntax has no ",
-               field_names[directive]);
+        cg_printer_refuse(printer, module_symbol(printer->context, symbol), "the description's AsmSyntax has no ",
+                          field_names[directive]);
 }
 
 char *cg_symbols_escape(char *out, const uint8_t *bytes, size_t count) {
@@ -93,20 +93,31 @@ static int lower_case(char character) {
     return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
 }
 
-static bool is_name_character(const Printer *printer, char character) {
+bool cg_symbols_is_letter_digit_or(char character, const char *others) {
     return is_digit(character) || (lower_case(character) >= 'a' && lower_case(character) <= 'z') ||
-           strchr(printer_syntax(printer, SYNTAX_NAME_CHARACTERS), character);
+           strchr(others, character);
+}
+
+static bool is_name_character(const Printer *printer, char character) {
+    return cg_symbols_is_letter_digit_or(character, printer_syntax(printer, SYNTAX_NAME_CHARACTERS));
+}
+
+// A register that is a cell of memory, such as `[__r1]`, has the name in its brackets.
+static bool is_spelled(const char *register_name, const char *name) {
+    register_name += strspn(register_name, "[(");
+    for (; *name && lower_case(*name) == lower_case(*register_name); name++)
+        register_name++;
+    return !*name && !register_name[strspn(register_name, ")]")];
 }
 
 static bool names_a_register(const Printer *printer, const char *name) {
-    const RegisterTables *tables = printer->context->machine->registers;
-    for (uint32_t i = 1; i < tables->register_count; i++) {
-        const char *theirs = tables->registers[i].name, *ours = name;
-        for (; *ours && lower_case(*ours) == lower_case(*theirs); ours++)
-            theirs++;
-        if (!*ours && !*theirs)
+    const Machine *machine = printer->context->machine;
+    for (uint32_t i = 1; i < machine->registers->register_count; i++)
+        if (is_spelled(machine->registers->registers[i].name, name))
             return true;
-    }
+    for (const RegisterAlias *alias = machine->encodings->register_aliases; alias->name; alias++)
+        if (is_spelled(alias->name, name))
+            return true;
     return false;
 }
 
@@ -134,10 +145,12 @@ static const char *make_up_name(Printer *printer, SymbolId id, const char *name)
 static const char *quote_name(Printer *printer, const Symbol *symbol, const char *name) {
     const char *quote = printer_syntax(printer, SYNTAX_QUOTE);
     if (!*quote)
-        refuse(printer, symbol, "its name needs quoting, and the description's AsmSyntax has no Quote", "");
+        cg_printer_refuse(printer, symbol,
+                          names_a_register(printer, name) ? "its name is a register's" : "its name needs quoting",
+                          ", and the description's AsmSyntax has no Quote");
     // Assemblers do not agree on escapes in a quoted name, even between a label and an operand.
     if (strpbrk(name, "\n\r\\") || strstr(name, quote))
-        refuse(printer, symbol, "its name holds a line break, a backslash or a quotation mark", "");
+        cg_printer_refuse(printer, symbol, "its name holds a line break, a backslash or a quotation mark", "");
     size_t size = strlen(name) + 2 * strlen(quote) + 1;
     char *spelling = cg_arena_reserve(&printer->context->module_arena, size, 1);
     (void)snprintf(spelling, size, "%s%s%s", quote, name, quote);
@@ -173,6 +186,16 @@ const char *cg_symbols_spell(Printer *printer, SymbolId symbol) {
     return printed->spelling;
 }
 
+const char *cg_symbols_spell_in_code(Printer *printer, SymbolId id) {
+    const Symbol *symbol = module_symbol(printer->context, id);
+    if (!symbol->has_private_name)
+        return cg_symbols_spell(printer, id);
+    PrintedSymbol *printed = printed_symbol(printer, id);
+    if (!printed->private_spelling)
+        printed->private_spelling = make_up_name(printer, id, symbol->name);
+    return printed->private_spelling;
+}
+
 const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend) {
     const char *name = cg_symbols_spell(printer, symbol);
     if (!relative_to && !addend)
@@ -186,62 +209,17 @@ const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId
     return address;
 }
 
-// ---- Sections and linkage ----
-
-enum { SECTION_WRITABLE = 1, SECTION_EXECUTABLE = 2, SECTION_PER_THREAD = 4 };
-
-static uint32_t *section_flags(Printer *printer, const char *section) {
-    Span name = {section, (uint32_t)strlen(section)};
-    return &cg_name_table_enter(&printer->named_sections, &printer->context->module_arena, name)->number;
-}
-
-// An assembler wants the same flags each time that a section is named, so they must suit all that is in it.
-static void gather_section_flags(Printer *printer) {
-    const Module *module = printer->context->module;
-    for (SymbolId id = 1; id < module->symbols.count; id++) {
-        const Symbol *symbol = &module->symbols.items[id];
-        if (!symbol->defined || !symbol->section)
-            continue;
-        bool writable = symbol->kind == SYMBOL_DATA && (!symbol->constant || symbol->fixups.count);
-        *section_flags(printer, symbol->section) |= (writable ? SECTION_WRITABLE : 0U) |
-                                                    (symbol->kind == SYMBOL_FUNCTION ? SECTION_EXECUTABLE : 0U) |
-                                                    (symbol->per_thread ? SECTION_PER_THREAD : 0U);
-    }
-}
-
-static void name_section(Printer *printer, const char *section) {
-    if (!printer->named_sections.count)
-        gather_section_flags(printer);
-    uint32_t set = *section_flags(printer, section);
-    char flags[sizeof "awxT"];
-    (void)snprintf(flags, sizeof flags, "a%s%s%s", set & SECTION_WRITABLE ? "w" : "",
-                   set & SECTION_EXECUTABLE ? "x" : "", set & SECTION_PER_THREAD ? "T" : "");
-    char *name = cg_arena_reserve(&printer->context->function_arena, strlen(section) + 1, ESCAPED_BYTE_LENGTH);
-    cg_symbols_escape(name, (const uint8_t *)section, strlen(section));
-    cg_printer_directive(printer, SYNTAX_NAMED_SECTION, name, flags);
-}
-
-void cg_symbols_enter_section(Printer *printer, SymbolId symbol, SyntaxField usual) {
-    const char *name = module_symbol(printer->context, symbol)->section;
-    SyntaxField section = name ? SYNTAX_NAMED_SECTION : usual;
-    if (section == printer->section && (!name || strcmp(name, printer->section_name) == 0))
-        return;
-    printer->section = section;
-    printer->section_name = name;
-    if (name || section == SYNTAX_THREAD_DATA_SECTION || section == SYNTAX_THREAD_ZEROED_SECTION)
-        cg_printer_require(printer, section, symbol);
-    if (name)
-        name_section(printer, name);
-    else
-        cg_printer_directive(printer, section, "", "");
-}
+// ---- Linkage ----
 
 void cg_symbols_declare(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
     if (symbols_is_private(symbol) || symbol->linkage == LINKAGE_INTERNAL)
         return;
     const char *name = cg_symbols_spell(printer, id);
-    if (symbol->linkage != LINKAGE_EXTERNAL && printer_can(printer, SYNTAX_WEAK))
+    // Where Weak is only Global again, it would export what this file does not define.
+    bool has_weak = printer_can(printer, SYNTAX_WEAK) &&
+                    strcmp(printer_syntax(printer, SYNTAX_WEAK), printer_syntax(printer, SYNTAX_GLOBAL)) != 0;
+    if (symbol->linkage != LINKAGE_EXTERNAL && has_weak)
         cg_printer_directive(printer, SYNTAX_WEAK, name, "");
     else
         cg_printer_directive(printer, symbol->defined ? SYNTAX_GLOBAL : SYNTAX_EXTERNAL, name, "");
@@ -256,4 +234,6 @@ void cg_symbols_place_label(Printer *printer, SymbolId symbol) {
         return;
     printed->has_label = true;
     cg_printer_directive(printer, SYNTAX_LABEL, cg_symbols_spell(printer, symbol), "");
+    if (module_symbol(printer->context, symbol)->has_private_name)
+        cg_printer_directive(printer, SYNTAX_LABEL, cg_symbols_spell_in_code(printer, symbol), "");
 }

@@ -1,4 +1,4 @@
-// The parts of an assembly file that code and data share: names, directives, sections and linkage.
+// The parts of an assembly file that code and data share: names, directives and linkage.
 #ifndef CG_EMIT_SYMBOLS_H
 #define CG_EMIT_SYMBOLS_H
 
@@ -7,7 +7,7 @@
 #include "support/text.h"
 
 typedef struct {
-    const char *spelling; // NULL until it is first wanted
+    const char *spelling, *private_spelling; // each is NULL until it is first wanted
     bool has_label;
 } PrintedSymbol;
 
@@ -21,6 +21,7 @@ typedef struct {
     SyntaxField section;
     const char *section_name;
     NameTable named_sections; // the flags of each
+    uint64_t code_bytes;      // at most, of the functions so far
     // Output gathers here first, so that adding a character is one comparison and one store.
     size_t pending_count;
     char pending[4096];
@@ -54,6 +55,8 @@ static inline SyntaxField printer_data_directive(uint32_t size) {
 void cg_printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value);
 void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value);
 
+_Noreturn void cg_printer_refuse(Printer *printer, const Symbol *symbol, const char *reason, const char *detail);
+
 // Refuses the program if the assembler lacks a directive that `symbol` cannot do without.
 void cg_printer_require(Printer *printer, SyntaxField directive, SymbolId symbol);
 
@@ -62,14 +65,16 @@ enum { ESCAPED_BYTE_LENGTH = 4 };
 // Writes `count` bytes as they stand between double quotes, and a NUL. Returns the address of that.
 char *cg_symbols_escape(char *out, const uint8_t *bytes, size_t count);
 
+bool cg_symbols_is_letter_digit_or(char character, const char *others);
+
 // The symbol as the assembler is to read it.
 const char *cg_symbols_spell(Printer *printer, SymbolId symbol);
 
-// The same, less `relative_to` if there is one, plus `addend`. The text is in the function arena.
-const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
+// As an instruction names it, which may be by a private name.
+const char *cg_symbols_spell_in_code(Printer *printer, SymbolId symbol);
 
-// Switches to the section that the program names for `symbol`, or else to `usual`.
-void cg_symbols_enter_section(Printer *printer, SymbolId symbol, SyntaxField usual);
+// The symbol, less `relative_to` if there is one, plus `addend`. The text is in the function arena.
+const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
 
 // Prints its linkage and visibility.
 void cg_symbols_declare(Printer *printer, SymbolId id);

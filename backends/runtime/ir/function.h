@@ -28,15 +28,6 @@ typedef enum {
     NODE_INVARIANT = 1 << 7,
 } NodeFlag;
 
-// Zero is the strongest, so a node that states nothing is safe. `unordered` and `monotonic` are both relaxed.
-typedef enum {
-    ORDERING_SEQUENTIAL,
-    ORDERING_ACQUIRE_RELEASE,
-    ORDERING_RELEASE,
-    ORDERING_ACQUIRE,
-    ORDERING_RELAXED,
-} Ordering;
-
 enum { SCOPE_ONE_THREAD = 1 << 3 }; // added to an Ordering that binds only a thread and its signal handlers
 
 // clang-format off
@@ -89,6 +80,11 @@ typedef struct {
 // That of OP_COMPARE_EXCHANGE is enough for both its success and its failure.
 static inline Ordering node_ordering(const Node *node) {
     return (Ordering)(node->ordering & ~SCOPE_ONE_THREAD);
+}
+
+// In a lowered function, the fences are nodes of their own. This is what is left for the node's instruction to give.
+static inline Ordering node_instruction_ordering(const Node *node) {
+    return node_ordering(node) == ORDERING_RELAXED ? ORDERING_NONE : node_ordering(node);
 }
 
 static inline bool node_binds_one_thread(const Node *node) {

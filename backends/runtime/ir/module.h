@@ -45,9 +45,13 @@ typedef struct {
     bool defined;
     bool local; // resolved within the linked program, so it needs no entry in an offset table
     bool constant, per_thread, returns_twice;
-    bool retained;       // a root when unreached symbols are dropped
-    const char *section; // NULL: the usual one
-    uint32_t alignment;  // in bytes; 0 if not known
+    bool has_fixed_offset; // a thread-local that the IR says is at one distance from every thread's pointer
+    bool needs_locator;    // a thread-local whose address takes a call: see ir/addressing.h
+    bool has_private_name; // code names it by a second label, which no other library can take over
+    bool kept_by_linker;   // even if nothing refers to it
+    bool retained;         // a root when unreached symbols are dropped
+    const char *section;   // NULL: the usual one
+    uint32_t alignment;    // in bytes; 0 if not known
     const char *file;
     uint32_t line;
     const ModuleFile *origin; // NULL if the compiler made the symbol

@@ -193,6 +193,15 @@ static void write_segment_header(const ElfWriter *writer, const ElfSegment *segm
     put_word(writer, PAGE);
 }
 
+static uint32_t flags_for(const Context *context) {
+    const EncodingTables *tables = context->machine->encodings;
+    uint32_t flags = tables->elf_flags;
+    for (uint32_t i = 0; i < tables->elf_flag_field_count; i++)
+        if (context_has_features(context, tables->elf_flag_fields[i].features))
+            flags = (flags & ~tables->elf_flag_fields[i].mask) | tables->elf_flag_fields[i].value;
+    return flags;
+}
+
 static void write_file_header(const ElfWriter *writer, uint64_t section_headers) {
     const EncodingTables *tables = writer->image->context->machine->encodings;
     ElfShape shape = writer->shape;
@@ -207,7 +216,7 @@ static void write_file_header(const ElfWriter *writer, uint64_t section_headers)
     put_word(writer, writer->image->entry);
     put_word(writer, file_header_size(shape));
     put_word(writer, section_headers);
-    put(writer, tables->elf_flags, 4);
+    put(writer, flags_for(writer->image->context), 4);
     put(writer, file_header_size(shape), 2);
     put(writer, segment_header_size(shape), 2);
     put(writer, writer->segments.count, 2);

@@ -16,12 +16,14 @@
 #include "lower/legalise/vectors.h"
 #include "lower/phis.h"
 #include "lower/switch.h"
+#include "lower/thread_locals.h"
 #include "lower/usage.h"
 
 typedef struct {
     Builder *builder;
     const uint8_t *usage;
     Phis *phis;
+    ThreadLocals *thread_locals;
     bool *label_is_placed; // for each input block
 } Lowering;
 
@@ -286,6 +288,8 @@ static void lower_block(const Lowering *lowering, BlockId input_block) {
         if (has_no_code(node))
             continue;
         builder->line = node->line;
+        if (lowering->thread_locals)
+            cg_thread_locals_locate(lowering->thread_locals, node);
         if (node->op == OP_CALL) {
             if (lower_call(lowering, id))
                 return;
@@ -318,6 +322,7 @@ Function *cg_lower_function(Context *context, Function *input) {
     builder.line = module_symbol(context, input->symbol)->line;
     Lowering lowering = {.builder = &builder,
                          .usage = cg_usage_find(&builder),
+                         .thread_locals = cg_thread_locals_find(&builder),
                          .label_is_placed = ARENA_NEW(builder.arena, bool, input->blocks.count)};
     lowering.phis = cg_phis_prepare(&builder, lowering.usage);
     for (uint32_t i = 0; i < input->order.count; i++)

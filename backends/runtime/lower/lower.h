@@ -5,7 +5,7 @@
 //   legalise/   any operation as legal nodes. Its files call each other in a circle: a wide product is narrower sums
 //               and products, and each of those is legalised in its turn
 //   abi/        arguments, calls, returns and the stack, by the calling convention
-//   this folder the walk over the input, with its phis, switches and atomics
+//   this folder the walk over the input, with its phis, switches, atomics and thread-locals
 //
 // There is one way back up, Builder.call_routine, by which the legaliser has abi/ call a library routine.
 #ifndef CG_LOWER_LOWER_H

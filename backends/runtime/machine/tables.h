@@ -197,6 +197,7 @@ typedef struct {
     uint8_t companion_output;
     uint8_t alignment;         // that the matched memory accesses must have, in bytes
     uint8_t relaxed_alignment; // as in InstructionInfo
+    uint8_t ordering;          // the Ordering that they, or a fence, must ask of their instruction
 } Rule;
 
 // The rules whose patterns have one operator and type at the root, in the order in which they win ties. Those of

@@ -34,6 +34,11 @@ typedef struct {
     const char *contents; // joined by +
 } MemoryRegion;
 
+typedef struct {
+    uint32_t mask, value;
+    FeatureSet features;
+} ElfFlagField;
+
 typedef struct EncodingTables {
     const Encoding *encodings;    // the shortest first
     const uint16_t *decode_order; // indices of those, the one with most fixed bits first
@@ -48,4 +53,6 @@ typedef struct EncodingTables {
     uint8_t word_size;
     uint16_t elf_machine;
     uint32_t elf_flags;
+    const ElfFlagField *elf_flag_fields; // each changes those flags, if its features are on
+    uint32_t elf_flag_field_count;
 } EncodingTables;

@@ -32,6 +32,30 @@ typedef struct {
 typedef enum { FOR_EACH_SERVICE(SERVICE_CONSTANT) SERVICE_COUNT } Service;
 #undef SERVICE_CONSTANT
 
+// From the weakest to the strongest, though neither of acquire and release holds the other: X(CONSTANT, "name in
+// descriptions"). The IR's `unordered` and `monotonic` are both relaxed.
+// clang-format off
+#define FOR_EACH_ORDERING(X) \
+    X(NONE, "") X(RELAXED, "relaxed") X(ACQUIRE, "acquire") X(RELEASE, "release") X(ACQUIRE_RELEASE, "acq_rel") \
+    X(SEQUENTIAL, "seq_cst")
+// clang-format on
+
+#define ORDERING_CONSTANT(constant, name) ORDERING_##constant,
+typedef enum { FOR_EACH_ORDERING(ORDERING_CONSTANT) ORDERING_COUNT } Ordering;
+#undef ORDERING_CONSTANT
+
+// A row of the platform's table of atomic operations: descriptions/include/tdc/Atomics.td explains it.
+typedef struct {
+    uint8_t op;                         // OP_LOAD, OP_STORE or OP_FENCE
+    uint8_t orderings;                  // a bit for each Ordering that the row is for
+    uint8_t before, instruction, after; // the Ordering of each instruction
+    FeatureSet features;
+} AtomicMapping;
+
+// As the IR's module flag numbers them.
+enum { CODE_MODEL_SMALL = 1, CODE_MODEL_COUNT = 5 };
+#define CODE_MODEL_NAMES {"tiny", "small", "kernel", "medium", "large"}
+
 typedef struct LoweringTables {
     const Expansion *expansions; // sorted by operator, and then in the order in which they are tried
     uint32_t expansion_count;
@@ -39,4 +63,7 @@ typedef struct LoweringTables {
     const char *const *services;   // by Service
     const char *const *intrinsics; // the names of the functions that rules may select
     uint32_t intrinsic_count;
+    const AtomicMapping *atomic_mappings; // of two that apply, the later wins
+    uint32_t atomic_mapping_count;
+    uint8_t code_models; // a bit for each that the description lists
 } LoweringTables;

@@ -2,7 +2,8 @@
 // clang-format off
 #define FOR_EACH_SYNTAX_MARK(X) \
     X(COMMENT, "Comment") X(SYMBOL_PREFIX, "SymbolPrefix") X(PRIVATE_PREFIX, "PrivatePrefix") \
-    X(NAME_CHARACTERS, "NameCharacters") X(QUOTE, "Quote")
+    X(NAME_CHARACTERS, "NameCharacters") X(QUOTE, "Quote") \
+    X(SECTION_NAME_CHARACTERS, "SectionNameCharacters") X(RETAIN_FLAG, "RetainFlag")
 #define FOR_EACH_DIRECTIVE(X) \
     X(HEADER, "Header") X(FOOTER, "Footer") \
     X(CODE_SECTION, "CodeSection") X(DATA_SECTION, "DataSection") X(ZEROED_SECTION, "ZeroedSection") \

@@ -81,9 +81,9 @@ typedef struct {
     uint16_t size;       // in bytes; 0 if it is not known
     uint8_t object_kind; // ObjectKind
     uint8_t space;       // its number in the IR
+    uint8_t ordering;    // Ordering; none unless it is atomic
     bool stores : 1;
     bool is_volatile : 1;
-    bool is_atomic : 1; // sequentially consistent
 } MemoryOperand;
 
 // ---- Instructions ----

@@ -160,7 +160,8 @@ static void print_memory(const CodePrinter *printer, const MemoryOperand *access
     print_offset(printer, access->offset);
     if (access->space)
         cg_text_printf(printer->out, " space=%u", access->space);
-    cg_text_printf(printer->out, "%s%s)", access->is_volatile ? " volatile" : "", access->is_atomic ? " atomic" : "");
+    cg_text_printf(printer->out, "%s%s%s)", access->is_volatile ? " volatile" : "", access->ordering ? " atomic " : "",
+                   cg_spelling_orderings[access->ordering]);
 }
 
 static void print_clobbers(const CodePrinter *printer, const uint64_t *clobbers) {

@@ -139,7 +139,8 @@ static MemoryOperand read_memory(CodeScanner *scanner) {
     if (cg_code_scan_take(scanner, "space="))
         access.space = (uint8_t)cg_code_scan_unsigned(scanner, UINT8_MAX);
     access.is_volatile = cg_code_scan_take(scanner, "volatile");
-    access.is_atomic = cg_code_scan_take(scanner, "atomic");
+    if (cg_code_scan_take(scanner, "atomic"))
+        access.ordering = (uint8_t)(1 + cg_code_scan_choice(scanner, cg_spelling_orderings + 1, "an ordering"));
     cg_code_scan_expect(scanner, ")");
     return access;
 }

@@ -13,6 +13,9 @@ const char *const cg_spelling_reasons[] = {
     [REASON_REPEATED] = "repeated", [REASON_PHI] = "phi",     [REASON_CLASS] = "class",   [REASON_FIXED] = "fixed",
     [REASON_TIED] = "tied",         [REASON_FRAME] = "frame", [REASON_COUNT] = NULL};
 
+#define ORDERING_NAME(constant, name) name,
+const char *const cg_spelling_orderings[] = {FOR_EACH_ORDERING(ORDERING_NAME) NULL};
+
 // clang-format off
 #define FLAG(Type, member, name) {name, offsetof(Type, member), 0}
 #define NUMBER(Type, member, name) {name, offsetof(Type, member), sizeof((Type *)0)->member}

@@ -5,7 +5,7 @@
 #include "mir/code.h"
 
 // Each list is indexed by its enum, and ends with NULL.
-extern const char *const cg_spelling_stages[], *const cg_spelling_reasons[];
+extern const char *const cg_spelling_stages[], *const cg_spelling_reasons[], *const cg_spelling_orderings[];
 
 // A member of a struct that the text names. A flag is only its name, and a number is `name=12`. One that is false or
 // zero is left out.

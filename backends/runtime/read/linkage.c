@@ -35,6 +35,7 @@ static bool merge(Context *context, Symbol *old, Symbol symbol) {
         *old = symbol;
     }
     old->local |= loser.local;
+    old->kept_by_linker |= loser.kept_by_linker;
     old->retained |= loser.retained;
     old->returns_twice |= loser.returns_twice;
     if (old->visibility == VISIBILITY_DEFAULT || loser.visibility == VISIBILITY_HIDDEN)

@@ -180,7 +180,7 @@ static Ordering read_ordering(Lexer *lexer) {
 }
 
 static Ordering ordering_for_both(Ordering first, Ordering second) {
-    Ordering stronger = first < second ? first : second;
+    Ordering stronger = first > second ? first : second;
     bool acquires = first == ORDERING_ACQUIRE || second == ORDERING_ACQUIRE;
     return stronger == ORDERING_RELEASE && acquires ? ORDERING_ACQUIRE_RELEASE : stronger;
 }

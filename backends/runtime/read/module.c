@@ -40,6 +40,13 @@ static const char *read_name(IrReader *reader, Span name) {
 
 // ---- The first step ----
 
+// Looks past `thread_local`, on a copy of the lexer.
+static bool states_fixed_offset(Lexer lexer) {
+    cg_lexer_advance(&lexer);
+    return lexer_accept(&lexer, '(') &&
+           (cg_span_is(lexer.token.text, "initialexec") || cg_span_is(lexer.token.text, "localexec"));
+}
+
 // Gives whether an initialiser will follow, if this is data.
 static bool read_linkage(IrReader *reader, Symbol *symbol) {
     Lexer *lexer = &reader->lexer;
@@ -61,7 +68,10 @@ static bool read_linkage(IrReader *reader, Symbol *symbol) {
         case WORD_HIDDEN: symbol->visibility = VISIBILITY_HIDDEN; break;
         case WORD_PROTECTED: symbol->visibility = VISIBILITY_PROTECTED; break;
         case WORD_DSO_LOCAL: symbol->local = true; break;
-        case WORD_THREAD_LOCAL: symbol->per_thread = true; break;
+        case WORD_THREAD_LOCAL:
+            symbol->per_thread = true;
+            symbol->has_fixed_offset = states_fixed_offset(*lexer);
+            break;
         case TOKEN_WORD:
             if (symbol->kind != SYMBOL_FUNCTION) // a function's words are judged with its body
                 cg_heed_term(reader, TERM_SYMBOL, lexer->token.text);
@@ -342,8 +352,11 @@ static void obey_reserved(IrReader *reader, const PendingSymbol *pending, const 
     if (cg_span_is(pending->name, "llvm.global_ctors") || cg_span_is(pending->name, "llvm.global_dtors"))
         add_structors(reader, table, type, cg_span_is(pending->name, "llvm.global_ctors"));
     if (cg_span_is(pending->name, "llvm.used") || cg_span_is(pending->name, "llvm.compiler.used")) {
-        for (uint32_t i = 0; i < table->fixups.count; i++)
-            module_symbol(reader->context, table->fixups.items[i].symbol)->retained = true;
+        for (uint32_t i = 0; i < table->fixups.count; i++) {
+            Symbol *used = module_symbol(reader->context, table->fixups.items[i].symbol);
+            used->retained = true;
+            used->kept_by_linker |= cg_span_is(pending->name, "llvm.used");
+        }
     }
     *table = (Symbol){.name = table->name, .kind = SYMBOL_DATA};
 }

@@ -58,10 +58,12 @@ const TermRow cg_terms[] = {
 
     // ---- Code models and position independence ----
 
-    IGNORED(MODULE_FLAG, "PIC Level, PIE Level", "`dso_local` says how each symbol is reached"),
-    WARNED(MODULE_FLAG, "Code Model, Large Data Threshold", "the description has one code model"),
-    WARNED(SYMBOL, "code_model", "the description has one code model"),
-    IGNORED(SYMBOL, "localdynamic, initialexec, localexec", "the description has one way to a thread's data"),
+    HONOURED(MODULE_FLAG, "PIC Level, PIE Level", "code for a shared library reaches its symbols as one must"),
+    HONOURED(MODULE_FLAG, "Code Model", "refused unless the description lists the model"),
+    IGNORED(MODULE_FLAG, "Large Data Threshold", "it only refines a code model"),
+    WARNED(SYMBOL, "code_model", "all symbols are reached as the file's code model says"),
+    HONOURED(SYMBOL, "initialexec, localexec", "the variable is at a fixed distance from the thread pointer"),
+    IGNORED(SYMBOL, "localdynamic", "the general way to a library's thread-locals serves"),
     IGNORED(MODULE_FLAG, "direct-access-external-data, SemanticInterposition, RtLibUseGOT",
             "`dso_local` says how each symbol is reached"),
 

@@ -119,6 +119,9 @@ static bool match_operator(Match *match, const Expression *pattern, NodeId id, b
         return false;
     if ((node->op == OP_LOAD || node->op == OP_STORE) && (uint64_t)1 << node->alignment < match->tile->rule->alignment)
         return false;
+    if ((node->op == OP_LOAD || node->op == OP_STORE || node->op == OP_FENCE) &&
+        node_instruction_ordering(node) != match->tile->rule->ordering)
+        return false;
     match->holds_load |= node->op == OP_LOAD;
 
     for (uint32_t i = 0; i < pattern->child_count; i++) {

@@ -7,13 +7,15 @@ class FormulaPrimitive;
 def value : FormulaPrimitive;
 // The number of bits in that type.
 def width : FormulaPrimitive;
+// The number of bits in the Target's PointerType.
+def ir_pointer_width : FormulaPrimitive;
 // Of any number of conditions.
 def all : FormulaPrimitive;
 def any : FormulaPrimitive;
 // (known_zeros $x) and (known_ones $x) are the bits of a value that the compiler can tell.
 def known_zeros : FormulaPrimitive;
 def known_ones : FormulaPrimitive;
-// Whether a symbol is resolved within the linked program, and whether each thread has its own.
+// Whether a symbol is sure to be defined within the linked program, and whether each thread has its own.
 def is_local : FormulaPrimitive;
 def is_thread_local : FormulaPrimitive;
 // For relocations: (table_entry X) is the address of a word in the global offset table that holds X, and

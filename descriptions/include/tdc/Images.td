@@ -49,3 +49,10 @@ class ImageLayout<list<MemoryRegion> regions = []> {
   int ElfMachine = 0;
   int ElfFlags = 0;
 }
+
+// Bits of e_flags that depend on features: `def : ElfFlagField<0b110, 0b100>, Requires<[HasDoubles]>`. Each whose
+// features are on puts `value` in place of those in `mask`, so of two the later wins.
+class ElfFlagField<int mask, int value> {
+  int Mask = mask;
+  int Value = value;
+}

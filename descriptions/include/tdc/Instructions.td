@@ -75,6 +75,11 @@ class Form<OperandMode mode, dag inputs, string text, dag meaning> {
 
 //===- Instructions -===//
 
+class IsAtomicOrdering<string name> {
+  bit OrEmpty = !or(!empty(name), !eq(name, "acquire"), !eq(name, "release"), !eq(name, "acq_rel"),
+                    !eq(name, "seq_cst"));
+}
+
 class Instruction {
   dag OutOperandList = (outs);
   dag InOperandList = (ins);
@@ -104,6 +109,12 @@ class Instruction {
   // The same, while a feature that RelaxesAlignment is on. Left 0, it is the Alignment.
   int RelaxedAlignment = 0;
   list<Predicate> Predicates = [];
+
+  // "acquire", "release", "acq_rel" or "seq_cst", if its access or its fence gives just that ordering. It is then
+  // selected only where an AtomicMapping asks for that.
+  string AtomicOrdering = "";
+  assert IsAtomicOrdering<AtomicOrdering>.OrEmpty,
+         "AtomicOrdering must be \"acquire\", \"release\", \"acq_rel\" or \"seq_cst\"";
 
   // It does more than its effects say: a system instruction.
   bit hasSideEffects = false;

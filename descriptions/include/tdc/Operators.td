@@ -238,6 +238,9 @@ let Traits = ["ordered", "ends_block"] in {
 def call : Operator<SDTypeProfile<0, 1, [SDTCisCodePtrTy<0>]>> { let Traits = ["ordered"]; }
 // (next_address) is where the following instruction is.
 def next_address : Operator<SDTypeProfile<1, 0, [SDTCisCodePtrTy<0>]>>;
+// (call (thread_locator $symbol)) calls for the address of this thread's copy of a variable. It passes nothing, and
+// gets the address as from a C function. That is how a shared library reaches its thread-locals.
+def thread_locator : Operator<SDTypeProfile<1, 1, [SDTCisCodePtrTy<0>, SDTCisPtrTy<1>]>>;
 // (undef) is a value that must not matter.
 def undef : Operator<SDTypeProfile<1, 0, []>> { let Traits = ["floats"]; }
 

@@ -33,14 +33,19 @@ class MachineMode<ValueType type> {
                           !eq(type.Size, 64) : "di", true : "ti"));
 }
 
+// libgcc has routines for i128 only on a 64-bit machine. Lowering does by itself what no routine does.
+class IfLibgccHas<ValueType integer> {
+  dag Guard = !if(!lt(integer.Size, 128), (all), (setge ir_pointer_width, 64));
+}
+
 foreach type = [i8, i16, i32, i64, i128] in {
   defvar suffix = MachineMode<type>.Name # "3";
   if !lt(type.Size, 128) then
     def : Routine<mul, type, "__mul" # suffix>;
-  def : Routine<sdiv, type, "__div" # suffix>;
-  def : Routine<udiv, type, "__udiv" # suffix>;
-  def : Routine<srem, type, "__mod" # suffix>;
-  def : Routine<urem, type, "__umod" # suffix>;
+  def : Routine<sdiv, type, "__div" # suffix>, IfLibgccHas<type>;
+  def : Routine<udiv, type, "__udiv" # suffix>, IfLibgccHas<type>;
+  def : Routine<srem, type, "__mod" # suffix>, IfLibgccHas<type>;
+  def : Routine<urem, type, "__umod" # suffix>, IfLibgccHas<type>;
 }
 
 defvar maths_routines = [(frem "fmod"), (fma "fma"), (fsqrt "sqrt"), (fminnum "fmin"), (fmaxnum "fmax"),
@@ -67,10 +72,10 @@ foreach type = [f32, f64, f128] in {
 
   foreach integer = [i32, i64, i128] in {
     defvar integer_mode = MachineMode<integer>.Name;
-    def : Routine<fp_to_sint, integer, "__fix" # mode # integer_mode, type>;
-    def : Routine<fp_to_uint, integer, "__fixuns" # mode # integer_mode, type>;
-    def : Routine<sint_to_fp, type, "__float" # integer_mode # mode, integer>;
-    def : Routine<uint_to_fp, type, "__floatun" # integer_mode # mode, integer>;
+    def : Routine<fp_to_sint, integer, "__fix" # mode # integer_mode, type>, IfLibgccHas<integer>;
+    def : Routine<fp_to_uint, integer, "__fixuns" # mode # integer_mode, type>, IfLibgccHas<integer>;
+    def : Routine<sint_to_fp, type, "__float" # integer_mode # mode, integer>, IfLibgccHas<integer>;
+    def : Routine<uint_to_fp, type, "__floatun" # integer_mode # mode, integer>, IfLibgccHas<integer>;
   }
 
   foreach narrower = [f16, f32, f64] in

@@ -18,6 +18,10 @@ class AsmSyntax {
   string NameCharacters = "_.";
   // Encloses a name that holds anything else, or that is also a register's.
   string Quote = "\"";
+  // If set, what a section's name may hold besides letters and digits. Any other name is refused.
+  string SectionNameCharacters = "";
+  // The section flag that stops a linker from dropping what has `__attribute__((retain))`: "R" from binutils 2.36 on.
+  string RetainFlag = "";
 
   //===- The file -===//
 
@@ -46,6 +50,7 @@ class AsmSyntax {
 
   string Label = "$name:";
   string Global = "\t.globl $name";
+  // If empty, Global serves for a definition, and External for a reference.
   string Weak = "\t.weak $name";
   string Hidden = "\t.hidden $name";
   string Protected = "\t.protected $name";
@@ -78,4 +83,12 @@ class AsmSyntax {
   string Zeros = "\t.zero $value";
   // $value bytes in a zeroed section.
   string Reserve = "\t.zero $value";
+}
+
+// Says that the description's ways to reach symbols suit a code model, which clang's -mcmodel chooses.
+// IR for any other is then refused. If a description lists none, any but "small" gets a warning.
+class ServesCodeModel<string name> {
+  string Name = name;
+  assert !size(!filter(model, ["tiny", "small", "kernel", "medium", "large"], !eq(model, name))),
+         "the code models are \"tiny\", \"small\", \"kernel\", \"medium\" and \"large\"";
 }

@@ -1,4 +1,5 @@
 // memcpy, memmove and memset: a few loads and stores where the size is small and known, and otherwise the routine.
+// Where a call is not allowed, a loop.
 #include "lower/legalise/copies.h"
 
 #include "lower/builder/blocks.h"
@@ -63,74 +64,138 @@ static bool make_plan(const Builder *builder, Plan *plan, uint64_t size, uint32_
     return true;
 }
 
-static void copy_chunks(Builder *builder, const Plan *plan, Access to, Access from, bool may_overlap) {
-    Handle values[MOST_UNROLLED];
-    for (uint32_t i = 0; i < plan->count; i++) {
-        values[i] =
-            cg_access_load(builder, plan->chunks[i].type, cg_access_at_offset(builder, from, plan->chunks[i].offset));
-        if (!may_overlap)
-            cg_access_store(builder, values[i], cg_access_at_offset(builder, to, plan->chunks[i].offset));
-    }
-    for (uint32_t i = 0; may_overlap && i < plan->count; i++)
-        cg_access_store(builder, values[i], cg_access_at_offset(builder, to, plan->chunks[i].offset));
+// ---- Without a call ----
+
+// One of the three operations. An address is of the machine's type, and its Access says what is known of it.
+typedef struct {
+    Operator op;
+    Access to, from; // memset has no `from`
+    Handle byte;     // only memset has this
+} BlockAccess;
+
+static BlockAccess advanced(Builder *builder, BlockAccess block, uint64_t offset) {
+    block.to = cg_access_at_offset(builder, block.to, offset);
+    if (block.op != OP_MEMSET)
+        block.from = cg_access_at_offset(builder, block.from, offset);
+    return block;
+}
+
+static uint32_t alignment_of(const BlockAccess *block) {
+    return alignment_at(block->to.alignment, block->from.alignment);
+}
+
+// A byte that is not known would take too long to spread over a float or a vector.
+static bool allows_others(const Builder *builder, const BlockAccess *block) {
+    int64_t byte = 0;
+    return block->op != OP_MEMSET || cg_builder_is_constant(builder, block->byte, &byte);
+}
+
+// Without a multiplier, a product might be a call.
+static Handle spread_byte(Builder *builder, ValueType integer, Handle byte) {
+    Handle repeated = cg_build_resize(builder, OP_ZEXT, integer, byte);
+    if (cg_builder_covers(builder, OP_MUL, integer, integer))
+        return cg_build_with_constant(builder, OP_MUL, repeated, 0x0101010101010101);
+    for (uint32_t bits = 8; bits < integer; bits *= 2)
+        repeated = cg_build_binary(builder, OP_OR, repeated, cg_build_with_constant(builder, OP_SHL, repeated, bits));
+    return repeated;
 }
 
 static Handle repeat_byte(Builder *builder, ValueType type, Handle byte) {
     ValueType lane = TYPE_INTEGER(type_element_bits(type));
-    Handle repeated = cg_build_resize(builder, OP_ZEXT, lane < 64 ? lane : 64, byte);
-    repeated = cg_build_with_constant(builder, OP_MUL, repeated, 0x0101010101010101);
+    Handle repeated = spread_byte(builder, lane < 64 ? lane : 64, byte);
     if (lane > 64)
         repeated = cg_build_join(builder, lane, (Handle[]){repeated, repeated}, 2);
     repeated = cg_build_bitconvert(builder, type_element(type), repeated);
     return type_is_vector(type) ? cg_lanes_splat(builder, type, repeated) : repeated;
 }
 
-static void set_chunks(Builder *builder, const Plan *plan, Access to, Handle byte) {
+static void follow_plan(Builder *builder, const Plan *plan, const BlockAccess *block) {
+    Handle values[MOST_UNROLLED];
     for (uint32_t i = 0; i < plan->count; i++) {
-        Handle value = repeat_byte(builder, plan->chunks[i].type, byte);
-        cg_access_store(builder, value, cg_access_at_offset(builder, to, plan->chunks[i].offset));
+        Chunk chunk = plan->chunks[i];
+        values[i] = block->op == OP_MEMSET
+                        ? repeat_byte(builder, chunk.type, block->byte)
+                        : cg_access_load(builder, chunk.type, cg_access_at_offset(builder, block->from, chunk.offset));
+        if (block->op != OP_MEMMOVE)
+            cg_access_store(builder, values[i], cg_access_at_offset(builder, block->to, chunk.offset));
     }
+    for (uint32_t i = 0; block->op == OP_MEMMOVE && i < plan->count; i++)
+        cg_access_store(builder, values[i], cg_access_at_offset(builder, block->to, plan->chunks[i].offset));
 }
 
-static void call_routine(Builder *builder, Service service, Handle to, Handle second, Handle size) {
+// False if that would take more than `most` loads or stores.
+static bool unroll(Builder *builder, const BlockAccess *block, uint64_t size, uint32_t most) {
+    Plan plan;
+    if (!make_plan(builder, &plan, size, alignment_of(block), most, allows_others(builder, block)))
+        return false;
+    follow_plan(builder, &plan, block);
+    return true;
+}
+
+// Moves one `type` in each round, until the target's address is `end`. Gives the block as it then stands.
+static BlockAccess loop_until(Builder *builder, BlockAccess block, ValueType type, Handle end, bool may_be_empty) {
+    bool sets = block.op == OP_MEMSET;
+    Handle value = sets ? repeat_byte(builder, type, block.byte) : 0;
+    Loop loop = cg_loop_begin(builder, (Handle[]){block.to.address, block.from.address}, sets ? 1 : 2);
+    block.to.address = loop.values[0];
+    block.from.address = loop.values[1];
+    block.to.alignment = block.from.alignment = alignment_at(alignment_of(&block), type_bytes(type));
+
+    BlockId exit = cg_builder_new_block(builder);
+    if (may_be_empty)
+        cg_loop_continue_if(builder, cg_build_binary(builder, OP_SETNE, block.to.address, end), exit);
+    cg_access_store(builder, sets ? value : cg_access_load(builder, type, block.from), block.to);
+    BlockAccess next = advanced(builder, block, type_bytes(type));
+    if (!may_be_empty)
+        cg_loop_continue_if(builder, cg_build_binary(builder, OP_SETNE, next.to.address, end), exit);
+    cg_loop_end(builder, &loop, (Handle[]){next.to.address, next.from.address}, exit);
+    return may_be_empty ? block : next;
+}
+
+static void inline_known_size(Builder *builder, BlockAccess block, uint64_t size) {
+    if (unroll(builder, &block, size, MOST_UNROLLED))
+        return;
+    ValueType type = chunk_type(builder, size, alignment_of(&block), allows_others(builder, &block));
+    uint64_t left_over = size % type_bytes(type);
+    Handle end = cg_access_at_offset(builder, block.to, size - left_over).address;
+    inline_known_size(builder, loop_until(builder, block, type, end, false), left_over);
+}
+
+static void inline_any_size(Builder *builder, BlockAccess block, Handle size) {
+    size = cg_build_resize(builder, OP_ZEXT, builder->cache->address, size);
+    loop_until(builder, block, TYPE_INTEGER(8), cg_build_binary(builder, OP_ADD, block.to.address, size), true);
+}
+
+// ---- Choosing ----
+
+// `second` is the source, or memset's byte.
+static BlockAccess block_of(Builder *builder, Operator op, Access to, Handle second) {
+    BlockAccess block = {.op = op, .to = to};
+    if (op == OP_MEMSET)
+        block.byte = second;
+    else
+        block.from = (Access){.address = second, .alignment = to.alignment, .flags = to.flags};
+    return advanced(builder, block, 0);
+}
+
+static void call_routine(Builder *builder, Operator op, Handle to, Handle second, Handle size) {
+    Service service = op == OP_MEMSET ? SERVICE_MEMSET : op == OP_MEMCPY ? SERVICE_MEMCPY : SERVICE_MEMMOVE;
     Handle arguments[3] = {cg_build_resize(builder, OP_ZEXT, builder->pointer_type, to)};
-    arguments[1] = cg_build_resize(
-        builder, OP_ZEXT, service == SERVICE_MEMSET ? cg_routine_int_type(builder) : builder->pointer_type, second);
+    arguments[1] = cg_build_resize(builder, OP_ZEXT,
+                                   op == OP_MEMSET ? cg_routine_int_type(builder) : builder->pointer_type, second);
     arguments[2] = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, size);
     cg_routine_call(builder, builder->machine->lowering->services[service], TYPE_NONE, arguments, 3, OP_ZEXT);
 }
 
 void cg_build_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
-    Plan plan;
-    if (make_plan(builder, &plan, size, alignment, MOST_ACCESSES, true))
-        copy_chunks(builder, &plan, (Access){.address = to, .alignment = alignment},
-                    (Access){.address = from, .alignment = alignment}, false);
-    else
-        call_routine(builder, SERVICE_MEMCPY, to, from,
-                     cg_build_constant(builder, builder->pointer_type, (int64_t)size));
+    BlockAccess block = block_of(builder, OP_MEMCPY, (Access){.address = to, .alignment = alignment}, from);
+    if (!unroll(builder, &block, size, MOST_ACCESSES))
+        call_routine(builder, OP_MEMCPY, to, from, cg_build_constant(builder, builder->pointer_type, (int64_t)size));
 }
 
 void cg_build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
-    Access target = cg_access_at_offset(builder, (Access){.address = to, .alignment = alignment}, 0);
-    Access source = cg_access_at_offset(builder, (Access){.address = from, .alignment = alignment}, 0);
-    Plan plan;
-    if (make_plan(builder, &plan, size, alignment, MOST_UNROLLED, true)) {
-        copy_chunks(builder, &plan, target, source, false);
-        return;
-    }
-    ValueType type = chunk_type(builder, size, alignment, true);
-    uint32_t step = type_bytes(type);
-    uint64_t looped = size - size % step;
-    Handle end = cg_access_at_offset(builder, source, looped).address;
-    Loop loop = cg_loop_begin(builder, target.address, source.address);
-    cg_build_store(builder, cg_build_load(builder, type, loop.values[1], alignment_at(alignment, step), 0),
-                   loop.values[0], alignment_at(alignment, step), 0);
-    Handle next_to = cg_build_with_constant(builder, OP_ADD, loop.values[0], step);
-    Handle next_from = cg_build_with_constant(builder, OP_ADD, loop.values[1], step);
-    BlockId exit = cg_builder_new_block(builder);
-    cg_loop_repeat_if(builder, &loop, cg_build_binary(builder, OP_SETNE, next_from, end), next_to, next_from, exit);
-    cg_builder_start_block(builder, exit);
-    cg_build_inline_copy(builder, next_to, next_from, size - looped, alignment_at(alignment, step));
+    Access target = {.address = to, .alignment = alignment};
+    inline_known_size(builder, block_of(builder, OP_MEMCPY, target, from), size);
 }
 
 void cg_copies_lower(Builder *builder, const Node *input) {
@@ -138,28 +203,15 @@ void cg_copies_lower(Builder *builder, const Node *input) {
     Handle second = builder_operand(builder, input, 1);
     Handle size = builder_operand(builder, input, 2);
     Access target = {.address = to, .alignment = 1U << input->alignment, .flags = input->flags & NODE_VOLATILE};
-    Access source = target;
-    source.address = second;
-    target = cg_access_at_offset(builder, target, 0);
-    bool sets = input->op == OP_MEMSET;
-    uint32_t alignment =
-        sets ? target.alignment : alignment_at(target.alignment, cg_access_at_offset(builder, source, 0).alignment);
+    BlockAccess block = block_of(builder, input->op, target, second);
 
-    int64_t bytes = 0;
-    int64_t byte = 0;
-    Plan plan;
-    bool is_inline = cg_builder_is_constant(builder, size, &bytes) &&
-                     make_plan(builder, &plan, (uint64_t)bytes & bits_mask(value_type(builder, size)), alignment,
-                               input->op == OP_MEMMOVE ? MOST_MOVE_ACCESSES : MOST_ACCESSES,
-                               !sets || cg_builder_is_constant(builder, second, &byte));
-    if (!is_inline)
-        call_routine(builder,
-                     sets                     ? SERVICE_MEMSET
-                     : input->op == OP_MEMCPY ? SERVICE_MEMCPY
-                                              : SERVICE_MEMMOVE,
-                     to, second, size);
-    else if (sets)
-        set_chunks(builder, &plan, target, second);
-    else
-        copy_chunks(builder, &plan, target, source, input->op == OP_MEMMOVE);
+    int64_t constant = 0;
+    bool is_known = cg_builder_is_constant(builder, size, &constant);
+    uint64_t bytes = (uint64_t)constant & bits_mask(value_type(builder, size));
+    if (input->detail && is_known)
+        inline_known_size(builder, block, bytes);
+    else if (input->detail)
+        inline_any_size(builder, block, size);
+    else if (!is_known || !unroll(builder, &block, bytes, input->op == OP_MEMMOVE ? MOST_MOVE_ACCESSES : MOST_ACCESSES))
+        call_routine(builder, input->op, to, second, size);
 }

@@ -192,7 +192,9 @@ static Handle convert(Builder *builder, const Operation *operation) {
         result = convert_at_wider_type(builder, operation, false);
     if (!result)
         result = cg_expand_operation(builder, operation);
-    return result ? result : convert_at_wider_type(builder, operation, true);
+    if (!result)
+        result = convert_at_wider_type(builder, operation, true);
+    return result ? result : cg_longhand_convert(builder, operation);
 }
 
 // ---- Arithmetic ----

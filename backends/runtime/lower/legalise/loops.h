@@ -4,14 +4,25 @@
 
 #include "lower/builder/builder.h"
 
+enum { MOST_CARRIED = 3 };
+
 typedef struct {
     BlockId header;
     NodeId first_phi;
-    Handle values[2]; // as they are at the start of each round
+    uint32_t count;
+    Handle values[MOST_CARRIED]; // as they are at the start of each round
 } Loop;
 
-// Starts a loop that carries two values. cg_loop_repeat_if ends the current block.
-Loop cg_loop_begin(Builder *builder, Handle first, Handle second);
-void cg_loop_repeat_if(Builder *builder, const Loop *loop, Handle condition, Handle first, Handle second, BlockId exit);
+// Starts a loop that carries `count` values from round to round.
+Loop cg_loop_begin(Builder *builder, const Handle *values, uint32_t count);
+
+// Goes on in a new block if `condition` holds, and otherwise leaves for `exit`.
+void cg_loop_continue_if(Builder *builder, Handle condition, BlockId exit);
+
+// Ends a round with the values for the next, and goes on in `exit`.
+void cg_loop_end(Builder *builder, const Loop *loop, const Handle *values, BlockId exit);
+
+// Both of those, for a loop that is tested at its end.
+void cg_loop_repeat_if(Builder *builder, const Loop *loop, Handle condition, const Handle *values);
 
 #endif

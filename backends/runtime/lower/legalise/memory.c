@@ -46,6 +46,7 @@ static bool allows(const Coverage *entry, uint32_t alignment) {
 NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands) {
     Node node = {.op = (uint8_t)op,
                  .flags = access.flags,
+                 .ordering = access.ordering,
                  .alignment = (uint8_t)bits_trailing_zeros(access.alignment),
                  .type = type};
     return cg_builder_append(builder, node, operands, op == OP_LOAD ? 1 : 2);

@@ -14,6 +14,7 @@ typedef struct {
     Handle address;
     uint32_t alignment; // in bytes
     uint8_t flags;      // NodeFlag
+    uint8_t ordering;   // as in Node
     // What would best serve the users of a narrow load. Either may be 0.
     Operator extension;
     ValueType extended_type;

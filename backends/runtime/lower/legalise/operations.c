@@ -104,7 +104,11 @@ static Handle integer_operate(Builder *builder, Operation *operation) {
         result = cg_expand_operation(builder, operation);
     if (!result && operator_is_shift(operation->op))
         result = cg_shifts_in_steps(builder, operation);
-    return result ? result : at_wider_type(builder, operation);
+    if (!result)
+        result = at_wider_type(builder, operation);
+    if (!result && operator_has(operation->op, OPERATOR_DIVIDES))
+        result = cg_longhand_divide(builder, operation);
+    return result;
 }
 
 static Handle convert_integer(Builder *builder, Operator op, ValueType type, Handle value) {

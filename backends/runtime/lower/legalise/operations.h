@@ -69,6 +69,11 @@ Handle cg_shifts_wide(Builder *builder, const Operation *operation);
 // For a machine that shifts only by some constants.
 Handle cg_shifts_in_steps(Builder *builder, const Operation *operation);
 
+// ---- longhand.c: for integers that are too wide for any routine ----
+
+Handle cg_longhand_divide(Builder *builder, const Operation *operation);
+Handle cg_longhand_convert(Builder *builder, const Operation *operation); // to or from a float
+
 // ---- by_constant.c ----
 
 Handle cg_by_constant_operate(Builder *builder, const Operation *operation);

@@ -20,15 +20,12 @@ static Handle shift_in_loop(Builder *builder, const Operation *operation) {
     Handle count = cg_build_resize(builder, OP_ZEXT, counter, operation->operands[1]);
     if (counter > 8)
         count = cg_build_with_constant(builder, OP_AND, count, (int64_t)bits_mask(bits_length(operation->type - 1)));
-    Loop loop = cg_loop_begin(builder, operation->operands[0], count);
-    BlockId body = cg_builder_new_block(builder);
+    Loop loop = cg_loop_begin(builder, (Handle[]){operation->operands[0], count}, 2);
     BlockId exit = cg_builder_new_block(builder);
-    cg_build_branch(builder, cg_build_with_constant(builder, OP_SETNE, loop.values[1], 0), body, exit, 0);
-    cg_builder_start_block(builder, body);
+    cg_loop_continue_if(builder, cg_build_with_constant(builder, OP_SETNE, loop.values[1], 0), exit);
     Handle shifted = cg_build_with_constant(builder, operation->op, loop.values[0], 1);
     Handle left = cg_build_with_constant(builder, OP_ADD, loop.values[1], -1);
-    cg_loop_repeat_if(builder, &loop, cg_build_constant(builder, TYPE_CONDITION, 1), shifted, left, exit);
-    cg_builder_start_block(builder, exit);
+    cg_loop_end(builder, &loop, (Handle[]){shifted, left}, exit);
     return loop.values[0];
 }
 

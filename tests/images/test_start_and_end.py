@@ -1,0 +1,65 @@
+"""An image does round main what `--run` does, and its header says what it needs."""
+
+import struct
+
+from harness import MSP430, RISCV64, TestCase, attempt, for_each, run
+
+STRUCTORS = """
+    int putchar(int);
+    void exit(int), abort(void);
+    __attribute__((constructor)) static void b(void) { putchar('b'); }
+    __attribute__((constructor(200))) static void a(void) { putchar('a'); }
+    __attribute__((destructor(200))) static void z(void) { putchar('z'); putchar('\\n'); }
+    __attribute__((destructor)) static void y(void) { putchar('y'); IN_DESTRUCTOR; }
+    __attribute__((destructor)) static void x(void) { putchar('x'); }
+    int main(void) { putchar('m'); IN_MAIN; return 3; }
+"""
+ENDINGS = {
+    "return": ("", "", 3, "abmxyz\n"),
+    "exit": ("exit(4)", "", 4, "abmxyz\n"),
+    "exit_in_destructor": ("", "putchar(10); exit(5)", 5, "abmxy\n"),
+}
+ABSENT = """
+    __attribute__((weak)) int function(void);
+    __attribute__((weak)) extern int variable;
+    __attribute__((noinline)) int in_tail(void) { return function ? function() : 1; }
+    int main(void) { return (function ? function() : 2) + (&variable ? variable : 4) + in_tail(); }
+"""
+
+
+class Images(TestCase):
+    def build(self, machine, module, *options):
+        image = self.folder / "program.elf"
+        run(machine.cg, machine.description.with_name("start.s"), module, *options, "--image", "-o", image)
+        return image
+
+    def execute(self, machine, image):
+        return attempt("qemu-riscv64", image) if machine == RISCV64 else machine.execute(image)
+
+    @for_each([RISCV64, MSP430], ENDINGS)
+    def test_constructors_and_destructors(self, machine, ending):
+        in_main, in_destructor, status, output = ENDINGS[ending]
+        module = machine.ir(self.write("main.c", STRUCTORS), "-O1", "-ffreestanding", f"-DIN_MAIN={in_main}",
+                            f"-DIN_DESTRUCTOR={in_destructor}")
+        outcomes = [machine.simulate(module), self.execute(machine, self.build(machine, module))]
+        if machine == MSP430:
+            outcomes.append(machine.judge(module, folder=self.folder))
+        for outcome in outcomes:
+            self.assertEqual((outcome.status, outcome.output), (status, output))
+
+    @for_each([RISCV64, MSP430])
+    def test_an_absent_symbol_is_null(self, machine):
+        module = machine.ir(self.write("main.c", ABSENT), "-O2", "-fno-pic")
+        self.assertEqual(self.execute(machine, self.build(machine, module)).status, 7)
+
+    def test_an_absent_symbol_is_null_from_far_away(self):
+        module = RISCV64.ir(self.write("main.c", ABSENT), "-O2", "-fno-pic")
+        regions = "rom:0x90000000:64K:code+constants,ram:0x90100000:64K:data+zeroed"
+        image = self.build(RISCV64, module, f"--regions={regions}")
+        self.assertEqual(self.execute(RISCV64, image).status, 7)
+
+    def test_elf_flags_follow_the_features(self):
+        module = self.write("main.ll", "define i32 @main() { ret i32 0 }")
+        for features, flags in ("", 4), ("-d", 2), ("-f", 0):
+            image = self.build(RISCV64, module, f"--features={features}")
+            self.assertEqual(struct.unpack_from("<I", image.read_bytes(), 48), (flags,))
