@@ -3,6 +3,7 @@
 // runs the code as it is.
 #include "passes.h"
 
+#include "frame/check/check.h"
 #include "frame/frame.h"
 #include "frame/prologue.h"
 #include "late/layout.h"
@@ -124,5 +125,7 @@ Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first,
 Code *cg_passes_compile(Context *context, SymbolId symbol) {
     Code *code = cg_passes_run(context, symbol, NULL, 0, COUNT_OF(passes) - 1);
     cg_targets_check_code(code);
+    if (context->check)
+        cg_frame_check(code);
     return code;
 }

@@ -1,12 +1,14 @@
 // Runs some of the passes on the text of standard input, and prints what they leave.
 //
 //   run_passes FIRST LAST    The input is IR with a function @f if FIRST is "read", and otherwise machine code. If LAST
-//                            is "print", the passes run to the end and the result is assembly.
+//                            is "print", the passes run to the end and the result is assembly. If it is "check", they
+//                            run to the end and the frame checker judges the result.
 //   run_passes               The input is IR. Each function is written and read back between each two passes, and the
 //                            next pass must make the same of both. Prints how many times that was tried.
 #include "machine.h"
 
 #include "emit/print.h"
+#include "frame/check/check.h"
 #include "mir/text.h"
 #include "passes.h"
 #include "read/read.h"
@@ -34,13 +36,16 @@ static void print_assembly(const Code *code) {
 }
 
 static void run_range(const char *first_name, const char *last_name) {
-    bool prints = strcmp(last_name, "print") == 0;
-    PassId first = cg_passes_find(&context, first_name), last = cg_passes_find(&context, prints ? "finish" : last_name);
+    bool prints = strcmp(last_name, "print") == 0, checks = strcmp(last_name, "check") == 0;
+    PassId first = cg_passes_find(&context, first_name),
+           last = cg_passes_find(&context, prints || checks ? "finish" : last_name);
     cg_module_read(&context, "input", first ? "" : input.bytes, first ? 0 : input.length - 1);
     context.failure.file = "input";
     Code *code = first ? cg_code_read(&context, input.bytes) : NULL;
     code = cg_passes_run(&context, cg_module_find(&context, "f"), code, first, last);
-    if (prints)
+    if (checks)
+        cg_frame_check(code);
+    else if (prints)
         print_assembly(code);
     else
         (void)fputs(text_of(code, &first_text), stdout);

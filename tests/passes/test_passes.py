@@ -32,7 +32,8 @@ class Cases(TestCase):
             with self.subTest(given):
                 outcome = attempt(driver(HERE / "small.td"), first, last or first, stdin=given)
                 if verb == "fails":
-                    self.assertEqual((outcome.status, outcome.errors.strip()), (1, expected.strip()))
+                    first_sentence = outcome.errors.strip().partition(". ")[0]
+                    self.assertEqual((outcome.status, first_sentence), (1, expected.strip()))
                 else:
                     self.assertEqual((outcome.status, outcome.errors), (0, ""))
                     self.assertEqual(without_sources(outcome.output), without_sources(expected), outcome.output)

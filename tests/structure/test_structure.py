@@ -16,7 +16,8 @@ COMPILER_LAYERS = ["tdc/support", "grammar", "tdc/records", "tdc/operators", "td
                    "tdc/lint"]
 RUNTIME_LAYERS = [f"backends/runtime/{name}".rstrip("/") for name in (
     "support", "machine", "ir", "read", "promote", "lower/builder", "lower/legalise", "lower/abi", "lower", "mir",
-    "select", "regalloc", "frame", "late", "emit", "assemble", "link", "simulate", "")]
+    "select", "regalloc", "frame", "frame/check", "late", "emit",
+    "assemble", "link", "simulate", "")]
 LAYERS = [*COMPILER_LAYERS, *RUNTIME_LAYERS, "backends/tables", "backends/survey", "tdc"]
 
 SOURCES = sorted(path for folder in ("tdc", "grammar", "backends") for path in (ROOT / folder).rglob("*.[chly]")

@@ -241,6 +241,7 @@ void cg_layout_blocks(Code *code) {
     Layout layout = {code, ARENA_NEW(&code->context->function_arena, LayoutBlock, code->blocks.count), {0}};
     find_destinations(&layout);
     FOR_EACH_BLOCK (id, code) {
+        code_block(code, id)->is_dead_end = !ending(&layout, id, 0, INSTRUCTION_TERMINATES);
         if (layout.blocks[id].destination == id) {
             collect_edges(&layout, id);
             thread_jumps(&layout, id);

@@ -11,6 +11,19 @@ uint32_t cg_register_flags(const RegisterCache *cache, const PhysicalRegister *l
     return flags;
 }
 
+uint32_t cg_register_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type) {
+    const RegisterTables *tables = machine->registers;
+    for (uint32_t id = 1; id < tables->class_count; id++) {
+        const ClassInfo *info = &tables->classes[id];
+        if (register_class ? id != register_class : !bitset_has(info->members, physical))
+            continue;
+        for (uint32_t i = 0; i < info->place_count; i++)
+            if (info->places[i].type == type)
+                return info->places[i].offset;
+    }
+    return 0;
+}
+
 bool cg_register_overlaps(const RegisterCache *cache, PhysicalRegister left, PhysicalRegister right) {
     const RegisterFacts *first = &cache->registers[left], *second = &cache->registers[right];
     for (uint32_t i = 0; i < first->atom_count; i++)

@@ -64,6 +64,9 @@ typedef struct RegisterCache {
 
 RegisterCache *cg_register_cache(Context *context);
 
+// Where `type` starts in a register. `register_class` may be 0, for any class that holds it.
+uint32_t cg_register_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type);
+
 // The flags among the registers of a list that ends with 0, or is NULL.
 uint32_t cg_register_flags(const RegisterCache *cache, const PhysicalRegister *list);
 bool cg_register_overlaps(const RegisterCache *cache, PhysicalRegister left, PhysicalRegister right);

@@ -67,10 +67,12 @@ typedef struct {
 // What an address is known to point into. Two different objects never overlap.
 typedef enum {
     OBJECT_UNKNOWN,
-    OBJECT_SYMBOL, // object: SymbolId
-    OBJECT_STACK,  // object: index into Function.objects
-    OBJECT_SLOT,   // object: index into Code.slots
-    OBJECT_SAVE,   // object: the PhysicalRegister that the prologue saves there
+    OBJECT_SYMBOL,   // object: SymbolId
+    OBJECT_STACK,    // object: index into Function.objects
+    OBJECT_SLOT,     // object: index into Code.slots
+    OBJECT_SAVE,     // object: the PhysicalRegister that the prologue saves there
+    OBJECT_INCOMING, // the function's arguments; the offset is from the caller's stack pointer
+    OBJECT_OUTGOING, // its callees' arguments; the offset is from its own
 } ObjectKind;
 
 // An access that an instruction may make. One that loads or stores but has none of these may touch anything,
@@ -129,6 +131,7 @@ typedef struct {
     uint32_t loop_depth;
     float frequency;
     uint32_t alignment; // in bytes; 0 for none
+    bool is_dead_end;   // when ordered: the program never gets to its end, so it does not fall through
 } CodeBlock;
 
 // A block whose address is taken. Its one predecessor is the one that jumps indirectly. Ordering the blocks turns each
@@ -180,6 +183,7 @@ static inline BlockId code_successor(const Code *code, const CodeBlock *block, u
     return code->block_lists.items[block->first_successor + index];
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): each names a variable.
 // Declares `block`, a BlockId, and takes it through Code.order.
 #define FOR_EACH_BLOCK(block, code)                                                                                    \
     for (BlockId block##_position = 0, block = 0;                                                                      \
@@ -187,7 +191,6 @@ static inline BlockId code_successor(const Code *code, const CodeBlock *block, u
          block##_position++)
 
 // Declares `instruction`, a pointer, and takes it through a block. The body must not insert.
-// NOLINTBEGIN(bugprone-macro-parentheses): it names a variable.
 #define FOR_EACH_INSTRUCTION(instruction, code, block)                                                                 \
     for (CodeInstruction *instruction = code_at(code, code_block(code, block)->first);                                 \
          instruction != (code)->instructions.items; instruction = code_at(code, instruction->next))

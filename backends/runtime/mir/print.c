@@ -155,6 +155,8 @@ static void print_memory(const CodePrinter *printer, const MemoryOperand *access
     case OBJECT_SYMBOL: print_symbol(printer, access->object); break;
     case OBJECT_STACK: cg_text_printf(printer->out, "object%" PRIu32, access->object); break;
     case OBJECT_SLOT: cg_text_printf(printer->out, "slot%" PRIu32, access->object); break;
+    case OBJECT_INCOMING: cg_text_string(printer->out, "incoming"); break;
+    case OBJECT_OUTGOING: cg_text_string(printer->out, "outgoing"); break;
     case OBJECT_SAVE: print_register(printer, "", access->object); break;
     }
     print_offset(printer, access->offset);

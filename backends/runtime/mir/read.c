@@ -123,9 +123,11 @@ static void read_object(CodeScanner *scanner, MemoryOperand *access) {
         access->object_kind = first == '@' ? OBJECT_SYMBOL : OBJECT_SAVE;
         access->object = first == '@' ? read_symbol(scanner) : cg_code_scan_register(scanner);
     } else {
-        bool is_slot = cg_code_scan_choice(scanner, (const char *const[]){"object", "slot", NULL}, "an object");
-        access->object_kind = is_slot ? OBJECT_SLOT : OBJECT_STACK;
-        access->object = read_id(scanner);
+        static const ObjectKind kinds[] = {OBJECT_STACK, OBJECT_SLOT, OBJECT_INCOMING, OBJECT_OUTGOING};
+        static const char *const words[] = {"object", "slot", "incoming", "outgoing", NULL};
+        ObjectKind kind = kinds[cg_code_scan_choice(scanner, words, "an object")];
+        access->object_kind = (uint8_t)kind;
+        access->object = kind == OBJECT_STACK || kind == OBJECT_SLOT ? read_id(scanner) : 0;
     }
     access->offset = read_offset(scanner);
 }

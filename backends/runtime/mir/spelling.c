@@ -35,7 +35,8 @@ const SpelledField cg_spelling_slot[] = {
     NUMBER(StackObject, size, "size"), NUMBER(StackObject, alignment, "align"), {0}};
 
 const SpelledField cg_spelling_block[] = {
-    NUMBER(CodeBlock, loop_depth, "loop"), NUMBER(CodeBlock, alignment, "align"), {0}};
+    NUMBER(CodeBlock, loop_depth, "loop"), NUMBER(CodeBlock, alignment, "align"),
+    FLAG(CodeBlock, is_dead_end, "dead_end"),  {0}};
 
 const SpelledField cg_spelling_instruction[] = {
     FLAG(CodeInstruction, bundled, "bundled"), NUMBER(CodeInstruction, line, "line"),

@@ -77,12 +77,13 @@ static void find_object(const Selector *selector, NodeId id, MemoryOperand *acce
         return;
     const FrameAddress *address =
         bsearch(&id, frame->addresses.items, frame->addresses.count, sizeof *address, compare_with_node);
-    // The objects that only mark a place in the frame have no size, and what lies there belongs to no object.
-    if (address && selector->function->objects.items[address->object].size) {
-        access->object_kind = OBJECT_STACK;
-        access->object = address->object;
-        access->offset = (int64_t)((uint64_t)address->offset + added);
-    }
+    if (!address || address->object == frame->outgoing_end_object)
+        return;
+    access->object_kind = address->object == frame->incoming_object   ? OBJECT_INCOMING
+                          : address->object == frame->outgoing_object ? OBJECT_OUTGOING
+                                                                      : OBJECT_STACK;
+    access->object = access->object_kind == OBJECT_STACK ? address->object : 0;
+    access->offset = (int64_t)((uint64_t)address->offset + added);
 }
 
 static MemoryOperand operand_for(const Selector *selector, NodeId id, uint32_t size) {

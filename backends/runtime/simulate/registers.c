@@ -153,21 +153,8 @@ void cg_registers_lay_out(Simulator *simulator) {
 
 // ---- Access ----
 
-uint32_t cg_registers_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type) {
-    const RegisterTables *tables = machine->registers;
-    for (uint32_t id = 1; id < tables->class_count; id++) {
-        const ClassInfo *info = &tables->classes[id];
-        if (register_class ? id != register_class : !bitset_has(info->members, physical))
-            continue;
-        for (uint32_t i = 0; i < info->place_count; i++)
-            if (info->places[i].type == type)
-                return info->places[i].offset;
-    }
-    return 0;
-}
-
 Fields cg_registers_span(Simulator *simulator, CgArena *arena, PhysicalRegister physical, ValueType type) {
-    uint32_t offset = cg_registers_place(simulator->machine, physical, 0, type);
+    uint32_t offset = cg_register_place(simulator->machine, physical, 0, type);
     return cg_span_slice(arena, simulator->registers[physical].span, offset, type_bits(type));
 }
 

@@ -6,6 +6,7 @@
 #define CG_SIMULATE_SIMULATOR_H
 
 #include "emit/symbols.h"
+#include "machine/registers.h"
 #include "simulate/operators.h"
 #include "simulate/simulate.h"
 
@@ -53,9 +54,6 @@ typedef struct {
 
 // Makes the cells of the registers, all poison.
 void cg_registers_lay_out(Simulator *simulator);
-
-// Where `type` starts in a register. `register_class` may be 0, for any class that holds it.
-uint32_t cg_registers_place(const Machine *machine, PhysicalRegister physical, ClassId register_class, ValueType type);
 
 // The bits of the register that hold a value of `type`.
 Fields cg_registers_span(Simulator *simulator, CgArena *arena, PhysicalRegister physical, ValueType type);

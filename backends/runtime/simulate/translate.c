@@ -52,7 +52,7 @@ static PhysicalRegister named_register(const Translation *t, const Expression *e
 
 static uint32_t place_in_register(const Translation *t, const Expression *expression, PhysicalRegister physical) {
     ClassId class = expression->op == OP_OPERAND ? t->info->operands[expression->value].register_class : 0;
-    return cg_registers_place(t->machine, physical, class, expression->type);
+    return cg_register_place(t->machine, physical, class, expression->type);
 }
 
 static Fields read_register(Translation *t, const Expression *expression, PhysicalRegister physical) {

@@ -1,0 +1,26 @@
+// What the frame checker's files share: paths.c follows the paths, and duties.c says what must hold along them.
+#ifndef CG_FRAME_CHECK_CHECKER_H
+#define CG_FRAME_CHECK_CHECKER_H
+
+#include "frame/check/facts.h"
+
+typedef struct {
+    const Code *code;
+    const Machine *machine;
+    Facts facts;
+    const PhysicalRegister *kept; // ends with 0
+    const ByteFact *on_entry;     // by location
+} FrameChecker;
+
+// Gives false if it is not known.
+bool cg_duties_stack_offset(const FrameChecker *checker, int64_t *offset);
+
+void cg_duties_check_slots(const FrameChecker *checker);
+
+// Each of these looks at the facts from just before the instruction.
+void cg_duties_check_accesses(const FrameChecker *checker, const CodeInstruction *instruction, const Subject *subject);
+void cg_duties_check_call(const FrameChecker *checker, const CodeInstruction *call);
+// For a return or a tail call. May execute it.
+void cg_duties_check_exit(FrameChecker *checker, const CodeInstruction *exit, const Subject *subject);
+
+#endif

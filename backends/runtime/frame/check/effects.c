@@ -1,0 +1,283 @@
+// Runs an instruction's effects on facts. Only what frames are made of is understood: moving bytes, arithmetic on
+// numbers, and a number added to a stack address.
+#include "frame/check/facts.h"
+
+#include "machine/evaluate.h"
+#include "support/bits.h"
+
+enum { MOST_WRITES = 16 };
+
+static uint32_t bytes_of(ValueType type) {
+    return type ? type_bytes(type) : 8; // a number with no type is an address or an index
+}
+
+// ---- Scalars ----
+
+static void set_number(ValueFacts *value, uint32_t count, uint64_t number) {
+    value_facts_fill(value, count, FACT_NUMBER);
+    for (uint32_t i = 0; i < value->count; i++)
+        value->bytes[i].value = (uint8_t)(i < 8 ? number >> 8 * i : number >> 63 ? UINT8_MAX : 0);
+}
+
+static bool is_number(const ValueFacts *value, uint64_t *number) {
+    *number = 0;
+    for (uint32_t i = 0; i < value->count; i++) {
+        if (value->bytes[i].kind != FACT_NUMBER || i >= 8)
+            return false;
+        *number |= (uint64_t)value->bytes[i].value << 8 * i;
+    }
+    return true;
+}
+
+static void give_up(const ValueFacts *operands, uint32_t count, ValueType type, ValueFacts *value) {
+    bool is_unknown = false;
+    for (uint32_t i = 0; i < count; i++)
+        is_unknown |= value_facts_has(&operands[i], FACT_UNKNOWN);
+    value_facts_fill(value, bytes_of(type), is_unknown ? FACT_UNKNOWN : FACT_LOST);
+}
+
+// The caller's stack pointer is aligned, so a mask within that alignment acts on the offset alone.
+static bool move_address(const Facts *facts, Operator op, const ValueFacts *address, const ValueFacts *other,
+                         ValueFacts *value) {
+    int64_t offset;
+    uint64_t number;
+    if (!cg_facts_is_stack_address(facts, address, &offset) || !is_number(other, &number))
+        return false;
+    uint64_t cleared = ~number & bits_mask(facts->machine->data_address_bits);
+    if (op == OP_ADD || op == OP_SUB)
+        cg_facts_stack_address(facts, (int64_t)((uint64_t)offset + (op == OP_ADD ? number : -number)), value);
+    else if (op == OP_AND && cleared < facts->machine->calls->stack_alignment)
+        cg_facts_stack_address(facts, (int64_t)((uint64_t)offset & ~cleared), value);
+    else
+        return false;
+    return true;
+}
+
+static bool compute_number(Operator op, ValueType type, ValueType operand_type, const ValueFacts *operands,
+                           uint32_t count, ValueFacts *value) {
+    Wide numbers[3] = {0}, result;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_number(&operands[i], &numbers[i].low))
+            return false;
+    if (type_bits(type) > 64 || type_bits(operand_type) % 8 || !cg_evaluate_knows(op, type, operand_type) ||
+        !cg_evaluate(op, type, operand_type, numbers, &result))
+        return false;
+    set_number(value, type_bytes(type), result.low);
+    return true;
+}
+
+// Many machines copy a register by adding or or-ing zero, or the register itself.
+static bool is_copy(Operator op, const ValueFacts *kept, const ValueFacts *other) {
+    uint64_t number;
+    if (is_number(other, &number))
+        return !number && (op == OP_ADD || op == OP_OR || op == OP_XOR || op == OP_SUB);
+    bool same = op == OP_OR || op == OP_AND;
+    for (uint32_t i = 0; same && i < kept->count; i++)
+        same = byte_facts_agree(kept->bytes[i], other->bytes[i]);
+    return same;
+}
+
+static void compute_lane(const Facts *facts, Operator op, ValueType type, ValueType operand_type,
+                         const ValueFacts *operands, uint32_t count, ValueFacts *value) {
+    if (compute_number(op, type, operand_type, operands, count, value))
+        return;
+    for (uint32_t side = 0; count == 2 && side <= operator_has(op, OPERATOR_COMMUTES); side++) {
+        if (move_address(facts, op, &operands[side], &operands[!side], value))
+            return;
+        if (type == operand_type && is_copy(op, &operands[side], &operands[!side])) {
+            *value = operands[side];
+            return;
+        }
+    }
+    if (op != OP_TRUNC && op != OP_ZEXT && op != OP_ANYEXT && op != OP_BSWAP) {
+        give_up(operands, count, type, value);
+        return;
+    }
+    value_facts_fill(value, type_bytes(type), op == OP_ZEXT ? FACT_NUMBER : FACT_UNKNOWN);
+    for (uint32_t i = 0; i < value->count && i < operands->count; i++)
+        value->bytes[i] = operands->bytes[op == OP_BSWAP ? operands->count - 1 - i : i];
+}
+
+// ---- Vectors ----
+
+// Lane 0 is at the lowest address, which on a big-endian machine is the most significant end.
+static uint32_t lane_start(const Facts *facts, ValueType type, uint32_t lane) {
+    return (facts->machine->big_endian ? type_lanes(type) - 1 - lane : lane) * type_bytes(type_element(type));
+}
+
+static void take_bytes(const ValueFacts *whole, uint32_t first, uint32_t count, ValueFacts *part) {
+    value_facts_fill(part, count, FACT_UNKNOWN);
+    for (uint32_t i = 0; i < part->count && first + i < whole->count; i++)
+        part->bytes[i] = whole->bytes[first + i];
+}
+
+static void put_bytes(ValueFacts *whole, uint32_t first, const ValueFacts *part) {
+    for (uint32_t i = 0; i < part->count && first + i < whole->count; i++)
+        whole->bytes[first + i] = part->bytes[i];
+}
+
+static void repeat_lane(const Facts *facts, ValueType type, const ValueFacts *lane, ValueFacts *value) {
+    value_facts_fill(value, bytes_of(type), FACT_UNKNOWN);
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        put_bytes(value, lane_start(facts, type, i), lane);
+}
+
+static void compute_lanes(const Facts *facts, const Expression *expression, const ValueFacts *operands,
+                          ValueFacts *value) {
+    ValueType type = expression->type, operand_type = expression_child(facts->machine, expression, 0)->type;
+    if (!type_is_vector(type)) {
+        compute_lane(facts, expression->op, type, operand_type, operands, expression->child_count, value);
+        return;
+    }
+    value_facts_fill(value, type_bytes(type), FACT_UNKNOWN);
+    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
+        ValueFacts lanes[3], result;
+        for (uint32_t i = 0; i < expression->child_count; i++) {
+            ValueType child = expression_child(facts->machine, expression, i)->type;
+            take_bytes(&operands[i], type_is_vector(child) ? lane_start(facts, child, lane) : 0,
+                       bytes_of(type_element(child)), &lanes[i]);
+        }
+        compute_lane(facts, expression->op, type_element(type), type_element(operand_type), lanes,
+                     expression->child_count, &result);
+        put_bytes(value, lane_start(facts, type, lane), &result);
+    }
+}
+
+// ---- Expressions ----
+
+// The register that an expression names, or 0.
+static PhysicalRegister named_register(const Facts *facts, const Subject *subject, const Expression *expression) {
+    if (expression->op == OP_REGISTER)
+        return (PhysicalRegister)expression->value;
+    if (expression->op == OP_OPERAND && subject->operands && subject->operands[expression->value].kind == CODE_PHYSICAL)
+        return (PhysicalRegister)subject->operands[expression->value].id;
+    if (expression->op != OP_EXTRACT_SUBREG)
+        return 0;
+    const RegisterTables *tables = facts->machine->registers;
+    PhysicalRegister whole = named_register(facts, subject, expression_child(facts->machine, expression, 0));
+    return whole ? tables->sub_registers[whole * tables->part_count + (size_t)expression->value] : 0;
+}
+
+static ClassId class_of(const Subject *subject, const Expression *expression) {
+    return expression->op == OP_OPERAND ? subject->info->operands[expression->value].register_class : 0;
+}
+
+static void evaluate_leaf(const Facts *facts, const Subject *subject, const Expression *leaf, ValueFacts *value) {
+    const CodeOperand *operand = leaf->op == OP_OPERAND && subject->operands ? &subject->operands[leaf->value] : NULL;
+    uint32_t lane_bytes = bytes_of(type_element(leaf->type));
+    ValueFacts lane;
+    if (leaf->op == OP_CONSTANT || (operand && operand->kind == CODE_NUMBER))
+        set_number(&lane, lane_bytes, (uint64_t)(operand ? operand->value : leaf->value));
+    else // Only the call that leads here has no operands.
+        value_facts_fill(&lane, lane_bytes,
+                         leaf->op == OP_NEXT_ADDRESS && !subject->operands ? FACT_RETURN
+                         : operand                                         ? FACT_LOST
+                                                                           : FACT_UNKNOWN);
+    repeat_lane(facts, leaf->type, &lane, value);
+}
+
+static void evaluate_load(const Facts *facts, ValueType type, const ValueFacts *address, ValueFacts *value) {
+    int64_t offset;
+    if (cg_facts_is_stack_address(facts, address, &offset))
+        cg_facts_load(facts, offset, type_bytes(type), value);
+    else
+        give_up(address, 1, type, value);
+}
+
+// Gives false if the operator does more than move whole bytes.
+static bool rearrange(const Facts *facts, const Expression *expression, const ValueFacts *operands, ValueFacts *value) {
+    ValueType type = expression->type, first_type = expression_child(facts->machine, expression, 0)->type;
+    uint64_t lane;
+    switch (expression->op) {
+    case OP_BITCONVERT: *value = operands[0]; return true;
+    case OP_SPLAT: repeat_lane(facts, type, &operands[0], value); return true;
+    case OP_EXTRACTELT:
+        if (!is_number(&operands[1], &lane) || lane >= type_lanes(first_type))
+            return false;
+        take_bytes(&operands[0], lane_start(facts, first_type, (uint32_t)lane), type_bytes(type), value);
+        return true;
+    case OP_INSERTELT:
+        if (!is_number(&operands[2], &lane) || lane >= type_lanes(type))
+            return false;
+        *value = operands[0];
+        put_bytes(value, lane_start(facts, type, (uint32_t)lane), &operands[1]);
+        return true;
+    default: return false;
+    }
+}
+
+void cg_facts_evaluate(const Facts *facts, const Subject *subject, const Expression *expression, ValueFacts *value) {
+    PhysicalRegister physical = named_register(facts, subject, expression);
+    ValueFacts operands[3];
+    if (physical) {
+        cg_facts_read_register(facts, physical, class_of(subject, expression), expression->type, value);
+    } else if (!expression->child_count) {
+        evaluate_leaf(facts, subject, expression, value);
+    } else if (expression->child_count > COUNT_OF(operands) || type_element_bits(expression->type) < 8) {
+        value_facts_fill(value, bytes_of(expression->type), FACT_LOST);
+    } else {
+        for (uint32_t i = 0; i < expression->child_count; i++)
+            cg_facts_evaluate(facts, subject, expression_child(facts->machine, expression, i), &operands[i]);
+        if (expression->op == OP_LOAD)
+            evaluate_load(facts, expression->type, operands, value);
+        else if (operator_is_lanewise(expression->op))
+            compute_lanes(facts, expression, operands, value);
+        else if (!rearrange(facts, expression, operands, value))
+            give_up(operands, expression->child_count, expression->type, value);
+    }
+}
+
+// ---- Effects ----
+
+typedef struct {
+    const Expression *target; // NULL for a store
+    int64_t offset;
+    ValueFacts value;
+} PlannedWrite;
+
+// The body has no excuse: whatever it does to a register, that no longer holds what the caller left there.
+static void withdraw_doubt(ValueFacts *value) {
+    for (uint32_t i = 0; i < value->count; i++)
+        if (value->bytes[i].kind == FACT_LOST)
+            value->bytes[i] = (ByteFact){0};
+}
+
+static bool plan_write(const Facts *facts, const Subject *subject, const Expression *effect, PlannedWrite *write) {
+    if (effect->op != OP_SET && (effect->op != OP_STORE || !subject->stores_count))
+        return false;
+    const Expression *first = expression_child(facts->machine, effect, 0);
+    if (first->type == TYPE_CONDITION)
+        return false;
+    cg_facts_evaluate(facts, subject, expression_child(facts->machine, effect, 1), &write->value);
+    write->target = effect->op == OP_SET ? first : NULL;
+    if (effect->op == OP_STORE) {
+        if (!cg_facts_is_stack_address(facts, &write->value, &write->offset))
+            return false;
+        cg_facts_evaluate(facts, subject, first, &write->value);
+    }
+    if (!subject->is_framework)
+        withdraw_doubt(&write->value);
+    return true;
+}
+
+void cg_facts_execute(Facts *facts, const Subject *subject) {
+    const InstructionInfo *info = subject->info;
+    PlannedWrite writes[MOST_WRITES];
+    uint32_t count = 0;
+    for (const ExpressionId *id = info->effects; *id && count < MOST_WRITES; id++)
+        count += plan_write(facts, subject, expression_at(facts->machine, *id), &writes[count]);
+
+    FactKind unstated = subject->is_framework && info->properties & INSTRUCTION_OPAQUE ? FACT_LOST : FACT_UNKNOWN;
+    for (const PhysicalRegister *written = info->implicit_defs; *written; written++)
+        cg_facts_forget_register(facts, *written, unstated);
+    for (uint32_t i = 0; subject->operands && i < info->output_count; i++)
+        cg_facts_forget_register(facts, (PhysicalRegister)subject->operands[i].id, unstated);
+    for (const PlannedWrite *write = writes; write < writes + count; write++) {
+        PhysicalRegister physical = write->target ? named_register(facts, subject, write->target) : 0;
+        if (physical)
+            cg_facts_write_register(facts, physical, class_of(subject, write->target), write->target->type,
+                                    &write->value, subject->is_framework);
+        else if (!write->target)
+            cg_facts_store(facts, write->offset, &write->value, subject->is_framework);
+    }
+}

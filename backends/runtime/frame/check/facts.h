@@ -1,0 +1,101 @@
+// What the frame checker knows of each byte of the registers and of the stack near the caller's end, and how an
+// instruction's effects change that. Working on bytes makes sub-registers, vector lanes, byte order and a return
+// address that is pushed in halves all the same case.
+#ifndef CG_FRAME_CHECK_FACTS_H
+#define CG_FRAME_CHECK_FACTS_H
+
+#include "mir/code.h"
+
+typedef enum {
+    FACT_UNKNOWN,
+    // Made from known bytes in a way that the checker cannot follow. It gets the benefit of the doubt, since a
+    // description may keep a return address in a form of its own.
+    FACT_LOST,
+    FACT_NUMBER, // `value`
+    FACT_ENTRY,  // what the register byte at the location `value` held on entry
+    FACT_RETURN, // byte `index` of the return address
+    FACT_STACK,  // byte `index` of the caller's stack pointer plus `value`
+} FactKind;
+
+typedef struct {
+    int32_t value;
+    uint8_t kind; // FactKind
+    uint8_t index;
+    bool lasts; // beyond its block. What the function's body computes does not, which keeps the states few and small.
+} ByteFact;
+
+enum { MOST_FACT_BYTES = 64 };
+
+// The least significant byte first.
+typedef struct {
+    uint32_t count;
+    ByteFact bytes[MOST_FACT_BYTES];
+} ValueFacts;
+
+// A location is a byte of RegisterInfo.storage, or after those one of the stack within `reach` of the caller's pointer.
+typedef struct {
+    const Code *code;
+    const Machine *machine;
+    ByteFact *locations;
+    uint32_t register_bytes, location_count;
+    int32_t reach;
+} Facts;
+
+// An instruction, which need not be in the code.
+typedef struct {
+    const InstructionInfo *info;
+    const CodeOperand *operands; // NULL if they are not known
+    bool is_framework;           // it is part of the frame, a spill, a call or a return, and not of the function's body
+    bool stores_count; // it is such, or passes an argument. Where the program's own stores go is the program's affair.
+} Subject;
+
+// Nothing is known but that each register holds what it did on entry.
+Facts cg_facts_new(const Code *code, CgArena *arena);
+
+// The location of a register's lowest byte, when it is used at a type. Gives false for a flag or a tuple.
+bool cg_facts_locate(const Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+                     uint32_t *location);
+
+// Offsets that name one address have one form. A frame may take most of a small memory, so that form is nearly always
+// on the frame's side of the caller's stack pointer.
+int64_t cg_facts_wrap(const Facts *facts, int64_t offset);
+
+// The address as the caller's stack pointer plus `offset`.
+void cg_facts_stack_address(const Facts *facts, int64_t offset, ValueFacts *address);
+bool cg_facts_is_stack_address(const Facts *facts, const ValueFacts *address, int64_t *offset);
+
+void cg_facts_read_register(const Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+                            ValueFacts *value);
+// The rest of the register becomes unknown.
+void cg_facts_write_register(Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+                             const ValueFacts *value, bool lasts);
+void cg_facts_forget_register(Facts *facts, PhysicalRegister physical, FactKind kind);
+
+void cg_facts_load(const Facts *facts, int64_t offset, uint32_t size, ValueFacts *value);
+void cg_facts_store(Facts *facts, int64_t offset, const ValueFacts *value, bool lasts);
+
+// ---- effects.c ----
+
+void cg_facts_evaluate(const Facts *facts, const Subject *subject, const Expression *expression, ValueFacts *value);
+
+// Does what the instruction does to registers and to the stack.
+void cg_facts_execute(Facts *facts, const Subject *subject);
+
+static inline void value_facts_fill(ValueFacts *value, uint32_t count, FactKind kind) {
+    value->count = count < MOST_FACT_BYTES ? count : MOST_FACT_BYTES;
+    for (uint32_t i = 0; i < value->count; i++)
+        value->bytes[i] = (ByteFact){.kind = (uint8_t)kind, .index = (uint8_t)(kind >= FACT_RETURN ? i : 0)};
+}
+
+static inline bool value_facts_has(const ValueFacts *value, FactKind kind) {
+    for (uint32_t i = 0; i < value->count; i++)
+        if (value->bytes[i].kind == kind)
+            return true;
+    return false;
+}
+
+static inline bool byte_facts_agree(ByteFact first, ByteFact second) {
+    return first.kind == second.kind && first.value == second.value && first.index == second.index;
+}
+
+#endif
