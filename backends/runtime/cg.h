@@ -30,7 +30,7 @@ typedef struct {
 
 // Zero is the default for each.
 typedef struct {
-    const char *features; // changes to the machine's default features: "+m,-f"
+    const char *features; // changes to the features that the IR chooses: "+m,-f"
     bool check;           // prove each register allocation right
     bool only_reached;    // drop what main, constructors and retained symbols do not reach
     bool explain;         // comment on where each instruction came from

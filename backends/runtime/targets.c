@@ -59,8 +59,7 @@ void cg_targets_enter(Context *context, SymbolId symbol) {
 }
 
 void cg_targets_avoid_floats(Context *context, const Function *function) {
-    // A variadic function must save the registers in which its caller may have put floats.
-    if (!function->avoids_floats || function->signature.variadic)
+    if (!function->avoids_floats)
         return;
     for (NodeId id = 1; id < function->nodes.count; id++)
         if (type_is_float(function_node(function, id)->type) || type_is_vector(function_node(function, id)->type))

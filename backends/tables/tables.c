@@ -184,6 +184,7 @@ static void write_features(TableWriter *writer) {
         Feature *row = table_add_row(&features);
         PUT(&features, row->name, tables_string(writer, (name ? name : feature->name)->text));
         PUT(&features, row->ir_name, tables_string(writer, field_string(feature, "NameInIr")));
+        PUT(&features, row->directive, tables_string(writer, field_string(feature, "AsmDirective")));
         PUT(&features, row->enabled_by_default, cell_flag(enabled));
         PUT(&features, row->relaxes_alignment, cell_flag(field_flag(feature, "RelaxesAlignment")));
         PUT(&features, row->brings, cell_bits(writer->sheet, with_implied(writer->target, feature, 0)));

@@ -6,8 +6,9 @@ def RISCV64 : Target<"riscv64", i64>;
 def HasM : Feature<"m">;
 def HasF : Feature<"f">;
 def HasD : Feature<"d"> { let Implies = [HasF]; }
-def HasZba : Feature<"zba", false>;
-def HasZbb : Feature<"zbb", false>;
+class OptionalExtension<string name> : Feature<name, false> { let AsmDirective = "\t.option arch, +" # name; }
+def HasZba : OptionalExtension<"zba">;
+def HasZbb : OptionalExtension<"zbb">;
 // Without it a misaligned access may trap, or be emulated very slowly.
 def HasUnalignedAccess : Feature<"unaligned-scalar-mem", false> { let RelaxesAlignment = true; }
 

@@ -86,6 +86,8 @@ let d = 14 in {
   let k = 0 in def CALLR : Op<0x43, (outs), (ins GPR:$a), "callr $a", [(call $a), (set LR, (next_address))]>;
 }
 
+def : FrontEndInfo<["--target=msp430", "-ffreestanding"], ["msp430"]>;
+
 def CRC : Op<0x08, (outs GPR:$d), (ins GPR:$a, GPR:$k), "crc $d, $a, $k",
              [(set $d, (xor (srl $a, 1), (and (ineg (and (xor $a, $k), 1)), 0xa001)))]>;
 

@@ -66,6 +66,11 @@ class DerivedFields(TestCase):
     def test_stated_data_start_wins(self, start):
         self.assertEqual(self.data_start((TARGET, f"{TARGET} let DataStart = {start};")), start)
 
+    def test_the_regions_of_images_bound_nothing(self):
+        """`--regions` or a linker script may put data lower."""
+        module = "@all = global [65400 x i8] zeroinitializer\n"
+        self.assertIn("65400", run(built("cg-msp430"), "-", stdin=module))
+
     def test_stating_both_changes_nothing(self):
         stated = self.tables("m8c", (ABI, f"let StackPointerCanAddress = false; {ABI}"),
                              (TARGET, f"{TARGET} let DataStart = cell_count;"))

@@ -82,6 +82,8 @@ void cg_directives_prepare(Assembler *assembler) {
             add_lines(assembler, forms[field], field);
     add_lines(assembler, forms[SYNTAX_HEADER], SYNTAX_HEADER);
     add_lines(assembler, forms[SYNTAX_FOOTER], SYNTAX_FOOTER);
+    for (uint32_t i = 0; i < assembler->context->machine->feature_count; i++)
+        add_lines(assembler, assembler->context->machine->features[i].directive, SYNTAX_HEADER); // so it is ignored
     for (size_t i = 0; i < COUNT_OF(usual_directives); i++)
         add_directive(assembler, usual_directives[i].form, strlen(usual_directives[i].form),
                       usual_directives[i].meaning);

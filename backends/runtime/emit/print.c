@@ -215,6 +215,26 @@ static void check_code_fits(Printer *printer, const Code *code) {
                    symbol->name, printer->code_bytes, machine->name, room);
 }
 
+static bool uses_feature(const Code *code, uint32_t feature) {
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_INSTRUCTION (instruction, code, block)
+            if (code_info(code, instruction)->features >> feature & 1)
+                return true;
+    return false;
+}
+
+// The assembler is not given the options that the IR was made with.
+static void announce_features(Printer *printer, const Code *code) {
+    const Context *context = printer->context;
+    for (uint32_t i = 0; i < context->machine->feature_count; i++) {
+        const char *directive = context->machine->features[i].directive;
+        if (*directive && (context->features & ~context->forced_on) >> i & 1 && uses_feature(code, i)) {
+            cg_printer_string(printer, directive);
+            printer_character(printer, '\n');
+        }
+    }
+}
+
 void cg_print_function(Printer *printer, const Code *code) {
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
     const char *name = cg_symbols_spell(printer, code->symbol);
@@ -226,6 +246,7 @@ void cg_print_function(Printer *printer, const Code *code) {
     printer_character(printer, '\n');
     cg_sections_enter(printer, code->symbol, SYNTAX_CODE_SECTION);
     cg_symbols_declare(printer, code->symbol);
+    announce_features(printer, code);
     print_convention(printer, code, name);
     cg_printer_directive(printer, SYNTAX_FUNCTION_START, name, "");
     if (alignment > 1)

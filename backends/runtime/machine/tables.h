@@ -246,7 +246,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *ir_name; // in "target-features"; empty if it has none
+    const char *ir_name;   // in "target-features"; empty if it has none
+    const char *directive; // a line that makes the assembler take its instructions; or empty
     bool enabled_by_default, relaxes_alignment;
     FeatureSet brings; // itself, and all that it implies
 } Feature;

@@ -14,6 +14,9 @@ class Feature<string name, bit enabled = true> : Predicate {
   list<Predicate> Implies = [];
   // What the IR's "target-features" call it, if the description has a FrontEndInfo. Empty: they do not name it.
   string NameInIr = name;
+  // A line that makes the assembler take its instructions. It goes before each function that has one of them, unless
+  // `--features` turned it on: the user then tells the assembler too.
+  string AsmDirective = "";
   // While it is on, each instruction needs only its RelaxedAlignment.
   bit RelaxesAlignment = false;
 }

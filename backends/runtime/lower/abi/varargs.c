@@ -2,6 +2,7 @@
 // layout the description must repeat.
 #include "lower/abi/call_state.h"
 #include "lower/abi/calls.h"
+#include "lower/abi/list_reads.h"
 #include "lower/legalise/inputs.h"
 #include "lower/legalise/memory.h"
 #include "machine/units.h"
@@ -22,9 +23,13 @@ static uint32_t named_count(const Builder *builder, const SaveArea *area) {
     return cg_convention_count_taken(builder->machine, &builder->calls->plan.arguments, area->registers);
 }
 
-// Registers whose features are off hold no arguments.
+// Registers whose features are off hold no arguments. A function that avoids floats saves them only if it may need to.
 static uint32_t first_saved(const Builder *builder, const SaveArea *area) {
-    return cg_builder_is_legal(builder, area->type) ? named_count(builder, area) : register_count(area);
+    const CallingConvention *convention = own_convention(builder);
+    uint32_t index = (uint32_t)(area - convention->save_areas);
+    bool is_avoided = builder->input->avoids_floats && (type_is_float(area->type) || type_is_vector(area->type)) &&
+                      !cg_list_reads_area(builder->context, builder->input, convention, index);
+    return is_avoided || !cg_builder_is_legal(builder, area->type) ? register_count(area) : named_count(builder, area);
 }
 
 // Where an area starts in CallState.save_object; for one past the last, the object's size.
