@@ -27,6 +27,7 @@ REFUSALS = {
     r"is supported only for the current frame": "Intrinsics not listed above",
     r"va_arg of a struct": "`va_arg` of an aggregate",
     r"cannot make an indirect call or jump": "indirect call",
+    r"too many arguments": "Scalars among a function's arguments",
 }
 OUT_OF_MEMORY = re.compile(r"does not fit in (the machine's )?memory|is larger than the memory|stack has overflowed"
                            r"|will not fit in region")
