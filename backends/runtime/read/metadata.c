@@ -1,6 +1,8 @@
 // The metadata that bears on code: the weights of branches, and the module's flags. The rest is only skimmed.
 #include "read/reader.h"
 
+#include "machine/warning.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +26,13 @@ static const char *definition_of(const Lexer *lexer) {
     return lexer->token.kind == '=' ? lexer->after.at + strspn(lexer->after.at, " \t") : "";
 }
 
+static bool is_tuple(const char *definition) {
+    if (strncmp(definition, "distinct", strlen("distinct")) == 0)
+        definition += strlen("distinct");
+    definition += strspn(definition, " \t");
+    return definition[0] == '!' && definition[1 + strspn(definition + 1, " \t")] == '{';
+}
+
 void cg_skim_metadata(IrReader *reader, MetadataPlaces *places) {
     Lexer *lexer = &reader->lexer;
     Token name = lexer_take(lexer, TOKEN_METADATA);
@@ -39,7 +48,7 @@ void cg_skim_metadata(IrReader *reader, MetadataPlaces *places) {
     } else if (!name.numbered) {
         if (strncmp(definition, "!{}", 3) != 0)
             cg_heed_term(reader, TERM_METADATA, name.text);
-    } else if (*definition == '!' ? definition[1] == '{' : strncmp(definition, "distinct !{", 11) == 0) {
+    } else if (is_tuple(definition)) {
         cg_name_table_enter(&places->by_name, reader->arena, name.text)->number = places->tuples.count;
         ARRAY_PUSH(reader->arena, places->tuples, place);
     }
@@ -79,8 +88,10 @@ static Span read_flag_value(Lexer *lexer, const MetadataPlaces *places) {
 
 // !{i32 HOW_TO_MERGE, !"NAME", VALUE}
 static void read_flag(IrReader *reader, Lexer lexer, const MetadataPlaces *places) {
-    if (!enter_tuple(&lexer, places))
-        LEXER_FAIL(&lexer, "the module flag !%.*s is not defined as a list", SPAN_ARGUMENTS(lexer.token.text));
+    if (!enter_tuple(&lexer, places)) {
+        cg_warn_at(reader->context, lexer.line, "a module flag is not defined, and is ignored");
+        return;
+    }
     uint32_t line = lexer.line;
     lexer_expect(&lexer, TOKEN_INTEGER_TYPE);
     lexer_expect(&lexer, TOKEN_INTEGER);

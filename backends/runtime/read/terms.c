@@ -222,7 +222,8 @@ const TermRow cg_terms[] = {
             "alloc-family, alloc-variant-zeroed, min-legal-vector-width, prefer-vector-width, modular-format, "
             "no-inline-line-tables, nooutline, llvm.assume, profile-sample-accurate, use-sample-profile, "
             "sample-profile-suffix-elision-policy, vector-function-abi-variant, _ZGV*, thunk, uniform-work-group-size, "
-            "function-inline-*, call-inline-cost, call-threshold-bonus, inline-remark, fmv-features, coroutine.presplit, "
+            "function-inline-*, call-inline-cost, call-threshold-bonus, inline-remark, fmv-features, "
+            "coroutine.presplit, "
             "sanitize_thread_no_checking_at_run_time",
             "advice to optimisers, which does not change what a program does"),
 
