@@ -112,6 +112,32 @@ static bool lint(const Options *options, Records *records, Diagnostics *diagnost
     return diagnostics->error_count == 0 && write_text(options, &(Text){0}, diagnostics);
 }
 
+// Only the rules are read, so a description need not have an ABI yet. The counts are shown even if a rule is wrong, but
+// a file that a build takes for a stamp is written only if none is.
+static bool prove(const Options *options, Records *records, Diagnostics *diagnostics) {
+    Description description;
+    Selection *selection = NULL;
+    Text summary = {0};
+    bool is_sound = description_build(&description, records, diagnostics);
+    const Target *target = description.target;
+    if (target && !target->dialect->is_complete)
+        diagnostics_error(diagnostics, target->record->place, NULL,
+                          "a description built on LLVM's Target.td does not say what its instructions do, so its rules "
+                          "cannot be proved");
+    else if (is_sound && target)
+        selection = selection_build(description.rules, diagnostics);
+    if (selection && !diagnostics->error_count)
+        prove_rules(&summary, selection, &options->proof, diagnostics);
+    selection_free(selection);
+    description_free(&description);
+    if (!diagnostics->error_count)
+        return write_text(options, &summary, diagnostics);
+    if (strcmp(options->output, "-") == 0)
+        fputs(text_contents(&summary), stdout);
+    text_free(&summary);
+    return false;
+}
+
 static bool report(const Options *options, Records *records, Diagnostics *diagnostics) {
     Compiled compiled;
     Text page = {0};
@@ -156,6 +182,7 @@ static bool act(const Options *options, Records *records, Diagnostics *diagnosti
     case ACTION_NULL_BACKEND: return print(options, records, diagnostics);
     case ACTION_PRINT_PATTERNS: return print_patterns(options, records, diagnostics);
     case ACTION_LINT: return lint(options, records, diagnostics);
+    case ACTION_PROVE: return prove(options, records, diagnostics);
     case ACTION_REPORT: return report(options, records, diagnostics);
     default: return generate(options, records, diagnostics);
     }

@@ -16,6 +16,7 @@ const char options_help[] =
     "Actions:\n"
     "  -o FOLDER            with no other action: write the back end into FOLDER\n"
     "  --lint               report mistakes in the description\n"
+    "  --prove              prove every rule for all inputs, with an SMT solver\n"
     "  --report FILE.html   write a page about the registers, copies and operations\n"
     "  --print-patterns     print every rule with its inferred types and cost\n"
     "  --print-records      print all classes and defs (the default)\n"
@@ -36,16 +37,31 @@ const char options_help[] =
     "  --no-warn-on-unused-template-args\n"
     "                       the same as -Wno-" CHECK_UNUSED_TEMPLATE_ARGUMENT "\n"
     "  --sarif FILE         also write all messages to FILE, as a SARIF log\n"
+    "  --solver PROGRAM     the solver for --prove (default: z3, or else cvc5)\n"
+    "  --timeout SECONDS    how long the solver may take for one rule (default: 10)\n"
+    "  --proof-cache FOLDER where proofs are kept (default: ~/.cache/tdc/proofs)\n"
     "  --color[=false]      colour messages, or do not (default: on a terminal)\n"
     "  --help, --version\n"
     "\n"
     "FILE.td may be -, for standard input. Exit status: 0 success, 1 wrong input, 2 wrong command line.\n";
 
 // An action's code is FIRST_ACTION plus its CommandAction.
-enum { WRITE_IF_CHANGED = 256, NO_UNUSED_WARNINGS, COLOUR, SARIF, DEPFILE_TARGET, IGNORED, FIRST_ACTION };
+enum {
+    WRITE_IF_CHANGED = 256,
+    NO_UNUSED_WARNINGS,
+    COLOUR,
+    SARIF,
+    DEPFILE_TARGET,
+    SOLVER,
+    TIMEOUT,
+    PROOF_CACHE,
+    IGNORED,
+    FIRST_ACTION
+};
 
 static const struct option long_options[] = {
     {"lint", no_argument, NULL, FIRST_ACTION + ACTION_LINT},
+    {"prove", no_argument, NULL, FIRST_ACTION + ACTION_PROVE},
     {"report", required_argument, NULL, FIRST_ACTION + ACTION_REPORT},
     {"print-patterns", no_argument, NULL, FIRST_ACTION + ACTION_PRINT_PATTERNS},
     {"print-records", no_argument, NULL, FIRST_ACTION + ACTION_PRINT_RECORDS},
@@ -57,6 +73,9 @@ static const struct option long_options[] = {
     {"no-warn-on-unused-template-args", no_argument, NULL, NO_UNUSED_WARNINGS},
     {"depfile-target", required_argument, NULL, DEPFILE_TARGET},
     {"sarif", required_argument, NULL, SARIF},
+    {"solver", required_argument, NULL, SOLVER},
+    {"timeout", required_argument, NULL, TIMEOUT},
+    {"proof-cache", required_argument, NULL, PROOF_CACHE},
     {"color", optional_argument, NULL, COLOUR},
     // LLVM's builds pass this one, which concerns only the C++ that llvm-tblgen writes.
     {"long-string-literals", optional_argument, NULL, IGNORED},
@@ -119,6 +138,13 @@ static bool take_action(Options *options, CommandAction action) {
     return true;
 }
 
+static bool take_timeout(Options *options, const char *word) {
+    char *end = NULL;
+    options->proof.seconds = strtod(word, &end);
+    return (!*end && options->proof.seconds > 0 && options->proof.seconds <= 1e6) ||
+           refuse("--timeout needs a number of seconds, above 0 and at most a million, not '%s'", word);
+}
+
 static bool take_option(Options *options, int code, const char *value, const char *word) {
     switch (code) {
     case 'I': ARRAY_PUSH(&options->include_folders, value); return true;
@@ -135,6 +161,9 @@ static bool take_option(Options *options, int code, const char *value, const cha
     case DEPFILE_TARGET: options->depfile_target = value; return true;
     case SARIF: options->sarif = value; return true;
     case FIRST_ACTION + ACTION_REPORT: options->output = value; return take_action(options, ACTION_REPORT);
+    case SOLVER: options->proof.solver = value; return true;
+    case TIMEOUT: return take_timeout(options, value);
+    case PROOF_CACHE: options->proof.cache = value; return true;
     case IGNORED: return true;
     case ':': return refuse("'%s' needs a value", word);
     case '?': return refuse_unknown(word);
@@ -144,6 +173,7 @@ static bool take_option(Options *options, int code, const char *value, const cha
 
 bool options_parse(Options *options, int count, char **arguments) {
     *options = (Options){.input = "-", .output = "-", .colour = isatty(STDERR_FILENO) && !getenv("NO_COLOR")};
+    options->proof.seconds = PROOF_DEFAULT_SECONDS;
     for (int code = 0; (code = getopt_long_only(count, arguments, ":I:D:o:d:wW:", long_options, NULL)) != -1;) {
         bool is_joined = optarg && optarg[0] == '=' && optarg != arguments[optind - 1]; // -I=folder
         if (!take_option(options, code, optarg ? optarg + is_joined : "", arguments[optind - 1]))

@@ -1,6 +1,7 @@
 // The command line of tdc.
 #pragma once
 
+#include "tdc/prove/prove.h"
 #include "tdc/support/array.h"
 
 #include <stdbool.h>
@@ -11,6 +12,7 @@ typedef enum {
     ACTION_NONE,
     ACTION_GENERATE, // -o with no other action
     ACTION_LINT,
+    ACTION_PROVE,
     ACTION_REPORT, // its file is the output
     ACTION_PRINT_PATTERNS,
     ACTION_PRINT_RECORDS,
@@ -30,6 +32,7 @@ typedef struct {
     const char *depfile_target; // null for the output
     const char *sarif;          // null if none is wanted; "-" for standard output
     Words include_folders, macros, disabled_checks;
+    ProofOptions proof;
     bool names_input; // if not, standard input is read
     bool write_if_changed;
     bool no_warnings;

@@ -53,7 +53,7 @@ const LintCheck lint_checks[] = {
     {"missing-feature", "A rule that lacks a feature which its instruction needs", LINT_ON_BOTH, check_rule_features},
     {"shadowed-rule", "A rule that can never win", LINT_ON_BOTH, check_shadowed_rules},
     {"wrong-rule", "A rule whose output does not do what its pattern does",
-     LINT_ON_TDC | LINT_NEEDS_SELECTION | LINT_IS_SLOW, check_rules_against_effects},
+     LINT_ON_TDC | LINT_NEEDS_SELECTION, check_rules_against_effects},
     {"untested-rule", "A rule that cannot be tested against effects", LINT_ON_TDC, NULL},
 
     // Reported once the tables are made.
@@ -76,7 +76,7 @@ void lint_run(const Description *description, const Selection *selection, bool w
     if (!description->rules)
         return;
     const LintPolicy *policy = policies[description->target->dialect->id];
-    Lint lint = {description->target, policy, description->rules, selection, diagnostics};
+    Lint lint = {description->target, policy, description->rules, selection, diagnostics, with_slow_checks};
     unsigned excluded = (selection ? 0U : LINT_NEEDS_SELECTION) | (with_slow_checks ? 0U : LINT_IS_SLOW);
     for (size_t i = 0; i < lint_check_count; i++) {
         const LintCheck *check = &lint_checks[i];

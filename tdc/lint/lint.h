@@ -13,6 +13,7 @@ typedef struct {
     const TypedRules *rules;
     const Selection *selection; // null for LLVM's descriptions, and after an error
     Diagnostics *diagnostics;
+    bool is_thorough; // as --lint is: the slow checks run too
 } Lint;
 
 typedef enum {

@@ -1,21 +1,45 @@
 // Runs a rule's output by the effects of its instructions, in the order in which the selector would write them.
 #include "tdc/lint/rule_testing_machine.h"
 
-#include <inttypes.h>
-
-// Far from the symbols that are drawn, and within reach of any relocation.
+// Above every symbol, and within reach of any relocation.
 enum { TABLE_ENTRY_ADDRESS = 0x41234568, MOST_EFFECTS = 32, TRANSFER_BITS = 3 };
 
 static Datum overlay(const TestMachine *machine, Datum whole, uint32_t offset, Datum part) {
     return datum_overlay(machine->semantics.algebra, whole, offset, part);
 }
 
+// ---- Formulas ----
+
+static Datum answer(void *context, const Term *leaf) {
+    Question *question = context;
+    if (term_is(leaf, OP_VARIABLE))
+        return question->inputs[leaf->value].number;
+    if (term_is(leaf, OP_WIDTH))
+        return datum_of_integer(question->width);
+    if (!term_is(leaf, OP_KNOWN_ZEROS) && !term_is(leaf, OP_KNOWN_ONES))
+        return question->others ? question->others(question, leaf) : datum_of_integer(0);
+
+    const Term *about = leaf->children[0];
+    const Input *input = term_is(about, OP_VARIABLE) ? &question->inputs[about->value] : question->subject;
+    if (!input)
+        return datum_of_integer(0);
+    Datum known = datum_and(input->known, datum_of(number_mask(input->type ? input->type->size : 64), 64));
+    Datum ones = datum_resize(input->value, 64);
+    return datum_and(term_is(leaf, OP_KNOWN_ONES) ? ones : datum_not(ones), known);
+}
+
+Datum inputs_answer(Question *question, const Term *formula) {
+    Datum value = question->subject ? question->subject->number : datum_of_integer(0);
+    return formula_compute(formula, value, answer, question);
+}
+
 // ---- Memory ----
 
 static Datum byte_address(const TestMachine *machine, Datum address, uint32_t size, uint32_t significance) {
     const Target *target = machine->lint->target;
-    address = datum_add(address, datum_of_integer(target->big_endian ? size - 1 - significance : significance));
-    return datum_and(address, datum_of(number_mask(target->data_address_type->size), 64));
+    uint32_t width = target->data_address_type->size;
+    Datum offset = datum_of(target->big_endian ? size - 1 - significance : significance, width);
+    return datum_resize(datum_add(datum_resize(address, width), offset), 64);
 }
 
 Datum machine_byte_after(const TestMachine *machine, const Deeds *deeds, Datum address) {
@@ -48,6 +72,8 @@ static Datum load(TestMachine *machine, const Term *term) {
         Datum byte = machine_byte_after(machine, &machine->deeds, byte_address(machine, address, size, i));
         loaded = datum_join(machine->semantics.algebra, byte, loaded);
     }
+    if (!machine->table_contents.width)
+        return datum_resize(loaded, term->type->size);
     return datum_choose(datum_equals_number(address, TABLE_ENTRY_ADDRESS),
                         datum_resize(machine->table_contents, term->type->size),
                         datum_resize(loaded, term->type->size));
@@ -211,8 +237,9 @@ static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
         Datum whole = semantics_evaluate(semantics, term->children[0]);
         return datum_slice(whole, index_of(machine, term)->offset, term->type->size);
     }
-    semantics->obstacle =
-        arena_format(&semantics->arena, "the linter cannot compute %s there", operator_name(term->op));
+    semantics->obstacle = term_is(term, OP_CALL)
+                              ? "it calls a routine"
+                              : arena_format(&semantics->arena, "tdc cannot compute %s there", operator_name(term->op));
     return (Datum){0};
 }
 
@@ -310,11 +337,8 @@ static void check_immediates(TestMachine *machine, const char *user, const Behav
         if (!held->is_number || !behaviour->accepts[i])
             continue;
         Datum is_refused = datum_equals_number(formula_compute(behaviour->accepts[i], held->number, NULL, NULL), 0);
-        machine->is_refused = datum_or(machine->is_refused, is_refused);
-        if (datum_is(is_refused, true) && !machine->complaint.length)
-            text_format(&machine->complaint, "%s is given %" PRId64 " for $%s, which %s does not accept", user,
-                        (int64_t)held->number.number, machine->signature->operands[i].name->text,
-                        machine->signature->operands[i].record->name->text);
+        ARRAY_PUSH(&machine->immediates,
+                   (GivenImmediate){user, &machine->signature->operands[i], held->number, is_refused});
     }
 }
 
@@ -363,6 +387,9 @@ static Held run_instruction(TestMachine *machine, const Term *term) {
         run_effects(machine, instruction, behaviour, operands);
     machine->operands = NULL;
 
+    const SelectionRule *rule = machine->rule;
+    if (rule->companion)
+        machine->companion = value_of(&operands[rule->companion_output], rule->companion->type);
     Held result = signature->output_count ? operands[term->detail] : (Held){0};
     result.offset =
         signature->output_count ? place_in(signature->operands[term->detail].register_class, term->type) : 0;
@@ -511,9 +538,10 @@ void machine_reset(TestMachine *machine) {
     machine->registers.count = machine->deeds.stores.count = 0;
     machine->deeds = (Deeds){machine->deeds.stores, datum_of(TRANSFER_NONE, TRANSFER_BITS), datum_of_integer(0),
                              datum_of_truth(false)};
-    machine->complaint.length = 0;
+    machine->immediates.count = 0;
+    machine->table_contents = (Datum){0};
     machine->is_running = datum_of_truth(true);
-    machine->is_misaligned = machine->is_refused = machine->semantics.is_undefined = datum_of_truth(false);
+    machine->is_misaligned = machine->semantics.is_undefined = datum_of_truth(false);
 }
 
 void machine_start(TestMachine *machine, const Lint *lint, Algebra *algebra) {
@@ -529,5 +557,5 @@ void machine_free(TestMachine *machine) {
     map_free(&machine->wholes);
     ARRAY_FREE(&machine->registers);
     ARRAY_FREE(&machine->deeds.stores);
-    text_free(&machine->complaint);
+    ARRAY_FREE(&machine->immediates);
 }

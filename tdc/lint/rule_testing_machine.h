@@ -3,7 +3,26 @@
 // inputs is recorded with its condition.
 #pragma once
 
-#include "tdc/lint/rule_testing.h"
+#include "tdc/lint/checks.h"
+#include "tdc/lint/semantics.h"
+
+// What a variable of the rule stands for.
+typedef struct {
+    const TargetType *type; // null for a label or a step
+    Datum value;
+    Datum number;            // of a constant, sign-extended to 64 bits, or a symbol's offset; else 0
+    Datum known;             // which of the low 64 bits the compiler is taken to know
+    uint32_t first_variable; // of the circuit: that of lane 0, or of the number
+} Input;
+
+// Computes a guard or a transform. `subject` is what `value` stands for, or null.
+typedef struct {
+    Semantics *semantics;
+    const Input *inputs, *subject;
+    FormulaLeaf *others; // is given this struct, for the leaves that are not about inputs; may be null
+    uint32_t width;
+} Question;
+Datum inputs_answer(Question *question, const Term *formula);
 
 typedef enum {
     TRANSFER_NONE,
@@ -40,6 +59,14 @@ typedef struct {
     Datum bits;
 } RegisterState;
 
+// A number that the output gives to an instruction or a form.
+typedef struct {
+    const char *user;
+    const TargetOperand *operand;
+    Datum number;
+    Datum is_refused; // a condition
+} GivenImmediate;
+
 typedef struct {
     Semantics semantics; // first, so that a SemanticsLeaf can find the rest
     const Lint *lint;
@@ -53,12 +80,12 @@ typedef struct {
     Held steps[SELECTION_VARIABLE_LIMIT];
     ARRAY(RegisterState) registers; // those that have been touched, each as wide as it can be
     Deeds deeds;
-    Datum table_contents; // of the one entry in the global offset table
+    Datum table_contents; // of the one entry in the global offset table; it has no width until the output uses that
     uint64_t alignment;   // that the accesses being evaluated need
     Datum is_running;     // a condition: no earlier instruction has taken a branch
     Datum is_misaligned;  // a condition
-    Datum is_refused;     // a condition: an instruction was given an immediate that it does not accept
-    Text complaint;       // says which, if that is known to be so
+    Datum companion;      // the second result, if the rule has one
+    ARRAY(GivenImmediate) immediates;
 
     // The instruction or the form being evaluated.
     const TargetSignature *signature;

@@ -90,14 +90,13 @@ static Datum computed_lane(const Application *application, uint32_t lane) {
 
 static Datum result_lane(const Application *application, uint32_t lane) {
     const Term *term = application->term;
-    uint32_t first_lanes = semantics_lanes(term->children[0]->type);
     switch (term->op) {
     case OP_BUILD_VECTOR:
         return lane < 3 ? application->operands[lane]
                         : semantics_evaluate(application->semantics, term->children[lane]);
     case OP_EXTRACTELT: return extracted_lane(application);
     case OP_INSERTELT: return inserted_lane(application, lane);
-    case OP_CONCAT: return operand_lane(application, lane >= first_lanes, lane % first_lanes);
+    case OP_ROW: return operand_lane(application, 0, (uint32_t)term->children[1]->value * term->type->lanes + lane);
     case OP_LOOKUP: return pick(application, lane_index(application, 1, lane));
     default: return computed_lane(application, lane);
     }
@@ -115,6 +114,7 @@ static bool is_on_values(Operator op) {
     case OP_EXTRACTELT:
     case OP_INSERTELT:
     case OP_CONCAT:
+    case OP_ROW:
     case OP_LOOKUP: return true;
     default: return operator_is_lanewise(op);
     }
@@ -133,9 +133,21 @@ static const char *obstacle_to(const Term *term) {
         obstacle = obstacle_in(term->op, term->children[i]->type);
     if (obstacle)
         return obstacle;
-    int64_t count =
-        term_is(term, OP_BUILD_VECTOR) ? (int64_t)term->type->lanes : cg_operator_infos[term->op].operand_count;
+    int64_t count = cg_operator_infos[term->op].operand_count;
+    if (term_is(term, OP_BUILD_VECTOR))
+        count = term->type->lanes;
+    else if (term_is(term, OP_CONCAT) && term->child_count) // of a tuple's rows, it may have more than two
+        count = term->type->size / term->children[0]->type->size;
+    else if (term_is(term, OP_ROW))
+        count = 2;
     return count == term->child_count ? NULL : "an operator has the wrong number of operands";
+}
+
+static Datum concatenate(Semantics *semantics, const Term *term) {
+    Datum whole = {0};
+    for (uint32_t i = 0; i < term->child_count; i++)
+        whole = semantics_append_lane(semantics, whole, semantics_evaluate(semantics, term->children[i]));
+    return datum_resize(whole, term->type->size);
 }
 
 Datum semantics_evaluate(Semantics *semantics, const Term *term) {
@@ -152,6 +164,9 @@ Datum semantics_evaluate(Semantics *semantics, const Term *term) {
     if (!term->child_count)
         return term_is(term, OP_UNDEF) ? semantics_junk(semantics, term->type->size)
                                        : semantics_constant(semantics, term->type, datum_of_integer(term->value));
+
+    if (term_is(term, OP_CONCAT))
+        return concatenate(semantics, term);
 
     Application application = {.semantics = semantics, .term = term};
     for (uint32_t i = 0; i < term->child_count && i < 3; i++)

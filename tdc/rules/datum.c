@@ -54,8 +54,11 @@ Datum datum_slice_symbol(Datum datum, uint32_t offset, uint32_t width) {
 Datum datum_resize_signed(Datum datum, uint32_t width) {
     if (width <= datum.width)
         return datum_resize(datum, width);
-    Datum sign = datum_of((Number)1 << (datum.width - 1), width);
-    return datum_subtract(datum_xor(datum_resize(datum, width), sign), sign);
+    if (!datum.symbol)
+        return datum_of(number_sign_extend(datum.number, datum.width), width);
+    uint32_t added = width - datum.width;
+    Datum signs = datum_choose(datum_slice(datum, datum.width - 1, 1), datum_of(~(Number)0, added), datum_of(0, added));
+    return datum_join(datum.symbol->algebra, signs, datum);
 }
 
 Datum datum_join_widely(Algebra *algebra, Datum high, Datum low) {

@@ -1,6 +1,6 @@
-// A Datum is a string of bits: a number, or a symbol that stands for bits which are not at hand, such as a solver's
-// term. All that tdc knows of operators, formulas and effects is written with the few operations here. They compute on
-// numbers at once, and leave symbols to the Algebra that made them. So the same code tests a rule and can prove it.
+// A Datum is a string of bits: a number, or a symbol that stands for bits which are not at hand, such as a gate of a
+// circuit. All that tdc knows of operators, formulas and effects is written with the few operations here. They compute
+// on numbers at once, and leave symbols to the Algebra that made them. So the same code tests a rule and proves it.
 #pragma once
 
 #include <stdbool.h>
@@ -60,6 +60,10 @@ typedef enum {
     PRIMITIVE_SIGNED_BELOW,
 } Primitive;
 
+static inline bool primitive_tests(Primitive primitive) {
+    return primitive >= PRIMITIVE_EQUAL;
+}
+
 // What an operator gives. Where `is_undefined` holds, no program may depend on the value.
 typedef struct {
     Datum value, is_undefined;
@@ -111,8 +115,8 @@ static inline Datum datum_combine(Primitive primitive, Datum left, Datum right) 
     const DatumSymbol *symbol = left.symbol ? left.symbol : right.symbol;
     if (symbol)
         return symbol->algebra->combine(symbol->algebra, primitive, left, right);
-    bool tests = primitive == PRIMITIVE_EQUAL || primitive == PRIMITIVE_BELOW || primitive == PRIMITIVE_SIGNED_BELOW;
-    return datum_of(number_combine(primitive, left.number, right.number, left.width), tests ? 1 : left.width);
+    return datum_of(number_combine(primitive, left.number, right.number, left.width),
+                    primitive_tests(primitive) ? 1 : left.width);
 }
 
 static inline Datum datum_choose(Datum condition, Datum then, Datum otherwise) {

@@ -89,6 +89,46 @@ static Datum saturate(Datum overflows, Datum x, Datum exact) {
     return datum_choose(overflows, datum_choose(is_negative(x), sign_bit(x), datum_not(sign_bit(x))), exact);
 }
 
+// ---- Floats, where their bits say all ----
+
+static Datum magnitude(Datum x) {
+    return datum_resize(x, x.width - 1);
+}
+
+Datum meaning_is_nan(Datum x) {
+    uint32_t exponent_bits = x.width <= 16 ? 5 : x.width <= 32 ? 8 : x.width <= 64 ? 11 : 15;
+    uint32_t fraction_bits = x.width > exponent_bits ? x.width - 1 - exponent_bits : 0;
+    return datum_below(datum_of(~number_mask(fraction_bits), x.width - 1), magnitude(x));
+}
+
+// An integer that is in the same order as the float, and is 0 for both zeros.
+static Datum rank(Datum x) {
+    Datum size = datum_resize(magnitude(x), x.width);
+    return datum_choose(is_negative(x), datum_subtract(like(x, 0), size), size);
+}
+
+static Datum test_floats(Operator op, Datum x, Datum y) {
+    Datum unordered = datum_or(meaning_is_nan(x), meaning_is_nan(y)), ordered = datum_not(unordered);
+    Datum p = rank(x), q = rank(y);
+    switch (op) {
+    case OP_SETO: return ordered;
+    case OP_SETOEQ: return datum_and(ordered, datum_equal(p, q));
+    case OP_SETONE: return datum_and(ordered, datum_not(datum_equal(p, q)));
+    case OP_SETOLT: return datum_and(ordered, less(p, q));
+    case OP_SETOLE: return datum_and(ordered, datum_not(less(q, p)));
+    case OP_SETOGT: return datum_and(ordered, less(q, p));
+    case OP_SETOGE: return datum_and(ordered, datum_not(less(p, q)));
+    case OP_SETUO: return unordered;
+    case OP_SETUEQ: return datum_or(unordered, datum_equal(p, q));
+    case OP_SETUNE: return datum_or(unordered, datum_not(datum_equal(p, q)));
+    case OP_SETFULT: return datum_or(unordered, less(p, q));
+    case OP_SETFULE: return datum_or(unordered, datum_not(less(q, p)));
+    case OP_SETFUGT: return datum_or(unordered, less(q, p));
+    case OP_SETFUGE: return datum_or(unordered, datum_not(less(p, q)));
+    default: return (Datum){0};
+    }
+}
+
 // ---- The operators ----
 
 static Datum test(Operator op, Datum x, Datum y, Datum carry) {
@@ -155,7 +195,7 @@ static Datum total_value(Algebra *algebra, Operator op, uint32_t width, const Da
     case OP_FNEG: return datum_xor(x, sign_bit(x));
     case OP_FABS: return datum_and(x, datum_not(sign_bit(x)));
     case OP_FCOPYSIGN: return datum_xor(x, datum_and(datum_xor(x, y), sign_bit(x)));
-    default: return test(op, x, y, z);
+    default: return operator_has(op, OPERATOR_TAKES_FLOATS) ? test_floats(op, x, y) : test(op, x, y, z);
     }
 }
 
@@ -180,7 +220,7 @@ static Meaning divide_signed(Primitive primitive, Datum x, Datum y) {
 
 bool meaning_needs_floats(Operator op) {
     return operator_has(op, OPERATOR_TAKES_FLOATS | OPERATOR_GIVES_FLOATS) && op != OP_FNEG && op != OP_FABS &&
-           op != OP_FCOPYSIGN;
+           op != OP_FCOPYSIGN && !operator_has(op, OPERATOR_TESTS);
 }
 
 Meaning meaning_of(Algebra *algebra, Operator op, uint32_t width, const Datum operands[3]) {

@@ -11,3 +11,6 @@ Meaning meaning_of(Algebra *algebra, Operator op, uint32_t width, const Datum op
 
 // Whether it is left to Algebra.compute_float.
 bool meaning_needs_floats(Operator op);
+
+// Of a float, in the IEEE format that has its width.
+Datum meaning_is_nan(Datum x);

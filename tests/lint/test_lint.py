@@ -51,7 +51,7 @@ class Cases(TestCase):
 
 
 class Library(TestCase):
-    """A copy of the library is not built in, so its expansions get every trial."""
+    """A copy of the library is not built in, so its expansions are tested."""
 
     def lint_copy(self, old="", new=""):
         shutil.copytree(ROOT / "descriptions/include", self.folder / "include")

@@ -31,10 +31,11 @@ MISTAKES = [
 class WrongRules(TestCase):
     def try_rule(self, mistake, part, name):
         """What the linter says, and what the program does."""
-        description = self.write(f"{name}.td", f"""include "blackfin/blackfin.td"
+        text = f"""include "blackfin/blackfin.td"
 let AddedCost = -2 in
-def : {mistake.rule.format(part)};
-""")
+def : {mistake.rule.format(part)};"""
+        description = self.write(f"{name}.td", text)
+        allowed = self.write(f"allowed_{name}.td", text + " // tdc: allow(wrong-rule)")
         module = self.write("program.ll", f"""
 declare i32 @llvm.smin.i32(i32, i32)
 define i32 @compute(i32 %a, i32 %b) {{
@@ -46,7 +47,7 @@ define i32 @main() {{
 ret i32 %result
 }}""")
         return (attempt(built("tdc"), description, "-I", ROOT / "descriptions", "--lint"),
-                BLACKFIN.simulate(module, cg=build_cg(description, self.folder / name)))
+                BLACKFIN.simulate(module, cg=build_cg(allowed, self.folder / name)))
 
     @for_each(MISTAKES)
     def test(self, mistake):

@@ -16,7 +16,7 @@ typedef struct {
 
 static void draw_inputs(Twins *twins, const SelectionRule *rule) {
     Algebra *algebra = &twins->numbers.algebra;
-    twins->numbers.junk = JUNK_RANDOM;
+    twins->numbers.junk = JUNK_ANYTHING;
     twins->numbers.seed = numbers_random(&twins->numbers);
     for (uint32_t i = 0; i < rule->variable_count; i++) {
         const TargetType *type = rule->variables[i].type;
@@ -61,8 +61,10 @@ static bool side_agrees(Twins *twins, const SelectionRule *rule, bool is_output)
                 are_same(plain->deeds.destination, symbolic->deeds.destination) &&
                 are_same(plain->deeds.has_fence, symbolic->deeds.has_fence) &&
                 are_same(plain->is_misaligned, symbolic->is_misaligned) &&
-                are_same(plain->is_refused, symbolic->is_refused) &&
+                plain->immediates.count == symbolic->immediates.count &&
                 (is_output || are_same(plain->semantics.is_undefined, symbolic->semantics.is_undefined));
+    for (uint32_t i = 0; same && i < plain->immediates.count; i++)
+        same = are_same(plain->immediates.items[i].is_refused, symbolic->immediates.items[i].is_refused);
     for (uint32_t i = 0; i < symbolic->deeds.stores.count; i++) {
         Datum address = symbolic->deeds.stores.items[i].address;
         same &= are_same(machine_byte_after(plain, &plain->deeds, reveal(address)),

@@ -47,7 +47,7 @@ static Datum draw_float(uint32_t width) {
     if (!below(3))
         return draw_integer(width);
     double magnitude = below(2) ? edges[below(sizeof edges / sizeof *edges)] : below(100000) / 8.0;
-    return numbers_write_float(below(2) ? magnitude : -magnitude, width);
+    return floats_write(below(2) ? magnitude : -magnitude, width);
 }
 
 static Sample draw(Operator op, uint32_t width, uint32_t operand_width) {
@@ -104,7 +104,7 @@ static Meaning linter_evaluate(const Sample *sample) {
 static bool are_same(const Sample *sample, Datum expected, Number found) {
     return expected.number == found ||
            (operator_has(sample->op, OPERATOR_GIVES_FLOATS) && meaning_needs_floats(sample->op) &&
-            isnan(numbers_read_float(expected)) && isnan(numbers_read_float(datum_of(found, sample->width))));
+            isnan(floats_read(expected)) && isnan(floats_read(datum_of(found, sample->width))));
 }
 
 // The runtime chooses a result where a program that relied on one would run on any real machine.
@@ -184,7 +184,7 @@ static bool is_corrected(Operator op) {
 
 static void check_widening(const Sample *sample, Operator extension, Number expected) {
     Sample wider = {.op = sample->op, .width = NUMBER_BITS};
-    numbers.junk = JUNK_RANDOM;
+    numbers.junk = JUNK_ANYTHING;
     for (int i = 0; i < cg_operator_infos[sample->op].operand_count; i++) {
         bool is_count = i == 1 && operator_has(sample->op, OPERATOR_SHIFTS);
         const Datum operands[3] = {sample->operands[i]};

@@ -60,7 +60,7 @@ static Datum first_byte(Algebra *algebra, Datum address) {
 
 static Meaning compute_float(Algebra *algebra, Operator op, uint32_t width, const Datum operands[3]) {
     const Datum numbers[3] = {reveal(operands[0]), reveal(operands[1]), reveal(operands[2])};
-    Meaning meaning = numbers_compute_float(plain(algebra), op, width, numbers);
+    Meaning meaning = floats_compute(plain(algebra), op, width, numbers);
     return (Meaning){hide((Hidden *)algebra, meaning.value), hide((Hidden *)algebra, meaning.is_undefined)};
 }
 

@@ -2,7 +2,7 @@
 // code that breaks a promise of datum.h, which a solver would refuse, fails an assertion.
 #pragma once
 
-#include "tdc/lint/numbers.h"
+#include "tests/unit/operators/numbers.h"
 
 typedef struct {
     Algebra algebra;

@@ -1,4 +1,4 @@
-#include "tdc/lint/numbers.h"
+#include "tests/unit/operators/numbers.h"
 
 #include "tdc/support/hash.h"
 
@@ -34,7 +34,7 @@ static Datum arbitrary(Algebra *algebra, uint32_t width) {
     Datum junk = {0};
     while (junk.width < width) {
         uint64_t fixed = numbers->junk == JUNK_ONES ? UINT64_MAX : 0;
-        junk = append_word(algebra, junk, numbers->junk == JUNK_RANDOM ? numbers_random(numbers) : fixed, width);
+        junk = append_word(algebra, junk, numbers->junk == JUNK_ANYTHING ? numbers_random(numbers) : fixed, width);
     }
     return junk;
 }
@@ -58,7 +58,7 @@ Numbers numbers_new(void) {
                                  .arbitrary = arbitrary,
                                  .first_register = first_register,
                                  .first_byte = first_byte,
-                                 .compute_float = numbers_compute_float}};
+                                 .compute_float = floats_compute}};
 }
 
 void numbers_forget(Numbers *numbers) {

@@ -1,11 +1,9 @@
-// The Algebra in which rules are tested: every value is at hand, and what is arbitrary is drawn from a seeded
+// The plainest Algebra, which judges the others: every value is at hand, and what is arbitrary is drawn from a seeded
 // generator. Its only symbols are values that are too wide for a Number, which it can slice and join.
 #pragma once
 
-#include "tdc/rules/datum.h"
-#include "tdc/support/arena.h"
-
-typedef enum { JUNK_RANDOM, JUNK_ZEROS, JUNK_ONES } JunkKind;
+#include "tdc/lint/circuit.h"
+#include "tdc/lint/floats.h"
 
 typedef struct {
     Algebra algebra; // first, so that its functions can find the rest
@@ -20,9 +18,3 @@ Numbers numbers_new(void);
 void numbers_forget(Numbers *numbers);
 
 uint64_t numbers_random(Numbers *numbers);
-
-// ---- numbers_float.c: for widths of 16, 32 and 64 ----
-
-double numbers_read_float(Datum bits);
-Datum numbers_write_float(double number, uint32_t width);
-Meaning numbers_compute_float(Algebra *algebra, Operator op, uint32_t width, const Datum operands[3]);

@@ -1,5 +1,4 @@
-// The operators on floats, by the host's own arithmetic.
-#include "tdc/lint/numbers.h"
+#include "tdc/lint/floats.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,7 +21,7 @@ static uint32_t write_half(double number) {
     return sign | (((uint32_t)(exponent + 14) << 10) + (uint32_t)rint(ldexp(fabs(number), 10 - exponent)));
 }
 
-double numbers_read_float(Datum bits) {
+double floats_read(Datum bits) {
     if (bits.width == 16)
         return read_half((uint32_t)bits.number);
     float single = 0;
@@ -32,7 +31,7 @@ double numbers_read_float(Datum bits) {
     return bits.width == 32 ? single : number;
 }
 
-Datum numbers_write_float(double number, uint32_t width) {
+Datum floats_write(double number, uint32_t width) {
     if (width == 16)
         return datum_of(write_half(number), width);
     uint32_t single = 0;
@@ -57,57 +56,41 @@ static double from_integer(Datum integer, bool is_signed, bool single) {
     return single ? (double)(float)number : (double)number;
 }
 
-static Datum compare(Operator op, double p, double q) {
+static Datum compute(Operator op, double p, double q, double r, uint32_t width) {
     switch (op) {
-    case OP_SETOEQ: return datum_of_truth(p == q);
-    case OP_SETUNE: return datum_of_truth(p != q);
-    case OP_SETONE: return datum_of_truth(p < q || p > q);
-    case OP_SETUEQ: return datum_of_truth(!(p < q || p > q));
-    case OP_SETOLT: return datum_of_truth(p < q);
-    case OP_SETFUGE: return datum_of_truth(!(p < q));
-    case OP_SETOGT: return datum_of_truth(p > q);
-    case OP_SETFULE: return datum_of_truth(!(p > q));
-    case OP_SETOLE: return datum_of_truth(p <= q);
-    case OP_SETFUGT: return datum_of_truth(!(p <= q));
-    case OP_SETOGE: return datum_of_truth(p >= q);
-    case OP_SETFULT: return datum_of_truth(!(p >= q));
-    case OP_SETO: return datum_of_truth(!isnan(p) && !isnan(q));
-    case OP_SETUO: return datum_of_truth(isnan(p) || isnan(q));
+    case OP_FADD: return floats_write(p + q, width);
+    case OP_FSUB: return floats_write(p - q, width);
+    case OP_FMUL: return floats_write(p * q, width);
+    case OP_FDIV: return floats_write(p / q, width);
+    case OP_FREM: return floats_write(fmod(p, q), width);
+    case OP_FMA: return floats_write(width == 32 ? fmaf((float)p, (float)q, (float)r) : fma(p, q, r), width);
+    case OP_FSQRT: return floats_write(sqrt(p), width);
+    case OP_FMINNUM: return floats_write(p < q || isnan(q) ? p : q, width);
+    case OP_FMAXNUM: return floats_write(p > q || isnan(q) ? p : q, width);
+    case OP_FFLOOR: return floats_write(floor(p), width);
+    case OP_FCEIL: return floats_write(ceil(p), width);
+    case OP_FTRUNC: return floats_write(trunc(p), width);
+    case OP_FROUND: return floats_write(round(p), width);
+    case OP_FRINT: return floats_write(rint(p), width);
+    case OP_FPEXTEND:
+    case OP_FPROUND: return floats_write(p, width);
     default: return (Datum){0};
     }
 }
 
-static Datum compute(Operator op, double p, double q, double r, uint32_t width) {
-    switch (op) {
-    case OP_FADD: return numbers_write_float(p + q, width);
-    case OP_FSUB: return numbers_write_float(p - q, width);
-    case OP_FMUL: return numbers_write_float(p * q, width);
-    case OP_FDIV: return numbers_write_float(p / q, width);
-    case OP_FREM: return numbers_write_float(fmod(p, q), width);
-    case OP_FMA: return numbers_write_float(width == 32 ? fmaf((float)p, (float)q, (float)r) : fma(p, q, r), width);
-    case OP_FSQRT: return numbers_write_float(sqrt(p), width);
-    case OP_FMINNUM: return numbers_write_float(p < q || isnan(q) ? p : q, width);
-    case OP_FMAXNUM: return numbers_write_float(p > q || isnan(q) ? p : q, width);
-    case OP_FFLOOR: return numbers_write_float(floor(p), width);
-    case OP_FCEIL: return numbers_write_float(ceil(p), width);
-    case OP_FTRUNC: return numbers_write_float(trunc(p), width);
-    case OP_FROUND: return numbers_write_float(round(p), width);
-    case OP_FRINT: return numbers_write_float(rint(p), width);
-    case OP_FPEXTEND:
-    case OP_FPROUND: return numbers_write_float(p, width);
-    default: return compare(op, p, q);
-    }
-}
-
-Meaning numbers_compute_float(Algebra *algebra, Operator op, uint32_t width, const Datum operands[3]) {
+Meaning floats_compute(Algebra *algebra, Operator op, uint32_t width, const Datum operands[3]) {
     (void)algebra;
     if (op == OP_SINT_TO_FP || op == OP_UINT_TO_FP)
-        return (Meaning){numbers_write_float(from_integer(operands[0], op == OP_SINT_TO_FP, width == 32), width),
+        return (Meaning){floats_write(from_integer(operands[0], op == OP_SINT_TO_FP, width == 32), width),
                          datum_of_truth(false)};
-    double p = numbers_read_float(operands[0]), q = numbers_read_float(operands[1]);
+    double p = floats_read(operands[0]), q = floats_read(operands[1]);
     if (op == OP_FP_TO_SINT || op == OP_FP_TO_UINT)
         return to_integer(p, op == OP_FP_TO_SINT, width);
     // Which of two zeros is the lesser is left open.
     bool is_open = (op == OP_FMINNUM || op == OP_FMAXNUM) && p == q && operands[0].number != operands[1].number;
-    return (Meaning){compute(op, p, q, numbers_read_float(operands[2]), width), datum_of_truth(is_open)};
+    return (Meaning){compute(op, p, q, floats_read(operands[2]), width), datum_of_truth(is_open)};
+}
+
+bool floats_may_be_undefined(Operator op) {
+    return op == OP_FP_TO_SINT || op == OP_FP_TO_UINT || op == OP_FMINNUM || op == OP_FMAXNUM;
 }
