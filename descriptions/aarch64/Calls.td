@@ -8,14 +8,17 @@ defvar WordArguments = Numbered<"X">.List;
 defvar VectorArguments = Numbered<"V">.List;
 
 // Arguments and results use the same registers. A group goes into them whole or not at all.
-class InRegisters<list<int> words> : CallingConv<[
+def InRegisters : CallingConv<[
+  // The standard has no vector of under 8 bytes. clang returns one with its lanes widened, and gcc in a word.
+  CCPromoteLanesToType<v2i32>,
+  CCPromoteLanesToType<v4i16>,
   CCIfVector<CCIfNarrowerThan<128, CCBitConvertToType<f64>>>,
   CCIfVector<CCIfWiderThan<128, CCSplitIntoType<v4i32>>>,
   CCIfType<[i8, i16], CCPromoteToType<i32>>,
   CCIfInteger<CCIfWiderThan<64, CCSplitIntoType<i64>>>,
-  CCIfInteger<CCIfSplit<CCAlignRegs<Numbered<"X", words>.List, 2>>>,
-  CCIfType<[i32], CCAssignAllToRegs<Numbered<"W", words>.List>>,
-  CCIfType<[i64], CCAssignAllToRegs<Numbered<"X", words>.List>>,
+  CCIfInteger<CCIfSplit<CCAlignRegs<WordArguments, 2>>>,
+  CCIfType<[i32], CCAssignAllToRegs<Numbered<"W">.List>>,
+  CCIfType<[i64], CCAssignAllToRegs<WordArguments>>,
   CCIfType<[f16], CCAssignAllToRegs<Numbered<"H">.List>>,
   CCIfType<[f32], CCAssignAllToRegs<Numbered<"S">.List>>,
   CCIfType<[f64], CCAssignAllToRegs<Numbered<"D">.List>>,
@@ -25,18 +28,16 @@ class InRegisters<list<int> words> : CallingConv<[
   CCIfVector<CCAssignAllToRegs<VectorArguments>>,
 ]>;
 
-class AAPCS64Like<list<int> words> : CallingConv<[
+def AAPCS64Arguments : CallingConv<[
   CCIfSRet<CCAssignToReg<[X8]>>,
-  CCDelegateTo<InRegisters<words>>,
+  CCDelegateTo<InRegisters>,
   // What comes after an argument on the stack does not go back to the registers of its kind.
-  CCIfInteger<CCExhaustRegs<Numbered<"X", words>.List>>,
+  CCIfInteger<CCExhaustRegs<WordArguments>>,
   CCIfFloat<CCExhaustRegs<VectorArguments>>,
   CCIfVector<CCExhaustRegs<VectorArguments>>,
   CCIfAlignedTo<16, CCAssignToStack<0, 16>>,
   CCAssignToStack<0, 8>,
 ]>;
-def AAPCS64Arguments : AAPCS64Like<!range(8)>;
-def AAPCS64Results : InRegisters<!range(8)>;
 
 def SavedWords : RegisterSaveArea<WordArguments, i64>;
 def SavedVectors : RegisterSaveArea<VectorArguments, v16i8>;
@@ -55,14 +56,21 @@ def PreserveMost : NamedConvention<["preserve_mostcc"]> {
 def PreserveAll : NamedConvention<["preserve_allcc"]> {
   let CalleeSaved = CalleeSavedRegs<(add KeptWords, (sequence "X%u", 9, 15), (sequence "V%u", 8, 31))>;
 }
+// As in clang, the further registers are not for bytes and shorts.
 def PreserveNone : NamedConvention<["preserve_nonecc"]> {
-  let Arguments = AAPCS64Like<!listconcat(!range(20, 29), !range(8), !range(10, 15), [9, 15])>;
+  defvar numbers = !listconcat(!range(20, 29), !range(8), !range(10, 15), [9, 15]);
+  let Arguments = CallingConv<[
+    CCIfInteger<CCIfWiderThan<64, CCSplitIntoType<i64>>>,
+    CCIfType<[i32], CCAssignToReg<Numbered<"W", numbers>.List>>,
+    CCIfType<[i64], CCAssignToReg<Numbered<"X", numbers>.List>>,
+    CCDelegateTo<AAPCS64Arguments>,
+  ]>;
   let CalleeSaved = CalleeSavedRegs<(add X29)>;
 }
 
 def AAPCS64 : ABI {
   let Arguments = AAPCS64Arguments;
-  let Results = AAPCS64Results;
+  let Results = InRegisters;
   let CalleeSaved = CalleeSavedRegs<(add KeptWords, KeptFloats)>;
   let OtherConventions = [VectorConvention, PreserveMost, PreserveAll, PreserveNone];
   // The fields are __stack, __gr_top, __vr_top, __gr_offs and __vr_offs.

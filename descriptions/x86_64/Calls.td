@@ -12,21 +12,21 @@ def AsScalars : CallingConv<[
   CCIfInteger<CCIfWiderThan<64, CCSplitIntoType<i64>>>,
 ]>;
 
-// `narrow` has the low halves of `words`.
-class SystemVLike<list<Register> words, list<Register> narrow> : CallingConv<[
+def SystemVArguments : CallingConv<[
   CCIfByVal<CCPassByVal<8, 8>>,
   CCDelegateTo<AsScalars>,
   CCIfType<[i8, i16], CCPromoteToType<i32>>,
-  CCIfType<[i32], CCAssignToReg<narrow>>,
-  CCIfType<[i64], CCAssignAllToRegs<words>>,
+  CCIfType<[i32], CCAssignToReg<[EDI, ESI, EDX, ECX, R8D, R9D]>>,
+  CCIfType<[i64], CCAssignAllToRegs<WordArguments>>,
   CCIfFloat<CCAssignToReg<FloatArguments>>,
   CCIfAlignedTo<16, CCAssignToStack<8, 16>>,
   CCAssignToStack<8, 8>,
 ]>;
-def SystemVArguments : SystemVLike<WordArguments, [EDI, ESI, EDX, ECX, R8D, R9D]>;
 
 // Unlike an argument, a narrow result is not extended.
 def SystemVResults : CallingConv<[
+  // Without AVX, clang returns a wide vector in up to four registers, and gcc in memory.
+  CCIfVector<CCDelegateTo<CallingConv<[CCDelegateTo<AsScalars>, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>]>>>,
   CCDelegateTo<AsScalars>,
   CCIfType<[i8], CCAssignToReg<[AL, DL]>>,
   CCIfType<[i16], CCAssignToReg<[AX, DX]>>,
@@ -59,9 +59,14 @@ def NoCallerSaved : NamedConvention<["no_caller_saved_registers"]> {
   let ArgumentsMayChange = true;
 }
 
+// As in clang, the further registers are not for bytes and shorts, and a struct that gets one goes by its address.
 def PreserveNone : NamedConvention<["preserve_nonecc"]> {
-  let Arguments = SystemVLike<[R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX],
-                              [R12D, R13D, R14D, R15D, EDI, ESI, EDX, ECX, R8D, R9D, R11D, EAX]>;
+  let Arguments = CallingConv<[
+    CCIfInteger<CCIfWiderThan<64, CCSplitIntoType<i64>>>,
+    CCIfType<[i32], CCAssignToReg<[R12D, R13D, R14D, R15D, EDI, ESI, EDX, ECX, R8D, R9D, R11D, EAX]>>,
+    CCIfType<[i64], CCAssignToReg<[R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX]>>,
+    CCDelegateTo<SystemVArguments>,
+  ]>;
   let CalleeSaved = CalleeSavedRegs<(add RBP)>;
 }
 

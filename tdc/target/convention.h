@@ -23,7 +23,8 @@ typedef enum { FOR_EACH_TRAIT(TRAIT_CONSTANT) CONVENTION_TRAIT_COUNT } Conventio
     X(CONVERT_TO_INTEGER, "CCBitConvertToInteger") X(SPLIT, "CCSplitIntoType") X(INDIRECTLY, "CCPassIndirect") \
     X(IN_REGISTERS, "CCAssignToReg") X(ALL_IN_REGISTERS, "CCAssignAllToRegs") X(ALIGN_REGISTERS, "CCAlignRegs") \
     X(EXHAUST_REGISTERS, "CCExhaustRegs") X(ON_STACK, "CCAssignToStack") X(COPY_ON_STACK, "CCPassByVal") \
-    X(DELEGATE, "CCDelegateTo") X(PROMOTE_TO_UPPER_BITS, "CCPromoteToUpperBitsInType") X(BOX, "CCBoxInType")
+    X(DELEGATE, "CCDelegateTo") X(PROMOTE_TO_UPPER_BITS, "CCPromoteToUpperBitsInType") X(BOX, "CCBoxInType") \
+    X(PROMOTE_LANES, "CCPromoteLanesToType")
 // clang-format on
 
 #define PASSING_CONSTANT(constant, class) CONVENTION_##constant,

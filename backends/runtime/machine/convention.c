@@ -149,6 +149,23 @@ static void copy_on_stack(ConventionPlacer *placer, Group *group, const PassingR
     place_piece(placer, group, 0, take_stack(placer, bits_align_up(object->size, rule->size), alignment));
 }
 
+// Even at the same width, since an i24 comes here as an i32.
+static void pad(Group *group, ValueType type, PassingPadding padding) {
+    PassingPlace *shape = &group->shape;
+    if (type_bits(shape->type) != shape->whole_bits || type_bits(type) < shape->whole_bits)
+        return;
+    set_whole_type(group, type);
+    shape->padding = (uint8_t)padding;
+    shape->extension = OP_ANYEXT;
+}
+
+static void promote_lanes(Group *group, ValueType type) {
+    ValueType given = group->parameter->type;
+    if (type_is_vector(given) && !type_is_float(type_element(given)) && group->shape.type == regular_type(given) &&
+        type_lanes(group->shape.type) == type_lanes(type) && type_bits(type) > group->shape.whole_bits)
+        pad(group, type, PADDING_IN_LANES);
+}
+
 // An action that makes no sense for the value, such as widening it to a narrower type, leaves it as it is.
 static void reshape(const ConventionPlacer *placer, Group *group, const PassingRule *rule) {
     PassingPlace *shape = &group->shape;
@@ -159,13 +176,6 @@ static void reshape(const ConventionPlacer *placer, Group *group, const PassingR
         if (!group->placed && shape->content == LOCATION_BITS) {
             *shape = (PassingPlace){.value = shape->value, .content = LOCATION_ADDRESS, .extension = OP_ANYEXT};
             set_whole_type(group, TYPE_INTEGER(placer->context->machine->pointer_bits));
-        }
-    } else if (rule->action == PASS_PROMOTE_TO_UPPER_BITS || rule->action == PASS_BOX) {
-        // Even at the same width, since an i24 comes here as an i32.
-        if (whole && type_bits(type) >= bits) {
-            set_whole_type(group, type);
-            shape->padding = rule->action == PASS_BOX ? PADDING_ONES : PADDING_BELOW;
-            shape->extension = OP_ANYEXT;
         }
     } else if (type_bits(type) == bits) {
         shape->type = type;
@@ -193,6 +203,9 @@ static void apply_rule(ConventionPlacer *placer, Group *group, const PassingRule
     case PASS_EXHAUST_REGISTERS: give_up_registers(placer, rule->registers, 0); break;
     case PASS_ON_STACK: place_on_stack(placer, group, rule); break;
     case PASS_COPY_ON_STACK: copy_on_stack(placer, group, rule); break;
+    case PASS_PROMOTE_TO_UPPER_BITS: pad(group, rule->type, PADDING_BELOW); break;
+    case PASS_BOX: pad(group, rule->type, PADDING_ONES); break;
+    case PASS_PROMOTE_LANES: promote_lanes(group, rule->type); break;
     default: reshape(placer, group, rule);
     }
 }

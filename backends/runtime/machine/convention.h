@@ -22,6 +22,7 @@ typedef enum {
     PADDING_EXTENDED, // above the value, as PassingPlace.extension says
     PADDING_ONES,     // above the value
     PADDING_BELOW,    // and undefined
+    PADDING_IN_LANES, // above each lane of a vector, and undefined
 } PassingPadding;
 
 // The value, read as an integer, is widened to `whole_bits` by `padding`. The location holds as many of those bits as

@@ -60,6 +60,8 @@ class CCPromoteToType<ValueType type> : CCAction { ValueType DestTy = type; }
 class CCSignExtendToType<ValueType type> : CCAction { ValueType DestTy = type; }
 // The same, but the value goes in the highest bits, which a big-endian machine stores first.
 class CCPromoteToUpperBitsInType<ValueType type> : CCAction { ValueType DestTy = type; }
+// Widens each lane of a vector of integers that has as many lanes as `type`. The new bits are undefined.
+class CCPromoteLanesToType<ValueType type> : CCAction { ValueType DestTy = type; }
 // Widens a value with bits that are all ones, so that a narrow float is a NaN of the wider type.
 class CCBoxInType<ValueType type> : CCAction { ValueType DestTy = type; }
 // Reads the bits as a type that is at least as wide.

@@ -14,10 +14,14 @@ static Handle as_integer(Builder *builder, Handle value) {
     return reinterpret(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value);
 }
 
+static bool pads_whole(const PassingPlace *location) {
+    return location->padding == PADDING_ONES || location->padding == PADDING_BELOW;
+}
+
 // A vector that is too wide for an integer, or that has an odd shape such as three lanes, is cut into lanes instead.
 static bool goes_by_lanes(ValueType type, const PassingPlace *location) {
     uint32_t element_bits = type_element_bits(type);
-    return type_is_vector(type) && location->padding == PADDING_EXTENDED && element_bits >= 8 &&
+    return type_is_vector(type) && !pads_whole(location) && element_bits >= 8 &&
            type_bits(location->type) % element_bits == 0 &&
            (type_bits(type) > WIDEST_INTEGER_BITS || !bits_is_power_of_two(type_lanes(type)));
 }
@@ -46,11 +50,16 @@ static Handle extract_lanes(Builder *builder, Handle vector, const PassingPlace 
                                 : lanes[0];
 }
 
+// The lanes of `vector`, as wide as the location has them.
+static ValueType with_promoted_lanes(ValueType vector, const PassingPlace *location) {
+    return TYPE_VECTOR(type_lanes(vector), TYPE_INTEGER(location->whole_bits >> bits_length(type_lanes(vector) - 1)));
+}
+
 static Handle widen(Builder *builder, Handle value, const PassingPlace *location) {
     uint32_t bits = type_bits(value_type(builder, value));
     ValueType type = TYPE_INTEGER(location->whole_bits);
     Handle whole = cg_build_resize(builder, (Operator)location->extension, type, as_integer(builder, value));
-    if (location->padding == PADDING_EXTENDED || bits == location->whole_bits)
+    if (!pads_whole(location) || bits == location->whole_bits)
         return whole;
     if (location->padding == PADDING_BELOW)
         return cg_build_with_constant(builder, OP_SHL, whole, location->whole_bits - bits);
@@ -59,6 +68,8 @@ static Handle widen(Builder *builder, Handle value, const PassingPlace *location
 }
 
 Handle cg_pieces_extract(Builder *builder, Handle value, const PassingPlace *location) {
+    if (location->padding == PADDING_IN_LANES)
+        value = cg_build_unary(builder, OP_ZEXT, with_promoted_lanes(value_type(builder, value), location), value);
     ValueType type = value_type(builder, value);
     uint32_t bits = type_bits(location->type);
     if (type_bits(type) == bits && location->whole_bits == bits)
@@ -80,16 +91,11 @@ static Handle join_lanes(Builder *builder, ValueType type, const PassingPlace *l
     return cg_build_operation(builder, OP_BUILD_VECTOR, type, lanes, type_lanes(type));
 }
 
-Handle cg_pieces_join(Builder *builder, ValueType type, const PassingPlace *locations, const Handle *pieces,
-                      uint32_t count) {
+static Handle join_bits(Builder *builder, ValueType type, const PassingPlace *locations, const Handle *pieces,
+                        uint32_t count) {
     uint32_t bits = type_bits(locations->type);
     if (count == 1 && type_bits(type) == bits)
         return reinterpret(builder, type, pieces[0]);
-    if (locations->padding == PADDING_BELOW && type_bits(type) < locations->whole_bits) {
-        Handle whole = cg_pieces_join(builder, TYPE_INTEGER(locations->whole_bits), locations, pieces, count);
-        whole = cg_build_with_constant(builder, OP_SRL, whole, locations->whole_bits - type_bits(type));
-        return reinterpret(builder, type, cg_build_resize(builder, OP_ANYEXT, TYPE_INTEGER(type_bits(type)), whole));
-    }
     if (goes_by_lanes(type, locations))
         return join_lanes(builder, type, locations, pieces);
     if (count == 1) {
@@ -103,6 +109,18 @@ Handle cg_pieces_join(Builder *builder, ValueType type, const PassingPlace *loca
         ordered[locations[i].first_bit / bits] = as_integer(builder, pieces[i]);
     uint32_t needed = (type_bits(type) + bits - 1) / bits;
     return reinterpret(builder, type, cg_build_join(builder, TYPE_INTEGER(type_bits(type)), ordered, needed));
+}
+
+Handle cg_pieces_join(Builder *builder, ValueType type, const PassingPlace *locations, const Handle *pieces,
+                      uint32_t count) {
+    if (locations->padding == PADDING_IN_LANES)
+        return cg_build_unary(builder, OP_TRUNC, type,
+                              join_bits(builder, with_promoted_lanes(type, locations), locations, pieces, count));
+    if (locations->padding != PADDING_BELOW || type_bits(type) == locations->whole_bits)
+        return join_bits(builder, type, locations, pieces, count);
+    Handle whole = join_bits(builder, TYPE_INTEGER(locations->whole_bits), locations, pieces, count);
+    whole = cg_build_with_constant(builder, OP_SRL, whole, locations->whole_bits - type_bits(type));
+    return reinterpret(builder, type, cg_build_resize(builder, OP_ANYEXT, TYPE_INTEGER(type_bits(type)), whole));
 }
 
 Handle cg_pieces_receive(Builder *builder, const Parameter *parameter, const PassingPlace *locations,
