@@ -21,6 +21,13 @@ MISTAKES = {
     "unlisted_area": ("VarArgs<[UnnamedRegisters]>", "VarArgs<[], [VaAreaUsed<0, UnnamedRegisters>]>",
                       "must name one of the SaveAreas"),
     "return_address_outside": ("FramePointerOffset = 16", "ReturnAddressOffset = 16", "fits within ReservedBytes"),
+    "kind_served_twice": ('<SRET> { let Kinds = ["supervisor"]', '<SRET> { let Kinds = ["machine"]',
+                          "an earlier convention already serves 'machine'"),
+    "handler_of_no_kind": ('<SRET> { let Kinds = ["supervisor"]; }', "<SRET>;", "must name its Kinds"),
+    "name_served_twice": ("let FramePointerOffset = 16;",
+                          'let OtherConventions = [NamedConvention<["a"]>, NamedConvention<["b", "a"]>];',
+                          "an earlier convention already serves 'a'"),
+    "too_few_shadows": ("CCAssignToReg<[X10, X11]>", "CCAssignToRegWithShadow<[X10, X11], [F10]>", "needs one shadow"),
     "second_abi": ("let JumpTables = RelativeJumpTables;\n}", "} def Other : ABI;", "a description has one ABI"),
 }
 

@@ -109,5 +109,20 @@ class Refusals(TestCase):
     def test_no_convention(self):
         self.assertIn("the ABI of blackfin sets no Interrupts", self.refusal(BLACKFIN, '@f() "interrupt"'))
 
+    def test_unknown_kind(self):
+        self.assertIn('no interrupt handlers of the kind "rnmi"', self.refusal(RISCV64, '@f() "interrupt"="rnmi"'))
+
+    def test_calling_a_handler(self):
+        calls = [(RISCV64, "call void @handler()"), (MSP430, "call msp430_intrcc void %p()")]
+        for machine, call in calls:
+            module = f'define void @f(ptr %p) {{\n{call}\nret void\n}}\ndeclare void @handler() "interrupt"="machine"'
+            outcome = attempt(machine.cg, "-", stdin=module)
+            self.assertEqual(outcome.status, 1)
+            self.assertIn(":2: error: an interrupt handler cannot be called", outcome.errors)
+
+    def test_jumping_out_of_a_handler(self):
+        module = 'declare void @g()\ndefine void @f() "interrupt"="machine" {\nmusttail call void @g()\nret void\n}'
+        self.assertIn(":3: error: this musttail call cannot", attempt(RISCV64.cg, "-", stdin=module).errors)
+
     def test_huge_vector(self):
         self.assertIn("is 9999 at most", self.refusal(MSP430, '@f() "interrupt"="99999999999999"'))
