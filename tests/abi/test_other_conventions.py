@@ -40,7 +40,8 @@ class OtherConventions(TestCase):
         self.assert_outcome(machine.simulate(self.write("busy.ll", CHANGES_EVERYTHING)), Outcome(5, ""))
 
     def test_directive(self):
-        self.assertIn("\t.variant_pcs f\n", run(AARCH64.cg, "-", stdin="define aarch64_vector_pcs void @f() {\nret void\n}"))
+        module = "define aarch64_vector_pcs void @f() {\nret void\n}"
+        self.assertIn("\t.variant_pcs f\n", run(AARCH64.cg, "-", stdin=module))
 
     @for_each(["preserve_mostcc", "aarch64_sve_vector_pcs", "aarch64_vector_pcs", "x86_intrcc"])
     def test_undescribed_is_refused_by_name(self, convention):

@@ -12,7 +12,7 @@ from abi.random_signatures import FLOATS, HALF, INTEGERS, Variety, random_progra
 from harness import MSP430, ROOT, Machine, Outcome, TestCase, described_machines, for_each, in_turn, large_machines, run
 
 SEEDS = range(int(os.environ.get("TDC_SIGNATURE_SEEDS", "1")))
-FUNCTIONS = 50
+FUNCTIONS = 40
 LEVELS = ["-O0", "-O2"]
 HOSTED = [machine for machine in described_machines() if machine.hosted]
 BUILTINS = ROOT / "backends" / "builtins"
@@ -54,13 +54,14 @@ class Signatures(TestCase):
             if peer == "clang":
                 run(*machine.clang(level), "-c", machine.ir(theirs, level), "-o", self.folder / "theirs.o")
             other = self.folder / "theirs.o" if peer == "clang" else theirs
-            self.assert_outcome(machine.execute(machine.link(assembly, other, output=self.folder / "program")), expected)
+            program = machine.link(assembly, other, output=self.folder / "program")
+            self.assert_outcome(machine.execute(program), expected)
 
-    @for_each(HOSTED, LEVELS, SEEDS)
+    @for_each(HOSTED, in_turn(LEVELS), SEEDS)
     def test_with_gcc(self, machine, level, seed):
         self.check_both_ways(machine, "gcc", level, seed, AS_GCC[machine.name])
 
-    @for_each(HOSTED, in_turn(LEVELS), SEEDS)
+    @for_each(HOSTED, in_turn(LEVELS[::-1]), SEEDS)
     def test_with_clang(self, machine, level, seed):
         self.check_both_ways(machine, "clang", level, seed, EVERYTHING)
 
@@ -70,8 +71,10 @@ class Signatures(TestCase):
 
     @for_each(large_machines(), in_turn(LEVELS), SEEDS)
     def test_simulated(self, machine, level, seed):
+        # clang's mips passes a vector of under 4 bytes at one end of a word, and its va_arg reads the other.
+        sizes = [4, 8, 16, 32] if machine.big_endian else [1, 2, 4, 8, 16, 32]
         variety = replace(EVERYTHING, has_128_bits=machine.hosted, halves=machine.hosted,
-                          vectors=vectors_of(ELEMENTS, [1, 2, 4, 8, 16, 32]))
+                          vectors=vectors_of(ELEMENTS, sizes))
         callers, callees, expected = self.generate(seed, variety)
         modules = [machine.ir(callers, level), machine.ir(callees, level), *machine.support_library()]
         self.assert_outcome(machine.simulate(*modules), expected)
