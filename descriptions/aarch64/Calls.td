@@ -75,8 +75,9 @@ def AAPCS64 : ABI {
   let OtherConventions = [VectorConvention, PreserveMost, PreserveAll, PreserveNone];
   // The fields are __stack, __gr_top, __vr_top, __gr_offs and __vr_offs.
   let VariableArguments = VarArgs<[SavedWords, SavedVectors],
-                                  [VaNextArgument<0>, VaAreaAddress<8, SavedWords, 64>, VaAreaAddress<16, SavedVectors, 128>,
-                                   VaAreaUsed<24, SavedWords, -64>, VaAreaUsed<28, SavedVectors, -128>]>;
+                                  [VaNextArgument<0>, VaAreaAddress<8, SavedWords, 64>,
+                                   VaAreaAddress<16, SavedVectors, 128>, VaAreaUsed<24, SavedWords, -64>,
+                                   VaAreaUsed<28, SavedVectors, -128>]>;
 
   let StackPointer = SP;
   let FramePointer = X29;

@@ -11,7 +11,8 @@
 #endif
 #define EACH(X, y) X(usual, , y) X(most, preserve_most, y) X(all, preserve_all, y) X(none, preserve_none, y) \
     X(own, OWN, y) X(strict, STRICT, y)
-#define AGAIN(X) X(usual, ) X(most, preserve_most) X(all, preserve_all) X(none, preserve_none) X(own, OWN) X(strict, STRICT)
+#define AGAIN(X) X(usual, ) X(most, preserve_most) X(all, preserve_all) X(none, preserve_none) \
+    X(own, OWN) X(strict, STRICT)
 #define TEN(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9)
 typedef int V __attribute__((vector_size(16)));
 extern volatile long words[20];

@@ -6,6 +6,8 @@ int printf(const char *, ...);
 typedef STEP Step(long left, long total, long *seen);
 extern Step *steps[];
 STEP stop(long left, long total, long *seen) { *seen = 12; return total; }
-STEP add(long left, long total, long *seen) { __attribute__((musttail)) return steps[left > 1](left - 1, total + 3, seen); }
+STEP add(long left, long total, long *seen) {
+  __attribute__((musttail)) return steps[left > 1](left - 1, total + 3, seen);
+}
 Step *steps[] = {stop, add};
 int main(void) { long seen = 0, total = steps[1](1000000, 0, &seen); printf("%ld %ld\n", total, seen); }

@@ -13,7 +13,8 @@ define { i64, i64, i64 } @turn(i32 %n, ptr byval(%Row) %p, i256 %u, i32 %a, i32 
   br i1 %done, label %end, label %again
 again:
   %less = sub i32 %n, 1
-  %r = musttail call { i64, i64, i64 } @turn(i32 %less, ptr byval(%Row) %q, i256 %v, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f, i32 %g, ptr byval(%Row) %p, i256 %u, i32 %h, i32 %mark)
+  %r = musttail call { i64, i64, i64 } @turn(i32 %less, ptr byval(%Row) %q, i256 %v, i32 %b, i32 %c, i32 %d,
+      i32 %e, i32 %f, i32 %g, ptr byval(%Row) %p, i256 %u, i32 %h, i32 %mark)
   ret { i64, i64, i64 } %r
 end:
   %high = lshr i256 %u, 192
@@ -30,7 +31,8 @@ define i32 @main() {
   store i32 5, ptr getelementptr (i32, ptr @first, i32 39)
   store i32 7, ptr getelementptr (i32, ptr @second, i32 39)
   %v = shl i256 3, 192
-  %r = call { i64, i64, i64 } @turn(i32 30001, ptr byval(%Row) @first, i256 1, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, ptr byval(%Row) @second, i256 %v, i32 8, i32 9)
+  %r = call { i64, i64, i64 } @turn(i32 30001, ptr byval(%Row) @first, i256 1, i32 1, i32 2, i32 3, i32 4,
+      i32 5, i32 6, ptr byval(%Row) @second, i256 %v, i32 8, i32 9)
   %x = extractvalue { i64, i64, i64 } %r, 0
   %y = extractvalue { i64, i64, i64 } %r, 1
   %z = extractvalue { i64, i64, i64 } %r, 2

@@ -1,6 +1,6 @@
 // MACHINES: spu m8c msp430
 // PRINTS: 42
-// clang's mips passes a struct's last partial word as `i16 inreg`, and va_arg expects it in the word's first (high) bytes.
+// clang's mips passes a struct's last partial word as `i16 inreg`, and va_arg expects it in the word's first bytes.
 #include <stdarg.h>
 int printf(const char *, ...);
 struct Tag { short id; };
