@@ -82,6 +82,7 @@ class Routines(TestCase):
                 __atomic_fetch_add(&word, 1, __ATOMIC_SEQ_CST);
                 __atomic_compare_exchange_n(&word, &expected, 1, 0, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
                 __atomic_compare_exchange_n(&word, &expected, 1, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+                __atomic_compare_exchange_n(&word, &expected, 1, 0, __ATOMIC_SEQ_CST, __ATOMIC_ACQUIRE);
                 __atomic_fetch_max(&word, 1, __ATOMIC_SEQ_CST);
             }
         """)
@@ -94,4 +95,4 @@ class Routines(TestCase):
         """)
         assembly = machine.compile(machine.ir(main, "-O2"), output=self.folder / "main.s")
         program = machine.link(assembly, routines, output=self.folder / "program")
-        self.assertEqual(machine.execute(program).output, "0 2 3 4 5 3/0 4/2 5/5 ")
+        self.assertEqual(machine.execute(program).output, "0 2 3 4 5 3/0 4/2 5/2 5/0 ")

@@ -88,15 +88,15 @@ class Wide(TestCase):
         self.assertEqual(outcome.status, 0, outcome.errors)
         self.assertNotRegex(run(machine.cg, source), "__(u?div|u?mod|fix|float)")
 
-    # M8C's 256 bytes do not hold the operands.
-    @for_each([machine for machine in described_machines() if machine != M8C])
+    @for_each(described_machines())
     def test_division(self, machine):
         program = Program()
-        for width in [129, 256, 521] if machine.hosted else [65, 128] if machine.small else [100, 128, 200]:
+        small = [72] if machine == M8C else [65, 128]
+        for width in [129, 256, 521] if machine.hosted else small if machine.small else [100, 128, 200]:
             add_divisions(program, width, random.Random(width))
         self.check(machine, program)
 
-    @for_each([machine for machine in described_machines() if machine != M8C], FLOATS)
+    @for_each(described_machines(), FLOATS)
     def test_conversion(self, machine, name):
         program = Program()
         for width in [129, 256] if machine.hosted else [80] if machine.small else [65, 128, 136]:

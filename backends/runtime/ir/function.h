@@ -28,7 +28,11 @@ typedef enum {
     NODE_INVARIANT = 1 << 7,
 } NodeFlag;
 
-enum { SCOPE_ONE_THREAD = 1 << 3 }; // added to an Ordering that binds only a thread and its signal handlers
+// A node's `ordering` is an Ordering, with these above it.
+enum {
+    SCOPE_ONE_THREAD = 1 << 3,  // it binds only a thread and its signal handlers
+    FAILURE_ORDERING_SHIFT = 4, // from here up, the Ordering of an OP_COMPARE_EXCHANGE that fails
+};
 
 // clang-format off
 // Operands are as in descriptions. The others, and the meaning of `detail` and `value`:
@@ -79,7 +83,11 @@ typedef struct {
 
 // That of OP_COMPARE_EXCHANGE is enough for both its success and its failure.
 static inline Ordering node_ordering(const Node *node) {
-    return (Ordering)(node->ordering & ~SCOPE_ONE_THREAD);
+    return (Ordering)(node->ordering & (SCOPE_ONE_THREAD - 1));
+}
+
+static inline Ordering node_failure_ordering(const Node *node) {
+    return (Ordering)(node->ordering >> FAILURE_ORDERING_SHIFT);
 }
 
 // In a lowered function, the fences are nodes of their own. This is what is left for the node's instruction to give.

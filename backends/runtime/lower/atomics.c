@@ -116,16 +116,10 @@ static Handle ordering_argument(Builder *builder, Ordering ordering) {
     return cg_build_constant(builder, cg_routine_int_type(builder), numbers[ordering]);
 }
 
-// A compare-exchange that fails only loads, so it has nothing to release.
-static Ordering without_release(Ordering ordering) {
-    return ordering == ORDERING_RELEASE           ? ORDERING_RELAXED
-           : ordering == ORDERING_ACQUIRE_RELEASE ? ORDERING_ACQUIRE
-                                                  : ordering;
-}
-
 // Each routine has a variant for each size, named with the number of bytes. `operands` follow the address.
-static Handle call_sized(Builder *builder, Service service, ValueType sized, Access access, const Handle *operands,
+static Handle call_sized(Builder *builder, const Node *input, Service service, Handle address, const Handle *operands,
                          uint32_t count) {
+    ValueType sized = input->op == OP_STORE ? value_type(builder, operands[0]) : TYPE_INTEGER(type_bits(input->type));
     uint32_t bytes = type_bytes(sized);
     if (sized % 8 || !bits_is_power_of_two(bytes) || bytes > 16)
         cg_fail_at(&builder->context->failure, builder->line, "an atomic access cannot have the type %s",
@@ -133,23 +127,24 @@ static Handle call_sized(Builder *builder, Service service, ValueType sized, Acc
     char name[LONGEST_ROUTINE_NAME];
     (void)snprintf(name, sizeof name, "%s_%u", builder->machine->lowering->services[service], (unsigned)bytes);
     bool compares = service == SERVICE_ATOMIC_COMPARE_EXCHANGE;
-    Handle arguments[5] = {access.address};
+    Handle arguments[5] = {address};
     for (uint32_t i = 0; i < count; i++)
         arguments[1 + i] = operands[i];
-    arguments[1 + count] = ordering_argument(builder, access.ordering);
+    arguments[1 + count] = ordering_argument(builder, node_ordering(input));
     if (compares)
-        arguments[2 + count] = ordering_argument(builder, without_release(access.ordering));
+        arguments[2 + count] = ordering_argument(builder, node_failure_ordering(input));
     ValueType type = compares || service == SERVICE_ATOMIC_STORE ? TYPE_NONE : sized;
     return cg_routine_call(builder, name, type, arguments, 2 + count + compares, OP_ZEXT);
 }
 
 // Gives the old value. The routine leaves it where the expected one was put.
-static Handle compare_exchange(Builder *builder, Access access, Handle expected, Handle replacement) {
+static Handle compare_exchange(Builder *builder, const Node *input, Handle address, Handle expected,
+                               Handle replacement) {
     ValueType integer = value_type(builder, expected);
     Access slot = cg_access_scratch(builder, integer);
     cg_access_store(builder, expected, slot);
     Handle slot_address = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, slot.address);
-    call_sized(builder, SERVICE_ATOMIC_COMPARE_EXCHANGE, integer, access, (Handle[]){slot_address, replacement}, 2);
+    call_sized(builder, input, SERVICE_ATOMIC_COMPARE_EXCHANGE, address, (Handle[]){slot_address, replacement}, 2);
     return cg_access_load(builder, integer, slot);
 }
 
@@ -167,14 +162,16 @@ static Service service_for(uint32_t update) {
 }
 
 // No routine does this operation. So load, compute, and compare-exchange, and start again if another thread has changed
-// the value meanwhile.
-static Handle update_in_loop(Builder *builder, Operator op, Access access, Handle operand) {
+// the value meanwhile. A round that fails needs no ordering, since only the last one counts.
+static Handle update_in_loop(Builder *builder, const Node *input, Access access, Handle operand) {
+    Operator op = (Operator)input->detail;
     ValueType type = value_type(builder, operand);
     ValueType integer = TYPE_INTEGER(type_bits(type));
     Handle guess = cg_build_load(builder, integer, access.address, access.alignment, NODE_VOLATILE);
     Loop loop = cg_loop_begin(builder, &guess, 1);
     Handle wanted = cg_build_binary(builder, op, cg_build_bitconvert(builder, type, loop.values[0]), operand);
-    Handle found = compare_exchange(builder, access, loop.values[0], cg_build_bitconvert(builder, integer, wanted));
+    Handle found =
+        compare_exchange(builder, input, access.address, loop.values[0], cg_build_bitconvert(builder, integer, wanted));
     cg_loop_repeat_if(builder, &loop, cg_build_binary(builder, OP_SETNE, found, loop.values[0]), &found);
     return found;
 }
@@ -191,7 +188,7 @@ static void store(Builder *builder, const Node *input, Access access) {
     if (is_single_access(builder, integer, access))
         access_by_mapping(builder, input, integer, access, value);
     else
-        call_sized(builder, SERVICE_ATOMIC_STORE, integer, access, &value, 1);
+        call_sized(builder, input, SERVICE_ATOMIC_STORE, access.address, &value, 1);
 }
 
 // Gives the bits that were in memory.
@@ -200,14 +197,14 @@ static Handle load_or_update(Builder *builder, const Node *input, Access access)
     if (input->op == OP_LOAD)
         return is_single_access(builder, integer, access)
                    ? access_by_mapping(builder, input, integer, access, 0)
-                   : call_sized(builder, SERVICE_ATOMIC_LOAD, integer, access, NULL, 0);
+                   : call_sized(builder, input, SERVICE_ATOMIC_LOAD, access.address, NULL, 0);
     Handle operand = builder_operand(builder, input, 1);
     if (input->op == OP_COMPARE_EXCHANGE)
-        return compare_exchange(builder, access, operand, builder_operand(builder, input, 2));
+        return compare_exchange(builder, input, access.address, operand, builder_operand(builder, input, 2));
     if (service_for(input->detail) == SERVICE_COUNT)
-        return update_in_loop(builder, (Operator)input->detail, access, operand);
-    return call_sized(builder, service_for(input->detail), integer, access, (Handle[]){as_integer(builder, operand)},
-                      1);
+        return update_in_loop(builder, input, access, operand);
+    return call_sized(builder, input, service_for(input->detail), access.address,
+                      (Handle[]){as_integer(builder, operand)}, 1);
 }
 
 Handle cg_atomics_lower(Builder *builder, const Node *input) {
@@ -220,8 +217,7 @@ Handle cg_atomics_lower(Builder *builder, const Node *input) {
     }
     Access access = {.address = builder_operand(builder, input, input->op == OP_STORE),
                      .alignment = 1U << input->alignment,
-                     .flags = NODE_VOLATILE,
-                     .ordering = (uint8_t)node_ordering(input)};
+                     .flags = NODE_VOLATILE};
     if (input->op != OP_STORE)
         return cg_build_bitconvert(builder, input->type, load_or_update(builder, input, access));
     store(builder, input, access);

@@ -194,9 +194,10 @@ static uint8_t read_orderings(Lexer *lexer) {
         lexer_expect(lexer, ')');
     }
     Ordering ordering = read_ordering(lexer);
-    if (lexer->token.kind == TOKEN_WORD && lexer_on_same_line(lexer))
-        ordering = ordering_for_both(ordering, read_ordering(lexer));
-    return (uint8_t)(ordering | (one_thread ? SCOPE_ONE_THREAD : 0));
+    Ordering failure =
+        lexer->token.kind == TOKEN_WORD && lexer_on_same_line(lexer) ? read_ordering(lexer) : ORDERING_NONE;
+    return (uint8_t)(ordering_for_both(ordering, failure) | (one_thread ? SCOPE_ONE_THREAD : 0) |
+                     failure << FAILURE_ORDERING_SHIFT);
 }
 
 static void read_fence(IrReader *reader) {
