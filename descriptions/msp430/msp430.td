@@ -35,5 +35,8 @@ include "Calls.td"
 def : AsmSyntax {
   let Comment = ";";
   let FunctionAlignment = 2;
+  let ReservedNames = "r0 r2 r3 pc sp sr cg fp";
+  // clang's assembler drops, with no message, an instruction whose operand starts with a quote.
+  let BeforeQuotedOperand = "0+";
   let RetainFlag = "R";
 }

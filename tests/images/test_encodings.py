@@ -15,10 +15,13 @@ class Peer:
     origin: int
     options: tuple[str, ...]
     features: str = ""
+    lacks: str = "$^"  # the lines that it has no encoding for
 
 
 PEERS = {
-    "riscv64": Peer(0x80000000, ("-triple=riscv64", "-mattr=+m,+f,+d,+zba,+zbb"), "+zba,+zbb"),
+    # Only a linker turns auipc into lui for a low address, so test_start_and_end.py runs those forms instead.
+    "riscv64": Peer(0x80000000, ("-triple=riscv64", "-mattr=+m,+f,+d,+zba,+zbb"), "+zba,+zbb",
+                    r"(la \w+,|call|tail) -?\d"),
     "msp430": Peer(0x2000, ("-triple=msp430",)),
 }
 
@@ -83,7 +86,8 @@ class Encodings(TestCase):
         sampler = build_with_tables(machine.description, self.folder / "gen",
                                     Path(__file__).with_name("sample_instructions.c"),
                                     f"-DCG_MACHINE={machine.name}_machine")
-        lines = run(sampler, str(SAMPLES_OF_EACH)).splitlines()
+        lines = [line for line in run(sampler, str(SAMPLES_OF_EACH)).splitlines()
+                 if not re.match(PEERS[machine.name].lacks, line)]
         batch = 6000  # which fit the smallest memory
         unchanged = sum(self.check(machine, PEERS[machine.name], lines[start:start + batch])
                         for start in range(0, len(lines), batch))

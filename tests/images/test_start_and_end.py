@@ -58,6 +58,15 @@ class Images(TestCase):
         image = self.build(RISCV64, module, f"--regions={regions}")
         self.assertEqual(self.execute(RISCV64, image).status, 7)
 
+    def test_a_low_address_is_called_from_far_away(self):
+        module = RISCV64.ir(self.write("main.c", """
+            __attribute__((noinline, section(".low"))) int low(int n) { return n + 3; }
+            __attribute__((noinline)) int in_tail(int n) { return low(n); }
+            int main(int count, char **words) { return low(count) * in_tail(count); }
+        """), "-O2")
+        regions = "low:0x11800:1K:.low,rom:0x90000000:64K:code+constants,ram:0x90100000:64K:data+zeroed"
+        self.assertEqual(self.execute(RISCV64, self.build(RISCV64, module, f"--regions={regions}")).status, 16)
+
     def test_elf_flags_follow_the_features(self):
         module = self.write("main.ll", "define i32 @main() { ret i32 0 }")
         for features, flags in ("", 4), ("-d", 2), ("-f", 0):

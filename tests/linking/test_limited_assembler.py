@@ -1,6 +1,6 @@
-"""What M8C's assembler and its 16-bit code addresses cannot take is refused, and never written."""
+"""What a small machine's assembler or its 16-bit code addresses cannot take is never written."""
 
-from harness import M8C, MSP430, TestCase, attempt, for_each
+from harness import M8C, MSP430, TestCase, attempt, for_each, run
 
 
 class Limits(TestCase):
@@ -30,6 +30,18 @@ class Limits(TestCase):
         output = self.compile("@_r1 = internal global i8 0").output
         self.assertEqual([line for line in output.splitlines() if line.startswith("__r1:")], ["__r1: equ 1"])
         self.assertRegex(output, r"\nL\d+___r1:")
+
+    def test_names_of_registers_that_are_not_described(self):
+        names = "pc SP sr cg fp r0 r4".split()
+        module = MSP430.ir(self.write("main.c", f"""
+            char {", ".join(f"{name}[2] = {{0, 1}}" for name in names)};
+            volatile int i = 1;
+            int main(void) {{ return {" + ".join(f"{name}[i]" for name in names)}; }}
+        """), "-O2")
+        self.assertEqual(MSP430.judge(module, folder=self.folder).status, len(names))
+        image = self.folder / "program.hex"
+        run(MSP430.cg, MSP430.description.with_name("start.s"), module, "--image", "-o", image)
+        self.assertEqual(MSP430.execute(image).status, len(names))
 
     @for_each([M8C, MSP430])
     def test_code_must_fit_its_addresses(self, machine):

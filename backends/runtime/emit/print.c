@@ -30,7 +30,10 @@ static void print_symbol(Printer *printer, const CodeOperand *operand, Expressio
         }
     if (index && transforms[index].prefix)
         cg_printer_string(printer, transforms[index].prefix);
-    cg_printer_string(printer, cg_symbols_spell_in_code(printer, operand->id));
+    const char *name = cg_symbols_spell_in_code(printer, operand->id);
+    if (*name == *printer_syntax(printer, SYNTAX_QUOTE))
+        cg_printer_string(printer, printer_syntax(printer, SYNTAX_BEFORE_QUOTED_OPERAND));
+    cg_printer_string(printer, name);
     if (operand->value > 0)
         printer_character(printer, '+');
     if (operand->value)

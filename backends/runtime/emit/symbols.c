@@ -102,12 +102,22 @@ static bool is_name_character(const Printer *printer, char character) {
     return cg_symbols_is_letter_digit_or(character, printer_syntax(printer, SYNTAX_NAME_CHARACTERS));
 }
 
-// A register that is a cell of memory, such as `[__r1]`, has the name in its brackets.
+// A register that is a cell of memory, such as `[__r1]`, has the name in its brackets. A space ends a name.
 static bool is_spelled(const char *register_name, const char *name) {
     register_name += strspn(register_name, "[(");
     for (; *name && lower_case(*name) == lower_case(*register_name); name++)
         register_name++;
-    return !*name && !register_name[strspn(register_name, ")]")];
+    register_name += strspn(register_name, ")]");
+    return !*name && (!*register_name || *register_name == ' ');
+}
+
+static bool is_reserved(const Printer *printer, const char *name) {
+    for (const char *word = printer_syntax(printer, SYNTAX_RESERVED_NAMES); word; word = strchr(word, ' ')) {
+        word += strspn(word, " ");
+        if (*word && is_spelled(word, name))
+            return true;
+    }
+    return false;
 }
 
 static bool names_a_register(const Printer *printer, const char *name) {
@@ -118,7 +128,7 @@ static bool names_a_register(const Printer *printer, const char *name) {
     for (const RegisterAlias *alias = machine->encodings->register_aliases; alias->name; alias++)
         if (is_spelled(alias->name, name))
             return true;
-    return false;
+    return is_reserved(printer, name);
 }
 
 static bool can_stand_bare(const Printer *printer, const char *name) {

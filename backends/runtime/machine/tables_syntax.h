@@ -3,6 +3,7 @@
 #define FOR_EACH_SYNTAX_MARK(X) \
     X(COMMENT, "Comment") X(SYMBOL_PREFIX, "SymbolPrefix") X(PRIVATE_PREFIX, "PrivatePrefix") \
     X(NAME_CHARACTERS, "NameCharacters") X(QUOTE, "Quote") \
+    X(BEFORE_QUOTED_OPERAND, "BeforeQuotedOperand") X(RESERVED_NAMES, "ReservedNames") \
     X(SECTION_NAME_CHARACTERS, "SectionNameCharacters") X(RETAIN_FLAG, "RetainFlag")
 #define FOR_EACH_DIRECTIVE(X) \
     X(HEADER, "Header") X(FOOTER, "Footer") \

@@ -18,6 +18,10 @@ class AsmSyntax {
   string NameCharacters = "_.";
   // Encloses a name that holds anything else, or that is also a register's.
   string Quote = "\"";
+  // Goes before a quoted name in an instruction, if an operand cannot start with a quote.
+  string BeforeQuotedOperand = "";
+  // What else the assembler takes for a register, with spaces between: the names of those that are not described.
+  string ReservedNames = "";
   // If set, what a section's name may hold besides letters and digits. Any other name is refused.
   string SectionNameCharacters = "";
   // The section flag that stops a linker from dropping what has `__attribute__((retain))`: "R" from binutils 2.36 on.
