@@ -17,18 +17,6 @@ PASSED, LEFT_ASIDE, REFUSED, WRONG = "passed", "left aside", "refused", "WRONG"
 # Most tests take milliseconds. One that is still running gets more time only if it ends when clang builds it.
 FIRST_SECONDS, MOST_SECONDS = 3, 300
 
-# For each of the compiler's refusals, words that docs/input.md must have in its list of them.
-REFUSALS = {
-    r"x86_fp80": "x86_fp80",
-    r"inline assembly is not supported": "Inline assembly with instructions",
-    r"asm goto": "asm goto",
-    r"assembly at file scope": "assembly at file scope",
-    r"the intrinsic \S+ is not supported": "Intrinsics not listed above",
-    r"is supported only for the current frame": "Intrinsics not listed above",
-    r"va_arg of a struct": "`va_arg` of an aggregate",
-    r"cannot make an indirect call or jump": "indirect call",
-    r"too many arguments": "Scalars among a function's arguments",
-}
 OUT_OF_MEMORY = re.compile(r"does not fit in (the machine's )?memory|is larger than the memory|stack has overflowed"
                            r"|will not fit in region")
 NO_MEMORY = 77  # the exit status from checked_heap.c
@@ -84,11 +72,26 @@ def exhausts_the_heap(machine: Machine, module: Path, folder: Path) -> bool:
     return failure_of(machine, modules, folder / "checked", MOST_SECONDS).startswith(f"exit status {NO_MEMORY}:")
 
 
-def listed_refusal(failure: str) -> str:
+@cache
+def listed_refusals() -> dict[str, str]:
+    """The messages and limits that docs/input.md lists, each with an expression that finds it."""
     manual = (ROOT / "docs" / "input.md").read_text(encoding="utf-8")
-    listed = " ".join(manual.partition("## What is refused")[2].lower().split())
-    return next((words for message, words in REFUSALS.items()
-                 if re.search(rf"\.ll:\d+: error: .*{message}", failure) and words.lower() in listed), "")
+
+    def rows(heading: str) -> list[tuple[str, str]]:
+        section = manual.partition(f"## {heading}\n")[2].partition("\n## ")[0]
+        return re.findall(r"^\| (.*) \| (.*) \|$", section, re.MULTILINE)[1:]
+
+    refusals = {what: rf"the limit is {re.escape(most.replace(',', ''))}\b" for what, most in rows("Limits")}
+    for what, quoted in rows("What is refused"):
+        names = "|".join(map(re.escape, re.findall(r"`(.*?)`", what)))
+        message = quoted.strip("`")
+        refusals[message] = re.sub(r"NAME|REASON", ".+", re.escape(message)).replace("TYPE", f"({names}).*")
+    return refusals
+
+
+def listed_refusal(failure: str) -> str:
+    return next((name for name, pattern in listed_refusals().items()
+                 if re.search(rf"\.ll:\d+: error: .*{pattern}", failure)), "")
 
 
 def missing_names(machine: Machine, failure: str) -> list[str]:
@@ -123,10 +126,10 @@ def excuse_from_clang(test: Test, machine: Machine, module: Path, level: str) ->
 def explain(test: Test, machine: Machine, module: Path, level: str, failure: str, folder: Path) -> Verdict:
     if re.search(r"internal error|Sanitizer|^exit status -\d+: .*/bin/cg-", failure):
         return Verdict(WRONG, "an internal error", failure)
-    if words := listed_refusal(failure):
-        return Verdict(REFUSED, words, failure)
     if machine.small and (OUT_OF_MEMORY.search(failure) or exhausts_the_heap(machine, module, folder)):
         return Verdict(LEFT_ASIDE, "it needs more memory than the machine has", failure)
+    if words := listed_refusal(failure):
+        return Verdict(REFUSED, words, failure)
     missing = [] if machine.hosted else missing_names(machine, failure)
     if any(name in c_library_names() for name in missing):
         return Verdict(LEFT_ASIDE, "it needs a function of the C library", failure)
