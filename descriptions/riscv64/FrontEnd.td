@@ -15,17 +15,16 @@ def : IrImplies<["abi=lp64"], off = [HasF]>;
 def : IrImplies<["abi=lp64f"], [HasF], [HasD]>;
 def : IrImplies<["abi=lp64d"], [HasD]>;
 
-// With an ABI for narrower floats, the wider ones travel as integers, and a callee need not keep them.
-class NarrowerAbi<string abi, Feature extension, list<ValueType> types, string wanted>
-    : IrRefused<["abi=" # abi], "with the extension " # !toupper(extension.Name) # " on, the only ABI is " # wanted> {
-  let With = [extension];
+// Where the ABI and the extensions differ on a width of float, so does how it is passed, and whether a callee keeps it.
+class Mismatch<list<string> abis, list<ValueType> types, string reason>
+    : IrRefused<!foreach(abi, abis, "abi=" # abi), reason> {
   let PassedTypes = types;
   let Reserves = !foreach(n, [8, 9] # !range(18, 28), !cast<Register>("F" # n));
 }
-def : NarrowerAbi<"lp64", HasF, [f32], "lp64f, or lp64d with D">;
-foreach abi = ["lp64", "lp64f"] in def : NarrowerAbi<abi, HasD, [f64], "lp64d">;
+let With = [HasF] in def : Mismatch<["lp64"], [f32], "with F on, the description has only lp64f, or lp64d with D">;
+let With = [HasD] in def : Mismatch<["lp64", "lp64f"], [f64], "with D on, the description has only lp64d">;
+let Without = [HasF] in def : Mismatch<["lp64f", "lp64d"], [f16, f32], "that ABI needs the extension F">;
+let Without = [HasD] in def : Mismatch<["lp64d"], [f64], "that ABI needs the extension D">;
 
-def : IrRefused<["abi=lp64f"], "this ABI needs the extension F"> { let Without = [HasF]; }
-def : IrRefused<["abi=lp64d"], "this ABI needs the extension D"> { let Without = [HasD]; }
 def : IrRefused<["+e"], "the description has no convention for 16 registers">;
 def : IrRefused<["+tagged-globals"], "the address of a global carries no tag">;

@@ -20,7 +20,8 @@ defvar float_tests = [Test<setogt, is_a>, Test<setoge, is_ae>, Test<setfult, is_
                       Test<setueq, is_e>, Test<setone, is_ne>, Test<setuo, is_p>, Test<seto, is_np>];
 
 multiclass Scalar<ValueType type, string suffix, OperandMode source, Width integer, string move> {
-  def _load : Inst<(outs XMM:$dst), (ins Address:$src), "mov" # suffix # " $src, $dst", [(set $dst, (type (load $src)))]>;
+  def _load : Inst<(outs XMM:$dst), (ins Address:$src), "mov" # suffix # " $src, $dst",
+                   [(set $dst, (type (load $src)))]>;
   def _store : Inst<(outs), (ins XMM:$src, Address:$dst), "mov" # suffix # " $src, $dst", [(store (type $src), $dst)]>;
   def _zero : Inst<(outs XMM:$dst), (ins), "xorps $dst, $dst", [(set $dst, (type 0))]>;
   let Cost = 8 in {

@@ -83,6 +83,11 @@ class Abis(OptionsTest):
                           self.refusal(RISCV64, passing, f"-mabi={abi}"))
             self.assertIn("fmul.d", self.assembly(RISCV64, inside, f"-mabi={abi}"))
 
+    def test_wider_than_a_function_has(self):
+        base = '__attribute__((target("arch=rv64i"))) '
+        self.assertNotIn("\tmul ", self.assembly(RISCV64, base + "long f(long x) { return x * x; }"))
+        self.assertIn("that ABI needs the extension D", self.refusal(RISCV64, base + "double f(void) { return 1; }"))
+
     def test_no_float_register_survives_a_call_in_lp64(self):
         source = "void g(void); void f(double *p) { double x = *p * *p; g(); *p += x; }"
         self.assertRegex(self.assembly(RISCV64, source), r"\bfs\d")

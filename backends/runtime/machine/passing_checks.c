@@ -5,18 +5,29 @@
 
 #include <string.h>
 
-static ValueType find_type_in_register(const Placement *placement, const ValueType *types) {
-    for (uint32_t i = 0; i < placement->locations.count; i++)
-        for (const ValueType *type = types; *type && placement->locations.items[i].physical; type++)
-            if (placement->locations.items[i].type == *type)
-                return *type;
+static bool is_listed(const ValueType *types, ValueType type) {
+    while (*types && *types != type)
+        types++;
+    return *types;
+}
+
+static ValueType find_in_registers(const IrRequest *request, const Placement *placement) {
+    for (uint32_t i = 0; i < placement->locations.count; i++) {
+        const PassingPlace *location = &placement->locations.items[i];
+        if (location->physical && is_listed(request->passed_types, location->type))
+            return location->type;
+    }
     return TYPE_NONE;
 }
 
-static ValueType find_vector(const Parameter *values, uint32_t count, uint32_t least_bits) {
-    for (uint32_t i = 0; i < count && least_bits; i++)
-        if (type_is_vector(values[i].type) && type_bits(values[i].type) >= least_bits)
-            return values[i].type;
+// For want of a feature the convention may have made a value an integer, and then only the signature shows its type.
+static ValueType find_in_values(const IrRequest *request, const Parameter *values, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        ValueType type = values[i].type;
+        if ((request->without && is_listed(request->passed_types, type)) ||
+            (request->passed_vector_bits && type_is_vector(type) && type_bits(type) >= request->passed_vector_bits))
+            return type;
+    }
     return TYPE_NONE;
 }
 
@@ -24,10 +35,10 @@ static ValueType find_vector(const Parameter *values, uint32_t count, uint32_t l
 static ValueType find_refused_type(const IrRequest *request, const Signature *signature, const CallPlan *plan) {
     if (signature->convention && strcmp(signature->convention, "fastcc") == 0 && !(request->with | request->without))
         return TYPE_NONE;
-    ValueType type = find_vector(signature->parameters, signature->parameter_count, request->passed_vector_bits);
-    type = type ? type : find_vector(signature->results, signature->result_count, request->passed_vector_bits);
-    type = type ? type : find_type_in_register(&plan->arguments, request->passed_types);
-    return type ? type : find_type_in_register(&plan->results, request->passed_types);
+    ValueType type = find_in_values(request, signature->parameters, signature->parameter_count);
+    type = type ? type : find_in_values(request, signature->results, signature->result_count);
+    type = type ? type : find_in_registers(request, &plan->arguments);
+    return type ? type : find_in_registers(request, &plan->results);
 }
 
 static void check_registers(Context *context, const Placement *placement, const char *purpose, uint32_t line) {

@@ -38,7 +38,7 @@ class IrRequest<list<string> words> {
   string Warning = "";
   string Refusal = "";
   // If one of these is set, only a call or a definition is refused, that passes or returns one of the types in a
-  // register, or a vector that has this many bits or more.
+  // register (or anyhow, if `Without` is set), or a vector that has this many bits or more.
   list<ValueType> PassedTypes = [];
   int PassedVectorBits = 0;
 }
