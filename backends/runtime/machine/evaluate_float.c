@@ -1,6 +1,8 @@
 // The value of each operator on floats, by the host's own arithmetic.
 #include "machine/evaluate.h"
 
+#include "support/bits.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -17,11 +19,9 @@ static double read_half(uint64_t bits) {
 static uint64_t write_half(double number) {
     uint64_t bits = isnan(number) ? 0x7e00 : 0x7c00;
     if (fabs(number) < 65520) {
-        uint64_t binade = 0;
-        double units = ldexp(fabs(number), 24);
-        for (; units >= 2048; units /= 2)
-            binade++;
-        bits = (binade << 10) + (uint64_t)rint(units);
+        uint64_t whole_units = (uint64_t)ldexp(fabs(number), 24);
+        uint32_t dropped = bits_length(whole_units >> 11);
+        bits = (dropped << 10) + (uint64_t)rint(ldexp(fabs(number), 24 - (int)dropped));
     }
     return signbit(number) ? bits | 0x8000 : bits;
 }
