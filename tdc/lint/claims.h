@@ -68,4 +68,4 @@ bool judge_finds_wrong(Judge *judge);
 // ---- claims_report.c ----
 
 // Reports the values of the variables, on which the case is wrong, once it has made them as small as it easily can.
-void judge_report_wrong(Judge *judge);
+void judge_report_wrong(Judge *judge, Severity severity);

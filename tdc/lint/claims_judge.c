@@ -40,8 +40,8 @@ static void make_inputs(Judge *judge) {
             .value = datum_of_integer(0x100 * (i + 1)), .number = datum_of_integer(0), .known = datum_of_integer(0)};
         if (binding->kind == BINDING_STEP || binding->kind == BINDING_LABEL)
             continue;
-        if (!binding->type->size || binding->type->element->size > NUMBER_BITS)
-            machine->semantics.obstacle = "a variable's type has no size, or is too wide";
+        if (!binding->type->size)
+            machine->semantics.obstacle = "a variable's type has no size";
         else
             make_input(judge, &machine->inputs[i], binding);
     }
@@ -82,6 +82,12 @@ static PatternRun run_pattern(Judge *judge, JunkKind junk) {
 
 // ---- Comparing ----
 
+// What an instruction that calls or returns does with the stack is judged with the frames, not with its rule.
+static bool leaves_stack_to_abi(const Judge *judge) {
+    Operator op = judge->machine.rule->pattern->op;
+    return judge->claim->kind == CLAIM_DERIVED && (op == OP_CALL || op == OP_TAILCALL || op == OP_RET);
+}
+
 static Datum bits_differ(Datum wanted, Datum with_ones, Datum found) {
     Datum fixed = datum_not(datum_xor(wanted, with_ones));
     wanted = datum_and(wanted, fixed);
@@ -106,14 +112,12 @@ static Datum values_differ(const Semantics *semantics, const TargetType *type, D
 
 static void compare_bytes(Judge *judge, const Deeds *with_ones, const Deeds *writer) {
     const TestMachine *machine = &judge->machine;
-    // A call may push its return address.
-    Datum matters = datum_not(datum_equals_number(judge->wanted.transfer, TRANSFER_CALL));
-    for (uint32_t i = 0; i < writer->stores.count && !datum_is(matters, false); i++) {
+    for (uint32_t i = 0; i < writer->stores.count; i++) {
         ComparedByte byte = {.address = writer->stores.items[i].address};
         byte.wanted = machine_byte_after(machine, &judge->wanted, byte.address);
         byte.found = machine_byte_after(machine, &machine->deeds, byte.address);
         Datum other = machine_byte_after(machine, with_ones, byte.address);
-        byte.differs = datum_and(matters, bits_differ(byte.wanted, other, byte.found));
+        byte.differs = bits_differ(byte.wanted, other, byte.found);
         ARRAY_PUSH(&judge->bytes, byte);
         judge->differs = datum_or(judge->differs, byte.differs);
     }
@@ -141,6 +145,8 @@ static void compare(Judge *judge, const PatternRun *zeros, const PatternRun *one
         judge->differs = datum_or(judge->differs, parts[i]);
     for (uint32_t i = 0; i < machine->immediates.count; i++)
         judge->differs = datum_or(judge->differs, machine->immediates.items[i].is_refused);
+    if (term_is(machine->rule->pattern, OP_CALL) || leaves_stack_to_abi(judge)) // it may push its return address
+        return;
     compare_bytes(judge, &ones->deeds, wanted);
     compare_bytes(judge, &ones->deeds, found);
 }
@@ -164,15 +170,19 @@ static void run_sides(Judge *judge) {
     judge->found_value = judge->claim->kind == CLAIM_EXPANSION
                              ? semantics_evaluate(&machine->semantics, machine->rule->output)
                              : machine_run_output(machine);
-    // An instruction that calls or returns may use the stack, which the ABI keeps aligned.
-    const Term *pattern = machine->rule->pattern;
-    if (judge->claim->kind == CLAIM_DERIVED &&
-        (term_is(pattern, OP_CALL) || term_is(pattern, OP_TAILCALL) || term_is(pattern, OP_RET)))
+    if (leaves_stack_to_abi(judge))
         machine->is_misaligned = datum_of_truth(false);
     if (!machine->semantics.obstacle)
         compare(judge, &zeros, &ones);
     if (has_junk)
         ARRAY_FREE(&ones.deeds.stores);
+}
+
+static bool is_too_wide(const Term *term) {
+    bool found = term->type && (term->type->size > WIDEST_VALUE || term->type->element->size > NUMBER_BITS);
+    for (uint32_t i = 0; i < term->child_count && !found; i++)
+        found = is_too_wide(term->children[i]);
+    return found;
 }
 
 static void forget_case(Judge *judge) {
@@ -188,8 +198,9 @@ bool judge_build(Judge *judge, const RuleClaim *claim, const SelectionRule *rule
     judge->claim = claim;
     judge->machine.rule = rule;
     judge->type = rule->pattern->type;
-    semantics->obstacle = NULL;
-    make_inputs(judge);
+    semantics->obstacle = is_too_wide(rule->pattern) ? "it computes with a type that is too wide" : NULL;
+    if (!semantics->obstacle)
+        make_inputs(judge);
     if (!semantics->obstacle)
         run_sides(judge);
     if (semantics->obstacle)

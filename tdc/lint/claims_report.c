@@ -118,7 +118,7 @@ static void simplify_inputs(Judge *judge) {
     gates_evaluate(&judge->circuit.gates);
 }
 
-void judge_report_wrong(Judge *judge) {
+void judge_report_wrong(Judge *judge, Severity severity) {
     const Target *target = judge->machine.lint->target;
     const Record *record = judge->claim->record;
     Text message = {0};
@@ -127,7 +127,7 @@ void judge_report_wrong(Judge *judge) {
     if (judge->claim->kind == CLAIM_EXPANSION)
         text_format(&message, "as %s, ", judge->machine.rule->variables[0].type->name);
     print_difference(&message, judge);
-    report_error(target, record, report_record_location(target, record), CHECK_WRONG_RULE, "%s",
-                 text_contents(&message));
+    (severity == SEVERITY_ERROR ? report_error : report_warning)(target, record, report_record_location(target, record),
+                                                                 CHECK_WRONG_RULE, "%s", text_contents(&message));
     text_free(&message);
 }

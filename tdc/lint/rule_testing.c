@@ -26,7 +26,7 @@ static uint32_t plan_trials(RuleTester *tester, bool is_thorough) {
         if (tester_can_aim_at(tester->gates.items[i]))
             ARRAY_PUSH(&tester->targets, tester->gates.items[i]);
     uint32_t wanted = PLAIN_TRIALS + TRIALS_PER_TARGET * tester->targets.count;
-    uint32_t affordable = FEWEST_TRIALS + WORK_LIMIT / tester->gates.count;
+    uint32_t affordable = FEWEST_TRIALS + WORK_LIMIT / (1 + tester->gates.count);
     return (wanted < affordable ? wanted : affordable) * (is_thorough ? THOROUGH_FACTOR : 1);
 }
 
@@ -76,7 +76,8 @@ static const char *test_claim(RuleTester *tester, const RuleClaim *claim, bool i
             continue;
         TestResult result = tester_try(tester, is_thorough);
         if (result == TEST_FAILED) {
-            judge_report_wrong(judge);
+            // Nobody asked for a derived rule, and it may never match, so the compiler may well work.
+            judge_report_wrong(judge, claim->kind == CLAIM_DERIVED ? SEVERITY_WARNING : SEVERITY_ERROR);
             return NULL;
         }
         has_applied |= result == TEST_PASSED;

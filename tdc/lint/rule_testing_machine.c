@@ -219,6 +219,13 @@ static Datum read_operand(TestMachine *machine, const Term *term) {
     return datum_slice(held->bits, offset, term->type && term->type->size ? term->type->size : held->width);
 }
 
+// Each symbol has its own locator, at an unknown place. An id beyond the registers gives both sides the same unknown.
+static Datum locator_of(TestMachine *machine, const Term *symbol) {
+    Algebra *algebra = machine->semantics.algebra;
+    Datum unknown = algebra->first_register(algebra, machine->lint->target->registers.count, 64);
+    return datum_xor(evaluate_address(machine, symbol), unknown);
+}
+
 static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
     TestMachine *machine = (TestMachine *)semantics;
     if (term_is(term, OP_OPERAND))
@@ -231,6 +238,8 @@ static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
     }
     if (term_is(term, OP_LOAD))
         return load(machine, term);
+    if (term_is(term, OP_THREAD_LOCATOR))
+        return locator_of(machine, term->children[0]);
     if (term_is(term, OP_NEXT_ADDRESS))
         return semantics_junk(semantics, term->type->size);
     if (term_is(term, OP_EXTRACT_SUBREG)) {

@@ -133,7 +133,7 @@ static const char *obstacle_to(const Term *term) {
         obstacle = obstacle_in(term->op, term->children[i]->type);
     if (obstacle)
         return obstacle;
-    int64_t count = cg_operator_infos[term->op].operand_count;
+    int64_t count = (int64_t)cg_operator_infos[term->op].operand_count;
     if (term_is(term, OP_BUILD_VECTOR))
         count = term->type->lanes;
     else if (term_is(term, OP_CONCAT) && term->child_count) // of a tuple's rows, it may have more than two

@@ -160,7 +160,7 @@ static void prove_claim(Text *summary, Prover *prover, const RuleClaim *claim) {
         counts->proved++;
     } else if (worst == PROOF_REFUTED) {
         counts->wrong++;
-        judge_report_wrong(&prover->judge);
+        judge_report_wrong(&prover->judge, SEVERITY_ERROR);
     } else if (worst != PROOF_SOLVER_FAILED) {
         counts->unproved++;
         list_unproved(summary, prover, worst_case, worst);

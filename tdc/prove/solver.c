@@ -14,9 +14,11 @@
 
 extern char **environ;
 
-enum { LONGEST_ANSWER = 1 << 22, LONGEST_QUOTE = 200 };
-// A solver is told its limit, and is killed this many seconds after that. It has longer for what needs no search.
-enum { GRACE_SECONDS = 1, ROUTINE_SECONDS = 10 };
+enum { LONGEST_ANSWER = 1 << 22, LONGEST_QUOTE = 200, POLL_MILLISECONDS = 50 };
+// For an answer that needs no search.
+static const double routine_seconds = 10;
+// tdc enforces the limit. A solver is told one this many times as long, so that it ends even if tdc is killed.
+static const double backstop_factor = 30;
 
 // ---- The process ----
 
@@ -25,7 +27,8 @@ static int spawn(Solver *solver) {
     const char *slash = strrchr(solver->program, '/'), *name = slash ? slash + 1 : solver->program;
     bool is_z3 = strstr(name, "z3"), is_cvc5 = strstr(name, "cvc5");
     char limit[48];
-    snprintf(limit, sizeof limit, "%s%.0f", is_z3 ? "-t:" : "--tlimit-per=", 1 + solver->seconds * 1000);
+    snprintf(limit, sizeof limit, "%s%.0f",
+             is_z3 ? "-t:" : "--tlimit-per=", 1000 + backstop_factor * solver->seconds * 1000);
     char *arguments[] = {(char *)solver->program, is_z3 ? "-in" : is_cvc5 ? "--lang=smt2" : NULL, limit, NULL};
 
     // Unlike a pipe, a socket can be written without SIGPIPE when the solver has gone.
@@ -60,10 +63,34 @@ static void end_process(Solver *solver) {
 
 typedef enum { EXCHANGE_ANSWERED, EXCHANGE_LATE, EXCHANGE_ENDED } ExchangeEnd;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+static double seconds_on(clockid_t clock) {
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+// The limit is on the solver's processor time, so that a busy computer proves as much as an idle one. A solver that has
+// stopped working, or leaves the work to another process, is held to the clock instead.
+typedef struct {
+    clockid_t processor;
+    double processor_end, clock_end;
+    double last_used, last_worked; // its processor time when last seen, and the clock when that had grown
+} TimeLimit;
+
+static TimeLimit time_limit(pid_t process, double seconds) {
+    TimeLimit limit = {.processor = CLOCK_MONOTONIC, .last_worked = seconds_on(CLOCK_MONOTONIC)};
+    clock_getcpuclockid(process, &limit.processor);
+    limit.last_used = seconds_on(limit.processor);
+    limit.processor_end = limit.last_used + seconds;
+    limit.clock_end = limit.last_worked + seconds;
+    return limit;
+}
+
+static bool has_run_out(TimeLimit *limit) {
+    double now = seconds_on(CLOCK_MONOTONIC), used = seconds_on(limit->processor);
+    limit->last_worked = used > limit->last_used ? now : limit->last_worked;
+    limit->last_used = used;
+    return used > limit->processor_end || (now > limit->clock_end && now > limit->last_worked + 1);
 }
 
 // An answer ends with the first line that closes all its brackets.
@@ -84,12 +111,11 @@ static bool is_whole(const Text *answer) {
 static ExchangeEnd exchange(Solver *solver, const char *command, double seconds) {
     size_t unsent = strlen(command);
     solver->answer.length = 0;
-    for (double deadline = now() + seconds; !is_whole(&solver->answer);) {
-        double left = deadline - now();
-        if (left <= 0)
+    for (TimeLimit limit = time_limit(solver->process, seconds); !is_whole(&solver->answer);) {
+        if (has_run_out(&limit))
             return EXCHANGE_LATE;
         struct pollfd waiting = {.fd = solver->socket, .events = unsent ? POLLIN | POLLOUT : POLLIN};
-        poll(&waiting, 1, left < 1 ? 1 + (int)(left * 1000) : 1000);
+        poll(&waiting, 1, POLL_MILLISECONDS);
         if (waiting.revents & ~POLLOUT) {
             char bytes[1 << 16];
             ssize_t count = read(solver->socket, bytes, sizeof bytes);
@@ -153,23 +179,23 @@ static SolverAnswer ask(Solver *solver, const char *question, double seconds) {
 }
 
 SolverAnswer solver_ask(Solver *solver, const char *question) {
-    return ask(solver, question, solver->seconds + GRACE_SECONDS);
+    return ask(solver, question, solver->seconds);
 }
 
 const char *solver_follow_up(Solver *solver, const char *command) {
-    ExchangeEnd end = exchange(solver, command, ROUTINE_SECONDS);
+    ExchangeEnd end = exchange(solver, command, routine_seconds);
     if (end == EXCHANGE_ANSWERED)
         return text_contents(&solver->answer);
     fail(solver, end);
     return NULL;
 }
 
-// A program that said "unsat" to everything would prove every rule. With a very short limit, a true solver may give up.
+// A program that said "unsat" to everything would prove every rule.
 static bool answers_rightly(Solver *solver, const char *question, SolverAnswer right) {
-    SolverAnswer answer = ask(solver, question, ROUTINE_SECONDS);
+    SolverAnswer answer = ask(solver, question, routine_seconds);
     if (answer == SOLVER_GAVE_UP && !solver->process)
         fail(solver, EXCHANGE_LATE);
-    else if (answer != right && answer <= SOLVER_SAT)
+    else if (answer == (right == SOLVER_SAT ? SOLVER_UNSAT : SOLVER_SAT))
         text_format(&solver->failure, "the solver '%s' gave the wrong answer to a simple question", solver->program);
     return !solver->failure.length;
 }

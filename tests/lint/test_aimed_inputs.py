@@ -78,7 +78,17 @@ class AimedInputs(TestCase):
 def or_like : PatFrags<(ops node:$a, node:$b), [(or node:$a, node:$b), (xor node:$a, node:$b)]>;
 def OR : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "or $d, $a, $b", [(set $d, (or_like $a, $b))]>;
 ''')
-        self.assertRegex(self.check("--lint", path).errors, r"t.td:3:.* OR: with .*\[wrong-rule\]")
+        self.assertRegex(self.check("--lint", path).errors, r"t.td:3:.* warning: OR: with .*\[wrong-rule\]")
+
+    def test_types_that_are_too_wide_are_left_alone(self):
+        path = self.write("t.td", f'''include "{HERE / "small.td"}"
+def v128i32 : VectorType<128, i32>;
+def V : Register<"v", v128i32>;
+def Vectors : RegisterClass<"Small", [v128i32], 16, (add V)>;
+def LV : Inst<(outs Vectors:$d), (ins GPR:$p), "lv $d, $p", [(set $d, (load $p))]>;
+def : Pat<(v128i32 (load (xor GPR:$p, 1))), (LV $p)>;
+''')
+        self.assertRegex(self.check("--lint", path).errors, r"t.td:6:.* too wide \[untested-rule\]")
 
     def test_an_allowed_rule_does_not_stop_the_build(self):
         path = self.write("t.td", f'include "{HERE / "small.td"}"\n'
