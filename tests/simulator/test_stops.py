@@ -2,7 +2,7 @@
 
 import re
 
-from harness import BLACKFIN, RISCV64, Outcome, TestCase, attempt
+from harness import BLACKFIN, RISCV64, X86_64, Outcome, TestCase, attempt
 
 DECLARATIONS = """
 @word = global i32 7
@@ -94,7 +94,7 @@ define void @poke(ptr %p) {
 
     def test_misaligned_access_that_is_declared_or_allowed(self):
         self.assert_outcome(self.simulate(self.MISALIGNED.format(1), machine=BLACKFIN), Outcome(0, ""))
-        self.assert_outcome(self.simulate(self.MISALIGNED.format(2)), Outcome(0, ""))
+        self.assert_outcome(self.simulate(self.MISALIGNED.format(2), machine=X86_64), Outcome(0, ""))
 
     def test_poison_decides_a_branch(self):
         outcome = self.simulate(POISON + """
