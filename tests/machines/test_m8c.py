@@ -32,8 +32,8 @@ class Code(TestCase):
     @for_each(MACHINES)
     def test_real_instructions(self, machine):
         sources = [path for path in sorted(PROGRAMS.glob("small/*.c")) if path.stem != "function_pointers"]
-        assemblies = [machine.compile(*modules, output=self.folder / "program.s").read_text()
-                      for modules in [machine.support_library(), *([machine.ir(source, "-Os")] for source in sources)]]
+        assemblies = [machine.compile(module, output=self.folder / "program.s").read_text()
+                      for module in [*machine.support_library(), *(machine.ir(source, "-Os") for source in sources)]]
         lines = {line.strip() for text in assemblies for line in text.splitlines()}
         self.assertGreater(len(lines), 1000)
         self.assertEqual([line for line in lines if not re.fullmatch("|".join(FORMS + DIRECTIVES), line)], [])

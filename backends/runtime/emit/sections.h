@@ -4,7 +4,7 @@
 
 #include "emit/symbols.h"
 
-// Switches to the section that the program names for `symbol`, or else to `usual`.
-void cg_sections_enter(Printer *printer, SymbolId symbol, SyntaxField usual);
+// Switches to the section that the program names for the symbol, or else to `usual`.
+void cg_sections_enter(Printer *printer, SymbolId id, SyntaxField usual);
 
 #endif

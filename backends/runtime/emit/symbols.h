@@ -71,7 +71,7 @@ bool cg_symbols_is_letter_digit_or(char character, const char *others);
 const char *cg_symbols_spell(Printer *printer, SymbolId symbol);
 
 // As an instruction names it, which may be by a private name.
-const char *cg_symbols_spell_in_code(Printer *printer, SymbolId symbol);
+const char *cg_symbols_spell_in_code(Printer *printer, SymbolId id);
 
 // The symbol, less `relative_to` if there is one, plus `addend`. The text is in the function arena.
 const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
