@@ -1,5 +1,5 @@
 // The tdc command: reads a description and carries out one action on it.
-#include "backends/survey/gaps.h"
+#include "backends/survey/survey.h"
 #include "backends/survey/report.h"
 #include "backends/tables/tables.h"
 #include "tdc/embedded.h"
@@ -95,7 +95,7 @@ static void compile(Compiled *compiled, Records *records, bool is_lint, Diagnost
                             "tdc/Calls.td describes",
                             target->name);
     if (compiled->machine)
-        gaps_report(compiled->machine, selection, is_lint, diagnostics);
+        survey_report(compiled->machine, selection, is_lint, diagnostics);
 }
 
 static void compiled_free(Compiled *compiled) {

@@ -2,11 +2,13 @@
 
 #include "backends/runtime/cg.h"
 #include "backends/runtime/machine/type.h"
-#include "backends/survey/probes.h"
+#include "backends/survey/candidates.h"
 #include "backends/survey/routes.h"
 #include "tdc/lint/lint.h"
 #include "tdc/support/hash.h"
 #include "tdc/support/memory.h"
+#include "tdc/target/fields.h"
+#include "tdc/target/report.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -15,21 +17,12 @@
 enum { BATCH_SIZE = 1024 };
 
 typedef struct {
-    const Machine *machine;
+    Survey *survey;
     const Target *target;
-    Diagnostics *diagnostics;
     Cg *cg;
-    Probes probes;
-    Map reported;        // by the hash of a gap's kind
-    const char *changes; // to the default features, as `cg --features` takes them
+    Map reported; // by the hash of a gap's kind
+    FeatureSet features;
 } GapSearch;
-
-FeatureSet gaps_default_features(const Machine *machine) {
-    FeatureSet features = 0;
-    for (uint32_t i = 0; i < machine->feature_count; i++)
-        features |= machine->features[i].enabled_by_default ? machine->features[i].brings : 0;
-    return features;
-}
 
 const char *gaps_reason(const char *error) {
     return strstr(error, "error: ") + strlen("error: ");
@@ -53,49 +46,97 @@ static uint64_t kind_of(const char *reason) {
     return hash;
 }
 
-static bool report(GapSearch *search, Place place, const char *reason) {
+static bool is_new(GapSearch *search, const char *reason) {
     uint64_t kind = kind_of(reason);
     if (map_get(&search->reported, kind))
         return false;
     map_put(&search->reported, kind, search);
-    return diagnostics_warning(search->diagnostics, place, CHECK_COMPLETENESS, "%s%s%s%s",
-                               *search->changes ? "with --features=" : "", search->changes,
-                               *search->changes ? ", " : "", reason);
+    return true;
+}
+
+// The description says itself that such values cannot be passed with these features.
+static bool is_stated_refusal(const Machine *machine, const char *reason) {
+    const FrontEndTables *tables = machine->front_end;
+    for (uint32_t i = 0; tables && i < tables->request_count; i++)
+        if (tables->requests[i].refusal && strstr(reason, tables->requests[i].refusal))
+            return true;
+    return false;
+}
+
+// The refusals that are best mended in the ABI, or that do not say themselves what to write.
+typedef struct {
+    const char *words; // of the refusal
+    const char *field, *advice;
+} Remedy;
+
+static const Remedy remedies[] = {
+    {"but no instruction works on that type", "Arguments",
+     "before it gets a register, make it a type that one holds, with CCBitConvertToInteger, CCPromoteToType or "
+     "CCSplitIntoType; likewise in Results"},
+    {"has no place for an argument", "Arguments", "end the list with CCAssignToStack"},
+    {"the ABI names none", "FramePointer", "set FramePointer to a callee-saved register"},
+    {"the stack frame needs", "StackPointer",
+     "the stack and frame pointers must be in the class of an instruction that adds a constant, or that copies them"},
+    {"spill slot", "FramePointer",
+     "add a load and a store with a longer offset, or give theirs a base register that the ABI has no use for"},
+};
+
+// Goes on after "cannot make the stack frame of 'f7' on toy: ", since the name is only a probe's.
+static const char *without_function(const char *reason) {
+    static const char opening[] = "cannot make the stack frame of '";
+    return strncmp(reason, opening, strlen(opening)) == 0 ? strstr(reason, ": ") + 2 : reason;
+}
+
+static bool report_refusal(GapSearch *search, Refusal refusal) {
+    Survey *survey = search->survey;
+    const char *reason = refusal.reason;
+    const Target *target = search->target;
+    if (is_stated_refusal(survey->machine, reason) || !is_new(search, reason))
+        return false;
+    const Remedy *remedy = NULL;
+    for (size_t i = COUNT_OF(remedies); i-- > 0;)
+        remedy = strstr(reason, remedies[i].words) ? &remedies[i] : remedy;
+    Place place = target->record->place;
+    if (diagnostics_is_silenced(survey->diagnostics, place, CHECK_COMPLETENESS))
+        return false;
+    if (remedy)
+        place = report_field_place(target, records_of_class(target->records, "ABI").items[0], remedy->field);
+    const char *core = without_function(reason);
+    return diagnostics_warning(survey->diagnostics, place, CHECK_COMPLETENESS, "%s%s%s%s%s%s",
+                               survey_feature_words(survey, refusal.features), refusal.opening,
+                               core == reason ? "" : "a stack frame cannot be made: ", core, remedy ? "; " : "",
+                               remedy ? remedy->advice : "");
 }
 
 static bool compiles(GapSearch *search, uint32_t first, uint32_t count) {
     CgSource sources[BATCH_SIZE];
     for (uint32_t i = 0; i < count; i++) {
-        const char *text = search->probes.list.items[first + i].text;
+        const char *text = search->survey->probes.list.items[first + i].text;
         sources[i] = (CgSource){"probe", text, strlen(text)};
     }
-    return cg_compile(search->cg, sources, count, &(CgOptions){.features = search->changes}) != NULL;
-}
-
-// The description says itself that such values cannot be passed with these features.
-static bool is_stated_refusal(const GapSearch *search) {
-    const FrontEndTables *tables = search->machine->front_end;
-    for (uint32_t i = 0; tables && i < tables->request_count; i++)
-        if (tables->requests[i].refusal && strstr(cg_error(search->cg), tables->requests[i].refusal))
-            return true;
-    return false;
+    CgOptions options = {.features = survey_feature_changes(search->survey, search->features)};
+    return cg_compile(search->cg, sources, count, &options) != NULL;
 }
 
 static void try_alone(GapSearch *search, uint32_t index) {
-    Place place = search->target->record->place;
-    if (compiles(search, index, 1) || is_stated_refusal(search) ||
-        !report(search, place, gaps_reason(cg_error(search->cg))))
+    Survey *survey = search->survey;
+    if (compiles(search, index, 1))
+        return;
+    const char *reason = gaps_reason(cg_error(search->cg));
+    if (!report_refusal(search, (Refusal){search->features, "", reason}))
         return;
     Text example = {0};
-    probe_print(&example, &search->probes.list.items[index]);
-    diagnostics_note(search->diagnostics, place_at(place.location), "this IR needs it:\n%s", text_contents(&example));
+    probe_print(&example, &survey->probes.list.items[index]);
+    diagnostics_note(survey->diagnostics, place_at(search->target->record->place.location), "this IR needs it:\n%s",
+                     text_contents(&example));
     text_free(&example);
+    candidates_explain(survey, search->features, reason);
 }
 
 static void try_probes(GapSearch *search) {
-    for (uint32_t first = 0; first < search->probes.list.count; first += BATCH_SIZE) {
-        uint32_t left = search->probes.list.count - first;
-        uint32_t count = left < BATCH_SIZE ? left : BATCH_SIZE;
+    uint32_t total = search->survey->probes.list.count;
+    for (uint32_t first = 0; first < total; first += BATCH_SIZE) {
+        uint32_t count = total - first < BATCH_SIZE ? total - first : BATCH_SIZE;
         if (!compiles(search, first, count))
             for (uint32_t i = 0; i < count; i++)
                 try_alone(search, first + i);
@@ -106,52 +147,35 @@ static void check_route(void *context, const Route *route) {
     GapSearch *search = context;
     if (!route->stranded)
         return;
-    const RegisterTables *tables = search->machine->registers;
+    const RegisterTables *tables = search->survey->machine->registers;
     const char *name = tables->classes[route->from | route->to].name;
     const char *reason = arena_format(
-        &search->probes.arena,
+        &search->survey->probes.arena,
         "no instructions %s the %s in %s, of %s; add a %s that can use the stack or frame pointer, or a copy %s a "
         "register that has one",
         route->from ? "spill" : "reload", cg_type_name(route->type).text, tables->registers[route->stranded].name, name,
         route->from ? "store" : "load", route->from ? "to" : "from");
-    report(search, records_def(search->target->records, name)->place, reason);
+    Survey *survey = search->survey;
+    if (is_new(search, reason) &&
+        diagnostics_warning(survey->diagnostics, records_def(search->target->records, name)->place, CHECK_COMPLETENESS,
+                            "%s%s", survey_feature_words(survey, search->features), reason))
+        candidates_of_access(survey, search->features, search->target->registers.items[route->stranded - 1],
+                             route->from != 0);
 }
 
-static void try_features(GapSearch *search, FeatureSet features) {
-    const Machine *machine = search->machine;
-    Text changes = {0};
-    for (uint32_t i = 0; i < machine->feature_count; i++)
-        if ((features >> i & 1) != (gaps_default_features(machine) >> i & 1))
-            text_format(&changes, "%s%c%s", changes.length ? "," : "", features >> i & 1 ? '+' : '-',
-                        machine->features[i].name);
-    search->changes = text_contents(&changes);
-    try_probes(search);
-    if (!routes_visit(machine, features, check_route, search))
-        memory_exhausted();
-    text_free(&changes);
-}
-
-void gaps_report(const Machine *machine, const Selection *selection, bool is_thorough, Diagnostics *diagnostics) {
-    const Target *target = selection->terms.target;
-    if (!diagnostics_enabled(diagnostics, CHECK_COMPLETENESS))
-        return;
-    GapSearch search = {.machine = machine, .target = target, .diagnostics = diagnostics, .cg = cg_new(machine)};
+void gaps_report(Survey *survey) {
+    GapSearch search = {.survey = survey, .target = survey->selection->terms.target, .cg = cg_new(survey->machine)};
     if (!search.cg)
         memory_exhausted();
-    probes_make(&search.probes, selection, machine, is_thorough);
-
-    FeatureSet usual = gaps_default_features(machine), all = 0;
-    try_features(&search, usual);
-    for (uint32_t i = 0; i <= machine->feature_count && is_thorough; i++) {
-        FeatureSet alone = i ? machine->features[i - 1].brings : 0;
-        all |= alone;
-        if (alone != usual)
-            try_features(&search, alone);
+    for (uint32_t i = 0; i < survey->feature_sets.count; i++) {
+        search.features = survey->feature_sets.items[i];
+        try_probes(&search);
+        if (!routes_visit(survey->machine, search.features, check_route, &search))
+            memory_exhausted();
     }
-    if (all & (all - 1) && all != usual)
-        try_features(&search, all);
-
-    probes_free(&search.probes);
+    // An exercise needs much at once, so it says less than any other probe that fails.
+    if (survey->refusal.reason && !search.reported.count && report_refusal(&search, survey->refusal))
+        candidates_explain(survey, survey->refusal.features, survey->refusal.reason);
     map_free(&search.reported);
     cg_free(search.cg);
 }

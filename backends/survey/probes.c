@@ -11,7 +11,7 @@ void probe_bind(ProbeWriter *writer, char letter, const char *word) {
     writer->words[letter - 'a'] = word;
 }
 
-static const char *keep(ProbeWriter *writer, Text *text) {
+const char *probe_keep(ProbeWriter *writer, Text *text) {
     const char *kept = arena_string(&writer->probes->arena, text_contents(text), text->length);
     text_free(text);
     return kept;
@@ -23,7 +23,7 @@ void probe_bind_format(ProbeWriter *writer, char letter, const char *format, ...
     va_start(arguments, format);
     text_vformat(&word, format, arguments);
     va_end(arguments);
-    probe_bind(writer, letter, keep(writer, &word));
+    probe_bind(writer, letter, probe_keep(writer, &word));
 }
 
 static const char *float_spelling(uint32_t bits) {
@@ -62,18 +62,34 @@ void probe_bind_constant(ProbeWriter *writer, const ProbeType *type, int64_t bit
     if (type->is_float)
         text_format(&constant, " to %s)", type->element);
     text_append(&constant, type->lanes ? ")" : "");
-    probe_bind(writer, 'k', keep(writer, &constant));
+    probe_bind(writer, 'k', probe_keep(writer, &constant));
+}
+
+uint32_t probe_crowd(const ProbeWriter *writer, const ProbeType *type) {
+    const TargetType *described = target_find_type(writer->target, type->is_float, type->bits, type->lanes);
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < writer->target->classes.count; i++) {
+        const TargetClass *class = writer->target->classes.items[i];
+        if (class->is_referenced && target_class_holds(class, described) && class->members.count > most)
+            most = class->members.count;
+    }
+    return most + 1;
+}
+
+void probe_fill(const ProbeWriter *writer, Text *out, const char *template, const char *end) {
+    for (const char *mark = strchr(template, '$'); mark && mark < end; mark = strchr(template, '$')) {
+        text_append_bytes(out, template, (size_t)(mark - template));
+        text_append(out, writer->words[mark[1] - 'a']);
+        template = mark + 2;
+    }
+    text_append_bytes(out, template, (size_t)(end - template));
 }
 
 void probe_add(ProbeWriter *writer, const char *template) {
     probe_bind_format(writer, 'f', "f%" PRIu32, writer->probes->list.count);
     Text text = {0};
-    for (const char *mark = strchr(template, '$'); mark; template = mark + 2, mark = strchr(template, '$')) {
-        text_append_bytes(&text, template, (size_t)(mark - template));
-        text_append(&text, writer->words[mark[1] - 'a']);
-    }
-    text_append(&text, template);
-    ARRAY_PUSH(&writer->probes->list, (Probe){.text = keep(writer, &text)});
+    probe_fill(writer, &text, template, template + strlen(template));
+    ARRAY_PUSH(&writer->probes->list, (Probe){.text = probe_keep(writer, &text)});
 }
 
 void probe_print(Text *out, const Probe *probe) {
@@ -133,6 +149,7 @@ void probes_make(Probes *probes, const Selection *selection, const Machine *mach
     const Target *target = selection->terms.target;
     ProbeWriter writer = {.probes = probes,
                           .target = target,
+                          .machine = machine,
                           .calls = machine->calls,
                           .is_thorough = is_thorough,
                           .unsupported = read_unsupported(target)};
@@ -142,10 +159,17 @@ void probes_make(Probes *probes, const Selection *selection, const Machine *mach
     probes_of_values(&writer);
     probes_of_control(&writer);
     probes_of_frames(&writer);
+    writer.is_thorough = false;
+    probes_of_running(&writer);
+    probes->quick_exercise_count = probes->exercises.count;
+    writer.is_thorough = true;
+    if (is_thorough)
+        probes_of_running(&writer);
     ARRAY_FREE(&writer.types);
 }
 
 void probes_free(Probes *probes) {
     ARRAY_FREE(&probes->list);
+    ARRAY_FREE(&probes->exercises);
     arena_free(&probes->arena);
 }

@@ -1,7 +1,7 @@
 // Probes are small functions of LLVM IR that between them take lowering down each of its ways on one machine.
 #pragma once
 
-#include "backends/runtime/machine/tables.h"
+#include "backends/survey/exercise.h"
 #include "tdc/rules/selection.h"
 #include "tdc/support/text.h"
 
@@ -18,6 +18,8 @@ typedef struct {
 // The simplest come first.
 typedef struct {
     ARRAY(Probe) list;
+    ARRAY(Exercise) exercises;
+    uint32_t quick_exercise_count; // those that are made even if the probes are not to be thorough
     Arena arena;
 } Probes;
 
@@ -47,6 +49,7 @@ typedef enum { TOPIC_FLOATS, TOPIC_ATOMICS, TOPIC_INDIRECT_JUMPS, TOPIC_DYNAMIC_
 typedef struct {
     Probes *probes;
     const Target *target;
+    const Machine *machine;
     const CallTables *calls;
     bool is_thorough;
     unsigned unsupported; // a bit for each Topic
@@ -65,11 +68,19 @@ void probe_bind_type(ProbeWriter *writer, const ProbeType *type);
 // Binds $k to a constant of the type with `bits` in each lane.
 void probe_bind_constant(ProbeWriter *writer, const ProbeType *type, int64_t bits);
 
+// Appends the template, up to `end`, with its words filled in.
+void probe_fill(const ProbeWriter *writer, Text *out, const char *template, const char *end);
+// Moves the text to the probes' arena, and leaves it empty.
+const char *probe_keep(ProbeWriter *writer, Text *text);
+
 void probe_add(ProbeWriter *writer, const char *template);
 // Makes the latest probe the one that the report shows for an operation.
 void probe_label(ProbeWriter *writer, Operator op, const ProbeType *type);
 
 ProbeType probe_type(ProbeWriter *writer, bool is_float, uint32_t bits, uint32_t lanes);
+
+// Enough values of the type to fill the registers of any class, and so to reach the stack.
+uint32_t probe_crowd(const ProbeWriter *writer, const ProbeType *type);
 
 static inline bool probe_covers(const ProbeWriter *writer, Topic topic) {
     return !(writer->unsupported >> topic & 1);
@@ -79,6 +90,9 @@ static inline bool probe_covers(const ProbeWriter *writer, Topic topic) {
 void probes_of_passing(ProbeWriter *writer);
 void probes_of_control(ProbeWriter *writer);
 void probes_of_frames(ProbeWriter *writer);
+
+// exercises.c
+void probes_of_running(ProbeWriter *probes);
 
 // probes_values.c
 void probes_of_values(ProbeWriter *writer);

@@ -7,18 +7,6 @@
 
 // ---- Passing ----
 
-// Enough to fill the registers of any class, and so to reach the stack.
-static uint32_t crowd_for(const ProbeWriter *writer, const ProbeType *type) {
-    const TargetType *described = target_find_type(writer->target, type->is_float, type->bits, type->lanes);
-    uint32_t most = 0;
-    for (uint32_t i = 0; i < writer->target->classes.count; i++) {
-        const TargetClass *class = writer->target->classes.items[i];
-        if (class->is_referenced && target_class_holds(class, described) && class->members.count > most)
-            most = class->members.count;
-    }
-    return most + 1;
-}
-
 static void probe_passing(ProbeWriter *writer, const ProbeType *type) {
     probe_bind_type(writer, type);
     probe_add(writer, "define $t @$f($t %a, $t %b) {\n  ret $t %b\n}\n");
@@ -28,7 +16,7 @@ static void probe_passing(ProbeWriter *writer, const ProbeType *type) {
                       "define $t @$f($t %a) {\n"
                       "  %b = call $t ($t, ...) @take_$m($t %a, $t %a)\n"
                       "  ret $t %a\n}\n");
-    probe_bind_format(writer, 'n', "%" PRIu32, type->is_legal && writer->is_thorough ? crowd_for(writer, type) : 9);
+    probe_bind_format(writer, 'n', "%" PRIu32, type->is_legal && writer->is_thorough ? probe_crowd(writer, type) : 9);
     probe_add(writer, "declare void @take_many_$m([$n x $t], $t)\n"
                       "define void @$f([$n x $t] %many, $t %a) {\n"
                       "  call void @take_many_$m([$n x $t] zeroinitializer, $t %a)\n"
@@ -131,7 +119,7 @@ void probes_of_control(ProbeWriter *writer) {
 // More values than registers, all live across a call.
 static void probe_spills(ProbeWriter *writer, const ProbeType *type) {
     probe_bind_type(writer, type);
-    probe_bind_format(writer, 'n', "%" PRIu32, crowd_for(writer, type));
+    probe_bind_format(writer, 'n', "%" PRIu32, probe_crowd(writer, type));
     probe_add(writer, "declare void @callee()\n"
                       "define void @$f(ptr %p) {\n"
                       "  %all = load volatile [$n x $t], ptr %p, align $a\n"

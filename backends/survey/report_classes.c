@@ -230,7 +230,7 @@ static Text rows_of(Page *page, const Route *routes, uint32_t count) {
 
 void page_write_routes(Page *page) {
     Routes routes = {0};
-    if (!routes_visit(page->machine, gaps_default_features(page->machine), keep_route, &routes))
+    if (!routes_visit(page->machine, survey_default_features(page->machine), keep_route, &routes))
         memory_exhausted();
     ARRAY(RouteTable) tables = {0};
     for (uint32_t first = 0, end = 1; end <= routes.count; end++) {

@@ -58,6 +58,7 @@ const LintCheck lint_checks[] = {
 
     // Reported once the tables are made.
     {CHECK_COMPLETENESS, "Something that a program may need and no rule provides", LINT_ON_TDC, NULL},
+    {CHECK_WRONG_CODE, "An ABI, a call or a return with which programs run wrongly", LINT_ON_TDC, NULL},
 };
 
 const size_t lint_check_count = COUNT_OF(lint_checks);

@@ -4,6 +4,7 @@
 #include "tdc/rules/selection.h"
 
 #define CHECK_COMPLETENESS "completeness"
+#define CHECK_WRONG_CODE "wrong-code"
 
 typedef struct LintPolicy LintPolicy;
 

@@ -1,5 +1,6 @@
 // Makes a selection rule of each effect that an instruction could be chosen for, and of each form's meaning.
 // An effect that cannot be a rule is no error: the simulator still needs it, and a Pat may use the instruction.
+#include "tdc/rules/linkage.h"
 #include "tdc/rules/rule_draft.h"
 
 static bool is_operator(const Tree *tree, const char *name) {
@@ -202,6 +203,9 @@ void effect_rules_add(Selection *selection) {
     const TypedRules *rules = selection->typed;
     for (uint32_t i = 0; i < rules->target->instructions.count; i++) {
         const TypedInstruction *typed = &rules->instructions[i];
+        const Variants *variants = &selection->variants;
+        if (linkage_is_spare_return(&selection->terms, variants, &variants->items[variants->first_of_instruction[i]]))
+            continue;
         for (uint32_t j = 0; j < typed->effect_count && !typed->instruction->has_side_effects; j++)
             for (uint32_t k = 0; k < typed->effects[j].count && others_are_harmless(typed, j); k++)
                 add_effect(selection, typed, j, typed->effects[j].items[k]);

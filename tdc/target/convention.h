@@ -37,6 +37,7 @@ typedef enum { CONVENTION_NO_TABLES, CONVENTION_ABSOLUTE_TABLES, CONVENTION_RELA
 // An action, with all the conditions that were wrapped round it.
 typedef struct {
     const Record *convention; // that lists it
+    Place place;              // of the action
     bool has_types;
     TargetTypeList types;
     int64_t least_bits, most_bits; // most_bits 0: no limit

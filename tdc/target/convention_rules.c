@@ -76,6 +76,7 @@ static ConventionAction action_of(const ConventionReader *reader, const Record *
 }
 
 static void add_rule(ConventionReader *reader, const Record *action, ConventionRule rule) {
+    rule.place = action->place;
     rule.action = action_of(reader, action);
     if (rule.action == CONVENTION_NO_ACTION) {
         abi_complain(reader, action->place, "this is not an action that tdc knows: see the CC classes of tdc/Calls.td");

@@ -102,6 +102,7 @@ def disagreement(description: Path, gaps: list[Finding], modules: list[Path]) ->
     cg = build_cg(description, description.parent / "gen")
     for gap in gaps:
         features, reason = re.findall(r"^(?:with (--features=\S+), )?(.*)", gap.text)[0]
+        reason = reason.removeprefix("a stack frame cannot be made: ").partition("; ")[0]  # the rest is advice
         outcome = attempt(cg, "-", *([features] if features else []), stdin=gap.example)
         if gap.example and re.sub(r"'f\d+", "'f", reason) not in outcome.errors:
             return f"the linter says: {gap.text}\nbut cg says: {outcome.errors or 'nothing'}"

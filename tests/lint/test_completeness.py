@@ -56,7 +56,8 @@ class Small(TestCase):
         gaps = self.gaps("  CCIfWiderThan<16, CCSplitIntoType<i16>>,\n  CCAssignToReg<[R0, R1]>,\n"
                          "  CCAssignToStack<2, 2>,",
                          "  CCIfType<[i16], CCAssignToStack<2, 2>>,")
-        self.assertIn("the calling convention of small has no place for an argument of type i32", gaps)
+        self.assertIn("the calling convention of small has no place for an argument of type i32; "
+                      "end the list with CCAssignToStack", gaps)
 
     def test_class_that_cannot_be_spilled(self):
         gaps = self.gaps(new="""

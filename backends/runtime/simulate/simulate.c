@@ -1,4 +1,5 @@
 // Loads finished functions, and plays the part of the C start-up code.
+#include "frame/stack_access.h"
 #include "ir/frame.h"
 #include "machine/units.h"
 #include "read/read.h"
@@ -15,6 +16,13 @@ static void keep(Simulator *simulator, PhysicalRegister physical, Fields span) {
     }
 }
 
+// A register is narrower without the feature that loads all of it.
+static Fields saved_span(Simulator *simulator, PhysicalRegister physical) {
+    const Move *load = cg_stack_whole_access(simulator->context, MOVE_LOAD, physical);
+    Fields span = simulator->registers[physical].span;
+    return load ? cg_span_slice(&simulator->context->module_arena, span, 0, load->bits) : span;
+}
+
 static void study_convention(Simulator *simulator) {
     const Machine *machine = simulator->machine;
     const CallTables *calls = machine->calls;
@@ -24,7 +32,7 @@ static void study_convention(Simulator *simulator) {
     keep(simulator, calls->stack_pointer, simulator->stack_pointer);
     for (const PhysicalRegister *saved = calls->conventions->callee_saved; *saved; saved++)
         if (*saved != calls->return_address && !machine->registers->registers[*saved].reserved)
-            keep(simulator, *saved, simulator->registers[*saved].span);
+            keep(simulator, *saved, saved_span(simulator, *saved));
 
     simulator->clobbered = ARENA_NEW(arena, uint64_t, simulator->first_temporary);
     const uint64_t *units = cg_convention_clobbers(machine, arena);

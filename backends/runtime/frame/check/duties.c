@@ -77,6 +77,9 @@ static bool may_reach(const FrameChecker *checker, const Subject *subject, const
                           &address);
         if (!cg_facts_is_stack_address(&checker->facts, &address, found))
             return access->object_kind != OBJECT_SLOT || value_facts_has(&address, FACT_LOST);
+        // An instruction that rounds its address to a row makes a misaligned access in two parts.
+        if (expression_child(checker->machine, effect, access->stores)->op == OP_AND)
+            wanted = (Extent){wanted.low - (access->size - 1), wanted.high + (access->size - 1)};
         uint64_t distance = (uint64_t)(*found - wanted.low) & bits_mask(checker->machine->data_address_bits);
         return distance <= (uint64_t)(wanted.high - wanted.low);
     }

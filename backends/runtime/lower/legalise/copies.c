@@ -184,7 +184,8 @@ static void call_routine(Builder *builder, Operator op, Handle to, Handle second
     arguments[1] = cg_build_resize(builder, OP_ZEXT,
                                    op == OP_MEMSET ? cg_routine_int_type(builder) : builder->pointer_type, second);
     arguments[2] = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, size);
-    cg_routine_call(builder, builder->machine->lowering->services[service], TYPE_NONE, arguments, 3, OP_ZEXT);
+    cg_routine_call(builder, builder->machine->lowering->services[service], builder->pointer_type, arguments, 3,
+                    OP_ZEXT);
 }
 
 void cg_build_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {

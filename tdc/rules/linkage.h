@@ -1,0 +1,41 @@
+// Where a call leaves the return address and a return finds it, read from their effects, and whether that is where the
+// ABI says. Frames are laid out by the ABI alone, so an instruction that disagrees with it makes wrong code.
+#pragma once
+
+#include "tdc/rules/variants.h"
+
+// What the ABI says.
+typedef struct {
+    const TargetRegister *stack_pointer;
+    const TargetRegister *return_address; // null: a call pushes it
+    bool stack_grows_up;
+} LinkageAbi;
+
+typedef enum { LINK_UNKNOWN, LINK_NOWHERE, LINK_IN_REGISTER, LINK_IN_MEMORY } LinkKind;
+
+// What a call, a tail call or a return does.
+typedef struct {
+    LinkKind kind;
+    const TargetRegister *reg; // that holds the return address, or from which its place is `offset` bytes
+    int64_t offset;
+    uint32_t bytes;  // in memory
+    bool is_swapped; // its bytes are reversed on the way
+    int64_t addend;  // is added to it on the way
+    int64_t step;    // is added to the stack pointer
+    bool is_step_known;
+    const Term *placing, *stepping; // the effects that say all that; each may be null
+} Handover;
+
+typedef enum { DISCORD_NONE, DISCORD_PLACE, DISCORD_SIZE, DISCORD_STEP, DISCORD_OFFSET } Discord;
+
+// The stack pointer is null if the description does not name one.
+LinkageAbi linkage_abi(const Target *target);
+
+// These are for a variant whose control is a call, a tail call or a return.
+bool linkage_applies(const Variant *variant);
+Handover linkage_of(const Terms *terms, const Variant *variant, LinkageAbi abi);
+Handover linkage_wanted(const Terms *terms, const Variant *variant, LinkageAbi abi);
+Discord linkage_discord(const Terms *terms, const Variant *variant, LinkageAbi abi);
+
+// Whether it is a return that disagrees with the ABI, on a machine that has one that agrees: `pop {pc}` beside `bx lr`.
+bool linkage_is_spare_return(const Terms *terms, const Variants *variants, const Variant *variant);

@@ -1,0 +1,153 @@
+"""One mistake at a time in the ABI, a call or a return: each must be explained, once, at the line to change."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import ROOT, TestCase, attempt, built, for_each
+from lint.removals import text_of
+
+WREN = ROOT / "docs/tutorial/wren.td"
+SMALL = ROOT / "tests/lint/small.td"
+MSP430 = ROOT / "descriptions/msp430/msp430.td"
+M8C = ROOT / "descriptions/m8c/m8c.td"
+SPU = ROOT / "descriptions/spu/spu.td"
+BLACKFIN = ROOT / "descriptions/blackfin/blackfin.td"
+
+LINK = "(set LR, (next_address))"
+ALIGNMENT = "let StackAlignment = 2;"
+NO_LINK_REGISTER = {"let ReturnAddress = LR;": ""}
+
+
+@dataclass(frozen=True)
+class Mistake:
+    description: Path
+    edits: dict
+    line: str  # some of the text of the line to change
+    words: str
+
+
+MISTAKES = {
+    "no return address": Mistake(WREN, NO_LINK_REGISTER, ": ABI", "let ReturnAddress = LR;"),
+    "another return address": Mistake(WREN, {"ReturnAddress = LR": "ReturnAddress = R7"}, "= R7", "ReturnAddress = LR;"),
+    "return address of a call that pushes": Mistake(MSP430, {ALIGNMENT: ALIGNMENT + " let ReturnAddress = R11;"},
+                                                    "= R11", "remove ReturnAddress"),
+    "call that does not link": Mistake(WREN, {f"(call $k), {LINK}": "(call $k)"}, "def CALL ", LINK),
+    "indirect call that links elsewhere": Mistake(WREN, {"(call $a), (set LR": "(call $a), (set R7"}, "def CALLR", LINK),
+    "call that skips": Mistake(WREN, {f"(call $k), {LINK}": "(call $k), (set LR, (add (next_address), 4))"},
+                               "def CALL ", "adds 4 to the return address"),
+    "call that destroys an argument": Mistake(WREN, {"let a = 0 in def CALL": "let a = 0, Defs = [R2] in def CALL"},
+                                              "def CALL ", "changes R2, which holds an argument"),
+    "return through another register": Mistake(WREN, {"(ret LR)": "(ret R7)"}, "def RET", "(ret LR)"),
+    "return that destroys the result": Mistake(WREN, {"a = 14 in def RET": "a = 14, Defs = [R1] in def RET"}, "def RET",
+                                               "changes R1, which holds a result"),
+    "return that pops too much": Mistake(MSP430, {"(ret (load SP)), (set SP, (add SP, 2))":
+                                                  "(ret (load SP)), (set SP, (add SP, 4))"},
+                                         "def RET ", "(set R1, (add R1, 2))"),
+    "return that does not swap": Mistake(M8C, {"(ret (bswap (i16 (load (sub SP, 2)))))": "(ret (load (sub SP, 2)))"},
+                                         "bswap (next_address)", "in both or neither"),
+    "tail call that links": Mistake(BLACKFIN, {'$target;", [(tailcall $target)':
+                                               '$target;", [(tailcall $target), (set RETS, (next_address))'},
+                                    "def TAIL_JUMP ", "only a jump"),
+    "no stack alignment": Mistake(WREN, {ALIGNMENT: ""}, ": ABI", ALIGNMENT),
+    "zero as the stack pointer": Mistake(WREN, {"StackPointer = SP": "StackPointer = R0"}, "= R0", "reads as zero"),
+    "one register with two jobs": Mistake(WREN, {"ReturnAddress = LR": "ReturnAddress = R13"}, "FramePointer",
+                                          "it is the ReturnAddress too"),
+    "wrong direction": Mistake(M8C, {"StackGrowsUp = true": "StackGrowsUp = false"}, "StackGrowsUp", "= true;"),
+    "misaligned return address": Mistake(
+        WREN, {ALIGNMENT: ALIGNMENT + " let ReservedBytes = 4;\nlet ReturnAddressOffset = 1;"}, "ReturnAddressOffset",
+        "let ReturnAddressOffset = 0;"),
+    "unnamed arguments in registers": Mistake(WREN, {"CCIfArgFixed<": "CCIfInteger<"}, "VariableArguments",
+                                              "CCIfArgFixed"),
+    "return addresses on a stack of their own": Mistake(
+        SMALL, NO_LINK_REGISTER | {LINK: "(store (next_address), (sub LR, 2)), (set LR, (add LR, 254))",
+                                   "(ret LR)": "(ret (load LR)), (set LR, (sub LR, 254))"},
+        "def CALL ", "on the stack of LR"),
+    "stack pointer at the first free byte": Mistake(
+        SMALL, NO_LINK_REGISTER | {LINK: "(store (next_address), (sub SP, 1)), (set SP, (sub SP, 2))",
+                                   "(ret LR)": "(ret (load (add SP, 1))), (set SP, (add SP, 2))"},
+        "def CALL ", "describe SP as the processor's plus 1"),
+}
+
+# Edits of small.td, and what the notes of its first gap must say.
+POP = 'def POP : Inst<(outs GPR:$d), (ins), "pop $d", [(set $d, (load SP)), (set SP, (add SP, 2))]>;\n'
+CANDIDATES = {
+    "return as a jump": ({"(ret LR)": "(brind LR)"}, ["RET will not do: its effect is not (ret ...)"]),
+    "return with side effects": ({"def RET": "let hasSideEffects = 1 in def RET"}, ["RET will not do: it has hasSide"]),
+    "return with an operand": ({'(ins), "ret", [(ret LR)]': '(ins GPR:$a), "ret $a", [(ret $a)]'}, ["give it for $a"]),
+    "link register in no class": ({", LR, SP)": ", SP)"}, ["SW will not do: it stores only the registers of GPR, not LR",
+                                                           "SB will not do: it stores 8 bits, and LR has 16"]),
+    "store that changes a register": ({"def SW": "let Defs = [R3] in def SW"}, ["SW will not do: it also changes R3"]),
+    "pop with no push": ({"def LW": POP + "let hasSideEffects = 1 in def LW"}, ["nothing pushes LR"]),
+}
+
+
+class Edited(TestCase):
+    def edited(self, description, edits):
+        folder = self.folder / "machine"
+        shutil.copytree(description.parent, folder, ignore=shutil.ignore_patterns("*.py", "cases"))
+        paths = [folder / SMALL.name] if description == SMALL else list(folder.glob("*.td"))
+        for old, new in edits.items():
+            [path] = [path for path in paths if old in path.read_text()]
+            path.write_text(path.read_text().replace(old, new))
+        return folder / description.name
+
+    def findings(self, path, *options):
+        outcome = attempt(built("tdc"), path, "-Wno-wrong-rule", "--sarif", "-", *options)
+        return outcome, json.loads(outcome.output)["runs"][0]["results"]
+
+
+class Mistakes(Edited):
+    @for_each(MISTAKES)
+    def test_is_explained(self, name):
+        mistake = MISTAKES[name]
+        path = self.edited(mistake.description, mistake.edits)
+        outcome, findings = self.findings(path, "-o", self.folder / "gen")
+        self.assertEqual([(each["level"], each["ruleId"]) for each in findings], [("error", "wrong-code")],
+                         outcome.errors)
+        place = findings[0]["locations"][0]["physicalLocation"]
+        lines = path.with_name(Path(place["artifactLocation"]["uri"]).name).read_text().splitlines()
+        self.assertIn(mistake.line, lines[place["region"]["startLine"] - 1])
+        self.assertIn(mistake.words, text_of(findings[0]))
+        self.assertIn("a test program that", outcome.errors)
+        self.assertEqual(outcome.status, 1)
+        self.assertFalse((self.folder / "gen").exists())
+
+    def test_call_that_no_program_uses_is_a_warning(self):
+        path = self.edited(SMALL, {"def RET": """let Cost = 40 in
+            def FAR : Inst<(outs), (ins Symbol<i16, (equals 0)>:$to), "far $to", [(call $to)]>;
+            def RET"""})
+        outcome, [finding] = self.findings(path, "--lint")
+        self.assertEqual((outcome.status, finding["level"], finding["ruleId"]), (0, "warning", "wrong-code"))
+
+    def test_return_address_on_the_back_chain_is_a_warning(self):
+        outcome, [finding] = self.findings(self.edited(SPU, {"AddressOffset = 16": "AddressOffset = 0"}), "--lint")
+        self.assertEqual((outcome.status, finding["level"]), (0, "warning"))
+        self.assertIn("overwrite the back chain; make this 16 or more", text_of(finding))
+
+    def test_check_is_turned_off(self):
+        path = self.edited(WREN, NO_LINK_REGISTER)
+        outcome, findings = self.findings(path, "--lint", "-Wno-wrong-code")
+        self.assertEqual((outcome.status, findings), (0, []))
+
+    @for_each(CANDIDATES)
+    def test_candidates_are_named(self, name):
+        edits, notes = CANDIDATES[name]
+        outcome, findings = self.findings(self.edited(SMALL, edits), "--lint")
+        for note in notes:
+            self.assertIn(note, outcome.errors)
+        self.assertEqual({finding["ruleId"] for finding in findings}, {"completeness"})
+
+
+class NoMistakes(Edited):
+    """These are silent, which says that the programs compile and run rightly."""
+
+    def assert_silent(self, description, edits):
+        outcome, _ = self.findings(self.edited(description, edits), "--lint")
+        self.assertEqual((outcome.status, outcome.errors), (0, ""))
+
+    def test_return_that_pops_beside_one_that_does_not(self):
+        self.assert_silent(SMALL, {"def RET": """
+            def POP_PC : Inst<(outs), (ins), "pop pc", [(ret (load SP)), (set SP, (add SP, 2))]>;
+            def RET"""})
