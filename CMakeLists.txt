@@ -70,7 +70,7 @@ function(tdc_embed name folder)
 endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS tdc/*.c)
-file(GLOB backend_sources CONFIGURE_DEPENDS backends/tables/*.c backends/survey/*.c)
+file(GLOB backend_sources CONFIGURE_DEPENDS backends/tables/*.c backends/survey/*.c backends/runtime/driver/*.c)
 list(REMOVE_ITEM core_sources ${reader_sources} ${operator_writer} ${PROJECT_SOURCE_DIR}/tdc/main.c)
 
 add_library(tdc_core STATIC ${core_sources} ${backend_sources})
@@ -81,6 +81,7 @@ add_dependencies(tdc_core tdc_operator_table)
 tdc_embed(embedded_library descriptions/include)
 tdc_embed(embedded_runtime backends/runtime ${operator_files})
 tdc_embed(embedded_builtins backends/builtins)
+tdc_embed(embedded_programs backends/survey/programs)
 
 add_executable(tdc tdc/main.c)
 target_link_libraries(tdc PRIVATE tdc_core)

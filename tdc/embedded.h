@@ -13,3 +13,4 @@ typedef struct {
 extern const EmbeddedFolder embedded_library;  // descriptions/include/, for Sources.builtins
 extern const EmbeddedFolder embedded_runtime;  // backends/runtime/, and the table of operators
 extern const EmbeddedFolder embedded_builtins; // backends/builtins/
+extern const EmbeddedFolder embedded_programs; // backends/survey/programs/

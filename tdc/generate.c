@@ -2,6 +2,7 @@
 // opens with a line that says so. That line names its file, which makes a renamed copy the user's own.
 #include "tdc/generate.h"
 
+#include "backends/tables/table.h"
 #include "tdc/embedded.h"
 #include "tdc/support/file.h"
 
@@ -11,6 +12,8 @@
 #include <sys/stat.h>
 
 #define BUILTINS_FOLDER "builtins"
+#define DRIVER_FOLDER "driver/"
+#define DRIVER_FILE "main.c"
 #define MACHINE_HEADER "machine.h"
 
 typedef struct {
@@ -50,17 +53,63 @@ static Text *add_file(Generator *generator, const char *folder, const char *name
     return &file->contents;
 }
 
-static void add_source(Generator *generator, const char *folder, const BuiltinFile *source) {
-    Text *contents = add_file(generator, folder, source->name);
-    text_append_bytes(contents, source->text, source->length);
+static void append_flattened(Text *contents, const char *text) {
+    size_t start = contents->length;
+    text_append(contents, text);
     static const char include[] = "\n#include \"";
-    for (char *at = strstr(text_contents(contents), include); at; at = strstr(at + 1, include))
+    for (char *at = strstr(text_contents(contents) + start - 1, include); at; at = strstr(at + 1, include))
         flatten_name(at + strlen(include));
+}
+
+static bool is_of_driver(const BuiltinFile *source) {
+    return strncmp(source->name, DRIVER_FOLDER, strlen(DRIVER_FOLDER)) == 0;
 }
 
 static void add_folder(Generator *generator, const char *folder, const EmbeddedFolder *embedded) {
     for (size_t i = 0; i < embedded->count; i++)
-        add_source(generator, folder, &embedded->files[i]);
+        if (!is_of_driver(&embedded->files[i]))
+            append_flattened(add_file(generator, folder, embedded->files[i].name), embedded->files[i].text);
+}
+
+// Each header of the driver goes where it is first included.
+static void join_driver_file(Text *joined, size_t index, bool *is_in) {
+    static const char include[] = "#include \"" DRIVER_FOLDER;
+    is_in[index] = true;
+    const char *rest = embedded_runtime.files[index].text;
+    for (const char *line; (line = strstr(rest, include)); rest = strchr(line, '\n') + 1) {
+        text_append_bytes(joined, rest, (size_t)(line - rest));
+        const char *name = strchr(line, '"') + 1;
+        for (size_t i = 0; i < embedded_runtime.count; i++)
+            if (!is_in[i] && strncmp(embedded_runtime.files[i].name, name, strcspn(name, "\"")) == 0)
+                join_driver_file(joined, i, is_in);
+    }
+    text_format(joined, "%s\n", rest);
+}
+
+// The driver is one file, so that leaving that out gives the library, which starts no program.
+static void add_driver(Generator *generator, const char *folder) {
+    Text *contents = add_file(generator, folder, DRIVER_FILE), joined = {0};
+    text_append(&joined,
+                "#ifndef _DEFAULT_SOURCE\n#define _DEFAULT_SOURCE\n#endif\n#include \"" MACHINE_HEADER "\"\n\n");
+    bool *is_in = ARENA_ARRAY(&generator->arena, bool, embedded_runtime.count);
+    for (size_t i = 0; i < embedded_runtime.count; i++)
+        if (is_of_driver(&embedded_runtime.files[i]) && strstr(embedded_runtime.files[i].name, ".c"))
+            join_driver_file(&joined, i, is_in);
+    append_flattened(contents, text_contents(&joined));
+    text_free(&joined);
+
+    text_append(contents,
+                "// The files of " BUILTINS_FOLDER "/.\n#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
+                "static const CgSource support_files[] = {\n");
+    Sheet sheet = {.arena = &generator->arena};
+    for (const BuiltinFile *file = embedded_builtins.files; file < embedded_builtins.files + embedded_builtins.count;
+         file++)
+        text_format(contents, "    {\"%s\", %s, %zu},\n", file->name, cell_string(&sheet, file->text).spelling,
+                    (size_t)file->length);
+    text_format(contents,
+                "};\n\nint main(int count, char **words) {\n"
+                "    return cg_driver_run(&(Driver){&CG_MACHINE, support_files, %zu, NULL}, words + (count > 0));\n}\n",
+                embedded_builtins.count);
 }
 
 static void add_machine(Generator *generator, const char *folder, const char *name, const Text *tables) {
@@ -175,16 +224,17 @@ static const char *without_final_slash(Arena *arena, const char *folder) {
 GeneratedPaths generate_paths(Arena *arena, const char *folder) {
     folder = without_final_slash(arena, folder);
     const char *builtins = path_in(arena, folder, BUILTINS_FOLDER);
-    const char *own[] = {builtins, path_in(arena, folder, MACHINE_HEADER),
-                         path_in(arena, folder, GENERATE_TABLES_FILE)};
+    const char *own[] = {builtins, path_in(arena, folder, MACHINE_HEADER), path_in(arena, folder, GENERATE_TABLES_FILE),
+                         path_in(arena, folder, DRIVER_FILE)};
     size_t count = COUNT_OF(own) + embedded_runtime.count + embedded_builtins.count;
     const char **paths = memcpy(arena_allocate(arena, count * sizeof *paths), own, sizeof own);
     const char **next = paths + COUNT_OF(own);
     for (size_t i = 0; i < embedded_runtime.count; i++)
-        *next++ = path_in(arena, folder, embedded_runtime.files[i].name);
+        if (!is_of_driver(&embedded_runtime.files[i]))
+            *next++ = path_in(arena, folder, embedded_runtime.files[i].name);
     for (size_t i = 0; i < embedded_builtins.count; i++)
         *next++ = path_in(arena, builtins, embedded_builtins.files[i].name);
-    return (GeneratedPaths){paths, count};
+    return (GeneratedPaths){paths, (size_t)(next - paths)};
 }
 
 bool generate_backend(const char *folder, const char *machine_name, const Text *tables, Diagnostics *diagnostics) {
@@ -195,6 +245,7 @@ bool generate_backend(const char *folder, const char *machine_name, const Text *
     const char *builtins = path_in(&generator.arena, folder, BUILTINS_FOLDER);
 
     add_folder(&generator, folder, &embedded_runtime);
+    add_driver(&generator, folder);
     add_folder(&generator, builtins, &embedded_builtins);
     // Last, so that a build that was killed does not find its target new and the rest old.
     add_machine(&generator, folder, machine_name, tables);

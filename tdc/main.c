@@ -1,6 +1,7 @@
 // The tdc command: reads a description and carries out one action on it.
-#include "backends/survey/survey.h"
 #include "backends/survey/report.h"
+#include "backends/survey/suite.h"
+#include "backends/survey/survey.h"
 #include "backends/tables/tables.h"
 #include "tdc/embedded.h"
 #include "tdc/generate.h"
@@ -167,6 +168,39 @@ static bool generate(const Options *options, Records *records, Diagnostics *diag
     return written;
 }
 
+static CgSource *as_sources(Arena *arena, const EmbeddedFolder *folder) {
+    CgSource *sources = ARENA_ARRAY(arena, CgSource, folder->count);
+    for (size_t i = 0; i < folder->count; i++)
+        sources[i] = (CgSource){folder->files[i].name, folder->files[i].text, folder->files[i].length};
+    return sources;
+}
+
+static const char **paths_read(Arena *arena, const Sources *sources) {
+    const char **paths = ARENA_ARRAY(arena, const char *, sources->files.count + 1), **next = paths;
+    for (uint32_t i = 0; i < sources->files.count; i++)
+        if (!sources->files.items[i]->is_builtin)
+            *next++ = sources->files.items[i]->path;
+    return paths;
+}
+
+// --cg and --test use the tables as they lie in memory. Gives the exit status.
+static int use_compiler(const Options *options, Records *records, Diagnostics *diagnostics) {
+    Compiled compiled;
+    compile(&compiled, records, false, diagnostics);
+    Arena arena = {0};
+    Driver driver = {compiled.machine, as_sources(&arena, &embedded_builtins), embedded_builtins.count,
+                     paths_read(&arena, diagnostics->sources)};
+    int status = EXIT_BAD_INPUT;
+    if (!diagnostics->error_count && options->action == ACTION_CG)
+        status = cg_driver_run(&driver, options->cg_words);
+    else if (!diagnostics->error_count &&
+             suite_run(&driver, as_sources(&arena, &embedded_programs), embedded_programs.count, stdout))
+        status = EXIT_SUCCESS;
+    arena_free(&arena);
+    compiled_free(&compiled);
+    return status;
+}
+
 static bool write_sarif(const char *path, Diagnostics *diagnostics) {
     Text log = {0};
     lint_print_sarif(&log, diagnostics);
@@ -189,12 +223,16 @@ static bool act(const Options *options, Records *records, Diagnostics *diagnosti
 }
 
 static int act_and_log(const Options *options, Records *records, OutputPlan *outputs, Diagnostics *diagnostics) {
-    bool succeeded = records && act(options, records, diagnostics);
+    int status = EXIT_BAD_INPUT;
+    if (records && (options->action == ACTION_CG || options->action == ACTION_TEST))
+        status = use_compiler(options, records, diagnostics);
+    else if (records && act(options, records, diagnostics))
+        status = EXIT_SUCCESS;
     if (options->sarif && !write_sarif(options->sarif, diagnostics))
-        succeeded = false;
-    if (succeeded)
+        status = EXIT_BAD_INPUT;
+    if (status == EXIT_SUCCESS)
         outputs_remove_leftovers(outputs, diagnostics->sources);
-    return succeeded ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    return status;
 }
 
 static int read_and_act(const Options *options, Sources *sources, OutputPlan *outputs, Diagnostics *diagnostics) {

@@ -15,6 +15,8 @@ const char options_help[] =
     "\n"
     "Actions:\n"
     "  -o FOLDER            with no other action: write the back end into FOLDER\n"
+    "  --cg ARGUMENTS...    be the generated compiler at once; see --cg --help\n"
+    "  --test               compile a built-in suite of C programs with clang, and simulate them\n"
     "  --lint               report mistakes in the description\n"
     "  --prove              prove every rule for all inputs, with an SMT solver\n"
     "  --report FILE.html   write a page about the registers, copies and operations\n"
@@ -61,6 +63,8 @@ enum {
 
 static const struct option long_options[] = {
     {"lint", no_argument, NULL, FIRST_ACTION + ACTION_LINT},
+    {"test", no_argument, NULL, FIRST_ACTION + ACTION_TEST},
+    {"cg", no_argument, NULL, FIRST_ACTION + ACTION_CG},
     {"prove", no_argument, NULL, FIRST_ACTION + ACTION_PROVE},
     {"report", required_argument, NULL, FIRST_ACTION + ACTION_REPORT},
     {"print-patterns", no_argument, NULL, FIRST_ACTION + ACTION_PRINT_PATTERNS},
@@ -171,9 +175,22 @@ static bool take_option(Options *options, int code, const char *value, const cha
     }
 }
 
+// What follows --cg is not for tdc. Gives how many words are.
+static int split_at_cg(Options *options, int count, char **arguments) {
+    for (int i = 1; i < count; i++) {
+        if (strcmp(arguments[i], "--cg") == 0 || strcmp(arguments[i], "-cg") == 0) {
+            options->cg_words = arguments + i + 1;
+            return i + 1;
+        }
+    }
+    options->cg_words = arguments + count;
+    return count;
+}
+
 bool options_parse(Options *options, int count, char **arguments) {
     *options = (Options){.input = "-", .output = "-", .colour = isatty(STDERR_FILENO) && !getenv("NO_COLOR")};
     options->proof.seconds = PROOF_DEFAULT_SECONDS;
+    count = split_at_cg(options, count, arguments);
     for (int code = 0; (code = getopt_long_only(count, arguments, ":I:D:o:d:wW:", long_options, NULL)) != -1;) {
         bool is_joined = optarg && optarg[0] == '=' && optarg != arguments[optind - 1]; // -I=folder
         if (!take_option(options, code, optarg ? optarg + is_joined : "", arguments[optind - 1]))
@@ -182,6 +199,9 @@ bool options_parse(Options *options, int count, char **arguments) {
     bool has_output = strcmp(options->output, "-") != 0;
     if (options->action == ACTION_NONE)
         options->action = has_output ? ACTION_GENERATE : ACTION_PRINT_RECORDS;
+    if (has_output && (options->action == ACTION_CG || options->action == ACTION_TEST))
+        return refuse("%s",
+                      options->action == ACTION_CG ? "the compiler's -o goes after --cg" : "--test writes no file");
     if (count - optind > 1)
         return refuse("only one description can be given, but there are '%s' and '%s'", arguments[optind],
                       arguments[optind + 1]);

@@ -13,6 +13,8 @@ typedef enum {
     ACTION_GENERATE, // -o with no other action
     ACTION_LINT,
     ACTION_PROVE,
+    ACTION_TEST,
+    ACTION_CG,
     ACTION_REPORT, // its file is the output
     ACTION_PRINT_PATTERNS,
     ACTION_PRINT_RECORDS,
@@ -33,6 +35,7 @@ typedef struct {
     const char *sarif;          // null if none is wanted; "-" for standard output
     Words include_folders, macros, disabled_checks;
     ProofOptions proof;
+    char **cg_words;  // all that follows --cg; ends with null
     bool names_input; // if not, standard input is read
     bool write_if_changed;
     bool no_warnings;

@@ -1,4 +1,5 @@
 // __multc3 and __divtc3, for pairs of 128-bit floats, where C has them.
+// Defines: __*tc3
 #include "types.h"
 
 #ifdef HAS_FLOAT128

@@ -1,4 +1,5 @@
 // __mulhc3 and __divhc3, for pairs of 16-bit floats, where C has them.
+// Defines: __*hc3
 #include "types.h"
 
 #ifdef HAS_FLOAT16_ARITHMETIC

@@ -1,4 +1,5 @@
 // __mulsc3 and __divsc3, for pairs of 32-bit floats.
+// Defines: __*sc3
 #include "types.h"
 
 typedef Complex32 Complex;

@@ -1,4 +1,5 @@
 // __muldc3 and __divdc3, for pairs of 64-bit floats, where C has them.
+// Defines: __*dc3
 #include "types.h"
 
 #ifdef HAS_FLOAT64

@@ -1,4 +1,5 @@
 // The routines for 128-bit floats, such as __addtf3, where C has them.
+// Defines: __*tf2 __*tf3 __fixtf* __fixunstf* __float*tf
 #include "types.h"
 
 #ifdef HAS_FLOAT128

@@ -1,4 +1,5 @@
 // The conversions to 16-bit floats, such as __truncsfhf2. Their arithmetic is done in a wider format.
+// Defines: __*hf2
 #include "types.h"
 
 typedef Float16 Float;

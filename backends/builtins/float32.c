@@ -1,4 +1,5 @@
 // The routines for 32-bit floats, such as __addsf3.
+// Defines: __*sf2 __*sf3 __fixsf* __fixunssf* __float*sf
 #include "types.h"
 
 typedef Float32 Float;

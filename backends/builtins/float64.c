@@ -1,4 +1,5 @@
 // The routines for 64-bit floats, such as __adddf3, where C has them.
+// Defines: __*df2 __*df3 __fixdf* __fixunsdf* __float*df
 #include "types.h"
 
 #ifdef HAS_FLOAT64

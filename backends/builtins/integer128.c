@@ -1,4 +1,5 @@
 // The routines for 128-bit integers, such as __multi3, where C has them.
+// Defines: __*ti2 __*ti3
 #include "types.h"
 
 #ifdef HAS_INTEGER128

@@ -1,4 +1,5 @@
 // The routines for 16-bit integers, such as __mulhi3.
+// Defines: __*hi2 __*hi3
 #include <stdint.h>
 
 typedef uint16_t Unsigned;

@@ -1,4 +1,5 @@
 // The routines for 32-bit integers, such as __mulsi3.
+// Defines: __*si2 __*si3
 #include <stdint.h>
 
 typedef uint32_t Unsigned;

@@ -1,4 +1,5 @@
 // The routines for 64-bit integers, such as __muldi3.
+// Defines: __*di2 __*di3
 #include <stdint.h>
 
 typedef uint64_t Unsigned;

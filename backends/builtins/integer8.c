@@ -1,4 +1,5 @@
 // The routines for 8-bit integers, such as __mulqi3.
+// Defines: __*qi2 __*qi3
 #include <stdint.h>
 
 typedef uint8_t Unsigned;

@@ -1,5 +1,6 @@
 // The memory functions that a C compiler may call even in a freestanding program.
 // Compile with -ffreestanding, or the compiler turns each loop into a call to the function that holds it.
+// Defines: memcpy memmove memset memcmp
 #include <stddef.h>
 #include <stdint.h>
 

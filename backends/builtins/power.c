@@ -1,4 +1,5 @@
 // A float to the power of an integer, such as __powisf2, by repeated squaring.
+// Defines: __powi*
 #include "types.h"
 
 #define DEFINE_POWER(format, Float)                                                                                    \

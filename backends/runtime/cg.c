@@ -10,6 +10,7 @@
 #include "machine/features.h"
 #include "observer.h"
 #include "program.h"
+#include "read/library.h"
 #include "read/read.h"
 #include "simulate/simulate.h"
 
@@ -104,6 +105,21 @@ static void read_program(Cg *cg, const CgSource *sources, size_t source_count, c
     cg_observe_time(&cg->context, TIME_OF_READING);
 }
 
+static const char *find_in_library(const void *finder, const char *name, const char **file, size_t *length) {
+    const CgOptions *options = finder;
+    CgSource source = options->library(options->library_data, name);
+    *file = source.name;
+    *length = source.length;
+    return source.text;
+}
+
+static void use_library(Context *context, const CgOptions *options) {
+    if (!options->library)
+        return;
+    context->library = ARENA_NEW(&context->module_arena, Library, 1);
+    *context->library = (Library){.find = find_in_library, .finder = options};
+}
+
 static void print_code(void *printer, const Code *code) {
     cg_print_function(printer, code);
 }
@@ -139,6 +155,7 @@ const char *cg_compile(Cg *cg, const CgSource *sources, size_t source_count, con
 
 static int simulate(Cg *cg, const CgSource *sources, size_t source_count, const CgOptions *options) {
     read_program(cg, sources, source_count, options);
+    use_library(&cg->context, options);
     cg_addressing_settle(&cg->context, true);
     SimulatorOptions settings = {.output = options->output ? options->output : stdout,
                                  .log = cg->observer.log,
@@ -191,6 +208,7 @@ static void make_image(Cg *cg, const CgSource *sources, size_t source_count, CgO
     context->failure.file = NULL;
     if (context->module) {
         cg_observe_time(&cg->context, TIME_OF_READING);
+        use_library(context, &options);
         cg_assembler_retain_mentioned(assembler);
         cg_addressing_settle(context, true);
         options.only_reached = true;

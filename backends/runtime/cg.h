@@ -31,7 +31,7 @@ typedef struct {
 // Zero is the default for each.
 typedef struct {
     const char *features; // changes to the features that the IR chooses: "+m,-f"
-    bool check;           // prove each register allocation right
+    bool check;           // check each pass, the register allocation and the finished code
     bool only_reached;    // drop what main, constructors and retained symbols do not reach
     bool explain;         // comment on where each instruction came from
 
@@ -48,6 +48,12 @@ typedef struct {
     bool time_passes;
 
     bool no_warnings; // do not tell `log` what the IR asks for and does not get
+
+    // cg_run, cg_image: is asked for each name that the program reaches and does not define. It may give IR that
+    // defines the name, which must last until the call returns, or else a source with no text. The program's own
+    // definitions come before a library's.
+    CgSource (*library)(void *library_data, const char *name);
+    void *library_data;
 } CgOptions;
 
 // NULL if there is no memory.

@@ -3,8 +3,10 @@
 #include "program.h"
 
 #include "ir/additions.h"
+#include "ir/addressing.h"
 #include "observer.h"
 #include "passes.h"
+#include "read/library.h"
 #include "targets.h"
 
 #include <inttypes.h>
@@ -83,25 +85,49 @@ static void check_data_fits(Context *context, const Reached *reached) {
     }
 }
 
+static void compile_symbol(Context *context, Reached *reached, SymbolId id, CodeConsumer *consume, void *consumer) {
+    const Symbol *symbol = module_symbol(context, id);
+    if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) {
+        reach_from_data(context, reached, symbol);
+        return;
+    }
+    context->failure.file = symbol->file;
+    Code *code = cg_passes_compile(context, id);
+    cg_program_merge(context, code, context->additions);
+    reach_from_code(context, reached, code);
+    consume(consumer, code);
+    cg_arena_reset(&context->function_arena);
+    cg_observe_time(context, TIME_OF_PRINTING);
+}
+
+// A weak reference takes nothing from a library, as in any linker.
+static void ask_library(Context *context, SymbolId id) {
+    const Symbol *symbol = module_symbol(context, id);
+    if (symbol->defined || symbol->linkage == LINKAGE_WEAK || !cg_library_supply(context, symbol->name))
+        return;
+    cg_targets_check_files(context);
+    cg_addressing_settle(context, true);
+}
+
 Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
     Reached reached = {0};
     cg_targets_check_files(context);
     reach_roots(context, &reached, only_reached);
-    // This ends because a symbol is queued once, and compiling a function defines no other function.
+    ARRAY(SymbolId) absent = {0};
+    // This ends because a symbol is queued once, and a file of the library is read once.
     for (uint32_t next = 0; next < reached.queue.count; next++) {
         SymbolId id = reached.queue.items[next];
-        const Symbol *symbol = module_symbol(context, id);
-        if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) {
-            reach_from_data(context, &reached, symbol);
-            continue;
+        ask_library(context, id);
+        compile_symbol(context, &reached, id, consume, consumer);
+        if (context->library && !module_symbol(context, id)->defined)
+            ARRAY_PUSH(&context->module_arena, absent, id);
+        // A file that was read for another name may define one that was passed over.
+        for (uint32_t i = 0; next + 1 == reached.queue.count && i < absent.count; i++) {
+            if (absent.items[i] && module_symbol(context, absent.items[i])->defined) {
+                compile_symbol(context, &reached, absent.items[i], consume, consumer);
+                absent.items[i] = 0;
+            }
         }
-        context->failure.file = symbol->file;
-        Code *code = cg_passes_compile(context, id);
-        cg_program_merge(context, code, context->additions);
-        reach_from_code(context, &reached, code);
-        consume(consumer, code);
-        cg_arena_reset(&context->function_arena);
-        cg_observe_time(context, TIME_OF_PRINTING);
     }
     cg_targets_enter_program(context, &reached);
     check_data_fits(context, &reached);

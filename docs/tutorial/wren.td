@@ -12,7 +12,7 @@ def SP : Reg<15, "sp"> { let isReserved = true; }
 def GPR : RegisterClass<"Wren", [i16], 16, (add (sequence "R%u", 1, 13), LR, SP, R0)>;
 
 def InWords : CallingConv<[
-  CCIfByVal<CCPassByVal<2, 2>>,
+  CCIfByVal<CCIfArgFixed<CCPassByVal<2, 2>>>,
   CCBitConvertToInteger,
   CCIfNarrowerThan<16, CCPromoteToType<i16>>,
   CCIfWiderThan<16, CCSplitIntoType<i16>>,

@@ -17,11 +17,11 @@ COMPILER_LAYERS = ["tdc/support", "grammar", "tdc/records", "tdc/operators", "td
 RUNTIME_LAYERS = [f"backends/runtime/{name}".rstrip("/") for name in (
     "support", "machine", "ir", "read", "promote", "lower/builder", "lower/legalise", "lower/abi", "lower", "mir",
     "select", "regalloc", "frame", "frame/check", "late", "emit",
-    "assemble", "link", "simulate", "")]
+    "assemble", "link", "simulate", "", "driver")]
 LAYERS = [*COMPILER_LAYERS, *RUNTIME_LAYERS, "backends/tables", "backends/survey", "tdc"]
 
 SOURCES = sorted(path for folder in ("tdc", "grammar", "backends") for path in (ROOT / folder).rglob("*.[chly]")
-                 if "builtins" not in path.parts)
+                 if path.parent.name not in ("builtins", "programs"))
 
 
 @cache

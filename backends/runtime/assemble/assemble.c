@@ -1,7 +1,7 @@
 // Reads files of assembly a line at a time, and joins their symbols.
 #include "assemble/assembler.h"
 
-#include "ir/module.h"
+#include "read/library.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -98,14 +98,28 @@ static Span name_of(const AsmSymbol *symbol) {
     return (Span){symbol->name, (uint32_t)strlen(symbol->name)};
 }
 
-static void retain(Context *context, const char *name) {
+// What the IR calls a name of the assembly, or NULL.
+static const char *name_in_ir(const Context *context, const char *name) {
     const char *prefix = context->machine->syntax->texts[SYNTAX_SYMBOL_PREFIX];
-    SymbolId id = strncmp(name, prefix, strlen(prefix)) == 0 ? cg_module_find(context, name + strlen(prefix)) : 0;
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
+
+static void retain(Context *context, const char *name) {
+    if (!(name = name_in_ir(context, name)))
+        return;
+    cg_library_supply(context, name);
+    SymbolId id = cg_module_find(context, name);
     if (id)
         module_symbol(context, id)->retained = true;
 }
 
 void cg_assembler_retain_mentioned(Assembler *assembler) {
+    for (uint32_t i = 0; i < assembler->symbols.count; i++) {
+        const AsmSymbol *symbol = assembler->symbols.items[i];
+        const char *name = name_in_ir(assembler->context, symbol->name);
+        if (name && symbol->mark && symbol->binding != BINDING_LOCAL)
+            cg_library_withhold(assembler->context, name);
+    }
     retain(assembler->context, ENTRY_NAME);
     for (uint32_t i = 0; i < assembler->symbols.count; i++) {
         const AsmSymbol *symbol = assembler->symbols.items[i];

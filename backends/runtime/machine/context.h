@@ -38,6 +38,7 @@ typedef struct Context {
     CgArena function_arena; // emptied after each function
     CgArena pass_arena;     // for what the selector alone needs, so that the passes after it can have the memory
     struct Module *module;
+    struct Library *library;     // NULL if there is none: see read/library.h
     struct Additions *additions; // the symbols that the function being compiled has made
     struct Observer *observer;   // NULL if no one watches the passes
 

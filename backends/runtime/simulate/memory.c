@@ -85,6 +85,8 @@ static MemoryPage *mapped_page(Simulator *simulator, uint64_t address, const cha
         return page;
     uint64_t stack_pointer = cg_span_read(simulator, simulator->stack_pointer).value.low;
     bool overflowed = stack_pointer < memory->stack_start || stack_pointer > memory->stack_end;
+    // A push writes before the pointer has moved.
+    overflowed |= (simulator->machine->calls->stack_grows_up ? address - stack_pointer : stack_pointer - address) < 8;
     cg_report_fault(simulator, "%s the wild address 0x%" PRIx64 "%s", access, address,
                     overflowed ? ", as the stack has overflowed" : "");
 }

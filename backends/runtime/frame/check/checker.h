@@ -7,7 +7,7 @@
 typedef struct {
     const Code *code;
     const Machine *machine;
-    Facts facts;
+    FrameFacts facts;
     const PhysicalRegister *kept; // ends with 0
     const ByteFact *on_entry;     // by location
 } FrameChecker;

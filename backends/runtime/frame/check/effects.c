@@ -37,7 +37,7 @@ static void give_up(const ValueFacts *operands, uint32_t count, ValueType type, 
 }
 
 // The caller's stack pointer is aligned, so a mask within that alignment acts on the offset alone.
-static bool move_address(const Facts *facts, Operator op, const ValueFacts *address, const ValueFacts *other,
+static bool move_address(const FrameFacts *facts, Operator op, const ValueFacts *address, const ValueFacts *other,
                          ValueFacts *value) {
     int64_t offset;
     uint64_t number;
@@ -77,7 +77,7 @@ static bool is_copy(Operator op, const ValueFacts *kept, const ValueFacts *other
     return same;
 }
 
-static void compute_lane(const Facts *facts, Operator op, ValueType type, ValueType operand_type,
+static void compute_lane(const FrameFacts *facts, Operator op, ValueType type, ValueType operand_type,
                          const ValueFacts *operands, uint32_t count, ValueFacts *value) {
     if (compute_number(op, type, operand_type, operands, count, value))
         return;
@@ -101,7 +101,7 @@ static void compute_lane(const Facts *facts, Operator op, ValueType type, ValueT
 // ---- Vectors ----
 
 // Lane 0 is at the lowest address, which on a big-endian machine is the most significant end.
-static uint32_t lane_start(const Facts *facts, ValueType type, uint32_t lane) {
+static uint32_t lane_start(const FrameFacts *facts, ValueType type, uint32_t lane) {
     return (facts->machine->big_endian ? type_lanes(type) - 1 - lane : lane) * type_bytes(type_element(type));
 }
 
@@ -116,13 +116,13 @@ static void put_bytes(ValueFacts *whole, uint32_t first, const ValueFacts *part)
         whole->bytes[first + i] = part->bytes[i];
 }
 
-static void repeat_lane(const Facts *facts, ValueType type, const ValueFacts *lane, ValueFacts *value) {
+static void repeat_lane(const FrameFacts *facts, ValueType type, const ValueFacts *lane, ValueFacts *value) {
     value_facts_fill(value, bytes_of(type), FACT_UNKNOWN);
     for (uint32_t i = 0; i < type_lanes(type); i++)
         put_bytes(value, lane_start(facts, type, i), lane);
 }
 
-static void compute_lanes(const Facts *facts, const Expression *expression, const ValueFacts *operands,
+static void compute_lanes(const FrameFacts *facts, const Expression *expression, const ValueFacts *operands,
                           ValueFacts *value) {
     ValueType type = expression->type, operand_type = expression_child(facts->machine, expression, 0)->type;
     if (!type_is_vector(type)) {
@@ -146,7 +146,7 @@ static void compute_lanes(const Facts *facts, const Expression *expression, cons
 // ---- Expressions ----
 
 // The register that an expression names, or 0.
-static PhysicalRegister named_register(const Facts *facts, const Subject *subject, const Expression *expression) {
+static PhysicalRegister named_register(const FrameFacts *facts, const Subject *subject, const Expression *expression) {
     if (expression->op == OP_REGISTER)
         return (PhysicalRegister)expression->value;
     if (expression->op == OP_OPERAND && subject->operands && subject->operands[expression->value].kind == CODE_PHYSICAL)
@@ -162,7 +162,7 @@ static ClassId class_of(const Subject *subject, const Expression *expression) {
     return expression->op == OP_OPERAND ? subject->info->operands[expression->value].register_class : 0;
 }
 
-static void evaluate_leaf(const Facts *facts, const Subject *subject, const Expression *leaf, ValueFacts *value) {
+static void evaluate_leaf(const FrameFacts *facts, const Subject *subject, const Expression *leaf, ValueFacts *value) {
     const CodeOperand *operand = leaf->op == OP_OPERAND && subject->operands ? &subject->operands[leaf->value] : NULL;
     uint32_t lane_bytes = bytes_of(type_element(leaf->type));
     ValueFacts lane;
@@ -176,7 +176,7 @@ static void evaluate_leaf(const Facts *facts, const Subject *subject, const Expr
     repeat_lane(facts, leaf->type, &lane, value);
 }
 
-static void evaluate_load(const Facts *facts, ValueType type, const ValueFacts *address, ValueFacts *value) {
+static void evaluate_load(const FrameFacts *facts, ValueType type, const ValueFacts *address, ValueFacts *value) {
     int64_t offset;
     if (cg_facts_is_stack_address(facts, address, &offset))
         cg_facts_load(facts, offset, type_bytes(type), value);
@@ -185,7 +185,8 @@ static void evaluate_load(const Facts *facts, ValueType type, const ValueFacts *
 }
 
 // Gives false if the operator does more than move whole bytes.
-static bool rearrange(const Facts *facts, const Expression *expression, const ValueFacts *operands, ValueFacts *value) {
+static bool rearrange(const FrameFacts *facts, const Expression *expression, const ValueFacts *operands,
+                      ValueFacts *value) {
     ValueType type = expression->type, first_type = expression_child(facts->machine, expression, 0)->type;
     uint64_t lane;
     switch (expression->op) {
@@ -206,7 +207,8 @@ static bool rearrange(const Facts *facts, const Expression *expression, const Va
     }
 }
 
-void cg_facts_evaluate(const Facts *facts, const Subject *subject, const Expression *expression, ValueFacts *value) {
+void cg_facts_evaluate(const FrameFacts *facts, const Subject *subject, const Expression *expression,
+                       ValueFacts *value) {
     PhysicalRegister physical = named_register(facts, subject, expression);
     ValueFacts operands[3];
     if (physical) {
@@ -242,7 +244,7 @@ static void withdraw_doubt(ValueFacts *value) {
             value->bytes[i] = (ByteFact){0};
 }
 
-static bool plan_write(const Facts *facts, const Subject *subject, const Expression *effect, PlannedWrite *write) {
+static bool plan_write(const FrameFacts *facts, const Subject *subject, const Expression *effect, PlannedWrite *write) {
     if (effect->op != OP_SET && (effect->op != OP_STORE || !subject->stores_count))
         return false;
     const Expression *first = expression_child(facts->machine, effect, 0);
@@ -260,7 +262,7 @@ static bool plan_write(const Facts *facts, const Subject *subject, const Express
     return true;
 }
 
-void cg_facts_execute(Facts *facts, const Subject *subject) {
+void cg_facts_execute(FrameFacts *facts, const Subject *subject) {
     const InstructionInfo *info = subject->info;
     PlannedWrite writes[MOST_WRITES];
     uint32_t count = 0;

@@ -10,9 +10,9 @@ static uint32_t address_bytes(const Machine *machine) {
     return (machine->data_address_bits + 7U) / 8;
 }
 
-Facts cg_facts_new(const Code *code, CgArena *arena) {
+FrameFacts cg_facts_new(const Code *code, CgArena *arena) {
     const Machine *machine = code->context->machine;
-    Facts facts = {.code = code, .machine = machine, .reach = (int32_t)code->frame->saved_depth + SPARE_REACH};
+    FrameFacts facts = {.code = code, .machine = machine, .reach = (int32_t)code->frame->saved_depth + SPARE_REACH};
     facts.reach += machine->calls->return_address_offset > 0 ? machine->calls->return_address_offset : 0;
     for (PhysicalRegister physical = 1; physical < machine->registers->register_count; physical++) {
         const RegisterInfo *info = &machine->registers->registers[physical];
@@ -26,7 +26,7 @@ Facts cg_facts_new(const Code *code, CgArena *arena) {
     return facts;
 }
 
-bool cg_facts_locate(const Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+bool cg_facts_locate(const FrameFacts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
                      uint32_t *location) {
     const RegisterInfo *info = &facts->machine->registers->registers[physical];
     bool fills = !type || type_bits(type) == info->bits;
@@ -36,21 +36,21 @@ bool cg_facts_locate(const Facts *facts, PhysicalRegister physical, ClassId regi
            (fills || bit + type_bits(type) <= info->storage + info->bits);
 }
 
-int64_t cg_facts_wrap(const Facts *facts, int64_t offset) {
+int64_t cg_facts_wrap(const FrameFacts *facts, int64_t offset) {
     uint32_t bits = facts->machine->data_address_bits;
     uint64_t middle = bits < 32 ? (bits_mask(bits) >> 1) - (bits_mask(bits) >> 6) : 0;
     middle = facts->machine->calls->stack_grows_up ? middle : -middle;
     return (int64_t)((uint64_t)bits_sign_extend((uint64_t)offset - middle, bits) + middle);
 }
 
-void cg_facts_stack_address(const Facts *facts, int64_t offset, ValueFacts *address) {
+void cg_facts_stack_address(const FrameFacts *facts, int64_t offset, ValueFacts *address) {
     offset = cg_facts_wrap(facts, offset);
     value_facts_fill(address, address_bytes(facts->machine), offset == (int32_t)offset ? FACT_STACK : FACT_UNKNOWN);
     for (uint32_t i = 0; offset == (int32_t)offset && i < address->count; i++)
         address->bytes[i].value = (int32_t)offset;
 }
 
-bool cg_facts_is_stack_address(const Facts *facts, const ValueFacts *address, int64_t *offset) {
+bool cg_facts_is_stack_address(const FrameFacts *facts, const ValueFacts *address, int64_t *offset) {
     if (address->count != address_bytes(facts->machine))
         return false;
     for (uint32_t i = 0; i < address->count; i++)
@@ -60,7 +60,7 @@ bool cg_facts_is_stack_address(const Facts *facts, const ValueFacts *address, in
     return true;
 }
 
-void cg_facts_read_register(const Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+void cg_facts_read_register(const FrameFacts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
                             ValueFacts *value) {
     uint32_t location, count = type ? type_bytes(type) : register_bytes(facts->machine, physical);
     bool is_constant = facts->machine->registers->registers[physical].constant;
@@ -71,12 +71,12 @@ void cg_facts_read_register(const Facts *facts, PhysicalRegister physical, Class
         value->bytes[i] = facts->locations[location + i];
 }
 
-static void fill_storage(Facts *facts, const RegisterInfo *info, ByteFact fact) {
+static void fill_storage(FrameFacts *facts, const RegisterInfo *info, ByteFact fact) {
     for (uint32_t location = info->storage / 8; location < (info->storage + info->bits + 7) / 8; location++)
         facts->locations[location] = fact;
 }
 
-void cg_facts_forget_register(Facts *facts, PhysicalRegister physical, FactKind kind) {
+void cg_facts_forget_register(FrameFacts *facts, PhysicalRegister physical, FactKind kind) {
     const RegisterTables *tables = facts->machine->registers;
     if (tables->registers[physical].type) {
         fill_storage(facts, &tables->registers[physical],
@@ -91,7 +91,7 @@ void cg_facts_forget_register(Facts *facts, PhysicalRegister physical, FactKind 
 }
 
 // Writing some parts sets the rest of their register to zero.
-static void clear_rest(Facts *facts, PhysicalRegister physical, bool lasts) {
+static void clear_rest(FrameFacts *facts, PhysicalRegister physical, bool lasts) {
     const RegisterCache *cache = cg_register_cache(facts->code->context);
     const RegisterTables *tables = cache->tables;
     for (const PhysicalRegister *alias = cache->registers[physical].aliases + 1; *alias; alias++)
@@ -100,7 +100,7 @@ static void clear_rest(Facts *facts, PhysicalRegister physical, bool lasts) {
                 fill_storage(facts, &tables->registers[*alias], (ByteFact){.kind = FACT_NUMBER, .lasts = lasts});
 }
 
-void cg_facts_write_register(Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+void cg_facts_write_register(FrameFacts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
                              const ValueFacts *value, bool lasts) {
     clear_rest(facts, physical, lasts);
     cg_facts_forget_register(facts, physical, FACT_UNKNOWN);
@@ -114,14 +114,14 @@ void cg_facts_write_register(Facts *facts, PhysicalRegister physical, ClassId re
 }
 
 // Where byte `index` of a value of `size` bytes lies, or NULL if that is out of reach.
-static ByteFact *stack_byte(const Facts *facts, int64_t offset, uint32_t size, uint32_t index) {
+static ByteFact *stack_byte(const FrameFacts *facts, int64_t offset, uint32_t size, uint32_t index) {
     offset += facts->machine->big_endian ? size - 1 - index : index;
     return offset >= -facts->reach && offset < facts->reach
                ? &facts->locations[facts->register_bytes + (uint32_t)(offset + facts->reach)]
                : NULL;
 }
 
-void cg_facts_load(const Facts *facts, int64_t offset, uint32_t size, ValueFacts *value) {
+void cg_facts_load(const FrameFacts *facts, int64_t offset, uint32_t size, ValueFacts *value) {
     value_facts_fill(value, size, FACT_UNKNOWN);
     for (uint32_t i = 0; i < value->count; i++) {
         const ByteFact *byte = stack_byte(facts, offset, size, i);
@@ -130,7 +130,7 @@ void cg_facts_load(const Facts *facts, int64_t offset, uint32_t size, ValueFacts
     }
 }
 
-void cg_facts_store(Facts *facts, int64_t offset, const ValueFacts *value, bool lasts) {
+void cg_facts_store(FrameFacts *facts, int64_t offset, const ValueFacts *value, bool lasts) {
     for (uint32_t i = 0; i < value->count; i++) {
         ByteFact *byte = stack_byte(facts, offset, value->count, i);
         if (!byte)

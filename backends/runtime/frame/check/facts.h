@@ -39,7 +39,7 @@ typedef struct {
     ByteFact *locations;
     uint32_t register_bytes, location_count;
     int32_t reach;
-} Facts;
+} FrameFacts;
 
 // An instruction, which need not be in the code.
 typedef struct {
@@ -50,36 +50,37 @@ typedef struct {
 } Subject;
 
 // Nothing is known but that each register holds what it did on entry.
-Facts cg_facts_new(const Code *code, CgArena *arena);
+FrameFacts cg_facts_new(const Code *code, CgArena *arena);
 
 // The location of a register's lowest byte, when it is used at a type. Gives false for a flag or a tuple.
-bool cg_facts_locate(const Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+bool cg_facts_locate(const FrameFacts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
                      uint32_t *location);
 
 // Offsets that name one address have one form. A frame may take most of a small memory, so that form is nearly always
 // on the frame's side of the caller's stack pointer.
-int64_t cg_facts_wrap(const Facts *facts, int64_t offset);
+int64_t cg_facts_wrap(const FrameFacts *facts, int64_t offset);
 
 // The address as the caller's stack pointer plus `offset`.
-void cg_facts_stack_address(const Facts *facts, int64_t offset, ValueFacts *address);
-bool cg_facts_is_stack_address(const Facts *facts, const ValueFacts *address, int64_t *offset);
+void cg_facts_stack_address(const FrameFacts *facts, int64_t offset, ValueFacts *address);
+bool cg_facts_is_stack_address(const FrameFacts *facts, const ValueFacts *address, int64_t *offset);
 
-void cg_facts_read_register(const Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+void cg_facts_read_register(const FrameFacts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
                             ValueFacts *value);
 // The rest of the register becomes unknown.
-void cg_facts_write_register(Facts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
+void cg_facts_write_register(FrameFacts *facts, PhysicalRegister physical, ClassId register_class, ValueType type,
                              const ValueFacts *value, bool lasts);
-void cg_facts_forget_register(Facts *facts, PhysicalRegister physical, FactKind kind);
+void cg_facts_forget_register(FrameFacts *facts, PhysicalRegister physical, FactKind kind);
 
-void cg_facts_load(const Facts *facts, int64_t offset, uint32_t size, ValueFacts *value);
-void cg_facts_store(Facts *facts, int64_t offset, const ValueFacts *value, bool lasts);
+void cg_facts_load(const FrameFacts *facts, int64_t offset, uint32_t size, ValueFacts *value);
+void cg_facts_store(FrameFacts *facts, int64_t offset, const ValueFacts *value, bool lasts);
 
 // ---- effects.c ----
 
-void cg_facts_evaluate(const Facts *facts, const Subject *subject, const Expression *expression, ValueFacts *value);
+void cg_facts_evaluate(const FrameFacts *facts, const Subject *subject, const Expression *expression,
+                       ValueFacts *value);
 
 // Does what the instruction does to registers and to the stack.
-void cg_facts_execute(Facts *facts, const Subject *subject);
+void cg_facts_execute(FrameFacts *facts, const Subject *subject);
 
 static inline void value_facts_fill(ValueFacts *value, uint32_t count, FactKind kind) {
     value->count = count < MOST_FACT_BYTES ? count : MOST_FACT_BYTES;

@@ -61,13 +61,13 @@ static const InstructionInfo *find_call(const Context *context) {
     return NULL;
 }
 
-static void set_stack_pointer(Facts *facts, const ValueFacts *value) {
+static void set_stack_pointer(FrameFacts *facts, const ValueFacts *value) {
     cg_facts_write_register(facts, facts->machine->calls->stack_pointer, 0,
                             TYPE_INTEGER(facts->machine->data_address_bits), value, true);
 }
 
 // With no call to go by, the return address is wherever the ABI says, in whatever form.
-static void believe_abi(Facts *facts) {
+static void believe_abi(FrameFacts *facts) {
     const Machine *machine = facts->machine;
     ValueFacts value;
     cg_facts_stack_address(facts, frame_offset(machine, frame_entry_depth(machine), 0), &value);
@@ -100,7 +100,7 @@ static const PhysicalRegister *kept_registers(const Code *code, CgArena *arena) 
 }
 
 static void enter(FrameChecker *checker, CgArena *arena) {
-    Facts *facts = &checker->facts;
+    FrameFacts *facts = &checker->facts;
     const InstructionInfo *call = checker->code->frame->is_handler ? NULL : find_call(checker->code->context);
     if (call) {
         ValueFacts pointer;
@@ -138,7 +138,7 @@ static FactList keep_draft(PathWalk *walk, uint32_t count) {
 }
 
 static uint32_t draft_lasting(PathWalk *walk) {
-    const Facts *facts = &walk->checker.facts;
+    const FrameFacts *facts = &walk->checker.facts;
     uint32_t count = 0;
     for (uint32_t location = 0; location < facts->location_count; location++)
         if (facts->locations[location].lasts && facts->locations[location].kind != FACT_UNKNOWN)
@@ -191,7 +191,7 @@ static void find_clobbered(PathWalk *walk, const uint64_t *clobbers) {
 }
 
 // What lies beyond the stack pointer may be overwritten at any time, by a callee or by an interrupt.
-static void forget_beyond(Facts *facts, int64_t pointer) {
+static void forget_beyond(FrameFacts *facts, int64_t pointer) {
     ByteFact *stack = &facts->locations[facts->register_bytes + (uint32_t)facts->reach];
     bool up = facts->machine->calls->stack_grows_up;
     if (pointer > -facts->reach && pointer < facts->reach)
@@ -201,7 +201,7 @@ static void forget_beyond(Facts *facts, int64_t pointer) {
 
 // The callee undoes whatever the call does to the stack.
 static void run_call(PathWalk *walk, const CodeInstruction *call) {
-    Facts *facts = &walk->checker.facts;
+    FrameFacts *facts = &walk->checker.facts;
     const RegisterInfo *registers = facts->machine->registers->registers;
     cg_duties_check_call(&walk->checker, call);
     if (call->clobbers)
@@ -286,7 +286,7 @@ static void go_to_labels(PathWalk *walk) {
 }
 
 static void follow_paths(PathWalk *walk) {
-    Facts *facts = &walk->checker.facts;
+    FrameFacts *facts = &walk->checker.facts;
     go_to(walk, walk->code->order.items[0]);
     for (uint32_t i = 0; i < walk->queue.count; i++) {
         BlockId id = walk->queue.items[i];

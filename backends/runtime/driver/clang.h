@@ -1,0 +1,41 @@
+// Turns C into IR, by running clang. No shell is involved.
+#ifndef CG_DRIVER_CLANG_H
+#define CG_DRIVER_CLANG_H
+
+#include "driver/driver.h"
+
+typedef struct {
+    const struct Machine *machine;
+    const char *program;  // NULL: what CG_CLANG names, or else "clang"
+    const char **options; // the user's, which follow the description's
+    size_t option_count;
+    bool shows_commands;
+} Clang;
+
+// Each gives false after a message. `ir->text` is the caller's to free either way.
+// If `headers` is not NULL, it gets the path of each file that was included, on a line of its own.
+bool cg_clang_compile_file(const Clang *clang, const char *path, CgSource *ir, CgSource *headers);
+bool cg_clang_compile_text(const Clang *clang, const char *text, CgSource *ir);
+
+// ---- support_library.c ----
+
+// Compiles a file of the support library when one of its routines is first wanted.
+typedef struct {
+    const Driver *driver;
+    Clang clang;
+    CgSource *compiled; // by file
+    bool has_failed;
+} SupportLibrary;
+
+// Gives false if there is no memory. It must be freed either way.
+bool cg_support_library_start(SupportLibrary *library, const Driver *driver, const Clang *users);
+void cg_support_library_free(SupportLibrary *library);
+
+// For CgOptions.library.
+CgSource cg_support_library_find(void *library, const char *name);
+
+// The text of one of `files` with those that it includes in their places, for the caller to free. NULL if there is no
+// memory.
+char *cg_support_library_join(const CgSource *files, size_t count, const CgSource *file);
+
+#endif

@@ -1,0 +1,143 @@
+#include "driver/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char cg_command_usage[] =
+    "usage: cg [OPTION]... FILE...\n"
+    "Links files of LLVM IR text or of C, and compiles them to assembly. A file named - is standard input or output.\n"
+    "\n"
+    "  -o FILE             write to FILE instead of standard output\n"
+    "  --features=LIST     turn features of the machine on or off: +name,-name\n"
+    "  --only-reached      keep only what main, constructors and retained symbols reach\n"
+    "  --check             check each pass, the register allocation and the finished code\n"
+    "  -w                  give no warnings\n"
+    "\n"
+    "  FILE.c              goes through clang; a run or an image then gets the routines that it needs\n"
+    "  -O -g -I -D -U -std -f -m -W   options that begin so are passed on to clang\n"
+    "  --clang=PROGRAM     run this clang (default: $CG_CLANG, or else clang)\n"
+    "  --show-commands     show each command that is run\n"
+    "\n"
+    "  --image             also assemble FILE.s, link, and write -o NAME.bin, .hex, .mem ($readmemh) or .elf\n"
+    "  --regions=LIST      the memory to fill, such as rom:0:32K:code+constants,ram:0x8000:8K:data+zeroed\n"
+    "  --map=FILE          write the addresses of the image's sections and symbols\n"
+    "  --disassemble       list the instructions of an image\n"
+    "\n"
+    "  --run               run main on the simulator, and exit with its result\n"
+    "  --trace             run, and show each instruction with what it changed\n"
+    "  --summary           run, and show the instructions executed and their cost by function\n"
+    "  --step-limit=COUNT  stop a run after COUNT instructions (default 1000000000)\n"
+    "\n"
+    "  --explain           mark each instruction with the rule that chose it\n"
+    "  --remarks           say whether each stack array is kept in registers, and why\n"
+    "  --print-after=PASS  show each function after a pass, such as read, lower, select or finish, or after all\n"
+    "  --time-passes       show the time that each pass takes\n"
+    "  --help              show this text\n"
+    "\n"
+    "Exit status: 0 success, 1 the input is wrong, 2 the command line is wrong.\n";
+
+typedef struct {
+    const char *name;
+    bool *flag;
+    const char **value;
+} Option;
+
+static bool complain(const char *problem, const char *word) {
+    (void)fprintf(stderr, "cg: error: %s%s\nTry cg --help.\n", problem, word);
+    return false;
+}
+
+// Takes the option at `**words`, and the next word too if that is its value.
+static bool parse_option(Command *command, char ***words) {
+    const Option options[] = {
+        {"-o", NULL, &command->output},
+        {"--features", NULL, &command->options.features},
+        {"--only-reached", &command->options.only_reached, NULL},
+        {"--check", &command->options.check, NULL},
+        {"-w", &command->options.no_warnings, NULL},
+        {"--clang", NULL, &command->clang.program},
+        {"--show-commands", &command->clang.shows_commands, NULL},
+        {"--image", &command->image, NULL},
+        {"--regions", NULL, &command->options.regions},
+        {"--map", NULL, &command->map},
+        {"--disassemble", &command->disassemble, NULL},
+        {"--run", &command->run, NULL},
+        {"--trace", &command->options.trace, NULL},
+        {"--summary", &command->options.summary, NULL},
+        {"--step-limit", NULL, &command->step_limit},
+        {"--explain", &command->options.explain, NULL},
+        {"--remarks", &command->options.remarks, NULL},
+        {"--print-after", NULL, &command->options.print_after},
+        {"--time-passes", &command->options.time_passes, NULL},
+        {"--help", &command->help, NULL},
+        {"-h", &command->help, NULL},
+    };
+    const char *word = **words;
+    size_t length = strcspn(word, "=");
+    for (const Option *option = options; option < options + sizeof options / sizeof *options; option++) {
+        if (strlen(option->name) != length || strncmp(option->name, word, length) != 0)
+            continue;
+        if (option->flag) {
+            *option->flag = true;
+            return !word[length] || complain("no value can follow ", option->name);
+        }
+        *option->value = word[length] ? word + length + 1 : *++*words;
+        return *option->value || complain("a value must follow ", option->name);
+    }
+    return complain("unknown option ", word);
+}
+
+static bool is_for_clang(const char *word) {
+    return strchr("OgIDUfmW", word[1]) || strncmp(word, "-std=", strlen("-std=")) == 0;
+}
+
+static bool pass_to_clang(Clang *clang, char ***words) {
+    const char *word = clang->options[clang->option_count++] = **words;
+    if (!strchr("IDU", word[1]) || word[2])
+        return true;
+    return (clang->options[clang->option_count++] = *++*words) || complain("a value must follow ", word);
+}
+
+bool cg_command_is_c(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && strcmp(ending, ".c") == 0;
+}
+
+static bool parse_count(const char *word, uint64_t *count) {
+    char *end = NULL;
+    *count = strtoull(word, &end, 10);
+    return (*word >= '1' && *word <= '9' && !*end) || complain("not a positive count: ", word);
+}
+
+static bool check_image_options(const Command *command) {
+    if (command->run + command->image + command->disassemble > 1)
+        return complain("choose one of --run, --image and --disassemble", "");
+    if (command->image && !command->output)
+        return complain("an image needs a name, which gives its format: ", "-o NAME.bin, .hex, .mem or .elf");
+    if (!command->image && (command->map || (command->options.regions && !command->disassemble)))
+        return complain("without --image there is no use for ", command->map ? "--map" : "--regions");
+    return !command->disassemble || command->source_count <= 1 || complain("--disassemble reads one image", "");
+}
+
+bool cg_command_parse(Command *command, char **words) {
+    for (; *words; words++) {
+        bool is_file = (*words)[0] != '-' || !(*words)[1];
+        command->has_c |= is_file && cg_command_is_c(*words);
+        if (is_file)
+            command->sources[command->source_count++].name = *words;
+        else if (!(is_for_clang(*words) ? pass_to_clang(&command->clang, &words) : parse_option(command, &words)))
+            return false;
+    }
+    if (command->clang.option_count && !command->has_c)
+        return complain("with no C file there is no use for ", command->clang.options[0]);
+    if (command->options.no_warnings)
+        command->clang.options[command->clang.option_count++] = "-w";
+    command->run |= command->options.trace || command->options.summary;
+    if (command->run && command->output)
+        return complain("a run writes no assembly, so it cannot have ", "-o");
+    if (!check_image_options(command))
+        return false;
+    if (command->step_limit && !parse_count(command->step_limit, &command->options.step_limit))
+        return false;
+    return command->help || command->source_count || complain("no input file", "");
+}
