@@ -1,6 +1,7 @@
 // Says why a rule has no types, or too many: the constraint that failed, then the steps that led there, each at its
 // line.
 #include "tdc/infer/solver.h"
+#include "tdc/support/hash.h"
 #include "tdc/target/report.h"
 
 #include <inttypes.h>
@@ -170,14 +171,68 @@ static bool report_ambiguity(const Explanation *explanation, const Record *recor
                         keep(target, &cast), is_list ? "]" : "", tree_title(target, slot->tree));
 }
 
-bool problem_explain(const Problem *problem, SolverOutcome outcome, const Record *record) {
+// ---- Cascades ----
+
+typedef struct {
+    const Record *items[MOST_NOTES];
+    uint32_t count;
+} SourceList;
+
+// The user's definition that a bound comes from. An operator of the library that asks for one type wants an address.
+static void add_source(const Problem *problem, SourceList *list, const Constraint *bound) {
+    const Target *target = problem->domains->target;
+    const Record *source = bound->reason.names[0] ? records_def(target->records, bound->reason.names[0]) : NULL;
+    if (source && sources_in_library(records_sources(target->records), report_record_location(target, source))) {
+        const Allowed *allowed = domain_in_hardware_mode(bound->domain, problem->hardware_mode);
+        bool is_address = target_is(target, source, ROLE_NODE) && !type_set_has_several(&allowed->set);
+        source = is_address ? target->record : NULL;
+    }
+    for (uint32_t i = 0; i < list->count; i++)
+        source = list->items[i] == source ? NULL : source;
+    if (source && list->count < MOST_NOTES)
+        list->items[list->count++] = source;
+}
+
+// Follows a type back through the slots that passed it on. Each cause is an earlier step, so this ends.
+static void add_sources_of(const Problem *problem, SourceList *list, uint32_t number) {
+    while (number) {
+        const Narrowing *step = &problem->steps.items[number - 1];
+        if (step->constraint && step->constraint->domain)
+            add_source(problem, list, step->constraint);
+        number = step->cause ? step->cause : step->constraint && stands_alone(problem, step) ? 0 : step->previous;
+    }
+}
+
+static bool report_unless_cascading(Problem *problem, const Explanation *explanation, const Record *record) {
+    const Constraint *broken = problem->broken;
+    if (!broken)
+        return report_contradiction(explanation, record);
+    SourceList list = {0};
+    const Slot *slot = &problem->slots.items[broken->slot], *other = &problem->slots.items[broken->other];
+    add_sources_of(problem, &list, slot->last_step);
+    if (broken->domain)
+        add_source(problem, &list, broken);
+    else
+        add_sources_of(problem, &list, other->last_step);
+    RecordList sources = {list.items, list.count};
+    const Allowed *wanted =
+        broken->domain ? domain_in_hardware_mode(broken->domain, problem->hardware_mode) : &other->allowed;
+    uint64_t clash = hash_bytes(&slot->allowed.set, sizeof(TypeSet)) ^ hash_bytes(&wanted->set, sizeof(TypeSet));
+    if (cascades_hide(&problem->cascades, sources, clash) || !report_contradiction(explanation, record))
+        return false;
+    cascades_note_shown(&problem->cascades, sources, clash);
+    return true;
+}
+
+bool problem_explain(Problem *problem, SolverOutcome outcome, const Record *record) {
     Explanation explanation = {.problem = problem, .target = problem->domains->target};
     const Slot *culprit = &problem->slots.items[problem->culprit];
     if (outcome == UNTYPED)
         return report_warning(explanation.target, record, culprit->tree->place.location, "dropped-rule",
                               "nothing gives %s a type, so LLVM drops this rule in silence; add a cast",
                               slot_title(&explanation, problem->culprit));
-    if (!(outcome == AMBIGUOUS ? report_ambiguity : report_contradiction)(&explanation, record))
+    if (outcome == AMBIGUOUS ? !report_ambiguity(&explanation, record)
+                             : !report_unless_cascading(problem, &explanation, record))
         return false;
     if (outcome == CONTRADICTORY && problem->broken && !problem->broken->domain) {
         explain_step(&explanation, problem->slots.items[problem->broken->slot].last_step);

@@ -158,6 +158,7 @@ const TypedRules *rules_infer(Target *target) {
     TypedRules rules = {target, instructions, forms, NULL, inference.patterns.count};
     if (rules.pattern_count)
         rules.patterns = arena_copy(arena, inference.patterns.items, rules.pattern_count * sizeof(TypedPattern));
+    cascades_finish(&inference.problem.cascades, target);
     problem_free(&inference.problem);
     map_free(&inference.profiles);
     ARRAY_FREE(&inference.patterns);

@@ -2,6 +2,7 @@
 // the slots to a fixed point, and every step is remembered, so that a failure can be explained.
 #pragma once
 
+#include "tdc/infer/cascades.h"
 #include "tdc/infer/domains.h"
 #include "tdc/infer/typed_rules.h"
 #include "tdc/support/array.h"
@@ -67,6 +68,7 @@ typedef struct {
     uint32_t hardware_mode;
     const Constraint *broken; // after a contradiction; null if no class holds what is left in `culprit`
     SlotId culprit;
+    Cascades cascades; // of all the rules so far
 } Problem;
 
 void problem_reset(Problem *problem);
@@ -82,7 +84,7 @@ SolverOutcome problem_solve(Problem *problem, uint32_t hardware_mode);
 const TargetType *problem_type(const Problem *problem, SlotId slot); // after a solution; null for LLVM's iPTR
 
 // Reports the last outcome, with the reasons for it, as a finding in `record`. Returns whether it was shown.
-bool problem_explain(const Problem *problem, SolverOutcome outcome, const Record *record);
+bool problem_explain(Problem *problem, SolverOutcome outcome, const Record *record);
 
 // How a message refers to a node: $a, 5, (add ...). The text lives as long as the target.
 const char *tree_title(Target *target, const Tree *tree);

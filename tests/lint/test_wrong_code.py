@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, TestCase, attempt, built, for_each
+from harness import RISCV64, ROOT, TestCase, attempt, built, for_each
 from lint.removals import text_of
 
 WREN = ROOT / "docs/tutorial/wren.td"
@@ -30,11 +30,11 @@ class Mistake:
 
 MISTAKES = {
     "no return address": Mistake(WREN, NO_LINK_REGISTER, ": ABI", "let ReturnAddress = LR;"),
-    "another return address": Mistake(WREN, {"ReturnAddress = LR": "ReturnAddress = R7"}, "= R7", "ReturnAddress = LR;"),
+    "another return address": Mistake(WREN, {"Address = LR": "Address = R7"}, "= R7", "ReturnAddress = LR;"),
     "return address of a call that pushes": Mistake(MSP430, {ALIGNMENT: ALIGNMENT + " let ReturnAddress = R11;"},
                                                     "= R11", "remove ReturnAddress"),
     "call that does not link": Mistake(WREN, {f"(call $k), {LINK}": "(call $k)"}, "def CALL ", LINK),
-    "indirect call that links elsewhere": Mistake(WREN, {"(call $a), (set LR": "(call $a), (set R7"}, "def CALLR", LINK),
+    "indirect call that links R7": Mistake(WREN, {"(call $a), (set LR": "(call $a), (set R7"}, "def CALLR", LINK),
     "call that skips": Mistake(WREN, {f"(call $k), {LINK}": "(call $k), (set LR, (add (next_address), 4))"},
                                "def CALL ", "adds 4 to the return address"),
     "call that destroys an argument": Mistake(WREN, {"let a = 0 in def CALL": "let a = 0, Defs = [R2] in def CALL"},
@@ -76,8 +76,9 @@ CANDIDATES = {
     "return as a jump": ({"(ret LR)": "(brind LR)"}, ["RET will not do: its effect is not (ret ...)"]),
     "return with side effects": ({"def RET": "let hasSideEffects = 1 in def RET"}, ["RET will not do: it has hasSide"]),
     "return with an operand": ({'(ins), "ret", [(ret LR)]': '(ins GPR:$a), "ret $a", [(ret $a)]'}, ["give it for $a"]),
-    "link register in no class": ({", LR, SP)": ", SP)"}, ["SW will not do: it stores only the registers of GPR, not LR",
-                                                           "SB will not do: it stores 8 bits, and LR has 16"]),
+    "link register in no class": ({", LR, SP)": ", SP)"},
+                                  ["SW will not do: it stores only the registers of GPR, not LR",
+                                   "SB will not do: it stores 8 bits, and LR has 16"]),
     "store that changes a register": ({"def SW": "let Defs = [R3] in def SW"}, ["SW will not do: it also changes R3"]),
     "pop with no push": ({"def LW": POP + "let hasSideEffects = 1 in def LW"}, ["nothing pushes LR"]),
 }
@@ -138,6 +139,18 @@ class Mistakes(Edited):
         for note in notes:
             self.assertIn(note, outcome.errors)
         self.assertEqual({finding["ruleId"] for finding in findings}, {"completeness"})
+
+
+class WrongTypes(Edited):
+    CAUSES = {"GPR": {'def GPR : RegisterClass<"RV", [i64]': 'def GPR : RegisterClass<"RV", [i32]'},
+              "RISCV64": {'Target<"riscv64", i64': 'Target<"riscv64", i32'}}
+
+    @for_each(CAUSES)
+    def test_gives_a_few_messages_and_names_the_cause(self, cause):
+        outcome, findings = self.findings(self.edited(RISCV64.description, self.CAUSES[cause]), "--lint")
+        self.assertEqual(outcome.status, 1)
+        self.assertLessEqual(len(findings), 4)
+        self.assertRegex(outcome.errors, rf"\d+ more type errors are not shown.* from {cause}, .*\ndef {cause} ")
 
 
 class NoMistakes(Edited):
