@@ -368,9 +368,23 @@ static void exercise_division(ExerciseWriter *writer, const ProbeType *type) {
         "  %same = udiv $t %v0, %one\n  store volatile $t %same, ptr @seen, align $a\n" END);
 }
 
+static void exercise_far_offset(ExerciseWriter *writer) {
+    writer->field = "StackPointer";
+    choose_values(writer, writer->word, 1);
+    add(writer, "reaches far into a variable",
+        "@$f_array = internal global [400 x i8] zeroinitializer, align $a\n"
+        "@$f_place = global ptr getelementptr (i8, ptr @$f_array, $p 304)\n" ENTRY LOAD_ALL
+        "  store volatile $t %v0, ptr getelementptr (i8, ptr @$f_array, $p 304), align $a\n"
+        "  %place = load volatile ptr, ptr @$f_place\n"
+        "  %same = load volatile $t, ptr %place, align $a\n"
+        "  store volatile $t %same, ptr @seen, align $a\n" END);
+}
+
 static void exercise_rarities(ExerciseWriter *writer) {
     const ProbeWriter *probes = writer->probes;
     exercise_other_conventions(writer);
+    if (writer->memory > 1024)
+        exercise_far_offset(writer);
     for (const ProbeType *type = probes->types.items; type < probes->types.items + probes->types.count; type++)
         if (!type->is_float && !type->lanes)
             exercise_division(writer, type);

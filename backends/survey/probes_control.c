@@ -84,6 +84,13 @@ static void probe_switch(ProbeWriter *writer, uint32_t step, uint32_t target_cou
     text_free(&text);
 }
 
+// An offset that is too long for the symbol's operand has to be added.
+static void probe_far_offset(ProbeWriter *writer, uint32_t bits) {
+    probe_bind_format(writer, 'n', "%" PRIu64, ((uint64_t)1 << bits) + 45);
+    probe_add(writer, "@$f_data = internal global i8 0\n"
+                      "define ptr @$f() {\n  ret ptr getelementptr (i8, ptr @$f_data, $p $n)\n}\n");
+}
+
 static void probe_indirect_jumps(ProbeWriter *writer) {
     probe_add(writer, "define void @$f(ptr %callee) {\n  call void %callee()\n  ret void\n}\n");
     probe_add(writer, "define void @$f(ptr %callee) {\n  tail call void %callee()\n  ret void\n}\n");
@@ -102,6 +109,8 @@ void probes_of_control(ProbeWriter *writer) {
     probe_symbol(writer, "internal global [8 x i8] zeroinitializer");
     probe_symbol(writer, "external global [8 x i8]");
     probe_symbol(writer, "extern_weak global [8 x i8]");
+    for (uint32_t bits = 8; bits <= 16 && bits < writer->target->data_address_type->size; bits += 4)
+        probe_far_offset(writer, bits);
     if (writer->calls->thread_pointer) {
         probe_symbol(writer, "internal thread_local global [8 x i8] zeroinitializer");
         probe_symbol(writer, "external thread_local global [8 x i8]");

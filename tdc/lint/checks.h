@@ -31,6 +31,9 @@ bool feature_is_always_true(const Record *feature);
 // rule_testing.c
 void check_rules_against_effects(const Lint *lint);
 
+// tail_calls.c
+void check_tail_call_classes(const Lint *lint);
+
 // shadows.c
 void check_shadowed_rules(const Lint *lint);
 const char *advantage_by_cost(const TypedPattern *winner, const TypedPattern *loser); // as tdc's selector chooses

@@ -38,6 +38,8 @@ const LintCheck lint_checks[] = {
     {"too-few-registers", "More operands than their class has registers", LINT_ON_BOTH, check_register_supply},
     {"unprinted-operand", "An operand that the assembly string leaves out", LINT_ON_BOTH, check_printed_operands},
     {"unused-operand", "An operand that no effect mentions", LINT_ON_TDC, check_operands_have_effects},
+    {"tail-call-class", "A tail call whose target has no register to wait in", LINT_ON_TDC | LINT_NEEDS_SELECTION,
+     check_tail_call_classes},
     {"implicit-use", "A pattern that reads a register which Uses leaves out", LINT_ON_LLVM, check_implicit_uses},
     {"unbound-field", "An encoding field that is neither set nor an operand", LINT_ON_LLVM, check_encoding_fields},
     {"unencoded-operand", "A register operand that the encoding leaves out", LINT_ON_LLVM, check_encoded_operands},
@@ -52,8 +54,8 @@ const LintCheck lint_checks[] = {
     // Rules.
     {"missing-feature", "A rule that lacks a feature which its instruction needs", LINT_ON_BOTH, check_rule_features},
     {"shadowed-rule", "A rule that can never win", LINT_ON_BOTH, check_shadowed_rules},
-    {"wrong-rule", "A rule whose output does not do what its pattern does",
-     LINT_ON_TDC | LINT_NEEDS_SELECTION, check_rules_against_effects},
+    {"wrong-rule", "A rule whose output does not do what its pattern does", LINT_ON_TDC | LINT_NEEDS_SELECTION,
+     check_rules_against_effects},
     {"untested-rule", "A rule that cannot be tested against effects", LINT_ON_TDC, NULL},
 
     // Reported once the tables are made.

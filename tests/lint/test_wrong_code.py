@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import RISCV64, ROOT, TestCase, attempt, built, for_each
+from harness import RISCV64, ROOT, TestCase, attempt, build_cg, built, for_each, run
 from lint.removals import text_of
 
 WREN = ROOT / "docs/tutorial/wren.td"
@@ -31,8 +31,8 @@ class Mistake:
 MISTAKES = {
     "no return address": Mistake(WREN, NO_LINK_REGISTER, ": ABI", "let ReturnAddress = LR;"),
     "another return address": Mistake(WREN, {"Address = LR": "Address = R7"}, "= R7", "ReturnAddress = LR;"),
-    "return address of a call that pushes": Mistake(MSP430, {ALIGNMENT: ALIGNMENT + " let ReturnAddress = R11;"},
-                                                    "= R11", "remove ReturnAddress"),
+    "return address of a call that pushes": Mistake(MSP430, {ALIGNMENT: ALIGNMENT + " let ReturnAddress = R10;"},
+                                                    "= R10", "remove ReturnAddress"),
     "call that does not link": Mistake(WREN, {f"(call $k), {LINK}": "(call $k)"}, "def CALL ", LINK),
     "indirect call that links R7": Mistake(WREN, {"(call $a), (set LR": "(call $a), (set R7"}, "def CALLR", LINK),
     "call that skips": Mistake(WREN, {f"(call $k), {LINK}": "(call $k), (set LR, (add (next_address), 4))"},
@@ -164,3 +164,38 @@ class NoMistakes(Edited):
         self.assert_silent(SMALL, {"def RET": """
             def POP_PC : Inst<(outs), (ins), "pop pc", [(ret (load SP)), (set SP, (add SP, 2))]>;
             def RET"""})
+
+    def test_offset_that_a_symbol_refuses_is_added(self):
+        self.assert_silent(WREN, {"Symbol<i16>": "Symbol<i16, (fits_signed 8)>"})
+
+    def test_frame_pointer_is_not_saved_through_itself(self):
+        self.assert_silent(SMALL, {ALIGNMENT: ALIGNMENT + " let StackPointerCanAddress = false;"})
+
+    def test_far_slot_is_reached_by_another_store(self):
+        """The stack pointer is the only base of the load and the store that reach farthest."""
+        self.assert_silent(SMALL, {"(ins GPR:$base, simm12:$offset)": "(ins GPR:$base, tiny:$offset)", "def Address :": """
+            def Stack : RegisterClass<"Small", [i16], 16, (add SP)>;
+            def tiny : Immediate<i16, (fits_signed 5)>;
+            def byte : Immediate<i16, (fits_unsigned 8)>;
+            def LWSP : Inst<(outs GPR:$d), (ins Stack:$p, byte:$k), "lw $d, $k, $p", [(set $d, (load (add $p, $k)))]>;
+            def SWSP : Inst<(outs), (ins GPR:$a, Stack:$p, byte:$k), "sw $a, $k, $p", [(store $a, (add $p, $k))]>;
+            def Address :"""})
+
+    TAIL_CLASSES = {"(add R3, R4)": "R4, which is callee-saved", "(add R0, R1)": "may hold an argument"}
+
+    @for_each(TAIL_CLASSES)
+    def test_tail_call_with_no_register_is_a_plain_call(self, members):
+        path = self.edited(SMALL, {"def RET": f"""
+            def Targets : RegisterClass<"Small", [i16], 16, {members}>;
+            def TAIL : Inst<(outs), (ins Targets:$to), "jump $to", [(tailcall $to)]>;
+            def RET"""})
+        outcome, [finding] = self.findings(path, "--lint")
+        self.assertEqual((outcome.status, finding["ruleId"]), (0, "tail-call-class"))
+        self.assertIn(self.TAIL_CLASSES[members], text_of(finding))
+
+    def test_near_slot_takes_the_cheaper_store(self):
+        path = self.edited(SMALL, {"def LW": """let Cost = 28 in
+            def FAR : Inst<(outs), (ins GPR:$a, GPR:$p, i16imm:$k), "far $a, $k, $p", [(store $a, (add $p, $k))]>;
+            def LW"""})
+        source = self.write("f.ll", "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n")
+        self.assertIn("sw lr, 0(sp)", run(build_cg(path, self.folder / "gen"), source))

@@ -27,6 +27,7 @@ typedef struct {
     const uint64_t *live_units;
     uint32_t stored_count; // of the saved registers
     bool may_use_scratch;
+    PhysicalRegister stand_in; // holds a copy of the stack pointer; or 0
 } FrameWriter;
 
 static const PhysicalRegister no_registers[] = {0};
@@ -50,6 +51,7 @@ static PhysicalRegister *free_registers(const FrameWriter *writer, uint32_t *cou
         kept[i] = ~clobbers[i] | writer->live_units[i];
     cg_units_add(writer->machine, kept, writer->calls->return_address);
     cg_units_add(writer->machine, kept, writer->calls->frame_pointer);
+    cg_units_add(writer->machine, kept, writer->stand_in);
     for (uint32_t physical = 1; physical < tables->register_count; physical++)
         if (!tables->registers[physical].reserved &&
             !cg_units_overlap(writer->machine, kept, (PhysicalRegister)physical))
@@ -65,7 +67,8 @@ static const PhysicalRegister *scratch_registers(const FrameWriter *writer) {
     PhysicalRegister *list = free_registers(writer, &count);
     for (uint32_t i = 0; i < writer->stored_count; i++) {
         PhysicalRegister stored = writer->frame->saved.items[i].physical;
-        if (stored != writer->calls->frame_pointer && !cg_units_overlap(writer->machine, writer->live_units, stored))
+        if (stored != writer->calls->frame_pointer && stored != writer->stand_in &&
+            !cg_units_overlap(writer->machine, writer->live_units, stored))
             list[count++] = stored;
     }
     return list;
@@ -125,14 +128,25 @@ static MemoryOperand save_place(PhysicalRegister physical) {
     return (MemoryOperand){.object_kind = OBJECT_SAVE, .object = physical};
 }
 
+// Not before it has been saved itself, nor after it has been restored.
+static bool frame_pointer_is_set(const FrameWriter *writer, MoveKind kind) {
+    for (uint32_t i = 0; i < writer->frame->saved.count && i < writer->stored_count + (kind == MOVE_LOAD); i++)
+        if (writer->frame->saved.items[i].physical == writer->calls->frame_pointer)
+            return true;
+    return false;
+}
+
 static StackAccess find_access(FrameWriter *writer, MoveKind kind, PhysicalRegister physical, int64_t offset) {
     const CallTables *calls = writer->calls;
     const Move *move = cg_stack_whole_access(writer->context, kind, physical);
     if (!move)
         return (StackAccess){0};
-    if (calls->stack_pointer_can_address)
-        return cg_stack_access(writer->context, move, physical, calls->stack_pointer,
+    if (calls->stack_pointer_can_address || writer->stand_in)
+        return cg_stack_access(writer->context, move, physical,
+                               writer->stand_in ? writer->stand_in : calls->stack_pointer,
                                offset - offset_at(writer, writer->depth));
+    if (!frame_pointer_is_set(writer, kind))
+        return (StackAccess){0};
     return cg_stack_access(writer->context, move, physical, calls->frame_pointer,
                            offset - cg_frame_pointer_offset(writer->machine, writer->frame));
 }
@@ -153,12 +167,36 @@ static bool try_access_through(FrameWriter *writer, MoveKind kind, const SavedRe
     return false;
 }
 
-static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
+static bool try_access(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
     if (try_access_through(writer, kind, saved, saved->physical))
-        return;
+        return true;
     for (const PhysicalRegister *carrier = scratch_registers(writer); *carrier; carrier++)
         if (try_access_through(writer, kind, saved, *carrier))
-            return;
+            return true;
+    return false;
+}
+
+// For a stack pointer that cannot address, while there is no frame pointer.
+static bool try_access_by_stand_in(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
+    const RegisterInfo *registers = writer->machine->registers->registers;
+    PhysicalRegister stack_pointer = writer->calls->stack_pointer;
+    bool done = false;
+    for (const PhysicalRegister *base = scratch_registers(writer); *base && !done; base++) {
+        InstructionId mark = code_mark(writer->code);
+        writer->stand_in = *base;
+        done = registers[*base].bits == registers[stack_pointer].bits && try_copy(writer, *base, stack_pointer) &&
+               try_access(writer, kind, saved);
+        if (!done)
+            cg_code_take_back(&writer->cursor, mark);
+    }
+    writer->stand_in = 0;
+    return done;
+}
+
+static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
+    if (try_access(writer, kind, saved) ||
+        (!writer->calls->stack_pointer_can_address && try_access_by_stand_in(writer, kind, saved)))
+        return;
     cg_fail_at(&writer->context->failure, writer->cursor.line,
                "%s must be %s the stack, and no instructions of %s do that", name_of(writer, saved->physical),
                kind == MOVE_STORE ? "saved on" : "restored from", writer->machine->name);
@@ -188,12 +226,12 @@ static void plan(FrameWriter *writer) {
     while (writer->pushed_count < frame->saved.count && frame->saved.items[writer->pushed_count].push)
         writer->pushed_count++;
     writer->storing_depth = frame->size;
-    if (!writer->calls->stack_pointer_can_address)
-        return;
     for (uint32_t i = writer->pushed_count; i < frame->saved.count; i++) {
         const SavedRegister *saved = &frame->saved.items[i];
-        if (!cg_stack_reaches(writer->context, saved->physical, writer->calls->stack_pointer,
-                              saved->offset - offset_at(writer, frame->size))) {
+        if (writer->calls->stack_pointer_can_address
+                ? !cg_stack_reaches(writer->context, saved->physical, writer->calls->stack_pointer,
+                                    saved->offset - offset_at(writer, frame->size))
+                : saved->physical == writer->calls->frame_pointer) {
             writer->storing_depth = bits_align_up(frame->saved_depth, writer->calls->stack_alignment);
             return;
         }

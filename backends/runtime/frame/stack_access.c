@@ -45,18 +45,24 @@ static bool changes_no_more(const Machine *machine, const Move *move, const Move
     return true;
 }
 
+static bool is_cheaper(const Machine *machine, const Move *move, const Move *other) {
+    const InstructionInfo *info = &machine->instructions[move->opcode], *rival = &machine->instructions[other->opcode];
+    return info->alignment <= rival->alignment &&
+           (info->cost != rival->cost ? info->cost < rival->cost : info->size < rival->size);
+}
+
+// The allocator knows no offsets, so `like` is the move that reaches farthest, and may be the dearest.
 StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
                             int64_t offset) {
     const Machine *machine = context->machine;
-    if (move_serves(context, like, physical, base, offset))
-        return (StackAccess){like, base, offset};
+    const Move *best = move_serves(context, like, physical, base, offset) ? like : NULL;
     for (uint32_t i = 0; i < machine->registers->move_count; i++) {
         const Move *move = &machine->registers->moves[i];
-        if (move->kind == like->kind && move->bits == like->bits &&
+        if (move->kind == like->kind && move->bits == like->bits && (!best || is_cheaper(machine, move, best)) &&
             move_serves(context, move, physical, base, offset) && changes_no_more(machine, move, like))
-            return (StackAccess){move, base, offset};
+            best = move;
     }
-    return (StackAccess){like, 0, offset};
+    return (StackAccess){best ? best : like, best ? base : 0, offset};
 }
 
 const Move *cg_stack_whole_access(Context *context, MoveKind kind, PhysicalRegister physical) {
@@ -136,6 +142,15 @@ static void add_carriers(const Code *code, uint64_t *units) {
     }
 }
 
+static PhysicalRegister spare_base(const Machine *machine, const Move *move, const uint64_t *wanted) {
+    const ClassInfo *bases =
+        &machine->registers->classes[(move->kind == MOVE_LOAD ? move->from : move->to).register_class];
+    for (uint32_t i = bases->order_count; i-- > 0;)
+        if (!cg_units_overlap(machine, wanted, bases->order[i]))
+            return bases->order[i];
+    return 0;
+}
+
 PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move) {
     Context *context = code->context;
     const Machine *machine = context->machine;
@@ -147,12 +162,14 @@ PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move) {
         add_list(machine, wanted, machine->instructions[i].implicit_defs);
         add_list(machine, wanted, machine->instructions[i].implicit_uses);
     }
-    const ClassInfo *bases =
-        &machine->registers->classes[(move->kind == MOVE_LOAD ? move->from : move->to).register_class];
-    for (uint32_t i = bases->order_count; i-- > 0;)
-        if (!cg_units_overlap(machine, wanted, bases->order[i]))
-            return bases->order[i];
-    return 0;
+    PhysicalRegister scratch = spare_base(machine, move, wanted);
+    // The move may be one that only the stack pointer can be the base of.
+    for (uint32_t i = 0; !scratch && i < machine->registers->move_count; i++) {
+        const Move *other = &machine->registers->moves[i];
+        if (other->kind == move->kind && other->bits == move->bits)
+            scratch = spare_base(machine, other, wanted);
+    }
+    return scratch;
 }
 
 // ---- Pushes and pops ----

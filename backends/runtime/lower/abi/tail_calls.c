@@ -6,16 +6,58 @@
 #include "machine/units.h"
 #include "support/bits.h"
 
+static bool jumps_directly(const Builder *builder, NodeId callee) {
+    const Node *node = function_node(builder->output, callee);
+    return node->op == OP_SYMBOL && cg_coverage_accepts_symbol(builder, OP_TAILCALL, node->detail, node->value);
+}
+
 static bool can_jump_to(const Builder *builder, NodeId callee) {
     const Node *node = function_node(builder->output, callee);
     if (builder->machine->makes_no_tail_calls)
         return false;
     if (node->op != OP_SYMBOL)
         return cg_builder_covers(builder, OP_TAILCALL, TYPE_NONE, node->type);
-    for (uint32_t i = 0; i < builder->machine->rule_group_count; i++)
-        if (builder->machine->rule_groups[i].op == OP_TAILCALL)
+    return builder->cache->first_group[OP_TAILCALL] < builder->cache->end_group[OP_TAILCALL];
+}
+
+// Whether the allocator is sure to find the jump's target a register that lasts until the jump.
+static bool has_room_for_target(const Builder *builder, const ClassInfo *targets, const uint64_t *kept,
+                                const uint64_t *passed) {
+    const Machine *machine = builder->machine;
+    bool has_room = false;
+    for (const PhysicalRegister *each = targets->order; each != targets->order + targets->order_count; each++) {
+        if (*each == machine->calls->return_address)
+            continue;
+        if (cg_units_overlap(machine, kept, *each))
+            return false;
+        has_room |= !cg_units_overlap(machine, passed, *each);
+    }
+    return has_room;
+}
+
+static bool is_tail_call(const Machine *machine, const InstructionInfo *info) {
+    for (const ExpressionId *effect = info->effects; *effect; effect++)
+        if (expression_at(machine, *effect)->op == OP_TAILCALL)
             return true;
     return false;
+}
+
+static bool jumps_have_room(const Builder *builder, const Call *call, const CallPlan *plan, const uint64_t *kept) {
+    const Machine *machine = builder->machine;
+    uint64_t *passed = ARENA_NEW(builder->arena, uint64_t, bitset_words(machine->registers->unit_count));
+    for (uint32_t i = 0; i < plan->arguments.locations.count; i++)
+        cg_units_add(machine, passed, plan->arguments.locations.items[i].physical);
+    cg_units_add(machine, passed, call->signature.variadic ? plan->convention->count_register : 0);
+    for (uint32_t i = OPCODE_FIRST_DESCRIBED; i < machine->instruction_count; i++) {
+        const InstructionInfo *info = &machine->instructions[i];
+        if (!(info->properties & INSTRUCTION_RETURNS) || !context_has_features(builder->context, info->features))
+            continue;
+        for (const OperandInfo *operand = info->operands; operand != info->operands + info->operand_count; operand++)
+            if (operand->kind == OPERAND_REGISTER && is_tail_call(machine, info) &&
+                !has_room_for_target(builder, &machine->registers->classes[operand->register_class], kept, passed))
+                return false;
+    }
+    return true;
 }
 
 // The callee's results must be where, and as extended as, the caller's are promised.
@@ -76,7 +118,9 @@ static bool keeps_registers(const Builder *builder, const Call *call, const Call
             return false;
     if (call->signature.variadic && cg_units_overlap(machine, kept, plan->convention->count_register))
         return false;
-    return jump_spares(builder, kept, callee);
+    // A plain call is no way out for musttail, which takes its chance with the allocator.
+    return jump_spares(builder, kept, callee) &&
+           (call->must_be_tail || jumps_directly(builder, callee) || jumps_have_room(builder, call, plan, kept));
 }
 
 static bool needs_no_memory(const CallPlan *plan) {

@@ -236,6 +236,42 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
            some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
 }
 
+static int64_t answer_for_symbol(void *symbol, const Expression *leaf) {
+    return leaf->op == OP_IS_LOCAL ? ((const Symbol *)symbol)->local
+                                   : leaf->op == OP_IS_THREAD_LOCAL && ((const Symbol *)symbol)->per_thread;
+}
+
+// A bank does, and so does a mode that an instruction computes, as x86's lea does.
+static bool leads_to_register(const Builder *builder, NonterminalId nonterminal) {
+    const Machine *machine = builder->machine;
+    const LoweringCache *cache = builder->cache;
+    bool leads = machine->nonterminals[nonterminal].kind == NONTERMINAL_BANK;
+    for (uint32_t group = cache->first_group[OP_VARIABLE]; !leads && group < cache->end_group[OP_VARIABLE]; group++)
+        for (uint32_t i = 0; i < machine->rule_groups[group].rule_count; i++) {
+            const Rule *chain = &machine->rules[machine->rule_groups[group].first_rule + i];
+            leads |= chain->variables->nonterminal == nonterminal &&
+                     machine->nonterminals[chain->result].kind == NONTERMINAL_BANK &&
+                     context_has_features(builder->context, chain->features);
+        }
+    return leads;
+}
+
+bool cg_coverage_accepts_symbol(const Builder *builder, Operator op, SymbolId symbol, int64_t offset) {
+    const Machine *machine = builder->machine;
+    void *asker = (void *)module_symbol(builder->context, symbol);
+    for (uint32_t group = builder->cache->first_group[op]; group < builder->cache->end_group[op]; group++)
+        for (uint32_t i = 0; i < machine->rule_groups[group].rule_count; i++) {
+            const Rule *rule = &machine->rules[machine->rule_groups[group].first_rule + i];
+            if (rule->variable_count && rule->variables->kind == VARIABLE_SYMBOL &&
+                context_has_features(builder->context, rule->features) &&
+                (op != OP_SYMBOL || leads_to_register(builder, rule->result)) &&
+                (!rule->variables->accepts ||
+                 cg_evaluate_formula(machine, rule->variables->accepts, offset, answer_for_symbol, asker)))
+                return true;
+        }
+    return false;
+}
+
 bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits) {
     return cg_builder_covers(builder, OP_CONSTANT, type, TYPE_NONE) ||
            some_rule_matches(builder, &(Node){.op = OP_CONSTANT, .type = type, .value = bits}, NULL);

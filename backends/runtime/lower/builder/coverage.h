@@ -54,6 +54,9 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
 // Whether some rule selects this scalar float constant.
 bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits);
 
+// Whether some rule for `op` takes just that symbol, with that offset. Those for OP_SYMBOL put it in a register.
+bool cg_coverage_accepts_symbol(const Builder *builder, Operator op, SymbolId symbol, int64_t offset);
+
 // The next legal integer type that is wider than `type`, or TYPE_NONE.
 static inline ValueType coverage_wider_type(const Builder *builder, ValueType type) {
     return type < WIDEST_WORD ? builder->cache->holding[type + 1] : TYPE_NONE;

@@ -79,17 +79,24 @@ Handle cg_simplify_integer(Builder *builder, Operation *operation) {
 
 // ---- On nodes ----
 
+// An offset that the rules for addresses refuse is added afterwards, unless they do not make the symbol at all.
+static bool symbol_takes(const Builder *builder, SymbolId id, int64_t offset) {
+    const Symbol *symbol = module_symbol(builder->context, id);
+    return symbol->local && !symbol->per_thread && offset > -FARTHEST_SYMBOL_OFFSET &&
+           offset < FARTHEST_SYMBOL_OFFSET &&
+           (cg_coverage_accepts_symbol(builder, OP_SYMBOL, id, offset) ||
+            !cg_coverage_accepts_symbol(builder, OP_SYMBOL, id, 0));
+}
+
 static Handle add_constant(Builder *builder, NodeId left, int64_t constant) {
     Node base = *node_at(builder, left);
     int64_t offset = bits_sign_extend((uint64_t)base.value + (uint64_t)constant, base.type);
     if (base.op == OP_FRAME)
         return cg_node_leaf(builder, OP_FRAME, base.type, base.detail, offset);
-    if (base.op == OP_SYMBOL) {
-        const Symbol *symbol = module_symbol(builder->context, base.detail);
-        bool folds =
-            symbol->local && !symbol->per_thread && offset > -FARTHEST_SYMBOL_OFFSET && offset < FARTHEST_SYMBOL_OFFSET;
-        return folds ? cg_node_leaf(builder, OP_SYMBOL, base.type, base.detail, offset) : 0;
-    }
+    if (base.op == OP_SYMBOL)
+        return symbol_takes(builder, base.detail, offset)
+                   ? cg_node_leaf(builder, OP_SYMBOL, base.type, base.detail, offset)
+                   : 0;
     // From another block, the sum's operand may be dead by now.
     int64_t earlier = 0;
     if (left >= builder->scope && node_has_constant(builder, left, OP_ADD, &earlier))
