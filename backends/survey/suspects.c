@@ -118,7 +118,7 @@ static const char *sum_text(Audit *audit, const TargetRegister *reg, int64_t off
                  offset < 0 ? 0 - (uint64_t)offset : (uint64_t)offset);
 }
 
-static const char *place_text(Audit *audit, Handover linkage) {
+static const char *place_text(Audit *audit, ReturnLink linkage) {
     if (linkage.kind == LINK_IN_REGISTER)
         return WORDS(audit, "in %s", linkage.reg->name);
     return WORDS(audit, "in memory at %s", sum_text(audit, linkage.reg, linkage.offset));
@@ -133,7 +133,7 @@ static const char *abi_text(Audit *audit) {
 }
 
 static const char *advice_text(Audit *audit, const Variant *variant) {
-    Handover wanted = linkage_wanted(audit->terms, variant, audit->abi);
+    ReturnLink wanted = linkage_wanted(audit->terms, variant, audit->abi);
     bool is_call = term_is(variant->control, OP_CALL);
     if (wanted.kind == LINK_IN_REGISTER)
         return WORDS(audit,
@@ -147,8 +147,10 @@ static const char *advice_text(Audit *audit, const Variant *variant) {
                  sum_text(audit, wanted.reg, wanted.step));
 }
 
-static const char *deed_text(Audit *audit, const Variant *variant, Handover found, Discord discord) {
+static const char *deed_text(Audit *audit, const Variant *variant, ReturnLink found, Discord discord) {
     const char *verb = term_is(variant->control, OP_RET) ? "looks for" : "leaves";
+    if (discord == DISCORD_STEP && found.loses_stack)
+        return WORDS(audit, "it sets %s without regard to its old value", audit->abi.stack_pointer->name);
     if (discord == DISCORD_STEP)
         return found.step ? WORDS(audit, "it moves %s by %" PRId64, audit->abi.stack_pointer->name, found.step)
                           : WORDS(audit, "it does not move %s", audit->abi.stack_pointer->name);
@@ -193,7 +195,7 @@ static bool accuse_abi(Audit *audit) {
     const Variant *call = first_with(audit, OP_CALL);
     if (!call || !first_with(audit, OP_RET) || all_have(audit, audit->abi, DISCORD_NONE))
         return false;
-    Handover found = linkage_of(audit->terms, call, audit->abi);
+    ReturnLink found = linkage_of(audit->terms, call, audit->abi);
     LinkageAbi abi = audit->abi;
     abi.return_address = found.kind == LINK_IN_REGISTER ? found.reg : NULL;
     if (found.kind == LINK_IN_MEMORY) {
@@ -225,7 +227,7 @@ static bool accuse_abi(Audit *audit) {
 // The two kinds of stack that frames cannot be laid out on. Here the effects are likely to be true.
 static bool accuse_stack(Audit *audit) {
     const Variant *call = first_with(audit, OP_CALL);
-    Handover found = call ? linkage_of(audit->terms, call, audit->abi) : (Handover){0};
+    ReturnLink found = call ? linkage_of(audit->terms, call, audit->abi) : (ReturnLink){0};
     if (found.kind != LINK_IN_MEMORY || audit->abi.return_address || !first_with(audit, OP_RET))
         return false;
     const char *name = audit->abi.stack_pointer->name;
@@ -249,7 +251,7 @@ static bool accuse_stack(Audit *audit) {
     return true;
 }
 
-static void audit_discord(Audit *audit, const Variant *variant, Handover found, Discord discord) {
+static void audit_discord(Audit *audit, const Variant *variant, ReturnLink found, Discord discord) {
     const char *deed = deed_text(audit, variant, found, discord);
     const Term *effect = discord == DISCORD_STEP ? found.stepping : found.placing;
     accuse(audit, variant, effect ? effect : variant->control,
@@ -259,9 +261,9 @@ static void audit_discord(Audit *audit, const Variant *variant, Handover found, 
 }
 
 // What a call does to the return address, a return must undo.
-static void audit_pairing(Audit *audit, const Variant *variant, Handover found) {
+static void audit_pairing(Audit *audit, const Variant *variant, ReturnLink found) {
     const Variant *partner = first_with(audit, term_is(variant->control, OP_RET) ? OP_CALL : OP_RET);
-    Handover other = partner ? linkage_of(audit->terms, partner, audit->abi) : (Handover){0};
+    ReturnLink other = partner ? linkage_of(audit->terms, partner, audit->abi) : (ReturnLink){0};
     if (found.kind < LINK_IN_REGISTER || other.kind < LINK_IN_REGISTER)
         return;
     if (found.addend && (uint64_t)found.addend + (uint64_t)other.addend)
@@ -306,7 +308,7 @@ static void audit_linking(Audit *audit) {
         return;
     for (uint32_t i = 0; i < audit->linking.count; i++) {
         const Variant *variant = audit->linking.items[i];
-        Handover found = linkage_of(audit->terms, variant, audit->abi);
+        ReturnLink found = linkage_of(audit->terms, variant, audit->abi);
         Discord discord = linkage_discord(audit->terms, variant, audit->abi);
         if (discord) {
             audit_discord(audit, variant, found, discord);

@@ -41,18 +41,18 @@ static const Term *origin_of(const Term *term, int64_t *addend, bool *is_swapped
     return origin_of(term->children[0], addend, is_swapped);
 }
 
-static void place_in_register(const Terms *terms, Handover *linkage, const Term *place) {
+static void place_in_register(const Terms *terms, ReturnLink *linkage, const Term *place) {
     linkage->reg = term_register(terms, place);
     linkage->kind = linkage->reg ? LINK_IN_REGISTER : LINK_UNKNOWN;
 }
 
-static void place_in_memory(const Terms *terms, Handover *linkage, const Term *value, const Term *address) {
+static void place_in_memory(const Terms *terms, ReturnLink *linkage, const Term *value, const Term *address) {
     linkage->reg = term_register(terms, origin_of(address, &linkage->offset, &(bool){false}));
     linkage->kind = linkage->reg ? LINK_IN_MEMORY : LINK_UNKNOWN;
     linkage->bytes = value->type->size / 8;
 }
 
-static void read_return(const Terms *terms, const Term *control, Handover *linkage) {
+static void read_return(const Terms *terms, const Term *control, ReturnLink *linkage) {
     linkage->placing = control;
     const Term *origin = origin_of(control->children[0], &linkage->addend, &linkage->is_swapped);
     if (term_is(origin, OP_LOAD))
@@ -62,14 +62,14 @@ static void read_return(const Terms *terms, const Term *control, Handover *linka
 }
 
 // A call may leave the address in several places, or in pieces. The ABI's register counts before any other.
-static void read_call(const Terms *terms, const Variant *variant, LinkageAbi abi, Handover *linkage) {
+static void read_call(const Terms *terms, const Variant *variant, LinkageAbi abi, ReturnLink *linkage) {
     linkage->kind = LINK_NOWHERE;
     for (uint32_t i = 0; i < variant->effect_count; i++) {
         const Term *effect = variant->effects[i];
         bool stores = term_is(effect, OP_STORE);
         if ((!stores && !term_is(effect, OP_SET)) || !term_has(effect, OP_NEXT_ADDRESS))
             continue;
-        Handover found = {.placing = effect};
+        ReturnLink found = {.placing = effect};
         const Term *value = effect->children[stores ? 0 : 1];
         bool is_plain = term_is(origin_of(value, &found.addend, &found.is_swapped), OP_NEXT_ADDRESS);
         if (is_plain && stores)
@@ -84,8 +84,15 @@ static void read_call(const Terms *terms, const Variant *variant, LinkageAbi abi
         linkage->kind = LINK_UNKNOWN;
 }
 
-Handover linkage_of(const Terms *terms, const Variant *variant, LinkageAbi abi) {
-    Handover linkage = {0};
+static bool reads_register(const Terms *terms, const Term *term, const TargetRegister *reg) {
+    for (uint32_t i = 0; i < term->child_count; i++)
+        if (reads_register(terms, term->children[i], reg))
+            return true;
+    return term_register(terms, term) && target_registers_overlap(term_register(terms, term), reg);
+}
+
+ReturnLink linkage_of(const Terms *terms, const Variant *variant, LinkageAbi abi) {
+    ReturnLink linkage = {0};
     if (term_is(variant->control, OP_RET))
         read_return(terms, variant->control, &linkage);
     else
@@ -97,27 +104,28 @@ Handover linkage_of(const Terms *terms, const Variant *variant, LinkageAbi abi) 
             continue;
         const Term *origin = origin_of(effect->children[1], &linkage.step, &(bool){false});
         linkage.is_step_known = term_register(terms, origin) == abi.stack_pointer;
+        linkage.loses_stack = !reads_register(terms, effect->children[1], abi.stack_pointer);
         linkage.stepping = effect;
     }
     return linkage;
 }
 
-Handover linkage_wanted(const Terms *terms, const Variant *variant, LinkageAbi abi) {
+ReturnLink linkage_wanted(const Terms *terms, const Variant *variant, LinkageAbi abi) {
     if (term_is(variant->control, OP_TAILCALL))
-        return (Handover){.kind = LINK_NOWHERE};
+        return (ReturnLink){.kind = LINK_NOWHERE};
     if (abi.return_address)
-        return (Handover){.kind = LINK_IN_REGISTER, .reg = abi.return_address};
+        return (ReturnLink){.kind = LINK_IN_REGISTER, .reg = abi.return_address};
     uint32_t bytes = terms->target->code_address_type->size / 8;
     bool descends = term_is(variant->control, OP_CALL) != abi.stack_grows_up;
-    return (Handover){.kind = LINK_IN_MEMORY,
-                      .reg = abi.stack_pointer,
-                      .offset = descends ? -(int64_t)bytes : 0,
-                      .bytes = bytes,
-                      .step = descends ? -(int64_t)bytes : bytes};
+    return (ReturnLink){.kind = LINK_IN_MEMORY,
+                        .reg = abi.stack_pointer,
+                        .offset = descends ? -(int64_t)bytes : 0,
+                        .bytes = bytes,
+                        .step = descends ? -(int64_t)bytes : bytes};
 }
 
 Discord linkage_discord(const Terms *terms, const Variant *variant, LinkageAbi abi) {
-    Handover found = linkage_of(terms, variant, abi), wanted = linkage_wanted(terms, variant, abi);
+    ReturnLink found = linkage_of(terms, variant, abi), wanted = linkage_wanted(terms, variant, abi);
     // A tail call may leave its own address where no one looks for it.
     bool is_harmless = wanted.kind == LINK_NOWHERE && found.kind == LINK_IN_REGISTER && found.reg != abi.return_address;
     if (found.kind && !is_harmless &&
@@ -125,7 +133,7 @@ Discord linkage_discord(const Terms *terms, const Variant *variant, LinkageAbi a
         return DISCORD_PLACE;
     if (found.kind && found.bytes != wanted.bytes)
         return DISCORD_SIZE;
-    if (found.is_step_known && found.step != wanted.step)
+    if (found.loses_stack || (found.is_step_known && found.step != wanted.step))
         return DISCORD_STEP;
     return found.kind && found.offset != wanted.offset ? DISCORD_OFFSET : DISCORD_NONE;
 }

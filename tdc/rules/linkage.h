@@ -23,8 +23,9 @@ typedef struct {
     int64_t addend;  // is added to it on the way
     int64_t step;    // is added to the stack pointer
     bool is_step_known;
+    bool loses_stack;               // the stack pointer is set to something that does not depend on it
     const Term *placing, *stepping; // the effects that say all that; each may be null
-} Handover;
+} ReturnLink;
 
 typedef enum { DISCORD_NONE, DISCORD_PLACE, DISCORD_SIZE, DISCORD_STEP, DISCORD_OFFSET } Discord;
 
@@ -33,8 +34,8 @@ LinkageAbi linkage_abi(const Target *target);
 
 // These are for a variant whose control is a call, a tail call or a return.
 bool linkage_applies(const Variant *variant);
-Handover linkage_of(const Terms *terms, const Variant *variant, LinkageAbi abi);
-Handover linkage_wanted(const Terms *terms, const Variant *variant, LinkageAbi abi);
+ReturnLink linkage_of(const Terms *terms, const Variant *variant, LinkageAbi abi);
+ReturnLink linkage_wanted(const Terms *terms, const Variant *variant, LinkageAbi abi);
 Discord linkage_discord(const Terms *terms, const Variant *variant, LinkageAbi abi);
 
 // Whether it is a return that disagrees with the ABI, on a machine that has one that agrees: `pop {pc}` beside `bx lr`.

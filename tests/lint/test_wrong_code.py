@@ -45,6 +45,8 @@ MISTAKES = {
     "return that pops too much": Mistake(MSP430, {"(ret (load SP)), (set SP, (add SP, 2))":
                                                   "(ret (load SP)), (set SP, (add SP, 4))"},
                                          "def RET ", "(set R1, (add R1, 2))"),
+    "return that loses the stack": Mistake(MSP430, {"(ret (load SP)), (set SP, (add SP":
+                                                    "(ret (load SP)), (set SP, (add R10"}, "def RET ", "it sets R1"),
     "return that does not swap": Mistake(M8C, {"(ret (bswap (i16 (load (sub SP, 2)))))": "(ret (load (sub SP, 2)))"},
                                          "bswap (next_address)", "in both or neither"),
     "tail call that links": Mistake(BLACKFIN, {'$target;", [(tailcall $target)':
