@@ -119,7 +119,8 @@ class Generator:
         small = [each for each in self.aggregates if len(each.leaves) < 3]
         # Clang and gcc disagree about where __float128 goes when it is in an aggregate.
         anything: list[Type] = [*(each for each in self.scalars if each != QUAD), *small[:3]]
-        families: list[list[Type]] = [anything, anything, [*self.floats], *([each] for each in self.floats)]
+        families: list[list[Type]] = [anything, anything, [*self.floats]]
+        families += [[each] for each in self.floats]
         short = [each for each in self.vectors if len(each.leaves) <= 16]
         if short:
             families += [[self.random.choice(short)], [*anything, *self.random.choices(short, k=6)]]
