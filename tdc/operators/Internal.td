@@ -12,7 +12,7 @@ multiclass Internals<list<string> names, list<string> traits = [], int operands 
     def : Internal<name, traits, operands>;
 }
 
-defm : Internals<["constant", "symbol", "register"], ["floats"], 0>;
+defm : Internals<["constant", "symbol", "register"], ["blockless"], 0>;
 
 // A description reaches these only through an SDNode of its own, such as an Intrinsic.
 def : Internal<"intrinsic", ["described", "ordered"]>;
@@ -20,7 +20,7 @@ def : Internal<"shuffle", ["described"]>;
 
 //===- Only in the IR: see ir/function.h in the runtime -===//
 
-def : Internal<"frame", ["floats"], 0>;
+def : Internal<"frame", ["blockless"], 0>;
 def : Internal<"fmuladd", ["commutes"], 3>;
 defm : Internals<["argument", "result", "phi", "row", "reduce", "freeze", "frame_address", "return_address"]>;
 defm : Internals<["switch", "unreachable"], ["ordered", "ends_block"]>;

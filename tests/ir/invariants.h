@@ -63,7 +63,7 @@ static void check_operands(const Function *function, NodeId id, const BlockId *h
         INVARIANT(operand->op != OP_FRAME || function->objects.items[operand->detail].size);
         BlockId user = node->op == OP_PHI ? function->block_lists.items[node->detail + i] : homes[id];
         const Block *blocks = function->blocks.items;
-        if (operator_has(operand->op, OPERATOR_FLOATS) || blocks[user].position == NO_BLOCK)
+        if (operator_has(operand->op, OPERATOR_BLOCKLESS) || blocks[user].position == NO_BLOCK)
             continue;
         INVARIANT(flow_dominates(&blocks[homes[operand_id]], &blocks[user]));
         INVARIANT(node->op == OP_PHI || homes[operand_id] != user || operand_id < id);
@@ -76,7 +76,7 @@ static void check_block(const Context *context, const Function *function, const 
     INVARIANT(operator_has(function_node(function, block->end_node - 1)->op, OPERATOR_ENDS_BLOCK));
     for (NodeId id = block->first_node; id < block->end_node; id++) {
         const Node *node = function_node(function, id);
-        if (node->op == OP_NONE || operator_has(node->op, OPERATOR_FLOATS))
+        if (node->op == OP_NONE || operator_has(node->op, OPERATOR_BLOCKLESS))
             continue;
         INVARIANT(node->op != OP_PHI || (only_phis && node->operand_count >= block->predecessor_count));
         only_phis &= node->op == OP_PHI;

@@ -100,7 +100,7 @@ static inline bool node_binds_one_thread(const Node *node) {
 }
 
 // A block's nodes are consecutive and end with its terminator. Among them may lie nodes that are no part of it: those
-// whose operator has OPERATOR_FLOATS, which any block may use, and OP_NONE, which is a node that was deleted.
+// whose operator has OPERATOR_BLOCKLESS, which any block may use, and OP_NONE, which is a node that was deleted.
 typedef struct {
     NodeId first_node, end_node;
     uint32_t first_successor, successor_count;     // into Function.block_lists; a block may be there twice

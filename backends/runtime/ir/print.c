@@ -104,7 +104,7 @@ static void print_block(const FunctionPrinter *printer, BlockId id) {
         cg_text_printf(text, ", in the loop of block%" PRIu32, block->loop_header);
     for (NodeId node = block->first_node; node < block->end_node; node++) {
         Operator op = function_node(function, node)->op;
-        if (op == OP_NONE || operator_has(op, OPERATOR_FLOATS))
+        if (op == OP_NONE || operator_has(op, OPERATOR_BLOCKLESS))
             continue;
         cg_text_character(text, '\n');
         print_node(printer, node);

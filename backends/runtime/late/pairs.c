@@ -124,7 +124,8 @@ static PairCandidate access_of(const Pairing *pairing, CodeInstruction *instruct
     if (instruction->opcode >= pairing->context->machine->instruction_count)
         return (PairCandidate){0};
     const AccessEffect *transfer = &pairing->context->caches.pairs->singles[instruction->opcode];
-    if (!transfer->type || (pairing->code->has_pinned_access && instruction->reason == REASON_NONE))
+    if (!transfer->type || !code_has_plain_accesses(pairing->code, instruction) ||
+        (pairing->code->has_barrier && instruction->reason == REASON_NONE))
         return (PairCandidate){0};
     const CodeOperand *operands = code_operands(pairing->code, instruction);
     if (transfer->offset != NO_OPERAND && operands[transfer->offset].kind != CODE_NUMBER)
@@ -161,6 +162,9 @@ static bool are_apart(const PairCandidate *a, const PairCandidate *b) {
 static bool can_pass(const Pairing *pairing, const PairCandidate *access, CodeInstruction *instruction) {
     const InstructionInfo *info = code_info(pairing->code, instruction);
     if (info->properties & (INSTRUCTION_OPAQUE | INSTRUCTION_CALLS | INSTRUCTION_TERMINATES))
+        return false;
+    if (info->properties & (INSTRUCTION_LOADS | INSTRUCTION_STORES) &&
+        !code_has_plain_accesses(pairing->code, instruction))
         return false;
     PairCandidate other = access_of(pairing, instruction);
     if (info->properties & (INSTRUCTION_STORES | (access->transfer->stores ? INSTRUCTION_LOADS : 0)) &&
@@ -210,13 +214,6 @@ static const Pair *pair_for(const Pairing *pairing, const PairCandidate *low, co
     return NULL;
 }
 
-static void join_accesses(Code *code, CodeInstruction *staying, const CodeInstruction *leaving) {
-    if (!leaving->memory_count)
-        staying->memory_count = 0;
-    for (uint32_t i = 0; staying->memory_count && i < leaving->memory_count; i++)
-        cg_code_add_memory(code, staying, code->memory.items[leaving->first_memory + i]);
-}
-
 static void write_pair(const Pairing *pairing, const Pair *pair, const PairCandidate *low, const PairCandidate *high,
                        CodeInstruction *place) {
     Code *code = pairing->code;
@@ -224,7 +221,8 @@ static void write_pair(const Pairing *pairing, const Pair *pair, const PairCandi
     ARRAY_RESERVE(&pairing->context->function_arena, code->operands, 4);
     const CodeInstruction *leaving = place == low->instruction ? high->instruction : low->instruction;
     cg_code_remove(code, pairing->block, code_id(code, leaving));
-    join_accesses(code, place, leaving);
+    for (uint32_t i = 0; i < leaving->memory_count; i++)
+        cg_code_add_memory(code, place, code->memory.items[leaving->first_memory + i]);
     place->opcode = pair->opcode;
     place->first_operand = code->operands.count;
     code->operands.count += place->operand_count = 4;

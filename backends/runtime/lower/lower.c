@@ -40,7 +40,7 @@ static const Handle *operands_of(Builder *builder, const Node *input, uint32_t f
 
 static bool has_no_code(const Node *node) {
     return node->op == OP_NONE || node->op == OP_LIFETIME_START || node->op == OP_LIFETIME_END ||
-           operator_has(node->op, OPERATOR_FLOATS);
+           operator_has(node->op, OPERATOR_BLOCKLESS);
 }
 
 // A block's terminator has code, so this stays within the block.

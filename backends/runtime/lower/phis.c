@@ -29,7 +29,7 @@ struct Phis {
 };
 
 static bool is_no_part(const Node *node) {
-    return node->op == OP_NONE || operator_has(node->op, OPERATOR_FLOATS);
+    return node->op == OP_NONE || operator_has(node->op, OPERATOR_BLOCKLESS);
 }
 
 static void note_phi(Phis *phis, BlockId block, NodeId id) {

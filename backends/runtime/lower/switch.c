@@ -316,7 +316,7 @@ static bool is_unreachable(const Function *function, BlockId id) {
     const Block *block = &function->blocks.items[id];
     for (NodeId node = block->first_node; node < block->end_node; node++) {
         Operator op = (Operator)function_node(function, node)->op;
-        if (op != OP_NONE && !operator_has(op, OPERATOR_FLOATS))
+        if (op != OP_NONE && !operator_has(op, OPERATOR_BLOCKLESS))
             return op == OP_UNREACHABLE;
     }
     return false;

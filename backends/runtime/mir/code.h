@@ -147,7 +147,7 @@ typedef struct {
     SymbolId symbol;
     CodeStage stage;
     bool calls_returns_twice; // a spill slot must not be shared, as a second return may still read it
-    bool has_pinned_access;   // one that is volatile or atomic, or a barrier that accesses must not cross
+    bool has_barrier;         // that the program's accesses must not cross. It may have no instruction to show where.
 
     // The machine's, by opcode, and after them any that belong to this function alone.
     const InstructionInfo *descriptors;
@@ -207,6 +207,16 @@ static inline const InstructionInfo *code_info(const Code *code, const CodeInstr
 // Whether it has any of the InstructionProperty bits. Instruction 0 has none.
 static inline bool code_has(const Code *code, const CodeInstruction *instruction, uint32_t properties) {
     return code_info(code, instruction)->properties & properties;
+}
+
+// Whether its accesses are all known, and none is volatile or atomic, so that they may be moved or joined.
+static inline bool code_has_plain_accesses(const Code *code, const CodeInstruction *instruction) {
+    for (uint32_t i = 0; i < instruction->memory_count; i++) {
+        const MemoryOperand *access = &code->memory.items[instruction->first_memory + i];
+        if (access->is_volatile || access->ordering)
+            return false;
+    }
+    return instruction->memory_count > 0;
 }
 
 // The label of a direct jump or branch, or NULL.

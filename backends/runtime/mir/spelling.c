@@ -21,7 +21,7 @@ const char *const cg_spelling_orderings[] = {FOR_EACH_ORDERING(ORDERING_NAME) NU
 #define NUMBER(Type, member, name) {name, offsetof(Type, member), sizeof((Type *)0)->member}
 
 const SpelledField cg_spelling_code[] = {
-    FLAG(Code, calls_returns_twice, "calls_returns_twice"), FLAG(Code, has_pinned_access, "pinned"), {0}};
+    FLAG(Code, calls_returns_twice, "calls_returns_twice"), FLAG(Code, has_barrier, "barrier"), {0}};
 
 const SpelledField cg_spelling_frame[] = {
     NUMBER(Frame, size, "size"), NUMBER(Frame, near_bytes, "near"), NUMBER(Frame, outgoing_bytes, "outgoing"),

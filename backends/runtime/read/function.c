@@ -218,7 +218,7 @@ static SourceValue read_freeze(IrReader *reader) {
         Operator op = compose_look(&reader->composer, leaf)->op;
         if (op == OP_UNDEF)
             leaf = cg_compose_constant(&reader->composer, value.type->leaves[i].type, 0);
-        else if (!operator_has(op, OPERATOR_FLOATS))
+        else if (!operator_has(op, OPERATOR_BLOCKLESS))
             leaf = cg_compose_unary(&reader->composer, OP_FREEZE, value.type->leaves[i].type, leaf);
         value_set_leaf(reader, &frozen, i, leaf);
     }

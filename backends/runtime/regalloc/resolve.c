@@ -10,7 +10,7 @@ typedef struct {
     uint32_t lane;
     uint32_t where; // a step, or an edge
     bool on_edge;
-} Handover;
+} PieceHandover;
 
 typedef struct {
     uint32_t lane_id, piece;
@@ -20,7 +20,7 @@ typedef struct {
     Allocator *allocator;
     ARRAY(Segment) tiles; // the segments of the variable's pieces; their values are the pieces
     ARRAY(uint64_t) keys;
-    ARRAY(Handover) handovers;
+    ARRAY(PieceHandover) handovers;
     uint32_t lane_id; // counts the lanes that have been resolved
     Mark *exits;      // by span: the piece at its end
     uint32_t *joined; // by edge: the latest lane that a join on it writes
@@ -95,7 +95,7 @@ static void add_transfer(Allocator *allocator, uint32_t *list, Transfer transfer
 
 // ---- Handovers ----
 
-static void add_handover(TransferResolver *resolver, Handover handover) {
+static void add_handover(TransferResolver *resolver, PieceHandover handover) {
     if (handover.from != handover.to)
         ARRAY_PUSH(resolver->allocator->arena, resolver->handovers, handover);
 }
@@ -131,7 +131,7 @@ static void find_handovers_in_gaps(TransferResolver *resolver, uint32_t lane) {
         bool is_loan = allocator->pieces.items[tile->value].is_loan;
         const Segment *source = last && last->start == tile->start ? before_last : last;
         if (source && source->end >= tile->start && allocator->steps.items[tile->start / 2].opcode != OPCODE_NONE)
-            add_handover(resolver, (Handover){source->value, tile->value, lane, tile->start / 2, false});
+            add_handover(resolver, (PieceHandover){source->value, tile->value, lane, tile->start / 2, false});
         if (is_loan)
             continue;
         before_last = last;
@@ -150,7 +150,7 @@ static void find_handovers_on_edges(TransferResolver *resolver, const Segment *t
         for (uint32_t edge = allocator->spans[index].first_entry; edge < allocator->spans[index].end_entry; edge++) {
             Mark exit = resolver->exits[allocator->edges[edge].from];
             if (exit.lane_id == resolver->lane_id && resolver->joined[edge] != resolver->lane_id)
-                add_handover(resolver, (Handover){exit.piece, tile->value, tile->lane, edge, true});
+                add_handover(resolver, (PieceHandover){exit.piece, tile->value, tile->lane, edge, true});
         }
     }
 }
@@ -209,7 +209,7 @@ static bool is_cheaper_to_store_at_writes(const TransferResolver *resolver, cons
     }
     spread_dirt(resolver);
     for (uint32_t i = 0; i < resolver->handovers.count; i++) {
-        const Handover *handover = &resolver->handovers.items[i];
+        const PieceHandover *handover = &resolver->handovers.items[i];
         const Piece *from = &allocator->pieces.items[handover->from];
         if (from->physical && from->is_dirty && !allocator->pieces.items[handover->to].physical)
             at_handovers += handover->on_edge
@@ -255,7 +255,7 @@ static void resolve_variable(TransferResolver *resolver, const LiveRange *variab
     if (stored)
         store_at_writes(allocator, variable);
     for (uint32_t i = 0; i < resolver->handovers.count; i++) {
-        const Handover *handover = &resolver->handovers.items[i];
+        const PieceHandover *handover = &resolver->handovers.items[i];
         const Piece *from = &allocator->pieces.items[handover->from], *to = &allocator->pieces.items[handover->to];
         if (to->physical || (from->is_dirty && !stored))
             add_transfer(allocator,

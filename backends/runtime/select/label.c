@@ -136,7 +136,7 @@ void cg_label_function(Selector *selector) {
         const Block *block = &function->blocks.items[function->order.items[i]];
         for (NodeId id = block->first_node; id < block->end_node; id++) {
             const NodeState *state = selector_state(selector, id);
-            if (state->live && !state->floats && (state->type || selector_node(selector, id)->type == TYPE_NONE))
+            if (state->live && !state->is_blockless && (state->type || selector_node(selector, id)->type == TYPE_NONE))
                 cg_label_node(selector, id);
         }
     }

@@ -67,7 +67,7 @@ static bool bind_nonterminal(Match *match, const Nonterminal *nonterminal, NodeI
 static bool outlives(const Selector *selector, NodeId id, NodeId root) {
     const Block *blocks = selector->function->blocks.items;
     const NodeState *state = selector_state(selector, id);
-    if (state->floats)
+    if (state->is_blockless)
         return selector_node(selector, id)->op == OP_REGISTER ||
                (state->use_count > 1 && blocks[selector_state(selector, root)->block].loop_depth);
     return state->last_user > root ||

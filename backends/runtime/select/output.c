@@ -71,7 +71,7 @@ static CodeOperand materialise(Selector *selector, NodeId id, uint32_t slot) {
 
 CodeOperand cg_output_location(Selector *selector, NodeId id, uint32_t slot) {
     const NodeState *state = selector_state(selector, id);
-    if (!state->floats || state->span == selector->span)
+    if (!state->is_blockless || state->span == selector->span)
         return state->location;
     if (state->hoisted_location && state->hoisted_to == selector->blocks[selector->block].constant_home)
         return (CodeOperand){.kind = CODE_VIRTUAL, .id = state->hoisted_location};

@@ -99,7 +99,7 @@ void cg_reduce_report_gap(const Selector *selector, NodeId id) {
     uint32_t line = selector_node(selector, id)->line;
     for (NodeId cause = uncovered_operand(selector, id); cause; cause = uncovered_operand(selector, id)) {
         id = cause;
-        line = selector_state(selector, id)->floats ? line : selector_node(selector, id)->line;
+        line = selector_state(selector, id)->is_blockless ? line : selector_node(selector, id)->line;
     }
     char pattern[512];
     describe(selector, id, true, pattern, sizeof pattern);
@@ -148,7 +148,7 @@ static void want_leaves(Selector *selector, uint16_t rule, NodeId root, BlockId 
             cg_demand_note(selector, &tile, i);
         if (nonterminal->kind != NONTERMINAL_BANK)
             want_leaves(selector, tile_inner_rule(selector, &tile, i), leaf, block);
-        else if (selector_state(selector, leaf)->floats)
+        else if (selector_state(selector, leaf)->is_blockless)
             want_constant(selector, leaf, nonterminal->slot, block);
         else
             want(selector, leaf, 1U << nonterminal->slot);
@@ -172,7 +172,7 @@ static void want_operands(Selector *selector, NodeId id, uint32_t first, const P
     for (uint32_t i = first; i < node->operand_count; i++) {
         NodeId operand = selector_operand(selector, id, i);
         const NodeState *state = selector_state(selector, operand);
-        if (!state->live || state->floats)
+        if (!state->live || state->is_blockless)
             continue;
         uint32_t slots = node->op == OP_PHI ? selector_state(selector, id)->wanted : 0;
         if (registers && selector->cache->has_bank_choices)
@@ -236,7 +236,7 @@ void cg_reduce_function(Selector *selector) {
         const Block *block = &function->blocks.items[function->order.items[i]];
         for (NodeId id = block->end_node; id-- > block->first_node;) {
             NodeState *state = selector_state(selector, id);
-            if (!state->live || state->floats)
+            if (!state->live || state->is_blockless)
                 continue;
             state->needed |= !state->use_count || operator_has(selector_node(selector, id)->op, OPERATOR_ORDERED);
             if (state->needed && !state->is_companion)

@@ -41,7 +41,7 @@ static void write_transfer(Selector *selector, NodeId id) {
         if (result->op == OP_RESULT && selector_state(selector, next)->needed)
             cg_code_add_operand(selector->code, code_physical((PhysicalRegister)result->detail, CODE_WRITTEN));
         else if (result->op != OP_RESULT && selector_state(selector, next)->live &&
-                 !selector_state(selector, next)->floats)
+                 !selector_state(selector, next)->is_blockless)
             break;
     }
     selector->span++;
@@ -129,6 +129,7 @@ static CodeOperand write_node(Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
     CodeOperand physical = code_physical((PhysicalRegister)node->detail, 0);
     uint16_t rule = selector_state(selector, id)->rule;
+    selector->code->has_barrier |= node->op == OP_BARRIER || node->op == OP_FENCE;
     switch (node->op) {
     case OP_PHI: return write_phi(selector, id);
     case OP_ARGUMENT:
@@ -161,7 +162,7 @@ static void write_block(Selector *selector, BlockId id) {
 
     for (NodeId node = block->first_node; node < block->end_node; node++) {
         const NodeState *state = selector_state(selector, node);
-        if (!state->needed || state->floats || state->is_companion)
+        if (!state->needed || state->is_blockless || state->is_companion)
             continue;
         selector->line = selector_node(selector, node)->line;
         if (operator_has(selector_node(selector, node)->op, OPERATOR_ENDS_BLOCK))
@@ -201,15 +202,6 @@ static void copy_flow_graph(Selector *selector) {
     }
 }
 
-static bool has_pinned_access(const Function *function) {
-    for (NodeId id = 1; id < function->nodes.count; id++) {
-        const Node *node = function_node(function, id);
-        if (node->flags & (NODE_VOLATILE | NODE_ATOMIC) || node->op == OP_FENCE || node->op == OP_BARRIER)
-            return true;
-    }
-    return false;
-}
-
 // A shared value is labelled before its users, so the first choice of tiles serves only to learn where they want it.
 static void forget_all_but_phis(Selector *selector) {
     selector->choices.count = 1;
@@ -239,7 +231,7 @@ Code *cg_select_function(Context *context, Function *function) {
     for (uint32_t i = 0; i < function->order.count; i++)
         write_block(&selector, function->order.items[i]);
     resolve_phis(&selector);
-    selector.code->has_pinned_access = has_pinned_access(function);
+
     cg_arena_reset(&context->pass_arena);
     return selector.code;
 }

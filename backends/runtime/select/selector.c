@@ -95,7 +95,7 @@ Selector cg_selector_new(Context *context, Function *function) {
 NodeId cg_selector_add_leaf(Selector *selector, Node leaf) {
     NodeId id = cg_function_add_node(selector->context, selector->function, leaf, NULL, 0);
     NodeState state = {
-        .type = cg_selector_find_type(selector, leaf.type), .live = true, .floats = true, .foldable = true};
+        .type = cg_selector_find_type(selector, leaf.type), .live = true, .is_blockless = true, .foldable = true};
     ARRAY_PUSH(selector->arena, selector->states, state);
     cg_label_node(selector, id);
     return id;

@@ -29,12 +29,12 @@ typedef struct {
     NodeId first_user, last_user;
     NodeId followers, next_follower; // the nodes whose first operand is this one
     bool live;
-    bool floats;   // belongs to no block
-    bool movable;  // it has one user, in the same epoch
-    bool foldable; // may be computed again inside a user's tile
-    bool hoisted;  // a user is in a deeper loop
-    bool cut;      // is paid for whatever its users choose
-    bool computed; // is wanted for its value, not just as an address
+    bool is_blockless; // belongs to no block
+    bool movable;      // it has one user, in the same epoch
+    bool foldable;     // may be computed again inside a user's tile
+    bool hoisted;      // a user is in a deeper loop
+    bool cut;          // is paid for whatever its users choose
+    bool computed;     // is wanted for its value, not just as an address
 
     const struct Clearing *clearing; // if a user zero-extends it, and its own instruction could do that
     bool cleared;                    // and did
@@ -46,7 +46,7 @@ typedef struct {
     NodeId companion; // the node that this one's tile also computes
     bool is_companion;
 
-    // Where its value is. One that floats has a `location` only during one `span`, and another for a whole loop.
+    // Where its value is. One that is blockless has a `location` only during one `span`, and another for a whole loop.
     CodeOperand location;
     uint32_t span;
     BlockId hoisted_to;
@@ -208,7 +208,7 @@ static inline CodeInstruction *selector_last(const Selector *selector) {
 
 // ---- selector.c ----
 Selector cg_selector_new(Context *context, Function *function);
-// Adds a node that floats, and labels it.
+// Adds a node that is blockless, and labels it.
 NodeId cg_selector_add_leaf(Selector *selector, Node leaf);
 struct SelectionCache *cg_selector_cache(Context *context);
 const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type);
@@ -264,7 +264,7 @@ _Noreturn void cg_reduce_report_gap(const Selector *selector, NodeId id);
 CodeOperand cg_output_tile(Selector *selector, uint16_t rule, NodeId root);
 // Makes, ahead of the tile, the constants that it wants in registers.
 void cg_output_constants(Selector *selector, uint16_t rule, NodeId root);
-// Where a node is, once its tile is written. One that floats is made now if need be, in the bank of `slot`.
+// Where a node is, once its tile is written. One that is blockless is made now if need be, in the bank of `slot`.
 CodeOperand cg_output_location(Selector *selector, NodeId id, uint32_t slot);
 // The same, as a whole virtual register.
 VirtualRegister cg_output_virtual(Selector *selector, NodeId id, uint32_t slot);

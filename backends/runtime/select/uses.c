@@ -13,10 +13,10 @@ static bool is_pinned_load(const Node *node) {
 }
 
 // Whether the node can be computed anywhere, and so belongs to no block.
-static bool floats(const Function *function, const Node *node) {
+static bool is_blockless(const Function *function, const Node *node) {
     if (node->op == OP_SPLAT)
         return function_node(function, function_operand(function, node, 0))->op == OP_CONSTANT;
-    return operator_has(node->op, OPERATOR_FLOATS) || node->flags & NODE_INVARIANT;
+    return operator_has(node->op, OPERATOR_BLOCKLESS) || node->flags & NODE_INVARIANT;
 }
 
 static bool must_stay(const Selector *selector, const Node *node) {
@@ -36,8 +36,8 @@ static void mark_live(Selector *selector, Worklist *work, NodeId id) {
     if (state->live)
         return;
     state->live = true;
-    if (floats(selector->function, selector_node(selector, id))) {
-        state->floats = state->foldable = true;
+    if (is_blockless(selector->function, selector_node(selector, id))) {
+        state->is_blockless = state->foldable = true;
         state->type = cg_selector_find_type(selector, selector_node(selector, id)->type);
     }
     ARRAY_PUSH(selector->arena, *work, id);
@@ -50,7 +50,7 @@ static void place_nodes(Selector *selector, Worklist *work) {
         const Block *block = &function->blocks.items[function->order.items[i]];
         for (NodeId id = block->first_node; id < block->end_node; id++) {
             const Node *node = selector_node(selector, id);
-            if (node->op == OP_NONE || floats(function, node))
+            if (node->op == OP_NONE || is_blockless(function, node))
                 continue;
             NodeState *state = selector_state(selector, id);
             state->type = cg_selector_find_type(selector, node->type);
@@ -75,7 +75,7 @@ static void note_use(Selector *selector, NodeId user, uint32_t index, NodeId use
     NodeState *state = selector_state(selector, used);
     state->use_count++;
     state->computed |= !is_address_of(node, index);
-    if (state->floats)
+    if (state->is_blockless)
         return;
     for (uint32_t i = 0; node->op == OP_ZEXT && i < selector->cache->clearings.count; i++) {
         const Clearing *clearing = &selector->cache->clearings.items[i];
@@ -108,7 +108,7 @@ static void visit_operands(Selector *selector, Worklist *work, NodeId id) {
         mark_live(selector, work, operand);
         note_use(selector, id, i, operand);
     }
-    if (selector->cache->has_companions && node->operand_count == 2 && !selector_state(selector, id)->floats) {
+    if (selector->cache->has_companions && node->operand_count == 2 && !selector_state(selector, id)->is_blockless) {
         NodeState *first = selector_state(selector, function_operand(function, node, 0));
         selector_state(selector, id)->next_follower = first->followers;
         first->followers = id;
@@ -164,7 +164,7 @@ void cg_uses_analyse(Selector *selector) {
     for (uint32_t i = function->order.count; i-- > 0;) {
         const Block *block = &function->blocks.items[function->order.items[i]];
         for (NodeId id = block->end_node; id-- > block->first_node;)
-            if (selector_state(selector, id)->live && !selector_state(selector, id)->floats)
+            if (selector_state(selector, id)->live && !selector_state(selector, id)->is_blockless)
                 classify(selector, id);
     }
 }

@@ -242,7 +242,7 @@ def next_address : Operator<SDTypeProfile<1, 0, [SDTCisCodePtrTy<0>]>>;
 // gets the address as from a C function. That is how a shared library reaches its thread-locals.
 def thread_locator : Operator<SDTypeProfile<1, 1, [SDTCisCodePtrTy<0>, SDTCisPtrTy<1>]>>;
 // (undef) is a value that must not matter.
-def undef : Operator<SDTypeProfile<1, 0, []>> { let Traits = ["floats"]; }
+def undef : Operator<SDTypeProfile<1, 0, []>> { let Traits = ["blockless"]; }
 
 // (set TARGET, VALUE) writes an output operand or a register.
 def set;

@@ -31,7 +31,7 @@ define void @f(ptr %p) {
   ret void
 }
 ; gives
-code @f selected pinned
+code @f selected
 frame arguments={$r0} near=4 objects frame_pointer
 block0:
     %1:i32 = copy $r0

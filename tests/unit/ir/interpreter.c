@@ -20,7 +20,7 @@ static int64_t operand(const Interpretation *run, const Node *node, uint32_t ind
     const Node *source = function_node(run->function, id);
     if (source->op == OP_FRAME)
         return (int64_t)source->detail * OBJECT_SPACING + source->value;
-    return operator_has(source->op, OPERATOR_FLOATS) ? source->value : run->values[id];
+    return operator_has(source->op, OPERATOR_BLOCKLESS) ? source->value : run->values[id];
 }
 
 static double as_double(int64_t bits) {

@@ -222,7 +222,7 @@ static void solve(Context *context, const Function *function) {
     for (NodeId id = 1; id < function->nodes.count; id++)
         solved[id] = (Facts){.known = {UINT64_MAX, UINT64_MAX}, .sign_bits = 1};
     for (NodeId id = 1; id < function->nodes.count; id++)
-        if (operator_has(function_node(function, id)->op, OPERATOR_FLOATS))
+        if (operator_has(function_node(function, id)->op, OPERATOR_BLOCKLESS))
             solve_node(context, function, id, false);
     for (uint32_t round = 0; round < MOST_ROUNDS; round++)
         if (!solve_round(context, function, true))
@@ -238,7 +238,7 @@ KnownBits cg_known_bits_of(Context *context, const Function *function, NodeId id
     // Selection adds leaves and small functions of its own, and the frame changes constants.
     if (function != cache->noted_function || id >= cache->solved_count || node->op == OP_CONSTANT) {
         Facts facts = {0};
-        if (operator_has(node->op, OPERATOR_FLOATS))
+        if (operator_has(node->op, OPERATOR_BLOCKLESS))
             cg_known_bits_derive(context, function, NULL, node, &facts);
         return facts.known;
     }

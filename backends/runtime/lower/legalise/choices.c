@@ -96,7 +96,7 @@ void cg_build_branch(Builder *builder, Handle condition, BlockId if_true, BlockI
 // ---- Selects ----
 
 static bool belongs_to_block(const Builder *builder, NodeId node) {
-    return !operator_has(node_at(builder, node)->op, OPERATOR_FLOATS);
+    return !operator_has(node_at(builder, node)->op, OPERATOR_BLOCKLESS);
 }
 
 static bool can_join_choice(const Builder *builder, Handle condition, NodeId if_true, NodeId if_false) {

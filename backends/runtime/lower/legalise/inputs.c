@@ -14,7 +14,7 @@ Handle cg_builder_input(Builder *builder, NodeId input) {
     default: return builder->inputs[input] = cg_build_undefined(builder, leaf->type);
     }
     // An address that takes arithmetic is computed again in each block.
-    if (value_is_node(value) && operator_has(node_at(builder, value)->op, OPERATOR_FLOATS))
+    if (value_is_node(value) && operator_has(node_at(builder, value)->op, OPERATOR_BLOCKLESS))
         builder->inputs[input] = value;
     return value;
 }
