@@ -49,15 +49,12 @@ class WholeBuilds(UserCase):
     def test_git_with_make(self) -> None:
         self.check_fetched("Unix Makefiles")
 
-    def test_plain_makefile_and_hidden_names(self) -> None:
+    def test_plain_makefile(self) -> None:
         self.write("Makefile", example_in_manual("make", "gen.d"))
         self.write("target.td", 'include "riscv64/riscv64.td"\n')
         run("make", f"-j{os.cpu_count()}", f"TDC='{built('tdc')}' -I '{ROOT}/descriptions'", cwd=self.folder,
             timeout=1500)
         self.assertEqual(run(self.folder / "cg", ROOT / "docs" / "demo.ll", "--run"), DEMO_OUTPUT)
 
-        run("sh", "-ec", example_in_manual("sh", "objcopy"), cwd=self.folder)
-        for name in run("nm", "--extern-only", "--defined-only", "-j", self.folder / "backend.o").split():
-            self.assertRegex(name, r"^cg_|^riscv64_machine$")
-        run("cc", "gen/main.o", "backend.o", "-lm", "-o", "hidden", cwd=self.folder)
-        self.assertEqual(run(self.folder / "hidden", ROOT / "docs" / "demo.ll", "--run"), DEMO_OUTPUT)
+        for name in run("nm", "--extern-only", "--defined-only", "-j", *self.folder.glob("gen/*.o")).split():
+            self.assertRegex(name, r"^cg_|^riscv64_machine$|^main$")

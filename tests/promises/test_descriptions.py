@@ -61,11 +61,26 @@ class StandardLibrary(TestCase):
         super().setUp()
         self.texts = {path.name: path.read_text() for path in released().glob("descriptions/include/tdc/*.td")}
 
-    def test_keeps_its_classes_defs_and_fields(self):
+    def before_and_now(self):
         for name, text in self.texts.items():  # under another name, or tdc would read its own library
             self.write(f"released/{name}", text.replace('include "tdc/', 'include "released/'))
-        before, now = (declarations(run(built("tdc"), "-I", self.folder, stdin=f'include "{library}/Target.td"'))
-                       for library in ("released", "tdc"))
+        return [declarations(run(built("tdc"), "-I", self.folder, stdin=f'include "{library}/Target.td"'))
+                for library in ("released", "tdc")]
+
+    def test_new_names_are_listed_and_renaming_is_enough(self):
+        before, now = self.before_and_now()
+        new = set(now) - set(before)
+        manual = (ROOT / "docs" / "building.md").read_text().partition("new since format version 1:\n\n")[2]
+        self.assertEqual(set(re.findall(r"`(\w+)`", manual.partition("\n\n")[0])), {name.split()[1] for name in new})
+        wren = (released() / "docs" / "tutorial" / "wren.td").read_text()
+        for declaration in sorted(new):
+            with self.subTest(declaration):
+                outcome = attempt(built("tdc"), "--null-backend", stdin=f"{wren}{declaration} {{}}")
+                self.assertRegex(outcome.errors, rf"error: .*'{declaration.split()[1]}' (is )?already")
+        run(built("tdc"), "--lint", stdin=wren + "".join(f"{declaration}_mine {{}}\n" for declaration in sorted(new)))
+
+    def test_keeps_its_classes_defs_and_fields(self):
+        before, now = self.before_and_now()
         self.assertEqual({name for name in before if name.startswith("class ")},
                          set(re.findall(r"^class \w+", "".join(self.texts.values()), re.M)))
         self.assertEqual(set(before) - set(now), set())
