@@ -15,7 +15,7 @@ from harness.commands import OutOfTime
 from torture.suite import Test
 
 HERE = Path(__file__).parent
-SECONDS = 5
+SECONDS, CLANG_SECONDS = 5, 20  # for a test to run, and to be compiled
 PASSES, FAILS, DOES_NOT_LINK, TOO_SLOW = "passes", "fails", "does not link", "is too slow"
 
 EMULATORS = {"--target=riscv32": "qemu-riscv32", "--target=mips": "qemu-mips"}
@@ -71,9 +71,8 @@ def try_with_clang(machine: Machine, module: Path, level: str, folder: Path) -> 
     code, program = folder / "code.o", folder / "program"
     # The IR is optimised already, and must stay as our compiler saw it.
     flags = [*machine.clang_flags, "-w", level, "-Xclang", "-disable-llvm-passes"]
-    if attempt("clang-22", *flags, "-c", module, "-o", code).status != 0:
-        return FAILS
     try:
+        run("clang-22", *flags, "-c", module, "-o", code, timeout=CLANG_SECONDS)
         link(machine, code, program)
     except CommandFailed as failure:
         return DOES_NOT_LINK if undefined_names(str(failure)) else FAILS

@@ -1,6 +1,7 @@
 """How one torture test ends, on one machine at one level."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,8 +9,8 @@ from pathlib import Path
 from harness import ROOT, X86_64, CommandFailed, Machine, attempt, cached, run
 from harness.cache import contents_of, in_any_checkout, version_of
 from harness.commands import OutOfTime
-from torture.reference import (DOES_NOT_LINK, PASSES, SECONDS, TOO_SLOW, library_of, sanitizer_objects, undefined_names,
-                               verdict_of_clang)
+from torture.reference import (CLANG_SECONDS, DOES_NOT_LINK, PASSES, SECONDS, TOO_SLOW, library_of, sanitizer_objects,
+                               undefined_names, verdict_of_clang)
 from torture.suite import HERE, Test
 
 PASSED, LEFT_ASIDE, REFUSED, WRONG = "passed", "left aside", "refused", "WRONG"
@@ -37,7 +38,8 @@ def ir_of(test: Test, machine: Machine, level: str) -> Path | None:
     command = [*machine.clang(level, *test.flags(machine)), "-S", "-emit-llvm", str(test.source)]
 
     def make(path: Path) -> None:
-        attempt(*command, "-o", path)
+        with suppress(OutOfTime):  # clang takes minutes over a few tests
+            attempt(*command, "-o", path, timeout=CLANG_SECONDS)
 
     headers = [] if machine.hosted else sorted((HERE / "include").iterdir())
     key = [version_of(command[0]), *map(in_any_checkout, command), *contents_of([test.source, *headers])]
