@@ -20,6 +20,8 @@
 // The entry hands the values to a function, whose body follows.
 #define MIDDLE ENTRY LOAD_ALL "  call $x void @$f_middle(" VALUES ")\n" END "define $x void @$f_middle(" VALUES ") {\n"
 
+enum { MOST_QUICK_VALUES = 36 };
+
 typedef struct {
     ProbeWriter *probes;
     const ProbeType *word;
@@ -41,7 +43,8 @@ static void add_values(ExerciseWriter *writer, const ProbeType *type, uint32_t c
     uint32_t size = bytes_of(type), alignment = size & (0 - size);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t offset = (writer->end + alignment - 1) / alignment * alignment;
-        if (writer->values.count && offset + size > writer->memory / 8)
+        if ((writer->values.count && offset + size > writer->memory / 8) ||
+            (writer->values.count == MOST_QUICK_VALUES && !writer->probes->is_thorough))
             return;
         ARRAY_PUSH(&writer->types, type);
         ARRAY_PUSH(&writer->values, (CopiedValue){type->name, offset, size});
@@ -243,6 +246,14 @@ static void exercise_special_calls(ExerciseWriter *writer) {
     choose_mixture(writer, 3, writer->word->bits < 32 ? writer->word->bits : 32);
     for (uint32_t named = 1; named <= registers + 1 && probes->is_thorough; named += named < 3 ? 1 : registers - 2)
         exercise_variadic(writer, named);
+    // A wide value that comes first may skip a register, or straddle the last.
+    for (uint32_t i = 0; i < probes->types.count && probes->is_thorough; i++) {
+        const ProbeType *type = &probes->types.items[i];
+        for (uint32_t named = 1; named <= 2 && !type->lanes && type->bits > writer->word->bits; named++) {
+            choose_values(writer, type, registers / 2 + 2);
+            exercise_variadic(writer, named);
+        }
+    }
 }
 
 // ---- Registers and frames ----

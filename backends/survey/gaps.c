@@ -91,13 +91,12 @@ static bool report_refusal(GapSearch *search, Refusal refusal) {
     Survey *survey = search->survey;
     const char *reason = refusal.reason;
     const Target *target = search->target;
-    if (is_stated_refusal(survey->machine, reason) || !is_new(search, reason))
-        return false;
     const Remedy *remedy = NULL;
     for (size_t i = COUNT_OF(remedies); i-- > 0;)
         remedy = strstr(reason, remedies[i].words) ? &remedies[i] : remedy;
     Place place = target->record->place;
-    if (diagnostics_is_silenced(survey->diagnostics, place, CHECK_COMPLETENESS))
+    if (is_stated_refusal(survey->machine, reason) || !is_new(search, remedy ? remedy->words : reason) ||
+        diagnostics_is_silenced(survey->diagnostics, place, CHECK_COMPLETENESS))
         return false;
     if (remedy)
         place = report_field_place(target, records_of_class(target->records, "ABI").items[0], remedy->field);

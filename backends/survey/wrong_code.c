@@ -63,7 +63,8 @@ static Suspect suspect_by_purpose(Inquiry *inquiry, const Exercise *exercise) {
         {"FramePointer", "it must be a register that the stack pointer can be copied to and from"},
         {"VariableArguments",
          "va_arg must find each unnamed argument: either keep them out of registers, with CCIfArgFixed round "
-         "CCAssignToReg, or list those registers, in order, in a RegisterSaveArea with AdjoinsStackArguments"},
+         "CCAssignToReg, or list those registers, in order, in a RegisterSaveArea with AdjoinsStackArguments, and "
+         "align wide values among them, by CCAlignRegs, as on the stack"},
         {"JumpTables", "NoJumpTables always works"},
         {"ThreadPointer", "it must be the register that the rules for thread-local symbols add"},
         {"OtherConventions", "each value needs a place of its own that holds all of its bits"},

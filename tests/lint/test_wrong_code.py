@@ -117,6 +117,12 @@ class Mistakes(Edited):
         self.assertEqual(outcome.status, 1)
         self.assertFalse((self.folder / "gen").exists())
 
+    def test_lint_finds_a_wide_unnamed_argument_in_the_wrong_registers(self):
+        path = self.edited(BLACKFIN, {"CCIfArgVarArg<CCIfSplit<CCAlignRegs<ArgumentWords, 2>>>,": ""})
+        outcome, [finding] = self.findings(path, "--lint")
+        self.assertEqual(outcome.status, 1)
+        self.assertIn("CCAlignRegs", text_of(finding))
+
     def test_call_that_no_program_uses_is_a_warning(self):
         path = self.edited(SMALL, {"def RET": """let Cost = 40 in
             def FAR : Inst<(outs), (ins Symbol<i16, (equals 0)>:$to), "far $to", [(call $to)]>;
