@@ -14,7 +14,7 @@ typedef struct {
 
     // The copy. Each try leaves it as it found it.
     Machine machine;
-    CallTables calls;
+    CallTables *calls;
     CallingConvention *usual;
     PassingRule *arguments;
     Suspect found;
@@ -62,7 +62,7 @@ static uint32_t rounded_up(uint32_t number, uint32_t multiple) {
 }
 
 static void try_layout(RepairSearch *search) {
-    CallTables *calls = &search->calls;
+    CallTables *calls = search->calls;
     for (uint32_t alignment = 2 * calls->stack_alignment; alignment <= MOST_ALIGNMENT; alignment *= 2)
         try_number(search, "StackAlignment", &calls->stack_alignment, alignment,
                    "the stack is less aligned than the loads and stores that use it need");
@@ -83,7 +83,7 @@ static void try_layout(RepairSearch *search) {
 }
 
 static void try_flags(RepairSearch *search) {
-    CallTables *calls = &search->calls;
+    CallTables *calls = search->calls;
     if (calls->frame_pointer || !calls->stack_pointer_can_address)
         try_flag(search, "StackPointerCanAddress", &calls->stack_pointer_can_address,
                  "frames are reached through the wrong register");
@@ -125,12 +125,11 @@ Suspect repairs_search(Inquiry *inquiry, FeatureSet features, const Exercise *fa
                            .failed = failed,
                            .all = all,
                            .count = count,
-                           .machine = *inquiry->machine,
-                           .calls = *inquiry->machine->calls};
+                           .machine = *inquiry->machine};
     ConventionRules rules = inquiry->convention->variants->arguments;
-    search.machine.calls = &search.calls;
-    search.calls.conventions = search.usual =
-        arena_copy(&inquiry->arena, search.calls.conventions, search.calls.convention_count * sizeof *search.usual);
+    search.machine.calls = search.calls = arena_copy(&inquiry->arena, search.machine.calls, sizeof *search.calls);
+    search.calls->conventions = search.usual =
+        arena_copy(&inquiry->arena, search.calls->conventions, search.calls->convention_count * sizeof *search.usual);
     search.usual->arguments = search.arguments =
         arena_copy(&inquiry->arena, search.usual->arguments, (rules.count + 1) * sizeof *search.arguments);
 

@@ -65,24 +65,12 @@ static void audit_jobs(Audit *audit) {
     }
 }
 
-static const TargetRegister *carrier_overlapping(ConventionRules rules, const TargetRegister *reg) {
-    for (const ConventionRule *rule = rules.items; rule != rules.items + rules.count; rule++)
-        for (uint32_t i = 0; i < rule->registers.count; i++)
-            if (target_registers_overlap(rule->registers.items[i], reg))
-                return rule->registers.items[i];
-    return NULL;
-}
-
-static void audit_carriers(Audit *audit, ConventionRules rules) {
-    for (const ConventionRule *rule = rules.items; rule != rules.items + rules.count; rule++)
-        for (uint32_t i = 0; i < rule->registers.count; i++)
-            if (rule->registers.items[i]->is_constant)
-                ARRAY_PUSH(
-                    &audit->suspects,
-                    (Suspect){rule->convention, rule->place.location,
-                              WORDS(audit, "%s cannot carry a value: it always reads as zero; take it off the list",
-                                    rule->registers.items[i]->name),
-                              NULL});
+static bool is_carrier(ConventionRules rules, const TargetRegister *reg) {
+    for (uint32_t i = 0; i < rules.count; i++)
+        for (uint32_t k = 0; k < rules.items[i].registers.count; k++)
+            if (target_registers_overlap(rules.items[i].registers.items[k], reg))
+                return true;
+    return false;
 }
 
 static void audit_back_chain(Audit *audit) {
@@ -93,6 +81,21 @@ static void audit_back_chain(Audit *audit) {
         accuse_field(
             audit, "ReturnAddressOffset",
             WORDS(audit, "the return address would overwrite the back chain; make this %" PRId64 " or more", bytes));
+}
+
+static void audit_list_fields(Audit *audit) {
+    const ConventionVarArgs *list = &audit->inquiry->convention->variants->variable_arguments;
+    for (uint32_t i = 0; i < list->field_count; i++) {
+        const ConventionField *field = &list->fields[i];
+        int64_t bytes = field->kind == CONVENTION_VA_AREA_USED ? 4 : audit->inquiry->target->pointer_type->size / 8;
+        for (uint32_t k = 0; k < list->field_count; k++)
+            if (k != i && list->fields[k].offset >= field->offset && list->fields[k].offset < field->offset + bytes)
+                accuse_field(audit, "VariableArguments",
+                             WORDS(audit,
+                                   "the field of the va_list at offset %" PRId64 " takes %" PRId64
+                                   " bytes, and so overlaps another; give each the offset that it has in clang's",
+                                   field->offset, bytes));
+    }
 }
 
 static void audit_handlers(Audit *audit) {
@@ -281,7 +284,7 @@ static void audit_pairing(Audit *audit, const Variant *variant, ReturnLink found
 static const char *cargo_of(const Audit *audit, const Variant *variant, const TargetRegister *reg) {
     const ConventionVariant *usual = audit->inquiry->convention->variants;
     bool returns = term_is(variant->control, OP_RET);
-    if (carrier_overlapping(returns ? usual->results : usual->arguments, reg))
+    if (is_carrier(returns ? usual->results : usual->arguments, reg))
         return returns ? "a result" : "an argument";
     if (is_tail_call(variant) && audit->abi.return_address && target_registers_overlap(reg, audit->abi.return_address))
         return "the return address";
@@ -348,11 +351,8 @@ Suspects suspects_find(Inquiry *inquiry) {
     // With a job given to the wrong register, every call would seem wrong too.
     if (!audit.suspects.count)
         audit_linking(&audit);
-    for (uint32_t i = 0; i < inquiry->convention->variant_count; i++) {
-        audit_carriers(&audit, inquiry->convention->variants[i].arguments);
-        audit_carriers(&audit, inquiry->convention->variants[i].results);
-    }
     audit_back_chain(&audit);
+    audit_list_fields(&audit);
     audit_handlers(&audit);
     ARRAY_FREE(&audit.linking);
     return audit.suspects;

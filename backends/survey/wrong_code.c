@@ -82,7 +82,8 @@ static bool convict(Survey *survey, Inquiry *inquiry, Suspects *suspects, const 
     bool *opcodes = ARENA_ARRAY(&inquiry->arena, bool, survey->machine->instruction_count);
     exercises_run(survey->machine, mishap->features, mishap->exercise, 1, opcodes);
     bool found = false;
-    for (Suspect *suspect = suspects->items; suspect != suspects->items + suspects->count; suspect++) {
+    for (uint32_t i = 0; i < suspects->count; i++) {
+        Suspect *suspect = &suspects->items[i];
         if (suspect->variant && !opcodes[suspect->variant->id + OPCODE_FIRST_DESCRIBED])
             continue;
         if (report(inquiry, SEVERITY_ERROR, *suspect, "%s", suspect->text) && !found)

@@ -38,11 +38,11 @@ void cascades_note_shown(Cascades *cascades, RecordList sources, uint64_t clash)
 
 void cascades_finish(Cascades *cascades, const Target *target) {
     const TypeSource *likeliest = NULL;
-    for (const TypeSource *entry = cascades->sources.items; entry != cascades->sources.items + cascades->sources.count;
-         entry++)
-        if (cascades->hidden &&
-            (!likeliest || entry->hidden + entry->clashes.count > likeliest->hidden + likeliest->clashes.count))
+    for (uint32_t i = 0; i < cascades->sources.count && cascades->hidden; i++) {
+        const TypeSource *entry = &cascades->sources.items[i];
+        if (!likeliest || entry->hidden + entry->clashes.count > likeliest->hidden + likeliest->clashes.count)
             likeliest = entry;
+    }
     if (likeliest) {
         const Record *source = likeliest->source;
         diagnostics_remark(target->diagnostics, place_at(report_record_location(target, source)),

@@ -76,9 +76,11 @@ static void check_results_are_not_saved(ConventionReader *reader, const Conventi
         const ConventionRule *rule = &variant->results.items[i];
         for (uint32_t j = 0; assigns_registers(rule) && j < rule->registers.count; j++) {
             const TargetRegister *saved = overlapping(variant->callee_saved, rule->registers.items[j]);
-            if (saved)
-                abi_complain(reader, place, "%s cannot be callee-saved: %s returns a result in it", saved->name,
-                             record_title(reader->target->records, rule->convention));
+            if (!saved)
+                continue;
+            abi_complain(reader, place, "%s cannot be callee-saved: %s returns a result in it", saved->name,
+                         record_title(reader->target->records, rule->convention));
+            break;
         }
     }
 }

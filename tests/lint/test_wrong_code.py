@@ -62,6 +62,8 @@ MISTAKES = {
         "let ReturnAddressOffset = 0;"),
     "unnamed arguments in registers": Mistake(WREN, {"CCIfArgFixed<": "CCIfInteger<"}, "VariableArguments",
                                               "CCIfArgFixed"),
+    "fields of a va_list that overlap": Mistake(
+        WREN, {"VarArgs<>": "VarArgs<[], [VaNextArgument<0>, VaNextArgument<1>]>"}, "VarArgs", "overlaps another"),
     "return addresses on a stack of their own": Mistake(
         SMALL, NO_LINK_REGISTER | {LINK: "(store (next_address), (sub LR, 2)), (set LR, (add LR, 254))",
                                    "(ret LR)": "(ret (load LR)), (set LR, (sub LR, 254))"},
@@ -134,6 +136,23 @@ class Mistakes(Edited):
         outcome, [finding] = self.findings(self.edited(SPU, {"AddressOffset = 16": "AddressOffset = 0"}), "--lint")
         self.assertEqual((outcome.status, finding["level"]), (0, "warning"))
         self.assertIn("overwrite the back chain; make this 16 or more", text_of(finding))
+
+    def test_handler_that_does_not_return_is_a_warning(self):
+        path = self.edited(SMALL, {"def : ABI {": """def NOP : Inst<(outs), (ins), "nop", []>;
+            def : ABI { let Interrupts = InterruptConvention<NOP>;"""})
+        outcome, [finding] = self.findings(path, "--lint")
+        self.assertEqual((outcome.status, finding["level"]), (0, "warning"))
+        self.assertIn("NOP cannot end an interrupt handler", text_of(finding))
+
+    def test_spill_slot_out_of_reach_is_a_gap(self):
+        path = self.edited(SMALL, {"(ins GPR:$base, simm12:$offset)": "(ins Base:$base, tiny:$offset)",
+                                   "Pat<(i16 GPR:$base)": "Pat<(i16 Base:$base)", "def Address :": """
+            def Base : RegisterClass<"Small", [i16], 16, (add R1, R5, SP)>;
+            def tiny : Immediate<i16, (fits_signed 8)>;
+            def Address :"""})
+        outcome, [finding] = self.findings(path, "--lint")
+        self.assertEqual((outcome.status, finding["ruleId"]), (0, "completeness"))
+        self.assertRegex(text_of(finding), "more i16 values than there are registers.*a spill slot is out of reach")
 
     def test_check_is_turned_off(self):
         path = self.edited(WREN, NO_LINK_REGISTER)

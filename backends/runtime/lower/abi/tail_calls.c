@@ -25,12 +25,12 @@ static bool has_room_for_target(const Builder *builder, const ClassInfo *targets
                                 const uint64_t *passed) {
     const Machine *machine = builder->machine;
     bool has_room = false;
-    for (const PhysicalRegister *each = targets->order; each != targets->order + targets->order_count; each++) {
-        if (*each == machine->calls->return_address)
+    for (uint32_t i = 0; i < targets->order_count; i++) {
+        if (targets->order[i] == machine->calls->return_address)
             continue;
-        if (cg_units_overlap(machine, kept, *each))
+        if (cg_units_overlap(machine, kept, targets->order[i]))
             return false;
-        has_room |= !cg_units_overlap(machine, passed, *each);
+        has_room |= !cg_units_overlap(machine, passed, targets->order[i]);
     }
     return has_room;
 }
@@ -52,9 +52,10 @@ static bool jumps_have_room(const Builder *builder, const Call *call, const Call
         const InstructionInfo *info = &machine->instructions[i];
         if (!(info->properties & INSTRUCTION_RETURNS) || !context_has_features(builder->context, info->features))
             continue;
-        for (const OperandInfo *operand = info->operands; operand != info->operands + info->operand_count; operand++)
-            if (operand->kind == OPERAND_REGISTER && is_tail_call(machine, info) &&
-                !has_room_for_target(builder, &machine->registers->classes[operand->register_class], kept, passed))
+        for (uint32_t k = 0; k < info->operand_count; k++)
+            if (info->operands[k].kind == OPERAND_REGISTER && is_tail_call(machine, info) &&
+                !has_room_for_target(builder, &machine->registers->classes[info->operands[k].register_class], kept,
+                                     passed))
                 return false;
     }
     return true;
