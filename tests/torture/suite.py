@@ -22,6 +22,7 @@ MEANINGFUL_OPTION = re.compile(r"-std=\w+|-fwrapv|-fno-strict-\w+|-fgnu89-inline
 # These do not say so, and clang's build of them passes by luck.
 SILENTLY_NEED_32_BIT_INT = {
     "pr79354",  # copies a float into an int
+    "alias-1", "pr79043",  # store a float over an int
 }
 
 
