@@ -23,7 +23,7 @@ class InDescriptions(TestCase):
 
     def test_names_and_strings(self):
         text = quoted(AWKWARD)
-        self.copy_riscv64("def : AsmSyntax", f"let Header = {text} in def : AsmSyntax")
+        self.copy_riscv64(r'let Header = "\t.option pic"', f"let Header = {text}")
         template = quoted("odd $d, $a " + AWKWARD)
         path = self.write(AWKWARD.replace("/", "") + ".td", f"""include "source/riscv64.td"
             def "Feature" # {text} : Feature<{text}>;

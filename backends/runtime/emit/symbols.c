@@ -104,11 +104,14 @@ static bool is_name_character(const Printer *printer, char character) {
 
 // A register that is a cell of memory, such as `[__r1]`, has the name in its brackets. A space ends a name.
 static bool is_spelled(const char *register_name, const char *name) {
-    register_name += strspn(register_name, "[(");
+    while (*register_name == '[' || *register_name == '(')
+        register_name++;
     for (; *name && lower_case(*name) == lower_case(*register_name); name++)
         register_name++;
+    if (*name)
+        return false;
     register_name += strspn(register_name, ")]");
-    return !*name && (!*register_name || *register_name == ' ');
+    return !*register_name || *register_name == ' ';
 }
 
 static bool is_reserved(const Printer *printer, const char *name) {

@@ -261,6 +261,8 @@ static void find_biases(RegionSearch *regions, bool compact) {
     for (uint32_t i = 0; i < regions->stretches.count; i++) {
         Stretch *stretch = &regions->stretches.items[i];
         locate_conflicts(regions, stretch);
+        if (!compact && !has_uses(stretch) && !stretch->end_conflict)
+            continue; // most stretches only link their ends
         // Without a register in mind, the region is kept tight, so that it can outweigh the pieces in its way.
         float idle = compact && !has_uses(stretch) ? 0.25F * stretch->frequency : 0;
         for (uint32_t side = 0; side < 2; side++)

@@ -3,11 +3,17 @@
 
 #include <string.h>
 
+// Four bytes at a time, since most of the names are words of the IR, which are looked up at each use.
 static uint32_t hash_of(Span name) {
-    uint32_t hash = 2166136261U;
-    for (uint32_t i = 0; i < name.length; i++)
-        hash = (hash ^ (uint8_t)name.text[i]) * 16777619U;
-    return hash ^ hash >> 15;
+    uint64_t hash = name.length;
+    uint32_t at = 0;
+    for (uint32_t piece; at + sizeof piece <= name.length; at += sizeof piece) {
+        memcpy(&piece, name.text + at, sizeof piece);
+        hash = (hash ^ piece) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    for (; at < name.length; at++)
+        hash = hash * 257 + (uint8_t)name.text[at];
+    return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
 static NameEntry *probe(const NameTable *table, Span name, uint32_t hash) {
