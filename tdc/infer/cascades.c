@@ -36,23 +36,26 @@ void cascades_note_shown(Cascades *cascades, RecordList sources, uint64_t clash)
     }
 }
 
-void cascades_finish(Cascades *cascades, const Target *target) {
-    const TypeSource *likeliest = NULL;
-    for (uint32_t i = 0; i < cascades->sources.count && cascades->hidden; i++) {
+static void note_hidden(const Cascades *cascades, const Target *target) {
+    const TypeSource *likeliest = &cascades->sources.items[0];
+    for (uint32_t i = 1; i < cascades->sources.count; i++) {
         const TypeSource *entry = &cascades->sources.items[i];
-        if (!likeliest || entry->hidden + entry->clashes.count > likeliest->hidden + likeliest->clashes.count)
+        if (entry->hidden + entry->clashes.count > likeliest->hidden + likeliest->clashes.count)
             likeliest = entry;
     }
-    if (likeliest) {
-        const Record *source = likeliest->source;
-        diagnostics_remark(target->diagnostics, place_at(report_record_location(target, source)),
-                           arena_format(&target->diagnostics->arena,
-                                        "%" PRIu32 " more type error%s not shown. %" PRIu32
-                                        " in all take a type from %s, so check that first",
-                                        cascades->hidden, cascades->hidden == 1 ? " is" : "s are",
-                                        likeliest->hidden + likeliest->clashes.count,
-                                        source->is_anonymous ? "this definition" : source->name->text));
-    }
+    const Record *source = likeliest->source;
+    diagnostics_remark(target->diagnostics, place_at(report_record_location(target, source)),
+                       arena_format(&target->diagnostics->arena,
+                                    "%" PRIu32 " more type error%s not shown. %" PRIu32
+                                    " in all take a type from %s, so check that first",
+                                    cascades->hidden, cascades->hidden == 1 ? " is" : "s are",
+                                    likeliest->hidden + likeliest->clashes.count,
+                                    source->is_anonymous ? "this definition" : source->name->text));
+}
+
+void cascades_finish(Cascades *cascades, const Target *target) {
+    if (cascades->hidden && cascades->sources.count)
+        note_hidden(cascades, target);
     for (uint32_t i = 0; i < cascades->sources.count; i++)
         ARRAY_FREE(&cascades->sources.items[i].clashes);
     ARRAY_FREE(&cascades->sources);

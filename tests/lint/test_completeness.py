@@ -29,10 +29,11 @@ class Shipped(TestCase):
         self.assertIn(REMOVED[start], "".join(gap.text for gap in gaps))
         self.assertEqual(disagreement(description, gaps, programs(RISCV64)), "")
 
-    def test_address_with_an_offset(self):
+    def test_offset_is_added_to_an_address_that_takes_none(self):
         [removal] = [each for each in removals(X86_64) if each.statement.lstrip().startswith("def LEA64 ")]
-        _, gaps = describe_without(X86_64, removal, self.folder / "x86_64")
-        self.assertIn("no rule makes the address of", "".join(gap.text for gap in gaps))
+        description, gaps = describe_without(X86_64, removal, self.folder / "x86_64")
+        self.assertEqual(gaps, [])
+        self.assertEqual(disagreement(description, gaps, programs(X86_64)), "")
 
 
 class Small(TestCase):

@@ -200,7 +200,8 @@ class NoMistakes(Edited):
 
     def test_far_slot_is_reached_by_another_store(self):
         """The stack pointer is the only base of the load and the store that reach farthest."""
-        self.assert_silent(SMALL, {"(ins GPR:$base, simm12:$offset)": "(ins GPR:$base, tiny:$offset)", "def Address :": """
+        self.assert_silent(SMALL, {"(ins GPR:$base, simm12:$offset)": "(ins GPR:$base, tiny:$offset)",
+                                   "def Address :": """
             def Stack : RegisterClass<"Small", [i16], 16, (add SP)>;
             def tiny : Immediate<i16, (fits_signed 5)>;
             def byte : Immediate<i16, (fits_unsigned 8)>;
