@@ -131,7 +131,8 @@ class FromTheDescription(TestCase):
         outcome = self.tdc(machine.description, "--test")
         left_out = 4 if machine.name == "m8c" else 0
         self.assertEqual((outcome.status, outcome.errors), (0, ""), outcome.output)
-        self.assertTrue(outcome.output.endswith(f"{2 * len(PROGRAMS) - left_out} right, 0 wrong, {left_out} left out\n"))
+        summary = f"{2 * len(PROGRAMS) - left_out} right, 0 wrong, {left_out} left out\n"
+        self.assertTrue(outcome.output.endswith(summary))
 
     def test_suite_finds_a_struct_that_is_not_where_clang_reads_it(self):
         self.write("wren.td", WREN.read_text().replace("CCIfArgFixed<CCPassByVal<2, 2>>", "CCPassByVal<2, 2>"))
@@ -145,13 +146,15 @@ class FromTheDescription(TestCase):
         outcome = attempt("env", f"CG_CLANG={clang}", built("tdc"), WREN, "--test")
         right = (0x7fff8123 - 0xdeadbeef) % 2**32
         self.assertEqual((outcome.status, outcome.output.count("FAILED")), (1, 2))
-        self.assertRegex(outcome.output, rf"arithmetic.c -O2: line \d+: b - a is {right + 1:#x}, and should be {right:#x}")
+        self.assertRegex(outcome.output,
+                         rf"arithmetic.c -O2: line \d+: b - a is {right + 1:#x}, and should be {right:#x}")
 
     @for_each(PROGRAMS)
     def test_suite_expects_what_the_host_computes(self, source):
         program = self.folder / "program"
         run("clang-22", "-fsanitize=undefined", "-fsanitize-trap=all", "-ffp-contract=off", "-Dputchar=show", source,
-            self.write("show.c", '#include <stdio.h>\nint show(int byte) { return printf("%02x", byte); }'), "-o", program)
+            self.write("show.c", '#include <stdio.h>\nint show(int byte) { return printf("%02x", byte); }'),
+            "-o", program)
         expected = [bytes([number]) + int(found[1], 0).to_bytes(4, "little")
                     for number, line in enumerate(source.read_text().splitlines(), 1)
                     if (found := re.fullmatch(r" *EXPECT\(.*, (\w+)\);", line))]

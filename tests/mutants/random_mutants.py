@@ -79,7 +79,8 @@ def judge(machine: Machine, edit: Edit, folder: Path) -> Fate:
     description, generated = folder / machine.description.name, folder / "gen"
     if not is_silent(description, "-o", generated):
         return Fate(STOPPED, edit)
-    failure = failure_of(build_with_runtime(generated / "machine.c", generated / "main.c", output=folder / "cg"), machine)
+    cg = build_with_runtime(generated / "machine.c", generated / "main.c", output=folder / "cg")
+    failure = failure_of(cg, machine)
     if not failure:
         return Fate(HARMLESS, edit)
     if not is_silent(description, "--lint"):
