@@ -134,7 +134,8 @@ static bool run_programs(Suite *suite) {
     for (const CgSource *file = suite->files; goes_on && file < suite->files + suite->file_count; file++) {
         if (strcmp(strrchr(file->name, '.'), ".c") != 0)
             continue;
-        char *text = memory_checked(cg_support_library_join(suite->files, suite->file_count, file));
+        char *text =
+            memory_checked(cg_support_library_join(suite->files, suite->file_count, (size_t)(file - suite->files)));
         goes_on = run_program(suite, file, text, "-O0") && run_program(suite, file, text, "-O2");
         free(text);
     }

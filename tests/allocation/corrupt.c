@@ -2,6 +2,7 @@
 // `--wrap=cg_check_allocation`; the environment variable CORRUPTION then holds a kind of damage and a seed.
 #include "ir/module.h"
 #include "machine/convention.h"
+#include "machine/units.h"
 #include "regalloc/check.h"
 
 #include <stdlib.h>

@@ -5,8 +5,6 @@
 //                            run to the end and the frame checker judges the result.
 //   run_passes               The input is IR. Each function is written and read back between each two passes, and the
 //                            next pass must make the same of both. Prints how many times that was tried.
-#include "machine.h"
-
 #include "emit/print.h"
 #include "frame/check/check.h"
 #include "mir/text.h"
@@ -15,6 +13,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+extern const Machine CG_MACHINE; // from machine.h, which the command line includes
 
 static Context context;
 static CgText input, first_text, second_text;

@@ -14,7 +14,7 @@ PROGRAMS = HERE.parent / "programs"
 @cache
 def driver(description):
     folder = BUILD / "work" / "passes" / description.stem
-    return build_with_tables(description, folder, "-I", folder, HERE / "run_passes.c")
+    return build_with_tables(description, folder, "-include", folder / "machine.h", HERE / "run_passes.c")
 
 
 def without_sources(text):

@@ -102,8 +102,9 @@ static bool compile_with(const Clang *clang, const char *const *last, const char
     bool done = true;
     for (size_t i = 0; done && i < STREAM_COUNT; i++)
         done = (streams[i] = tmpfile()) != NULL;
-    done = (done && fputs(text, streams[STREAM_TEXT]) >= 0 && fseek(streams[STREAM_TEXT], 0, SEEK_SET) == 0) ||
-           cg_files_report("cg", "make a temporary file");
+    done = done && fputs(text, streams[STREAM_TEXT]) >= 0 && fseek(streams[STREAM_TEXT], 0, SEEK_SET) == 0;
+    if (!done)
+        (void)cg_files_report("cg", "make a temporary file");
     done = done && has_flags(clang->machine) && run_clang(clang, last, streams) && read_back(streams[STREAM_IR], ir) &&
            (!headers || read_back(streams[STREAM_HEADERS], headers));
     for (size_t i = 0; i < STREAM_COUNT && streams[i]; i++)

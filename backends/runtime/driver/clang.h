@@ -31,11 +31,11 @@ typedef struct {
 bool cg_support_library_start(SupportLibrary *library, const Driver *driver, const Clang *users);
 void cg_support_library_free(SupportLibrary *library);
 
-// For CgOptions.library.
-CgSource cg_support_library_find(void *library, const char *name);
+// For CgOptions.library, with a SupportLibrary as the data.
+CgSource cg_support_library_find(void *data, const char *name);
 
-// The text of one of `files` with those that it includes in their places, for the caller to free. NULL if there is no
+// The text of `files[index]` with those that it includes in their places, for the caller to free. NULL if there is no
 // memory.
-char *cg_support_library_join(const CgSource *files, size_t count, const CgSource *file);
+char *cg_support_library_join(const CgSource *files, size_t count, size_t index);
 
 #endif

@@ -37,18 +37,18 @@ typedef struct {
     char *end;
 } Joiner;
 
-static void join_file(Joiner *joiner, const CgSource *file) {
+static void join_file(Joiner *joiner, size_t index) {
     static const char include[] = "#include \"";
-    joiner->is_in[file - joiner->files] = true;
+    joiner->is_in[index] = true;
     size_t number = 1;
-    for (const char *line = file->text; *line; number++) {
+    for (const char *line = joiner->files[index].text; *line; number++) {
         size_t length = strcspn(line, "\n");
         length += line[length] == '\n';
         if (strncmp(line, include, strlen(include)) == 0) {
             const char *name = line + strlen(include);
             for (size_t i = 0; i < joiner->count; i++)
                 if (!joiner->is_in[i] && fit_of(name, strcspn(name, "\""), joiner->files[i].name))
-                    join_file(joiner, &joiner->files[i]);
+                    join_file(joiner, i);
             // It is shorter than the line that it replaces.
             joiner->end += snprintf(joiner->end, length + 1, "#line %zu\n", number + 1);
         } else if (strncmp(line, "#pragma once", strlen("#pragma once")) != 0) {
@@ -58,13 +58,15 @@ static void join_file(Joiner *joiner, const CgSource *file) {
     }
 }
 
-char *cg_support_library_join(const CgSource *files, size_t count, const CgSource *file) {
+char *cg_support_library_join(const CgSource *files, size_t count, size_t index) {
     size_t size = 1;
     for (size_t i = 0; i < count; i++)
         size += files[i].length;
-    char *text = calloc(size + count, 1);
+    bool *is_in = calloc(count + 1, sizeof *is_in);
+    char *text = is_in ? calloc(size, 1) : NULL;
     if (text)
-        join_file(&(Joiner){files, count, (bool *)text + size, text}, file);
+        join_file(&(Joiner){files, count, is_in, text}, index);
+    free(is_in);
     return text;
 }
 
@@ -105,7 +107,8 @@ CgSource cg_support_library_find(void *data, const char *name) {
         return (CgSource){0};
     CgSource *ir = &library->compiled[file - driver->support_files];
     if (!ir->text) {
-        char *text = cg_support_library_join(driver->support_files, driver->support_count, file);
+        char *text = cg_support_library_join(driver->support_files, driver->support_count,
+                                             (size_t)(file - driver->support_files));
         if (!text)
             perror("cg");
         library->has_failed = !text || !cg_clang_compile_text(&library->clang, text, ir);

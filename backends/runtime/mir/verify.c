@@ -215,7 +215,7 @@ static void verify_pseudo(const Verifier *verifier) {
     };
     const CodeInstruction *instruction = verifier->instruction;
     Opcode opcode = instruction->opcode;
-    if (pseudos[opcode].stage != verifier->code->stage)
+    if (!pseudos[opcode].operands || pseudos[opcode].stage != verifier->code->stage)
         refuse(verifier, "has no place at this stage");
     if (!(has_operands(verifier, 0, pseudos[opcode].operands) ||
           (pseudos[opcode].or_else && has_operands(verifier, 0, pseudos[opcode].or_else))) ||

@@ -271,6 +271,15 @@ static CodeOperand part_of(const Selector *selector, CodeOperand whole, PartId p
     return whole;
 }
 
+// A class may hold a register that lacks the others' parts, as a stack pointer often does. A copy of it has them.
+static CodeOperand extract_part(Selector *selector, Output *output, const Expression *expression) {
+    const Expression *source = expression_child(selector->machine, expression, 0);
+    CodeOperand whole = evaluate(selector, output, source);
+    if (whole.kind == CODE_PHYSICAL && !part_of(selector, whole, (PartId)expression->value).id)
+        whole = cg_output_copy_to_virtual(selector, whole, source->type);
+    return part_of(selector, whole, (PartId)expression->value);
+}
+
 static CodeOperand insert_part(Selector *selector, Output *output, const Expression *expression) {
     CodeOperand whole = evaluate(selector, output, expression_child(selector->machine, expression, 0));
     CodeOperand part = evaluate(selector, output, expression_child(selector->machine, expression, 1));
@@ -307,9 +316,7 @@ static CodeOperand evaluate(Selector *selector, Output *output, const Expression
     case OP_MATERIALISE: return select_constant(selector, output, expression);
     case OP_INSERT_SUBREG: return insert_part(selector, output, expression);
     case OP_SUBREG_TO_REG: return widen(selector, output, expression);
-    case OP_EXTRACT_SUBREG:
-        result = evaluate(selector, output, expression_child(machine, expression, 0));
-        return part_of(selector, result, (PartId)expression->value);
+    case OP_EXTRACT_SUBREG: return extract_part(selector, output, expression);
     case OP_NAME:
         result = evaluate(selector, output, expression_child(machine, expression, 0));
         return output->named[expression->value] = kept(selector, result, expression->type);

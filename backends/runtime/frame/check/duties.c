@@ -109,6 +109,28 @@ static bool find_claim(const FrameChecker *checker, const MemoryOperand *access,
     return true;
 }
 
+static bool reaches(const FrameChecker *checker, const Subject *subject, const MemoryOperand *access, Extent claim,
+                    int64_t *found) {
+    for (const ExpressionId *id = subject->info->effects; *id; id++)
+        if (may_reach(checker, subject, expression_at(checker->machine, *id), access, claim, found))
+            return true;
+    return false;
+}
+
+// Where one rule writes several instructions that load, each lists all of the rule's loads, and makes one of them.
+static bool reaches_another(const FrameChecker *checker, const CodeInstruction *instruction, const Subject *subject,
+                            const MemoryOperand *access) {
+    for (uint32_t i = 0; i < instruction->memory_count; i++) {
+        const MemoryOperand *other = &checker->code->memory.items[instruction->first_memory + i];
+        Extent claim;
+        int64_t found;
+        if (other != access && other->stores == access->stores &&
+            (!find_claim(checker, other, &claim) || reaches(checker, subject, other, claim, &found)))
+            return true;
+    }
+    return false;
+}
+
 static void check_access(const FrameChecker *checker, const CodeInstruction *instruction, const Subject *subject,
                          const MemoryOperand *access, Extent claim) {
     static const char *const objects[] = {[OBJECT_STACK] = "a local variable",
@@ -116,9 +138,8 @@ static void check_access(const FrameChecker *checker, const CodeInstruction *ins
                                           [OBJECT_INCOMING] = "an argument on the stack",
                                           [OBJECT_OUTGOING] = "an argument for a callee"};
     int64_t found = INT64_MIN;
-    for (const ExpressionId *id = subject->info->effects; *id; id++)
-        if (may_reach(checker, subject, expression_at(checker->machine, *id), access, claim, &found))
-            return;
+    if (reaches(checker, subject, access, claim, &found) || reaches_another(checker, instruction, subject, access))
+        return;
     if (found == INT64_MIN)
         refuse(checker, instruction, "reaches %s through a register that does not point into the frame",
                objects[access->object_kind]);
