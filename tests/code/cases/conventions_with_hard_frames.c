@@ -22,9 +22,10 @@ __attribute__((noinline)) void touch(volatile char *room, long at) {
 #define FRAMES(name, attribute) FRAME(large_##name, attribute, 70000) FRAME(growing_##name, attribute, cell * 70000)
 FRAMES(strict, STRICT)
 FRAMES(own, OWN)
-FRAMES(all, preserve_all) FRAMES(none, preserve_none)
+FRAMES(all, preserve_all)
+FRAMES(none, preserve_none)
 #define TRY(name) printf("%ld %ld ", large_##name(a, b, c), growing_##name(c, a, b));
-    int main(void) {
+int main(void) {
     long a = cell, b = cell + 1, c = cell + 2;
     TRY(strict) TRY(own) TRY(all) TRY(none)
 }
