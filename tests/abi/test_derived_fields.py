@@ -41,7 +41,8 @@ class DerivedFields(TestCase):
         for old, new in edits:
             [path] = [path for path in folder.glob("*.td") if old in path.read_text()]
             path.write_text(path.read_text().replace(old, new))
-        run(built("tdc"), folder / f"{machine}.td", "-Wno-completeness", "-o", f"{self.folder}/gen/")
+        run(built("tdc"), folder / f"{machine}.td", "-Wno-completeness", "-Wno-wrong-code",
+            "-o", f"{self.folder}/gen/")
         return re.sub(r"// .*", "", (self.folder / "gen" / "machine.c").read_text())
 
     def data_start(self, *edits):

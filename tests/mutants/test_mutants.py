@@ -1,6 +1,9 @@
 """A sample of `./dev mutants`."""
 
-from harness import RISCV64, TEST_ALL, TestCase, for_each
+import shutil
+
+from harness import AARCH64, RISCV64, TEST_ALL, TestCase, for_each
+from harness.generators import build_cg
 from mutants import random_mutants
 from mutants.edits import Edit, text_of
 
@@ -10,6 +13,16 @@ class Sample(TestCase):
     def test_seed(self, seed):
         fate = random_mutants.fate_of(seed)
         self.assertNotEqual(fate.kind, random_mutants.ESCAPED, f"{fate.edit}\n{fate.details}")
+
+
+
+    def test_a_pair_that_stores_one_register_twice_is_no_pair(self):
+        folder = shutil.copytree(AARCH64.description.parent, self.folder / "aarch64")
+        edited = text_of(folder / "Memory.td").replace("(store (type $b), second)", "(store (type $a), second)")
+        self.assertNotEqual(edited, text_of(folder / "Memory.td"))
+        (folder / "Memory.td").write_text(edited)
+        cg = build_cg(folder / AARCH64.description.name, self.folder / "gen")
+        self.assertEqual(random_mutants.failure_of(cg, AARCH64), "")
 
 
 class Judge(TestCase):

@@ -62,7 +62,8 @@ static AccessEffect read_transfer(const Machine *machine, const InstructionInfo 
         address = expression_child(machine, address, 0);
     }
     if (value->op != OP_OPERAND || info->operands[value->value].kind != OPERAND_REGISTER ||
-        !read_address(machine, info, address, &transfer) || transfer.base == NO_OPERAND)
+        !read_address(machine, info, address, &transfer) || transfer.base == NO_OPERAND ||
+        transfer.base == value->value)
         return (AccessEffect){0};
     transfer.type = value->type;
     transfer.value = (uint8_t)value->value;
@@ -92,8 +93,9 @@ static struct PairCache *find_pairs(Context *context) {
         if (info->operand_count != 4 || !has_only_effects(info, 2) || !context_has_features(context, info->features))
             continue;
         Pair pair = {opcode, read_transfer(machine, info, 0), read_transfer(machine, info, 1)};
-        if (are_alike(&pair.low, &pair.high) && pair.low.base == pair.high.base && pair.low.offset != NO_OPERAND &&
-            pair.low.offset == pair.high.offset && pair.high.added - pair.low.added == type_bytes(pair.low.memory_type))
+        if (are_alike(&pair.low, &pair.high) && pair.low.value != pair.high.value && pair.low.base == pair.high.base &&
+            pair.low.offset != NO_OPERAND && pair.low.offset == pair.high.offset &&
+            pair.high.added - pair.low.added == type_bytes(pair.low.memory_type))
             ARRAY_PUSH(&context->worker_arena, cache->pairs, pair);
     }
     if (!cache->pairs.count)
