@@ -14,8 +14,6 @@ class Sample(TestCase):
         fate = random_mutants.fate_of(seed)
         self.assertNotEqual(fate.kind, random_mutants.ESCAPED, f"{fate.edit}\n{fate.details}")
 
-
-
     def test_a_pair_that_stores_one_register_twice_is_no_pair(self):
         folder = shutil.copytree(AARCH64.description.parent, self.folder / "aarch64")
         edited = text_of(folder / "Memory.td").replace("(store (type $b), second)", "(store (type $a), second)")
