@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatch
 
-from harness import BUILD, M8C, RISCV64, ROOT, X86_64, TestCase, attempt, for_each
+from harness import BUILD, M8C, RISCV64, ROOT, X86_64, TestCase, attempt, built, for_each
 
 PAGE = (ROOT / "docs" / "input.md").read_text(encoding="utf-8")
 RUNTIME = ROOT / "backends" / "runtime"
@@ -14,7 +14,11 @@ def body(lines):
     return f"define void @f(ptr %p, ...) {{\n{lines}\nret void\n}}\n"
 
 
-# By the words that the page quotes. A sample is IR for RISC-V, unless it comes with a machine.
+def wren_with(old, new):
+    return (ROOT / "docs" / "tutorial" / "wren.td").read_text(encoding="utf-8").replace(old, new)
+
+
+# By the words that the page quotes. A sample is IR for RISC-V, unless it comes with a machine or a description.
 SAMPLES = {
     "exceptions are not supported": [body("invoke void %p() to label %a unwind label %b"), body("resume i8 0")],
     "inline assembly is not supported unless it is empty": [body('call void asm "nop", ""()')],
@@ -46,6 +50,8 @@ SAMPLES = {
     "NAME is not supported: REASON": ["define void @f() naked {\nunreachable\n}"],
     "the calling convention NAME is not supported": [body("call ghccc void %p()")],
     "is not supported together with the calling convention": [body('call ghccc void %p() "no_caller_saved_registers"')],
+    "has no VariableArguments": [
+        (wren_with("let VariableArguments = VarArgs<>;", ""), body("call void @llvm.va_start(ptr %p)"))],
     "an interrupt handler cannot be called": [body('call void %p() "interrupt"="machine"')],
     "an interrupt handler can have no parameters": ['define void @f(i8 %a) "interrupt"="machine" {\nret void\n}'],
     "has no interrupt handlers of the kind": ['define void @f() "interrupt"="novel" {\nret void\n}'],
@@ -55,6 +61,9 @@ SAMPLES = {
     "cannot make an indirect call or jump": [(M8C, "define void @f(ptr %p) {\ncall void %p()\nret void\n}")],
     "cannot be written for this assembler": [(M8C, "@g = global i8 0, align 16")],
     "does not fit in memory": [(M8C, "@g = global [300 x i8] zeroinitializer")],
+    "is too large: no jump of": [
+        (wren_with("bb:$k", "Label<(fits_signed 8)>:$k"),
+         body("br label %a\na:\n" + "store volatile i8 0, ptr %p\n" * 100 + "br label %a\nb:"))],
     "this is LLVM bitcode": [b"BC\xc0\xde"],
     "assembly for the C preprocessor (.S) is not supported": ["#include <asm.h>\n"],
 }
@@ -78,7 +87,8 @@ class Refusals(TestCase):
             machine, text = sample if isinstance(sample, tuple) else (RISCV64, sample)
             path = self.folder / ("in.S" if "(.S)" in quoted else "in.ll")
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
-            outcome = attempt(machine.cg, path)
+            outcome = (attempt(built("tdc"), self.write("wren.td", machine), "--cg", path) if isinstance(machine, str)
+                       else attempt(machine.cg, path))
             self.assertEqual(outcome.status, 1, text)
             yield outcome.errors
 
