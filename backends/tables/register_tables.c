@@ -1,4 +1,4 @@
-// Writes the registers, their parts, the classes that are referred to, and the instructions that move values about.
+// Writes the registers, their parts, and the classes that are referred to.
 #include "backends/tables/tables.h"
 
 #include "tdc/rules/moves.h"
@@ -42,6 +42,7 @@ static Cell write_registers(TableWriter *writer) {
         PUT(&registers, row->unit_count, cell_number(reg->unit_count));
         PUT(&registers, row->reserved, cell_flag(reg->is_reserved));
         PUT(&registers, row->constant, cell_flag(reg->is_constant));
+        PUT(&registers, row->kept_zero, cell_flag(reg->is_kept_zero));
     }
     return table_finish(&registers);
 }
@@ -154,47 +155,11 @@ static void add_classes(TableWriter *writer, Table *classes, const FoundMoves *m
     }
 }
 
-static Cell operands_of(TableWriter *writer, const FoundMove *move) {
-    const Cell roles[] = {[ROLE_OF_TO] = CELL(MOVE_OPERAND_TO),
-                          [ROLE_OF_FROM] = CELL(MOVE_OPERAND_FROM),
-                          [ROLE_OF_OFFSET] = CELL(MOVE_OPERAND_OFFSET),
-                          [ROLE_OF_NUMBER] = CELL(MOVE_OPERAND_NUMBER),
-                          [ROLE_OF_REGISTER] = CELL(MOVE_OPERAND_REGISTER)};
-    Table operands = TABLE(writer->sheet, MoveOperand, NULL);
-    for (uint32_t i = 0; i < move->variant->operand_count; i++) {
-        const FoundOperand *operand = &move->operands[i];
-        MoveOperand *row = table_add_row(&operands);
-        PUT(&operands, row->role, roles[operand->role]);
-        PUT(&operands, row->value, operand->zero ? tables_register(operand->zero) : cell_number(operand->number));
-    }
-    return table_finish(&operands);
-}
-
-static void add_move(TableWriter *writer, Table *moves, const FoundMove *move) {
-    const Cell kinds[] = {
-        [FOUND_COPY] = CELL(MOVE_COPY), [FOUND_LOAD] = CELL(MOVE_LOAD), [FOUND_STORE] = CELL(MOVE_STORE)};
-    table_comment(moves, "%s", move->variant->name);
-    Move *row = table_add_row(moves);
-    PUT(moves, row->opcode, tables_opcode(move->variant));
-    PUT(moves, row->kind, kinds[move->kind]);
-    PUT(moves, row->offset_operand, tables_operand(move->offset_operand));
-    PUT(moves, row->bits, cell_number(move->bits));
-    PUT(moves, row->to.register_class, tables_class(writer, move->to.class));
-    PUT(moves, row->to.fixed, tables_register(move->to.fixed));
-    PUT(moves, row->from.register_class, tables_class(writer, move->from.class));
-    PUT(moves, row->from.fixed, tables_register(move->from.fixed));
-    PUT(moves, row->operands, operands_of(writer, move));
-}
-
 void register_tables_write(TableWriter *writer) {
     const Target *target = writer->target;
     const FoundMoves *found = &writer->selection->moves;
     Table classes = TABLE(writer->sheet, ClassInfo, "classes");
     add_classes(writer, &classes, found);
-    Table moves = TABLE(writer->sheet, Move, "moves");
-    for (uint32_t i = 0; i < found->count; i++)
-        add_move(writer, &moves, &found->items[i]);
-
     Table table = TABLE(writer->sheet, RegisterTables, "register_tables");
     RegisterTables *row = table_add_row(&table);
     PUT(&table, row->registers, write_registers(writer));
@@ -206,8 +171,7 @@ void register_tables_write(TableWriter *writer) {
     PUT(&table, row->composed_parts, write_composed_parts(writer));
     PUT(&table, row->class_count, cell_number(classes.count));
     PUT(&table, row->classes, table_finish(&classes));
-    PUT(&table, row->move_count, cell_number(moves.count));
-    PUT(&table, row->moves, table_finish(&moves));
+    move_tables_write(writer, &table, row);
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->registers, table_finish_structure(&table, "static "));
 }

@@ -28,6 +28,7 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
 
 // The parts, in the order in which they are written.
 void register_tables_write(TableWriter *writer);
+void move_tables_write(TableWriter *writer, Table *table, RegisterTables *row); // a part of those
 void instruction_tables_write(TableWriter *writer);
 void matcher_tables_write(TableWriter *writer);
 void lowering_tables_write(TableWriter *writer);

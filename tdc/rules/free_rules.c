@@ -9,7 +9,7 @@ static bool is_scalar_integer(const TargetType *type) {
 static void add_zero(Selection *selection, const SelectionNonterminal *bank) {
     for (uint32_t i = 0; i < bank->bank->members.count && is_scalar_integer(bank->type); i++) {
         const TargetRegister *reg = bank->bank->members.items[i];
-        if (!reg->is_constant)
+        if (!reg->is_constant && !reg->is_kept_zero)
             continue;
         RuleDraft draft = rule_draft_new(selection, reg->record);
         draft.rule.pattern = term_leaf(draft.terms, OP_CONSTANT, bank->type, 0);

@@ -259,7 +259,8 @@ static void read_register(Target *target, TargetRegister *reg) {
     const Record *record = reg->record;
     reg->assembly_name = field_string(record, "AsmName");
     reg->is_constant = field_flag(record, "isConstant");
-    reg->is_reserved = reg->is_constant || field_flag(record, "isReserved");
+    reg->is_kept_zero = field_flag(record, "isKeptZero");
+    reg->is_reserved = reg->is_constant || reg->is_kept_zero || field_flag(record, "isReserved");
     if (target->dialect->states_bit_layout) {
         reg->type = target_type(target, field_def(record, "Type"));
         if (!reg->type || (!reg->type->size && reg->type != target->untyped_type)) {

@@ -63,7 +63,7 @@ struct TargetRegister {
     const TargetType *type; // null for a tuple, and in LLVM's descriptions
     uint32_t size;          // in bits: of its type, or else as far as its parts reach
     bool is_tuple;
-    bool is_reserved, is_constant; // as its fields say; a tuple is reserved if a part is
+    bool is_reserved, is_constant, is_kept_zero; // as its fields say; a tuple is reserved if a part is
 
     // The direct parts come first, then the parts of those under composed indices.
     const TargetPart *parts;

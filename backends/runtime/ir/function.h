@@ -53,9 +53,10 @@ enum {
 //                        Phis come first in a block.
 //   OP_BR, OP_BRCOND (condition), OP_BRIND (address)    go to the block's successors: for OP_BRCOND true, then false
 //   OP_SWITCH            (value, constants...); the successors are the default, then one for each constant
-//   OP_LOAD (address), OP_STORE (value, address)        `alignment` is what is known of the address
+//   OP_LOAD (address), OP_STORE (value, address)        `alignment` is what is known of the address;
+//                        detail: the number of the memory space
 //   OP_MEMCPY, OP_MEMMOVE (to, from, size), OP_MEMSET (to, byte, size)    `alignment` holds for all the addresses;
-//                        detail: 1 for the `.inline` forms, which must call nothing
+//                        detail: 1 for the `.inline` forms, which must call nothing; value: PAIR(space of `to`, of `from`)
 //   OP_ATOMIC_UPDATE     (address, value) gives the old value; detail: the Operator, OP_NONE to exchange, OP_COUNT
 //                        for nand
 //   OP_COMPARE_EXCHANGE  (address, expected, new) gives the old value

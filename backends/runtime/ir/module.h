@@ -104,6 +104,15 @@ static inline bool symbol_is_visible(const Symbol *symbol) {
     return symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_PRIVATE;
 }
 
+// What a formula's leaf, such as `is_local`, says of the symbol. 0 if it asks something else.
+static inline int64_t symbol_answer(const Symbol *symbol, Operator question) {
+    switch (question) {
+    case OP_IS_LOCAL: return symbol->local;
+    case OP_IS_THREAD_LOCAL: return symbol->per_thread;
+    default: return 0;
+    }
+}
+
 // Something that the compiler made: a constant, a jump table or a label.
 static inline Symbol symbol_private(SymbolKind kind, const char *name) {
     return (Symbol){.name = name, .kind = kind, .linkage = LINKAGE_PRIVATE, .defined = true, .local = true};

@@ -32,6 +32,7 @@ typedef uint32_t ExpressionId;
 //                   that the operand's class gives that type.
 //   OP_VARIABLE     in a rule or an expansion: the index of a variable
 //   OP_INTRINSIC    at the root of a pattern: an index into LoweringTables.intrinsics
+//   OP_LOAD, OP_STORE   the number of the memory space
 //   OP_INSTRUCTION  in an output: PAIR(first variant, which output is its value); the children are its inputs
 //   OP_FORM         in an output: PAIR(first variant, variants in the whole mode); the children are its inputs
 //   OP_MATERIALISE  in an output: the bank in which the child, a number or a symbol, is selected in its turn
@@ -67,6 +68,7 @@ typedef uint16_t ClassId;          // 0 is "none", the empty class
 typedef uint8_t PartId;            // a sub-register index; 0 is the whole register
 typedef uint64_t FeatureSet;       // one bit for each of Machine.features
 
+#include "machine/tables_moves.h"
 #include "machine/tables_registers.h"
 
 // ---- Instructions ----
@@ -106,6 +108,7 @@ typedef enum {
     INSTRUCTION_JUMPS_INDIRECTLY = 1 << 6,
     INSTRUCTION_RETURNS = 1 << 7,    // a return or a tail call: the epilogue goes before it
     INSTRUCTION_REPEATABLE = 1 << 8, // one output, computed from immediates and reserved registers alone
+    INSTRUCTION_SKIPS = 1 << 9,      // a branch whose label can only be just past the next instruction
     INSTRUCTION_TERMINATES =
         INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES | INSTRUCTION_JUMPS_INDIRECTLY | INSTRUCTION_RETURNS,
 } InstructionProperty;
@@ -240,6 +243,7 @@ typedef struct {
 #include "machine/tables_encodings.h"
 #include "machine/tables_front_end.h"
 #include "machine/tables_lowering.h"
+#include "machine/tables_spaces.h"
 #include "machine/tables_syntax.h"
 
 // ---- The machine ----
@@ -284,6 +288,7 @@ typedef struct Machine {
     const RegisterTables *registers;
     const LoweringTables *lowering;
     const CallTables *calls;
+    const SpaceTables *spaces;
     const SyntaxTables *syntax;
     const EncodingTables *encodings;
     const FrontEndTables *front_end; // NULL if the description does not say which IR is meant for it

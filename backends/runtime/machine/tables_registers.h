@@ -8,8 +8,9 @@ typedef struct {
     uint32_t storage; // the offset of its lowest bit in a bit array that holds all registers; unused by a tuple
     const RegisterUnit *units;
     uint8_t unit_count;
-    bool reserved; // never allocated
-    bool constant; // reads as 0 and ignores writes
+    bool reserved;  // never allocated
+    bool constant;  // reads as 0 and ignores writes
+    bool kept_zero; // reserved, and 0 between rules: one that writes it clears it again
 } RegisterInfo;
 
 typedef struct {
@@ -33,38 +34,6 @@ typedef struct {
     uint8_t lane_count;  // 0, unless the members are tuples,
     const PartId *lanes; // which are copied and spilled by these parts
 } ClassInfo;
-
-typedef enum { MOVE_COPY, MOVE_LOAD, MOVE_STORE } MoveKind;
-
-// The registers that one side of a move can name: the members of a class, or the one that the instruction implies.
-typedef struct {
-    ClassId register_class;
-    PhysicalRegister fixed;
-} MoveEnd;
-
-typedef enum {
-    MOVE_OPERAND_TO,
-    MOVE_OPERAND_FROM,
-    MOVE_OPERAND_OFFSET,   // in bytes from the base
-    MOVE_OPERAND_NUMBER,   // `value`
-    MOVE_OPERAND_REGISTER, // `value`, a constant register
-} MoveOperandRole;
-
-typedef struct {
-    uint8_t role; // MoveOperandRole
-    int32_t value;
-} MoveOperand;
-
-// An instruction that, given these operands, does nothing but carry the lowest `bits` of a register to another, or to
-// or from memory. It may change flags. The base of the address is `from` for a load, and `to` for a store.
-typedef struct {
-    uint16_t opcode;
-    uint8_t kind;           // MoveKind
-    uint8_t offset_operand; // its index, or NO_OPERAND if the address is the base alone
-    uint16_t bits;
-    MoveEnd to, from;
-    const MoveOperand *operands; // one for each of the instruction's
-} Move;
 
 typedef struct {
     const RegisterInfo *registers;

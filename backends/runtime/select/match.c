@@ -26,9 +26,7 @@ static int64_t answer(void *asker, const Expression *leaf) {
     switch (leaf->op) {
     case OP_KNOWN_ZEROS: return (int64_t)cg_known_bits_of(selector->context, selector->function, id).zeros;
     case OP_KNOWN_ONES: return (int64_t)cg_known_bits_of(selector->context, selector->function, id).ones;
-    case OP_IS_LOCAL: return symbol && symbol->local;
-    case OP_IS_THREAD_LOCAL: return symbol && symbol->per_thread;
-    default: return 0;
+    default: return symbol ? symbol_answer(symbol, leaf->op) : 0;
     }
 }
 

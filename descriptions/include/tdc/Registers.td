@@ -24,6 +24,8 @@ class Register<string name, ValueType type> {
   bit isReserved = false;
   // Reads as zero and ignores writes. Implies isReserved.
   bit isConstant = false;
+  // An ordinary register in which the ABI keeps zero. A rule that changes it must clear it again. Implies isReserved.
+  bit isKeptZero = false;
   // Its number in an instruction's bits.
   bits<16> HWEncoding = 0;
 }

@@ -237,8 +237,7 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
 }
 
 static int64_t answer_for_symbol(void *symbol, const Expression *leaf) {
-    return leaf->op == OP_IS_LOCAL ? ((const Symbol *)symbol)->local
-                                   : leaf->op == OP_IS_THREAD_LOCAL && ((const Symbol *)symbol)->per_thread;
+    return symbol_answer(symbol, leaf->op);
 }
 
 // A bank does, and so does a mode that an instruction computes, as x86's lea does.

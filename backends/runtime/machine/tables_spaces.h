@@ -1,0 +1,3 @@
+// ---- Memory spaces ----
+
+typedef struct SpaceTables SpaceTables;
