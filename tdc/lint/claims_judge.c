@@ -145,6 +145,8 @@ static void compare(Judge *judge, const PatternRun *zeros, const PatternRun *one
         judge->differs = datum_or(judge->differs, parts[i]);
     for (uint32_t i = 0; i < machine->immediates.count; i++)
         judge->differs = datum_or(judge->differs, machine->immediates.items[i].is_refused);
+    for (uint32_t i = 0; i < machine->kept_zero.count; i++)
+        judge->differs = datum_or(judge->differs, datum_is_nonzero(machine->kept_zero.items[i].bits));
     if (term_is(machine->rule->pattern, OP_CALL) || leaves_stack_to_abi(judge)) // it may push its return address
         return;
     compare_bytes(judge, &ones->deeds, wanted);

@@ -61,6 +61,18 @@ static bool print_refusal(Text *out, const TestMachine *machine) {
     return false;
 }
 
+static bool print_kept_zero(Text *out, const TestMachine *machine) {
+    for (uint32_t i = 0; i < machine->kept_zero.count; i++) {
+        const RegisterState *kept = &machine->kept_zero.items[i];
+        if (circuit_value(kept->bits)) {
+            text_format(out, "the output leaves %" PRIu64 " in %s, which is kept zero; clear it in a later step",
+                        (uint64_t)circuit_value(kept->bits), kept->reg->name);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void print_transfer(Text *out, const Deeds *deeds) {
     static const char *const verbs[] = {"goes on", "jumps", "calls", "makes a tail call", "returns", "traps"};
     ControlTransfer transfer = (ControlTransfer)circuit_value(deeds->transfer);
@@ -80,7 +92,7 @@ static void print_byte(Text *out, const Judge *judge) {
 }
 
 static void print_difference(Text *out, Judge *judge) {
-    if (print_refusal(out, &judge->machine))
+    if (print_refusal(out, &judge->machine) || print_kept_zero(out, &judge->machine))
         return;
     if (circuit_value(judge->machine.is_misaligned)) {
         text_append(out, "the output makes an access that its instruction's Alignment forbids");

@@ -110,13 +110,22 @@ static const Whole *whole_of(TestMachine *machine, const TargetRegister *reg) {
     return whole;
 }
 
+static Datum first_state(TestMachine *machine, const TargetRegister *whole) {
+    Algebra *algebra = machine->semantics.algebra;
+    Datum bits = whole->size ? algebra->first_register(algebra, whole->id, whole->size) : (Datum){0};
+    for (uint32_t i = 0; i < machine->kept_zero.count; i++) {
+        const TargetRegister *kept = machine->kept_zero.items[i].reg;
+        if (whole_of(machine, kept)->reg == whole)
+            bits = overlay(machine, bits, whole_of(machine, kept)->offset, datum_of(0, kept->size));
+    }
+    return bits;
+}
+
 static Datum *state_of(TestMachine *machine, const TargetRegister *whole) {
     for (uint32_t i = 0; i < machine->registers.count; i++)
         if (machine->registers.items[i].reg == whole)
             return &machine->registers.items[i].bits;
-    Algebra *algebra = machine->semantics.algebra;
-    Datum bits = whole->size ? algebra->first_register(algebra, whole->id, whole->size) : (Datum){0};
-    ARRAY_PUSH(&machine->registers, (RegisterState){whole, bits});
+    ARRAY_PUSH(&machine->registers, (RegisterState){whole, first_state(machine, whole)});
     return &ARRAY_LAST(&machine->registers).bits;
 }
 
@@ -145,6 +154,11 @@ static void write_register(TestMachine *machine, const TargetRegister *reg, Datu
     if (whole->clears_rest)
         *state = datum_of(0, state->width);
     *state = overlay(machine, *state, whole->offset, datum_resize(bits, reg->size));
+    for (uint32_t i = 0; i < machine->kept_zero.count; i++) {
+        RegisterState *kept = &machine->kept_zero.items[i];
+        if (target_registers_overlap(kept->reg, reg))
+            kept->bits = datum_choose(machine->is_running, read_register(machine, kept->reg, NULL).bits, kept->bits);
+    }
 }
 
 // A register of `width` bits, of which only the value is determined.
@@ -497,6 +511,7 @@ static Held run_set(TestMachine *machine, const Term *term) {
     const TargetType *type = term->children[1]->type;
     Held held =
         move_to(machine, run(machine, term->children[1], NULL), type, class_of_register(machine, reg, type), reg->size);
+    machine->is_running = datum_equals_number(machine->deeds.transfer, TRANSFER_NONE);
     write_register(machine, reg, held.bits);
     return held;
 }
@@ -548,6 +563,8 @@ void machine_reset(TestMachine *machine) {
     machine->deeds = (Deeds){machine->deeds.stores, datum_of(TRANSFER_NONE, TRANSFER_BITS), datum_of_integer(0),
                              datum_of_truth(false)};
     machine->immediates.count = 0;
+    for (uint32_t i = 0; i < machine->kept_zero.count; i++)
+        machine->kept_zero.items[i].bits = datum_of(0, machine->kept_zero.items[i].reg->size);
     machine->table_contents = (Datum){0};
     machine->is_running = datum_of_truth(true);
     machine->is_misaligned = machine->semantics.is_undefined = datum_of_truth(false);
@@ -557,6 +574,9 @@ void machine_start(TestMachine *machine, const Lint *lint, Algebra *algebra) {
     *machine = (TestMachine){.semantics = semantics_new(lint->target, algebra, evaluate_leaf),
                              .lint = lint,
                              .terms = {.target = lint->target, .diagnostics = lint->diagnostics}};
+    for (uint32_t i = 0; i < lint->target->registers.count; i++)
+        if (lint->target->registers.items[i]->is_kept_zero)
+            ARRAY_PUSH(&machine->kept_zero, (RegisterState){.reg = lint->target->registers.items[i]});
 }
 
 void machine_free(TestMachine *machine) {
@@ -565,6 +585,7 @@ void machine_free(TestMachine *machine) {
     map_free(&machine->behaviours);
     map_free(&machine->wholes);
     ARRAY_FREE(&machine->registers);
+    ARRAY_FREE(&machine->kept_zero);
     ARRAY_FREE(&machine->deeds.stores);
     ARRAY_FREE(&machine->immediates);
 }

@@ -79,6 +79,7 @@ typedef struct {
 
     Held steps[SELECTION_VARIABLE_LIMIT];
     ARRAY(RegisterState) registers; // those that have been touched, each as wide as it can be
+    ARRAY(RegisterState) kept_zero; // each that has isKeptZero, with what it holds when control leaves the rule
     Deeds deeds;
     Datum table_contents; // of the one entry in the global offset table; it has no width until the output uses that
     uint64_t alignment;   // that the accesses being evaluated need

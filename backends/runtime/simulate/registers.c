@@ -143,6 +143,8 @@ void cg_registers_lay_out(Simulator *simulator) {
             simulator->registers[physical].span = tuple_span(simulator, physical, tuples);
         else
             note_clearing(simulator, physical);
+        if (tables->registers[physical].kept_zero)
+            cg_span_write(simulator, simulator->registers[physical].span, (Scalar){0});
     }
 
     simulator->first_temporary = simulator->cells.count;
