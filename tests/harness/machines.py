@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.cache import cached, compile_cached, version_of
 from harness.commands import ROOT, TEST_ALL, CommandFailed, Outcome, Word, attempt, built, run
+from harness.emulators import run_on_sim65, time_on_simavr
 from harness.gnu_tools import gnu_tool
 from harness.spu_assembler import check_spu_assembly
 
@@ -168,6 +169,45 @@ class Msp430(Machine):
 
 
 @dataclass(frozen=True)
+class Avr(Machine):
+    small = True
+    gcc = ("avr-gcc", "-mmcu=atmega328p", "-w", "-Wa,--fatal-warnings", "-Wl,--fatal-warnings")
+
+    def link(self, *inputs: Path, output: Path) -> Path:
+        """For a core with all the memory that it can address. An input may also be C, which avr-gcc compiles."""
+        limits = {"__TEXT_REGION_LENGTH__": 0x20000, "__DATA_REGION_LENGTH__": 0xfe00, "__stack": 0xfeff}
+        return self.link_for_chip(FREESTANDING / "avr_large_flash.s", *inputs, output=output,
+                                  flags=[f"-Wl,--defsym={name}={value}" for name, value in limits.items()])
+
+    def link_for_chip(self, *inputs: Path, output: Path, flags: Sequence[str] = ()) -> Path:
+        """For the ATmega328P itself, with avr-libc's start-up code."""
+        run(*self.gcc, "-Os", *flags, *inputs, FREESTANDING / "avr_console.s", "-o", output)
+        return output
+
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
+        return time_on_simavr(program, timeout=timeout).outcome
+
+
+@dataclass(frozen=True)
+class Mos6502(Machine):
+    small = True
+
+    def link(self, *inputs: Path, output: Path) -> Path:
+        """Also writes the linker's map and labels beside the program."""
+        shipped = self.description.parent
+        sources = [shipped / "start.s", *inputs]
+        objects = [output.with_name(f"{output.name}-{source.stem}.o") for source in sources]
+        for source, target in zip(sources, objects):
+            run("ca65", "--cpu", "6502", "-g", source, "-o", target)
+        run("ld65", "-C", shipped / "mos6502.cfg", "-m", f"{output}.map", "-Ln", f"{output}.labels", "-o", output,
+            *objects)
+        return output
+
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
+        return run_on_sim65(program, timeout=timeout)
+
+
+@dataclass(frozen=True)
 class SimulatedMachine(Machine):
     """Has no emulator that we can get, so only our own simulator runs its code."""
 
@@ -207,13 +247,15 @@ BLACKFIN = Blackfin("blackfin", ("--target=riscv32",))
 SPU = Spu("spu", ("--target=mips", "-fno-pic", "-fomit-frame-pointer"))
 M8C = M8c("m8c", ("--target=msp430",))
 MSP430 = Msp430("msp430", ("--target=msp430",))
+AVR = Avr("avr", ("--target=avr", "-mmcu=atmega328p"))
+MOS6502 = Mos6502("mos6502", ("--target=msp430",))
 
 SUPPORT_LIBRARIES: dict[Machine, list[Path]] = {}
 
 
 def described_machines() -> list[Machine]:
     """Every machine in descriptions/, or those that the environment variable TDC_MACHINES names."""
-    known = {machine.name: machine for machine in (RISCV64, X86_64, AARCH64, BLACKFIN, SPU, M8C, MSP430)}
+    known = {machine.name: machine for machine in (RISCV64, X86_64, AARCH64, BLACKFIN, SPU, M8C, MSP430, AVR, MOS6502)}
     shipped = sorted(path.stem for path in ROOT.glob("descriptions/*/*.td") if path.stem == path.parent.name)
     names = os.environ.get("TDC_MACHINES", "").split() or shipped
     if unknown := set(names) - set(known):
