@@ -59,7 +59,7 @@ static void give_values(ExerciseRun *run, uint32_t index) {
     const Exercise *exercise = &run->exercises[index];
     uint64_t given = address_of_symbol(run, "given"), seen = address_of_symbol(run, "seen");
     for (const CopiedValue *value = exercise->values; value < exercise->values + exercise->value_count; value++) {
-        cg_memory_map(run->simulator, seen + value->offset, value->size, BYTE_WRITABLE);
+        cg_memory_map(run->simulator, &run->simulator->memory, seen + value->offset, value->size, BYTE_WRITABLE);
         for (uint32_t at = value->offset; at < value->offset + value->size; at++)
             cg_memory_store(run->simulator, given + at, 1, (StateCell){given_byte(index, at), 0});
     }

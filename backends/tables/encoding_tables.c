@@ -181,6 +181,11 @@ static Table list_regions(TableWriter *writer, const Value *records) {
         PUT(&regions, row->start, cell_bits(writer->sheet, (uint64_t)field_integer(region, "Start", 0)));
         PUT(&regions, row->size, cell_bits(writer->sheet, (uint64_t)field_integer(region, "Size", 0)));
         PUT(&regions, row->contents, tables_string(writer, join_contents(writer, field_list(region, "Contents"))));
+        const TargetSpace *space = target_space(writer->target, field_integer(region, "Space", 0));
+        if (!space)
+            diagnostics_error(writer->diagnostics, record_field_place(region, "Space"), NULL,
+                              "no MemorySpace has the number that the region '%s' gives", row->name);
+        PUT(&regions, row->space, cell_number(space ? space->number : 0));
     }
     return regions;
 }
@@ -237,6 +242,7 @@ void encoding_tables_write(TableWriter *writer) {
     PUT(&table, row->regions, table_finish(&regions));
     PUT(&table, row->padding, tables_opcode(find_padding(writer, layout)));
     PUT(&table, row->word_size, read_bounded(writer, layout, "WordSize", 1, sizeof(uint64_t)));
+    PUT(&table, row->joins_sections, cell_flag(field_flag(layout, "JoinsSections")));
     PUT(&table, row->elf_machine, read_bounded(writer, layout, "ElfMachine", 0, UINT16_MAX));
     PUT(&table, row->elf_flags, read_bounded(writer, layout, "ElfFlags", 0, UINT32_MAX));
     put_elf_flag_fields(writer, &table, row);

@@ -86,9 +86,14 @@ static void print_byte(Text *out, const Judge *judge) {
     const ComparedByte *byte = judge->bytes.items;
     while (!circuit_value(byte->differs))
         byte++;
-    text_format(out, "the pattern leaves 0x%02x at address 0x%" PRIx64 " but the output leaves 0x%02x",
-                (uint8_t)circuit_value(byte->wanted), (uint64_t)circuit_value(byte->address),
-                (uint8_t)circuit_value(byte->found));
+    const Target *target = judge->machine.lint->target;
+    uint64_t address = (uint64_t)circuit_value(byte->address);
+    uint64_t space = target->pointer_type->size <= SPACE_SHIFT ? address >> SPACE_SHIFT : 0;
+    text_format(out, "the pattern leaves 0x%02x at address 0x%" PRIx64, (uint8_t)circuit_value(byte->wanted),
+                address ^ space << SPACE_SHIFT);
+    if (space)
+        text_format(out, " of %s", target_space(target, (int64_t)space)->name);
+    text_format(out, " but the output leaves 0x%02x", (uint8_t)circuit_value(byte->found));
 }
 
 static void print_difference(Text *out, Judge *judge) {

@@ -35,11 +35,13 @@ Datum inputs_answer(Question *question, const Term *formula) {
 
 // ---- Memory ----
 
-static Datum byte_address(const TestMachine *machine, Datum address, uint32_t size, uint32_t significance) {
+static Datum byte_address(const TestMachine *machine, const Term *access, Datum address, uint32_t size,
+                          uint32_t significance) {
     const Target *target = machine->lint->target;
-    uint32_t width = target->data_address_type->size;
+    uint32_t width = target_space(target, access->value)->address_type->size;
     Datum offset = datum_of(target->big_endian ? size - 1 - significance : significance, width);
-    return datum_resize(datum_add(datum_resize(address, width), offset), 64);
+    Datum within = datum_resize(datum_add(datum_resize(address, width), offset), 64);
+    return access->value ? datum_xor(within, datum_of((Number)access->value << SPACE_SHIFT, 64)) : within;
 }
 
 Datum machine_byte_after(const TestMachine *machine, const Deeds *deeds, Datum address) {
@@ -69,19 +71,19 @@ static Datum access_address(TestMachine *machine, const Term *address) {
 static Datum load(TestMachine *machine, const Term *term) {
     Datum address = access_address(machine, term->children[0]), loaded = {0};
     for (uint32_t size = (term->type->size + 7) / 8, i = 0; i < size; i++) {
-        Datum byte = machine_byte_after(machine, &machine->deeds, byte_address(machine, address, size, i));
+        Datum byte = machine_byte_after(machine, &machine->deeds, byte_address(machine, term, address, size, i));
         loaded = datum_join(machine->semantics.algebra, byte, loaded);
     }
-    if (!machine->table_contents.width)
+    if (!machine->table_contents.width || term->value)
         return datum_resize(loaded, term->type->size);
     return datum_choose(datum_equals_number(address, TABLE_ENTRY_ADDRESS),
                         datum_resize(machine->table_contents, term->type->size),
                         datum_resize(loaded, term->type->size));
 }
 
-static void store(TestMachine *machine, Datum address, Datum value) {
+static void store(TestMachine *machine, const Term *effect, Datum address, Datum value) {
     for (uint32_t size = (value.width + 7) / 8, i = 0; i < size; i++)
-        ARRAY_PUSH(&machine->deeds.stores, (StoredByte){machine->is_running, byte_address(machine, address, size, i),
+        ARRAY_PUSH(&machine->deeds.stores, (StoredByte){machine->is_running, byte_address(machine, effect, address, size, i),
                                                         datum_slice(value, 8 * i, 8)});
 }
 
@@ -321,7 +323,7 @@ static void transfer_control(TestMachine *machine, Operator op, const Pending *p
 // Any effect but a `set`.
 static void perform(TestMachine *machine, const Term *effect, const Pending *pending) {
     if (term_is(effect, OP_STORE))
-        store(machine, pending->address, pending->value);
+        store(machine, effect, pending->address, pending->value);
     else if (term_is(effect, OP_FENCE))
         machine->deeds.has_fence = datum_or(machine->deeds.has_fence, machine->is_running);
     else

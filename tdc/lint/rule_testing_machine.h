@@ -33,6 +33,10 @@ typedef enum {
     TRANSFER_TRAP
 } ControlTransfer;
 
+// The address of a byte has the number of its memory space in its top bits, which keeps the spaces apart. With
+// addresses of 64 bits, a byte of one space is also a far one of the others.
+enum { SPACE_SHIFT = 56 };
+
 typedef struct {
     Datum happens; // a condition
     Datum address, value;

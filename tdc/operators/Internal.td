@@ -35,5 +35,5 @@ defm : Internals<["operand", "variable", "set", "instruction", "form", "steps", 
 
 //===- Only in formulas: see tdc/Formulas.td -===//
 
-defm : Internals<["value", "width", "is_local", "is_thread_local"], ["asks"], 0>;
+defm : Internals<["value", "width", "is_local", "is_thread_local", "is_code", "memory_space"], ["asks"], 0>;
 defm : Internals<["known_zeros", "known_ones", "table_entry", "thread_offset"], ["asks"], 1>;

@@ -209,6 +209,13 @@ static const Term *shown_transform(Encoder *encoder, uint32_t index) {
     return first ? first->transform : NULL;
 }
 
+static bool is_destination(const Variant *variant, uint32_t index) {
+    const Term *control = variant->control;
+    const Term *last = control && control->child_count ? control->children[control->child_count - 1] : NULL;
+    return variant->operands[index].source->kind == TARGET_OPERAND_LABEL ||
+           (last && term_is(last, OP_OPERAND) && last->value == index);
+}
+
 static EncodedOperand read_number(Encoder *encoder, uint32_t index) {
     const VariantOperand *operand = &encoder->encoding->variant->operands[index];
     TargetOperandKind kind = operand->source->kind;
@@ -217,6 +224,9 @@ static EncodedOperand read_number(Encoder *encoder, uint32_t index) {
     EncodedOperand number = {.accepts = is_derived || kind == TARGET_OPERAND_SYMBOL ? NULL : operand->accepts,
                              .width = is_derived || !type || !type->size || type->size > 64 ? 64 : type->size,
                              .is_address = kind != TARGET_OPERAND_IMMEDIATE && !is_derived};
+    // The assembly counts bytes, so it has more addresses of code than a pointer has values. None is negative.
+    if (number.width < 56 && encoder->target->code_shift && is_destination(encoder->encoding->variant, index))
+        number.width += encoder->target->code_shift + 1;
     const Record *fixup = field_def(operand->source->record, "Fixup");
     if (fixup) {
         number.is_relative = field_flag(fixup, "IsRelative");

@@ -99,6 +99,8 @@ const Term *term_of_tree(Terms *terms, const Tree *tree, TermOfLeaf *leaves, voi
         model.value = tree->number;
     if (term_is(&model, OP_INTRINSIC))
         model.value = intrinsic_index(terms, tree->record);
+    if (term_is(&model, OP_LOAD) || term_is(&model, OP_STORE))
+        model.value = field_integer(tree->record, "SpaceNumber", 0);
     if (tree->kind == TREE_EXTRACT_SUBREG || tree->kind == TREE_INSERT_SUBREG || tree->kind == TREE_SUBREG_TO_REG)
         model.value = tree->index->id;
     // A vector of one number is a splat of it, as lowering makes it.
@@ -146,6 +148,8 @@ void term_print(Text *out, const Terms *terms, const Term *term) {
         text_append(out, term_register(terms, term)->name);
     } else {
         text_format(out, "(%s%s%s", operator_name(term->op), term->type ? ":" : "", term->type ? term->type->name : "");
+        if ((term_is(term, OP_LOAD) || term_is(term, OP_STORE)) && term->value)
+            text_format(out, " in %s", target_space(terms->target, term->value)->name);
         for (uint32_t i = 0; i < term->child_count; i++) {
             text_append(out, i ? ", " : " ");
             term_print(out, terms, term->children[i]);

@@ -7,7 +7,7 @@
 //   transform     an index into Terms.transforms      extract_subreg and its like   the index's id
 //   instruction   the id of its first variant; `detail` says which output is its value
 //   form          its first variant within the mode; `detail` is the number of variants of the mode
-//   materialise   the id of a bank
+//   materialise   the id of a bank     load, store   the number of the memory space
 #pragma once
 
 #include "operator_table.h"

@@ -37,6 +37,7 @@ void *target_new_objects(Target *target, RecordList records, size_t size);
 
 // In the order of their use.
 bool types_build(Target *target);
+void spaces_build(Target *target);
 void registers_build(Target *target);
 void classes_build(Target *target);
 void instructions_build(Target *target);

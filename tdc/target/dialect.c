@@ -26,6 +26,7 @@ static bool read_target(Target *target) {
         !(target->code_address_type = read_address_type(target, "CodeAddressType")))
         return false;
     target->lookup->objects[records_def(target->records, "iPTR")->index] = (void *)target->data_address_type;
+    spaces_build(target);
     return true;
 }
 

@@ -29,7 +29,7 @@ int64_t regions_data_start(const Target *target, int64_t last_address) {
     int64_t lowest = last_address;
     for (uint32_t i = 0; i < regions->count; i++) {
         const Record *region = value_as_def(regions->items[i]);
-        unsigned held = region ? data_held(region) : 0;
+        unsigned held = region && !field_integer(region, "Space", 0) ? data_held(region) : 0;
         if (!held)
             continue;
         int64_t start = field_integer(region, "Start", 0);

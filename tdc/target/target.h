@@ -177,6 +177,17 @@ struct TargetMode {
     LIST_OF(TargetForm) forms;
 };
 
+// ---- Memory ----
+
+enum { TARGET_SPACE_LIMIT = 256 };
+
+typedef struct {
+    uint32_t number;
+    const Record *record; // null for space 0, unless it is described
+    const char *name;
+    const TargetType *address_type;
+} TargetSpace;
+
 // ---- The machine ----
 
 // The classes that a def may derive from. It can have several: many an Operand of LLVM's is a fragment too.
@@ -225,6 +236,10 @@ typedef struct {
     const TargetType *pointer_type, *data_address_type, *code_address_type; // null in LLVM's descriptions
     const TargetType *other_type, *untyped_type;                            // OtherVT and untyped
 
+    const TargetSpace *spaces[TARGET_SPACE_LIMIT]; // by number; all null in LLVM's descriptions
+    const TargetSpace *code_space;
+    uint32_t code_shift; // the logarithm of its CodeUnit
+
     TargetTypeList types;
     LIST_OF(TargetIndex) indices;
     TargetRegisterList registers; // tuples come last
@@ -258,6 +273,8 @@ const TargetClass *target_class(const Target *target, const Record *record); // 
 const TargetMode *target_mode(const Target *target, const Record *record);
 const TargetForm *target_form(const Target *target, const Record *record);
 const TargetInstruction *target_instruction(const Target *target, const Record *record);
+
+const TargetSpace *target_space(const Target *target, int64_t number); // NULL if there is none
 
 // What a HwModeSelect chooses in a hardware mode, or else in the default one, or else NULL. Any other record is
 // itself.

@@ -85,8 +85,10 @@ typedef struct {
     bool has_contents;
 
     const MemoryRegion *region;
+    uint8_t space; // that it must lie in, if it holds code or the variables of a space other than 0
     bool placed_by_name;
     uint64_t address, size;
+    uint64_t image_offset; // of its region's memory space
     uint32_t index; // among the image's sections, or NO_SECTION
 } AsmSection;
 

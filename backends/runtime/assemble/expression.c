@@ -79,16 +79,25 @@ static TermId combine(Assembler *assembler, Operator op, TermId left, TermId rig
     return add_term(assembler, (AsmTerm){.op = (uint8_t)op, .left = left, .right = right});
 }
 
+static TermId read_enclosed(Assembler *assembler, Cursor *cursor, uint32_t depth, const char *prefix,
+                            const char *suffix) {
+    Cursor at = *cursor;
+    TermId inner = prefix && *prefix && cg_scan_string(assembler, &at, prefix) ? read_whole(assembler, &at, depth + 1) : 0;
+    if (!inner || !cg_scan_string(assembler, &at, suffix))
+        return 0;
+    *cursor = at;
+    return inner;
+}
+
 static TermId read_relocation(Assembler *assembler, Cursor *cursor, uint32_t depth) {
-    for (const Transform *transform = assembler->context->machine->encodings->operators; transform->name; transform++) {
-        Cursor at = *cursor;
-        if (!*transform->prefix || !cg_scan_string(assembler, &at, transform->prefix))
-            continue;
-        TermId inner = read_whole(assembler, &at, depth + 1);
-        if (inner && cg_scan_string(assembler, &at, transform->suffix)) {
-            *cursor = at;
+    const Machine *machine = assembler->context->machine;
+    TermId code = read_enclosed(assembler, cursor, depth, machine->spaces->code_prefix, machine->spaces->code_suffix);
+    if (code)
+        return combine(assembler, OP_SRA, code, cg_expression_number(assembler, machine->spaces->code_shift));
+    for (const Transform *transform = machine->encodings->operators; transform->name; transform++) {
+        TermId inner = read_enclosed(assembler, cursor, depth, transform->prefix, transform->suffix);
+        if (inner)
             return add_term(assembler, (AsmTerm){.op = OP_TRANSFORM, .left = inner, .transform = transform});
-        }
     }
     return 0;
 }
@@ -205,9 +214,11 @@ static int64_t refuse_leaf(void *asker, const Expression *leaf) {
 static int64_t value_of_operation(Evaluation *evaluation, AsmTerm term, const AsmStatement *at) {
     const Machine *machine = evaluation->assembler->context->machine;
     int64_t operands[3] = {value_of_term(evaluation, term.left, at)};
+    // A transform may be given the address of code in bytes, which a pointer does not hold if it counts words.
+    uint32_t bits = machine->spaces->code_shift ? 64 : machine->pointer_bits;
     if (term.op == OP_TRANSFORM)
         return cg_evaluate_formula(machine, term.transform->value,
-                                   bits_sign_extend((uint64_t)operands[0], machine->pointer_bits), refuse_leaf,
+                                   bits_sign_extend((uint64_t)operands[0], bits), refuse_leaf,
                                    evaluation);
     operands[1] = value_of_term(evaluation, term.right, at);
     int64_t result = 0;

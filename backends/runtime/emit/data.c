@@ -103,7 +103,7 @@ static void print_contents_apart(Printer *printer, SymbolId id) {
 
 static SyntaxField usual_section(const Printer *printer, const Symbol *symbol) {
     bool zeroed = !symbol->fixups.count && count_zeros(symbol, 0, symbol->size) == symbol->size &&
-                  printer_can(printer, SYNTAX_RESERVE) && !symbol->section;
+                  printer_can(printer, SYNTAX_RESERVE) && !symbol->section && !symbol->space;
     if (symbol->per_thread)
         return zeroed ? SYNTAX_THREAD_ZEROED_SECTION : SYNTAX_THREAD_DATA_SECTION;
     if (!symbol->constant)
@@ -127,7 +127,7 @@ static void print_common(Printer *printer, SymbolId id) {
 
 static void print_variable(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
-    if (symbol->linkage == LINKAGE_COMMON && !symbol->per_thread && printer_can(printer, SYNTAX_COMMON)) {
+    if (symbol->linkage == LINKAGE_COMMON && !symbol->per_thread && !symbol->space && printer_can(printer, SYNTAX_COMMON)) {
         print_common(printer, id);
         return;
     }
@@ -144,7 +144,7 @@ static void print_variable(Printer *printer, SymbolId id) {
     // An empty variable takes a byte, so that its address is not another's.
     if (section == SYNTAX_ZEROED_SECTION || section == SYNTAX_THREAD_ZEROED_SECTION)
         cg_printer_number_directive(printer, SYNTAX_RESERVE, "", symbol->size ? symbol->size : 1);
-    else if (printer_can(printer, SYNTAX_INITIAL_VALUES_SECTION))
+    else if (printer_can(printer, SYNTAX_INITIAL_VALUES_SECTION) && !symbol->space)
         print_contents_apart(printer, id);
     else
         print_contents(printer, id);
@@ -162,7 +162,7 @@ void cg_data_print_symbol(Printer *printer, SymbolId id) {
     } else if (symbol->kind == SYMBOL_ALIAS) {
         cg_printer_require(printer, SYNTAX_ALIAS, id);
         cg_symbols_declare(printer, id);
-        const char *address = cg_symbols_spell_address(printer, symbol->target, 0, symbol->offset);
+        const char *address = cg_symbols_spell_place(printer, symbol->target, symbol->offset);
         cg_printer_directive(printer, SYNTAX_ALIAS, cg_symbols_spell(printer, id), address);
     } else if (symbol->kind == SYMBOL_DATA) {
         print_variable(printer, id);

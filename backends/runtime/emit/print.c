@@ -22,22 +22,48 @@ static int64_t answer_width(void *asker, const Expression *leaf) {
     return leaf->op == OP_WIDTH ? *(const uint32_t *)asker : 0;
 }
 
-static void print_symbol(Printer *printer, const CodeOperand *operand, ExpressionId formula) {
-    const Transform *transforms = printer->context->machine->transforms;
+// Whether the instruction calls or jumps to just that operand.
+static bool is_destination(const Machine *machine, const InstructionInfo *info, uint32_t operand) {
+    for (const ExpressionId *id = info->effects; id && *id; id++) {
+        const Expression *effect = expression_at(machine, *id);
+        if (effect->op != OP_CALL && effect->op != OP_TAILCALL && effect->op != OP_BRIND)
+            continue;
+        const Expression *to = expression_child(machine, effect, 0);
+        return to->op == OP_OPERAND && to->value == operand;
+    }
+    return false;
+}
+
+static void print_symbol_value(Printer *printer, const CodeOperand *operand, bool in_bytes) {
+    const SpaceTables *spaces = printer->context->machine->spaces;
+    uint32_t shift = printer_unit_shift(printer, operand->id);
+    int64_t offset = (int64_t)((uint64_t)operand->value << shift);
+    if (shift && !in_bytes)
+        cg_printer_string(printer, spaces->code_prefix);
+    const char *name = cg_symbols_spell_in_code(printer, operand->id);
+    if (*name == *printer_syntax(printer, SYNTAX_QUOTE))
+        cg_printer_string(printer, printer_syntax(printer, SYNTAX_BEFORE_QUOTED_OPERAND));
+    cg_printer_string(printer, name);
+    if (offset > 0)
+        printer_character(printer, '+');
+    if (offset)
+        cg_printer_integer(printer, offset);
+    if (shift && !in_bytes)
+        cg_printer_string(printer, spaces->code_suffix);
+}
+
+static void print_symbol(Printer *printer, const InstructionInfo *info, const TemplatePiece *piece,
+                         const CodeOperand *operand) {
+    const Machine *machine = printer->context->machine;
+    const Transform *transforms = machine->transforms;
+    ExpressionId formula = piece->transform;
     uint32_t index = operand->transform;
     if (formula && !index)
         while (transforms[++index].value != formula) {
         }
     if (index && transforms[index].prefix)
         cg_printer_string(printer, transforms[index].prefix);
-    const char *name = cg_symbols_spell_in_code(printer, operand->id);
-    if (*name == *printer_syntax(printer, SYNTAX_QUOTE))
-        cg_printer_string(printer, printer_syntax(printer, SYNTAX_BEFORE_QUOTED_OPERAND));
-    cg_printer_string(printer, name);
-    if (operand->value > 0)
-        printer_character(printer, '+');
-    if (operand->value)
-        cg_printer_integer(printer, operand->value);
+    print_symbol_value(printer, operand, !index && is_destination(machine, info, piece->operand));
     if (index && transforms[index].suffix)
         cg_printer_string(printer, transforms[index].suffix);
 }
@@ -59,7 +85,7 @@ static void print_operand(Printer *printer, SymbolId function, const Instruction
                                                      : operand->value);
         break;
     }
-    case CODE_SYMBOL: print_symbol(printer, operand, piece->transform); break;
+    case CODE_SYMBOL: print_symbol(printer, info, piece, operand); break;
     case CODE_LABEL: print_block_name(printer, function, operand->id); break;
     default:
         cg_fail_at(&printer->context->failure, 0, "internal error: %s in @%s has an operand that was given no place",
@@ -211,7 +237,7 @@ static void check_code_fits(Printer *printer, const Code *code) {
         FOR_EACH_INSTRUCTION (instruction, code, block)
             printer->code_bytes += code_info(code, instruction)->size;
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
-    uint64_t room = (uint64_t)1 << machine->code_address_bits;
+    uint64_t room = (uint64_t)1 << (machine->code_address_bits + machine->spaces->code_shift);
     if (printer->code_bytes > room)
         cg_fail_at(&printer->context->failure, symbol->line,
                    "@%s does not fit in memory: with it the code takes %" PRIu64 " bytes, and %s has %" PRIu64,

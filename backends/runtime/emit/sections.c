@@ -19,7 +19,7 @@ static const char *const retained_sections[SYNTAX_COUNT] = {
 };
 
 static uint32_t flags_needed_by(const Symbol *symbol, bool is_written_when_loaded) {
-    bool writable = symbol->kind == SYMBOL_DATA && (!symbol->constant || is_written_when_loaded);
+    bool writable = symbol->kind == SYMBOL_DATA && (!symbol->constant || (is_written_when_loaded && !symbol->space));
     return (writable ? SECTION_WRITABLE : 0U) | (symbol->kind == SYMBOL_FUNCTION ? SECTION_EXECUTABLE : 0U) |
            (symbol->per_thread ? SECTION_PER_THREAD : 0U) | (symbol->kept_by_linker ? SECTION_RETAINED : 0U);
 }
@@ -34,8 +34,9 @@ static uint32_t flags_of_named(Printer *printer, const char *section) {
     bool is_first = !printer->named_sections.count;
     for (SymbolId id = 1; is_first && id < module->symbols.count; id++) {
         const Symbol *symbol = &module->symbols.items[id];
-        if (symbol->defined && symbol->section)
-            *section_flags(printer, symbol->section) |= flags_needed_by(symbol, symbol->fixups.count);
+        const char *name = symbol->defined ? symbol_section(printer->context->machine, symbol) : NULL;
+        if (name)
+            *section_flags(printer, name) |= flags_needed_by(symbol, symbol->fixups.count);
     }
     return *section_flags(printer, section);
 }
@@ -61,7 +62,7 @@ static void check_name(Printer *printer, const Symbol *symbol) {
 
 void cg_sections_enter(Printer *printer, SymbolId id, SyntaxField usual) {
     const Symbol *symbol = module_symbol(printer->context, id);
-    const char *name = symbol->section;
+    const char *stated = symbol_section(printer->context->machine, symbol), *name = stated;
     if (!name && symbol->kept_by_linker && printer_can(printer, SYNTAX_RETAIN_FLAG))
         name = retained_sections[usual];
     if (symbol->kept_by_linker && !printer_can(printer, SYNTAX_RETAIN_FLAG))
@@ -74,7 +75,7 @@ void cg_sections_enter(Printer *printer, SymbolId id, SyntaxField usual) {
     if (name || section == SYNTAX_THREAD_DATA_SECTION || section == SYNTAX_THREAD_ZEROED_SECTION)
         cg_printer_require(printer, section, id);
     check_name(printer, symbol);
-    if (symbol->section)
+    if (stated)
         name_section(printer, name, flags_of_named(printer, name));
     else if (name)
         name_section(printer, name, flags_needed_by(symbol, usual == SYNTAX_RELOCATED_SECTION || symbol->per_thread));

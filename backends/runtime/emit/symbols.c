@@ -209,17 +209,39 @@ const char *cg_symbols_spell_in_code(Printer *printer, SymbolId id) {
     return printed->private_spelling;
 }
 
+static const char *join(Printer *printer, const char *first, const char *second, const char *third) {
+    size_t size = strlen(first) + strlen(second) + strlen(third) + 1;
+    char *joined = cg_arena_reserve(&printer->context->function_arena, size, 1);
+    (void)snprintf(joined, size, "%s%s%s", first, second, third);
+    return joined;
+}
+
+static const char *with_addend(Printer *printer, const char *text, int64_t addend) {
+    char digits[NUMBER_LENGTH];
+    return addend ? join(printer, text, addend > 0 ? "+" : "", cg_text_spell_integer(digits, addend)) : text;
+}
+
+const char *cg_symbols_spell_place(Printer *printer, SymbolId symbol, int64_t offset) {
+    return with_addend(printer, cg_symbols_spell(printer, symbol),
+                       (int64_t)((uint64_t)offset << printer_unit_shift(printer, symbol)));
+}
+
+static const char *spell_value(Printer *printer, SymbolId symbol, int64_t offset) {
+    const SpaceTables *spaces = printer->context->machine->spaces;
+    const char *place = cg_symbols_spell_place(printer, symbol, offset);
+    return printer_unit_shift(printer, symbol) ? join(printer, spaces->code_prefix, place, spaces->code_suffix) : place;
+}
+
 const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend) {
-    const char *name = cg_symbols_spell(printer, symbol);
-    if (!relative_to && !addend)
-        return name;
-    const char *base = relative_to ? cg_symbols_spell(printer, relative_to) : "";
-    size_t size = strlen(name) + strlen(base) + NUMBER_LENGTH;
-    char *address = cg_arena_reserve(&printer->context->function_arena, size, 1);
-    size_t length = (size_t)snprintf(address, size, "%s%s%s", name, relative_to ? "-" : "", base);
-    if (addend)
-        (void)snprintf(address + length, size - length, "%+" PRId64, addend);
-    return address;
+    if (!relative_to)
+        return spell_value(printer, symbol, addend);
+    uint32_t shift = printer_unit_shift(printer, symbol);
+    if (!shift || !printer_unit_shift(printer, relative_to))
+        return with_addend(printer, join(printer, spell_value(printer, symbol, 0), "-", spell_value(printer, relative_to, 0)), addend);
+    // No relocation subtracts code pointers, but an assembler knows the distance between two labels.
+    char unit[NUMBER_LENGTH];
+    const char *distance = join(printer, cg_symbols_spell(printer, symbol), "-", cg_symbols_spell(printer, relative_to));
+    return with_addend(printer, join(printer, join(printer, "(", distance, ")"), "/", cg_text_spell_integer(unit, 1 << shift)), addend);
 }
 
 // ---- Linkage ----

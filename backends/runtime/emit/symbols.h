@@ -73,12 +73,20 @@ const char *cg_symbols_spell(Printer *printer, SymbolId symbol);
 // As an instruction names it, which may be by a private name.
 const char *cg_symbols_spell_in_code(Printer *printer, SymbolId id);
 
-// The symbol, less `relative_to` if there is one, plus `addend`. The text is in the function arena.
+// The place, in the assembler's bytes, whose value is `offset` more than the symbol's. The text is in the function arena.
+const char *cg_symbols_spell_place(Printer *printer, SymbolId symbol, int64_t offset);
+
+// The value of the symbol, less that of `relative_to` if there is one, plus `addend`. Likewise.
 const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
 
 // Prints its linkage and visibility.
 void cg_symbols_declare(Printer *printer, SymbolId id);
 void cg_symbols_place_label(Printer *printer, SymbolId symbol);
+
+// How far the symbol's value is shifted right from its address in bytes.
+static inline uint32_t printer_unit_shift(const Printer *printer, SymbolId symbol) {
+    return module_symbol(printer->context, symbol)->is_code ? printer->context->machine->spaces->code_shift : 0;
+}
 
 // Whether the assembler keeps the symbol out of the object file.
 static inline bool symbols_is_private(const Symbol *symbol) {

@@ -8,7 +8,7 @@ void cg_additions_start(Context *context) {
 
 static SymbolId add(Context *context, Symbol symbol, Span key) {
     Additions *additions = context->additions;
-    ARRAY_PUSH(&context->function_arena, additions->symbols, symbol);
+    ARRAY_PUSH(&context->function_arena, additions->symbols, symbol_located(context->machine, symbol));
     ARRAY_PUSH(&context->function_arena, additions->keys, key);
     return FIRST_ADDED_SYMBOL + additions->symbols.count - 1;
 }

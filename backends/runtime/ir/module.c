@@ -25,7 +25,7 @@ void cg_module_rename(Context *context, SymbolId id, const char *name) {
 }
 
 SymbolId cg_module_add(Context *context, Symbol symbol) {
-    ARRAY_PUSH(&context->module_arena, context->module->symbols, symbol);
+    ARRAY_PUSH(&context->module_arena, context->module->symbols, symbol_located(context->machine, symbol));
     SymbolId id = context->module->symbols.count - 1;
     cg_module_rename(context, id, symbol.name);
     return id;

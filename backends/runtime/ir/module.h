@@ -50,6 +50,8 @@ typedef struct {
     bool has_private_name; // code names it by a second label, which no other library can take over
     bool kept_by_linker;   // even if nothing refers to it
     bool retained;         // a root when unreached symbols are dropped
+    bool is_code;          // a function, a label, or an alias of one
+    uint8_t space;         // the number of the memory space that it lies in
     const char *section;   // NULL: the usual one
     uint32_t alignment;    // in bytes; 0 if not known
     const char *file;
@@ -109,8 +111,22 @@ static inline int64_t symbol_answer(const Symbol *symbol, Operator question) {
     switch (question) {
     case OP_IS_LOCAL: return symbol->local;
     case OP_IS_THREAD_LOCAL: return symbol->per_thread;
+    case OP_IS_CODE: return symbol->is_code;
+    case OP_MEMORY_SPACE: return symbol->space;
     default: return 0;
     }
+}
+
+// Fills in what follows from its kind, for a symbol that is being added.
+static inline Symbol symbol_located(const Machine *machine, Symbol symbol) {
+    symbol.is_code = symbol.kind == SYMBOL_FUNCTION || symbol.kind == SYMBOL_LABEL;
+    symbol.space = symbol.is_code ? machine->spaces->code_space : symbol.space;
+    return symbol;
+}
+
+// The section that the program or its memory space names for it, or NULL.
+static inline const char *symbol_section(const Machine *machine, const Symbol *symbol) {
+    return symbol->section || symbol->is_code ? symbol->section : machine->spaces->spaces[symbol->space].section;
 }
 
 // Something that the compiler made: a constant, a jump table or a label.

@@ -45,6 +45,10 @@ static void print_detail(const FunctionPrinter *printer, const Node *node) {
         print_register(printer, node->detail);
     } else if (receives) {
         cg_text_printf(text, " %" PRIu32, node->detail);
+    } else if ((node->op == OP_LOAD || node->op == OP_STORE) && node->detail) {
+        cg_text_printf(text, " space%" PRIu32, node->detail);
+    } else if ((node->op == OP_MEMCPY || node->op == OP_MEMMOVE || node->op == OP_MEMSET) && node->value) {
+        cg_text_printf(text, " space%d space%d", PAIR_FIRST(node->value), PAIR_SECOND(node->value));
     } else if (node->op == OP_INTRINSIC) {
         cg_text_printf(text, " @%s", printer->context->machine->lowering->intrinsics[node->detail]);
     } else if (node->op == OP_REDUCE || node->op == OP_ATOMIC_UPDATE) {

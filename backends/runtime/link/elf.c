@@ -225,7 +225,7 @@ static void write_file_header(const ElfWriter *writer, uint64_t section_headers)
     put(writer, writer->headers.count - 1, 2);
 }
 
-void cg_elf_write(CgText *out, const Image *image) {
+static void write_file(CgText *out, const Image *image) {
     const Machine *machine = image->context->machine;
     ElfWriter writer = {.out = out, .image = image, .shape = {machine->pointer_bits > 32 ? 8 : 4, machine->big_endian}};
     if (image->sections.count + 3 > FIRST_SPECIAL_INDEX)
@@ -247,6 +247,11 @@ void cg_elf_write(CgText *out, const Image *image) {
     for (uint32_t i = 0; i < writer.segments.count; i++)
         write_segment_header(&writer, &writer.segments.items[i]);
     out->length = length;
+}
+
+void cg_elf_write(CgText *out, const Image *image) {
+    Image written = image->context->machine->encodings->joins_sections ? cg_image_join_sections(image) : *image;
+    write_file(out, &written);
 }
 
 // ---- Reading ----

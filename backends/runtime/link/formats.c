@@ -90,7 +90,7 @@ static bool skip_space(Loader *loader, Cursor *text) {
 
 static void binary_write(CgText *out, const Image *image) {
     Pieces pieces = loaded_pieces(image);
-    uint64_t origin = cg_regions_origin(&image->regions), done = 0;
+    uint64_t origin = cg_regions_origin(image), done = 0;
     for (uint32_t i = 0; i < pieces.count; i++) {
         const ImageSection *piece = &pieces.items[i];
         uint64_t offset = piece->load_address - origin;
@@ -108,7 +108,7 @@ static void binary_write(CgText *out, const Image *image) {
 
 static void binary_read(Image *image, const uint8_t *bytes, size_t length) {
     Loader loader = start_loading(image, length);
-    uint64_t origin = cg_regions_origin(&image->regions);
+    uint64_t origin = cg_regions_origin(image);
     for (size_t i = 0; i < length; i++)
         load_byte(&loader, origin + i, bytes[i]);
 }

@@ -27,7 +27,12 @@ typedef struct {
 
 typedef ARRAY(MemoryRegion) Regions;
 
-// All of it is in the module arena.
+// Where a region starts among the addresses of an image file, which has all the memory spaces in one range.
+static inline uint64_t region_image_start(const Machine *machine, const MemoryRegion *region) {
+    return machine->spaces->spaces[region->space].image_offset + region->start;
+}
+
+// All of it is in the module arena. The addresses of sections and of their symbols are those of an image file.
 typedef struct {
     Context *context;
     Regions regions;
@@ -39,7 +44,7 @@ typedef struct {
 
 // ---- regions.c ----
 
-// Those that `given` lists as NAME:START:SIZE:CONTENTS, or if it is NULL the description's.
+// Those that `given` lists as NAME[@SPACE]:START:SIZE:CONTENTS, or if it is NULL the description's.
 Regions cg_regions_choose(Context *context, const char *given);
 
 // Takes the next word of a region's contents. False at their end.
@@ -48,13 +53,21 @@ bool cg_region_next_content(const char **contents, Span *word);
 // The region that lists `content`, or NULL.
 const MemoryRegion *cg_region_holding(const Regions *regions, const char *content);
 
+// Whether the constants lie with the data, and are copied with it. They must if only another memory space is loaded.
+bool cg_regions_copy_constants(const Regions *regions);
+
 // Where a flat binary starts: the lowest region into which anything is loaded.
-uint64_t cg_regions_origin(const Regions *regions);
+uint64_t cg_regions_origin(const Image *image);
 
 // ---- place.c ----
 
 // Gives an address to all that the assembler has read, and encodes it.
 Image cg_image_place(Assembler *assembler, Regions regions);
+
+// ---- join.c ----
+
+// The same image with fewer sections, named .text, .data and .bss.
+Image cg_image_join_sections(const Image *image);
 
 // ---- formats.c ----
 

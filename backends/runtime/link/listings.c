@@ -54,7 +54,7 @@ static void map_section(CgText *out, const Image *image, uint32_t index) {
 void cg_image_write_map(CgText *out, const Image *image) {
     for (uint32_t region = 0; region < image->regions.count; region++) {
         const MemoryRegion *bounds = &image->regions.items[region];
-        map_line(out, image, bounds->start, image->used[region], 0, bounds->name);
+        map_line(out, image, region_image_start(image->context->machine, bounds), image->used[region], 0, bounds->name);
         cg_text_printf(out, ", with %" PRIu64 " bytes free\n", bounds->size - image->used[region]);
         for (uint32_t i = 0; i < image->sections.count; i++)
             if (image->sections.items[i].region == region)

@@ -2,6 +2,7 @@
 // which moves others, until nothing changes. None ever shrinks, so this ends.
 #include "link/image.h"
 
+#include "ir/module.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -23,6 +24,7 @@ typedef struct {
     // The addresses that start-up code needs.
     AsmStatement starts[SECTION_KIND_COUNT], ends[SECTION_KIND_COUNT], initial;
     const MemoryRegion *initial_region;
+    SectionKind first_copied; // start-up code copies the kinds from this one to SECTION_DATA, as one
 } Placer;
 
 // ---- Sections and their regions ----
@@ -46,10 +48,27 @@ static void add_sections_of_kind(Placer *placer, SectionKind kind) {
               compare_priorities);
 }
 
+static void note_space(const Assembler *assembler, const char *name, uint8_t space) {
+    const NameEntry *entry = name && space ? cg_name_table_find(&assembler->section_names, cg_span_of(name)) : NULL;
+    if (entry)
+        ((AsmSection *)entry->pointer)->space = space;
+}
+
+// Assembly does not say which space a section is for, so this asks the description and the compiled program.
+static void note_spaces(const Assembler *assembler) {
+    const SpaceTables *tables = assembler->context->machine->spaces;
+    const Module *module = assembler->context->module;
+    for (uint32_t number = 1; number < tables->space_count; number++)
+        note_space(assembler, tables->spaces[number].section, (uint8_t)number);
+    for (SymbolId id = 1; module && id < module->symbols.count; id++)
+        note_space(assembler, module->symbols.items[id].section, module->symbols.items[id].space);
+}
+
 static void choose_regions(Placer *placer) {
     const Regions *regions = &placer->image.regions;
     for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
         add_sections_of_kind(placer, kind);
+    note_spaces(placer->assembler);
     for (uint32_t i = 0; i < placer->order.count; i++) {
         AsmSection *section = placer->order.items[i];
         section->region = *section->name == '.' ? cg_region_holding(regions, section->name) : NULL;
@@ -59,8 +78,13 @@ static void choose_regions(Placer *placer) {
         if (!section->region && section->has_contents)
             cg_fail_at(&placer->assembler->context->failure, 0, "no region holds '%s', so the section %s has no place",
                        content_names[section->kind], section->name);
+        if (section->space && section->has_contents && section->region->space != section->space)
+            cg_fail_at(&placer->assembler->context->failure, 0,
+                       "the section %s is for memory space %d, so a region of that space must list it", section->name,
+                       section->space);
     }
     placer->initial_region = cg_region_holding(regions, "initial");
+    placer->first_copied = cg_regions_copy_constants(regions) ? SECTION_CONSTANTS : SECTION_DATA;
 }
 
 // A weak symbol, so the program may define its own.
@@ -81,7 +105,7 @@ static void provide_symbols(Placer *placer) {
                                                           [SECTION_DATA] = "data",
                                                           [SECTION_ZEROED] = "bss"};
     for (SectionKind kind = SECTION_CONSTRUCTORS; kind < SECTION_KIND_COUNT; kind++) {
-        provide(placer, stems[kind], "start", &placer->starts[kind]);
+        provide(placer, stems[kind], "start", &placer->starts[kind == SECTION_DATA ? placer->first_copied : kind]);
         provide(placer, stems[kind], "end", &placer->ends[kind]);
     }
     provide(placer, "data", "load", placer->initial_region ? &placer->initial : &placer->starts[SECTION_DATA]);
@@ -119,12 +143,16 @@ static uint64_t align_to_pointer(const Placer *placer, uint64_t address) {
 }
 
 static uint64_t place_kind(Placer *placer, SectionKind kind, uint64_t address) {
-    bool is_walked = kind >= SECTION_CONSTRUCTORS;
+    bool is_walked = kind >= SECTION_CONSTRUCTORS || kind == placer->first_copied;
     placer->starts[kind].address = address = is_walked ? align_to_pointer(placer, address) : address;
     for (uint32_t i = 0; i < placer->order.count; i++)
         if (placer->order.items[i]->kind == kind && !placer->order.items[i]->placed_by_name)
             address = place_section(placer, placer->order.items[i], address);
     return placer->ends[kind].address = is_walked ? align_to_pointer(placer, address) : address;
+}
+
+static bool is_copied_kind(const Placer *placer, SectionKind kind) {
+    return kind >= placer->first_copied && kind <= SECTION_DATA;
 }
 
 static uint64_t place_content(Placer *placer, Span content, uint64_t address) {
@@ -133,7 +161,7 @@ static uint64_t place_content(Placer *placer, Span content, uint64_t address) {
         return placer->initial.address + placer->initial.size;
     }
     for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
-        if (cg_span_is(content, content_names[kind]))
+        if (cg_span_is(content, content_names[is_copied_kind(placer, kind) ? SECTION_DATA : kind]))
             address = place_kind(placer, kind, address);
     const NameEntry *named = cg_name_table_find(&placer->assembler->section_names, content);
     AsmSection *section = named ? named->pointer : NULL;
@@ -153,7 +181,7 @@ static void place_regions(Placer *placer) {
 }
 
 static bool grow(Placer *placer) {
-    uint64_t data_size = placer->ends[SECTION_DATA].address - placer->starts[SECTION_DATA].address;
+    uint64_t data_size = placer->ends[SECTION_DATA].address - placer->starts[placer->first_copied].address;
     bool grew = placer->initial.size < data_size;
     placer->initial.size = grew ? data_size : placer->initial.size;
     uint8_t bytes[LONGEST_INSTRUCTION];
@@ -228,12 +256,25 @@ static uint8_t *write_section(Assembler *assembler, const AsmSection *section) {
 static int compare_addresses(const void *first, const void *second) {
     const AsmSection *left = *(AsmSection *const *)first;
     const AsmSection *right = *(AsmSection *const *)second;
-    return left->address != right->address ? (left->address > right->address ? 1 : -1)
-                                           : strcmp(left->name, right->name);
+    uint64_t here = left->image_offset + left->address, there = right->image_offset + right->address;
+    return here != there ? (here > there ? 1 : -1) : strcmp(left->name, right->name);
+}
+
+static uint64_t image_offset_of(const Placer *placer, const MemoryRegion *region) {
+    return region ? region_image_start(placer->image.context->machine, region) - region->start : 0;
+}
+
+static uint64_t load_address_of(const Placer *placer, const AsmSection *section) {
+    if (!placer->initial_region || !is_copied_kind(placer, section->kind) || section->placed_by_name)
+        return section->image_offset + section->address;
+    return image_offset_of(placer, placer->initial_region) + placer->initial.address +
+           (section->address - placer->starts[placer->first_copied].address);
 }
 
 static void write_sections(Placer *placer) {
     Image *image = &placer->image;
+    for (uint32_t i = 0; i < placer->order.count; i++)
+        placer->order.items[i]->image_offset = image_offset_of(placer, placer->order.items[i]->region);
     qsort((void *)placer->order.items, placer->order.count, sizeof(AsmSection *), compare_addresses);
     uint64_t total = 0;
     for (uint32_t i = 0; i < placer->order.count; i++) {
@@ -243,17 +284,15 @@ static void write_sections(Placer *placer) {
         total += section->kind == SECTION_ZEROED ? 0 : section->size;
         if (total > IMAGE_SIZE_LIMIT)
             cg_fail_at(&image->context->failure, 0, "the image has more than %d MiB", IMAGE_SIZE_LIMIT >> 20);
-        bool is_copied = placer->initial_region && section->kind == SECTION_DATA && !section->placed_by_name;
-        uint64_t shift = is_copied ? placer->initial.address - placer->starts[SECTION_DATA].address : 0;
         ImageSection written = {
             .name = section->name,
-            .address = section->address,
+            .address = section->image_offset + section->address,
             .size = section->size,
-            .load_address = section->address + shift,
+            .load_address = load_address_of(placer, section),
             .bytes = section->kind == SECTION_ZEROED ? NULL : write_section(placer->assembler, section),
             .region = (uint32_t)(section->region - image->regions.items),
             .executable = section->kind == SECTION_CODE,
-            .writable = section->kind >= SECTION_DATA,
+            .writable = section->kind >= (section->placed_by_name ? SECTION_DATA : placer->first_copied),
         };
         section->index = image->sections.count;
         ARRAY_PUSH(placer->assembler->arena, image->sections, written);
@@ -278,6 +317,7 @@ static void list_symbols(Placer *placer) {
         if (symbol->size_mark)
             listed.size = symbol->size ? (uint64_t)cg_expression_value(assembler, symbol->size, symbol->size_mark)
                                        : symbol->size_mark->address - listed.value;
+        listed.value += symbol->section && !symbol->value ? symbol->section->image_offset : 0;
         ARRAY_PUSH(assembler->arena, placer->image.symbols, listed);
     }
     cg_image_sort_symbols(&placer->image);

@@ -23,15 +23,28 @@ const MemoryRegion *cg_region_holding(const Regions *regions, const char *conten
     return NULL;
 }
 
-uint64_t cg_regions_origin(const Regions *regions) {
-    bool copies_data = cg_region_holding(regions, "initial");
+bool cg_regions_copy_constants(const Regions *regions) {
+    const MemoryRegion *initial = cg_region_holding(regions, "initial");
+    return initial && initial->space;
+}
+
+static bool is_loaded(const Regions *regions, const MemoryRegion *region) {
+    Span word;
+    for (const char *contents = region->contents; cg_region_next_content(&contents, &word);) {
+        bool is_copied = cg_span_is(word, "data") ? cg_region_holding(regions, "initial") != NULL
+                                                  : cg_span_is(word, "constants") && cg_regions_copy_constants(regions);
+        if (!is_copied && !cg_span_is(word, "zeroed") && !cg_span_is(word, "ports"))
+            return true;
+    }
+    return false;
+}
+
+uint64_t cg_regions_origin(const Image *image) {
     uint64_t origin = UINT64_MAX;
-    for (uint32_t i = 0; i < regions->count; i++) {
-        const MemoryRegion *region = &regions->items[i];
-        Span word;
-        for (const char *contents = region->contents; cg_region_next_content(&contents, &word);)
-            if (!cg_span_is(word, "zeroed") && !(copies_data && cg_span_is(word, "data")) && region->start < origin)
-                origin = region->start;
+    for (uint32_t i = 0; i < image->regions.count; i++) {
+        uint64_t start = region_image_start(image->context->machine, &image->regions.items[i]);
+        if (is_loaded(&image->regions, &image->regions.items[i]) && start < origin)
+            origin = start;
     }
     return origin == UINT64_MAX ? 0 : origin;
 }
@@ -52,9 +65,14 @@ static bool read_amount(Cursor *cursor, uint64_t *amount) {
 
 static MemoryRegion read_region(Context *context, const char *text, size_t length) {
     CgArena *arena = &context->module_arena;
-    size_t name_length = strcspn(text, ":,");
+    size_t name_length = strcspn(text, "@:,");
     MemoryRegion region = {.name = cg_arena_text(arena, text, name_length)};
     Cursor cursor = {text + name_length + (name_length < length), text + length};
+    uint64_t space = 0;
+    if (text[name_length] == '@' && (!read_amount(&cursor, &space) || !space_info(context->machine->spaces, space)))
+        cg_fail_at(&context->failure, 0, "the region '%s' is in no memory space of %s", region.name,
+                   context->machine->name);
+    region.space = (uint8_t)space;
     if (!name_length || !read_amount(&cursor, &region.start) || !read_amount(&cursor, &region.size))
         cg_fail_at(&context->failure, 0, "'%.*s' is not a region such as rom:0x8000:32K:code+constants", (int)length,
                    text);
@@ -64,7 +82,9 @@ static MemoryRegion read_region(Context *context, const char *text, size_t lengt
 
 static void check_region(Context *context, const Regions *earlier, const MemoryRegion *region) {
     Failure *failure = &context->failure;
-    uint64_t highest = bits_mask(context->machine->pointer_bits);
+    const Machine *machine = context->machine;
+    uint32_t shift = region->space == machine->spaces->code_space ? machine->spaces->code_shift : 0;
+    uint64_t highest = bits_mask(machine->pointer_bits + shift < 64 ? machine->pointer_bits + shift : 64);
     if (!region->size || region->start > highest || region->size - 1 > highest - region->start)
         cg_fail_at(failure, 0, "the region '%s' is empty, or goes past the last address, 0x%" PRIx64, region->name,
                    highest);
@@ -72,13 +92,15 @@ static void check_region(Context *context, const Regions *earlier, const MemoryR
         const MemoryRegion *other = &earlier->items[i];
         if (strcmp(region->name, other->name) == 0)
             cg_fail_at(failure, 0, "two regions are named '%s'", region->name);
-        if (region->start - other->start < other->size || other->start - region->start < region->size)
-            cg_fail_at(failure, 0, "the regions '%s' and '%s' overlap", other->name, region->name);
+        uint64_t distance = region_image_start(machine, region) - region_image_start(machine, other);
+        if (distance < other->size || 0 - distance < region->size)
+            cg_fail_at(failure, 0, "the regions '%s' and '%s' overlap%s", other->name, region->name,
+                       other->space == region->space ? "" : " in an image; give one's MemorySpace an ImageOffset");
     }
 }
 
 static bool is_content(Span word) {
-    static const char *const kinds[] = {"code", "constants", "data", "zeroed", "initial"};
+    static const char *const kinds[] = {"code", "constants", "data", "zeroed", "initial", "ports"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (cg_span_is(word, kinds[i]))
             return true;
@@ -93,13 +115,32 @@ static void check_contents(Context *context, const Regions *regions) {
             if (!is_content(word))
                 cg_fail_at(
                     &context->failure, 0,
-                    "a region holds code, constants, data, zeroed, initial, or a section whose name starts with a "
+                    "a region holds code, constants, data, zeroed, initial, ports, or a section whose name starts with a "
                     "dot, and not '%.*s'",
                     (int)word.length, word.text);
-            if (cg_name_table_enter(&listed, &context->module_arena, word)->number++)
+            if (cg_name_table_enter(&listed, &context->module_arena, word)->number++ && !cg_span_is(word, "ports"))
                 cg_fail_at(&context->failure, 0, "the regions list '%.*s' twice", (int)word.length, word.text);
         }
     }
+}
+
+static void require_space(Context *context, const Regions *regions, const char *content, uint8_t space) {
+    const MemoryRegion *region = cg_region_holding(regions, content);
+    if (region && region->space != space)
+        cg_fail_at(&context->failure, 0, "the region '%s' holds %s, so it must be in memory space %d, and not %d",
+                   region->name, content, space, region->space);
+}
+
+static void check_spaces(Context *context, const Regions *regions) {
+    require_space(context, regions, "code", context->machine->spaces->code_space);
+    require_space(context, regions, "constants", 0);
+    require_space(context, regions, "data", 0);
+    require_space(context, regions, "zeroed", 0);
+    if (cg_regions_copy_constants(regions) &&
+        cg_region_holding(regions, "constants") != cg_region_holding(regions, "data"))
+        cg_fail_at(&context->failure, 0,
+                   "the first values of the data are in another memory space, so the constants are copied too, and "
+                   "one region must hold both");
 }
 
 static void add_region(Context *context, Regions *regions, MemoryRegion region) {
@@ -120,7 +161,8 @@ Regions cg_regions_choose(Context *context, const char *given) {
     if (!regions.count)
         add_region(context, &regions,
                    (MemoryRegion){"memory", 0, bits_mask(context->machine->pointer_bits - 1U) + 1,
-                                  "code+constants+data+zeroed"});
+                                  "code+constants+data+zeroed", 0});
     check_contents(context, &regions);
+    check_spaces(context, &regions);
     return regions;
 }

@@ -32,6 +32,7 @@ typedef struct {
     const char *name;
     uint64_t start, size;
     const char *contents; // joined by +
+    uint8_t space;
 } MemoryRegion;
 
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct EncodingTables {
     uint32_t region_count;
     Opcode padding;
     uint8_t word_size;
+    bool joins_sections;
     uint16_t elf_machine;
     uint32_t elf_flags;
     const ElfFlagField *elf_flag_fields; // each changes those flags, if its features are on

@@ -119,6 +119,8 @@ static Obstacle judge_use(const ArrayAnalysis *analysis, const ArrayCandidate *a
         const Node *size = operand_of(analysis, node, 2);
         if (size->op != OP_CONSTANT)
             return OBSTACLE_VARIABLE_SIZE;
+        if (node->value) // the other side is in another memory space
+            return OBSTACLE_ESCAPES;
         return judge_reach(array, node, (Reach){address, (uint64_t)size->value, index == 0, TYPE_NONE});
     }
     default: return stays_within(analysis, node, array) ? OBSTACLE_NONE : OBSTACLE_ESCAPES;

@@ -37,6 +37,16 @@ static Span argument_of(Lexer lexer) {
     return has_argument && lexer.token.kind >= TOKEN_INTEGER ? lexer.token.text : (Span){0};
 }
 
+// Any such space is honoured as space 0 is.
+static bool names_described_space(const IrReader *reader) {
+    if (reader->lexer.token.kind != WORD_ADDRSPACE)
+        return false;
+    Lexer ahead = reader->lexer;
+    cg_lexer_advance(&ahead);
+    return lexer_accept(&ahead, '(') && ahead.token.kind == TOKEN_INTEGER &&
+           space_info(reader->context->machine->spaces, ahead.token.number);
+}
+
 // The next word as a term of the first of the kinds that has it, or else as an unknown one of the first kind.
 static TermUse find_word(const IrReader *reader, TermKind first, TermKind last) {
     TermUse use = {0};
@@ -44,6 +54,8 @@ static TermUse find_word(const IrReader *reader, TermKind first, TermKind last) 
         use = reader_find_term(reader, kind, reader->lexer.token.text, (Span){0});
     if (!use.row)
         use.kind = first;
+    else if (names_described_space(reader))
+        use = reader_find_term(reader, TERM_SYMBOL, use.name, cg_span_of("0"));
     else if (use.kind == TERM_SYMBOL)
         use = reader_find_term(reader, TERM_SYMBOL, use.name, argument_of(reader->lexer));
     return use;
@@ -270,7 +282,10 @@ static void read_other_word(IrReader *reader, ValueAttributes *attributes) {
 static bool read_value_attribute(IrReader *reader, ValueAttributes *attributes) {
     Lexer *lexer = &reader->lexer;
     TokenKind word = lexer->token.kind;
-    if (word == TOKEN_WORD || word == WORD_CC || word == WORD_ADDRSPACE || word == WORD_INALLOCA ||
+    if (names_described_space(reader)) {
+        cg_lexer_advance(lexer);
+        attributes->callee = cg_source_type_pointer(reader->types, cg_source_type_read_space(lexer));
+    } else if (word == TOKEN_WORD || word == WORD_CC || word == WORD_ADDRSPACE || word == WORD_INALLOCA ||
         word == WORD_PREALLOCATED || (word >= WORD_PRIVATE && word <= WORD_THREAD_LOCAL)) {
         read_other_word(reader, attributes);
     } else if (word == TOKEN_STRING) {

@@ -177,8 +177,8 @@ static bool is_short_comparison(const IrReader *reader, const CallSite *site, No
         strcmp(module_symbol(reader->context, node->detail)->name, "bcmp") != 0)
         return false;
     const CallArgument *arguments = site->arguments.items;
-    if (!site->result || site->result->kind != SOURCE_INTEGER || arguments[0].value.type->kind != SOURCE_POINTER ||
-        arguments[1].value.type->kind != SOURCE_POINTER || arguments[2].value.type->kind != SOURCE_INTEGER)
+    if (!site->result || site->result->kind != SOURCE_INTEGER || arguments[0].value.type != reader->types->pointer ||
+        arguments[1].value.type != reader->types->pointer || arguments[2].value.type->kind != SOURCE_INTEGER)
         return false;
     const Node *size = compose_look(&reader->composer, arguments[2].value.node);
     return size->op == OP_CONSTANT && size->value > 0 &&
@@ -205,6 +205,13 @@ static void report_unwanted_call(IrReader *reader, const Global *callee) {
                properties_value(&callee->attributes.strings, "dontcall-warn"));
 }
 
+static NodeId read_indirect_callee(IrReader *reader, const CallSite *site) {
+    SourceType *type = site->result_attributes.callee;
+    if (!type)
+        type = cg_source_type_pointer(reader->types, reader->types->program_space);
+    return cg_read_value(reader, cg_value_of_type(reader, type).type).node;
+}
+
 SourceValue cg_read_call(IrReader *reader, TokenKind word) {
     Lexer *lexer = &reader->lexer;
     if (word != WORD_CALL)
@@ -223,8 +230,7 @@ SourceValue cg_read_call(IrReader *reader, TokenKind word) {
     if (!global && lexer_accept(lexer, WORD_ASM))
         return read_assembly(reader, &site);
 
-    NodeId callee = global ? cg_global_address(reader, global)
-                           : cg_read_value(reader, cg_value_of_type(reader, reader->types->pointer).type).node;
+    NodeId callee = global ? cg_global_address(reader, global) : read_indirect_callee(reader, &site);
     const Node *node = compose_look(&reader->composer, callee);
     site.attributes = global ? cg_heed_callee(reader, &global->attributes) : 0;
     if (site.attributes & FUNCTION_IS_NOT_TO_BE_CALLED)

@@ -37,9 +37,19 @@ const char *cg_convention_of_call(const IrReader *reader, const char *convention
     return is_stricter_and_missing(reader, convention, attributes) ? NULL : convention;
 }
 
-static void make_handler(const IrReader *reader, Function *function) {
+// The value of the attribute `interrupt`, or else the name of the attribute or the convention. NULL for no handler.
+static const char *kind_of_handler(const Symbol *symbol) {
+    const char *value = properties_value(&symbol->attributes, "interrupt");
+    const char *convention = symbol->convention ? symbol->convention : "";
+    if (value && *value)
+        return value;
+    if (value || strcmp(convention, "avr_intrcc") == 0)
+        return "interrupt";
+    return properties_value(&symbol->attributes, "signal") || strcmp(convention, "avr_signalcc") == 0 ? "signal" : NULL;
+}
+
+static void make_handler(const IrReader *reader, Function *function, const char *kind) {
     const Machine *machine = reader->context->machine;
-    const char *kind = properties_value(&module_symbol(reader->context, function->symbol)->attributes, "interrupt");
     if (!machine->calls->handler_count)
         READER_FAIL(reader, "this is an interrupt handler, and the ABI of %s sets no Interrupts", machine->name);
     function->handler = cg_convention_find_handler(machine, kind);
@@ -50,12 +60,14 @@ static void make_handler(const IrReader *reader, Function *function) {
     function->signature.convention = NULL; // clang may have named one of its own for the purpose
 }
 
-void cg_convention_of_definition(const IrReader *reader, Function *function) {
-    if (reader->attributes & FUNCTION_INTERRUPT) {
-        make_handler(reader, function);
+void cg_convention_of_definition(IrReader *reader, Function *function) {
+    const Symbol *symbol = module_symbol(reader->context, function->symbol);
+    const char *kind = kind_of_handler(symbol);
+    if (kind) {
+        reader->attributes |= FUNCTION_INTERRUPT | FUNCTION_MAKES_NO_TAIL_CALLS;
+        make_handler(reader, function, kind);
         return;
     }
-    const Symbol *symbol = module_symbol(reader->context, function->symbol);
     const char *convention = with_attributes(reader, function->signature.convention, reader->attributes);
     // The callers in this program then expect no more than C's convention gives.
     if (is_stricter_and_missing(reader, convention, reader->attributes) &&

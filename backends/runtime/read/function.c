@@ -125,7 +125,7 @@ static void read_branch(IrReader *reader) {
 
 static void read_indirect_branch(IrReader *reader) {
     Lexer *lexer = &reader->lexer;
-    NodeId address = cg_read_value_typed_as(reader, reader->types->pointer).node;
+    NodeId address = cg_read_pointer(reader).node;
     lexer_expect(lexer, ',');
     lexer_expect(lexer, '[');
     if (lexer_accept(lexer, ']')) {
@@ -241,7 +241,6 @@ static SourceValue read_after_word(IrReader *reader, TokenKind word) {
     case WORD_INDIRECTBR: read_indirect_branch(reader); break;
     case WORD_UNREACHABLE: cg_compose_node(&reader->composer, (Node){.op = OP_UNREACHABLE}, NULL, 0); break;
     case WORD_CALLBR: READER_FAIL(reader, "callbr (asm goto) is not supported");
-    case WORD_ADDRSPACECAST: READER_FAIL(reader, "a pointer into another address space is not supported");
     default: READER_FAIL(reader, "exceptions are not supported: this is '%s'", cg_word_spelling(word));
     }
     return (SourceValue){0};

@@ -180,6 +180,10 @@ static NodeId expand_masked_access(IntrinsicCall *call) {
         (scattered && compose_type_of(composer, address) != type_shaped_like(type, pointer)))
         cg_intrinsic_fail_types(call);
 
+    const SourceType *addresses = call->arguments[loads ? 0 : 1].value.type;
+    if ((addresses->element ? addresses->element : addresses)->space)
+        READER_FAIL(call->reader, "a masked access to another address space is not supported");
+
     uint32_t size = type_element_bits(type) / 8;
     NodeId spare = cg_compose_object(composer, size, 1);
     NodeId *lanes = cg_arena_reserve(call->reader->arena, type_lanes(type), sizeof *lanes);
@@ -205,6 +209,8 @@ static NodeId expand_block_operation(IntrinsicCall *call) {
     if (node.op != OP_MEMSET && alignment_of_argument(call, 1) < node.alignment)
         node.alignment = alignment_of_argument(call, 1);
     node.flags = constant_argument(call, 3) ? NODE_VOLATILE : 0;
+    uint8_t to = cg_require_access(call->reader, call->arguments[0].value.type, OP_STORE);
+    node.value = PAIR(to, node.op == OP_MEMSET ? 0 : cg_require_access(call->reader, call->arguments[1].value.type, OP_LOAD));
     node.detail = strstr(call->intrinsic->name, ".inline") != NULL;
     call->operands[2] =
         cg_compose_resize(call->composer, call->operands[2], compose_address_type(call->composer), false);
@@ -315,11 +321,11 @@ static const Intrinsic intrinsics[] = {
     SPECIAL("masked.store", "?p?*", expand_masked_access, OP_STORE),
     SPECIAL("masked.scatter", "???*", expand_masked_access, OP_STORE),
 
-    SPECIAL("memcpy.inline", "ppic", expand_block_operation, OP_MEMCPY),
-    SPECIAL("memset.inline", "pbic", expand_block_operation, OP_MEMSET),
-    SPECIAL("memcpy", "ppic", expand_block_operation, OP_MEMCPY),
-    SPECIAL("memmove", "ppic", expand_block_operation, OP_MEMMOVE),
-    SPECIAL("memset", "pbic", expand_block_operation, OP_MEMSET),
+    SPECIAL("memcpy.inline", "ssic", expand_block_operation, OP_MEMCPY),
+    SPECIAL("memset.inline", "sbic", expand_block_operation, OP_MEMSET),
+    SPECIAL("memcpy", "ssic", expand_block_operation, OP_MEMCPY),
+    SPECIAL("memmove", "ssic", expand_block_operation, OP_MEMMOVE),
+    SPECIAL("memset", "sbic", expand_block_operation, OP_MEMSET),
     SPECIAL("lifetime.start", "?*", expand_lifetime, OP_LIFETIME_START),
     SPECIAL("lifetime.end", "?*", expand_lifetime, OP_LIFETIME_END),
     SPECIAL("va_start", "p", expand_statement, OP_VA_START), SPECIAL("va_copy", "pp", expand_statement, OP_VA_COPY),
@@ -331,7 +337,7 @@ static const Intrinsic intrinsics[] = {
     SPECIAL("ubsantrap", "c", expand_statement, OP_TRAP),
     SPECIAL("ptrmask", "Tn", expand_pointer_mask, OP_NONE),
     SPECIAL("load.relative", "pi", expand_relative_load, OP_NONE),
-    SPECIAL("objectsize", "pc*", expand_object_size, OP_NONE),
+    SPECIAL("objectsize", "sc*", expand_object_size, OP_NONE),
     SPECIAL("is.constant", "*", expand_not_constant, OP_NONE),
     SPECIAL("clear_cache", "pp", expand_clear_cache, OP_NONE),
 
@@ -365,7 +371,8 @@ static bool argument_fits(const IntrinsicCall *call, char letter, SourceValue va
     case 'F': return type->value == call->type && type_is_float(type->value);
     case 'e': return type->value == type_element(call->type);
     case 'n': return type->value == type_shaped_like(call->type, TYPE_INTEGER(type_element_bits(type->value)));
-    case 'p': return type->kind == SOURCE_POINTER;
+    case 'p': return type == call->reader->types->pointer;
+    case 's': return type->kind == SOURCE_POINTER;
     case 'i': return type->kind == SOURCE_INTEGER;
     case 'b': return type->value == TYPE_INTEGER(8);
     case 'c': return type->kind == SOURCE_INTEGER && compose_look(call->composer, value.node)->op == OP_CONSTANT;

@@ -23,7 +23,8 @@ typedef NodeId IntrinsicExpander(IntrinsicCall *call);
 // `signature` has a letter for each argument:
 //   I, F, T  the overloaded type, which is of integers, of floats, or of anything; a scalar or a vector
 //   e        its element            n  integers, as many as it has lanes
-//   p  a pointer     i  an integer     b  a byte     c  a constant integer     ?  any scalar or vector
+//   p        a pointer into space 0                s  a pointer into any memory space
+//   i  an integer     b  a byte     c  a constant integer     ?  any scalar or vector
 //   *        any further arguments
 typedef struct Intrinsic {
     const char *name;      // without "llvm." and the types

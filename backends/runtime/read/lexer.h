@@ -39,7 +39,7 @@
     X(FADD, "fadd") X(FSUB, "fsub") X(FMUL, "fmul") X(FDIV, "fdiv") X(FREM, "frem") \
     X(TRUNC, "trunc") X(ZEXT, "zext") X(SEXT, "sext") X(FPTRUNC, "fptrunc") X(FPEXT, "fpext") X(FPTOUI, "fptoui") \
     X(FPTOSI, "fptosi") X(UITOFP, "uitofp") X(SITOFP, "sitofp") X(PTRTOINT, "ptrtoint") X(PTRTOADDR, "ptrtoaddr") \
-    X(INTTOPTR, "inttoptr") X(BITCAST, "bitcast") \
+    X(INTTOPTR, "inttoptr") X(ADDRSPACECAST, "addrspacecast") X(BITCAST, "bitcast") \
     X(FNEG, "fneg") X(ICMP, "icmp") X(FCMP, "fcmp") X(SELECT, "select") X(GETELEMENTPTR, "getelementptr") \
     X(EXTRACTVALUE, "extractvalue") X(INSERTVALUE, "insertvalue") X(EXTRACTELEMENT, "extractelement") \
     X(INSERTELEMENT, "insertelement") X(SHUFFLEVECTOR, "shufflevector") \
@@ -47,7 +47,7 @@
     X(FREEZE, "freeze") X(PHI, "phi") X(ALLOCA, "alloca") X(LOAD, "load") X(STORE, "store") X(FENCE, "fence") \
     X(CMPXCHG, "cmpxchg") X(ATOMICRMW, "atomicrmw") X(VA_ARG, "va_arg") X(CALL, "call") X(TAIL, "tail") \
     X(MUSTTAIL, "musttail") X(NOTAIL, "notail") X(RET, "ret") X(BR, "br") X(SWITCH, "switch") \
-    X(INDIRECTBR, "indirectbr") X(UNREACHABLE, "unreachable") X(CALLBR, "callbr") X(ADDRSPACECAST, "addrspacecast") \
+    X(INDIRECTBR, "indirectbr") X(UNREACHABLE, "unreachable") X(CALLBR, "callbr") \
     /* Exceptions, from INVOKE to CLEANUPRET */ \
     X(INVOKE, "invoke") X(LANDINGPAD, "landingpad") X(RESUME, "resume") X(CATCHSWITCH, "catchswitch") \
     X(CATCHPAD, "catchpad") X(CATCHRET, "catchret") X(CLEANUPPAD, "cleanuppad") X(CLEANUPRET, "cleanupret") \

@@ -34,7 +34,7 @@ static bool merge(Context *context, Symbol *old, Symbol symbol) {
     if (wins) {
         retire_labels(context, old->source);
         loser = *old;
-        *old = symbol;
+        *old = symbol_located(context->machine, symbol);
     }
     old->local |= loser.local;
     old->kept_by_linker |= loser.kept_by_linker;

@@ -74,7 +74,7 @@ SourceValue cg_read_address_computation(IrReader *reader) {
     if (!address.lanes)
         return (SourceValue){pointer.type, result};
     SourceValue vector =
-        cg_value_of_type(reader, cg_source_type_vector(reader->types, address.lanes, reader->types->pointer));
+        cg_value_of_type(reader, cg_source_type_vector(reader->types, address.lanes, pointer.type->count ? pointer.type->element : pointer.type));
     vector.node = cg_compose_spread(composer, result, vector.type->value);
     return vector;
 }
@@ -159,8 +159,15 @@ static SourceValue read_alloca(IrReader *reader) {
 
 // ---- Accesses ----
 
+static void require_ordinary_space(const IrReader *reader, const SourceType *pointer) {
+    if (pointer->space)
+        READER_FAIL(reader, "an atomic access or a va_list in another address space is not supported");
+}
+
 static NodeId read_address(IrReader *reader) {
-    return cg_read_value_typed_as(reader, reader->types->pointer).node;
+    SourceValue pointer = cg_read_pointer(reader);
+    require_ordinary_space(reader, pointer.type);
+    return pointer.node;
 }
 
 static Ordering read_ordering(Lexer *lexer) {
@@ -231,15 +238,25 @@ static Node access_at(Node access, uint32_t offset) {
     return access;
 }
 
+static Node read_access_through(IrReader *reader, Operator op, uint8_t flags, const SourceType *type,
+                                const SourceType *pointer) {
+    if (flags & NODE_ATOMIC)
+        require_ordinary_space(reader, pointer);
+    uint8_t space = cg_require_access(reader, pointer, op);
+    Node access = read_access(reader, flags, type);
+    access.detail = space;
+    return access;
+}
+
 static SourceValue read_load(IrReader *reader) {
     uint8_t flags = cg_read_flags(reader);
     SourceValue value = cg_value_of_type(reader, cg_read_value_type(reader));
     lexer_expect(&reader->lexer, ',');
-    NodeId base = read_address(reader);
-    Node access = read_access(reader, flags, value.type);
+    SourceValue base = cg_read_pointer(reader);
+    Node access = read_access_through(reader, OP_LOAD, flags, value.type, base.type);
     for (uint32_t i = 0; i < value.type->leaf_count; i++) {
         Leaf leaf = value.type->leaves[i];
-        NodeId address = cg_compose_offset(&reader->composer, base, leaf.offset);
+        NodeId address = cg_compose_offset(&reader->composer, base.node, leaf.offset);
         value_set_leaf(reader, &value, i,
                        cg_compose_load(&reader->composer, access_at(access, leaf.offset), leaf.type, address));
     }
@@ -250,11 +267,11 @@ static void read_store(IrReader *reader) {
     uint8_t flags = cg_read_flags(reader);
     SourceValue value = cg_read_typed_value(reader);
     lexer_expect(&reader->lexer, ',');
-    NodeId base = read_address(reader);
-    Node access = read_access(reader, flags, value.type);
+    SourceValue base = cg_read_pointer(reader);
+    Node access = read_access_through(reader, OP_STORE, flags, value.type, base.type);
     for (uint32_t i = 0; i < value.type->leaf_count; i++) {
         uint32_t offset = value.type->leaves[i].offset;
-        NodeId address = cg_compose_offset(&reader->composer, base, offset);
+        NodeId address = cg_compose_offset(&reader->composer, base.node, offset);
         cg_compose_store(&reader->composer, access_at(access, offset), value_leaf(reader, value, i), address);
     }
 }
@@ -297,7 +314,7 @@ static SourceValue read_compare_exchange(IrReader *reader) {
     NodeId address = read_address(reader);
     lexer_expect(&reader->lexer, ',');
     SourceValue expected = cg_read_typed_value(reader);
-    if (expected.type->kind != SOURCE_INTEGER)
+    if (expected.type->kind != SOURCE_INTEGER && expected.type->kind != SOURCE_POINTER)
         cg_require_type(reader, expected.type, reader->types->pointer);
     lexer_expect(&reader->lexer, ',');
     NodeId operands[] = {address, expected.node, cg_read_value_typed_as(reader, expected.type).node};

@@ -116,9 +116,14 @@ static void skim_data(Skimmer *skimmer) {
     lexer_expect(lexer, '=');
     Symbol symbol = {.kind = SYMBOL_DATA, .defined = true};
     PendingSymbol pending = {.initialised = read_linkage(&skimmer->reader, &symbol)};
+    if (lexer_accept(lexer, WORD_ADDRSPACE)) {
+        uint64_t space = cg_source_type_read_space(lexer);
+        if (!space_info(skimmer->reader.context->machine->spaces, space) || (space && symbol.per_thread))
+            LEXER_FAIL(lexer, "data in another address space is not supported");
+        symbol.space = (uint8_t)space;
+        read_linkage(&skimmer->reader, &symbol);
+    }
     pending.word = lexer->token.kind;
-    if (pending.word == WORD_ADDRSPACE)
-        LEXER_FAIL(lexer, "data in another address space is not supported");
     if (pending.word < WORD_GLOBAL || pending.word > WORD_IFUNC)
         cg_lexer_unexpected(lexer, "'global', 'constant' or 'alias'");
     cg_lexer_advance(lexer);
@@ -304,18 +309,35 @@ static void finish_function(IrReader *reader, const PendingSymbol *pending) {
         symbol->source->attributes = attributes;
         symbol->section = placement.section;
         symbol->alignment = placement.alignment;
-        if (attributes.bits & FUNCTION_INTERRUPT)
-            add_vector(reader, pending->global->symbol, properties_value(&attributes.strings, "interrupt"));
+        const char *kind = properties_value(&attributes.strings, "interrupt");
+        if (kind)
+            add_vector(reader, pending->global->symbol, kind);
     }
+}
+
+// The pointer that a constant expression gives. It is read once to learn that, and the lexer is then put back.
+static SourceType *type_of_expression(IrReader *reader) {
+    TextPlace start = reader->lexer.token.place;
+    TokenKind word = reader->lexer.token.kind;
+    if (word > WORD_SHUFFLEVECTOR)
+        return reader->types->pointer;
+    cg_lexer_advance(&reader->lexer);
+    reader->constant_depth++;
+    SourceType *type = cg_read_operation(reader, word).type;
+    reader->constant_depth--;
+    cg_lexer_seek(&reader->lexer, start);
+    return type->kind == SOURCE_POINTER ? type : reader->types->pointer;
 }
 
 static void finish_alias(IrReader *reader, const PendingSymbol *pending) {
     Lexer *lexer = &reader->lexer;
     cg_source_type_read(reader->types, lexer);
     lexer_expect(lexer, ',');
-    if (lexer->token.kind < WORD_ADD) // an expression goes without its type
-        cg_require_type(reader, cg_source_type_read(reader->types, lexer), reader->types->pointer);
-    DataFixup target = cg_read_linkable(reader, reader->types->pointer);
+    // An expression goes without its type.
+    SourceType *type = lexer->token.kind < WORD_ADD ? cg_source_type_read(reader->types, lexer) : NULL;
+    if (type && type->kind != SOURCE_POINTER)
+        cg_require_type(reader, type, reader->types->pointer);
+    DataFixup target = cg_read_linkable(reader, type ? type : type_of_expression(reader));
     if (!target.symbol || target.relative_to || !module_symbol(reader->context, target.symbol)->defined)
         READER_FAIL(reader, "an alias must stand for a place in something that is defined");
     Symbol *symbol = module_symbol(reader->context, pending->global->symbol);
@@ -379,6 +401,14 @@ static uint32_t default_alignment(const IrReader *reader, const Symbol *symbol, 
     return alignment > reader->context->machine->ignored_alignment ? alignment : 1;
 }
 
+// A program can put a variable in a space by naming the space's section.
+static uint8_t space_of_section(const SpaceTables *tables, const char *section) {
+    for (uint32_t number = 1; number < tables->space_count; number++)
+        if (space_info(tables, number) && strcmp(tables->spaces[number].section, section) == 0)
+            return (uint8_t)number;
+    return 0;
+}
+
 static void finish_data(IrReader *reader, const PendingSymbol *pending) {
     Lexer *lexer = &reader->lexer;
     SymbolId id = pending->global->symbol;
@@ -404,6 +434,8 @@ static void finish_data(IrReader *reader, const PendingSymbol *pending) {
         cg_heed_definition(reader, &attributes);
         symbol->attributes = attributes.strings;
         symbol->section = placement.section;
+        if (symbol->section && !symbol->space)
+            symbol->space = space_of_section(reader->context->machine->spaces, symbol->section);
     }
     if ((defines || !symbol->defined) && placement.alignment > symbol->alignment)
         symbol->alignment = placement.alignment;
@@ -422,6 +454,8 @@ static void flatten_alias(Context *context, SymbolId id) {
         alias->offset = (int64_t)((uint64_t)alias->offset + (uint64_t)next->offset);
         alias->target = next->target;
     }
+    alias->is_code = module_symbol(context, alias->target)->is_code;
+    alias->space = module_symbol(context, alias->target)->space;
 }
 
 static void finish_symbols(Skimmer *skimmer) {

@@ -126,6 +126,9 @@ void cg_require_lane_kind(const IrReader *reader, const SourceType *found, Sourc
 SourceValue cg_read_value(IrReader *reader, SourceType *type);
 SourceValue cg_read_typed_value(IrReader *reader);
 SourceValue cg_read_value_typed_as(IrReader *reader, SourceType *type); // with the type written before it
+SourceValue cg_read_pointer(IrReader *reader); // likewise, into any memory space
+// Refuses an OP_LOAD or an OP_STORE through the pointer if no instruction makes one. Gives the number of its space.
+uint8_t cg_require_access(const IrReader *reader, const SourceType *pointer, Operator access);
 const Global *cg_read_global(IrReader *reader);
 NodeId cg_global_address(IrReader *reader, const Global *global);
 
@@ -168,7 +171,7 @@ DataFixup cg_read_linkable(IrReader *reader, SourceType *type);
 const char *cg_convention_of_call(const IrReader *reader, const char *convention, uint32_t attributes);
 
 // Settles the convention in the signature, and whether the function is a handler.
-void cg_convention_of_definition(const IrReader *reader, Function *function);
+void cg_convention_of_definition(IrReader *reader, Function *function);
 
 // ---- attributes.c ----
 
@@ -177,6 +180,7 @@ typedef struct {
     uint32_t alignment, stack_alignment; // in bytes; 0: not stated
     SourceType *pointee;                 // of byval
     SourceType *element;                 // of elementtype
+    SourceType *callee;                  // the pointer that a call's `addrspace` says it goes through
     const char *convention;
 } ValueAttributes;
 

@@ -58,6 +58,12 @@ static void check_machine(Context *context, const Lexer *lexer, bool big_endian,
                    machine->name, machine->pointer_bits, cg_front_end_advice(context));
 }
 
+static void check_other_pointer(const Machine *machine, const Lexer *lexer, const LayoutItem *item) {
+    if (space_info(machine->spaces, item->numbers[0]) && item->numbers[1] != machine->pointer_bits)
+        LEXER_FAIL(lexer, "this IR has %" PRIu32 "-bit pointers into address space %" PRIu32 ", but all those of %s have %d bits",
+                   item->numbers[1], item->numbers[0], machine->name, machine->pointer_bits);
+}
+
 void cg_type_table_read_layout(TypeTable *types, Lexer *lexer) {
     // What LLVM assumes where the string is silent.
     static const AlignmentRule defaults[] = {{'i', 8, 1, 1}, {'i', 16, 2, 2}, {'i', 32, 4, 4}, {'i', 64, 4, 8}};
@@ -78,6 +84,10 @@ void cg_type_table_read_layout(TypeTable *types, Lexer *lexer) {
             pointer_bits = item.numbers[1];
             types->pointer_alignment = alignment_in_bytes(lexer, item.numbers[2]);
             types->pointer_preferred = preferred_in_bytes(lexer, &item, 2);
+        } else if (item.kind == 'p') {
+            check_other_pointer(types->context->machine, lexer, &item);
+        } else if (item.kind == 'P') {
+            types->program_space = item.numbers[0];
         } else if (item.kind == 'a') {
             types->aggregate_alignment = item.numbers[1] ? alignment_in_bytes(lexer, item.numbers[1]) : 1;
             types->aggregate_preferred = preferred_in_bytes(lexer, &item, 1);

@@ -93,7 +93,7 @@ static void push_part(TypeTable *types, uint32_t number) {
 static SourceType *intern(TypeTable *types, SourceType model, uint32_t base) {
     CgArena *arena = types->arena;
     uint32_t field_count = types->parts.count - base;
-    push_part(types, model.kind | (uint32_t)model.packed << 8 | (uint32_t)model.variadic << 9);
+    push_part(types, model.kind | (uint32_t)model.packed << 8 | (uint32_t)model.variadic << 9 | (uint32_t)model.space << 16);
     push_part(types, model.element ? model.element->number : 0);
     push_part(types, (uint32_t)model.count);
     push_part(types, (uint32_t)(model.count >> 32));
@@ -124,6 +124,15 @@ SourceType *cg_source_type_integer(TypeTable *types, uint32_t bits) {
     if (!types->integers[bits])
         types->integers[bits] = new_type(types, (SourceType){.kind = SOURCE_INTEGER, .value = TYPE_INTEGER(bits)});
     return types->integers[bits];
+}
+
+SourceType *cg_source_type_pointer(TypeTable *types, uint64_t space) {
+    if (!space)
+        return types->pointer;
+    if (!space_info(types->context->machine->spaces, space))
+        return unsupported(types, "a pointer into another address space");
+    SourceType model = {.kind = SOURCE_POINTER, .space = (uint8_t)space, .value = types->pointer->value};
+    return intern(types, model, types->parts.count);
 }
 
 SourceType *cg_source_type_vector(TypeTable *types, uint64_t lanes, SourceType *element) {
@@ -237,12 +246,17 @@ static SourceType *read_base(TypeTable *types, Lexer *lexer) {
     return unsupported(types, "a machine's own type");
 }
 
-static SourceType *read_address_space(TypeTable *types, Lexer *lexer) {
+uint64_t cg_source_type_read_space(Lexer *lexer) {
     lexer_expect(lexer, '(');
     uint64_t space = cg_lexer_take_count(lexer);
     lexer_expect(lexer, ')');
+    return space;
+}
+
+static SourceType *read_address_space(TypeTable *types, Lexer *lexer) {
+    uint64_t space = cg_source_type_read_space(lexer);
     lexer_accept(lexer, '*');
-    return space ? unsupported(types, "a pointer into another address space") : types->pointer;
+    return cg_source_type_pointer(types, space);
 }
 
 SourceType *cg_source_type_read(TypeTable *types, Lexer *lexer) {
@@ -323,6 +337,9 @@ static void append_type(SourceTypeName *name, const SourceType *type) {
     } else if (type->kind == SOURCE_FLOAT || type->kind == SOURCE_INTEGER) {
         TypeName integer = cg_type_name(type->value);
         append(name, type->kind == SOURCE_FLOAT ? float_name(type->value) : integer.text);
+    } else if (type->space) {
+        (void)snprintf(count, sizeof count, "ptr addrspace(%d)", type->space);
+        append(name, count);
     } else {
         static const char *const words[] = {[SOURCE_VOID] = "void",
                                             [SOURCE_LABEL] = "label",

@@ -16,7 +16,7 @@ typedef enum {
     SOURCE_LABEL,
     SOURCE_INTEGER,
     SOURCE_FLOAT,
-    SOURCE_POINTER, // one type, whatever older IR says that it points to
+    SOURCE_POINTER, // one type for each memory space, whatever older IR says that it points to
     SOURCE_VECTOR,
     SOURCE_ARRAY,
     SOURCE_STRUCT,
@@ -45,6 +45,7 @@ struct SourceType {
     SourceKind kind;
     uint32_t number;
     bool packed, variadic, defined;
+    uint8_t space;       // of a pointer
     ValueType value;     // of a scalar or a vector
     Span name;           // of a named struct
     SourceType *element; // or a function's result
@@ -73,6 +74,7 @@ typedef struct {
     ARRAY(AlignmentRule) rules;
     uint32_t pointer_alignment, aggregate_alignment;
     uint32_t pointer_preferred, aggregate_preferred;
+    uint32_t program_space; // of a callee, unless the call says another
     bool has_x87; // so long double is not fp128
 
     SourceType *void_type, *label, *pointer, *half, *single, *double_type, *quad, *x87;
@@ -96,8 +98,13 @@ void cg_type_table_read_definition(TypeTable *types, Lexer *lexer);
 
 SourceType *cg_source_type_read(TypeTable *types, Lexer *lexer);
 SourceType *cg_source_type_integer(TypeTable *types, uint32_t bits);
+// One that is not supported, if the description lacks the space.
+SourceType *cg_source_type_pointer(TypeTable *types, uint64_t space);
 SourceType *cg_source_type_vector(TypeTable *types, uint64_t lanes, SourceType *element);
 SourceType *cg_source_type_pair(TypeTable *types, SourceType *first, SourceType *second);
+
+// Reads the "(N)" after `addrspace`.
+uint64_t cg_source_type_read_space(Lexer *lexer);
 
 // Each gives its type back, or fails at the lexer's line: if it has no size, or if it can have no values.
 SourceType *cg_source_type_lay_out(TypeTable *types, const Lexer *lexer, SourceType *type);

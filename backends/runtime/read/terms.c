@@ -51,9 +51,11 @@ const TermRow cg_terms[] = {
          "used if the description has the convention; if not, the function can be called but not exported"),
     SETS(STRING, "no_caller_saved_registers", FUNCTION_KEEPS_MORE,
          "names a convention; if the description lacks it, the function can be called but not exported"),
-    SETS(CONVENTION, "msp430_intrcc, avr_intrcc, avr_signalcc, x86_intrcc", FUNCTION_INTERRUPT,
+    SETS(CONVENTION, "msp430_intrcc, x86_intrcc", FUNCTION_INTERRUPT,
          "the function cannot be called, and is refused unless it has the attribute `interrupt`"),
-    SETS(STRING, "interrupt", FUNCTION_INTERRUPT | FUNCTION_MAKES_NO_TAIL_CALLS,
+    SETS(CONVENTION, "avr_intrcc, avr_signalcc", FUNCTION_INTERRUPT | FUNCTION_MAKES_NO_TAIL_CALLS,
+         "as the attributes `interrupt` and `signal`"),
+    SETS(STRING, "interrupt, signal", FUNCTION_INTERRUPT | FUNCTION_MAKES_NO_TAIL_CALLS,
          "the function is an interrupt handler"),
 
     // ---- Code models and position independence ----
@@ -113,7 +115,7 @@ const TermRow cg_terms[] = {
     WARNED(SYMBOL, "gc", "no maps of the stack are written for a collector"),
     WARNED(SYMBOL, "sanitize_memtag", no_tags),
     REFUSED(SYMBOL, "prefix, prologue", "no data is put in front of a function"),
-    REFUSED(SYMBOL, "addrspace", "there is one address space"),
+    REFUSED(SYMBOL, "addrspace", "unless the description has that `MemorySpace`"),
 
     // ---- Functions: calls and frames ----
 
@@ -155,7 +157,7 @@ const TermRow cg_terms[] = {
                          "aarch64_pstate_sm_enabled, aarch64_pstate_sm_body, aarch64_pstate_za_*, aarch64_new_*, "
                          "aarch64_in_*, aarch64_out_*, aarch64_inout_*, cmse_nonsecure_call",
                          "no call changes the processor's mode"),
-    REFUSED(STRING, "cmse_nonsecure_entry, signal, save-fp", "the description has no such entry and exit"),
+    REFUSED(STRING, "cmse_nonsecure_entry, save-fp", "the description has no such entry and exit"),
     IGNORED(STRING, "aarch64_pstate_sm_compatible, aarch64_preserves_*, aarch64_za_state_agnostic",
             "the state that they speak of is never touched"),
     WARNED(STRING, "mips16, micromips", "the instructions are those of the description"),

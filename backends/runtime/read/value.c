@@ -68,6 +68,22 @@ void cg_require_lane_kind(const IrReader *reader, const SourceType *found, Sourc
         READER_FAIL(reader, "expected %s, but found %s", names[kind], cg_source_type_name(found).text);
 }
 
+SourceValue cg_read_pointer(IrReader *reader) {
+    SourceType *type = cg_read_value_type(reader);
+    if (type->kind != SOURCE_POINTER)
+        cg_require_type(reader, type, reader->types->pointer);
+    return cg_read_value(reader, type);
+}
+
+uint8_t cg_require_access(const IrReader *reader, const SourceType *pointer, Operator access) {
+    const Machine *machine = reader->context->machine;
+    const SpaceInfo *space = space_info(machine->spaces, pointer->space);
+    if (access == OP_LOAD ? !space->has_load : !space->has_store)
+        READER_FAIL(reader, "%s has no instruction that %s address space %d (%s)", machine->name,
+                    access == OP_LOAD ? "loads from" : "stores to", pointer->space, space->name);
+    return pointer->space;
+}
+
 // ---- Values with several leaves ----
 
 SourceValue cg_value_of_type(IrReader *reader, SourceType *type) {
@@ -273,8 +289,6 @@ static NodeId read_composite(IrReader *reader, SourceType *type) {
         cg_require_type(reader, value.type, type);
         return value.node;
     }
-    if (first == WORD_ADDRSPACECAST)
-        READER_FAIL(reader, "a pointer into another address space is not supported");
     if (type->kind == SOURCE_VECTOR)
         return lexer_accept(&reader->lexer, WORD_SPLAT) ? read_splat(reader, type) : read_vector_constant(reader, type);
     return first == TOKEN_BYTES ? read_string_constant(reader, type) : read_aggregate_constant(reader, type);

@@ -82,12 +82,12 @@ static inline uint64_t data_address(Simulator *simulator, const Micro *micro) {
     if (address.value & micro->mask)
         cg_report_fault(simulator, "the address 0x%" PRIx64 " is misaligned: it must be a multiple of %" PRIu64,
                         address.value, micro->mask + 1);
-    return (address.value + micro->offset) & simulator->memory.address_mask;
+    return (address.value + micro->offset) & simulator->spaces[micro->space]->address_mask;
 }
 
 static void store(Simulator *simulator, const Micro *micro) {
-    TracedStore traced = {data_address(simulator, micro), micro->count, simulator->cells.items[micro->b]};
-    cg_memory_store(simulator, traced.address, traced.size, traced.cell);
+    TracedStore traced = {data_address(simulator, micro), micro->count, simulator->cells.items[micro->b], micro->space};
+    cg_memory_store_in(simulator, simulator->spaces[micro->space], traced.address, traced.size, traced.cell);
     if (simulator->options.trace)
         ARRAY_PUSH(&simulator->context->module_arena, simulator->stores, traced);
 }
@@ -179,7 +179,7 @@ static inline void run_step(Simulator *simulator, const LoadedInstruction *step)
         case MICRO_WIDE: compute_fully(cells, micro); break;
         case MICRO_PICK: pick(cells, micro); break;
         case MICRO_LOAD:
-            cells[micro->to] = cg_memory_load(simulator, data_address(simulator, micro), micro->count);
+            cells[micro->to] = cg_memory_load_in(simulator, simulator->spaces[micro->space], data_address(simulator, micro), micro->count);
             break;
         case MICRO_STORE: store(simulator, micro); break;
         case MICRO_ENTER: cg_execute_enter(simulator, simulator->current + 1); break;

@@ -1,7 +1,9 @@
 // Gives a loaded program its addresses. From 0 up, memory holds an unmapped stretch, the data, the stack and the heap.
 // Instructions are not in memory: their addresses only number them. Where data addresses are wide, the numbers lie in
 // an unmapped stretch after the data, so that code and data are told apart and both are within reach of short
-// immediates.
+// immediates. Any other memory space holds only its data, from about the same address, so that an access to the wrong
+// space finds something else.
+#include "link/image.h"
 #include "machine/evaluate.h"
 #include "simulate/simulator.h"
 
@@ -23,24 +25,72 @@ static _Noreturn void refuse(Simulator *simulator, const Symbol *symbol, const c
     cg_fail_at(&simulator->context->failure, symbol->line, "@%s %s", symbol->name, reason);
 }
 
-// Gives the address after the last.
-static uint64_t place_data(Simulator *simulator, const Reached *reached, uint64_t address) {
-    const Memory *memory = &simulator->memory;
+static bool holds_ports(const MemoryRegion *region, uint32_t space) {
+    Span word;
+    for (const char *contents = region->contents; cg_region_next_content(&contents, &word);)
+        if (cg_span_is(word, "ports"))
+            return region->space == space;
+    return false;
+}
+
+// The data lies above the ports in the lower half of memory, and below the others.
+static void avoid_ports(const EncodingTables *tables, Memory *memory, uint32_t space) {
+    for (uint32_t i = 0; i < tables->region_count; i++) {
+        const MemoryRegion *ports = &tables->regions[i];
+        if (!holds_ports(ports, space))
+            continue;
+        if (ports->start >= memory->size / 2)
+            memory->ceiling = ports->start < memory->ceiling ? ports->start : memory->ceiling;
+        else if (ports->start + ports->size > memory->data_start)
+            memory->data_start = ports->start + ports->size;
+    }
+}
+
+// No device is there: a port starts as 0, and keeps what is stored in it.
+static void map_ports(Simulator *simulator, Memory *memory, uint32_t space) {
+    const EncodingTables *tables = simulator->machine->encodings;
+    for (uint32_t i = 0; i < tables->region_count; i++) {
+        const MemoryRegion *ports = &tables->regions[i];
+        for (uint64_t at = ports->start; holds_ports(ports, space) && at - ports->start < ports->size && at < memory->size; at++) {
+            cg_memory_map(simulator, memory, at, 1, BYTE_WRITABLE);
+            cg_memory_store_in(simulator, memory, at, 1, (StateCell){0});
+        }
+    }
+}
+
+static void make_memory(Simulator *simulator, uint32_t space) {
+    const Machine *machine = simulator->machine;
+    CgArena *arena = &simulator->context->module_arena;
+    uint32_t address_bits = machine->spaces->spaces[space].address_bits;
+    Memory *memory = simulator->spaces[space] = space ? ARENA_NEW(arena, Memory, 1) : &simulator->memory;
+    memory->address_mask = bits_mask(address_bits);
+    memory->size = memory->ceiling = memory->address_mask < LARGEST_MEMORY ? memory->address_mask + 1 : LARGEST_MEMORY;
+    memory->padding = address_bits > 16 ? PADDING : 0;
+    memory->pages = ARENA_NEW(arena, MemoryPage *, memory->size / PAGE_BYTES + 1);
+    memory->data_start = memory->padding ? NULL_PAGE : (memory->size + 255) / 256;
+    if (!space && !memory->padding && machine->data_start > memory->data_start)
+        memory->data_start = machine->data_start;
+    avoid_ports(machine->encodings, memory, space);
+}
+
+static void place_data(Simulator *simulator, const Reached *reached, uint32_t space) {
+    Memory *memory = simulator->spaces[space];
+    uint64_t address = memory->data_start;
     for (SymbolId id = 1; id < simulator->symbols.count; id++) {
         const Symbol *symbol = module_symbol(simulator->context, id);
-        if (!reached_has(reached, id) || symbol->kind != SYMBOL_DATA)
+        if (!reached_has(reached, id) || symbol->kind != SYMBOL_DATA || symbol->space != space)
             continue;
         if (!symbol->defined && symbol->linkage != LINKAGE_WEAK)
             refuse(simulator, symbol, "is used but not defined");
         if (!symbol->defined)
             continue;
         address = bits_align_up(address + memory->padding, symbol->alignment ? symbol->alignment : 1);
-        if (symbol->size > memory->size || address + symbol->size + memory->padding > memory->size)
+        if (symbol->size > memory->size || address + symbol->size + memory->padding > memory->ceiling)
             refuse(simulator, symbol, "does not fit in the machine's memory");
         *address_of(simulator, id) = address;
         address += symbol->size ? symbol->size : 1;
     }
-    return address + memory->padding;
+    memory->data_end = address + memory->padding;
 }
 
 static void place_code(Simulator *simulator, const Reached *reached) {
@@ -78,17 +128,18 @@ static void place_aliases(Simulator *simulator, const Reached *reached) {
 }
 
 static void fill_variable(Simulator *simulator, const Symbol *symbol, uint64_t address) {
-    cg_memory_map(simulator, address, symbol->size, BYTE_WRITABLE);
+    Memory *memory = simulator->spaces[symbol->space];
+    cg_memory_map(simulator, memory, address, symbol->size, BYTE_WRITABLE);
     for (uint64_t i = 0; i < symbol->size; i++)
-        cg_memory_store(simulator, address + i, 1, (StateCell){i < symbol->byte_count ? symbol->bytes[i] : 0, 0});
+        cg_memory_store_in(simulator, memory, address + i, 1, (StateCell){i < symbol->byte_count ? symbol->bytes[i] : 0, 0});
     for (uint32_t i = 0; i < symbol->fixups.count; i++) {
         const DataFixup *fixup = &symbol->fixups.items[i];
         uint64_t value = *address_of(simulator, fixup->symbol) - *address_of(simulator, fixup->relative_to);
-        cg_memory_store(simulator, address + fixup->offset, fixup->size,
+        cg_memory_store_in(simulator, memory, address + fixup->offset, fixup->size,
                         (StateCell){value + (uint64_t)fixup->addend, 0});
     }
     if (symbol->constant)
-        cg_memory_protect(simulator, address, symbol->size);
+        cg_memory_protect(simulator, memory, address, symbol->size);
 }
 
 static bool uses_heap(Simulator *simulator, const Reached *reached) {
@@ -106,36 +157,43 @@ static void place_stack(Simulator *simulator, uint64_t start, bool leave_heap) {
     Memory *memory = &simulator->memory;
     uint64_t alignment = simulator->machine->calls->stack_alignment, gap = memory->padding ? NULL_PAGE : 1;
     memory->stack_start = bits_align_up(start + gap, alignment);
-    uint64_t room = memory->stack_start + gap < memory->size ? memory->size - memory->stack_start - gap : 0;
+    uint64_t room = memory->stack_start + gap < memory->ceiling ? memory->ceiling - memory->stack_start - gap : 0;
     room = leave_heap ? room / 2 : room;
     memory->stack_end = memory->stack_start + (room < LARGEST_STACK ? room : LARGEST_STACK) / alignment * alignment;
     memory->heap_top = memory->stack_end + gap;
 }
 
+static void map_space(Simulator *simulator, uint32_t space) {
+    Memory *memory = simulator->spaces[space];
+    if (memory->data_end <= memory->size)
+        cg_memory_map(simulator, memory, memory->data_start, memory->data_end - memory->data_start, BYTE_PROTECTED);
+    map_ports(simulator, memory, space);
+}
+
 void cg_link_program(Simulator *simulator, const Reached *reached) {
     const Machine *machine = simulator->machine;
-    Memory *memory = &simulator->memory;
-    bool roomy = machine->data_address_bits > 16;
-    memory->address_mask = bits_mask(machine->data_address_bits);
-    memory->size = memory->address_mask < LARGEST_MEMORY ? memory->address_mask + 1 : LARGEST_MEMORY;
-    memory->padding = roomy ? PADDING : 0;
-    memory->pages = ARENA_NEW(&simulator->context->module_arena, MemoryPage *, memory->size / PAGE_BYTES + 1);
-
-    uint64_t data_start = roomy ? NULL_PAGE : memory->size / 256;
-    if (!roomy && machine->data_start > data_start)
-        data_start = machine->data_start;
-    uint64_t data_end = place_data(simulator, reached, data_start);
-    simulator->thread_pointer = data_start;
+    const Memory *memory = &simulator->memory;
+    simulator->spaces = ARENA_NEW(&simulator->context->module_arena, Memory *, machine->spaces->space_count);
+    for (uint32_t space = 0; space < machine->spaces->space_count; space++) {
+        if (space_info(machine->spaces, space)) {
+            make_memory(simulator, space);
+            place_data(simulator, reached, space);
+        }
+    }
+    simulator->thread_pointer = memory->data_start;
     // Some jumps ignore the low bits of an address.
-    uint32_t alignment = machine->syntax->function_alignment;
+    uint32_t alignment = machine->syntax->function_alignment >> machine->spaces->code_shift;
+    bool roomy = memory->padding;
     simulator->code_shift = bits_trailing_zeros(alignment < 4 ? alignment : 4);
-    simulator->code_start = roomy && machine->code_address_bits > 16 ? bits_align_up(data_end, NULL_PAGE) : 0;
+    simulator->code_start = roomy && machine->code_address_bits > 16 ? bits_align_up(memory->data_end, NULL_PAGE) : 0;
     place_code(simulator, reached);
     place_aliases(simulator, reached);
-    place_stack(simulator, simulator->code_start ? simulator_step_address(simulator, simulator->steps.count) : data_end,
+    place_stack(simulator, simulator->code_start ? simulator_step_address(simulator, simulator->steps.count) : memory->data_end,
                 roomy || uses_heap(simulator, reached));
 
-    cg_memory_map(simulator, data_start, data_end - data_start, BYTE_PROTECTED);
+    for (uint32_t space = 0; space < machine->spaces->space_count; space++)
+        if (simulator->spaces[space])
+            map_space(simulator, space);
     for (SymbolId id = 1; id < simulator->symbols.count; id++) {
         const Symbol *symbol = module_symbol(simulator->context, id);
         if (reached_has(reached, id) && symbol->kind == SYMBOL_DATA && symbol->defined)
@@ -152,7 +210,7 @@ uint64_t cg_link_table_entry(Simulator *simulator, uint64_t address) {
     uint32_t size = simulator->machine->pointer_bits / 8U;
     TableEntry entry = {cg_memory_reserve(simulator, size), address};
     cg_memory_store(simulator, entry.address, size, (StateCell){address, 0});
-    cg_memory_protect(simulator, entry.address, size);
+    cg_memory_protect(simulator, &simulator->memory, entry.address, size);
     ARRAY_PUSH(&simulator->context->module_arena, simulator->table_entries, entry);
     return entry.address;
 }

@@ -34,8 +34,7 @@ static StateCell reorder(const Simulator *simulator, StateCell cell, uint32_t si
     return reversed;
 }
 
-static MemoryPage *page_at(Simulator *simulator, uint64_t address) {
-    Memory *memory = &simulator->memory;
+static MemoryPage *page_at(Simulator *simulator, Memory *memory, uint64_t address) {
     MemoryPage **page = &memory->pages[address / PAGE_BYTES];
     if (*page)
         return *page;
@@ -50,9 +49,9 @@ static MemoryPage *page_at(Simulator *simulator, uint64_t address) {
     return *page;
 }
 
-static void set_states(Simulator *simulator, uint64_t address, uint64_t size, ByteState state, bool poison) {
+static void set_states(Simulator *simulator, Memory *memory, uint64_t address, uint64_t size, ByteState state, bool poison) {
     while (size) {
-        MemoryPage *page = page_at(simulator, address);
+        MemoryPage *page = page_at(simulator, memory, address);
         uint64_t offset = address % PAGE_BYTES, count = size < PAGE_BYTES - offset ? size : PAGE_BYTES - offset;
         memset(page->states + offset, (int)state, count);
         if (poison)
@@ -62,12 +61,12 @@ static void set_states(Simulator *simulator, uint64_t address, uint64_t size, By
     }
 }
 
-void cg_memory_map(Simulator *simulator, uint64_t address, uint64_t size, ByteState state) {
-    set_states(simulator, address, size, state, true);
+void cg_memory_map(Simulator *simulator, Memory *memory, uint64_t address, uint64_t size, ByteState state) {
+    set_states(simulator, memory, address, size, state, true);
 }
 
-void cg_memory_protect(Simulator *simulator, uint64_t address, uint64_t size) {
-    set_states(simulator, address, size, BYTE_PROTECTED, false);
+void cg_memory_protect(Simulator *simulator, Memory *memory, uint64_t address, uint64_t size) {
+    set_states(simulator, memory, address, size, BYTE_PROTECTED, false);
 }
 
 // ---- Loads and stores ----
@@ -78,11 +77,14 @@ static MemoryPage *plain_page(const Memory *memory, uint64_t address, uint64_t m
     return page && !(read_word(page->states + address % PAGE_BYTES) & mask & forbidden * EACH_BYTE) ? page : NULL;
 }
 
-static MemoryPage *mapped_page(Simulator *simulator, uint64_t address, const char *access) {
-    const Memory *memory = &simulator->memory;
-    MemoryPage *page = address < memory->size ? page_at(simulator, address) : NULL;
+static MemoryPage *mapped_page(Simulator *simulator, Memory *memory, uint64_t address, const char *access) {
+    MemoryPage *page = address < memory->size ? page_at(simulator, memory, address) : NULL;
     if (page && page->states[address % PAGE_BYTES] != BYTE_UNMAPPED)
         return page;
+    for (uint32_t space = 1; space < simulator->machine->spaces->space_count; space++)
+        if (simulator->spaces[space] == memory)
+            cg_report_fault(simulator, "%s the wild address 0x%" PRIx64 " of %s", access, address,
+                            simulator->machine->spaces->spaces[space].name);
     uint64_t stack_pointer = cg_span_read(simulator, simulator->stack_pointer).value.low;
     bool overflowed = stack_pointer < memory->stack_start || stack_pointer > memory->stack_end;
     // A push writes before the pointer has moved.
@@ -91,9 +93,9 @@ static MemoryPage *mapped_page(Simulator *simulator, uint64_t address, const cha
                     overflowed ? ", as the stack has overflowed" : "");
 }
 
-StateCell cg_memory_load(Simulator *simulator, uint64_t address, uint32_t size) {
+StateCell cg_memory_load_in(Simulator *simulator, Memory *memory, uint64_t address, uint32_t size) {
     uint64_t mask = bits_mask(8 * size);
-    const MemoryPage *page = plain_page(&simulator->memory, address, mask, BYTE_UNMAPPED);
+    const MemoryPage *page = plain_page(memory, address, mask, BYTE_UNMAPPED);
     if (page)
         return reorder(simulator,
                        (StateCell){read_word(page->values + address % PAGE_BYTES) & mask,
@@ -101,15 +103,15 @@ StateCell cg_memory_load(Simulator *simulator, uint64_t address, uint32_t size) 
                        size);
     StateCell cell = {0};
     for (uint32_t i = 0; i < size; i++, address++) {
-        page = mapped_page(simulator, address, "a load from");
+        page = mapped_page(simulator, memory, address, "a load from");
         cell.value |= (uint64_t)page->values[address % PAGE_BYTES] << 8 * i;
         cell.poison |= (uint64_t)page->poison[address % PAGE_BYTES] << 8 * i;
     }
     return reorder(simulator, cell, size);
 }
 
-static void store_byte(Simulator *simulator, uint64_t address, uint8_t value, uint8_t poison) {
-    MemoryPage *page = mapped_page(simulator, address, "a store to");
+static void store_byte(Simulator *simulator, Memory *memory, uint64_t address, uint8_t value, uint8_t poison) {
+    MemoryPage *page = mapped_page(simulator, memory, address, "a store to");
     uint64_t offset = address % PAGE_BYTES;
     if (page->states[offset] == BYTE_PROTECTED &&
         (poison != page->poison[offset] || (value ^ page->values[offset]) & ~poison))
@@ -118,17 +120,25 @@ static void store_byte(Simulator *simulator, uint64_t address, uint8_t value, ui
     page->poison[offset] = poison;
 }
 
-void cg_memory_store(Simulator *simulator, uint64_t address, uint32_t size, StateCell cell) {
+void cg_memory_store_in(Simulator *simulator, Memory *memory, uint64_t address, uint32_t size, StateCell cell) {
     uint64_t mask = bits_mask(8 * size);
     cell = reorder(simulator, cell, size);
-    MemoryPage *page = plain_page(&simulator->memory, address, mask, BYTE_UNMAPPED | BYTE_PROTECTED);
+    MemoryPage *page = plain_page(memory, address, mask, BYTE_UNMAPPED | BYTE_PROTECTED);
     if (page) {
         write_word(page->values + address % PAGE_BYTES, cell.value, mask);
         write_word(page->poison + address % PAGE_BYTES, cell.poison, mask);
         return;
     }
     for (uint32_t i = 0; i < size; i++)
-        store_byte(simulator, address + i, (uint8_t)(cell.value >> 8 * i), (uint8_t)(cell.poison >> 8 * i));
+        store_byte(simulator, memory, address + i, (uint8_t)(cell.value >> 8 * i), (uint8_t)(cell.poison >> 8 * i));
+}
+
+StateCell cg_memory_load(Simulator *simulator, uint64_t address, uint32_t size) {
+    return cg_memory_load_in(simulator, &simulator->memory, address, size);
+}
+
+void cg_memory_store(Simulator *simulator, uint64_t address, uint32_t size, StateCell cell) {
+    cg_memory_store_in(simulator, &simulator->memory, address, size, cell);
 }
 
 Scalar cg_memory_load_scalar(Simulator *simulator, uint64_t address, uint32_t size) {
@@ -159,9 +169,9 @@ static HeapBlock *new_block(Simulator *simulator, uint64_t size) {
     Memory *memory = &simulator->memory;
     uint64_t capacity = (uint64_t)1 << size_class(size);
     uint64_t address = bits_align_up(memory->heap_top + memory->padding, memory->padding ? 16 : 2);
-    if (address + capacity + memory->padding > memory->size)
+    if (address + capacity + memory->padding > memory->ceiling)
         return NULL;
-    cg_memory_map(simulator, memory->heap_top, address - memory->heap_top, BYTE_PROTECTED);
+    cg_memory_map(simulator, memory, memory->heap_top, address - memory->heap_top, BYTE_PROTECTED);
     memory->heap_top = address + capacity;
     ARRAY_PUSH(&simulator->context->module_arena, memory->blocks, (HeapBlock){.address = address});
     return &memory->blocks.items[memory->blocks.count - 1];
@@ -177,8 +187,8 @@ uint64_t cg_memory_reserve(Simulator *simulator, uint64_t size) {
         return 0;
     *first_free = block->next_free;
     *block = (HeapBlock){.address = block->address, .size = size, .live = true};
-    cg_memory_map(simulator, block->address, size, BYTE_WRITABLE);
-    cg_memory_map(simulator, block->address + size, memory->padding, BYTE_PROTECTED);
+    cg_memory_map(simulator, memory, block->address, size, BYTE_WRITABLE);
+    cg_memory_map(simulator, memory, block->address + size, memory->padding, BYTE_PROTECTED);
     return block->address;
 }
 
@@ -204,7 +214,7 @@ uint64_t cg_memory_allocated_size(Simulator *simulator, uint64_t address) {
 void cg_memory_release(Simulator *simulator, uint64_t address) {
     Memory *memory = &simulator->memory;
     HeapBlock *block = live_block(simulator, address);
-    cg_memory_map(simulator, address, block->size, BYTE_PROTECTED);
+    cg_memory_map(simulator, memory, address, block->size, BYTE_PROTECTED);
     block->live = false;
     block->next_free = memory->free_blocks[size_class(block->size)];
     memory->free_blocks[size_class(block->size)] = (uint32_t)(block - memory->blocks.items) + 1;

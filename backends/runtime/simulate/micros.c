@@ -213,21 +213,22 @@ Fields cg_micros_pick(Micros *micros, Fields vector, ValueType type, Fields inde
 // ---- Memory ----
 
 // The access to the bytes of a value from `done` up, as many as fit in a cell.
-static Micro access(const Micros *micros, MicroKind kind, CellId address, uint32_t size, uint32_t done,
+static Micro access(const Micros *micros, MicroKind kind, uint8_t space, CellId address, uint32_t size, uint32_t done,
                     uint32_t alignment) {
     uint32_t count = size - done < 8 ? size - done : 8;
     return (Micro){.kind = (uint8_t)kind,
+.space = space,
                    .a = address,
                    .count = (uint16_t)count,
                    .offset = (uint16_t)(micros->simulator->machine->big_endian ? size - done - count : done),
                    .mask = alignment ? alignment - 1 : 0};
 }
 
-Fields cg_micros_load(Micros *micros, Fields address, uint32_t width, uint32_t alignment) {
+Fields cg_micros_load(Micros *micros, uint8_t space, Fields address, uint32_t width, uint32_t alignment) {
     CellId base = cg_micros_gather(micros, address);
     Fields bytes = {0};
     for (uint32_t size = (width + 7) / 8, done = 0; done < size; done += 8) {
-        Micro micro = access(micros, MICRO_LOAD, base, size, done, alignment);
+        Micro micro = access(micros, MICRO_LOAD, space, base, size, done, alignment);
         micro.to = new_temporaries(micros, 1);
         cg_micros_add(micros, micro);
         append_cell(micros, &bytes, micro.to, 8U * micro.count);
@@ -235,10 +236,10 @@ Fields cg_micros_load(Micros *micros, Fields address, uint32_t width, uint32_t a
     return cg_span_slice(micros->arena, bytes, 0, width);
 }
 
-void cg_micros_store(Micros *micros, Fields address, Fields value, uint32_t alignment) {
+void cg_micros_store(Micros *micros, uint8_t space, Fields address, Fields value, uint32_t alignment) {
     CellId base = cg_micros_gather(micros, address);
     for (uint32_t size = (value.width + 7) / 8, done = 0; done < size; done += 8) {
-        Micro micro = access(micros, MICRO_STORE, base, size, done, alignment);
+        Micro micro = access(micros, MICRO_STORE, space, base, size, done, alignment);
         micro.b = cg_micros_gather(micros, cg_span_slice(micros->arena, value, 8 * done, 64));
         cg_micros_add(micros, micro);
     }

@@ -33,7 +33,7 @@ Fields cg_micros_join_lanes(Micros *micros, const Fields *lanes, uint32_t count)
 // The lane whose index may be known only at run time, or `missing` if there is no such lane.
 Fields cg_micros_pick(Micros *micros, Fields vector, ValueType type, Fields index, Fields missing);
 
-Fields cg_micros_load(Micros *micros, Fields address, uint32_t width, uint32_t alignment);
-void cg_micros_store(Micros *micros, Fields address, Fields value, uint32_t alignment);
+Fields cg_micros_load(Micros *micros, uint8_t space, Fields address, uint32_t width, uint32_t alignment);
+void cg_micros_store(Micros *micros, uint8_t space, Fields address, Fields value, uint32_t alignment);
 
 #endif

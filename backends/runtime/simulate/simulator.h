@@ -83,9 +83,12 @@ typedef struct {
     bool live;
 } HeapBlock;
 
+// One memory space. Only space 0 has a stack and a heap.
 typedef struct {
     MemoryPage **pages; // made on first use
     uint64_t address_mask, size;
+    uint64_t data_start, data_end;
+    uint64_t ceiling; // of the data, the stack and the heap: the size, unless ports lie above them
     uint64_t padding; // between objects
     uint64_t stack_start, stack_end, heap_top;
     ARRAY(HeapBlock) blocks;  // by rising address
@@ -93,10 +96,14 @@ typedef struct {
 } Memory;
 
 // Gives the bytes a state, and makes them poison.
-void cg_memory_map(Simulator *simulator, uint64_t address, uint64_t size, ByteState state);
-void cg_memory_protect(Simulator *simulator, uint64_t address, uint64_t size);
+void cg_memory_map(Simulator *simulator, Memory *memory, uint64_t address, uint64_t size, ByteState state);
+void cg_memory_protect(Simulator *simulator, Memory *memory, uint64_t address, uint64_t size);
 
 // Of 1 to 8 bytes, in the machine's order. These fault where a program may not go.
+StateCell cg_memory_load_in(Simulator *simulator, Memory *memory, uint64_t address, uint32_t size);
+void cg_memory_store_in(Simulator *simulator, Memory *memory, uint64_t address, uint32_t size, StateCell cell);
+
+// The rest are for space 0.
 StateCell cg_memory_load(Simulator *simulator, uint64_t address, uint32_t size);
 void cg_memory_store(Simulator *simulator, uint64_t address, uint32_t size, StateCell cell);
 
@@ -118,7 +125,7 @@ typedef enum {
     MICRO_COMPUTE, // to = op(a, b, c) & mask
     MICRO_WIDE,    // the same on pairs of consecutive cells
     MICRO_PICK,    // to = lane b of the `count` lanes of `type` that are packed into the cells from a on, or else c
-    MICRO_LOAD,    // to = `count` bytes at a + offset, which has none of the bits of mask
+    MICRO_LOAD,    // to = `count` bytes at a + offset in `space`; a has none of the bits of mask
     MICRO_STORE,   // likewise, from b
     MICRO_ENTER,   // notes a call, before it changes anything
     MICRO_FRAME,   // makes sure that the stack has room for the step's `frame_bytes`
@@ -131,7 +138,7 @@ typedef enum {
 typedef struct {
     uint8_t kind; // MicroKind
     uint8_t op;   // Operator
-    uint8_t shift;
+    uint8_t shift, space;
     uint16_t count, offset;
     ValueType type, operand_type;
     CellId to, a, b, c;
@@ -169,6 +176,7 @@ typedef struct {
     uint64_t address;
     uint32_t size;
     StateCell cell;
+    uint8_t space;
 } TracedStore;
 
 typedef struct {
@@ -193,7 +201,8 @@ struct Simulator {
     Fields stack_pointer;
     const uint64_t *usual_clobbers; // a bit for each register unit that a call by C's convention may change
     uint64_t *clobbered;            // for each cell of the registers, the bits that a call may change
-    Memory memory;
+    Memory memory;   // space 0
+    Memory **spaces; // all, by their numbers; NULL for one that the description lacks
 
     ARRAY(LoadedInstruction) steps;
     ARRAY(LoadedSymbol) symbols;

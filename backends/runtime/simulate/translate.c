@@ -15,6 +15,11 @@ typedef struct {
 } PendingWrite;
 
 typedef struct {
+    uint8_t space;
+    Fields address, value;
+} PendingStore;
+
+typedef struct {
     Micros micros;
     Simulator *simulator;
     const Machine *machine;
@@ -230,7 +235,7 @@ static Fields translate_anew(Translation *t, const Expression *expression) {
     case OP_UNDEF: return cg_micros_poison(&t->micros, type ? type_bits(type) : 64);
     case OP_BITCONVERT: return translate_child(t, expression, 0);
     case OP_LOAD:
-        return cg_micros_load(&t->micros, translate_child(t, expression, 0), type_bits(type), t->info->alignment);
+        return cg_micros_load(&t->micros, (uint8_t)expression->value, translate_child(t, expression, 0), type_bits(type), t->info->alignment);
     case OP_EXTRACTELT: {
         Fields vector = translate_child(t, expression, 0);
         return cg_micros_pick(&t->micros, vector, child_type(t, expression, 0), translate_child(t, expression, 1),
@@ -345,7 +350,7 @@ static Micro translate_control(Translation *t, const Expression *effect) {
 }
 
 static void translate_effects(Translation *t) {
-    ARRAY(PendingWrite) stores = {0};
+    ARRAY(PendingStore) stores = {0};
     ARRAY(Micro) transfers = {0};
     for (const ExpressionId *id = t->info->effects; id && *id; id++) {
         const Expression *effect = expression_at(t->machine, *id);
@@ -354,14 +359,14 @@ static void translate_effects(Translation *t) {
         } else if (effect->op == OP_STORE) {
             Fields value = translate_child(t, effect, 0);
             Fields address = translate_child(t, effect, 1);
-            ARRAY_PUSH(t->micros.arena, stores, (PendingWrite){address, value});
+            ARRAY_PUSH(t->micros.arena, stores, (PendingStore){(uint8_t)effect->value, address, value});
         } else if (effect->op != OP_FENCE) {
             Micro transfer = translate_control(t, effect);
             ARRAY_PUSH(t->micros.arena, transfers, transfer);
         }
     }
     for (uint32_t i = 0; i < stores.count; i++)
-        cg_micros_store(&t->micros, stores.items[i].target, stores.items[i].value, t->info->alignment);
+        cg_micros_store(&t->micros, stores.items[i].space, stores.items[i].address, stores.items[i].value, t->info->alignment);
     commit_writes(t);
     for (uint32_t i = 0; i < transfers.count; i++)
         cg_micros_add(&t->micros, transfers.items[i]);

@@ -18,6 +18,9 @@ def known_ones : FormulaPrimitive;
 // Whether a symbol is sure to be defined within the linked program, and whether each thread has its own.
 def is_local : FormulaPrimitive;
 def is_thread_local : FormulaPrimitive;
+// Whether a symbol is a function or a label, and the number of the memory space that it lies in.
+def is_code : FormulaPrimitive;
+def memory_space : FormulaPrimitive;
 // For relocations: (table_entry X) is the address of a word in the global offset table that holds X, and
 // (thread_offset X) is the distance from the thread pointer to X.
 def table_entry : FormulaPrimitive;

@@ -27,11 +27,14 @@ class ScaledFixup<bit relative, int scale, int origin = 0>
 
 // A range of addresses, and what goes there, in order: "code", "constants", "data", "zeroed", or a section by its name.
 // "initial" is a copy of the data's first values, for start-up code to read; without it, data is loaded in place.
-class MemoryRegion<string name, int start, int size, list<string> contents> {
+// "ports" says that devices lie there.
+class MemoryRegion<string name, int start, int size, list<string> contents, int space = 0> {
   string Name = name;
   int Start = start;
   int Size = size;
   list<string> Contents = contents;
+  // The number of the memory space that its addresses are in.
+  int Space = space;
 }
 
 // A description defines one at most.
@@ -45,6 +48,8 @@ class ImageLayout<list<MemoryRegion> regions = []> {
   // The name of an encoded instruction with no operands, which fills the gaps that alignment leaves in code. If it is
   // empty, zeros do.
   string Padding = "";
+  // An ELF file has a region's sections joined into .text, .data and .bss, for a loader that goes by those names.
+  bit JoinsSections = false;
   // e_machine and e_flags of an ELF file.
   int ElfMachine = 0;
   int ElfFlags = 0;

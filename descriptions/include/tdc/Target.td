@@ -5,6 +5,7 @@
 include "tdc/Types.td"
 include "tdc/Registers.td"
 include "tdc/Operators.td"
+include "tdc/Spaces.td"
 include "tdc/Formulas.td"
 include "tdc/Instructions.td"
 include "tdc/Rules.td"
