@@ -101,6 +101,7 @@ static void add_rule(TableWriter *writer, Table *rules, const SelectionRule *rul
     PUT(rules, row->alignment, cell_number(rule->alignment));
     PUT(rules, row->relaxed_alignment, tables_relaxed(rule->alignment, rule->relaxed_alignment));
     PUT(rules, row->ordering, tables_ordering(rule->ordering));
+    PUT(rules, row->is_on_halves, cell_flag(rule->is_on_halves));
     PUT(rules, row->variable_count, cell_number(rule->variable_count));
     PUT(rules, row->variables, variables_of(writer, rule));
 }
@@ -142,6 +143,7 @@ static void write_coverage(TableWriter *writer, Machine *machine) {
         PUT(&coverage, row->operand_type, tables_type(writer, covered->operand_type));
         PUT(&coverage, row->inner, tables_operator(writer, covered->inner));
         PUT(&coverage, row->inner_type, tables_type(writer, covered->inner_type));
+        PUT(&coverage, row->space, cell_number(covered->space));
         PUT(&coverage, row->alignment, cell_number(covered->alignment));
         PUT(&coverage, row->relaxed_alignment, tables_relaxed(covered->alignment, covered->relaxed_alignment));
         PUT(&coverage, row->cost, cell_number(covered->cost));

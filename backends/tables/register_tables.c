@@ -126,7 +126,8 @@ static void add_class(TableWriter *writer, Table *classes, const TargetClass *cl
             table_add(&order, tables_register(class->members.items[i]));
     Table lanes = TABLE(writer->sheet, PartId, NULL);
     const TargetRegister *first = class->members.count ? class->members.items[0] : NULL;
-    if (first && moves_by_lanes(first, moves))
+    const TargetType *pair = writer->selection->pair_type;
+    if (first && (moves_by_lanes(first, moves) || (pair && target_class_holds(class, pair))))
         for (uint32_t i = 0; i < first->direct_part_count; i++)
             table_add(&lanes, tables_part(first->parts[i].index));
 
@@ -171,6 +172,7 @@ void register_tables_write(TableWriter *writer) {
     PUT(&table, row->composed_parts, write_composed_parts(writer));
     PUT(&table, row->class_count, cell_number(classes.count));
     PUT(&table, row->classes, table_finish(&classes));
+    PUT(&table, row->pair_type, tables_type(writer, writer->selection->pair_type));
     move_tables_write(writer, &table, row);
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->registers, table_finish_structure(&table, "static "));

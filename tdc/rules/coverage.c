@@ -50,7 +50,8 @@ static void find_general_nonterminals(CoverageFinder *finder) {
 
 static bool same_operation(const CoveredOperation *left, const CoveredOperation *right) {
     return left->type == right->type && left->operand_type == right->operand_type &&
-           left->inner_type == right->inner_type && left->op == right->op && left->inner == right->inner;
+           left->inner_type == right->inner_type && left->op == right->op && left->inner == right->inner &&
+           left->space == right->space;
 }
 
 static bool is_as_good(const CoveredOperation *left, const CoveredOperation *right) {
@@ -81,6 +82,7 @@ static void add_with_inner(const CoverageFinder *finder, CoveredOperation operat
     if (!inner->child_count)
         return;
     operation.inner = inner->op;
+    operation.space = term_is(inner, OP_LOAD) ? inner->value : operation.space;
     operation.inner_type = inner->children[0]->type;
     add(finder->selection, operation);
 }
@@ -105,12 +107,13 @@ static void add_through_nonterminal(const CoverageFinder *finder, CoveredOperati
 static void cover_rule(const CoverageFinder *finder, const SelectionRule *rule) {
     const Term *pattern = rule->pattern;
     const RuleVariable *root = binding_at(rule, pattern);
-    if ((rule->result && !nonterminal_is_allocatable(rule->result)) || !is_unconditional(rule) ||
+    if (rule->is_on_halves || (rule->result && !nonterminal_is_allocatable(rule->result)) || !is_unconditional(rule) ||
         term_is(pattern, OP_CONSTANT) || (root && (root->nonterminal || root->accepts)))
         return;
     CoveredOperation operation = {.op = selection_root(rule),
                                   .type = pattern->type,
                                   .operand_type = pattern->child_count ? pattern->children[0]->type : NULL,
+                                  .space = term_is(pattern, OP_LOAD) || term_is(pattern, OP_STORE) ? pattern->value : 0,
                                   .cost = rule->cost,
                                   .alignment = rule->alignment,
                                   .relaxed_alignment = rule->relaxed_alignment,

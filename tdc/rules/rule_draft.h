@@ -37,4 +37,6 @@ void rule_draft_commit(RuleDraft *draft);
 void effect_rules_add(Selection *selection);
 void pattern_rules_add(Selection *selection);
 void free_rules_add(Selection *selection);
+// Needs the coverage of the other rules. Gives whether it added any.
+bool pair_rules_add(Selection *selection);
 void zero_offsets_add(Selection *selection);

@@ -65,6 +65,12 @@ static void check_limits(const Selection *selection) {
             diagnostics_error(diagnostics, rule->record->place, NULL, "the cost of a rule must be from 0 to 30000");
 }
 
+static void sort_and_cover(Selection *selection) {
+    qsort(selection->rules.items, selection->rules.count, sizeof(SelectionRule), compare_rules);
+    selection->coverage.count = 0;
+    coverage_build(selection);
+}
+
 Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics) {
     Selection *selection = memory_zeroed(1, sizeof(Selection));
     uint32_t errors = diagnostics->error_count;
@@ -87,8 +93,9 @@ Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics) {
     selection->moves = moves_find(&selection->terms, &selection->variants);
     if (!selection->rules.count)
         return selection;
-    qsort(selection->rules.items, selection->rules.count, sizeof(SelectionRule), compare_rules);
-    coverage_build(selection);
+    sort_and_cover(selection);
+    if (pair_rules_add(selection))
+        sort_and_cover(selection);
     return selection;
 }
 

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     const Record *record; // the instruction, form, Pat, register or class that it comes from
     bool is_pattern;      // written as a Pat, and so worth testing against the effects
+    bool is_on_halves;    // see pair_rules.c
     const Term *pattern, *output;
     const Term *guard, *companion, *flags; // each may be null
     uint32_t companion_output;
@@ -59,6 +60,7 @@ typedef struct {
 typedef struct {
     Operator op, inner; // `inner` may be OP_NONE
     const TargetType *type, *operand_type, *inner_type;
+    int64_t space; // of a load or a store
     int64_t cost, alignment, relaxed_alignment;
     RecordList features;
     const SelectionRule *rule;
@@ -74,6 +76,7 @@ typedef struct {
     uint32_t nonterminal_count;
     ARRAY(SelectionRule) rules; // grouped by selection_root and type, and then in the order in which they win ties
     ARRAY(CoveredOperation) coverage;
+    const TargetType *pair_type; // the integer that is worked on by halves, or null: see pair_rules.c
     Expansions expansions;
 } Selection;
 

@@ -99,10 +99,17 @@ static AddressSum extend(Builder *builder, const uint8_t *usage, const Node *inp
     return (AddressSum){cg_build_resize(builder, extension, input->type, narrow), offset};
 }
 
+static Handle add_pairs(Builder *builder, const Node *input) {
+    Handle base = builder_operand(builder, input, 0);
+    return cg_build_address_sum(builder, base, builder_operand(builder, input, 1));
+}
+
 Handle cg_addresses_lower(Builder *builder, const uint8_t *usage, NodeId id) {
     const Node *input = function_node(builder->input, id);
     if (usage[id] & USAGE_VALUE || input->type != builder->cache->address)
         return 0;
+    if (coverage_is_pair(builder, input->type))
+        return input->op == OP_ADD ? add_pairs(builder, input) : 0;
     AddressSum sum = {0};
     switch (input->op) {
     case OP_ADD: sum = add(builder, usage, input); break;

@@ -104,12 +104,17 @@ static bool lower_call(const Lowering *lowering, NodeId id) {
 
 // ---- Other nodes ----
 
+static Access access_of(Builder *builder, const Node *node) {
+    return (Access){.address = builder_operand(builder, node, node->op == OP_STORE),
+                    .alignment = 1U << node->alignment,
+                    .flags = node->flags & NODE_VOLATILE,
+                    .space = (uint8_t)node->detail};
+}
+
 static Handle lower_load(const Lowering *lowering, NodeId id) {
     Builder *builder = lowering->builder;
     const Node *node = function_node(builder->input, id);
-    Access access = {.address = builder_operand(builder, node, 0),
-                     .alignment = 1U << node->alignment,
-                     .flags = node->flags & NODE_VOLATILE};
+    Access access = access_of(builder, node);
     Operator wanted = cg_usage_extension(builder, lowering->usage[id], node->type);
     access.extension = wanted == OP_ANYEXT ? OP_NONE : wanted;
     const Node *next = function_node(builder->input, next_with_code(builder->input, id + 1));
@@ -190,8 +195,7 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
             return cg_atomics_lower(builder, node);
         Handle value = builder_operand(builder, node, 0);
         if (node->flags & NODE_VOLATILE || !cg_value_is_undefined(builder, value))
-            cg_build_store(builder, value, builder_operand(builder, node, 1), 1U << node->alignment,
-                           node->flags & NODE_VOLATILE);
+            cg_access_store(builder, value, access_of(builder, node));
         return 0;
     }
     case OP_FENCE:

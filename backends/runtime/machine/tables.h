@@ -35,7 +35,8 @@ typedef uint32_t ExpressionId;
 //   OP_LOAD, OP_STORE   the number of the memory space
 //   OP_INSTRUCTION  in an output: PAIR(first variant, which output is its value); the children are its inputs
 //   OP_FORM         in an output: PAIR(first variant, variants in the whole mode); the children are its inputs
-//   OP_MATERIALISE  in an output: the bank in which the child, a number or a symbol, is selected in its turn
+//   OP_MATERIALISE  in an output: the bank in which the child is selected in its turn. That is a number or a
+//                   symbol, or in a rule on halves, operators of the IR on those and on registers.
 //   OP_NAME         in an output: the variable that keeps the child's result for a later step
 //   OP_TRANSFORM    an index into Machine.transforms, applied to the child
 //   OP_*_SUBREG, OP_SUBREG_TO_REG   a sub-register index
@@ -201,6 +202,7 @@ typedef struct {
     uint8_t alignment;         // that the matched memory accesses must have, in bytes
     uint8_t relaxed_alignment; // as in InstructionInfo
     uint8_t ordering;          // the Ordering that they, or a fence, must ask of their instruction
+    bool is_on_halves;         // tdc made it for RegisterTables.pair_type, from the rules for half that width
 } Rule;
 
 // The rules whose patterns have one operator and type at the root, in the order in which they win ties. Those of
@@ -232,6 +234,7 @@ typedef struct {
 // of a type that is not legal, and `inner_type` the type of that one's own first operand.
 typedef struct {
     uint8_t op, inner;         // Operator
+    uint8_t space;             // of a load or a store
     uint8_t alignment;         // that a memory access needs, in bytes
     uint8_t relaxed_alignment; // as in InstructionInfo
     ValueType type, operand_type, inner_type;

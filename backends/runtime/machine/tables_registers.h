@@ -44,6 +44,7 @@ typedef struct {
     PhysicalRegister register_count;
     ClassId class_count;
     uint32_t part_count, unit_count;
+    ValueType pair_type; // the integer that pairs of registers hold, if its arithmetic is done on their halves
     const Move *moves;
     uint32_t move_count;
 } RegisterTables;

@@ -94,6 +94,11 @@ static bool is_removable(const Propagator *propagator, const Step *step) {
            propagator->values[to->id].write_count == 1;
 }
 
+static bool is_always_zero(const Allocator *allocator, uint32_t physical) {
+    const RegisterInfo *info = &allocator->cache->tables->registers[physical];
+    return info->constant || (info->kept_zero && !bitset_has(allocator->changed, physical));
+}
+
 static void propagate_step(Propagator *propagator, const Step *step) {
     const Allocator *allocator = propagator->allocator;
     CodeOperand *operands = step_operands(allocator, step);
@@ -110,7 +115,7 @@ static void propagate_step(Propagator *propagator, const Step *step) {
     if (!removable || step->opcode != OPCODE_COPY || operands[0].part)
         return;
     PropagatedValue *value = &propagator->values[operands[0].id];
-    if (operands[1].kind == CODE_PHYSICAL && allocator->cache->tables->registers[operands[1].id].constant) {
+    if (operands[1].kind == CODE_PHYSICAL && is_always_zero(allocator, operands[1].id)) {
         value->constant = (PhysicalRegister)operands[1].id;
     } else if (operands[1].kind == CODE_VIRTUAL && can_stand_for(propagator, &operands[1], &operands[0])) {
         value->source = operands[1].id;

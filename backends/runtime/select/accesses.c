@@ -89,8 +89,10 @@ static void find_object(const Selector *selector, NodeId id, MemoryOperand *acce
 static MemoryOperand operand_for(const Selector *selector, NodeId id, uint32_t size) {
     const Node *node = selector_node(selector, id);
     bool stores = node->op == OP_STORE;
-    MemoryOperand access = {
-        .stores = stores, .is_volatile = node->flags & NODE_VOLATILE, .ordering = (uint8_t)node_ordering(node)};
+    MemoryOperand access = {.space = (uint8_t)node->detail,
+                            .stores = stores,
+                            .is_volatile = node->flags & NODE_VOLATILE,
+                            .ordering = (uint8_t)node_ordering(node)};
     // A machine may load a whole line to get at one word. Then nothing is known of what the instruction touches.
     if (size != type_bytes(stores ? selector_node(selector, selector_operand(selector, id, 0))->type : node->type))
         return access;

@@ -115,7 +115,8 @@ static bool match_operator(Match *match, const Expression *pattern, NodeId id, b
         return false;
     if (node->op == OP_LOAD && !exclusive)
         return false;
-    if ((node->op == OP_LOAD || node->op == OP_STORE) && (uint64_t)1 << node->alignment < match->tile->rule->alignment)
+    if ((node->op == OP_LOAD || node->op == OP_STORE) &&
+        (node->detail != pattern->value || (uint64_t)1 << node->alignment < match->tile->rule->alignment))
         return false;
     if ((node->op == OP_LOAD || node->op == OP_STORE || node->op == OP_FENCE) &&
         node_instruction_ordering(node) != match->tile->rule->ordering)

@@ -106,15 +106,60 @@ static bool assign(ScratchAssignment *assignment, PhysicalRegister to, PhysicalR
     return true;
 }
 
+// A sum that was made on halves goes straight into those of `to`, and no pair is left for a register to be found for.
+static bool write_halves_directly(Code *draft, PhysicalRegister to) {
+    const RegisterTables *tables = draft->context->machine->registers;
+    bool has_halves = false;
+    FOR_EACH_INSTRUCTION (instruction, draft, 0)
+        has_halves |= instruction->opcode == OPCODE_UNDEFINED;
+    FOR_EACH_INSTRUCTION (instruction, draft, 0) {
+        CodeOperand *target = code_operands(draft, instruction);
+        if (!has_halves || instruction->opcode >= OPCODE_FIRST_DESCRIBED)
+            continue;
+        if (target->part)
+            *target = code_physical(tables->sub_registers[to * tables->part_count + target->part], CODE_WRITTEN);
+        else if (target->kind == CODE_PHYSICAL ? target->id == to
+                                               : draft->virtual_types.items[target->id] == tables->pair_type)
+            cg_code_remove(draft, 0, code_id(draft, instruction));
+    }
+    return has_halves;
+}
+
+// The register that the next copy to a physical one writes, after the virtual is first written. 0 if it never is.
+static PhysicalRegister half_served(const ScratchAssignment *assignment, VirtualRegister leader) {
+    bool is_written = false;
+    FOR_EACH_INSTRUCTION (instruction, assignment->draft, 0) {
+        const CodeOperand *target = code_operands(assignment->draft, instruction);
+        is_written |= instruction->operand_count && belongs_to(assignment, target, leader);
+        if (is_written && instruction->opcode == OPCODE_COPY && target->kind == CODE_PHYSICAL)
+            return (PhysicalRegister)target->id;
+    }
+    return 0;
+}
+
+static bool assign_on_halves(ScratchAssignment *assignment, const PhysicalRegister *scratch) {
+    for (VirtualRegister id = assignment->draft->virtual_types.count; id-- > 1;) {
+        PhysicalRegister half = assignment->leader[id] == id ? half_served(assignment, id) : 0;
+        const PhysicalRegister *candidate = !half || fits(assignment, id, half) ? &half : scratch;
+        while (candidate != &half && *candidate && !fits(assignment, id, *candidate))
+            candidate++;
+        if (half && !*candidate)
+            return false;
+        assignment->assigned[id] = *candidate;
+    }
+    return true;
+}
+
 static bool insert_addition(const CodeCursor *cursor, PhysicalRegister to, PhysicalRegister from, int64_t offset,
                             const PhysicalRegister *scratch) {
     Context *context = cursor->code->context;
-    const Code *draft = cg_select_function(context, build_addition(context, to, from, offset));
+    Code *draft = cg_select_function(context, build_addition(context, to, from, offset));
+    bool is_on_halves = context->machine->registers->pair_type && write_halves_directly(draft, to);
     CgArena *arena = &context->function_arena;
     ScratchAssignment assignment = {context, draft, ARENA_NEW(arena, PhysicalRegister, draft->virtual_types.count),
                                     ARENA_NEW(arena, VirtualRegister, draft->virtual_types.count)};
     join_ties(&assignment);
-    if (!assign(&assignment, to, from, scratch))
+    if (is_on_halves ? !assign_on_halves(&assignment, scratch) : !assign(&assignment, to, from, scratch))
         return false;
 
     const RegisterTables *tables = context->machine->registers;

@@ -4,11 +4,17 @@
 #include "support/bits.h"
 
 // A wide constant is made from a shorter one. Rules that never get shorter would go on for ever.
-enum { DEEPEST_CONSTANT = 64, MOST_OPERANDS = 32 };
+enum { DEEPEST_CONSTANT = 64, MOST_OPERANDS = 32, MOST_BUILT = 16 };
 
 typedef struct {
     Tile tile;
     CodeOperand named[MAXIMUM_VARIABLES];
+    // The nodes that were made for the expressions under an OP_MATERIALISE.
+    struct {
+        const Expression *expression;
+        NodeId node;
+    } built[MOST_BUILT];
+    uint32_t built_count;
 } Output;
 
 // The operands of an instruction as they are gathered, with the variant that its modes' forms amount to.
@@ -92,22 +98,44 @@ static Tile inner_tile(const Selector *selector, const Tile *tile, uint32_t vari
     return cg_match_again(selector, tile_inner_rule(selector, tile, variable), tile->nodes[variable]);
 }
 
+static bool changes(const Machine *machine, const Expression *output, PhysicalRegister physical) {
+    if (output->op == OP_INSTRUCTION)
+        for (const PhysicalRegister *def = machine->instructions[PAIR_FIRST(output->value)].implicit_defs; *def; def++)
+            if (*def == physical)
+                return true;
+    for (uint32_t i = 0; i < output->child_count; i++)
+        if (changes(machine, expression_child(machine, output, i), physical))
+            return true;
+    return false;
+}
+
+// The register that is kept zero is no zero to a rule that changes it.
+static void make_constant(Selector *selector, const Tile *outermost, NodeId id, uint32_t slot) {
+    const Machine *machine = selector->machine;
+    CodeOperand location = cg_output_location(selector, id, slot);
+    if (location.kind == CODE_PHYSICAL && machine->registers->registers[location.id].kept_zero &&
+        changes(machine, expression_at(machine, outermost->rule->output), (PhysicalRegister)location.id)) {
+        location = cg_output_copy_to_virtual(selector, location, selector_node(selector, id)->type);
+        selector_state(selector, id)->location = location;
+    }
+}
+
 // Making a constant may change the flags or a fixed register, so all are made before the tile's own instructions.
-static void make_constants(Selector *selector, const Tile *tile) {
+static void make_constants(Selector *selector, const Tile *outermost, const Tile *tile) {
     for (uint32_t i = 0; i < tile->rule->variable_count; i++) {
         const Nonterminal *nonterminal = tile_nonterminal(selector, tile, i);
         if (nonterminal && nonterminal->kind == NONTERMINAL_BANK) {
-            cg_output_location(selector, tile->nodes[i], nonterminal->slot);
+            make_constant(selector, outermost, tile->nodes[i], nonterminal->slot);
         } else if (nonterminal) {
             Tile inner = inner_tile(selector, tile, i);
-            make_constants(selector, &inner);
+            make_constants(selector, outermost, &inner);
         }
     }
 }
 
 void cg_output_constants(Selector *selector, uint16_t rule, NodeId root) {
     Tile tile = cg_match_again(selector, rule, root);
-    make_constants(selector, &tile);
+    make_constants(selector, &tile, &tile);
 }
 
 static bool is_mode(const Selector *selector, const Output *output, const Expression *input) {
@@ -137,6 +165,7 @@ static uint32_t gather_mode(Selector *selector, Output *output, const Expression
                            variant);
     }
     Output inner;
+    inner.built_count = 0;
     inner.tile = inner_tile(selector, &output->tile, (uint32_t)mode->value);
     return gather_mode(selector, &inner, expression_at(machine, inner.tile.rule->output), operands, variant);
 }
@@ -222,6 +251,7 @@ static CodeOperand read_variable(Selector *selector, const Output *output, uint3
     Expression flag = {.op = OP_REGISTER, .type = TYPE_CONDITION, .value = nonterminal->flag};
     if (!cg_flags_hold(selector, &flag, tile->nodes[index])) {
         Output inner;
+        inner.built_count = 0;
         inner.tile = inner_tile(selector, tile, index);
         evaluate(selector, &inner, expression_at(selector->machine, inner.tile.rule->output));
     }
@@ -252,14 +282,60 @@ static CodeOperand transform(Selector *selector, Output *output, const Expressio
     return result;
 }
 
-static CodeOperand select_constant(Selector *selector, Output *output, const Expression *expression) {
-    CodeOperand value = evaluate(selector, output, expression_child(selector->machine, expression, 0));
-    Node leaf = {.op = OP_SYMBOL, .type = expression->type, .detail = value.id, .line = selector->line};
-    leaf.value = bits_sign_extend((uint64_t)value.value, type_bits(leaf.type));
+static NodeId build_node(Selector *selector, Output *output, const Expression *expression);
+
+static NodeId build_constant(Selector *selector, ValueType type, int64_t value) {
+    Node leaf = {.op = OP_CONSTANT, .type = type, .value = bits_sign_extend((uint64_t)value, type_bits(type))};
+    return cg_selector_add_node(selector, leaf, NULL, 0);
+}
+
+// A register gets a copy, so that an instruction which works in place is seen to have read the node.
+static NodeId build_leaf(Selector *selector, Output *output, const Expression *expression, ValueType type) {
+    CodeOperand value = evaluate(selector, output, expression);
     if (value.kind == CODE_NUMBER)
-        leaf.op = OP_CONSTANT;
-    return materialise(selector, cg_selector_add_leaf(selector, leaf),
-                       selector->machine->nonterminals[expression->value].slot);
+        return build_constant(selector, type, value.value);
+    if (value.kind != CODE_SYMBOL)
+        return cg_selector_add_located(selector, type, cg_output_copy_to_virtual(selector, value, type));
+    Node leaf = {.op = OP_SYMBOL, .type = type, .detail = value.id};
+    leaf.value = bits_sign_extend((uint64_t)value.value, type_bits(type));
+    return cg_selector_add_node(selector, leaf, NULL, 0);
+}
+
+static NodeId build_operation(Selector *selector, Output *output, const Expression *expression) {
+    NodeId operands[3] = {0};
+    for (uint32_t i = 0; i < expression->child_count; i++)
+        operands[i] = build_node(selector, output, expression_child(selector->machine, expression, i));
+    const Node *first = selector_node(selector, operands[0]);
+    if (first->op == OP_CONSTANT && (expression->op == OP_TRUNC || expression->op == OP_SRL)) {
+        int64_t count = expression->op == OP_SRL ? selector_node(selector, operands[1])->value : 0;
+        return build_constant(selector, expression->type, (int64_t)((uint64_t)first->value >> count));
+    }
+    return cg_selector_add_node(selector, (Node){.op = expression->op, .type = expression->type}, operands,
+                                expression->child_count);
+}
+
+static bool is_operation(const Expression *expression) {
+    return expression->child_count && expression->op != OP_TRANSFORM && expression->op != OP_EXTRACT_SUBREG;
+}
+
+static NodeId build_node(Selector *selector, Output *output, const Expression *expression) {
+    for (uint32_t i = 0; i < output->built_count; i++)
+        if (output->built[i].expression == expression)
+            return output->built[i].node;
+    NodeId node = is_operation(expression) ? build_operation(selector, output, expression)
+                                           : build_leaf(selector, output, expression, expression->type);
+    if (output->built_count < MOST_BUILT) {
+        output->built[output->built_count].expression = expression;
+        output->built[output->built_count++].node = node;
+    }
+    return node;
+}
+
+static CodeOperand select_in_turn(Selector *selector, Output *output, const Expression *expression) {
+    const Expression *value = expression_child(selector->machine, expression, 0);
+    NodeId node = is_operation(value) ? build_node(selector, output, value)
+                                      : build_leaf(selector, output, value, expression->type);
+    return materialise(selector, node, selector->machine->nonterminals[expression->value].slot);
 }
 
 static CodeOperand part_of(const Selector *selector, CodeOperand whole, PartId part) {
@@ -313,7 +389,7 @@ static CodeOperand evaluate(Selector *selector, Output *output, const Expression
     case OP_UNDEF: return undefined(selector, expression->type);
     case OP_SET: return set_register(selector, output, expression);
     case OP_TRANSFORM: return transform(selector, output, expression);
-    case OP_MATERIALISE: return select_constant(selector, output, expression);
+    case OP_MATERIALISE: return select_in_turn(selector, output, expression);
     case OP_INSERT_SUBREG: return insert_part(selector, output, expression);
     case OP_SUBREG_TO_REG: return widen(selector, output, expression);
     case OP_EXTRACT_SUBREG: return extract_part(selector, output, expression);
@@ -337,7 +413,8 @@ static CodeOperand retyped(Selector *selector, CodeOperand value, ValueType type
 CodeOperand cg_output_tile(Selector *selector, uint16_t rule, NodeId root) {
     Output output;
     output.tile = cg_match_again(selector, rule, root);
-    make_constants(selector, &output.tile);
+    output.built_count = 0;
+    make_constants(selector, &output.tile, &output.tile);
     const Tile *outer = selector->tile;
     selector->tile = &output.tile;
     CodeOperand value = evaluate(selector, &output, expression_at(selector->machine, output.tile.rule->output));

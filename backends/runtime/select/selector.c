@@ -92,12 +92,20 @@ Selector cg_selector_new(Context *context, Function *function) {
     return selector;
 }
 
-NodeId cg_selector_add_leaf(Selector *selector, Node leaf) {
-    NodeId id = cg_function_add_node(selector->context, selector->function, leaf, NULL, 0);
+NodeId cg_selector_add_node(Selector *selector, Node node, const NodeId *operands, uint32_t count) {
+    node.line = selector->line;
+    NodeId id = cg_function_add_node(selector->context, selector->function, node, operands, count);
     NodeState state = {
-        .type = cg_selector_find_type(selector, leaf.type), .live = true, .is_blockless = true, .foldable = true};
+        .type = cg_selector_find_type(selector, node.type), .live = true, .is_blockless = true, .foldable = true};
     ARRAY_PUSH(selector->arena, selector->states, state);
     cg_label_node(selector, id);
+    return id;
+}
+
+NodeId cg_selector_add_located(Selector *selector, ValueType type, CodeOperand location) {
+    NodeId id = cg_selector_add_node(selector, (Node){.op = OP_BARRIER, .type = type}, NULL, 0);
+    selector_state(selector, id)->is_blockless = false;
+    selector_state(selector, id)->location = location;
     return id;
 }
 

@@ -209,7 +209,9 @@ static inline CodeInstruction *selector_last(const Selector *selector) {
 // ---- selector.c ----
 Selector cg_selector_new(Context *context, Function *function);
 // Adds a node that is blockless, and labels it.
-NodeId cg_selector_add_leaf(Selector *selector, Node leaf);
+NodeId cg_selector_add_node(Selector *selector, Node node, const NodeId *operands, uint32_t count);
+// The same for a value that is in a virtual register already.
+NodeId cg_selector_add_located(Selector *selector, ValueType type, CodeOperand location);
 struct SelectionCache *cg_selector_cache(Context *context);
 const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type);
 bool cg_selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical);

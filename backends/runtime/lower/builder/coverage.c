@@ -12,8 +12,9 @@ static const Coverage **slot_for(const LoweringCache *cache, const Coverage *key
     for (uint32_t at = hash >> 16 ^ hash;; at++) {
         const Coverage **slot = &cache->coverage[at & cache->coverage_mask];
         const Coverage *entry = *slot;
-        if (!entry || (entry->op == key->op && entry->type == key->type && entry->operand_type == key->operand_type &&
-                       entry->inner == key->inner && entry->inner_type == key->inner_type))
+        if (!entry ||
+            (entry->op == key->op && entry->type == key->type && entry->operand_type == key->operand_type &&
+             entry->inner == key->inner && entry->inner_type == key->inner_type && entry->space == key->space))
             return slot;
     }
 }
@@ -67,9 +68,10 @@ static void find_legal_types(Context *context, LoweringCache *cache) {
 
 static void find_integer_types(Context *context, LoweringCache *cache) {
     const Machine *machine = context->machine;
+    cache->pair = machine->registers->pair_type;
     for (uint32_t i = 0; i < machine->type_count; i++) {
         ValueType type = machine->types[i].type;
-        if (!cache->legal[i] || type <= TYPE_CONDITION || type > WIDEST_WORD)
+        if (!cache->legal[i] || type <= TYPE_CONDITION || type > WIDEST_WORD || type == cache->pair)
             continue;
         cache->word = type > cache->word ? type : cache->word;
         for (uint32_t bits = 1; bits <= type; bits++)
@@ -77,7 +79,7 @@ static void find_integer_types(Context *context, LoweringCache *cache) {
                 cache->holding[bits] = type;
     }
     cache->address = TYPE_INTEGER(machine->data_address_bits);
-    if (cache->holding[cache->address] != cache->address)
+    if (cache->holding[cache->address] != cache->address && cache->address != cache->pair)
         cg_fail_at(&context->failure, 0, "no instruction of %s puts an address, an %s, in a register", machine->name,
                    cg_type_name(cache->address).text);
 }
@@ -106,6 +108,27 @@ static void find_extended_forms(const Context *context, LoweringCache *cache) {
         }
 }
 
+static bool has_extended_addend(const Machine *machine, const Expression *pattern) {
+    for (uint32_t i = 0; i < pattern->child_count; i++) {
+        const Expression *child = expression_child(machine, pattern, i);
+        if ((pattern->op == OP_ADD && child->op == OP_ZEXT && child->type == machine->registers->pair_type) ||
+            has_extended_addend(machine, child))
+            return true;
+    }
+    return false;
+}
+
+static bool indexes_pairs(const Context *context) {
+    const Machine *machine = context->machine;
+    for (const RuleGroup *group = machine->rule_groups; group < machine->rule_groups + machine->rule_group_count;
+         group++)
+        for (uint32_t i = group->first_rule; i < group->first_rule + group->rule_count; i++)
+            if (context_has_features(context, machine->rules[i].features) &&
+                has_extended_addend(machine, expression_at(machine, machine->rules[i].pattern)))
+                return true;
+    return false;
+}
+
 LoweringCache *cg_coverage_prepare(Context *context) {
     if (!context->caches.lowering) {
         LoweringCache *cache = ARENA_NEW(&context->worker_arena, LoweringCache, 1);
@@ -114,6 +137,7 @@ LoweringCache *cg_coverage_prepare(Context *context) {
         index_coverage(context, cache);
         index_operators(context->machine, cache);
         find_extended_forms(context, cache);
+        cache->indexes_pairs = cache->pair && indexes_pairs(context);
         cache->tuples = cg_tuple_shapes_find(context, &context->worker_arena);
         context->caches.lowering = cache;
     }
@@ -145,6 +169,10 @@ const Coverage *cg_coverage_find(const Builder *builder, Operator op, ValueType 
     return *slot_for(builder->cache, &key);
 }
 
+const Coverage *cg_coverage_find_like(const Builder *builder, const Coverage *key) {
+    return *slot_for(builder->cache, key);
+}
+
 bool cg_builder_covers(const Builder *builder, Operator op, ValueType type, ValueType operand_type) {
     return cg_coverage_find(builder, op, type, operand_type, OP_NONE, TYPE_NONE) != NULL;
 }
@@ -156,24 +184,45 @@ uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type) {
 
 // ---- Rules that take only some operands ----
 
-static bool variable_matches(const Builder *builder, const Variable *variable, const Node *node) {
-    const Machine *machine = builder->machine;
+static int64_t answer_for_symbol(void *symbol, const Expression *leaf) {
+    return symbol_answer(symbol, leaf->op);
+}
+
+static bool takes_symbol(const Builder *builder, const Variable *variable, SymbolId symbol, int64_t offset) {
+    void *asker = (void *)module_symbol(builder->context, symbol);
+    return !variable->accepts ||
+           cg_evaluate_formula(builder->machine, variable->accepts, offset, answer_for_symbol, asker);
+}
+
+// `folds` says that every node of the tree has no other user.
+typedef struct {
+    const Builder *builder;
+    const Rule *rule;
+    bool folds;
+} TreeMatch;
+
+static bool variable_matches(const TreeMatch *match, const Variable *variable, const Node *node) {
+    const Machine *machine = match->builder->machine;
     if (variable->kind == VARIABLE_CONSTANT)
         return node->op == OP_CONSTANT && evaluate_accepts(machine, variable->accepts, node->value);
+    if (variable->kind == VARIABLE_SYMBOL)
+        return match->folds && node->op == OP_SYMBOL &&
+               takes_symbol(match->builder, variable, node->detail, node->value);
     return variable->kind == VARIABLE_NONTERMINAL &&
-           machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_BANK;
+           (machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_BANK ||
+            (match->folds && node->type == TYPE_CONDITION));
 }
 
 // A pattern can count on matching an inner node only if the selector repeats that node in each user. Any other might be
 // shared, and so be computed on its own.
 static bool is_repeated(const Builder *builder, NodeId id) {
     const Node *node = node_at(builder, id);
-    return !cg_builder_is_legal(builder, node->type) ||
+    return !coverage_has_registers(builder, node->type) ||
            (node->op == OP_SPLAT && node_is(builder, node_operand(builder, id, 0), OP_CONSTANT));
 }
 
-static bool children_match(const Builder *builder, const Rule *rule, const Expression *pattern, const NodeId *operands,
-                           uint32_t count) {
+static bool children_match(const TreeMatch *match, const Expression *pattern, const NodeId *operands, uint32_t count) {
+    const Builder *builder = match->builder;
     if (pattern->child_count != count)
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -182,15 +231,15 @@ static bool children_match(const Builder *builder, const Rule *rule, const Expre
         if (child->type != node->type)
             return false;
         if (child->op == OP_VARIABLE) {
-            if (!variable_matches(builder, &rule->variables[child->value], node))
+            if (!variable_matches(match, &match->rule->variables[child->value], node))
                 return false;
         } else if (child->op != node->op) {
             return false;
         } else if (child->op == OP_CONSTANT) {
             if (child->value != node->value)
                 return false;
-        } else if (!is_repeated(builder, operands[i]) ||
-                   !children_match(builder, rule, child, &builder->output->operands.items[node->first_operand],
+        } else if (!(match->folds || is_repeated(builder, operands[i])) ||
+                   !children_match(match, child, &builder->output->operands.items[node->first_operand],
                                    node->operand_count)) {
             return false;
         }
@@ -198,26 +247,28 @@ static bool children_match(const Builder *builder, const Rule *rule, const Expre
     return true;
 }
 
-static bool rule_matches(const Builder *builder, const Rule *rule, const Node *root, const NodeId *operands) {
+static bool rule_matches(const TreeMatch *match, const Node *root, const NodeId *operands) {
+    const Builder *builder = match->builder;
     const Machine *machine = builder->machine;
-    if (rule->guard || !context_has_features(builder->context, rule->features) ||
+    const Rule *rule = match->rule;
+    if (rule->guard || rule->is_on_halves || !context_has_features(builder->context, rule->features) ||
         machine->nonterminals[rule->result].kind != NONTERMINAL_BANK)
         return false;
     const Expression *pattern = expression_at(machine, rule->pattern);
     if (pattern->op == OP_VARIABLE)
         return rule->variables[pattern->value].kind == VARIABLE_CONSTANT &&
-               variable_matches(builder, &rule->variables[pattern->value], root);
+               variable_matches(match, &rule->variables[pattern->value], root);
     if (pattern->op == OP_CONSTANT)
         return pattern->value == root->value;
-    return children_match(builder, rule, pattern, operands, root->operand_count);
+    return children_match(match, pattern, operands, root->operand_count);
 }
 
-static bool some_rule_matches(const Builder *builder, const Node *root, const NodeId *operands) {
+static bool some_rule_matches(const Builder *builder, const Node *root, const NodeId *operands, bool folds) {
     const Machine *machine = builder->machine;
     for (uint32_t at = builder->cache->first_group[root->op]; at < builder->cache->end_group[root->op]; at++) {
         const RuleGroup *group = &machine->rule_groups[at];
         for (uint32_t i = 0; group->type == root->type && i < group->rule_count; i++)
-            if (rule_matches(builder, &machine->rules[group->first_rule + i], root, operands))
+            if (rule_matches(&(TreeMatch){builder, &machine->rules[group->first_rule + i], folds}, root, operands))
                 return true;
     }
     return false;
@@ -233,11 +284,28 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
                 inner_type = node_at(builder, node_operand(builder, operands[i], 0))->type;
         }
     return cg_coverage_find(builder, op, type, node_at(builder, operands[0])->type, inner, inner_type) ||
-           some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
+           some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands,
+                             false);
 }
 
-static int64_t answer_for_symbol(void *symbol, const Expression *leaf) {
-    return symbol_answer(symbol, leaf->op);
+bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
+                              uint32_t count) {
+    return some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands, true);
+}
+
+bool cg_coverage_takes_constant(const Builder *builder, Operator op, ValueType type) {
+    const Machine *machine = builder->machine;
+    for (uint32_t at = builder->cache->first_group[op]; at < builder->cache->end_group[op]; at++) {
+        const RuleGroup *group = &machine->rule_groups[at];
+        for (uint32_t i = 0; group->type == type && i < group->rule_count; i++) {
+            const Rule *rule = &machine->rules[group->first_rule + i];
+            const Expression *second = expression_child(machine, expression_at(machine, rule->pattern), 1);
+            if (second->op == OP_VARIABLE && rule->variables[second->value].kind == VARIABLE_CONSTANT &&
+                context_has_features(builder->context, rule->features))
+                return true;
+        }
+    }
+    return false;
 }
 
 // A bank does, and so does a mode that an instruction computes, as x86's lea does.
@@ -257,15 +325,13 @@ static bool leads_to_register(const Builder *builder, NonterminalId nonterminal)
 
 bool cg_coverage_accepts_symbol(const Builder *builder, Operator op, SymbolId symbol, int64_t offset) {
     const Machine *machine = builder->machine;
-    void *asker = (void *)module_symbol(builder->context, symbol);
     for (uint32_t group = builder->cache->first_group[op]; group < builder->cache->end_group[op]; group++)
         for (uint32_t i = 0; i < machine->rule_groups[group].rule_count; i++) {
             const Rule *rule = &machine->rules[machine->rule_groups[group].first_rule + i];
             if (rule->variable_count && rule->variables->kind == VARIABLE_SYMBOL &&
                 context_has_features(builder->context, rule->features) &&
                 (op != OP_SYMBOL || leads_to_register(builder, rule->result)) &&
-                (!rule->variables->accepts ||
-                 cg_evaluate_formula(machine, rule->variables->accepts, offset, answer_for_symbol, asker)))
+                takes_symbol(builder, rule->variables, symbol, offset))
                 return true;
         }
     return false;
@@ -273,7 +339,7 @@ bool cg_coverage_accepts_symbol(const Builder *builder, Operator op, SymbolId sy
 
 bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits) {
     return cg_builder_covers(builder, OP_CONSTANT, type, TYPE_NONE) ||
-           some_rule_matches(builder, &(Node){.op = OP_CONSTANT, .type = type, .value = bits}, NULL);
+           some_rule_matches(builder, &(Node){.op = OP_CONSTANT, .type = type, .value = bits}, NULL, false);
 }
 
 _Noreturn void cg_coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count) {

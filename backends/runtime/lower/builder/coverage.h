@@ -10,9 +10,12 @@ enum { WIDEST_WORD = 64 };
 typedef struct LoweringCache {
     ValueType holding[WIDEST_WORD + 1]; // for each width
     ValueType word;                     // the widest legal integer
-    ValueType address;                  // of data
-    bool *legal;                        // for each of Machine.types, with the features that are on
-    const Coverage **coverage;          // a hash table of the entries whose features are on
+    // Twice as wide, or TYPE_NONE. It is not legal, and yet there are nodes of it: see legalise/pairs.c.
+    ValueType pair;
+    bool indexes_pairs;        // some pattern adds an extended word to a pair
+    ValueType address;         // of data
+    bool *legal;               // for each of Machine.types, with the features that are on
+    const Coverage **coverage; // a hash table of the entries whose features are on
     uint32_t coverage_mask;
     uint32_t first_group[OP_COUNT], end_group[OP_COUNT], first_expansion[OP_COUNT + 1];
 
@@ -44,6 +47,8 @@ bool cg_builder_covers(const Builder *builder, Operator op, ValueType type, Valu
 const Coverage *cg_coverage_find(const Builder *builder, Operator op, ValueType type, ValueType operand_type,
                                  Operator inner, ValueType inner_type);
 
+// The same for the fields of `key`, which may name a memory space.
+const Coverage *cg_coverage_find_like(const Builder *builder, const Coverage *key);
 // Of `op` on operands of its own type; COST_IMPOSSIBLE if it is not covered.
 uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type);
 
@@ -51,6 +56,11 @@ uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type);
 // one. An operand whose type is not legal must be matched by the same rule.
 bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count);
 
+// Whether a rule of the description selects `op` on these nodes, taking for granted that any under them can be folded.
+bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
+                              uint32_t count);
+// Whether some rule for `op` has an immediate as its second operand.
+bool cg_coverage_takes_constant(const Builder *builder, Operator op, ValueType type);
 // Whether some rule selects this scalar float constant.
 bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits);
 
@@ -60,6 +70,15 @@ bool cg_coverage_accepts_symbol(const Builder *builder, Operator op, SymbolId sy
 // The next legal integer type that is wider than `type`, or TYPE_NONE.
 static inline ValueType coverage_wider_type(const Builder *builder, ValueType type) {
     return type < WIDEST_WORD ? builder->cache->holding[type + 1] : TYPE_NONE;
+}
+
+static inline bool coverage_is_pair(const Builder *builder, ValueType type) {
+    return type && type == builder->cache->pair;
+}
+
+// Whether a node of the type can be an argument, a result or an address.
+static inline bool coverage_has_registers(const Builder *builder, ValueType type) {
+    return cg_builder_is_legal(builder, type) || coverage_is_pair(builder, type);
 }
 
 static inline bool coverage_is_wide(const Builder *builder, ValueType integer) {

@@ -95,6 +95,7 @@ static Facts of_binary(Operator op, const Facts *left, const Facts *right, uint3
     case OP_SHL:
     case OP_SRL:
     case OP_SRA: return of_shift(op, left, right, bits);
+    case OP_CONCAT: return (Facts){.known = {a.zeros | b.zeros << bits / 2, a.ones | b.ones << bits / 2}};
     case OP_MUL: return of_product(left, right, bits);
     case OP_UDIV: return (Facts){.known = {.zeros = high_bits(leading_set(a.zeros, bits), bits)}};
     case OP_UREM:

@@ -1,5 +1,6 @@
 // How the builder holds a value. One that an output node computes is just that node: its Handle is the NodeId. Any
-// other is a LoweredValue, which says how it is made of simpler ones. A legal integer is always a node.
+// other is a LoweredValue, which says how it is made of simpler ones. A legal integer is always a node, and
+// an integer of the pair type may be one.
 #ifndef CG_LOWER_BUILDER_VALUES_H
 #define CG_LOWER_BUILDER_VALUES_H
 

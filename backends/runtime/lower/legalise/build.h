@@ -42,6 +42,8 @@ Handle cg_build_undefined(Builder *builder, ValueType type);
 Handle cg_build_symbol(Builder *builder, SymbolId symbol, int64_t offset);
 Handle cg_build_frame_address(Builder *builder, uint32_t object, int64_t offset);
 
+// A sum that only loads and stores use, in a form that they may fold.
+Handle cg_build_address_sum(Builder *builder, Handle base, Handle addend);
 // An OP_REGISTER of a legal type. Constants added to it stay as sums.
 Handle cg_build_register(Builder *builder, ValueType type, PhysicalRegister reserved);
 

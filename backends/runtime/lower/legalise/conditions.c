@@ -25,7 +25,7 @@ static bool is_covered(const Builder *builder, Operator op, ValueType operand_ty
 }
 
 bool cg_condition_is_native(const Builder *builder, Operator op, ValueType operand_type) {
-    if (!cg_builder_is_legal(builder, operand_type))
+    if (!coverage_has_registers(builder, operand_type))
         return false;
     return is_covered(builder, op, operand_type) || is_covered(builder, operator_opposite(op), operand_type) ||
            is_covered(builder, operator_mirror(op), operand_type) ||
@@ -146,6 +146,21 @@ static Handle compare_at(Builder *builder, const Operation *test, ValueType wide
     return cg_build_binary(builder, test->op, left, cg_build_resize(builder, extension, wider, test->operands[1]));
 }
 
+// A constant is best on the right of a subtraction, so `x > 5` becomes `x >= 6`.
+static Handle compare_wide(Builder *builder, Operation *test) {
+    ValueType type = value_type(builder, test->operands[0]);
+    Operator op = test->op;
+    int64_t constant = 0;
+    if ((op == OP_SETGT || op == OP_SETUGT || op == OP_SETLE || op == OP_SETULE) && type <= 64 &&
+        cg_builder_is_constant(builder, test->operands[1], &constant) && (op = with_neighbour(op, type, &constant))) {
+        test->op = op;
+        test->operands[1] = cg_build_constant(builder, type, constant);
+    }
+    if (coverage_is_pair(builder, type) && cg_pair_compares(builder, test))
+        return 0;
+    return cg_wide_compare(builder, test->op, test->operands[0], test->operands[1]);
+}
+
 static Handle compare_integers(Builder *builder, Operation *test) {
     Handle left = test->operands[0];
     Handle right = test->operands[1];
@@ -154,7 +169,7 @@ static Handle compare_integers(Builder *builder, Operation *test) {
     if (left == right && cg_evaluate_integer(test->op, 8, (int64_t[3]){0}, &result))
         return truth(builder, result != 0);
     if (coverage_is_wide(builder, type))
-        return cg_wide_compare(builder, test->op, left, right);
+        return compare_wide(builder, test);
     if (!cg_builder_is_legal(builder, type))
         return compare_at(builder, test, cg_builder_holding_type(builder, type));
     Handle simpler = node_is(builder, right, OP_CONSTANT) ? simplify_comparison(builder, test) : 0;

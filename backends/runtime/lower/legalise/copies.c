@@ -205,14 +205,24 @@ void cg_copies_lower(Builder *builder, const Node *input) {
     Handle size = builder_operand(builder, input, 2);
     Access target = {.address = to, .alignment = 1U << input->alignment, .flags = input->flags & NODE_VOLATILE};
     BlockAccess block = block_of(builder, input->op, target, second);
+    block.to.space = (uint8_t)PAIR_FIRST(input->value);
+    block.from.space = (uint8_t)PAIR_SECOND(input->value);
+    // The routines know only the usual space. Two spaces never overlap.
+    bool may_call = !input->detail && !block.to.space && !block.from.space;
+    if (input->op == OP_MEMMOVE && block.to.space && block.to.space == block.from.space)
+        cg_fail_at(&builder->context->failure, builder->line, "memmove within address space %u is not supported",
+                   block.to.space);
 
     int64_t constant = 0;
     bool is_known = cg_builder_is_constant(builder, size, &constant);
     uint64_t bytes = (uint64_t)constant & bits_mask(value_type(builder, size));
+    uint32_t most = input->op == OP_MEMMOVE ? MOST_MOVE_ACCESSES : MOST_ACCESSES;
     if (input->detail && is_known)
         inline_known_size(builder, block, bytes);
-    else if (input->detail)
+    else if (is_known && unroll(builder, &block, bytes, most))
+        return;
+    else if (!may_call)
         inline_any_size(builder, block, size);
-    else if (!is_known || !unroll(builder, &block, bytes, input->op == OP_MEMMOVE ? MOST_MOVE_ACCESSES : MOST_ACCESSES))
+    else
         call_routine(builder, input->op, to, second, size);
 }

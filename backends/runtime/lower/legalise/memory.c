@@ -12,7 +12,8 @@ static uint32_t lowest_bit(uint64_t value, uint32_t most) {
 // Cuts or widens the address to the machine's type for data addresses, and raises the alignment to what its known bits
 // show.
 static Access resolve(Builder *builder, Access access) {
-    access.address = cg_build_resize(builder, OP_ZEXT, builder->cache->address, access.address);
+    access.address =
+        cg_builder_node(builder, cg_build_resize(builder, OP_ZEXT, builder->cache->address, access.address));
     uint32_t known = lowest_bit(~node_facts(builder, access.address)->known.zeros, 1U << 12);
     access.alignment = known > access.alignment ? known : access.alignment;
     return access;
@@ -20,7 +21,9 @@ static Access resolve(Builder *builder, Access access) {
 
 Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset) {
     access = resolve(builder, access);
-    access.address = cg_build_with_constant(builder, OP_ADD, access.address, (int64_t)offset);
+    access.address = cg_builder_node(
+        builder, cg_build_address_sum(builder, access.address,
+                                      cg_build_constant(builder, builder->cache->address, (int64_t)offset)));
     access.alignment = lowest_bit(offset, access.alignment);
     access.extension = OP_NONE;
     access.extended_type = TYPE_NONE;
@@ -43,12 +46,32 @@ static bool allows(const Coverage *entry, uint32_t alignment) {
     return entry && entry->alignment <= alignment;
 }
 
+static const Coverage *find_access(const Builder *builder, Operator op, ValueType type, Access access) {
+    Coverage key = {.op = (uint8_t)op,
+                    .space = access.space,
+                    .type = op == OP_LOAD ? type : TYPE_NONE,
+                    .operand_type = op == OP_LOAD ? builder->cache->address : type};
+    const Coverage *entry = cg_coverage_find_like(builder, &key);
+    return allows(entry, access.alignment) ? entry : NULL;
+}
+
+// A rule for a whole pair may keep an order that a device needs. Otherwise it has to beat two halves, which can be in
+// any registers.
+static bool moves_whole(const Builder *builder, Operator op, ValueType type, Access access) {
+    const Coverage *entry = coverage_has_registers(builder, type) ? find_access(builder, op, type, access) : NULL;
+    if (!entry || !coverage_is_pair(builder, type) || access.flags & NODE_VOLATILE)
+        return entry;
+    const Coverage *half = find_access(builder, op, builder->cache->word, access);
+    return !half || entry->cost < 2 * half->cost;
+}
+
 NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands) {
     Node node = {.op = (uint8_t)op,
                  .flags = access.flags,
                  .ordering = access.ordering,
                  .alignment = (uint8_t)bits_trailing_zeros(access.alignment),
-                 .type = type};
+                 .type = type,
+                 .detail = access.space};
     return cg_builder_append(builder, node, operands, op == OP_LOAD ? 1 : 2);
 }
 
@@ -63,30 +86,38 @@ static uint32_t lower_bytes(const Builder *builder, ValueType type) {
 static const Coverage *find_extending_load(const Builder *builder, ValueType type, Access access) {
     const Operator extensions[] = {access.extension, cg_narrow_natural_extension(builder, type), OP_ZEXT, OP_SEXT,
                                    OP_ANYEXT};
-    ValueType address = builder->cache->address;
-    const Coverage *entry = cg_coverage_find(builder, access.extension, access.extended_type, type, OP_LOAD, address);
-    for (ValueType wider = coverage_wider_type(builder, type); wider; wider = coverage_wider_type(builder, wider))
-        for (size_t i = 0; i < COUNT_OF(extensions) && !allows(entry, access.alignment); i++)
-            entry = cg_coverage_find(builder, extensions[i], wider, type, OP_LOAD, address);
+    Coverage key = {.op = (uint8_t)access.extension,
+                    .inner = OP_LOAD,
+                    .space = access.space,
+                    .type = access.extended_type,
+                    .operand_type = type,
+                    .inner_type = builder->cache->address};
+    const Coverage *entry = cg_coverage_find_like(builder, &key);
+    for (key.type = coverage_wider_type(builder, type); key.type; key.type = coverage_wider_type(builder, key.type))
+        for (size_t i = 0; i < COUNT_OF(extensions) && !allows(entry, access.alignment); i++) {
+            key.op = (uint8_t)extensions[i];
+            entry = cg_coverage_find_like(builder, &key);
+        }
     return allows(entry, access.alignment) ? entry : NULL;
 }
 
-static bool loads_whole(const Builder *builder, ValueType type, uint32_t alignment) {
-    return cg_builder_is_legal(builder, type) &&
-           allows(cg_coverage_find(builder, OP_LOAD, type, builder->cache->address, OP_NONE, TYPE_NONE), alignment);
+bool cg_access_is_direct(const Builder *builder, ValueType type, uint32_t alignment) {
+    Access access = {.alignment = alignment};
+    return moves_whole(builder, OP_LOAD, type, access) || find_extending_load(builder, type, access);
 }
 
-bool cg_access_is_direct(const Builder *builder, ValueType type, uint32_t alignment) {
-    return loads_whole(builder, type, alignment) ||
-           find_extending_load(builder, type, (Access){.alignment = alignment});
+// What is known of each piece of a vector.
+static Access of_pieces(Access access, ValueType piece) {
+    access.alignment = lowest_bit(type_bytes(piece), access.alignment);
+    return access;
 }
 
 static Handle load_vector(Builder *builder, ValueType type, Access access) {
-    Handle rows = cg_tuples_load(builder, type, access);
+    Handle rows = access.space ? 0 : cg_tuples_load(builder, type, access);
     if (rows)
         return rows;
     ValueType piece_type = cg_lanes_piece_type(builder, type);
-    if (!loads_whole(builder, piece_type, lowest_bit(type_bytes(piece_type), access.alignment)))
+    if (!moves_whole(builder, OP_LOAD, piece_type, of_pieces(access, piece_type)))
         piece_type = type_element(type);
     uint32_t count = type_lanes(type) / type_lanes(piece_type);
     Handle *pieces = value_list(builder, count);
@@ -149,7 +180,7 @@ static Handle load_integer(Builder *builder, ValueType type, Access access) {
 
 Handle cg_access_load(Builder *builder, ValueType type, Access access) {
     access = resolve(builder, access);
-    if (loads_whole(builder, type, access.alignment))
+    if (moves_whole(builder, OP_LOAD, type, access))
         return cg_access_append(builder, OP_LOAD, type, access, &access.address);
     if (type_is_integer(type))
         return load_integer(builder, type, access);
@@ -164,17 +195,12 @@ Handle cg_build_load(Builder *builder, ValueType type, Handle address, uint32_t 
 
 // ---- Stores ----
 
-static bool stores_whole(const Builder *builder, ValueType type, uint32_t alignment) {
-    return cg_builder_is_legal(builder, type) &&
-           allows(cg_coverage_find(builder, OP_STORE, TYPE_NONE, type, OP_NONE, TYPE_NONE), alignment);
-}
-
 static void store_vector(Builder *builder, Handle value, Access access) {
-    if (cg_tuples_store(builder, value, access))
+    if (!access.space && cg_tuples_store(builder, value, access))
         return;
     ValueType type = value_type(builder, value);
     ValueType piece_type = cg_lanes_piece_type(builder, type);
-    if (!stores_whole(builder, piece_type, lowest_bit(type_bytes(piece_type), access.alignment)))
+    if (!moves_whole(builder, OP_STORE, piece_type, of_pieces(access, piece_type)))
         piece_type = type_element(type);
     for (uint32_t i = 0; i < type_lanes(type) / type_lanes(piece_type); i++) {
         Handle piece = cg_lanes_piece(builder, value, piece_type, i);
@@ -184,9 +210,10 @@ static void store_vector(Builder *builder, Handle value, Access access) {
 
 static bool store_truncated(Builder *builder, Handle value, Access access) {
     ValueType type = value_type(builder, value);
-    for (ValueType wider = coverage_wider_type(builder, type); wider; wider = coverage_wider_type(builder, wider))
-        if (allows(cg_coverage_find(builder, OP_STORE, TYPE_NONE, type, OP_TRUNC, wider), access.alignment)) {
-            NodeId holder = cg_build_resize(builder, OP_ANYEXT, wider, value);
+    Coverage key = {.op = OP_STORE, .inner = OP_TRUNC, .space = access.space, .operand_type = type, .inner_type = type};
+    while ((key.inner_type = coverage_wider_type(builder, key.inner_type)))
+        if (allows(cg_coverage_find_like(builder, &key), access.alignment)) {
+            NodeId holder = cg_build_resize(builder, OP_ANYEXT, key.inner_type, value);
             NodeId low = cg_builder_append(builder, (Node){.op = OP_TRUNC, .type = type}, &holder, 1);
             cg_access_append(builder, OP_STORE, TYPE_NONE, access, (NodeId[]){low, access.address});
             return true;
@@ -224,7 +251,7 @@ static bool is_better_as_integer(const Builder *builder, Handle value) {
 void cg_access_store(Builder *builder, Handle value, Access access) {
     ValueType type = value_type(builder, value);
     access = resolve(builder, access);
-    if (stores_whole(builder, type, access.alignment) && !is_better_as_integer(builder, value))
+    if (moves_whole(builder, OP_STORE, type, access) && !is_better_as_integer(builder, value))
         cg_access_append(builder, OP_STORE, TYPE_NONE, access,
                          (NodeId[]){cg_builder_node(builder, value), access.address});
     else if (type_is_integer(type))

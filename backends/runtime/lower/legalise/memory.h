@@ -15,6 +15,7 @@ typedef struct {
     uint32_t alignment; // in bytes
     uint8_t flags;      // NodeFlag
     uint8_t ordering;   // as in Node
+    uint8_t space;
     // What would best serve the users of a narrow load. Either may be 0.
     Operator extension;
     ValueType extended_type;

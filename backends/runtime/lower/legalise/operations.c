@@ -97,6 +97,8 @@ static Handle integer_operate(Builder *builder, Operation *operation) {
         result = cg_by_constant_operate(builder, operation);
     if (!result && legal)
         result = cg_operation_select(builder, operation);
+    if (!result && coverage_is_pair(builder, operation->type))
+        result = cg_pair_operate(builder, operation);
     if (!result)
         result = coverage_is_wide(builder, operation->type) ? cg_wide_operate(builder, operation)
                                                             : in_wider_register(builder, operation);
@@ -175,16 +177,17 @@ Handle cg_build_resize(Builder *builder, Operator extension, ValueType type, Han
 }
 
 Handle cg_build_extract_bits(Builder *builder, ValueType type, Handle value, uint32_t offset) {
-    LoweredValue whole = value_of(builder, value);
+    ValueType whole = value_type(builder, value);
     uint32_t word = builder->cache->word;
-    if (offset >= whole.type)
+    if (offset >= whole)
         return cg_build_undefined(builder, type);
-    if (whole.kind == VALUE_PARTS) {
+    if (coverage_is_wide(builder, whole)) {
         // Only the words that hold the bits are shifted.
         uint32_t first = offset / word;
         uint32_t count = wide_part_count(builder, offset % word + type);
-        count = count < whole.count - first ? count : whole.count - first;
-        value = cg_wide_from_parts(builder, count * word, whole.items + first);
+        uint32_t available = wide_part_count(builder, whole) - first;
+        count = count < available ? count : available;
+        value = cg_wide_from_parts(builder, count * word, cg_wide_parts(builder, value, OP_ANYEXT) + first);
         offset %= word;
     } else if (offset) {
         value = cg_value_holder(builder, value);

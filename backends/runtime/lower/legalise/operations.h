@@ -62,6 +62,14 @@ static inline uint32_t wide_part_count(const Builder *builder, ValueType type) {
     return (type + builder->cache->word - 1) / builder->cache->word;
 }
 
+// ---- pairs.c: for values of the pair type ----
+NodeId cg_pair_whole(Builder *builder, Handle value);
+const Handle *cg_pair_halves(Builder *builder, NodeId whole);
+// Declines unless the operation folds into a leaf, or a rule does it on whole pairs.
+Handle cg_pair_operate(Builder *builder, const Operation *operation);
+// Whether a rule for whole pairs is the way to make the comparison.
+bool cg_pair_compares(const Builder *builder, const Operation *test);
+
 // ---- shifts.c ----
 
 Handle cg_shifts_wide(Builder *builder, const Operation *operation);

@@ -50,6 +50,49 @@ Handle cg_shifts_in_steps(Builder *builder, const Operation *operation) {
 
 // ---- Wide ----
 
+static NodeId unshared(Builder *builder, Operator op, ValueType type, NodeId left, NodeId right) {
+    return cg_builder_append(builder, (Node){.op = (uint8_t)op, .type = type}, (NodeId[]){left, right}, right ? 2 : 1);
+}
+
+// A rotation of `low` through the carry, which shifting `high` has just left there. 0 if the machine has none.
+static NodeId rotated_in(Builder *builder, NodeId high, NodeId low) {
+    ValueType word = builder->cache->word;
+    NodeId one = node_constant(builder, word, 1);
+    NodeId bit = unshared(builder, OP_SETNE, TYPE_CONDITION, unshared(builder, OP_AND, word, high, one),
+                          node_constant(builder, word, 0));
+    NodeId raised = unshared(builder, OP_SHL, word, unshared(builder, OP_ZEXT, word, bit, 0),
+                             node_constant(builder, word, word - 1));
+    NodeId operands[2] = {unshared(builder, OP_SRL, word, low, one), raised};
+    return cg_coverage_accepts_tree(builder, OP_OR, word, operands, 2)
+               ? unshared(builder, OP_OR, word, operands[0], operands[1])
+               : 0;
+}
+
+static bool rotates_through_carry(Builder *builder) {
+    NodeId any = cg_node_leaf(builder, OP_UNDEF, builder->cache->word, 0, 0);
+    return rotated_in(builder, any, any);
+}
+
+// From the highest word down, so that each finds in the carry what the one before has shifted out.
+static Handle shift_right_through_carry(Builder *builder, Operator op, Handle value) {
+    ValueType type = value_type(builder, value);
+    uint32_t count = wide_part_count(builder, type);
+    const Handle *parts = cg_wide_parts(builder, value, op == OP_SRA ? OP_SEXT : OP_ZEXT);
+    Handle *shifted = value_list(builder, count);
+    for (uint32_t i = count; i-- > 0;) {
+        bool takes_nothing = i + 1 == count || (node_facts(builder, parts[i + 1])->known.zeros & 1);
+        Operator alone = i + 1 == count ? op : OP_SRL;
+        if (!takes_nothing)
+            shifted[i] = rotated_in(builder, parts[i + 1], parts[i]);
+        else if (i && shifts_by(builder, alone, builder->cache->word, 1) && !node_is(builder, parts[i], OP_CONSTANT))
+            shifted[i] = unshared(builder, alone, builder->cache->word, parts[i],
+                                  node_constant(builder, builder->cache->word, 1));
+        else
+            shifted[i] = cg_build_with_constant(builder, alone, parts[i], 1);
+    }
+    return cg_wide_from_parts(builder, type, shifted);
+}
+
 // The word that starts `offset` bits up in `low` and goes on in `high`.
 static Handle funnel(Builder *builder, Operator direction, Handle high, Handle low, uint32_t offset) {
     ValueType word = builder->cache->word;
@@ -101,7 +144,8 @@ static Handle shift_by_constant(Builder *builder, Operator op, ValueType type, H
     // Where a word moves one bit at a time, it is shorter to pass a few bits along through the carry.
     if (by % word <= word / 2 && !cg_builder_covers(builder, op, word, word) &&
         !shifts_by(builder, op, word, word / 2 - 1) &&
-        (op == OP_SHL ? cg_wide_adds_with_carry(builder) : shifts_by(builder, OP_FSHR, word, 1)))
+        (op == OP_SHL ? cg_wide_adds_with_carry(builder)
+                      : shifts_by(builder, OP_FSHR, word, 1) || rotates_through_carry(builder)))
         steps = by % word;
     if (op == OP_SHL) {
         value = shift_left(builder, type, value, by - steps);
@@ -114,7 +158,8 @@ static Handle shift_by_constant(Builder *builder, Operator op, ValueType type, H
         return value;
     value = cg_build_resize(builder, OP_ANYEXT, type - (by - steps), value);
     for (; steps; steps--)
-        value = shift_right(builder, op, value_type(builder, value), value, 1);
+        value = rotates_through_carry(builder) ? shift_right_through_carry(builder, op, value)
+                                               : shift_right(builder, op, value_type(builder, value), value, 1);
     return cg_build_resize(builder, op == OP_SRA ? OP_SEXT : OP_ZEXT, type, value);
 }
 

@@ -15,6 +15,8 @@ NodeId cg_builder_node(Builder *builder, Handle value) {
     if (value_is_node(value))
         return value;
     LoweredValue lazy = value_of(builder, value);
+    if (lazy.kind == VALUE_PARTS)
+        return cg_pair_whole(builder, value);
     return lazy.kind == VALUE_BITS ? cg_float_constant_node(builder, lazy.type, lazy.operands[0])
                                    : cg_lanes_node(builder, value);
 }
@@ -74,7 +76,7 @@ Handle cg_build_symbol(Builder *builder, SymbolId symbol, int64_t offset) {
     ValueType type =
         named->kind == SYMBOL_DATA ? builder->cache->address : TYPE_INTEGER(builder->machine->code_address_bits);
     Handle address = cg_node_leaf(builder, OP_SYMBOL, type, symbol, 0);
-    if (!cg_builder_is_legal(builder, type))
+    if (!coverage_has_registers(builder, type))
         address = split_symbol(builder, address);
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type,
                            cg_build_with_constant(builder, OP_ADD, address, offset));
@@ -92,8 +94,8 @@ Handle cg_build_register(Builder *builder, ValueType type, PhysicalRegister rese
 NodeId cg_builder_callee(Builder *builder, Handle address) {
     ValueType type = TYPE_INTEGER(builder->machine->code_address_bits);
     address = cg_build_resize(builder, OP_ZEXT, type, address);
-    if (value_is_node(address))
-        return address;
+    if (value_is_node(address) || coverage_is_pair(builder, type))
+        return cg_builder_node(builder, address);
     LoweredValue split = value_of(builder, address);
     if (split.kind == VALUE_PARTS && node_is(builder, split.items[0], OP_TRUNC) &&
         node_is(builder, node_operand(builder, split.items[0], 0), OP_SYMBOL))
@@ -150,8 +152,8 @@ void cg_value_flatten(Builder *builder, Handle value, Operator extension, NodeId
             cg_value_flatten(builder, cg_lanes_piece(builder, value, piece, i), OP_ANYEXT, nodes + i * each);
     } else if (made.kind == VALUE_BITS) {
         cg_value_flatten(builder, made.operands[0], OP_ANYEXT, nodes);
-    } else if (made.kind == VALUE_PARTS) {
-        memcpy(nodes, made.items, made.count * sizeof *nodes);
+    } else if (coverage_is_wide(builder, made.type)) {
+        memcpy(nodes, cg_wide_parts(builder, value, OP_ANYEXT), wide_part_count(builder, made.type) * sizeof *nodes);
     } else {
         *nodes = cg_build_resize(builder, extension, cg_builder_holding_type(builder, made.type), value);
     }

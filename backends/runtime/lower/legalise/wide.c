@@ -21,6 +21,8 @@ static Handle *copy_parts(Builder *builder, const Handle *parts, uint32_t count)
 const Handle *cg_wide_parts(Builder *builder, Handle value, Operator extension) {
     LoweredValue wide = value_of(builder, value);
     ValueType word = builder->cache->word;
+    if (wide.kind == VALUE_NODE && coverage_is_pair(builder, wide.type))
+        return cg_pair_halves(builder, value);
     if (wide.kind != VALUE_PARTS)
         return copy_parts(builder, (Handle[]){cg_build_resize(builder, extension, word, value)}, 1);
     if (extension == OP_ANYEXT || wide.type % word == 0)
@@ -33,7 +35,7 @@ const Handle *cg_wide_parts(Builder *builder, Handle value, Operator extension) 
 
 Handle cg_wide_convert(Builder *builder, Operator op, ValueType type, Handle value) {
     if (op == OP_TRUNC)
-        return cg_wide_from_parts(builder, type, value_of(builder, value).items);
+        return cg_wide_from_parts(builder, type, cg_wide_parts(builder, value, OP_ANYEXT));
     ValueType word = builder->cache->word;
     const Handle *low = cg_wide_parts(builder, value, op);
     uint32_t low_count = wide_part_count(builder, value_type(builder, value));
@@ -108,6 +110,21 @@ static bool are_constants(const Builder *builder, const Handle *parts, uint32_t 
     return true;
 }
 
+// Some machines can subtract a constant with the borrow, but not add one with the carry.
+static bool had_better_subtract(const Builder *builder, const Handle *right, uint32_t count) {
+    ValueType word = builder->cache->word;
+    return count * word <= 64 && are_constants(builder, right, count) &&
+           cg_coverage_takes_constant(builder, OP_SUBBORROW, word) &&
+           !cg_coverage_takes_constant(builder, OP_ADDCARRY, word) && chain_is_covered(builder, &differences, count);
+}
+
+static const Handle *negated_parts(Builder *builder, const Handle *parts, uint32_t count) {
+    ValueType type = count * builder->cache->word;
+    int64_t constant = 0;
+    cg_builder_is_constant(builder, cg_wide_from_parts(builder, type, parts), &constant);
+    return value_of(builder, cg_build_constant(builder, type, (int64_t)(0 - (uint64_t)constant))).items;
+}
+
 // The result replaces `left`.
 static void add_parts(Builder *builder, Operator op, Handle *left, const Handle *right, uint32_t count) {
     // Nothing is carried out of a word to which zero is added.
@@ -116,7 +133,9 @@ static void add_parts(Builder *builder, Operator op, Handle *left, const Handle 
         *left = cg_build_binary(builder, op, *left, *right++);
     const Chain *chain = op == OP_ADD ? &sums : &differences;
     bool folds = are_constants(builder, left, count) && are_constants(builder, right, count);
-    if (count > 1 && !folds && chain_is_covered(builder, chain, count))
+    if (count > 1 && !folds && op == OP_ADD && had_better_subtract(builder, right, count))
+        add_with_flags(builder, &differences, left, negated_parts(builder, right, count), count);
+    else if (count > 1 && !folds && chain_is_covered(builder, chain, count))
         add_with_flags(builder, chain, left, right, count);
     else
         add_with_compares(builder, op, left, right, count);
