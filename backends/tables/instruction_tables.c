@@ -54,6 +54,7 @@ static Cell properties_of(TableWriter *writer, const Variant *variant) {
         {control && term_is(control, OP_BRIND), CELL(INSTRUCTION_JUMPS_INDIRECTLY)},
         {control && term_is(control, OP_CALL), CELL(INSTRUCTION_CALLS)},
         {control && (term_is(control, OP_RET) || term_is(control, OP_TAILCALL)), CELL(INSTRUCTION_RETURNS)},
+        {variant->skips, CELL(INSTRUCTION_SKIPS)},
         {variant->loads, CELL(INSTRUCTION_LOADS)},
         {variant->stores, CELL(INSTRUCTION_STORES)},
         {variant->instruction->has_side_effects, CELL(INSTRUCTION_OPAQUE)},

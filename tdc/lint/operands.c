@@ -94,7 +94,7 @@ static void check_printed(const Target *target, const Record *record, const Targ
         const TargetOperand *operand = &signature->operands[i];
         bool matters = operand_has_choice(operand) || operand->kind == TARGET_OPERAND_LABEL ||
                        operand->kind == TARGET_OPERAND_SYMBOL;
-        if (!matters || is_printed(signature, operand) || is_printed(signature, operand->tied_to))
+        if (!matters || operand->is_skip || is_printed(signature, operand) || is_printed(signature, operand->tied_to))
             continue;
         report_warning(target, record, operand->place.location, "unprinted-operand",
                        "the assembly string leaves out $%s, so the assembler cannot know which %s is meant; print it%s",

@@ -1,6 +1,8 @@
 // What LLVM's descriptions state with flags such as mayLoad and isCommutable follows here from the effects.
 #include "tdc/rules/variants.h"
 
+#include "tdc/target/report.h"
+
 #include <string.h>
 
 bool variants_is_control(const Term *effect) {
@@ -136,6 +138,30 @@ static bool only_jumps(const Variant *variant) {
            !variant->defs.count && !variant->features.count;
 }
 
+static void check_skip(const Terms *terms, const Variant *variant, uint32_t label) {
+    const Term *control = variant->control;
+    const char *fault = NULL;
+    if (!control || !term_is(control, OP_BRCOND) || !term_is(control->children[1], OP_OPERAND) ||
+        control->children[1]->value != label)
+        fault = "must be where a brcond goes";
+    for (uint32_t i = 0; i < variant->piece_count; i++)
+        fault = variant->pieces[i].operand == label ? "cannot be printed" : fault;
+    const TargetOperand *source = variant->operands[label].source;
+    if (fault)
+        report_error(terms->target, variant->instruction->record, source->place.location, NULL,
+                     "$%s is a SkipLabel, so it %s", source->name->text, fault);
+}
+
+static bool skips(const Terms *terms, const Variant *variant) {
+    for (uint32_t i = 0; i < variant->operand_count; i++) {
+        if (variant->operands[i].source->is_skip) {
+            check_skip(terms, variant, i);
+            return true;
+        }
+    }
+    return false;
+}
+
 void variants_derive_behaviour(Terms *terms, Variants *variants) {
     for (Variant *variant = variants->items; variant < variants->items + variants->count; variant++) {
         for (uint32_t i = 0; i < variant->effect_count; i++) {
@@ -144,6 +170,7 @@ void variants_derive_behaviour(Terms *terms, Variants *variants) {
             variant->control = variants_is_control(variant->effects[i]) ? variant->effects[i] : variant->control;
         }
         variant->is_repeatable = is_repeatable(terms, variant);
+        variant->skips = skips(terms, variant);
         find_commuting(terms, variant);
         if (only_jumps(variant) && (!variants->jump || reach(variant) > reach(variants->jump)))
             variants->jump = variant;

@@ -218,6 +218,8 @@ static bool is_destination(const Variant *variant, uint32_t index) {
 
 static EncodedOperand read_number(Encoder *encoder, uint32_t index) {
     const VariantOperand *operand = &encoder->encoding->variant->operands[index];
+    if (operand->source->is_skip)
+        return (EncodedOperand){.decode = term_leaf(encoder->terms, OP_CONSTANT, NULL, 0), .width = 64};
     TargetOperandKind kind = operand->source->kind;
     const TargetType *type = kind == TARGET_OPERAND_LABEL ? encoder->target->code_address_type : operand->type;
     bool is_derived = shown_transform(encoder, index) != NULL;

@@ -36,7 +36,7 @@ typedef struct Variant {
     int64_t cost, size;
 
     // What follows from the effects: see behaviour.c.
-    bool loads, stores, is_repeatable;
+    bool loads, stores, is_repeatable, skips;
     const Term *control; // the effect that goes elsewhere, or null
     const struct Variant *inverse;
     uint8_t commuting[2];

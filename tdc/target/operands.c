@@ -47,6 +47,7 @@ bool target_describe_operand(const Target *target, const Record *record, TargetO
                                                                 : TARGET_OPERAND_OTHER;
     if (!target_is(target, record, ROLE_OPERAND))
         return target_is(target, record, ROLE_POINTER_CLASS | ROLE_UNKNOWN_OPERAND);
+    operand->is_skip = operand->kind == TARGET_OPERAND_LABEL && record_is_a(record, records_class(target->records, "SkipLabel"));
     const Record *type = field_def(record, "Type");
     operand->type = record_is_named(type, "iAny") ? NULL : target_type(target, type);
     return true;

@@ -115,6 +115,7 @@ typedef struct TargetOperand {
     const TargetMode *mode;            // for a mode
     const TargetType *type;            // as the record states it, iPTR resolved; null for a register, and for iAny
     bool is_output, is_early_clobber;
+    bool is_skip; // a label that is just past the next instruction
     const struct TargetOperand *tied_to; // set on both
 
     // LLVM only: the entries of MIOperandInfo. They have names if the operand list or that field gives them.

@@ -99,6 +99,15 @@ foreach i = !range(tests) in {
   def IF_#op : Inst<(outs), (ins GPR:$d, GPR:$a, near:$n), op.Opcode # " $d, $a, $n", [(brcond (op $d, $a), $n)]>,
                Long<!add(i, 24)>;
 }
+def next : SkipLabel;
+def SKIP_GT : Inst<(outs), (ins GPR:$d, GPR:$a, next:$to), "skipgt $d, $a", [(brcond (setgt $d, $a), $to)]>, Two<31>;
+class SkipOnPort<string name, SDNode test, bits<7> opcode>
+    : Inst<(outs), (ins port:$n, next:$to), name # " ${n:port_number}",
+           [(brcond (test (and (i16 (zextloadi8 $n)), 1), 0), $to)]>, LongNone<opcode>;
+def SKIP_CLEAR : SkipOnPort<"skipclear", seteq, 32>;
+def SKIP_SET : SkipOnPort<"skipset", setne, 33>;
+def QUADRUPLE : Inst<(outs GPR:$d), (ins GPR:$a), "add $d, $a, $a\nadd $d, $d, $d", [(set $d, (shl $a, 2))]>;
+
 def JUMP : Inst<(outs), (ins near:$n), "jump $n", [(br $n)]>, LongNone<26>;
 let d = 0 in {
   def JUMPR : Inst<(outs), (ins GPR:$a), "jumpr $a", [(brind $a)]>, Two<27>;

@@ -53,6 +53,7 @@ typedef struct {
 
 typedef struct AsmStatement {
     AsmStatementKind kind;
+    bool is_skipped; // the instruction before it is a skip, so it cannot become several
     uint64_t address, size;
     union {
         const EncodingMatch *candidates;
@@ -82,7 +83,7 @@ typedef struct {
     SectionKind kind;
     uint64_t alignment;
     AsmStatement *first, *last;
-    bool has_contents;
+    bool has_contents, ends_with_skip;
 
     const MemoryRegion *region;
     uint8_t space; // that it must lie in, if it holds code or the variables of a space other than 0

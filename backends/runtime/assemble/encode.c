@@ -65,11 +65,16 @@ static bool encode_number(const Machine *machine, const EncodedInstruction *inst
                           uint64_t *bits) {
     const Encoding *encoding = instruction->encoding;
     const OperandFixup *fixup = &encoding->fixups[operand];
+    const InstructionInfo *info = &machine->instructions[encoding->opcode];
+    bool is_label = info->operands[operand].kind == OPERAND_LABEL;
+    if (is_label && info->properties & INSTRUCTION_SKIPS) {
+        *bits = 0;
+        return true;
+    }
     int64_t number = bits_sign_extend((uint64_t)shown, fixup->bits);
     if (number != shown && (uint64_t)shown > bits_mask(fixup->bits))
         return false;
     int64_t distance = bits_sign_extend((uint64_t)number - instruction->address, fixup->bits);
-    bool is_label = machine->instructions[encoding->opcode].operands[operand].kind == OPERAND_LABEL;
     if (!evaluate_accepts(machine, fixup->accepts, is_label ? distance : number))
         return false;
 

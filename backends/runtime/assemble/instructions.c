@@ -174,7 +174,10 @@ void cg_instruction_read(Assembler *assembler, Cursor line) {
         refuse_feature(assembler, lacking);
     if (!first)
         refuse_line(assembler, nearest);
-    cg_assembler_add(assembler, STATEMENT_INSTRUCTION, first->encoding->size)->candidates = first;
+    AsmStatement *statement = cg_assembler_add(assembler, STATEMENT_INSTRUCTION, first->encoding->size);
+    statement->candidates = first;
+    statement->is_skipped = assembler->section->ends_with_skip;
+    assembler->section->ends_with_skip = machine->instructions[first->encoding->opcode].properties & INSTRUCTION_SKIPS;
 }
 
 // ---- Choosing ----
@@ -247,7 +250,8 @@ uint32_t cg_instruction_assemble(Assembler *assembler, const AsmStatement *state
     }
     // A branch that was far in an earlier pass stays so, even if it would now reach.
     const InstructionInfo *info = &machine->instructions[instruction.encoding->opcode];
-    for (uint8_t i = 0; i < info->operand_count; i++) {
+    bool must_stay_one = info->properties & (statement->is_skipped ? INSTRUCTION_BRANCHES : INSTRUCTION_SKIPS);
+    for (uint8_t i = 0; i < info->operand_count && !must_stay_one; i++) {
         uint32_t size = assemble_far(machine, instruction, i, bytes);
         if (size >= statement->size)
             return size;

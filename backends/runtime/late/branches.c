@@ -1,21 +1,27 @@
 // A branch reaches only so far. Distances are summed from the most that each instruction and each padding can take, so
-// one that fits here fits in the assembler too.
+// one that fits here fits in the assembler too. A skip reaches over exactly one instruction, whatever its size.
 #include "late/layout.h"
 
 #include "machine/evaluate.h"
+
+#include <string.h>
 
 typedef struct {
     Code *code;
     const Machine *machine;
     int64_t *addresses; // by block
     bool *far;          // by instruction
+    bool *split;        // likewise, for a branch: it goes round a jump already
 } Mender;
 
-// A far branch gains a jump, and perhaps another that takes the place of falling through.
+// A far branch gains a jump, which is short until a later round finds that it does not reach.
 static int64_t size_of(const Mender *mender, const CodeInstruction *instruction) {
+    const Machine *machine = mender->machine;
     int64_t size = code_size(mender->code, instruction);
-    int64_t jump_size = mender->machine->instructions[mender->machine->jump].size;
-    return mender->far[code_id(mender->code, instruction)] ? size + 2 * jump_size : size;
+    if (!mender->far[code_id(mender->code, instruction)])
+        return size;
+    return code_has(mender->code, instruction, INSTRUCTION_JUMPS) ? machine->instructions[machine->jump].size
+                                                                  : size + machine->instructions[machine->short_jump].size;
 }
 
 static void measure(Mender *mender) {
@@ -48,7 +54,9 @@ static bool mark_far_branches(Mender *mender, BlockId id) {
         int64_t distance = target ? mender->addresses[target->id] - address : 0;
         address += size_of(mender, instruction);
         bool *far = &mender->far[code_id(code, instruction)];
-        if (!target || (!*far && reaches(mender, instruction->opcode, distance)))
+        if (!target || code_has(code, instruction, INSTRUCTION_SKIPS) ||
+            (code_has(code, instruction, INSTRUCTION_BRANCHES) && mender->split[code_id(code, instruction)]) ||
+            (!*far && reaches(mender, instruction->opcode, distance)))
             continue;
         if (!reaches(mender, mender->machine->jump, distance))
             cg_fail_at(&code->context->failure, instruction->line,
@@ -62,6 +70,16 @@ static bool mark_far_branches(Mender *mender, BlockId id) {
 
 static void place_next(Code *code, BlockId id) {
     ARRAY_PUSH(&code->context->function_arena, code->order, id);
+}
+
+// For a branch with a jump after it already: makes `branch NEAR; jump OTHER; NEAR: jump TARGET`.
+static void go_round_jump(Code *code, BlockId id, InstructionId branch) {
+    BlockId near = cg_code_add_block_like(code, id);
+    CodeOperand *label = code_branch_target(code, code_at(code, branch));
+    BlockId target = label->id;
+    label->id = near;
+    cg_code_insert_jump(&(CodeCursor){.code = code, .block = near, .line = code_at(code, branch)->line}, target);
+    place_next(code, near);
 }
 
 // Makes `inverse REST; jump TARGET; REST:`, or with no inverse `branch NEAR; jump REST; NEAR: jump TARGET; REST:`.
@@ -90,8 +108,10 @@ static BlockId split_far_branch(Code *code, BlockId id, InstructionId branch) {
     return rest;
 }
 
-static void mend_block(Mender *mender, BlockId id) {
+// Gives whether it split a branch.
+static bool mend_block(Mender *mender, BlockId id) {
     Code *code = mender->code;
+    bool has_split = false;
     place_next(code, id);
     for (InstructionId next = code_block(code, id)->first; next;) {
         InstructionId at = next;
@@ -99,32 +119,113 @@ static void mend_block(Mender *mender, BlockId id) {
         if (!mender->far[at])
             continue;
         if (code_has(code, code_at(code, at), INSTRUCTION_JUMPS)) {
-            CodeCursor cursor = {.code = code, .block = id, .before = next, .line = code_at(code, at)->line};
-            cg_code_insert_jump(&cursor, code_branch_target(code, code_at(code, at))->id);
-            cg_code_remove(code, id, at);
+            code_at(code, at)->opcode = mender->machine->jump;
+            continue;
+        }
+        has_split = mender->split[at] = true;
+        const CodeInstruction *after = code_at(code, next);
+        if (!code_info(code, code_at(code, at))->inverse && code_has(code, after, INSTRUCTION_JUMPS) && !after->next) {
+            go_round_jump(code, id, at);
         } else {
             id = split_far_branch(code, id, at);
             next = code_block(code, id)->first;
         }
     }
+    return has_split;
 }
 
-void cg_layout_mend_branches(Code *code) {
-    CgArena *arena = &code->context->function_arena;
-    Mender mender = {code, code->context->machine, ARENA_NEW(arena, int64_t, code->blocks.count),
-                     ARENA_NEW(arena, bool, code->instructions.count)};
+static bool mend_far_ones(Mender *mender) {
+    Code *code = mender->code;
+    uint32_t count = code->order.count;
+    const BlockId *old_order = cg_code_take_order(code);
+    bool has_split = false;
+    for (uint32_t i = 0; i < count; i++)
+        has_split |= mend_block(mender, old_order[i]);
+    return has_split;
+}
+
+static void start_round(Mender *mender) {
+    CgArena *arena = &mender->code->context->function_arena;
+    mender->addresses = ARENA_NEW(arena, int64_t, mender->code->blocks.count);
+    mender->far = ARENA_NEW(arena, bool, mender->code->instructions.count);
+}
+
+// ---- Skips ----
+
+static bool is_one_line(const InstructionInfo *info) {
+    const TemplatePiece *piece = info->text;
+    for (; !strchr(piece->text, '\n'); piece++)
+        if (piece->operand == NO_OPERAND)
+            return piece != info->text || *piece->text;
+    return false;
+}
+
+// A branch may yet become several instructions.
+static bool can_be_skipped(const Code *code, const CodeInstruction *instruction) {
+    return instruction->opcode >= OPCODE_FIRST_DESCRIBED && instruction->opcode < code->context->machine->instruction_count &&
+           !code_has(code, instruction, INSTRUCTION_BRANCHES) && is_one_line(code_info(code, instruction));
+}
+
+// `position` is that of the skip's block in the order.
+static bool skip_reaches(const Code *code, uint32_t position, const CodeInstruction *skip) {
+    uint32_t skipped = 0;
+    for (InstructionId next = skip->next;;) {
+        for (; next; next = code_at(code, next)->next) {
+            const CodeInstruction *instruction = code_at(code, next);
+            bool is_mark = instruction->opcode == OPCODE_LABEL || instruction->opcode == OPCODE_FRAME_NOTE;
+            if (!is_mark && (skipped++ || !can_be_skipped(code, instruction)))
+                return false;
+        }
+        if (++position == code->order.count)
+            return false;
+        const CodeBlock *block = code_block(code, code->order.items[position]);
+        if (code->order.items[position] == code_branch_target(code, skip)->id)
+            return skipped;
+        if (block->alignment > 1)
+            return false;
+        next = block->first;
+    }
+}
+
+static bool mark_far_skips(Mender *mender) {
+    const Code *code = mender->code;
+    bool marked = false;
+    for (uint32_t position = 0; position < code->order.count; position++)
+        FOR_EACH_INSTRUCTION (instruction, code, code->order.items[position])
+            if (code_has(code, instruction, INSTRUCTION_SKIPS) && !skip_reaches(code, position, instruction))
+                marked = mender->far[code_id(code, instruction)] = true;
+    return marked;
+}
+
+// ---- The pass ----
+
+static bool mark_all_far_branches(Mender *mender) {
     bool any = false;
     // A branch that is far stays far, so this ends.
     for (bool marked = true; marked; any |= marked) {
-        measure(&mender);
+        measure(mender);
         marked = false;
-        FOR_EACH_BLOCK (id, code)
-            marked |= mark_far_branches(&mender, id);
+        FOR_EACH_BLOCK (id, mender->code)
+            marked |= mark_far_branches(mender, id);
     }
-    if (!any)
-        return;
-    uint32_t count = code->order.count;
-    const BlockId *old_order = cg_code_take_order(code);
-    for (uint32_t i = 0; i < count; i++)
-        mend_block(&mender, old_order[i]);
+    return any;
+}
+
+static bool can_skip_jump(const Machine *machine, Opcode jump) {
+    return !jump || is_one_line(&machine->instructions[jump]);
+}
+
+void cg_layout_mend_branches(Code *code) {
+    const Machine *machine = code->context->machine;
+    Mender mender = {code, machine, .split = ARENA_NEW(&code->context->function_arena, bool, code->instructions.count)};
+    start_round(&mender);
+    if (mark_far_skips(&mender)) {
+        if (!can_skip_jump(machine, machine->jump) || !can_skip_jump(machine, machine->short_jump))
+            cg_fail_at(&code->context->failure, 0, "a skip cannot go over a jump of %s, which is several lines", machine->name);
+        mend_far_ones(&mender);
+        start_round(&mender);
+    }
+    // Each round but the last splits a branch, and none is split twice.
+    while (mark_all_far_branches(&mender) && mend_far_ones(&mender))
+        start_round(&mender);
 }

@@ -70,6 +70,8 @@ static Fields read_register(Translation *t, const Expression *expression, Physic
 
 static int64_t immediate_value(Translation *t, const CodeOperand *operand) {
     Simulator *simulator = t->simulator;
+    if (operand->kind == CODE_LABEL && t->info->properties & INSTRUCTION_SKIPS && operand->value != t->id + 2)
+        cg_report_fault(simulator, "the label of a skip is not just past the next instruction");
     if (operand->kind == CODE_LABEL)
         return (int64_t)simulator_step_address(simulator, (LoadedId)operand->value);
     if (operand->kind != CODE_SYMBOL)

@@ -51,6 +51,10 @@ class Label<dag accepts = (all)> : Operand<OtherVT> {
   Fixup Fixup = RelativeFixup;
 }
 
+// The label of a skip: the place just past the next instruction. It is neither printed nor encoded. A skip is selected
+// like any branch, and where its block lies elsewhere it is made to skip a jump.
+class SkipLabel : Label;
+
 def imm : Immediate<iAny>;
 def bb : Label;
 
