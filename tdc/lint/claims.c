@@ -110,18 +110,13 @@ static RuleClaim claim_of_expansion(Terms *terms, const TypedExpansion *expansio
                        count};
 }
 
-// A Routine or a ComparisonRoutine says what a function does, and there is nothing to compare that with.
-static bool defines_routine(const Term *result) {
-    return term_is(result, OP_CALL) || (result->child_count == 2 && term_is(result->children[0], OP_CALL) &&
-                                        term_is(result->children[1], OP_CONSTANT));
-}
-
+// An expansion that calls a routine says what that does, and there is nothing to compare it with.
 static void list_expansions(RuleClaims *claims, const Lint *lint, bool with_library) {
     const Expansions *expansions = &lint->selection->expansions;
     for (uint32_t i = expansions->count; i-- > 0;) {
         const TypedExpansion *expansion = &expansions->items[i];
         const SourceFile *file = sources_file(lint->diagnostics->sources, expansion->record->place.location);
-        if (!defines_routine(expansion->result) && (with_library || !file->is_builtin))
+        if (!term_has(expansion->result, OP_CALL) && (with_library || !file->is_builtin))
             ARRAY_PUSH(&claims->all, claim_of_expansion(&claims->terms, expansion));
     }
 }

@@ -83,8 +83,9 @@ static Datum load(TestMachine *machine, const Term *term) {
 
 static void store(TestMachine *machine, const Term *effect, Datum address, Datum value) {
     for (uint32_t size = (value.width + 7) / 8, i = 0; i < size; i++)
-        ARRAY_PUSH(&machine->deeds.stores, (StoredByte){machine->is_running, byte_address(machine, effect, address, size, i),
-                                                        datum_slice(value, 8 * i, 8)});
+        ARRAY_PUSH(&machine->deeds.stores,
+                   (StoredByte){machine->is_running, byte_address(machine, effect, address, size, i),
+                                datum_slice(value, 8 * i, 8)});
 }
 
 // ---- Registers ----
@@ -262,9 +263,7 @@ static Datum evaluate_leaf(Semantics *semantics, const Term *term) {
         Datum whole = semantics_evaluate(semantics, term->children[0]);
         return datum_slice(whole, index_of(machine, term)->offset, term->type->size);
     }
-    semantics->obstacle = term_is(term, OP_CALL)
-                              ? "it calls a routine"
-                              : arena_format(&semantics->arena, "tdc cannot compute %s there", operator_name(term->op));
+    semantics->obstacle = arena_format(&semantics->arena, "tdc cannot compute %s there", operator_name(term->op));
     return (Datum){0};
 }
 
@@ -520,8 +519,11 @@ static Held run_set(TestMachine *machine, const Term *term) {
 
 static Held run_materialise(TestMachine *machine, const Term *term) {
     const TargetClass *bank = machine->lint->selection->nonterminals[term->value].bank;
-    Datum value = semantics_constant(&machine->semantics, term->type,
-                                     datum_resize(run(machine, term->children[0], NULL).number, 64));
+    const Term *child = term->children[0];
+    // A rule on halves leaves operations, and not only numbers, to be selected in their turn.
+    Datum value = machine->rule->is_on_halves ? semantics_evaluate(&machine->semantics, child)
+                                              : semantics_constant(&machine->semantics, term->type,
+                                                                   datum_resize(run(machine, child, NULL).number, 64));
     return hold(machine, value, term->type, bank, class_width(bank));
 }
 

@@ -47,6 +47,6 @@ def : Expansion<(urem $a, imm:$n), (and $a, (sub $n, 1)), (setgt $n, 0)>; // err
 def : Expansion<(setole $a, $b), (not (setogt $a, $b))>; // error wrong-rule: nan; as f32
 def : Expansion<(fp_to_uint $a), (fp_to_sint $a)>; // error wrong-rule: as f32
 def : Expansion<(fadd f16:$a, f16:$b), (fsub $a, $b)>; // error wrong-rule: as f16
-def : Expansion<(cttz i32:$a), (ctlz (i32 (routine "reverse", $a)))>; // warning untested-rule: it calls a routine
+def : Expansion<(cttz i32:$a), (ctlz (i32 (routine "reverse", $a)))>;
 def : Expansion<(fsub f128:$a, f128:$b), (fadd $a, (fneg $b))>; // warning untested-rule: f128
 def : Expansion<(smin $a, $b), (and $a, $b), (seteq width, 1000)>; // warning untested-rule: no inputs were found
