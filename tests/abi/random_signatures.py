@@ -20,6 +20,7 @@ class Scalar:
 class Aggregate:
     name: str
     leaves: tuple[tuple[str, Scalar], ...]  # the path to each scalar that has a value
+    has_several_parts: bool = False  # is a struct of more than one member
 
 
 Type = Scalar | Aggregate
@@ -39,6 +40,7 @@ class Variety:
 
     has_128_bits: bool = False
     unnamed_aggregates: bool = True
+    named_structs_of_several_parts: bool = True
     halves: bool = False
     alignments: Sequence[int] = ()  # that a struct or a member may ask for
     vectors: Sequence[tuple[Scalar, int]] = ()  # the element and the number of lanes
@@ -136,7 +138,15 @@ class Generator:
                     leaves += [(f".m{index}{element}{path}", scalar) for path, scalar in leaves_of(kind)]
         name = f"{keyword} T{len(self.aggregates)}"
         self.declarations.append(f"{name} {{ {' '.join(members)} }}{self.alignment(0.25)};")
-        self.aggregates.append(Aggregate(name, tuple(leaves)))
+        self.aggregates.append(Aggregate(name, tuple(leaves), keyword == "struct" and len(members) > 1))
+
+    def wrapped(self, kind: Type) -> Type:
+        """For a struct of several members, one that has it as its only member."""
+        if isinstance(kind, Scalar) or not kind.has_several_parts:
+            return kind
+        name = f"struct W{len(self.declarations)}"
+        self.declarations.append(f"{name} {{ {kind.name} whole; }};")
+        return Aggregate(name, tuple((f".whole{path}", scalar) for path, scalar in kind.leaves))
 
     def constant(self, scalar: Scalar) -> str:
         if scalar == HALF:
@@ -171,6 +181,8 @@ class Generator:
             if not self.variety.unnamed_aggregates:
                 kinds[named:] = [kind for kind in kinds[named:] if isinstance(kind, Scalar)]
             kinds[named - 1] = self.random.choice([INTEGERS[5], INTEGERS[7], FLOATS[1]])
+        if not self.variety.named_structs_of_several_parts:
+            kinds[:named] = map(self.wrapped, kinds[:named])
         result = self.random.choice(pool)
         values = [self.value(kind, f"a{i}", number, i) for i, kind in enumerate(kinds)]
         make_result, check_result = self.value(result, "result", number, len(kinds))

@@ -17,6 +17,9 @@ from harness.spu_assembler import check_spu_assembly
 FREESTANDING = Path(__file__).parent / "freestanding"
 FREESTANDING_FLAGS = ["-ffreestanding", "-nostdlibinc", "-isystem", str(FREESTANDING / "include")]
 TRIPLE = re.compile(r"^target triple = .*", re.MULTILINE)
+# How cg, the linkers and the simulators say that a program is too large for its machine.
+OUT_OF_MEMORY = re.compile(r"does not fit in (the machine's )?memory|is larger than the memory|stack has overflowed"
+                           r"|will not fit in region|is not within region|overflows memory area")
 
 
 def run_native(*sources: Path, compiler: str = "gcc", flags: Sequence[str] = (),

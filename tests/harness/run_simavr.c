@@ -1,7 +1,7 @@
 // Runs an ELF file on simavr's ATmega328P, which here has all the flash and RAM that its core can address.
 //
-// Bytes written to the USART go to standard output. The program ends as avr-libc's exit does: with interrupts off, it
-// jumps to that same jump or sleeps, and R24 holds its status. The last line of standard error then gives the cycles.
+// Bytes written to the USART go to standard output. The program ends as avr-libc's exit does: with `cli` and then a jump
+// to that same jump, or `sleep`, while R24 holds its status. Standard error then gives the cycles.
 #include <elf.h>
 #include <simavr/sim_avr.h>
 #include <stdio.h>
@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum { FLASH_END = 0x1ffff, RAM_END = 0xfeff, RAM_IN_ELF = 0x800000, EEPROM_IN_ELF = 0x810000 };
-enum { RAMPZ = 0x5b, USART_STATUS = 0xc0, USART_DATA = 0xc6, USART_IS_IDLE = 0x60, JUMP_TO_ITSELF = 0xcfff };
+enum { RAMPZ = 0x5b, USART_STATUS = 0xc0, USART_DATA = 0xc6, USART_IS_IDLE = 0x60 };
+enum { CLI = 0x94f8, JUMP_TO_ITSELF = 0xcfff };
 
 static _Noreturn void fail(const avr_t *avr, const char *reason) {
     (void)fprintf(stderr, "%s, at address %#x\n", reason, avr->pc);
@@ -90,7 +91,8 @@ static uint32_t word_at(const uint8_t *bytes) {
 }
 
 static int has_ended(const avr_t *avr) {
-    return avr->state == cpu_Done || (!avr->sreg[S_I] && word_at(avr->flash + avr->pc) == JUMP_TO_ITSELF);
+    const uint8_t *next = avr->flash + avr->pc;
+    return avr->state == cpu_Done || (word_at(next) == CLI && word_at(next + 2) == JUMP_TO_ITSELF);
 }
 
 int main(int count, char **arguments) {
@@ -100,7 +102,7 @@ int main(int count, char **arguments) {
     uint32_t variables_end = load(avr, arguments[1]);
     avr_cycle_count_t most_cycles = strtoull(arguments[2], NULL, 10);
     while (!has_ended(avr)) {
-        if (avr_run(avr) == cpu_Crashed || avr->pc >= FLASH_END)
+        if (avr_run(avr) == cpu_Crashed || avr->pc + 3 > FLASH_END)
             fail(avr, "the program has crashed");
         if (avr->pc == 0)
             fail(avr, "the program has jumped to the reset vector");

@@ -1,6 +1,7 @@
 """Whether a torture test passes when clang's own back end compiles the same IR.
 
 A freestanding machine borrows the IR of one of clang's targets, so its reference is a bare program for that target.
+clang's back end for AVR miscompiles too much to be one, so there avr-gcc compiles the test's C.
 """
 
 import re
@@ -9,8 +10,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from harness import MSP430, X86_64, CommandFailed, Machine, Outcome, attempt, cached, run
-from harness.cache import contents_of, version_of
+from harness import AVR, MSP430, X86_64, CommandFailed, Machine, Outcome, attempt, cached, run
+from harness.cache import contents_of, in_any_checkout, version_of
 from harness.commands import OutOfTime
 from torture.suite import Test
 
@@ -60,7 +61,7 @@ def link(machine: Machine, code: Path, program: Path) -> None:
 
 
 def execute(machine: Machine, program: Path) -> Outcome:
-    if machine.hosted:
+    if machine.hosted or machine == AVR:
         return machine.execute(program, timeout=SECONDS)
     if machine.clang_flags == MSP430.clang_flags:
         return MSP430.execute(program, timeout=SECONDS)
@@ -76,6 +77,10 @@ def try_with_clang(machine: Machine, module: Path, level: str, folder: Path) -> 
         link(machine, code, program)
     except CommandFailed as failure:
         return DOES_NOT_LINK if undefined_names(str(failure)) else FAILS
+    return verdict_of_run(machine, program)
+
+
+def verdict_of_run(machine: Machine, program: Path) -> str:
     try:
         return PASSES if execute(machine, program).status == 0 else FAILS
     except OutOfTime:
@@ -85,8 +90,8 @@ def try_with_clang(machine: Machine, module: Path, level: str, folder: Path) -> 
 
 
 def undefined_names(messages: str) -> Sequence[str]:
-    """Those that GNU ld or lld reports."""
-    return re.findall(r"undefined (?:reference to `|symbol: )([\w.]+)", messages)
+    """Those that GNU ld, lld or ld65 reports."""
+    return re.findall(r"(?:undefined reference to `|undefined symbol: |Unresolved external [`'])([\w.]+)", messages)
 
 
 def verdict_of_clang(machine: Machine, module: Path, level: str) -> str:
@@ -99,6 +104,23 @@ def verdict_of_clang(machine: Machine, module: Path, level: str) -> str:
 
     inputs = [module, Path(__file__), *([] if machine.hosted else [assembled_library(machine)])]
     key = [version_of("clang-22"), *machine.clang_flags, level, *contents_of(inputs)]
+    return cached("verdict", key, make).read_text(encoding="ascii")
+
+
+def verdict_of_avr_gcc(test: Test, level: str) -> str:
+    # This gcc is older than C17, which only mends the wording of C11.
+    command = [*AVR.gcc, level, *(flag.replace("gnu17", "gnu11") for flag in test.flags(AVR)), "-c", str(test.source)]
+
+    def make(path: Path) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                run(*command, "-o", Path(folder, "code.o"), timeout=CLANG_SECONDS)
+                verdict = verdict_of_run(AVR, AVR.link(Path(folder, "code.o"), output=Path(folder, "program")))
+            except CommandFailed:
+                verdict = DOES_NOT_LINK
+        path.write_text(verdict, encoding="ascii")
+
+    key = [version_of(command[0]), *map(in_any_checkout, command), *contents_of([test.source, Path(__file__)])]
     return cached("verdict", key, make).read_text(encoding="ascii")
 
 

@@ -24,6 +24,10 @@ SILENTLY_NEED_32_BIT_INT = {
     "pr79354",  # copies a float into an int
     "alias-1", "pr79043",  # store a float over an int
 }
+# No sanitizer reports these, and they pass where a pointer's every bit counts.
+UNDEFINED_ON = {
+    ("m8c", "920922-1"),  # compares pointers 512 bytes past a variable, in a memory of 256
+}
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from harness import ROOT, X86_64, CommandFailed, Machine, attempt, cached, run
+from harness import AVR, ROOT, X86_64, CommandFailed, Machine, attempt, cached, run
 from harness.cache import contents_of, in_any_checkout, version_of
 from harness.commands import OutOfTime
-from torture.reference import (CLANG_SECONDS, DOES_NOT_LINK, PASSES, SECONDS, TOO_SLOW, library_of, sanitizer_objects,
-                               undefined_names, verdict_of_clang)
-from torture.suite import HERE, Test
+from harness.machines import OUT_OF_MEMORY
+from torture.reference import (CLANG_SECONDS, DOES_NOT_LINK, FAILS, PASSES, SECONDS, TOO_SLOW, library_of,
+                               sanitizer_objects, undefined_names, verdict_of_avr_gcc, verdict_of_clang)
+from torture.suite import HERE, UNDEFINED_ON, Test
 
 PASSED, LEFT_ASIDE, REFUSED, WRONG = "passed", "left aside", "refused", "WRONG"
 
 # Most tests take milliseconds. One that is still running gets more time only if it ends when clang builds it.
 FIRST_SECONDS, MOST_SECONDS = 3, 300
 
-OUT_OF_MEMORY = re.compile(r"does not fit in (the machine's )?memory|is larger than the memory|stack has overflowed"
-                           r"|will not fit in region")
 NO_MEMORY = 77  # the exit status from checked_heap.c
 # Our simulator stops at undefined behaviour that a processor forgives. Each such fault has a sanitizer that finds it.
 SANITIZERS = {"poison|unreachable|sim: unknown": "memory", "is misaligned": "alignment",
@@ -109,8 +108,22 @@ def c_library_names() -> set[str]:
     return set(run("nm", "--dynamic", "--defined-only", "--without-symbol-versions", "-j", *libraries).split())
 
 
-def excuse_from_clang(test: Test, machine: Machine, module: Path, level: str) -> str:
-    """Why the test is no fair one for this machine, if clang's own builds show that."""
+def excuse_from_avr_gcc(test: Test, level: str) -> str:
+    """The host stands in for clang's AVR back end, to show what the front end makes of the test."""
+    verdict = verdict_of_avr_gcc(test, level)
+    if verdict == TOO_SLOW:
+        return f"avr-gcc's build of it does not end in {SECONDS} s"
+    if verdict == FAILS:
+        return "avr-gcc's build of it fails too"
+    on_host = ir_of(test, X86_64, level)
+    fails_on_host = on_host and verdict_of_clang(X86_64, on_host, level) != PASSES
+    return "clang's own build of it for the host fails too" if fails_on_host else ""
+
+
+def excuse_from_peer(test: Test, machine: Machine, module: Path, level: str) -> str:
+    """Why the test is no fair one for this machine, if another compiler's builds show that."""
+    if machine == AVR:
+        return excuse_from_avr_gcc(test, level)
     verdict = verdict_of_clang(machine, module, level)
     if verdict == PASSES:
         return ""
@@ -135,7 +148,7 @@ def explain(test: Test, machine: Machine, module: Path, level: str, failure: str
     missing = [] if machine.hosted else missing_names(machine, failure)
     if any(name in c_library_names() for name in missing):
         return Verdict(LEFT_ASIDE, "it needs a function of the C library", failure)
-    if excuse := excuse_from_clang(test, machine, module, level):
+    if excuse := excuse_from_peer(test, machine, module, level):
         return Verdict(LEFT_ASIDE, excuse, failure)
     if any(re.search(fault, failure) and sanitizer_objects(test, name) for fault, name in SANITIZERS.items()):
         return Verdict(LEFT_ASIDE, "it has undefined behaviour, which a sanitizer reports too", failure)
@@ -145,13 +158,15 @@ def explain(test: Test, machine: Machine, module: Path, level: str, failure: str
 def verdict_on(test: Test, machine: Machine, level: str, folder: Path) -> Verdict:
     if machine.small and test.needs_32_bit_int:
         return Verdict(LEFT_ASIDE, "it needs a wider int")
+    if (machine.name, test.name) in UNDEFINED_ON:
+        return Verdict(LEFT_ASIDE, "it has undefined behaviour, which matters on this machine")
     module = ir_of(test, machine, level)
     if not module:
         return Verdict(LEFT_ASIDE, "clang does not compile it")
     try:
         failure = failure_of(machine, [module], folder, FIRST_SECONDS)
     except OutOfTime as first_try:
-        if excuse := excuse_from_clang(test, machine, module, level):
+        if excuse := excuse_from_peer(test, machine, module, level):
             return Verdict(LEFT_ASIDE, excuse, str(first_try))
         try:
             failure = failure_of(machine, [module], folder, MOST_SECONDS)
