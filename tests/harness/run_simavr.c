@@ -1,7 +1,7 @@
 // Runs an ELF file on simavr's ATmega328P, which here has all the flash and RAM that its core can address.
 //
-// Bytes written to the USART go to standard output. The program ends as avr-libc's exit does: with `cli` and then a jump
-// to that same jump, or `sleep`, while R24 holds its status. Standard error then gives the cycles.
+// Bytes written to the USART go to standard output. The program ends as avr-libc's exit does: with `cli` and then a
+// jump to that same jump, or `sleep`, while R24 holds its status. Standard error then gives the cycles.
 #include <elf.h>
 #include <simavr/sim_avr.h>
 #include <stdio.h>
