@@ -173,7 +173,11 @@ void cg_read_symbol_attribute(IrReader *reader, SymbolAttributes *attributes) {
         ARRAY_PUSH(arena, attributes->strings, property);
         add_term(reader, attributes, use);
     } else if (kind >= TOKEN_WORD) {
-        add_term(reader, attributes, read_function_word(reader));
+        TermUse use = read_function_word(reader);
+        // The subtarget is chosen by the symbol's properties, before the body is read.
+        if (use.row && use.row->attributes & FUNCTION_IS_KEPT_SMALL)
+            ARRAY_PUSH(arena, attributes->strings, (Property){"optsize", "", lexer->line});
+        add_term(reader, attributes, use);
     } else if (kind == TOKEN_ATTACHMENT || (kind == TOKEN_METADATA && !lexer->token.numbered)) {
         add_term(reader, attributes, reader_find_term(reader, TERM_METADATA, lexer->token.text, (Span){0}));
         cg_lexer_advance(lexer);
@@ -286,7 +290,7 @@ static bool read_value_attribute(IrReader *reader, ValueAttributes *attributes) 
         cg_lexer_advance(lexer);
         attributes->callee = cg_source_type_pointer(reader->types, cg_source_type_read_space(lexer));
     } else if (word == TOKEN_WORD || word == WORD_CC || word == WORD_ADDRSPACE || word == WORD_INALLOCA ||
-        word == WORD_PREALLOCATED || (word >= WORD_PRIVATE && word <= WORD_THREAD_LOCAL)) {
+               word == WORD_PREALLOCATED || (word >= WORD_PRIVATE && word <= WORD_THREAD_LOCAL)) {
         read_other_word(reader, attributes);
     } else if (word == TOKEN_STRING) {
         Span value;

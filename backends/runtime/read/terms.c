@@ -213,9 +213,9 @@ const TermRow cg_terms[] = {
             "mustprogress, nocallback, nocreateundeforpoison, nodivergencesource, nofree, norecurse, nosync, nounwind, "
             "readnone, readonly, speculatable, vscale_range, willreturn, writeonly",
             "promises, which nothing here relies on"),
+    SETS(FUNCTION, "optsize, minsize", FUNCTION_IS_KEPT_SMALL, "an instruction's cost is its bytes"),
     IGNORED(FUNCTION,
-            "alwaysinline, builtin, cold, hot, inlinehint, jumptable, minsize, noinline, optdebug, optforfuzzing, "
-            "optnone, optsize",
+            "alwaysinline, builtin, cold, hot, inlinehint, jumptable, noinline, optdebug, optforfuzzing, optnone",
             "advice to optimisers, which does not change what a program does"),
     IGNORED(FUNCTION, "null_pointer_is_valid", "an access at address 0 is made like any other"),
     IGNORED(FUNCTION, "convergent, noduplicate", "they matter only where threads run in lockstep"),

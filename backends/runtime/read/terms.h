@@ -35,6 +35,7 @@ typedef enum {
     FUNCTION_IS_NOT_TO_BE_CALLED = 1 << 9,
     FUNCTION_KEEPS_MORE = 1 << 10, // registers than C's convention does, and is otherwise the same
     FUNCTION_AVOIDS_FLOATS = 1 << 11,
+    FUNCTION_IS_KEPT_SMALL = 1 << 12,
 
     // A row's warning or refusal is for the function's body, unless these say otherwise.
     FUNCTION_BINDS_CALLERS = 1 << 14,
