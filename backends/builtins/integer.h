@@ -1,5 +1,6 @@
 // libgcc's integer routines at one width. The file that includes this defines the types Unsigned and Signed, and
-// NAME(operation, operand_count), which spells a routine's name.
+// NAME(operation, operand_count), which spells a routine's name. A narrow one also names the unsigned type
+// TWICE_AS_WIDE.
 //
 // A machine that lacks an operation lacks it inside these routines too, and may carry out a narrow one at a greater
 // width. So multiplying, dividing and shifting use only addition, comparison, logic and shifts by constants.
@@ -59,6 +60,31 @@ Signed NAME(div, 3)(Signed dividend, Signed divisor) {
 Signed NAME(mod, 3)(Signed dividend, Signed divisor) {
     return (Signed)negate_if(dividend < 0, divide(magnitude(dividend), magnitude(divisor), true));
 }
+
+#ifdef TWICE_AS_WIDE
+// Both results at once: the quotient, and above it the remainder. The dividend leaves the top of its variable as the
+// quotient enters the bottom.
+TWICE_AS_WIDE NAME(udivmod, 4)(Unsigned dividend, Unsigned divisor) {
+    Unsigned remainder = 0;
+#pragma clang loop unroll(disable)
+    for (uint8_t rounds = BITS; rounds; rounds--) {
+        remainder = (Unsigned)(remainder << 1 | top_bit(dividend));
+        dividend = (Unsigned)(dividend << 1);
+        if (remainder >= divisor) {
+            remainder -= divisor;
+            dividend |= 1;
+        }
+    }
+    return (TWICE_AS_WIDE)((TWICE_AS_WIDE)remainder << BITS | dividend);
+}
+
+TWICE_AS_WIDE NAME(divmod, 4)(Signed dividend, Signed divisor) {
+    TWICE_AS_WIDE both = NAME(udivmod, 4)(magnitude(dividend), magnitude(divisor));
+    Unsigned remainder = negate_if(dividend < 0, (Unsigned)(both >> BITS));
+    return (TWICE_AS_WIDE)((TWICE_AS_WIDE)remainder << BITS |
+                           negate_if((dividend < 0) != (divisor < 0), (Unsigned)both));
+}
+#endif
 
 // Shifts go by whole bytes, which cost a narrow machine only moves, and then by bits. They are loops because an
 // optimiser turns `if (count & 8) value <<= 8` back into a shift by a variable.

@@ -90,6 +90,7 @@ static void add_rule(TableWriter *writer, Table *rules, const SelectionRule *rul
     Rule *row = table_add_row(rules);
     PUT(rules, row->origin, tables_string(writer, tables_origin(writer, rule->record)));
     PUT(rules, row->cost, cell_number(rule->cost));
+    PUT(rules, row->size_cost, cell_number(selection_size_cost(writer->selection, rule)));
     PUT(rules, row->result, nonterminal_id(rule->result));
     PUT(rules, row->pattern, tables_expression(writer, rule->pattern));
     PUT(rules, row->output, tables_expression(writer, rule->output));
@@ -147,6 +148,7 @@ static void write_coverage(TableWriter *writer, Machine *machine) {
         PUT(&coverage, row->alignment, cell_number(covered->alignment));
         PUT(&coverage, row->relaxed_alignment, tables_relaxed(covered->alignment, covered->relaxed_alignment));
         PUT(&coverage, row->cost, cell_number(covered->cost));
+        PUT(&coverage, row->size_cost, cell_number(covered->size_cost));
         PUT(&coverage, row->features, tables_features(writer, covered->features));
     }
     PUT(&writer->root, machine->coverage_count, cell_number(coverage.count));
@@ -160,4 +162,5 @@ void matcher_tables_write(TableWriter *writer) {
     write_rules(writer, machine);
     write_rule_groups(writer, machine);
     write_coverage(writer, machine);
+    PUT(&writer->root, machine->plain_size, cell_number(writer->selection->plain_size));
 }

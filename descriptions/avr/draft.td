@@ -10,10 +10,11 @@ def HasMultiplier : Feature<"mul">;
 
 //===- Registers -===//
 
-// The ABI keeps zero in r1.
+// The ABI keeps r0 for passing values, and zero in r1.
 foreach n = 0...31 in
   def R#n : Register<"r"#n, i8> {
     let HWEncoding = n;
+    let isReserved = !eq(n, 0);
     let isKeptZero = !eq(n, 1);
   }
 
@@ -42,10 +43,11 @@ let isReserved = true in {
 }
 
 // S is the true sign of a difference, which N is unless it overflows. H and T are not described.
-foreach flag = ["C", "Z", "N", "V", "S"] in def flag#F : Register<"SREG." # flag, i1>;
+foreach flag = ["C", "Z", "N", "V", "S", "I"] in def flag#F : Register<"SREG." # flag, i1>;
 def SREG : Register<"SREG", i8> {
-  let SubRegs = [CF, ZF, NF, VF, SF];
-  let SubRegIndices = !foreach(n, !range(5), SubRegIndex<1, n>);
+  let SubRegs = [CF, ZF, NF, VF, SF, IF];
+  let isReserved = true;
+  let SubRegIndices = !foreach(n, [0, 1, 2, 3, 4, 7], SubRegIndex<1, n>);
 }
 
 class Bytes<dag members> : RegisterClass<"AVR", [i8], 8, members>;
@@ -80,6 +82,9 @@ include "Formats.td"
 include "Integers.td"
 include "Memory.td"
 include "Control.td"
+include "Flash.td"
+include "Skips.td"
+include "Images.td"
 include "Calls.td"
 
 def : AsmSyntax {

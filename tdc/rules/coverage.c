@@ -96,6 +96,7 @@ static void add_through_nonterminal(const CoverageFinder *finder, CoveredOperati
             continue;
         CoveredOperation operation = outer;
         operation.cost += rule->cost;
+        operation.size_cost += selection_size_cost(selection, rule);
         operation.alignment = rule->alignment > outer.alignment ? rule->alignment : outer.alignment;
         operation.relaxed_alignment =
             rule->relaxed_alignment > outer.relaxed_alignment ? rule->relaxed_alignment : outer.relaxed_alignment;
@@ -115,6 +116,7 @@ static void cover_rule(const CoverageFinder *finder, const SelectionRule *rule) 
                                   .operand_type = pattern->child_count ? pattern->children[0]->type : NULL,
                                   .space = term_is(pattern, OP_LOAD) || term_is(pattern, OP_STORE) ? pattern->value : 0,
                                   .cost = rule->cost,
+                                  .size_cost = selection_size_cost(finder->selection, rule),
                                   .alignment = rule->alignment,
                                   .relaxed_alignment = rule->relaxed_alignment,
                                   .features = rule->features,

@@ -4,7 +4,7 @@
 #include "tdc/rules/rule_draft.h"
 
 static bool is_operator(const Tree *tree, const char *name) {
-    return tree->kind == TREE_OPERATOR && name_is(tree->record->name, name);
+    return tree->kind == TREE_OPERATOR && term_operator_of(tree->record) == term_operator_named(name);
 }
 
 static uint32_t count_loads(const Tree *tree) {

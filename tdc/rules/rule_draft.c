@@ -119,6 +119,8 @@ const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *in
         if (signature->operands[i].tied_to && term_is(input, OP_VARIABLE))
             draft->variables[input->value].is_overwritten = true;
     }
+    draft->rule.spent += signature->cost;
+    draft->rule.bytes += signature->size;
     if (instruction->alignment > draft->rule.alignment)
         draft->rule.alignment = instruction->alignment;
     if (instruction->relaxed_alignment > draft->rule.relaxed_alignment)
@@ -132,6 +134,8 @@ const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *in
 
 const Term *rule_draft_form(RuleDraft *draft, const TargetForm *form, const Term *const *inputs) {
     const Variants *variants = &draft->selection->variants;
+    draft->rule.spent += form->signature.cost;
+    draft->rule.bytes += form->signature.size;
     return term_intern(draft->terms,
                        (Term){OP_FORM, form->mode->type, variants->first_of_form[form->id],
                               variants->count_of_mode[form->mode->id], form->signature.operand_count, inputs});

@@ -65,6 +65,26 @@ static void check_limits(const Selection *selection) {
             diagnostics_error(diagnostics, rule->record->place, NULL, "the cost of a rule must be from 0 to 30000");
 }
 
+// That of the shortest copy.
+static int64_t find_plain_size(const Selection *selection) {
+    int64_t shortest = 0;
+    for (const FoundMove *move = selection->moves.items; move < selection->moves.items + selection->moves.count; move++)
+        if (move->kind == FOUND_COPY && (!shortest || move->variant->size < shortest))
+            shortest = move->variant->size;
+    for (uint32_t i = 0; i < selection->variants.count; i++)
+        if (!selection->variants.items[i].size && !selection->variants.items[i].instruction->has_side_effects)
+            return 0;
+    return shortest;
+}
+
+// What the description added to the costs of the instructions stays.
+int64_t selection_size_cost(const Selection *selection, const SelectionRule *rule) {
+    enum { PLAIN_COST = 4, MOST = 30000 };
+    int64_t cost = selection->plain_size ? rule->cost - rule->spent + rule->bytes * PLAIN_COST / selection->plain_size
+                                         : rule->cost;
+    return cost < 0 ? 0 : cost > MOST ? MOST : cost;
+}
+
 static void sort_and_cover(Selection *selection) {
     qsort(selection->rules.items, selection->rules.count, sizeof(SelectionRule), compare_rules);
     selection->coverage.count = 0;
@@ -93,6 +113,7 @@ Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics) {
     selection->moves = moves_find(&selection->terms, &selection->variants);
     if (!selection->rules.count)
         return selection;
+    selection->plain_size = find_plain_size(selection);
     sort_and_cover(selection);
     if (pair_rules_add(selection))
         sort_and_cover(selection);

@@ -52,6 +52,7 @@ typedef struct {
     const SelectionNonterminal *result; // null if the pattern has no value
     RecordList features;
     int64_t cost, alignment, relaxed_alignment;
+    int64_t spent, bytes; // the costs and the sizes of the instructions and forms in its output
     const char *ordering; // the AtomicOrdering of an instruction in its output, or null
     uint32_t order;
 } SelectionRule;
@@ -61,7 +62,7 @@ typedef struct {
     Operator op, inner; // `inner` may be OP_NONE
     const TargetType *type, *operand_type, *inner_type;
     int64_t space; // of a load or a store
-    int64_t cost, alignment, relaxed_alignment;
+    int64_t cost, size_cost, alignment, relaxed_alignment;
     RecordList features;
     const SelectionRule *rule;
 } CoveredOperation;
@@ -76,6 +77,8 @@ typedef struct {
     uint32_t nonterminal_count;
     ARRAY(SelectionRule) rules; // grouped by selection_root and type, and then in the order in which they win ties
     ARRAY(CoveredOperation) coverage;
+    int64_t
+        plain_size; // the bytes that cost what a plain instruction does, where cost is size; 0 if sizes are not known
     const TargetType *pair_type; // the integer that is worked on by halves, or null: see pair_rules.c
     Expansions expansions;
 } Selection;
@@ -87,6 +90,9 @@ void selection_free(Selection *selection);
 
 // The operator of the nodes that a rule is tried on: OP_VARIABLE for a chain rule.
 Operator selection_root(const SelectionRule *rule);
+
+// What the rule costs in a function that is to be small.
+int64_t selection_size_cost(const Selection *selection, const SelectionRule *rule);
 
 // ---- nonterminals.c ----
 void nonterminals_build(Selection *selection);

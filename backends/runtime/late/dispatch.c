@@ -26,7 +26,7 @@ static BlockId dispatch_after(const Code *code, const CodeBlock *block) {
 }
 
 void cg_layout_repeat_dispatches(Code *code) {
-    if (!code->labels.count)
+    if (!code->labels.count || code->context->machine->minimises_size)
         return;
     FOR_EACH_BLOCK (id, code) {
         const CodeBlock *block = code_block(code, id);

@@ -251,7 +251,7 @@ void cg_layout_blocks(Code *code) {
     order_chains(&layout);
     for (uint32_t i = 0; i < code->order.count; i++)
         shorten_ending(&layout, code->order.items[i], i + 1 < code->order.count ? code->order.items[i + 1] : NO_BLOCK);
-    if (code->context->machine->calls->loop_alignment > 1)
+    if (code->context->machine->calls->loop_alignment > 1 && !code->context->machine->minimises_size)
         align_loops(&layout);
     place_labels(&layout);
     code->stage = CODE_ORDERED;

@@ -45,7 +45,7 @@ static bool read_address(const Machine *machine, const InstructionInfo *info, co
 
 static AccessEffect read_transfer(const Machine *machine, const InstructionInfo *info, uint32_t index) {
     const Expression *effect = expression_at(machine, info->effects[index]);
-    if (effect->op != OP_SET && effect->op != OP_STORE)
+    if (effect->op != OP_SET && (effect->op != OP_STORE || effect->value))
         return (AccessEffect){0};
     AccessEffect transfer = {.stores = effect->op == OP_STORE, .base = NO_OPERAND, .offset = NO_OPERAND};
     const Expression *value = expression_child(machine, effect, 0);
@@ -56,7 +56,7 @@ static AccessEffect read_transfer(const Machine *machine, const InstructionInfo 
             transfer.conversion = address->op;
             address = expression_child(machine, address, 0);
         }
-        if (address->op != OP_LOAD)
+        if (address->op != OP_LOAD || address->value)
             return (AccessEffect){0};
         transfer.memory_type = address->type;
         address = expression_child(machine, address, 0);

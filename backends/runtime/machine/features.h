@@ -11,6 +11,7 @@ typedef struct {
     const char *triple, *cpu, *abi, *features;
     bool soft_float;
     bool avoids_floats; // it has no floats or vectors of its own, and wants their registers left alone
+    bool wants_small_code;
 } IrTarget;
 
 // See IrRequest in descriptions/include/tdc/FrontEnd.td.

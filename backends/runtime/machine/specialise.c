@@ -49,6 +49,29 @@ static void relax_alignments(CgArena *arena, Machine *machine) {
     machine->coverage = coverage;
 }
 
+// ---- Size ----
+
+static void price_by_size(CgArena *arena, Machine *machine) {
+    machine->minimises_size = true;
+    if (!machine->plain_size)
+        return;
+    InstructionInfo *infos = copy_of(arena, machine->instructions, machine->instruction_count, sizeof *infos);
+    for (uint32_t i = 0; i < machine->instruction_count; i++)
+        infos[i].cost = (uint16_t)(infos[i].size * PLAIN_COST / machine->plain_size);
+    machine->instructions = infos;
+
+    uint32_t rule_count = count_rules(machine);
+    Rule *rules = copy_of(arena, machine->rules, rule_count, sizeof *rules);
+    for (uint32_t i = 0; i < rule_count; i++)
+        rules[i].cost = rules[i].size_cost;
+    machine->rules = rules;
+
+    Coverage *coverage = copy_of(arena, machine->coverage, machine->coverage_count, sizeof *coverage);
+    for (uint32_t i = 0; i < machine->coverage_count; i++)
+        coverage[i].cost = coverage[i].size_cost;
+    machine->coverage = coverage;
+}
+
 // ---- Registers ----
 
 static void drop_reserved(CgArena *arena, ClassInfo *info, const RegisterInfo *registers) {
@@ -96,18 +119,19 @@ static bool hinders_tail_calls(const Machine *machine, const uint64_t *kept_unit
     return false;
 }
 
-const Machine *cg_specialise_machine(CgArena *arena, const Machine *machine, FeatureSet features,
-                                     const uint64_t *kept_units) {
-    bool relaxes = relaxes_alignment(machine, features);
-    if (!relaxes && !kept_units)
+const Machine *cg_specialise_machine(CgArena *arena, const Machine *machine, const SubtargetKey *key) {
+    bool relaxes = relaxes_alignment(machine, key->features);
+    if (!relaxes && !key->kept_units && !key->wants_small_code)
         return machine;
     Machine *copy = copy_of(arena, machine, 1, sizeof *copy);
     copy->described = machine;
     if (relaxes)
         relax_alignments(arena, copy);
-    if (kept_units) {
-        reserve_registers(arena, copy, kept_units);
-        copy->makes_no_tail_calls = hinders_tail_calls(copy, kept_units);
+    if (key->wants_small_code)
+        price_by_size(arena, copy);
+    if (key->kept_units) {
+        reserve_registers(arena, copy, key->kept_units);
+        copy->makes_no_tail_calls = hinders_tail_calls(copy, key->kept_units);
     }
     return copy;
 }

@@ -2,12 +2,10 @@
 #ifndef CG_MACHINE_SPECIALISE_H
 #define CG_MACHINE_SPECIALISE_H
 
-#include "machine/tables.h"
-#include "support/arena.h"
+#include "machine/subtarget.h"
 
-// Reserves each register that has one of `kept_units`, which may be NULL, and relaxes alignments if a feature says so.
-// Gives the machine itself if nothing changes.
-const Machine *cg_specialise_machine(CgArena *arena, const Machine *machine, FeatureSet features,
-                                     const uint64_t *kept_units);
+// Reserves the kept registers, relaxes alignments if a feature says so, and makes costs of sizes if code is to be
+// small. Gives the machine itself if nothing changes.
+const Machine *cg_specialise_machine(CgArena *arena, const Machine *machine, const SubtargetKey *key);
 
 #endif

@@ -31,7 +31,8 @@ static size_t unit_words(const Context *context) {
 }
 
 static bool same_key(const Context *context, const SubtargetKey *left, const SubtargetKey *right) {
-    if (left->features != right->features || left->avoids_floats != right->avoids_floats)
+    if (left->features != right->features || left->avoids_floats != right->avoids_floats ||
+        left->wants_small_code != right->wants_small_code)
         return false;
     if (!left->kept_units || !right->kept_units)
         return left->kept_units == right->kept_units;
@@ -45,8 +46,7 @@ static Subtarget *subtarget_for(Context *context, const SubtargetKey *key) {
             return known;
     Subtarget *added = ARENA_NEW(&context->worker_arena, Subtarget, 1);
     added->key = *key;
-    added->machine = cg_specialise_machine(&context->worker_arena, machine_as_described(context->machine),
-                                           key->features, key->kept_units);
+    added->machine = cg_specialise_machine(&context->worker_arena, machine_as_described(context->machine), key);
     added->next = subtargets->all;
     return subtargets->all = added;
 }
@@ -139,7 +139,8 @@ static TargetChoice *new_choice(Context *context, const IrTarget *target, uint32
     IrWords words = cg_features_words(&context->worker_arena, target);
     TargetChoice *choice = ARENA_NEW(&context->worker_arena, TargetChoice, 1);
     choice->said = *target;
-    choice->key = (SubtargetKey){cg_features_choose(context, &words), .avoids_floats = target->avoids_floats};
+    choice->key = (SubtargetKey){cg_features_choose(context, &words), .avoids_floats = target->avoids_floats,
+                                 .wants_small_code = target->wants_small_code};
     for (uint32_t i = 0; tables && i < tables->request_count; i++) {
         const Span *word = cg_features_find_word(&tables->requests[i], &words);
         if (word && holds(context, &tables->requests[i], choice->key.features))
@@ -156,8 +157,9 @@ static bool same_text(const char *left, const char *right) {
 
 static bool says_the_same(const IrTarget *left, const IrTarget *right) {
     return left->soft_float == right->soft_float && left->avoids_floats == right->avoids_floats &&
-           same_text(left->cpu, right->cpu) && same_text(left->abi, right->abi) &&
-           same_text(left->triple, right->triple) && same_text(left->features, right->features);
+           left->wants_small_code == right->wants_small_code && same_text(left->cpu, right->cpu) &&
+           same_text(left->abi, right->abi) && same_text(left->triple, right->triple) &&
+           same_text(left->features, right->features);
 }
 
 const TargetChoice *cg_subtarget_choose(Context *context, const IrTarget *target, uint32_t line) {

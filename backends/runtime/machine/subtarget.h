@@ -12,7 +12,7 @@
 typedef struct {
     FeatureSet features;
     const uint64_t *kept_units; // a bit for each unit of the registers that the program keeps; NULL if there are none
-    bool avoids_floats;
+    bool avoids_floats, wants_small_code;
 } SubtargetKey;
 
 // A request of the description that holds for a function, and the word of the IR that made it.

@@ -195,8 +195,8 @@ typedef struct {
     const Variable *variables;
     const char *origin; // file and line
     FeatureSet features;
-    uint16_t cost;
-    NonterminalId result; // unused when the pattern has no value
+    uint16_t cost, size_cost; // the second serves in a function that is to be small
+    NonterminalId result;     // unused when the pattern has no value
     uint8_t variable_count;
     uint8_t companion_output;
     uint8_t alignment;         // that the matched memory accesses must have, in bytes
@@ -238,7 +238,7 @@ typedef struct {
     uint8_t alignment;         // that a memory access needs, in bytes
     uint8_t relaxed_alignment; // as in InstructionInfo
     ValueType type, operand_type, inner_type;
-    uint16_t cost;
+    uint16_t cost, size_cost;
     FeatureSet features;
 } Coverage;
 
@@ -287,6 +287,7 @@ typedef struct Machine {
     uint32_t rule_group_count;
     const Coverage *coverage;
     uint32_t coverage_count;
+    uint8_t plain_size; // the bytes that cost PLAIN_COST, where cost is size; 0 if sizes are not known
 
     const RegisterTables *registers;
     const LoweringTables *lowering;
@@ -299,6 +300,7 @@ typedef struct Machine {
     // Set only in a subtarget's copy: see machine/specialise.h.
     const struct Machine *described;
     bool makes_no_tail_calls;
+    bool minimises_size;
 } Machine;
 
 #endif

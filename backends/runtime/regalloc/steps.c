@@ -209,6 +209,8 @@ void cg_steps_build(Allocator *allocator) {
     for (uint32_t index = 0; index < allocator->span_count; index++) {
         BlockId block = code->order.items[index];
         float frequency = entry_frequency > 0 ? code->blocks.items[block].frequency / entry_frequency : 1;
+        if (allocator->context->machine->minimises_size) // a move takes the same room anywhere, and loops break ties
+            frequency = 1 + (float)code->blocks.items[block].loop_depth / 4;
         allocator->spans[index] =
             (BlockSpan){.block = block, .frequency = LEAST_FREQUENCY + (frequency < 1e12F ? frequency : 1e12F)};
         span_numbers[block] = index + 1;

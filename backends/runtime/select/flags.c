@@ -68,6 +68,17 @@ static bool operand_is(const Selector *selector, const CodeOperand *operand, Nod
 
 static bool flags_give(const Selector *selector, const FlagSetter *flags, const Expression *meaning, NodeId node);
 
+// The operator that a later link of a carry chain amounts to, if nothing is carried in.
+static Operator as_first_link(Operator op) {
+    return op == OP_ADDCARRY    ? OP_ADD
+           : op == OP_SUBBORROW ? OP_SUB
+           : op == OP_CARRY     ? OP_UADDO
+           : op == OP_BORROW    ? OP_USUBO
+                                : OP_NONE;
+}
+
+static bool is_cleared(const Selector *selector, const FlagSetter *flags, const Expression *meaning);
+
 // Whether a piece of the setter's effect had the value of the node. Memory may have changed since, so a load never has.
 static bool computes(const Selector *selector, const FlagSetter *setter, const Expression *effect, NodeId id) {
     const Node *node = selector_node(selector, id);
@@ -81,6 +92,13 @@ static bool computes(const Selector *selector, const FlagSetter *setter, const E
             return setter->inputs[i].node == id;
     if (effect->type == TYPE_CONDITION && setter->earlier && flags_give(selector, setter->earlier, effect, id))
         return true;
+    Expression first_link = *effect;
+    if (as_first_link(effect->op) == node->op && setter->earlier &&
+        is_cleared(selector, setter->earlier, expression_child(selector->machine, effect, 2))) {
+        first_link.op = node->op;
+        first_link.child_count = 2;
+        effect = &first_link;
+    }
     if (effect->op == OP_REGISTER || effect->op != node->op || node->op == OP_LOAD ||
         effect->child_count != node->operand_count)
         return false;
@@ -119,24 +137,38 @@ static const Expression *without_not(const Machine *machine, const Expression *c
     return expression_child(machine, condition, 0);
 }
 
-// `flags` has a setter for each flag: the latest ones, or those that an instruction saw.
-static bool flags_give(const Selector *selector, const FlagSetter *flags, const Expression *meaning, NodeId node) {
-    bool negated = false;
-    const Expression *read = without_not(selector->machine, meaning, &negated);
+// What an expression of one flag was last set to, or NULL. `flags` has a setter for each flag: the latest ones, or
+// those that an instruction saw.
+static const Expression *last_value(const Selector *selector, const FlagSetter *flags, const Expression *meaning,
+                                    const FlagSetter **setter, bool *negated) {
+    const Expression *read = without_not(selector->machine, meaning, negated);
     if (read->op != OP_REGISTER || read->type != TYPE_CONDITION)
-        return false;
+        return NULL;
     PhysicalRegister flag = (PhysicalRegister)read->value;
-    const FlagSetter *setter = flags;
-    while (selector->cache->flags.items[setter - flags] != flag)
-        setter++;
-    bool must_last =
-        flags == selector->flags && code_at(selector->code, setter->instruction) != selector_last(selector);
-    if (!setter->instruction || (must_last && cg_move_flag_is_fragile(selector->context, flag)))
+    for (*setter = flags; selector->cache->flags.items[*setter - flags] != flag;)
+        ++*setter;
+    InstructionId instruction = (*setter)->instruction;
+    bool must_last = flags == selector->flags && code_at(selector->code, instruction) != selector_last(selector);
+    if (!instruction || (must_last && cg_move_flag_is_fragile(selector->context, flag)))
+        return NULL;
+    const Expression *effect = find_effect(selector, *setter, flag);
+    return effect ? without_not(selector->machine, effect, negated) : NULL;
+}
+
+static bool is_cleared(const Selector *selector, const FlagSetter *flags, const Expression *meaning) {
+    const FlagSetter *setter = NULL;
+    bool negated = false;
+    const Expression *value = last_value(selector, flags, meaning, &setter, &negated);
+    return value && value->op == OP_CONSTANT && (value->value != 0) == negated;
+}
+
+static bool flags_give(const Selector *selector, const FlagSetter *flags, const Expression *meaning, NodeId node) {
+    const FlagSetter *setter = NULL;
+    bool negated = false;
+    const Expression *value = last_value(selector, flags, meaning, &setter, &negated);
+    if (!value)
         return false;
-    const Expression *effect = find_effect(selector, setter, flag);
-    if (!effect)
-        return false;
-    Expression tested = *without_not(selector->machine, effect, &negated);
+    Expression tested = *value;
     if (negated)
         tested.op = (uint8_t)operator_opposite(tested.op);
     return computes(selector, setter, &tested, node);

@@ -32,7 +32,8 @@ static void find_constant_homes(Selector *selector) {
             BlockId before = blocks[header].dominator;
             home = selector->blocks[before].constant_home == NO_BLOCK ? before : selector->blocks[before].constant_home;
         }
-        bool worth_it = home != NO_BLOCK && blocks[id].frequency > WORTH_HOISTING * blocks[home].frequency;
+        bool worth_it = home != NO_BLOCK && !selector->machine->minimises_size &&
+                        blocks[id].frequency > WORTH_HOISTING * blocks[home].frequency;
         selector->blocks[id].constant_home = worth_it ? home : NO_BLOCK;
         selector->blocks[id].constants = 0;
     }

@@ -10,8 +10,9 @@
 #include "lower/legalise/routines.h"
 #include "lower/legalise/vectors.h"
 
-// A memmove loads everything before it stores, so each access of it takes a register.
-enum { MOST_ACCESSES = 8, MOST_MOVE_ACCESSES = 4, MOST_UNROLLED = 32, WIDEST_CHUNK = 16 };
+// A memmove loads everything before it stores, so each access of it takes a register. It gets few, and so does
+// a function that is to be small.
+enum { MOST_ACCESSES = 8, FEW_ACCESSES = 4, MOST_UNROLLED = 32, WIDEST_CHUNK = 16 };
 
 typedef struct {
     ValueType type;
@@ -216,7 +217,7 @@ void cg_copies_lower(Builder *builder, const Node *input) {
     int64_t constant = 0;
     bool is_known = cg_builder_is_constant(builder, size, &constant);
     uint64_t bytes = (uint64_t)constant & bits_mask(value_type(builder, size));
-    uint32_t most = input->op == OP_MEMMOVE ? MOST_MOVE_ACCESSES : MOST_ACCESSES;
+    uint32_t most = input->op == OP_MEMMOVE || builder->machine->minimises_size ? FEW_ACCESSES : MOST_ACCESSES;
     if (input->detail && is_known)
         inline_known_size(builder, block, bytes);
     else if (is_known && unroll(builder, &block, bytes, most))
