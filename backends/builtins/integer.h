@@ -66,7 +66,6 @@ Signed NAME(mod, 3)(Signed dividend, Signed divisor) {
 // quotient enters the bottom.
 TWICE_AS_WIDE NAME(udivmod, 4)(Unsigned dividend, Unsigned divisor) {
     Unsigned remainder = 0;
-#pragma clang loop unroll(disable)
     for (uint8_t rounds = BITS; rounds; rounds--) {
         remainder = (Unsigned)(remainder << 1 | top_bit(dividend));
         dividend = (Unsigned)(dividend << 1);
