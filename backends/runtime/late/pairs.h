@@ -6,5 +6,7 @@
 // Joins two loads, or two stores, of neighbouring places, if the machine has an instruction with both effects.
 // The code is CODE_FRAMED.
 void cg_pairs_fuse(Code *code);
+// The part of that for a machine that works on the halves of pairs.
+void cg_pairs_fuse_copies(Code *code);
 
 #endif
