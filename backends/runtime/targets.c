@@ -50,7 +50,8 @@ static const TargetChoice *choice_for(Context *context, const Symbol *symbol) {
                        .cpu = stated(attributes, "target-cpu", ""),
                        .abi = stated(attributes, "target-abi", stated(&origin->flags, "target-abi", "")),
                        .features = stated(attributes, "target-features", ""),
-                       .soft_float = strcmp(stated(attributes, "use-soft-float", ""), "true") == 0};
+                       .soft_float = strcmp(stated(attributes, "use-soft-float", ""), "true") == 0,
+                       .wants_small_code = properties_find(attributes, "optsize") != NULL};
     return cg_subtarget_choose(context, &target, symbol->line);
 }
 
