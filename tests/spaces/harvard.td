@@ -115,15 +115,26 @@ let d = 0 in {
 }
 def CALL : Inst<(outs), (ins function:$n), "call $n", [(call $n), (set LR, (next_address))]>, LongNone<29>;
 def RET : Inst<(outs), (ins), "ret", [(ret LR)]>, Short<30>;
+def RETI : AsmInst<(ins), "reti">, Short<34>;
+def SEI : AsmInst<(ins), "sei">, Short<35>;
+
+def Signal : InterruptConvention<RETI> { let Kinds = ["signal"]; }
+def Interruptible : InterruptConvention<RETI> {
+  let Kinds = ["interrupt"];
+  let Entry = SEI;
+}
 
 def AsWords : CallingConv<[CCBitConvertToInteger, CCIfNarrowerThan<16, CCPromoteToType<i16>>]>;
 def : ABI {
   let Arguments = CallingConv<[CCDelegateTo<AsWords>, CCIfWiderThan<16, CCSplitIntoType<i16>>,
-                               CCAssignToReg<[R0, R1]>, CCAssignToStack<2, 2>]>;
+                               CCIfArgFixed<CCAssignToReg<[R0, R1]>>, CCAssignToStack<2, 2>]>;
   let Results = CallingConv<[CCDelegateTo<AsWords>, CCSplitIntoType<i16>, CCAssignToReg<[R0, R1]>]>;
   let CalleeSaved = CalleeSavedRegs<(add R4, R5)>;
   let StackPointer = SP;
   let FramePointer = R5;
   let ReturnAddress = LR;
   let StackAlignment = 2;
+  let VariableArguments = VarArgs<>;
+  let Interrupts = Signal;
+  let OtherInterrupts = [Interruptible];
 }
