@@ -75,7 +75,7 @@ static void check_data_fits(Context *context, const Reached *reached) {
     uint64_t total = 0;
     for (uint32_t i = 0; i < reached->queue.count; i++) {
         const Symbol *symbol = module_symbol(context, reached->queue.items[i]);
-        total += symbol->kind == SYMBOL_DATA && symbol->defined ? symbol->size : 0;
+        total += symbol->kind == SYMBOL_DATA && symbol->defined && !symbol->space ? symbol->size : 0;
         if (total <= room)
             continue;
         context->failure.file = symbol->file;

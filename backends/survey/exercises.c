@@ -244,8 +244,9 @@ static void exercise_special_calls(ExerciseWriter *writer) {
     choose_values(writer, writer->word, registers + 2);
     exercise_variadic(writer, 1);
     choose_mixture(writer, 3, writer->word->bits < 32 ? writer->word->bits : 32);
-    for (uint32_t named = 1; named <= registers + 1 && probes->is_thorough; named += named < 3 ? 1 : registers - 2)
-        exercise_variadic(writer, named);
+    for (uint32_t named = 1; named <= registers + 1 && probes->is_thorough; named++)
+        if (named <= 3 || named > registers)
+            exercise_variadic(writer, named);
     // A wide value that comes first may skip a register, or straddle the last.
     for (uint32_t i = 0; i < probes->types.count && probes->is_thorough; i++) {
         const ProbeType *type = &probes->types.items[i];

@@ -19,7 +19,7 @@ def : AsmSyntax {
   let InitialValuesSection = "\tarea idata (rom, rel, con)";
   let ThreadDataSection = "";
   let ThreadZeroedSection = "";
-  // Only code can name one, since the start-up code knows of no other variables.
+  // Only code and what is in flash can name one, since the start-up code knows of no other variables.
   let NamedSection = "\tarea $name (rom, rel, con)";
   let ConstructorSection = "";
   let DestructorSection = "";

@@ -13,7 +13,14 @@ def M8C : Target<"m8c", i16> {
 }
 def : FrontEndInfo<["--target=msp430", "-ffreestanding", "-nostdlibinc"], ["msp430"]>;
 
-// Variables lie above the cells. So do constants, since `mvi` reaches only RAM.
+// What a program puts in address space 1 stays in flash.
+def Flash : MemorySpace<1> {
+  let AddressType = i16;
+  let Section = "lit";
+}
+def load_flash : LoadFrom<Flash>;
+
+// Variables lie above the cells. So do other constants, since `mvi` reaches only RAM.
 def : ImageLayout<[MemoryRegion<"ram", cell_count, !sub(256, cell_count), ["constants", "data", "zeroed"]>]>;
 
 def : Unsupported<"indirect jumps">;
@@ -122,7 +129,13 @@ let Constraints = "$next = $pointer" in {
                      [(store $a, $pointer), (set $next, (add $pointer, 1))]>;
 }
 
-// The address of a function can be stored and compared, though no instruction calls through it.
+// `romx` reads the byte at A:X. It is one with the exchanges, since no spill may come while X is not the frame pointer.
+defvar flash_byte = (i8 (load_flash (or (shl (zext $high), 8), (zext $low))));
+let Constraints = "$a = $high" in
+def ROMX : Op<5, 25, (outs Accumulator:$a), (ins Accumulator:$high, Cell:$low), "swap X, $low\nromx\nswap X, $low",
+              [(set $a, flash_byte), (set ZF, (seteq flash_byte, 0))]>;
+
+// An address in flash has two bytes. That of a function can be stored and compared, though nothing calls through it.
 def : Pat<(i8 (trunc function:$f)), (MOV_A_CONSTANT (location (low $f)))>;
 def : Pat<(i8 (trunc (srl function:$f, 8))), (MOV_A_CONSTANT (location (high $f)))>;
 

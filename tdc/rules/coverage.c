@@ -18,6 +18,21 @@ static bool is_general(const CoverageFinder *finder, const SelectionRule *rule, 
                        (binding->nonterminal && finder->takes_register[binding->nonterminal->id]));
 }
 
+static bool is_extended_half(const CoverageFinder *finder, const SelectionRule *rule, const Term *term) {
+    return term_is(term, OP_ZEXT) && term->children[0]->type->size * 2 == term->type->size &&
+           is_general(finder, rule, term->children[0]);
+}
+
+// Lowering gives an address that no register holds as (or (shl (zext HIGH), BITS), (zext LOW)).
+static bool is_split_address(const CoverageFinder *finder, const SelectionRule *rule, const Term *address) {
+    if (!term_is(address, OP_OR) || !term_is(address->children[0], OP_SHL) ||
+        selection_is_legal(finder->selection, address->type))
+        return false;
+    const Term *const *shift = address->children[0]->children;
+    return term_is(shift[1], OP_CONSTANT) && shift[1]->value == address->type->size / 2 &&
+           is_extended_half(finder, rule, shift[0]) && is_extended_half(finder, rule, address->children[1]);
+}
+
 static uint32_t count_variables(const Term *term) {
     uint32_t count = term_is(term, OP_VARIABLE);
     for (uint32_t i = 0; i < term->child_count; i++)
@@ -123,7 +138,8 @@ static void cover_rule(const CoverageFinder *finder, const SelectionRule *rule) 
                                   .rule = rule};
     const Term *folded = NULL;
     for (uint32_t i = 0; i < pattern->child_count; i++) {
-        if (is_general(finder, rule, pattern->children[i]))
+        if (is_general(finder, rule, pattern->children[i]) ||
+            (operation.space && i + 1 == pattern->child_count && is_split_address(finder, rule, pattern->children[i])))
             continue;
         if (folded || selection_is_legal(finder->selection, pattern->children[i]->type))
             return;

@@ -122,7 +122,7 @@ static MoveOutcome outcome_of(Trial *trial, const Term *term) {
         return (MoveOutcome){OUTCOME_NUMBER, term->value, 0};
     if (term_is(term, OP_OPERAND) || term_is(term, OP_REGISTER))
         return outcome_of_leaf(trial, term);
-    if (term_is(term, OP_LOAD) && !trial->load) {
+    if (term_is(term, OP_LOAD) && !term->value && !trial->load) {
         trial->load = term;
         return (MoveOutcome){OUTCOME_SOURCE, 0, term->type->size};
     }
@@ -247,7 +247,7 @@ static const Term *main_effect(const Terms *terms, const Variant *variant) {
         const TargetRegister *target = term_is(effect, OP_SET) ? term_register(terms, effect->children[0]) : NULL;
         if (target && is_flags(target))
             continue;
-        if (found || !(term_is(effect, OP_SET) || term_is(effect, OP_STORE)))
+        if (found || !(term_is(effect, OP_SET) || (term_is(effect, OP_STORE) && !effect->value)))
             return NULL;
         found = effect;
     }

@@ -6,6 +6,7 @@ import shutil
 from harness import M8C, ROOT, Outcome, TestCase, attempt, build_cg, described_machines, for_each, run_native
 
 PROGRAMS = ROOT / "tests" / "programs"
+IN_FLASH = ROOT / "tests" / "spaces" / "m8c_flash.c"
 MACHINES = [machine for machine in described_machines() if machine is M8C]
 
 # From the instruction set summary in Cypress's assembly language guide, without those on I/O registers. The assembler
@@ -22,7 +23,7 @@ FORMS = [
     rf"mvi (A, {DIRECT}|{DIRECT}, A)",
     rf"swap (A, (X|SP|{DIRECT})|X, {DIRECT})",
     rf"(jmp|jz|jnz|jc|jnc|ljmp|lcall|add SP,) {NUMBER}",
-    r"(push|pop) [AX]|(inc|dec) X|cpl A|reti?|halt",
+    r"(push|pop) [AX]|(inc|dec) X|cpl A|reti?|halt|romx",
 ]
 DIRECTIVES = [rf"\w+:( equ {NUMBER})?", r"area \w+ \(r[ao]m, rel, con\)", r"export \w+", r"blk \d+", r"db [\d,]+",
               rf"dwl {NUMBER}", ""]
@@ -32,11 +33,16 @@ class Code(TestCase):
     @for_each(MACHINES)
     def test_real_instructions(self, machine):
         sources = [path for path in sorted(PROGRAMS.glob("small/*.c")) if path.stem != "function_pointers"]
+        sources.append(IN_FLASH)
         assemblies = [machine.compile(module, output=self.folder / "program.s").read_text()
                       for module in [*machine.support_library(), *(machine.ir(source, "-Os") for source in sources)]]
         lines = {line.strip() for text in assemblies for line in text.splitlines()}
         self.assertGreater(len(lines), 1000)
         self.assertEqual([line for line in lines if not re.fullmatch("|".join(FORMS + DIRECTIVES), line)], [])
+
+    @for_each(MACHINES, ["-O0", "-Os", "-O2"])
+    def test_constants_in_flash(self, machine, level):
+        self.assert_outcome(machine.simulate(machine.ir(IN_FLASH, level), *machine.support_library()), Outcome(0, ""))
 
     @for_each(MACHINES, ["floats", "hints"])
     def test_larger_programs_that_fit(self, machine, name):

@@ -16,7 +16,7 @@ def load_spare : LoadFrom<Spare>;
 def store_spare : StoreTo<Spare>;
 
 def : AsmSyntax { let FunctionAlignment = 2; }
-def : ImageLayout<[MemoryRegion<"flash", 0, 0x20000, [".vectors", "code", ".progmem.data", "initial"], 1>,
+def : ImageLayout<[MemoryRegion<"flash", 0, 0x20000, [".vectors", ".progmem.data", "code", "initial"], 1>,
                    MemoryRegion<"io", 0x20, 0xe0, ["ports"]>,
                    MemoryRegion<"ram", 0x100, 0x800, ["data", "constants", "zeroed"]>,
                    MemoryRegion<"spare", 0x100, 0x100, [".spare"], 9>]> {

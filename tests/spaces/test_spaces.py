@@ -21,8 +21,8 @@ class Case(TestCase):
             module)
         return module
 
-    def assert_refused(self, outcome, words):
-        self.assertEqual(outcome.status, 1, outcome.errors)
+    def assert_refused(self, outcome, words, status=1):
+        self.assertEqual(outcome.status, status, outcome.errors)
         self.assertIn(words, outcome.errors)
 
 
@@ -70,7 +70,8 @@ class Refusals(Case):
         self.assertIn("bad.ll:2:", outcome.errors)
 
     @for_each([("def : Pat<(i16 (anyext (i8 (load_flash GPR:$a)))), (LB $a, 0)>;", "the pattern gives"),
-               ("def : Pat<(store_spare GPR:$d, (add GPR:$a, 2)), (SW $d, $a, 2)>;", "of Spare but the output leaves"),
+               ("def : Pat<(store_spare GPR:$d, (add GPR:$a, 2)), (SW $d, $a, 2)>;", "but the output leaves"),
+               ("def : Pat<(store_spare GPR:$d, (add GPR:$a, 2)), (SSP $d, $a)>;", "of Spare but the output leaves"),
                ('def : MemorySpace<9> { let Section = ".x"; }', "Spare is space 9 too"),
                ("def : MemorySpace<3>;", "needs a Section"),
                ('def : CodeSpace<3> { let Section = ".x"; }', "one CodeSpace at most"),
@@ -87,7 +88,8 @@ class Refusals(Case):
 
 
 class Images(Case):
-    START = '.section ".vectors","ax"\n.globl _start\n_start:\ncall main\nla r0, __data_load\nla r0, __data_start\n'
+    START = ('.section ".vectors","ax"\n.globl _start\n_start:\ncall main\n'
+             "la r0, __data_load >> 1\nla r0, __data_start\n")
     MODULE = """@text = addrspace(1) constant [3 x i8] c"abc"
         @fixed = constant ptr addrspace(1) @text
         @pointer = global ptr addrspace(1) @main
@@ -113,12 +115,12 @@ class Images(Case):
             return int.from_bytes(flash[address:address + 2], "little")
 
         def first_value(name):
-            return word(word(6) + symbols[name] - 0x800000 - word(10))
+            return word(2 * word(6) + symbols[name] - 0x800000 - word(10))
 
         self.assertEqual(word(2) * 2, symbols["main"])
         self.assertEqual(word(10), 0x100)
         self.assertEqual(first_value("pointer") * 2, symbols["main"])
-        self.assertEqual(first_value("fixed"), symbols["text"] & 0xffff)
+        self.assertEqual(first_value("fixed"), symbols["text"])
         listing = cg("--disassemble", self.folder / "a.elf").output
         high, low = (int(re.findall(rf"{name} r0, (?:r0, )?(\d+)", listing)[0]) for name in ("lui", "addi"))
         self.assertEqual((high << 8 | low) * 2, symbols["main"])
@@ -145,9 +147,9 @@ class Images(Case):
             outcome = attempt(built("tdc"), description, "--cg", source, "--image", "-o", self.folder / "a.hex")
             self.assertEqual((outcome.status, "cannot reach" in outcome.errors), (status, bool(status)), outcome.errors)
 
-    @for_each([("flash:0:4K:.vectors+code,ram:0x1000:1K:data+constants", "must be in memory space 1"),
-               ("flash@1:0:4K:.vectors+code+initial,ram:0x100:1K:data+constants", "a region of that space must list it"),
-               ("flash@1:0:4K:.vectors+code+initial,rom:0x900:1K:constants,ram:0x100:1K:data", "must hold both"),
-               ("flash@2:0:4K:code", "is in no memory space")])
+    @for_each([("flash:0:4K:.vectors+code,ram:0x1000:1K:data+constants", "must be in memory space 1", 2),
+               ("flash@1:0:4K:.vectors+code+initial,ram:0x100:1K:data+constants", "a region of that space must list it", 1),
+               ("flash@1:0:4K:.vectors+code+initial,rom:0x900:1K:constants,ram:0x100:1K:data", "must hold both", 2),
+               ("flash@2:0:4K:code", "is in no memory space", 2)])
     def test_regions(self, case):
-        self.assert_refused(self.image("a.hex", f"--regions={case[0]}"), case[1])
+        self.assert_refused(self.image("a.hex", f"--regions={case[0]}"), *case[1:])

@@ -163,19 +163,19 @@ static void inline_known_size(Builder *builder, BlockAccess block, uint64_t size
 }
 
 static void inline_any_size(Builder *builder, BlockAccess block, Handle size) {
-    size = cg_build_resize(builder, OP_ZEXT, builder->cache->address, size);
+    size = cg_build_resize(builder, OP_ZEXT, value_type(builder, block.to.address), size);
     loop_until(builder, block, TYPE_INTEGER(8), cg_build_binary(builder, OP_ADD, block.to.address, size), true);
 }
 
 // ---- Choosing ----
 
 // `second` is the source, or memset's byte.
-static BlockAccess block_of(Builder *builder, Operator op, Access to, Handle second) {
+static BlockAccess block_of(Builder *builder, Operator op, Access to, Handle second, uint8_t source_space) {
     BlockAccess block = {.op = op, .to = to};
     if (op == OP_MEMSET)
         block.byte = second;
     else
-        block.from = (Access){.address = second, .alignment = to.alignment, .flags = to.flags};
+        block.from = (Access){.address = second, .alignment = to.alignment, .flags = to.flags, .space = source_space};
     return advanced(builder, block, 0);
 }
 
@@ -190,14 +190,14 @@ static void call_routine(Builder *builder, Operator op, Handle to, Handle second
 }
 
 void cg_build_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
-    BlockAccess block = block_of(builder, OP_MEMCPY, (Access){.address = to, .alignment = alignment}, from);
+    BlockAccess block = block_of(builder, OP_MEMCPY, (Access){.address = to, .alignment = alignment}, from, 0);
     if (!unroll(builder, &block, size, MOST_ACCESSES))
         call_routine(builder, OP_MEMCPY, to, from, cg_build_constant(builder, builder->pointer_type, (int64_t)size));
 }
 
 void cg_build_inline_copy(Builder *builder, Handle to, Handle from, uint64_t size, uint32_t alignment) {
     Access target = {.address = to, .alignment = alignment};
-    inline_known_size(builder, block_of(builder, OP_MEMCPY, target, from), size);
+    inline_known_size(builder, block_of(builder, OP_MEMCPY, target, from, 0), size);
 }
 
 void cg_copies_lower(Builder *builder, const Node *input) {
@@ -205,9 +205,8 @@ void cg_copies_lower(Builder *builder, const Node *input) {
     Handle second = builder_operand(builder, input, 1);
     Handle size = builder_operand(builder, input, 2);
     Access target = {.address = to, .alignment = 1U << input->alignment, .flags = input->flags & NODE_VOLATILE};
-    BlockAccess block = block_of(builder, input->op, target, second);
-    block.to.space = (uint8_t)PAIR_FIRST(input->value);
-    block.from.space = (uint8_t)PAIR_SECOND(input->value);
+    target.space = (uint8_t)PAIR_FIRST(input->value);
+    BlockAccess block = block_of(builder, input->op, target, second, (uint8_t)PAIR_SECOND(input->value));
     // The routines know only the usual space. Two spaces never overlap.
     bool may_call = !input->detail && !block.to.space && !block.from.space;
     if (input->op == OP_MEMMOVE && block.to.space && block.to.space == block.from.space)

@@ -9,11 +9,34 @@ static uint32_t lowest_bit(uint64_t value, uint32_t most) {
     return (uint32_t)1 << bits_trailing_zeros(value | most);
 }
 
-// Cuts or widens the address to the machine's type for data addresses, and raises the alignment to what its known bits
-// show.
+static ValueType address_type(const Builder *builder, Access access) {
+    return TYPE_INTEGER(builder->machine->spaces->spaces[access.space].address_bits);
+}
+
+// Whether no register holds an address of its space, so that an instruction takes the two halves.
+static bool has_split_address(const Builder *builder, Access access) {
+    return access.space && !coverage_has_registers(builder, address_type(builder, access));
+}
+
+// (or (shl (zext HIGH), BITS), (zext LOW)), which the access must fold.
+static NodeId join_address(Builder *builder, Access access) {
+    ValueType type = address_type(builder, access);
+    NodeId halves[2];
+    for (uint32_t i = 0; i < 2; i++)
+        halves[i] = cg_builder_node(builder, cg_build_extract_bits(builder, type / 2, access.address, i * type / 2));
+    for (uint32_t i = 0; i < 2; i++)
+        halves[i] = cg_builder_append(builder, (Node){.op = OP_ZEXT, .type = type}, &halves[i], 1);
+    NodeId shift[] = {halves[1], node_constant(builder, type, type / 2)};
+    NodeId parts[] = {cg_builder_append(builder, (Node){.op = OP_SHL, .type = type}, shift, 2), halves[0]};
+    return cg_builder_append(builder, (Node){.op = OP_OR, .type = type}, parts, 2);
+}
+
+// Cuts or widens the address to the type that its space has, and raises the alignment to what its known bits show.
 static Access resolve(Builder *builder, Access access) {
-    access.address =
-        cg_builder_node(builder, cg_build_resize(builder, OP_ZEXT, builder->cache->address, access.address));
+    access.address = cg_build_resize(builder, OP_ZEXT, address_type(builder, access), access.address);
+    if (has_split_address(builder, access))
+        return access;
+    access.address = cg_builder_node(builder, access.address);
     uint32_t known = lowest_bit(~node_facts(builder, access.address)->known.zeros, 1U << 12);
     access.alignment = known > access.alignment ? known : access.alignment;
     return access;
@@ -21,9 +44,10 @@ static Access resolve(Builder *builder, Access access) {
 
 Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset) {
     access = resolve(builder, access);
-    access.address = cg_builder_node(
-        builder, cg_build_address_sum(builder, access.address,
-                                      cg_build_constant(builder, builder->cache->address, (int64_t)offset)));
+    access.address = cg_build_address_sum(builder, access.address,
+                                          cg_build_constant(builder, address_type(builder, access), (int64_t)offset));
+    if (!has_split_address(builder, access))
+        access.address = cg_builder_node(builder, access.address);
     access.alignment = lowest_bit(offset, access.alignment);
     access.extension = OP_NONE;
     access.extended_type = TYPE_NONE;
@@ -50,7 +74,7 @@ static const Coverage *find_access(const Builder *builder, Operator op, ValueTyp
     Coverage key = {.op = (uint8_t)op,
                     .space = access.space,
                     .type = op == OP_LOAD ? type : TYPE_NONE,
-                    .operand_type = op == OP_LOAD ? builder->cache->address : type};
+                    .operand_type = op == OP_LOAD ? address_type(builder, access) : type};
     const Coverage *entry = cg_coverage_find_like(builder, &key);
     return allows(entry, access.alignment) ? entry : NULL;
 }
@@ -72,7 +96,11 @@ NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access ac
                  .alignment = (uint8_t)bits_trailing_zeros(access.alignment),
                  .type = type,
                  .detail = access.space};
-    return cg_builder_append(builder, node, operands, op == OP_LOAD ? 1 : 2);
+    uint32_t count = op == OP_LOAD ? 1 : 2;
+    NodeId all[2] = {operands[0], operands[count - 1]};
+    if (has_split_address(builder, access))
+        all[count - 1] = join_address(builder, access);
+    return cg_builder_append(builder, node, all, count);
 }
 
 // The size of the lower part of an integer that has to be split: a word, or else the largest power of two that fits.
@@ -91,7 +119,7 @@ static const Coverage *find_extending_load(const Builder *builder, ValueType typ
                     .space = access.space,
                     .type = access.extended_type,
                     .operand_type = type,
-                    .inner_type = builder->cache->address};
+                    .inner_type = address_type(builder, access)};
     const Coverage *entry = cg_coverage_find_like(builder, &key);
     for (key.type = coverage_wider_type(builder, type); key.type; key.type = coverage_wider_type(builder, key.type))
         for (size_t i = 0; i < COUNT_OF(extensions) && !allows(entry, access.alignment); i++) {

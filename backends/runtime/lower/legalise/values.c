@@ -73,8 +73,9 @@ Handle cg_build_symbol(Builder *builder, SymbolId symbol, int64_t offset) {
     const Symbol *named = module_symbol(builder->context, symbol);
     if (named->kind == SYMBOL_ALIAS)
         named = module_symbol(builder->context, named->target);
-    ValueType type =
-        named->kind == SYMBOL_DATA ? builder->cache->address : TYPE_INTEGER(builder->machine->code_address_bits);
+    const Machine *machine = builder->machine;
+    ValueType type = TYPE_INTEGER(named->kind == SYMBOL_DATA ? machine->spaces->spaces[named->space].address_bits
+                                                             : machine->code_address_bits);
     Handle address = cg_node_leaf(builder, OP_SYMBOL, type, symbol, 0);
     if (!coverage_has_registers(builder, type))
         address = split_symbol(builder, address);
