@@ -7,6 +7,7 @@ from harness import BUILD, M8C, RISCV64, ROOT, X86_64, TestCase, attempt, built,
 
 PAGE = (ROOT / "docs" / "input.md").read_text(encoding="utf-8")
 RUNTIME = ROOT / "backends" / "runtime"
+HARVARD = (ROOT / "tests" / "spaces" / "harvard.td").read_text(encoding="utf-8")
 QUOTED = re.findall(r"^\|.*\| `(.*)` \|$", PAGE.partition("## What is refused")[2].partition("\n## ")[0], re.MULTILINE)
 
 
@@ -30,7 +31,15 @@ SAMPLES = {
         "x86_fp80", "bfloat", "ppc_fp128", "x86_amx", 'target("spirv.Image")', "<vscale x 2 x i32>", "token"]],
     "another address space is not supported": [
         body("load ptr addrspace(1), ptr %p"), "@g = addrspace(1) global i8 0", body("alloca i8, addrspace(5)"),
-        body("addrspacecast ptr %p to ptr addrspace(1)")],
+        body("addrspacecast ptr %p to ptr addrspace(1)"),
+        (HARVARD, body("load atomic i8, ptr addrspace(1) null acquire, align 1")),
+        (HARVARD, body("call <2 x i8> @llvm.masked.gather.v2i8.v2p1(<2 x ptr addrspace(1)> undef, <2 x i1> undef, "
+                       "<2 x i8> undef)"))],
+    "memmove within address space NUMBER is not supported": [
+        (HARVARD,
+         "define void @f(ptr addrspace(9) %a, ptr addrspace(9) %b, i16 %n) {\n"
+         "call void @llvm.memmove.p9.p9.i16(ptr addrspace(9) %a, ptr addrspace(9) %b, i16 %n, i1 false)\n"
+         "ret void\n}")],
     "the intrinsic NAME is not supported": [body("call void @llvm.x86.sse2.pause()"),
                                             body("call i32 @llvm.get.rounding()")],
     "is supported only for the current frame": [body("call ptr @llvm.returnaddress(i32 1)")],
@@ -70,7 +79,7 @@ SAMPLES = {
 
 
 def pattern_of(quoted):
-    return re.sub("NAME|TYPE|REASON", ".+", re.escape(quoted))
+    return re.sub("NAME|TYPE|REASON|NUMBER", ".+", re.escape(quoted))
 
 
 def messages_of_runtime():
