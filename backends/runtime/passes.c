@@ -8,6 +8,8 @@
 #include "frame/prologue.h"
 #include "late/layout.h"
 #include "late/pairs.h"
+#include "late/recolour.h"
+#include "late/repeats.h"
 #include "lower/lower.h"
 #include "mir/verify.h"
 #include "observer.h"
@@ -47,8 +49,11 @@ static const Pass passes[] = {
     {"objects",    .step = place_objects},                // frame/     a stack object becomes a register and an offset
     {"select",     .step = select_code},                  // select/    SSA becomes machine code: see mir/code.h
     {"allocate",   .edit = cg_regalloc_function},         // regalloc/  virtual registers become physical ones
+    {"repeats",    .edit = cg_repeats_remove},            // late/      drops instructions that change nothing
+    {"recolour",   .edit = cg_recolour_function},         // late/      looks for registers that need fewer copies
     {"slots",      .step = place_slots},                  // frame/     places saves and spills; may go back to select
     {"prologue",   .edit = cg_prologue_insert},           // frame/     writes the prologue, the epilogues and spills
+    {"leftovers",  .edit = cg_repeats_remove},            // late/      drops repeats again, now across blocks too
     {"pairs",      .edit = cg_pairs_fuse},                // late/      joins neighbouring loads, and stores
     {"dispatches", .edit = cg_layout_repeat_dispatches},  // late/      gives each computed goto its own jump
     {"tails",      .edit = cg_layout_merge_tails},        // late/      shares the endings of blocks

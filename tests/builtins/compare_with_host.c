@@ -43,6 +43,20 @@ static int bit_length(Wide value) {
         CHECK(Signed, mod##mode##3, (Signed, Signed), ((Signed)a, (Signed)b), (Signed)a % (Signed)b);                  \
     }
 
+// The quotient, and above it the remainder.
+#define DEFINE_DIVISION_CHECKS(mode, Unsigned, Signed, Both)                                                           \
+    static void check_division_##mode(void) {                                                                          \
+        unsigned width = sizeof(Unsigned) * 8;                                                                         \
+        Unsigned a = (Unsigned)(first_input = random_bits(width));                                                     \
+        Unsigned b = (Unsigned)(second_input = random_bits(width));                                                    \
+        if (!b)                                                                                                        \
+            return;                                                                                                    \
+        CHECK(Both, udivmod##mode##4, (Unsigned, Unsigned), (a, b), (Wide)(a % b) << width | a / b);                   \
+        int64_t dividend = (Signed)a, divisor = (Signed)b;                                                             \
+        CHECK(Both, divmod##mode##4, (Signed, Signed), ((Signed)a, (Signed)b),                                         \
+              (Wide)(dividend % divisor) << width | (Unsigned)(dividend / divisor));                                   \
+    }
+
 #define CHECK_CONVERSIONS(format, Float, mode, Unsigned, Signed)                                                       \
     do {                                                                                                               \
         double limit = ldexp(1, sizeof(Unsigned) * 8 - 1);                                                             \
@@ -89,6 +103,9 @@ DEFINE_INTEGER_CHECKS(hi, uint16_t, int16_t)
 DEFINE_INTEGER_CHECKS(si, uint32_t, int32_t)
 DEFINE_INTEGER_CHECKS(di, uint64_t, int64_t)
 IF_WIDE(DEFINE_INTEGER_CHECKS(ti, __uint128_t, __int128_t))
+DEFINE_DIVISION_CHECKS(qi, uint8_t, int8_t, uint16_t)
+DEFINE_DIVISION_CHECKS(hi, uint16_t, int16_t, uint32_t)
+DEFINE_DIVISION_CHECKS(si, uint32_t, int32_t, uint64_t)
 
 // A library for a machine without _Float16 takes and gives its bits.
 #ifdef HALF_AS_BITS
@@ -146,6 +163,9 @@ int main(void) {
         check_si();
         check_di();
         IF_WIDE(check_ti());
+        check_division_qi();
+        check_division_hi();
+        check_division_si();
         check_sf();
         check_df();
         IF_WIDE(check_tf());

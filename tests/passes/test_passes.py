@@ -1,4 +1,4 @@
-"""Each pass alone, on the machine in small.td. docs/machine-ir.md says how a case is written."""
+"""Each pass alone, on the machine in small.td or narrow.td. docs/machine-ir.md says how a case is written."""
 
 import re
 from functools import cache
@@ -28,9 +28,11 @@ class Cases(TestCase):
         cases = re.findall(r"^; passes (\w+)(?: to (\w+))?\n(.*?)^; (gives|fails)(.*?)(?=^;;|\Z)", file.read_text(),
                            re.M | re.S)
         self.assertEqual(len(cases), len(re.findall(r"^;; ", file.read_text(), re.M)))
+        named = re.match(r"; machine (\w+)", file.read_text())
+        description = HERE / f"{named[1] if named else 'small'}.td"
         for first, last, given, verb, expected in cases:
             with self.subTest(given):
-                outcome = attempt(driver(HERE / "small.td"), first, last or first, stdin=given)
+                outcome = attempt(driver(description), first, last or first, stdin=given)
                 if verb == "fails":
                     first_sentence = outcome.errors.strip().partition(". ")[0]
                     self.assertEqual((outcome.status, first_sentence), (1, expected.strip()))

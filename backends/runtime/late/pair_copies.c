@@ -5,7 +5,7 @@
 #include "machine/subclasses.h"
 #include "mir/moves.h"
 
-enum { FARTHEST_PARTNER = 8 };
+enum { FARTHEST_PARTNER = 16 };
 
 // `to` is 0 if the instruction is no copy.
 typedef struct {

@@ -20,8 +20,7 @@ static uint64_t *registers_touching(const Allocator *allocator, const uint64_t *
     return set;
 }
 
-// The registers that the frame keeps for itself.
-static const uint64_t *withheld_units(const Code *code) {
+const uint64_t *cg_regalloc_withheld_units(const Code *code) {
     const Machine *machine = code->context->machine;
     uint64_t *units = ARENA_NEW(&code->context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
     cg_units_add(machine, units, machine->calls->return_address);
@@ -81,7 +80,7 @@ static const Origin *allocate(Code *code, const uint64_t *reserved_units) {
 }
 
 void cg_regalloc_function(Code *code) {
-    const uint64_t *reserved_units = withheld_units(code);
+    const uint64_t *reserved_units = cg_regalloc_withheld_units(code);
     Code before = code->context->check ? cg_check_snapshot(code) : *code;
     const Origin *origins = allocate(code, reserved_units);
     code->stage = CODE_ALLOCATED;

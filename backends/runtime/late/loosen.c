@@ -1,0 +1,119 @@
+// A web that takes in an argument or a result could never move. So each of those gets a copy to itself, which costs
+// nothing for as long as both ends keep one colour.
+#include "late/webs.h"
+
+#include "machine/moves.h"
+#include "machine/subclasses.h"
+#include "mir/edit.h"
+
+static void find_colours(WebGraph *graph) {
+    RegisterCache *cache = graph->flow.cache;
+    const RegisterTables *tables = cache->tables;
+    const PartId *lanes = cg_subclasses_of_type(cache, tables->pair_type)->lanes;
+    for (uint32_t unit = 0; unit < MOST_UNITS; unit++)
+        graph->colours[unit].mate = NO_COLOUR;
+    for (PhysicalRegister physical = 1; physical < tables->register_count; physical++) {
+        if (tables->registers[physical].type != tables->pair_type / 2 || tables->registers[physical].unit_count != 1)
+            continue;
+        graph->colours[colour_of(graph, physical)].half = physical;
+        if (subclasses_has(cache, cache->carriers, physical))
+            bitset_add(graph->allocatable.words, colour_of(graph, physical));
+    }
+    graph->allocatable = units_without(graph->allocatable, graph->flow.fixed);
+    for (PhysicalRegister pair = 1; pair < tables->register_count; pair++) {
+        PhysicalRegister low = register_part(cache, pair, lanes[0]), high = register_part(cache, pair, lanes[1]);
+        if (tables->registers[pair].type != tables->pair_type || tables->registers[pair].unit_count != 2 || !low ||
+            !high)
+            continue;
+        ColourFacts *lower = &graph->colours[colour_of(graph, low)], *upper = &graph->colours[colour_of(graph, high)];
+        if (lower->half == low && upper->half == high && lower->mate == NO_COLOUR && upper->mate == NO_COLOUR) {
+            *lower = (ColourFacts){low, pair, colour_of(graph, high)};
+            upper->mate = colour_of(graph, low);
+        }
+    }
+}
+
+static void find_pair_copy(WebGraph *graph) {
+    const CodeFlow *flow = &graph->flow;
+    const RegisterTables *tables = flow->cache->tables;
+    for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++)
+        if (flow->cache->moves[move - tables->moves].usable &&
+            cg_stand_ins_copied_bits(flow, move->opcode, flow->flags) == tables->pair_type)
+            graph->pair_copy = move->opcode;
+}
+
+static void insert_copy(const WebGraph *graph, const CodeCursor *cursor, uint32_t to, uint32_t from) {
+    CodeOperand operands[] = {code_physical(graph->colours[to].half, CODE_WRITTEN),
+                              code_physical(graph->colours[from].half, 0)};
+    code_insert(cursor, OPCODE_COPY, operands, COUNT_OF(operands));
+}
+
+// Where no instruction copies one register of the kind to another, there are two, so that a carrier can come between.
+static void insert_idle_copies(const WebGraph *graph, const CodeCursor *cursor, UnitSet units) {
+    RegisterCache *cache = graph->flow.cache;
+    FOR_EACH_UNIT(unit, units_common(units, graph->allocatable)) {
+        PhysicalRegister half = graph->colours[unit].half;
+        insert_copy(graph, cursor, unit, unit);
+        if (!cg_move_choose_copy(cache, half, half, cache->tables->pair_type / 2).move)
+            insert_copy(graph, cursor, unit, unit);
+    }
+}
+
+// Gives whether the instruction is a copy, and has given way to copies of halves.
+static bool take_copy_apart(const WebGraph *graph, const CodeCursor *cursor, const CodeInstruction *instruction) {
+    const CodeFlow *flow = &graph->flow;
+    uint32_t half_bits = flow->cache->tables->pair_type / 2;
+    uint32_t count =
+        cg_stand_ins_copied_bits(flow, instruction->opcode, flow_live_after(flow, instruction)) / half_bits;
+    const CodeOperand *operands = code_operands(flow->code, instruction);
+    uint8_t to[2], from[2];
+    if (!count || webs_split_register(graph, (PhysicalRegister)operands[0].id, to) != count ||
+        webs_split_register(graph, (PhysicalRegister)operands[1].id, from) != count)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        MoveRequest request = {MOVE_COPY, graph->colours[to[i]].half, graph->colours[from[i]].half, half_bits,
+                               .live_flags = UINT32_MAX};
+        const Move *move = cg_move_choose(flow->cache, request).move;
+        if (!bitset_has(graph->allocatable.words, to[i]) ||
+            (count > 1 && !(move && cg_stand_ins_copied_bits(flow, move->opcode, flow->flags) == half_bits)))
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        insert_copy(graph, cursor, to[i], from[i]);
+    return true;
+}
+
+static void loosen_instruction(const WebGraph *graph, BlockId block, InstructionId id) {
+    Code *code = graph->flow.code;
+    const CodeInstruction *instruction = code_at(code, id);
+    CodeCursor cursor = {code, block, id, instruction->line, instruction->reason ? instruction->reason : REASON_CLASS};
+    if (take_copy_apart(graph, &cursor, instruction)) {
+        cg_code_remove(code, block, id);
+    } else if (code_has(code, instruction, INSTRUCTION_CALLS | INSTRUCTION_RETURNS)) {
+        UnitAccesses accesses = cg_flow_accesses(&graph->flow, instruction);
+        cursor.reason = REASON_FIXED;
+        insert_idle_copies(graph, &cursor, accesses.reads);
+        cursor.before = code_at(code, id)->next;
+        if (cursor.before)
+            insert_idle_copies(graph, &cursor, units_common(accesses.writes, graph->flow.live_after[id]));
+    }
+}
+
+void cg_webs_loosen(WebGraph *graph) {
+    Code *code = graph->flow.code;
+    find_colours(graph);
+    find_pair_copy(graph);
+    cg_flow_remove_dead(&graph->flow);
+    FOR_EACH_BLOCK (block, code) {
+        for (InstructionId id = code_block(code, block)->first, next; id; id = next) {
+            next = code_at(code, id)->next;
+            loosen_instruction(graph, block, id);
+        }
+    }
+    BlockId entry = code->order.items[0];
+    InstructionId first = code_block(code, entry)->first;
+    insert_idle_copies(
+        graph, &(CodeCursor){code, entry, first, code_at(code, first)->line, REASON_FIXED},
+        units_common(graph->flow.live_in[entry], cg_flow_units(&graph->flow, code->frame->argument_units)));
+    cg_flow_remove_dead(&graph->flow);
+}
