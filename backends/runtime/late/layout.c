@@ -9,8 +9,13 @@
 // Above this many, a loop is worth the padding that aligns it.
 #define HOT_FREQUENCY 4.0F
 
+// Where size counts, every block that falls through saves a jump, however seldom it runs. The most blocks can if the
+// edges are taken first whose ends have no other choice.
+typedef enum { EDGE_ANY, EDGE_FORWARD, EDGE_ONLY_WAY_IN, EDGE_ONLY_WAY_OUT } EdgeUrgency;
+
 typedef struct {
     BlockId from, to;
+    uint32_t urgency; // an EdgeUrgency, which counts before the gain
     float gain;
     uint32_t index;
 } LayoutEdge;
@@ -87,16 +92,31 @@ static float edge_frequency(const Layout *layout, BlockId from, BlockId to, Bloc
     return share < blocks[to].frequency ? share : blocks[to].frequency;
 }
 
-static void add_edge(Layout *layout, BlockId from, BlockId to, float gain) {
-    LayoutEdge edge = {from, destination_of(layout, to), gain, layout->edges.count};
+static bool minimises_size(const Layout *layout) {
+    return layout->code->context->machine->minimises_size;
+}
+
+static void add_edge(Layout *layout, BlockId from, BlockId to, EdgeUrgency urgency, float gain) {
+    LayoutEdge edge = {from, destination_of(layout, to), minimises_size(layout) ? urgency : EDGE_ANY, gain, layout->edges.count};
     ARRAY_PUSH(&layout->code->context->function_arena, layout->edges, edge);
 }
 
 // Falling through saves a jump altogether, but a branch only its being taken. A branch that closes a loop is best
 // taken.
 static void add_branch_edge(Layout *layout, BlockId from, BlockId to, BlockId other) {
-    if (layout->blocks[destination_of(layout, to)].position > layout->blocks[from].position)
-        add_edge(layout, from, to, edge_frequency(layout, from, to, other) / 2);
+    const LayoutBlock *target = &layout->blocks[destination_of(layout, to)];
+    if (target->position > layout->blocks[from].position)
+        add_edge(layout, from, to, target->predecessor_count == 1 ? EDGE_ONLY_WAY_IN : EDGE_FORWARD,
+                 edge_frequency(layout, from, to, other) / 2);
+    else if (minimises_size(layout))
+        add_edge(layout, from, to, EDGE_ANY, 0);
+}
+
+// The return that is all of a block, if a copy of it is to stand for each jump there.
+static const CodeInstruction *return_to_copy(const Layout *layout, BlockId id) {
+    const Machine *machine = layout->code->context->machine;
+    const CodeInstruction *sole = sole_instruction(layout, id, INSTRUCTION_RETURNS);
+    return sole && machine->minimises_size && code_size(layout->code, sole) > machine->instructions[machine->short_jump].size ? NULL : sole;
 }
 
 static void collect_edges(Layout *layout, BlockId id) {
@@ -107,8 +127,8 @@ static void collect_edges(Layout *layout, BlockId id) {
     const CodeInstruction *branch = ending(layout, id, 1, INSTRUCTION_BRANCHES);
     if (!branch) {
         // A lone return is copied in place of the jump, so it need not follow.
-        bool returns = sole_instruction(layout, destination_of(layout, to), INSTRUCTION_RETURNS);
-        add_edge(layout, id, to, returns ? 0 : layout->code->blocks.items[id].frequency);
+        bool returns = return_to_copy(layout, destination_of(layout, to));
+        add_edge(layout, id, to, returns ? EDGE_ANY : EDGE_ONLY_WAY_OUT, returns ? 0 : layout->code->blocks.items[id].frequency);
         return;
     }
     BlockId taken = target_of(layout, branch)->id;
@@ -131,6 +151,8 @@ static void thread_jumps(Layout *layout, BlockId id) {
 static int compare_edges(const void *first, const void *second) {
     const LayoutEdge *a = first;
     const LayoutEdge *b = second;
+    if (a->urgency != b->urgency)
+        return a->urgency > b->urgency ? -1 : 1;
     if (a->gain != b->gain)
         return a->gain > b->gain ? -1 : 1;
     return a->index < b->index ? -1 : 1;
@@ -168,7 +190,7 @@ static void order_chains(Layout *layout) {
     Code *code = layout->code;
     uint32_t count = code->order.count;
     const BlockId *old_order = cg_code_take_order(code);
-    for (int cold_too = 0; cold_too < 2; cold_too++) {
+    for (int cold_too = minimises_size(layout); cold_too < 2; cold_too++) {
         for (uint32_t i = 0; i < count; i++) {
             BlockId id = old_order[i];
             if (!layout->blocks[id].placed && layout->blocks[id].destination == id &&
@@ -188,7 +210,7 @@ static void shorten_ending(Layout *layout, BlockId id, BlockId next) {
     BlockId to = target_of(layout, jump)->id;
     CodeInstruction *branch = ending(layout, id, 1, INSTRUCTION_BRANCHES);
     Opcode inverse = branch ? code_info(layout->code, branch)->inverse : OPCODE_NONE;
-    const CodeInstruction *returning = sole_instruction(layout, to, INSTRUCTION_RETURNS);
+    const CodeInstruction *returning = return_to_copy(layout, to);
     if (to == next) {
         cg_code_remove(code, id, code_id(code, jump));
     } else if (inverse && target_of(layout, branch)->id == next) {
@@ -251,7 +273,7 @@ void cg_layout_blocks(Code *code) {
     order_chains(&layout);
     for (uint32_t i = 0; i < code->order.count; i++)
         shorten_ending(&layout, code->order.items[i], i + 1 < code->order.count ? code->order.items[i + 1] : NO_BLOCK);
-    if (code->context->machine->calls->loop_alignment > 1 && !code->context->machine->minimises_size)
+    if (code->context->machine->calls->loop_alignment > 1 && !minimises_size(&layout))
         align_loops(&layout);
     place_labels(&layout);
     code->stage = CODE_ORDERED;

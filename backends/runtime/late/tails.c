@@ -8,8 +8,8 @@
 // A block that runs more often than this for each call keeps its own ending.
 #define HOT_FREQUENCY 2.0F
 
-// The instructions that must be saved to pay for a new jump, and for one that only replaces another.
-enum { WORTH_A_JUMP = 3, WORTH_REDIRECTING = 1 };
+// The instructions that must be saved to pay for a new jump.
+enum { WORTH_A_JUMP = 3 };
 
 // An InstructionId; or, counting on from the last of those, a block that has not been seen yet. 0: nothing follows.
 typedef uint32_t Tail;
@@ -70,23 +70,34 @@ static bool may_share(const Code *code, const CodeInstruction *instruction) {
     return !code_has(code, instruction, INSTRUCTION_JUMPS_INDIRECTLY);
 }
 
+// In bytes if those are what counts, and otherwise in instructions.
+static uint32_t length_of(const Code *code, const CodeInstruction *instruction) {
+    const Machine *machine = code->context->machine;
+    return machine->minimises_size && machine->plain_size ? code_size(code, instruction) : 1;
+}
+
+static uint32_t worth_a_jump(const Code *code) {
+    const Machine *machine = code->context->machine;
+    return machine->minimises_size && machine->plain_size ? machine->instructions[machine->short_jump].size + 1U : WORTH_A_JUMP;
+}
+
 static bool merge_block(Merger *merger, BlockId id) {
     const Code *code = merger->code;
     const CodeBlock *block = code_block(code, id);
     InstructionId last = block->last;
     Tail tail = 0;
-    uint32_t worth = WORTH_A_JUMP;
+    bool needs_jump = true;
     if (code_at(code, last)->opcode == code->context->machine->jump) {
         tail = merger->block_tails[code_operands(code, code_at(code, last))->id];
         last = code_at(code, last)->previous;
-        worth = code_branch_target(code, code_at(code, last)) ? WORTH_A_JUMP : WORTH_REDIRECTING;
+        needs_jump = code_branch_target(code, code_at(code, last));
     }
     InstructionId first_shared = 0;
     Tail shared = 0;
     uint32_t length = 0, shared_length = 0;
     for (InstructionId at = last; at; at = code_at(code, at)->previous) {
         tail = may_share(code, code_at(code, at)) ? find_tail(merger, code_at(code, at), tail) : at;
-        length++;
+        length += length_of(code, code_at(code, at));
         if (tail != at) {
             first_shared = at;
             shared = tail;
@@ -94,7 +105,8 @@ static bool merge_block(Merger *merger, BlockId id) {
         }
     }
     merger->block_tails[id] = tail;
-    if (!shared || block->frequency > HOT_FREQUENCY || (shared_length < worth && first_shared != block->first))
+    bool is_hot = block->frequency > HOT_FREQUENCY && !code->context->machine->minimises_size;
+    if (!shared || is_hot || (needs_jump && shared_length < worth_a_jump(code) && first_shared != block->first))
         return false;
     merger->places[first_shared].leaves_to = shared;
     merger->places[shared].extra_flow += block->frequency;
