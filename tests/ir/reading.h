@@ -10,6 +10,8 @@
 #include "read/read.h"
 
 typedef struct {
+    SpaceInfo memory;
+    SpaceTables spaces;
     Machine machine;
     Context context;
 } Reading;
@@ -21,11 +23,14 @@ static inline Context *reading_start(Reading *reading, uint8_t pointer_bits, boo
     static const char *const directives[SYNTAX_COUNT] = {[SYNTAX_ALIGN] = ".balign",
                                                          [SYNTAX_INITIAL_VALUES_SECTION] = ""};
     static const SyntaxTables syntax = {.texts = directives};
+    reading->memory = (SpaceInfo){.name = "memory", .address_bits = pointer_bits, .has_load = true, .has_store = true};
+    reading->spaces = (SpaceTables){.spaces = &reading->memory, .space_count = 1};
     reading->machine = (Machine){.name = "this machine",
                                  .pointer_bits = pointer_bits,
                                  .big_endian = big_endian,
                                  .lowering = &no_lowering,
                                  .calls = &no_calls,
+                                 .spaces = &reading->spaces,
                                  .syntax = &syntax};
     *context = (Context){.machine = &reading->machine};
     context->module_arena.failure = context->worker_arena.failure = context->function_arena.failure = &context->failure;

@@ -10,7 +10,7 @@ from itertools import cycle
 from pathlib import Path
 
 from csmith.random_programs import sample
-from harness import BUILD, ROOT, X86_64, TestCase, attempt, described_machines, for_each, in_turn, run
+from harness import BUILD, ROOT, SPU, X86_64, TestCase, attempt, described_machines, for_each, in_turn, run
 from harness.cache import compile_cached
 from harness.generators import build_with_runtime
 from harness.machines import FREESTANDING_FLAGS
@@ -45,7 +45,7 @@ class RealIr(TestCase):
     def test_programs(self, target, version):
         sources = sorted(TESTS.glob("programs/small/*.c"))
         if target != "msp430":  # the others need an int of 32 bits
-            sources += [sample(seed, True, False) / "program.c" for seed in range(1, 8)]
+            sources += [sample(seed, SPU) / "program.c" for seed in range(1, 8)]
             sources += [source for source in sorted(TESTS.glob("programs/freestanding/*.c"))
                         if version == 22 or source.stem != "intrinsics"]
         for source, level in zip(sources, cycle(LEVELS)):
