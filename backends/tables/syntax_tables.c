@@ -1,6 +1,7 @@
 // Writes the description's AsmSyntax, or the defaults if it has none. Templates are checked here, so that the generated
 // compiler can take them on trust.
 #include "backends/tables/tables.h"
+#include "tdc/target/fields.h"
 #include "tdc/target/report.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ static const char *find_fault(SyntaxField field, const char *text) {
         return "has a $ that does not start $name, $value or $$";
     if (field == SYNTAX_LABEL && !strstr(text, "$name"))
         return "must hold $name";
-    if ((field == SYNTAX_COMMENT || field == SYNTAX_PRIVATE_PREFIX) && !*text)
+    if ((field == SYNTAX_COMMENT || field == SYNTAX_PRIVATE_PREFIX || field == SYNTAX_HEXADECIMAL_PREFIX) && !*text)
         return "cannot be empty";
     return NULL;
 }
@@ -53,6 +54,7 @@ void syntax_tables_write(TableWriter *writer) {
     SyntaxTables *row = table_add_row(&table);
     PUT(&table, row->texts, table_finish(&texts));
     PUT(&table, row->function_alignment, cell_number(alignment));
+    PUT(&table, row->reverses_structors, cell_flag(field_flag(syntax, "ReversesConstructors")));
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->syntax, table_finish_structure(&table, "static "));
 }

@@ -1,5 +1,6 @@
-// How `cg --image` lays a program out. Constants lie in RAM, unless they are `__flash`.
+// Where `cg --image` puts a program.
 
+// Constants lie in RAM, unless they are `__flash`.
 def : ImageLayout<[MemoryRegion<"flash", 0, 0x8000, [".vectors", ".progmem.data", "code", "initial"], Flash.Number>,
                    MemoryRegion<"ports", 0x20, 0xe0, ["ports"]>,
                    MemoryRegion<"ram", 0x100, 0x800, ["constants", "data", "zeroed"]>]> {

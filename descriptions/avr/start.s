@@ -66,14 +66,15 @@ _start:
 	cpc r27, r17
 	brne 1b
 
-	ldi r28, lo8(__init_array_start)
-	ldi r29, hi8(__init_array_start)
-	ldi r17, hi8(__init_array_end)
+; Constructors run from the end of their list, as with avr-gcc.
+	ldi r28, lo8(__init_array_end)
+	ldi r29, hi8(__init_array_end)
+	ldi r17, hi8(__init_array_start)
 	rjmp 2f
-1:	ld r30, Y+
-	ld r31, Y+
+1:	ld r31, -Y
+	ld r30, -Y
 	icall
-2:	cpi r28, lo8(__init_array_end)
+2:	cpi r28, lo8(__init_array_start)
 	cpc r29, r17
 	brne 1b
 
@@ -82,7 +83,7 @@ _start:
 	movw r22, r24
 	call main
 
-; Destructors run in the reverse of their list's order. If one of them calls exit, the rest do not run.
+; If a destructor calls exit, the rest do not run.
 exit:
 	movw r14, r24
 	lds r16, .Lis_exiting
@@ -90,14 +91,14 @@ exit:
 	brne 3f
 	inc r16
 	sts .Lis_exiting, r16
-	ldi r28, lo8(__fini_array_end)
-	ldi r29, hi8(__fini_array_end)
-	ldi r17, hi8(__fini_array_start)
+	ldi r28, lo8(__fini_array_start)
+	ldi r29, hi8(__fini_array_start)
+	ldi r17, hi8(__fini_array_end)
 	rjmp 2f
-1:	ld r31, -Y
-	ld r30, -Y
+1:	ld r30, Y+
+	ld r31, Y+
 	icall
-2:	cpi r28, lo8(__fini_array_start)
+2:	cpi r28, lo8(__fini_array_end)
 	cpc r29, r17
 	brne 1b
 3:	movw r24, r14
@@ -113,6 +114,6 @@ putchar:
 	sts 0xc6, r24
 	ret
 
-	.bss
+	.section .bss
 .Lis_exiting:
 	.zero 1

@@ -194,6 +194,7 @@ class Avr(Machine):
 @dataclass(frozen=True)
 class Mos6502(Machine):
     small = True
+    symbol_prefix = "_"
 
     def link(self, *inputs: Path, output: Path) -> Path:
         """Also writes the linker's map and labels beside the program."""

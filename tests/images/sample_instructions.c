@@ -23,8 +23,23 @@ static uint64_t next_random(uint64_t *state) {
     return *state ^ *state >> 32;
 }
 
+static bool is_shown_transformed(const InstructionInfo *info, uint8_t operand) {
+    const TemplatePiece *piece = info->text;
+    while (piece->operand != NO_OPERAND && piece->operand != operand)
+        piece++;
+    return piece->transform;
+}
+
 static bool is_possible(const Machine *machine, const Encoding *encoding, uint8_t operand, int64_t number) {
+    const InstructionInfo *info = &machine->instructions[encoding->opcode];
     const OperandFixup *fixup = &encoding->fixups[operand];
+    if (is_shown_transformed(info, operand))
+        return number == bits_sign_extend((uint64_t)number, type_bits(info->operands[operand].type)) &&
+               evaluate_accepts(machine, info->operands[operand].accepts, number);
+    // Where code counts words, an address in bytes is wider than a pointer, and so does not wrap round.
+    if (fixup->is_address && !fixup->relative && machine->spaces->code_shift &&
+        (uint64_t)number > bits_mask(fixup->bits))
+        return false;
     uint64_t kept = 0;
     for (uint32_t i = 0; i < encoding->field_count; i++)
         if (encoding->fields[i].operand == operand)
@@ -74,6 +89,8 @@ static void print_sample(const Machine *machine, const Encoding *encoding, const
         if (info->operands[piece->operand].kind == OPERAND_REGISTER)
             (void)fputs(machine->registers->registers[shown_register(machine, piece, (PhysicalRegister)operand)].name,
                         stdout);
+        else if (piece->transform)
+            (void)printf("%" PRId64, cg_evaluate_formula(machine, piece->transform, operand, NULL, NULL));
         else
             (void)printf(fixup->relative ? ".%+" PRId64 : "%" PRId64, operand);
     }

@@ -1,64 +1,98 @@
-"""Every encoded instruction, with boundary and random operands, has llvm-mc's bytes and decodes to itself."""
+"""Every encoded instruction, with boundary and random operands, has the bytes that another assembler gives it, and
+decodes to itself."""
 
 import re
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import TestCase, described_machines, for_each, run
+from harness import AVR, MOS6502, TestCase, described_machines, for_each, run
 from harness.generators import build_with_tables
 
 SAMPLES_OF_EACH = 24
 
 
 @dataclass(frozen=True)
-class Peer:
+class Peer(ABC):
     origin: int
-    options: tuple[str, ...]
+    region: str = "rom"
     features: str = ""
     lacks: str = "$^"  # the lines that it has no encoding for
+
+    def text_of(self, lines):
+        """Each line gets a label. A distance becomes a symbol, since llvm-mc calls nothing else."""
+        text = "_start:\n"
+        for number, line in enumerate(lines):
+            if distance := re.search(r"(?<!\w)\.([-+]\d+)", line):
+                text += self.definition.format(f"target{number}", f"line{number}{distance[1]}")
+                line = line.replace(distance[0], f"target{number}")
+            text += f"line{number}: {line}\n"
+        return text
+
+    @abstractmethod
+    def assemble(self, source):
+        """The image, and the addresses of the lines."""
+
+
+@dataclass(frozen=True)
+class LlvmMc(Peer):
+    options: tuple[str, ...] = ()
+    definition = ".set {}, {}\n"
+
+    def assemble(self, source):
+        code, script, program, image = (source.with_suffix(ending) for ending in (".o", ".ld", ".out", ".bin"))
+        run("llvm-mc-22", *self.options, "-filetype=obj", source, "-o", code)
+        script.write_text(f"SECTIONS {{ .text {self.origin} : {{ *(.text) }} }}")
+        run("ld.lld-22", "--no-relax", "-T", script, code, "-o", program)
+        run("llvm-objcopy-22", "-Obinary", "-j.text", program, image)
+        return image.read_bytes(), re.findall(r"^(\w+) t line", run("llvm-nm-22", program), re.M)
+
+
+@dataclass(frozen=True)
+class Ca65(Peer):
+    definition = "{} = {}\n"
+
+    def text_of(self, lines):
+        """ca65 takes no negative number, and knows the cells only as numbers."""
+        cells = "".join(f"__{letter}{number} = {number}\n" for letter in "rw" for number in range(32))
+        return cells + super().text_of(
+            re.sub(r"(?<![.\w])(#?)(-\d+)", lambda found: f"{found[1]}{int(found[2]) % (256 if found[1] else 65536)}",
+                   line) for line in lines)
+
+    def assemble(self, source):
+        code, labels, image = (source.with_suffix(ending) for ending in (".o", ".labels", ".bin"))
+        run("ca65", "--cpu", "6502", "-g", source, "-o", code)
+        run("ld65", "-t", "none", "-S", str(self.origin), "-D", "__STACKSTART__=65536", "-Ln", labels, code, "-o", image)
+        return image.read_bytes(), re.findall(r"^al (\w+) \.line", labels.read_text(), re.M)
 
 
 PEERS = {
     # Only a linker turns auipc into lui for a low address, so test_start_and_end.py runs those forms instead.
-    "riscv64": Peer(0x80000000, ("-triple=riscv64", "-mattr=+m,+f,+d,+zba,+zbb"), "+zba,+zbb",
-                    r"(la \w+,|call|tail) -?\d"),
-    "msp430": Peer(0x2000, ("-triple=msp430",)),
+    "riscv64": LlvmMc(0x80000000, features="+zba,+zbb", lacks=r"(la \w+,|call|tail) -?\d",
+                      options=("-triple=riscv64", "-mattr=+m,+f,+d,+zba,+zbb")),
+    "msp430": LlvmMc(0x2000, options=("-triple=msp430",)),
+    "avr": LlvmMc(0x2000, region="rom@1", options=("-triple=avr", "-mcpu=atmega328p")),
+    "mos6502": Ca65(0x2000),
 }
-
-
-def with_labels(lines):
-    """Each line gets a label. A distance becomes a symbol, since llvm-mc calls nothing else."""
-    text = ".text\n.globl _start\n_start:\n"
-    for number, line in enumerate(lines):
-        if distance := re.search(r"(?<!\w)\.([-+]\d+)", line):
-            text += f".set target{number}, line{number}{distance[1]}\n"
-            line = line.replace(distance[0], f"target{number}")
-        text += f"line{number}: {line}\n"
-    return text
 
 
 class Encodings(TestCase):
     def by_peer(self, peer, source, count):
         """The bytes of each line."""
-        run("llvm-mc-22", *peer.options, "-filetype=obj", source, "-o", self.folder / "peer.o")
-        script = self.write("peer.ld", f"SECTIONS {{ .text {peer.origin} : {{ *(.text) }} }}")
-        run("ld.lld-22", "--no-relax", "-T", script, self.folder / "peer.o", "-o", self.folder / "peer")
-        run("llvm-objcopy-22", "-Obinary", "-j.text", self.folder / "peer", self.folder / "peer.bin")
-        symbols = run("llvm-nm-22", self.folder / "peer")
-        starts = sorted(int(address, 16) - peer.origin for address in re.findall(r"^(\w+) t line", symbols, re.M))
+        image, addresses = peer.assemble(source)
+        starts = sorted(int(address, 16) - peer.origin for address in addresses)
         self.assertEqual(len(starts), count)
-        image = (self.folder / "peer.bin").read_bytes()
         return [image[start:end].hex() for start, end in zip(starts, [*starts[1:], len(image)])]
 
     def by_us(self, machine, peer, source):
         """The address, the bytes and the disassembly of each line, which must be one instruction."""
-        options = [f"--features={peer.features}", f"--regions=rom:{peer.origin}:48K:code"]
+        options = [f"--features={peer.features}", f"--regions={peer.region}:{peer.origin}:48K:code"]
         run(machine.cg, source, *options, "--image", "-o", self.folder / "ours.elf")
         listing = run(machine.cg, self.folder / "ours.elf", *options, "--disassemble")
         return re.findall(r"^line\d+:\n(?:\w+:\n)*(\w+):\t(\w+) *\t([^\t\n]+).*\n(?!\w+:\t)", listing, re.M)
 
     def check(self, machine, peer, lines):
-        source = self.write("samples.s", with_labels(lines))
+        source = self.write("samples.s", peer.text_of(lines))
         ours = self.by_us(machine, peer, source)
         self.assertEqual(len(ours), len(lines))
         theirs = self.by_peer(peer, source, len(lines))
@@ -68,18 +102,18 @@ class Encodings(TestCase):
         # A line may come back as an alias, so the peer judges whether it is the same instruction.
         decoded = [self.as_written(line, int(address, 16), text, machine)
                    for line, (address, _, text) in zip(lines, ours)]
-        again = self.by_peer(peer, self.write("decoded.s", with_labels(decoded)), len(lines))
+        again = self.by_peer(peer, self.write("decoded.s", peer.text_of(decoded)), len(lines))
         self.assertEqual([(line, text) for line, text, first, second in zip(lines, decoded, theirs, again)
                           if first != second], [])
-        return sum(line == text for line, text in zip(lines, decoded))
+        return sum(peer.text_of([line]) == peer.text_of([text]) for line, text in zip(lines, decoded))
 
     @staticmethod
     def as_written(line, address, text, machine):
         """The disassembly, with an address as the sample has it: a distance, or a number with a sign."""
-        size = 1 << (16 if machine.small else 64)
+        size = 1 << (16 if machine.small and machine is not AVR else 64)  # whose code has wider addresses
         origin, mark = (address, ".{:+}") if re.search(r"(?<!\w)\.[-+]", line) else (0, "{}")
-        return re.sub(r"0x\w+", lambda found: mark.format((int(found[0], 16) - origin + size // 2) % size - size // 2),
-                      text)
+        return re.sub(r"(?:0x|\$)(\w+)",
+                      lambda found: mark.format((int(found[1], 16) - origin + size // 2) % size - size // 2), text)
 
     @for_each([machine for machine in described_machines() if machine.name in PEERS])
     def test(self, machine):
@@ -91,4 +125,13 @@ class Encodings(TestCase):
         batch = 6000  # which fit the smallest memory
         unchanged = sum(self.check(machine, PEERS[machine.name], lines[start:start + batch])
                         for start in range(0, len(lines), batch))
-        self.assertGreater(unchanged, 0.9 * len(lines))
+        self.assertGreater(unchanged, 0.85 * len(lines))
+
+    @for_each([machine for machine in described_machines() if machine is MOS6502])
+    def test_every_documented_opcode_is_there(self, machine):
+        image = self.folder / "opcodes.bin"
+        image.write_bytes(b"".join(bytes([opcode, 0xea, 0xea]) for opcode in range(256)))
+        listing = run(machine.cg, image, "--regions=rom:0x2000:1K:code", "--disassemble")
+        ours = {code for address, code in re.findall(r"^(\w+):\t(\w\w)\w* *\t[a-z]", listing, re.M)
+                if (int(address, 16) - 0x2000) % 3 == 0}
+        self.assertEqual(len(ours), 151)

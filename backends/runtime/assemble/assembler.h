@@ -90,7 +90,7 @@ typedef struct {
     bool placed_by_name;
     uint64_t address, size;
     uint64_t image_offset; // of its region's memory space
-    uint32_t index; // among the image's sections, or NO_SECTION
+    uint32_t index;        // among the image's sections, or NO_SECTION
 } AsmSection;
 
 // ---- Symbols ----
@@ -187,7 +187,8 @@ bool cg_scan_is_finished(Cursor *cursor); // skips blanks
 bool cg_scan_literal(const Assembler *assembler, Cursor *cursor, Span literal);
 bool cg_scan_string(const Assembler *assembler, Cursor *cursor, const char *literal);
 bool cg_scan_name(const Assembler *assembler, Cursor *cursor, Span *name, bool *quoted);
-bool cg_scan_number(Cursor *cursor, uint64_t *number);
+bool cg_scan_number(Cursor *cursor, uint64_t *number); // as C writes it
+bool cg_scan_machine_number(const Assembler *assembler, Cursor *cursor, uint64_t *number);
 // One byte of quoted text, which may be an escape. The cursor is not at its end.
 uint8_t cg_scan_character(Cursor *cursor);
 // Moves on to the first `stop` that is not in quotes, or to the end.

@@ -78,8 +78,9 @@ void cg_directives_prepare(Assembler *assembler) {
     const char *const *forms = assembler->context->machine->syntax->texts;
     // A header or a footer may say what another directive does, such as `.text`, and then it means that.
     for (SyntaxField field = SYNTAX_CODE_SECTION; field < SYNTAX_COUNT; field++)
-        if (field != SYNTAX_LABEL)
+        if (field != SYNTAX_LABEL && field != SYNTAX_NAMED_SECTION)
             add_lines(assembler, forms[field], field);
+    add_lines(assembler, forms[SYNTAX_NAMED_SECTION], SYNTAX_NAMED_SECTION); // which the other sections may fit too
     add_lines(assembler, forms[SYNTAX_HEADER], SYNTAX_HEADER);
     add_lines(assembler, forms[SYNTAX_FOOTER], SYNTAX_FOOTER);
     for (uint32_t i = 0; i < assembler->context->machine->feature_count; i++)

@@ -80,7 +80,10 @@ static bool encode_number(const Machine *machine, const EncodedInstruction *inst
 
     number = fixup->relative ? distance : number;
     uint64_t kept = kept_bits(encoding, operand);
-    *bits = (uint64_t)apply(machine, fixup->encode, number) & kept;
+    // A field may be wider than any address, and then has zeros above it.
+    bool is_unsigned = fixup->is_address && !fixup->relative;
+    uint64_t encoded = (uint64_t)number & bits_mask(is_unsigned ? fixup->bits : 64);
+    *bits = (uint64_t)apply(machine, fixup->encode, (int64_t)encoded) & kept;
     int64_t readings[2];
     read_both_ways(machine, fixup, *bits, kept, readings);
     return readings[0] == number || readings[1] == number;
@@ -180,7 +183,7 @@ void cg_encoded_instruction_print(CgText *out, const Machine *machine, const Enc
             cg_text_string(
                 out, machine->registers->registers[shown_register(machine, piece, (PhysicalRegister)operand)].name);
         else if (instruction->encoding->fixups[piece->operand].is_address)
-            cg_text_printf(out, "0x%" PRIx64, (uint64_t)operand);
+            cg_text_printf(out, "%s%" PRIx64, machine->syntax->texts[SYNTAX_HEXADECIMAL_PREFIX], (uint64_t)operand);
         else
             cg_text_integer(out, operand);
     }

@@ -52,7 +52,7 @@ static AsmSymbol *read_numbered_label(Assembler *assembler, Cursor *cursor) {
 
 static TermId read_leaf(Assembler *assembler, Cursor *cursor) {
     uint64_t number = 0;
-    if (cg_scan_number(cursor, &number))
+    if (cg_scan_machine_number(assembler, cursor, &number))
         return cg_expression_number(assembler, (int64_t)number);
     if (cursor->end - cursor->next >= 3 && *cursor->next == '\'') {
         cursor->next++;
@@ -82,7 +82,8 @@ static TermId combine(Assembler *assembler, Operator op, TermId left, TermId rig
 static TermId read_enclosed(Assembler *assembler, Cursor *cursor, uint32_t depth, const char *prefix,
                             const char *suffix) {
     Cursor at = *cursor;
-    TermId inner = prefix && *prefix && cg_scan_string(assembler, &at, prefix) ? read_whole(assembler, &at, depth + 1) : 0;
+    TermId inner =
+        prefix && *prefix && cg_scan_string(assembler, &at, prefix) ? read_whole(assembler, &at, depth + 1) : 0;
     if (!inner || !cg_scan_string(assembler, &at, suffix))
         return 0;
     *cursor = at;
@@ -217,9 +218,8 @@ static int64_t value_of_operation(Evaluation *evaluation, AsmTerm term, const As
     // A transform may be given the address of code in bytes, which a pointer does not hold if it counts words.
     uint32_t bits = machine->spaces->code_shift ? 64 : machine->pointer_bits;
     if (term.op == OP_TRANSFORM)
-        return cg_evaluate_formula(machine, term.transform->value,
-                                   bits_sign_extend((uint64_t)operands[0], bits), refuse_leaf,
-                                   evaluation);
+        return cg_evaluate_formula(machine, term.transform->value, bits_sign_extend((uint64_t)operands[0], bits),
+                                   refuse_leaf, evaluation);
     operands[1] = value_of_term(evaluation, term.right, at);
     int64_t result = 0;
     if (!cg_evaluate_integer(term.op, 64, operands, &result))

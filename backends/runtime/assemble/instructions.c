@@ -139,12 +139,23 @@ static _Noreturn void refuse_line(const Assembler *assembler, const InstructionI
     }
 }
 
+static uint32_t count_parentheses(const InstructionInfo *info) {
+    uint32_t count = 0;
+    for (const TemplatePiece *piece = info->text;; piece++) {
+        for (const char *next = piece->text; *next; next++)
+            count += *next == '(';
+        if (piece->operand == NO_OPERAND)
+            return count;
+    }
+}
+
 void cg_instruction_read(Assembler *assembler, Cursor line) {
     const Machine *machine = assembler->context->machine;
     const EncodingMatch *first = NULL, **last = &first;
     const InstructionInfo *nearest = NULL;
     const char *furthest = line.next;
     FeatureSet lacking = 0;
+    uint32_t most_parentheses = 0;
     for (uint32_t i = 0; i < machine->encodings->encoding_count; i++) {
         const Encoding *encoding = &machine->encodings->encodings[i];
         const InstructionInfo *info = &machine->instructions[encoding->opcode];
@@ -152,7 +163,13 @@ void cg_instruction_read(Assembler *assembler, Cursor line) {
             continue;
         LineMatch match = {.assembler = assembler, .info = info, .cursor = line};
         uint32_t term_count = assembler->terms.count;
-        bool matches = match_text(&match);
+        // Parentheses are an expression's only if no instruction has them: `jmp (vector)` is not `jmp vector`.
+        bool matches = match_text(&match) && count_parentheses(info) >= most_parentheses;
+        if (matches && count_parentheses(info) > most_parentheses) {
+            most_parentheses = count_parentheses(info);
+            first = NULL;
+            last = &first;
+        }
         if (matches && context_has_features(assembler->context, info->features)) {
             imply_operands(&match, encoding);
             size_t size = info->operand_count * sizeof *match.operands;

@@ -64,16 +64,7 @@ bool cg_scan_name(const Assembler *assembler, Cursor *cursor, Span *name, bool *
     return true;
 }
 
-bool cg_scan_number(Cursor *cursor, uint64_t *number) {
-    Cursor at = *cursor;
-    if (cg_scan_is_finished(&at) || !is_decimal_digit(*at.next))
-        return false;
-    uint32_t base = *at.next == '0' ? 8 : 10;
-    char mark = at.end - at.next > 2 ? to_lower_case(at.next[1]) : '\0';
-    if (base == 8 && (mark == 'x' || mark == 'b')) {
-        base = mark == 'x' ? 16 : 2;
-        at.next += 2;
-    }
+static bool scan_digits(Cursor *cursor, Cursor at, uint32_t base, uint64_t *number) {
     const char *start = at.next;
     for (*number = 0; at.next < at.end && is_word_character(*at.next); at.next++) {
         uint32_t digit = cg_hexadecimal_digit(*at.next);
@@ -85,6 +76,29 @@ bool cg_scan_number(Cursor *cursor, uint64_t *number) {
         return false;
     *cursor = at;
     return true;
+}
+
+bool cg_scan_number(Cursor *cursor, uint64_t *number) {
+    Cursor at = *cursor;
+    if (cg_scan_is_finished(&at) || !is_decimal_digit(*at.next))
+        return false;
+    uint32_t base = *at.next == '0' ? 8 : 10;
+    char mark = at.end - at.next > 2 ? to_lower_case(at.next[1]) : '\0';
+    if (base == 8 && (mark == 'x' || mark == 'b')) {
+        base = mark == 'x' ? 16 : 2;
+        at.next += 2;
+    }
+    return scan_digits(cursor, at, base, number);
+}
+
+bool cg_scan_machine_number(const Assembler *assembler, Cursor *cursor, uint64_t *number) {
+    const char *prefix = assembler->context->machine->syntax->texts[SYNTAX_HEXADECIMAL_PREFIX];
+    Cursor at = *cursor;
+    if (strcmp(prefix, "0x") == 0 || cg_scan_is_finished(&at))
+        return cg_scan_number(cursor, number);
+    bool is_marked = starts_with(&at, prefix);
+    at.next += is_marked ? strlen(prefix) : 0;
+    return scan_digits(cursor, at, is_marked ? 16 : 10, number);
 }
 
 uint8_t cg_scan_character(Cursor *cursor) {

@@ -3,9 +3,12 @@
 #include "emit/data.h"
 
 #include "emit/sections.h"
+#include "machine/warning.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     NUMBERS_PER_LINE = 16,
@@ -115,6 +118,22 @@ static SyntaxField usual_section(const Printer *printer, const Symbol *symbol) {
     return SYNTAX_CONSTANT_SECTION;
 }
 
+static void ask_once(Printer *printer, SyntaxField request, bool *asked) {
+    if (!*asked)
+        cg_printer_directive(printer, request, "", "");
+    *asked = true;
+}
+
+// Only the linker knows whether a section that the program names is copied or cleared.
+static void ask_for_start_up(Printer *printer, const Symbol *symbol, SyntaxField section) {
+    if (symbol->space)
+        return;
+    if (section != SYNTAX_ZEROED_SECTION)
+        ask_once(printer, SYNTAX_ASKS_TO_COPY, &printer->asked_to_copy);
+    if (section == SYNTAX_ZEROED_SECTION || symbol->section)
+        ask_once(printer, SYNTAX_ASKS_TO_CLEAR, &printer->asked_to_clear);
+}
+
 static void print_common(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
     char shape[48];
@@ -127,11 +146,13 @@ static void print_common(Printer *printer, SymbolId id) {
 
 static void print_variable(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
-    if (symbol->linkage == LINKAGE_COMMON && !symbol->per_thread && !symbol->space && printer_can(printer, SYNTAX_COMMON)) {
+    SyntaxField section = usual_section(printer, symbol);
+    ask_for_start_up(printer, symbol, section);
+    if (symbol->linkage == LINKAGE_COMMON && !symbol->per_thread && !symbol->space &&
+        printer_can(printer, SYNTAX_COMMON)) {
         print_common(printer, id);
         return;
     }
-    SyntaxField section = usual_section(printer, symbol);
     cg_sections_enter(printer, id, section);
     cg_symbols_declare(printer, id);
     if (!symbols_is_private(symbol))
@@ -183,10 +204,33 @@ static void print_structor(Printer *printer, SyntaxField section, const Structor
     print_address(printer, structor->function, &entry);
 }
 
+// Those of one priority keep the order that they have in their array.
+static int compare_structors(const void *first, const void *second) {
+    const Structor *left = *(const Structor *const *)first;
+    const Structor *right = *(const Structor *const *)second;
+    if (left->priority != right->priority)
+        return left->priority > right->priority ? 1 : -1;
+    return (left > right) - (left < right);
+}
+
+static void print_structors(Printer *printer, SyntaxField section, const Structor *structors, uint32_t count) {
+    if (!count)
+        return;
+    const Structor **order = ARENA_NEW(&printer->context->module_arena, const Structor *, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = &structors[i];
+    qsort((void *)order, count, sizeof *order, compare_structors);
+    bool is_reversed = printer->context->machine->syntax->reverses_structors;
+    for (uint32_t i = 0; i < count; i++)
+        print_structor(printer, section, order[is_reversed ? count - 1 - i : i]);
+    if (order[0]->priority != DEFAULT_PRIORITY && !strstr(printer_syntax(printer, section), "$name"))
+        cg_warn_at(
+            printer->context, 0,
+            "this assembler's constructors and destructors have no priorities, so theirs hold only within this output");
+}
+
 void cg_data_print_structors(Printer *printer) {
     const Module *module = printer->context->module;
-    for (uint32_t i = 0; i < module->constructors.count; i++)
-        print_structor(printer, SYNTAX_CONSTRUCTOR_SECTION, &module->constructors.items[i]);
-    for (uint32_t i = 0; i < module->destructors.count; i++)
-        print_structor(printer, SYNTAX_DESTRUCTOR_SECTION, &module->destructors.items[i]);
+    print_structors(printer, SYNTAX_CONSTRUCTOR_SECTION, module->constructors.items, module->constructors.count);
+    print_structors(printer, SYNTAX_DESTRUCTOR_SECTION, module->destructors.items, module->destructors.count);
 }

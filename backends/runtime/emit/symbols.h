@@ -22,6 +22,7 @@ typedef struct {
     const char *section_name;
     NameTable named_sections; // the flags of each
     uint64_t code_bytes;      // at most, of the functions so far
+    bool asked_to_copy, asked_to_clear;
     // Output gathers here first, so that adding a character is one comparison and one store.
     size_t pending_count;
     char pending[4096];
@@ -73,7 +74,8 @@ const char *cg_symbols_spell(Printer *printer, SymbolId symbol);
 // As an instruction names it, which may be by a private name.
 const char *cg_symbols_spell_in_code(Printer *printer, SymbolId id);
 
-// The place, in the assembler's bytes, whose value is `offset` more than the symbol's. The text is in the function arena.
+// The place, in the assembler's bytes, whose value is `offset` more than the symbol's. The text is in the function
+// arena.
 const char *cg_symbols_spell_place(Printer *printer, SymbolId symbol, int64_t offset);
 
 // The value of the symbol, less that of `relative_to` if there is one, plus `addend`. Likewise.

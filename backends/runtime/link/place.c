@@ -48,31 +48,63 @@ static void add_sections_of_kind(Placer *placer, SectionKind kind) {
               compare_priorities);
 }
 
-static void note_space(const Assembler *assembler, const char *name, uint8_t space) {
-    const NameEntry *entry = name && space ? cg_name_table_find(&assembler->section_names, cg_span_of(name)) : NULL;
-    if (entry)
-        ((AsmSection *)entry->pointer)->space = space;
+static AsmSection *section_named(const Assembler *assembler, Span name) {
+    const NameEntry *entry = cg_name_table_find(&assembler->section_names, name);
+    return entry ? entry->pointer : NULL;
 }
 
-// Assembly does not say which space a section is for, so this asks the description and the compiled program.
-static void note_spaces(const Assembler *assembler) {
+// A region's ".name" also takes the section "name", since some assemblers allow no dot there.
+static AsmSection *section_for_content(const Assembler *assembler, Span content) {
+    if (*content.text != '.')
+        return NULL;
+    AsmSection *section = section_named(assembler, content);
+    return section ? section : section_named(assembler, (Span){content.text + 1, content.length - 1});
+}
+
+static void note_contents(const Assembler *assembler, const char *name, uint8_t space, SectionKind kind) {
+    AsmSection *section = name ? section_named(assembler, cg_span_of(name)) : NULL;
+    if (section && space)
+        section->space = space;
+    if (section && section->kind == SECTION_CONSTANTS)
+        section->kind = kind;
+}
+
+// Assembly does not say which space a section is for, and not every syntax says whether it holds code or variables. So
+// this asks the description and the compiled program.
+static void note_all_contents(const Assembler *assembler) {
     const SpaceTables *tables = assembler->context->machine->spaces;
     const Module *module = assembler->context->module;
     for (uint32_t number = 1; number < tables->space_count; number++)
-        note_space(assembler, tables->spaces[number].section, (uint8_t)number);
-    for (SymbolId id = 1; module && id < module->symbols.count; id++)
-        note_space(assembler, module->symbols.items[id].section, module->symbols.items[id].space);
+        note_contents(assembler, tables->spaces[number].section, (uint8_t)number, SECTION_CONSTANTS);
+    for (SymbolId id = 1; module && id < module->symbols.count; id++) {
+        const Symbol *symbol = &module->symbols.items[id];
+        SectionKind kind = symbol->kind == SYMBOL_FUNCTION ? SECTION_CODE
+                           : symbol->constant              ? SECTION_CONSTANTS
+                                                           : SECTION_DATA;
+        note_contents(assembler, symbol->section, symbol->space, symbol->defined ? kind : SECTION_CONSTANTS);
+    }
+}
+
+static void claim_named_sections(const Assembler *assembler, const MemoryRegion *region) {
+    Span content;
+    for (const char *contents = region->contents; cg_region_next_content(&contents, &content);) {
+        AsmSection *section = section_for_content(assembler, content);
+        if (section) {
+            section->region = region;
+            section->placed_by_name = true;
+        }
+    }
 }
 
 static void choose_regions(Placer *placer) {
     const Regions *regions = &placer->image.regions;
+    note_all_contents(placer->assembler);
     for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
         add_sections_of_kind(placer, kind);
-    note_spaces(placer->assembler);
+    for (uint32_t i = 0; i < regions->count; i++)
+        claim_named_sections(placer->assembler, &regions->items[i]);
     for (uint32_t i = 0; i < placer->order.count; i++) {
         AsmSection *section = placer->order.items[i];
-        section->region = *section->name == '.' ? cg_region_holding(regions, section->name) : NULL;
-        section->placed_by_name = section->region != NULL;
         if (!section->region)
             section->region = cg_region_holding(regions, content_names[section->kind]);
         if (!section->region && section->has_contents)
@@ -163,9 +195,8 @@ static uint64_t place_content(Placer *placer, Span content, uint64_t address) {
     for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
         if (cg_span_is(content, content_names[is_copied_kind(placer, kind) ? SECTION_DATA : kind]))
             address = place_kind(placer, kind, address);
-    const NameEntry *named = cg_name_table_find(&placer->assembler->section_names, content);
-    AsmSection *section = named ? named->pointer : NULL;
-    return section && section->placed_by_name ? place_section(placer, section, address) : address;
+    AsmSection *section = section_for_content(placer->assembler, content);
+    return section ? place_section(placer, section, address) : address;
 }
 
 static void place_regions(Placer *placer) {
@@ -323,12 +354,24 @@ static void list_symbols(Placer *placer) {
     cg_image_sort_symbols(&placer->image);
 }
 
-// The entry point is the symbol ENTRY_NAME, even if that is not global.
-static uint64_t find_entry(const Image *image) {
+// A global symbol wins over those that are not.
+static const ImageSymbol *find_symbol(const Image *image, const char *prefix, const char *name) {
     const ImageSymbol *found = NULL;
-    for (uint32_t i = 0; i < image->symbols.count; i++)
-        if (strcmp(image->symbols.items[i].name, ENTRY_NAME) == 0 && (!found || image->symbols.items[i].global))
-            found = &image->symbols.items[i];
+    for (uint32_t i = 0; i < image->symbols.count; i++) {
+        const ImageSymbol *symbol = &image->symbols.items[i];
+        if (strncmp(symbol->name, prefix, strlen(prefix)) == 0 && strcmp(symbol->name + strlen(prefix), name) == 0 &&
+            (!found || symbol->global))
+            found = symbol;
+    }
+    return found;
+}
+
+// The name with the SymbolPrefix comes first, since the bare one may then be a C function that is called `start`.
+static uint64_t find_entry(const Image *image) {
+    const ImageSymbol *found =
+        find_symbol(image, image->context->machine->syntax->texts[SYNTAX_SYMBOL_PREFIX], ENTRY_NAME);
+    if (!found)
+        found = find_symbol(image, "", ENTRY_NAME);
     if (!found)
         cg_fail_at(&image->context->failure, 0, "'%s', where the program begins, is not defined", ENTRY_NAME);
     return found->value;

@@ -4,7 +4,8 @@
     X(COMMENT, "Comment") X(SYMBOL_PREFIX, "SymbolPrefix") X(PRIVATE_PREFIX, "PrivatePrefix") \
     X(NAME_CHARACTERS, "NameCharacters") X(QUOTE, "Quote") \
     X(BEFORE_QUOTED_OPERAND, "BeforeQuotedOperand") X(RESERVED_NAMES, "ReservedNames") \
-    X(SECTION_NAME_CHARACTERS, "SectionNameCharacters") X(RETAIN_FLAG, "RetainFlag")
+    X(SECTION_NAME_CHARACTERS, "SectionNameCharacters") X(RETAIN_FLAG, "RetainFlag") \
+    X(HEXADECIMAL_PREFIX, "HexadecimalPrefix")
 #define FOR_EACH_DIRECTIVE(X) \
     X(HEADER, "Header") X(FOOTER, "Footer") \
     X(CODE_SECTION, "CodeSection") X(DATA_SECTION, "DataSection") X(ZEROED_SECTION, "ZeroedSection") \
@@ -12,7 +13,7 @@
     X(INITIAL_VALUES_SECTION, "InitialValuesSection") \
     X(THREAD_DATA_SECTION, "ThreadDataSection") X(THREAD_ZEROED_SECTION, "ThreadZeroedSection") \
     X(NAMED_SECTION, "NamedSection") X(CONSTRUCTOR_SECTION, "ConstructorSection") \
-    X(DESTRUCTOR_SECTION, "DestructorSection") \
+    X(DESTRUCTOR_SECTION, "DestructorSection") X(ASKS_TO_COPY, "AsksToCopy") X(ASKS_TO_CLEAR, "AsksToClear") \
     X(LABEL, "Label") X(GLOBAL, "Global") X(WEAK, "Weak") X(HIDDEN, "Hidden") X(PROTECTED, "Protected") \
     X(EXTERNAL, "External") X(ALIAS, "Alias") X(COMMON, "Common") \
     X(FUNCTION_START, "FunctionStart") X(FUNCTION_END, "FunctionEnd") \
@@ -28,4 +29,5 @@ typedef enum { FOR_EACH_SYNTAX_MARK(SYNTAX_CONSTANT) FOR_EACH_DIRECTIVE(SYNTAX_C
 typedef struct SyntaxTables {
     const char *const *texts; // by SyntaxField. In a directive, each `$` starts `$name`, `$value` or `$$`
     uint32_t function_alignment;
+    bool reverses_structors;
 } SyntaxTables;

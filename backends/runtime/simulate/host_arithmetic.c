@@ -20,6 +20,17 @@ static Scalar serve_count(const HostCall *call) {
     return cg_operator_apply(call->routine->op, operand_type(call), operand_type(call), call->arguments);
 }
 
+// The quotient, and above it the remainder.
+static Scalar serve_division(const HostCall *call) {
+    ValueType type = operand_type(call);
+    Operator op = call->routine->op;
+    Scalar quotient = cg_operator_apply(op, type, type, call->arguments);
+    Scalar remainder = cg_operator_apply(op == OP_SDIV ? OP_SREM : OP_UREM, type, type, call->arguments);
+    uint32_t bits = type_bits(type);
+    return (Scalar){wide_or(wide_and(quotient.value, wide_mask(bits)), cg_wide_shift_left(remainder.value, bits)),
+                    wide_or(wide_and(quotient.poison, wide_mask(bits)), cg_wide_shift_left(remainder.poison, bits))};
+}
+
 static double float_argument(const HostCall *call, uint32_t index) {
     return cg_float_read(operand_type(call), call->arguments[index].value.low);
 }
@@ -61,6 +72,7 @@ const HostRoutine cg_host_arithmetic_routines[] = {
     OPERATION("__mul#3", "###", OP_MUL),
     OPERATION("__div#3", "###", OP_SDIV), OPERATION("__udiv#3", "###", OP_UDIV),
     OPERATION("__mod#3", "###", OP_SREM), OPERATION("__umod#3", "###", OP_UREM),
+    SERVED("__divmod#4", "2##", serve_division, OP_SDIV), SERVED("__udivmod#4", "2##", serve_division, OP_UDIV),
     OPERATION("__ashl#3", "##i", OP_SHL), OPERATION("__lshr#3", "##i", OP_SRL), OPERATION("__ashr#3", "##i", OP_SRA),
     OPERATION("__bswap#2", "##", OP_BSWAP), SERVED("__popcount#2", "i#", serve_count, OP_CTPOP),
     SERVED("__clz#2", "i#", serve_count, OP_CTLZ), SERVED("__ctz#2", "i#", serve_count, OP_CTTZ),

@@ -26,6 +26,8 @@ class AsmSyntax {
   string SectionNameCharacters = "";
   // The section flag that stops a linker from dropping what has `__attribute__((retain))`: "R" from binutils 2.36 on.
   string RetainFlag = "";
+  // Starts a hexadecimal number, for our own assembler and disassembler. With any but this one, no number is octal.
+  string HexadecimalPrefix = "0x";
 
   //===- The file -===//
 
@@ -46,9 +48,16 @@ class AsmSyntax {
   string ThreadZeroedSection = "\t.section .tbss,\"awT\",%nobits";
   // A section that the program names: $value is its ELF flags, such as "aw".
   string NamedSection = "\t.section \"$name\",\"$value\"";
-  // Lists of functions to run before and after main: $name is empty, or a dot and the priority.
+  // Lists of functions to run before and after main: $name is empty, or a dot and the priority. Without $name,
+  // priorities hold only within one output file.
   string ConstructorSection = "\t.section .init_array$name,\"aw\"";
   string DestructorSection = "\t.section .fini_array$name,\"aw\"";
+  // Start-up code runs the list of constructors from its end and that of destructors from its start, as with `.ctors`.
+  bit ReversesConstructors = false;
+  // Written once in a file that has variables with first values, and in one that has zeroed variables, for a linker
+  // that brings in only the start-up code that is asked for.
+  string AsksToCopy = "";
+  string AsksToClear = "";
 
   //===- Symbols: $name is the symbol -===//
 
