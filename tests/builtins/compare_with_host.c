@@ -103,7 +103,7 @@ DEFINE_INTEGER_CHECKS(hi, uint16_t, int16_t)
 DEFINE_INTEGER_CHECKS(si, uint32_t, int32_t)
 DEFINE_INTEGER_CHECKS(di, uint64_t, int64_t)
 IF_WIDE(DEFINE_INTEGER_CHECKS(ti, __uint128_t, __int128_t))
-DEFINE_DIVISION_CHECKS(qi, uint8_t, int8_t, uint16_t)
+DEFINE_DIVISION_CHECKS(qi, uint8_t, int8_t, uint16_t) // NOLINT(bugprone-signed-char-misuse): it is a number
 DEFINE_DIVISION_CHECKS(hi, uint16_t, int16_t, uint32_t)
 DEFINE_DIVISION_CHECKS(si, uint32_t, int32_t, uint64_t)
 

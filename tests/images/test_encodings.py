@@ -62,7 +62,8 @@ class Ca65(Peer):
     def assemble(self, source):
         code, labels, image = (source.with_suffix(ending) for ending in (".o", ".labels", ".bin"))
         run("ca65", "--cpu", "6502", "-g", source, "-o", code)
-        run("ld65", "-t", "none", "-S", str(self.origin), "-D", "__STACKSTART__=65536", "-Ln", labels, code, "-o", image)
+        run("ld65", "-t", "none", "-S", str(self.origin), "-D", "__STACKSTART__=65536", "-Ln", labels, code,
+            "-o", image)
         return image.read_bytes(), re.findall(r"^al (\w+) \.line", labels.read_text(), re.M)
 
 

@@ -4,7 +4,8 @@
 import re
 from dataclasses import replace
 
-from harness import MSP430, RISCV64, ROOT, TestCase, attempt, for_each, in_turn, run, run_native
+from harness import RISCV64, ROOT, TestCase, attempt, for_each, in_turn, run, run_native
+from images.small_machines import SMALL_MACHINES, build_image
 
 PROGRAMS = ROOT / "tests" / "programs"
 SMALL, FREESTANDING = (sorted(PROGRAMS.glob(f"{kind}/*.c")) for kind in ("small", "freestanding"))
@@ -59,10 +60,8 @@ class RiscV(TestCase):
         self.assertEqual(used, {"sh3add.uw", "sh2add", "andn", "min", "cpop", "clz", "rev8", "rori", "sext.h"})
 
 
-class Msp430(TestCase):
-    @for_each(SMALL, in_turn(["-O2", "-Os"]))
-    def test(self, source, level):
-        image = self.folder / "program.hex"
-        run(MSP430.cg, MSP430.description.with_name("start.s"), MSP430.ir(source, level), *MSP430.support_library(),
-            "--check", "--image", "-o", image)
-        self.assert_outcome(MSP430.execute(image), run_native(source, compiler="clang-22"))
+class SmallMachines(TestCase):
+    @for_each(SMALL_MACHINES, SMALL, in_turn(["-O2", "-Os"]))
+    def test(self, machine, source, level):
+        image = build_image(machine, self.folder, machine.ir(source, level), *machine.support_library(), "--check")
+        self.assert_outcome(machine.execute(image), run_native(source, compiler="clang-22"))

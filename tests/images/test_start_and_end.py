@@ -2,7 +2,8 @@
 
 import struct
 
-from harness import MSP430, RISCV64, TestCase, attempt, for_each, run
+from harness import MOS6502, RISCV64, TestCase, attempt, for_each
+from images.small_machines import SMALL_MACHINES, build_image
 
 STRUCTORS = """
     int putchar(int);
@@ -29,25 +30,32 @@ ABSENT = """
 
 class Images(TestCase):
     def build(self, machine, module, *options):
-        image = self.folder / "program.elf"
-        run(machine.cg, machine.description.with_name("start.s"), module, *options, "--image", "-o", image)
-        return image
+        return build_image(machine, self.folder, module, *options)
 
     def execute(self, machine, image):
         return attempt("qemu-riscv64", image) if machine == RISCV64 else machine.execute(image)
 
-    @for_each([RISCV64, MSP430], ENDINGS)
+    @for_each([RISCV64, *SMALL_MACHINES], ENDINGS)
     def test_constructors_and_destructors(self, machine, ending):
         in_main, in_destructor, status, output = ENDINGS[ending]
         module = machine.ir(self.write("main.c", STRUCTORS), "-O1", "-ffreestanding", f"-DIN_MAIN={in_main}",
                             f"-DIN_DESTRUCTOR={in_destructor}")
         outcomes = [machine.simulate(module), self.execute(machine, self.build(machine, module))]
-        if machine == MSP430:
+        if machine.small:
             outcomes.append(machine.judge(module, folder=self.folder))
         for outcome in outcomes:
             self.assertEqual((outcome.status, outcome.output), (status, output))
 
-    @for_each([RISCV64, MSP430])
+    @for_each(SMALL_MACHINES, ["int n = 7", "int n", "const int n = 7", "__attribute__((common)) int n"])
+    def test_start_up_code_serves_a_lone_variable(self, machine, variable):
+        """avr-gcc links the code that copies data, and that which clears it, only if a file asks for it."""
+        source = self.write("main.c", f"{variable}; int main(void) {{ return *(volatile int *)&n; }}")
+        module = machine.ir(source, "-O1")
+        for outcome in machine.judge(module, folder=self.folder), machine.execute(self.build(machine, module)):
+            self.assertEqual(outcome.status, 7 if "7" in variable else 0)
+
+    # ca65 has no weak symbols.
+    @for_each([RISCV64, *(machine for machine in SMALL_MACHINES if machine is not MOS6502)])
     def test_an_absent_symbol_is_null(self, machine):
         module = machine.ir(self.write("main.c", ABSENT), "-O2", "-fno-pic")
         self.assertEqual(self.execute(machine, self.build(machine, module)).status, 7)

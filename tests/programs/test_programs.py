@@ -9,7 +9,7 @@ hosted/        needs the C library
 from functools import cache
 from pathlib import Path
 
-from harness import MSP430, TestCase, attempt, described_machines, for_each, in_turn, large_machines, run, run_native
+from harness import M8C, TestCase, attempt, described_machines, for_each, in_turn, large_machines, run, run_native
 from harness.machines import ir_with_narrow_int
 from harness.styles import STYLES, ir_in_style
 
@@ -22,9 +22,9 @@ SMALL_LEVELS = ["-O0", "-O1", "-O2", "-Os"]
 # What a small machine cannot run, and must say so. At -O2 clang turns a CRC's loop into a table of 256 entries.
 REFUSED = {("m8c", "function_pointers", level): "cannot make an indirect call" for level in SMALL_LEVELS}
 REFUSED |= {("m8c", "crc", level): "does not fit" for level in ("-O1", "-O2")}
-# The MSP430 runs the other freestanding programs. These need more than 64 KiB, integers wider than clang gives it, and
-# unnamed structs, which clang passes by value there but fetches by address.
-BEYOND_MSP430 = {"frames", "odd_widths", "varargs"}
+# The small machines that have room run the other freestanding programs. These need more than 64 KiB, integers wider
+# than clang gives them, and unnamed structs, which clang passes by value there but fetches by address.
+BEYOND_16_BITS = {"frames", "odd_widths", "varargs"}
 
 
 @cache
@@ -59,8 +59,8 @@ class Freestanding(TestCase):
         else:
             self.check(machine, source, level)
 
-    @for_each({MSP430} & set(described_machines()),
-              [source for source in FREESTANDING if source.stem not in BEYOND_MSP430], ["-O2"])
+    @for_each([machine for machine in described_machines() if machine.small and machine is not M8C],
+              [source for source in FREESTANDING if source.stem not in BEYOND_16_BITS], ["-O2"])
     def test_larger(self, machine, source, level):
         self.check(machine, source, level)
 

@@ -4,9 +4,9 @@
     return __LINE__
 #define FLASH const __attribute__((address_space(1)))
 
-#define FOUR(n) (n) * (n), (n + 1) * (n + 1), (n + 2) * (n + 2), (n + 3) * (n + 3)
-#define TWENTY(n) FOUR(n), FOUR(n + 4), FOUR(n + 8), FOUR(n + 12), FOUR(n + 16)
-#define HUNDRED(n) TWENTY(n), TWENTY(n + 20), TWENTY(n + 40), TWENTY(n + 60), TWENTY(n + 80)
+#define FOUR(n) (n) * (n), ((n) + 1) * ((n) + 1), ((n) + 2) * ((n) + 2), ((n) + 3) * ((n) + 3)
+#define TWENTY(n) FOUR(n), FOUR((n) + 4), FOUR((n) + 8), FOUR((n) + 12), FOUR((n) + 16)
+#define HUNDRED(n) TWENTY(n), TWENTY((n) + 20), TWENTY((n) + 40), TWENTY((n) + 60), TWENTY((n) + 80)
 
 typedef struct {
     char name[20];

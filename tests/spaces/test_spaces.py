@@ -53,13 +53,15 @@ class Programs(Case):
                ("", "avr_signalcc", False), ("", "avr_intrcc", True)])
     def test_handler(self, case):
         attributes, convention, is_interruptible = case
-        text = cg(self.write("h.ll", f"define {convention} void @h() addrspace(1) {attributes} {{\nret void\n}}")).output
+        module = self.write("h.ll", f"define {convention} void @h() addrspace(1) {attributes} {{\nret void\n}}")
+        text = cg(module).output
         self.assertEqual(re.findall(r"\t(sei|reti?)\n", text), ["sei", "reti"] if is_interruptible else ["reti"])
 
 
 class Refusals(Case):
     @for_each([("store i8 0, ptr addrspace(1) %f", "no instruction that stores to address space 1 (Flash)"),
-               ("call void @llvm.memset.p1.i16(ptr addrspace(1) %f, i8 0, i16 9, i1 false)", "stores to address space 1"),
+               ("call void @llvm.memset.p1.i16(ptr addrspace(1) %f, i8 0, i16 9, i1 false)",
+                "stores to address space 1"),
                ("%a = load atomic i8, ptr addrspace(1) %f seq_cst, align 1", "another address space is not supported"),
                ("%a = addrspacecast ptr addrspace(1) %f to ptr addrspace(2)", "another address space is not supported"),
                ("%a = load i8, ptr %f", "ptr addrspace(1)")])
@@ -148,7 +150,8 @@ class Images(Case):
             self.assertEqual((outcome.status, "cannot reach" in outcome.errors), (status, bool(status)), outcome.errors)
 
     @for_each([("flash:0:4K:.vectors+code,ram:0x1000:1K:data+constants", "must be in memory space 1", 2),
-               ("flash@1:0:4K:.vectors+code+initial,ram:0x100:1K:data+constants", "a region of that space must list it", 1),
+               ("flash@1:0:4K:.vectors+code+initial,ram:0x100:1K:data+constants",
+                "a region of that space must list it", 1),
                ("flash@1:0:4K:.vectors+code+initial,rom:0x900:1K:constants,ram:0x100:1K:data", "must hold both", 2),
                ("flash@2:0:4K:code", "is in no memory space", 2)])
     def test_regions(self, case):

@@ -17,6 +17,8 @@ TAKEN = {
     "spu": "mips mips-unknown-linux-gnu",
     "msp430": "msp430 msp430-none-elf",
     "m8c": "msp430",
+    "avr": "avr avr-unknown-unknown",
+    "mos6502": "msp430",
 }
 REFUSED = {
     "x86_64": "aarch64-linux-gnu x86_64-apple-macosx14.0 x86_64-apple-darwin x86_64-pc-windows-msvc19.3 "
@@ -28,6 +30,8 @@ REFUSED = {
     "spu": "mipsel powerpc-linux-gnu",
     "msp430": "avr x86_64-linux-gnu",
     "m8c": "avr",
+    "avr": "msp430 x86_64-linux-gnu",
+    "mos6502": "avr",
 }
 
 
