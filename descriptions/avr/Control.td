@@ -26,15 +26,20 @@ foreach pair = [(seteq z_set), (setne z_clear), (setult c_set), (setuge c_clear)
   defvar holds = !getdagarg<Form>(pair, 0);
   def : Pat<(test Byte:$a, Byte:$b), (steps (CP $a, $b), (holds))>;
   def : Pat<(test Upper:$a, byte:$k), (steps (CPI $a, $k), (holds))>;
-  def : Pat<(test Pair:$a, Pair:$b), (steps (CP a_low, b_low), (CPC a_high, b_high), (holds))>;
-  def : Pat<(test Pair:$a, 0), (steps (CP a_low, R1), (CPC a_high, R1), (holds))>;
-  def : Pat<(test UpperPair:$a, Immediate<i16, (in_range 0, 255)>:$k),
-            (steps (CPI a_low, (low_byte $k)), (CPC a_high, R1), (holds))>;
-  def : Pat<(test UpperPair:$a, word:$k),
-            (steps (LDI:$upper (high_byte $k)), (CPI a_low, (low_byte $k)), (CPC a_high, $upper), (holds))>;
 }
+def : Pat<(seteq LastPairs:$a, 0), (steps (SBIW $a, 0), (z_set))>;
+def : Pat<(setne LastPairs:$a, 0), (steps (SBIW $a, 0), (z_clear))>;
 def : Pat<(setlt Byte:$a, 0), (steps (TST $a), (n_set))>;
 def : Pat<(setge Byte:$a, 0), (steps (TST $a), (n_clear))>;
+
+// Z goes on from byte to byte.
+foreach count = 2...4 in {
+  defvar later = !foreach(n, !range(1, count), !dag(ops, [Byte, Byte], ["a" # n, "b" # n]));
+  defvar others = !foreach(pair, later, !setdagop(pair, CPC));
+  foreach first = [(CP Byte:$a, Byte:$b), (CPI Upper:$a, byte:$b)] in
+    def : Pat<!foldl(!setdagop(first, seteq), later, so_far, pair, (and so_far, !setdagop(pair, seteq))),
+              !dag(steps, [first] # others # [(z_set)], ?)>;
+}
 
 // A wider comparison ends in the borrow out of its last byte. A signed one comes with both signs flipped.
 def : Pat<(borrow Byte:$a, Byte:$b, i1:$in), (steps (set CF, $in), (CPC $a, $b), (c_set))>;

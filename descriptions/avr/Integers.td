@@ -109,6 +109,7 @@ def : Pat<(srl Upper:$a, 4), (ANDI (SWAP $a), 15)>;
 def : Pat<(shl Byte:$a, 7), (steps (MOV:$zero R1), (LSR $a), (ROR $zero))>;
 def : Pat<(srl Byte:$a, 7), (steps (MOV:$zero R1), (LSL $a), (ROL $zero))>;
 def : Pat<(sra Byte:$a, 7), (steps (LSL $a), (SBC_ITSELF))>;
+def : Pat<(i16 (sext Byte:$a)), (steps (LSL $a), Joined<(i8 $a), (SBC_ITSELF)>.Pair)>;
 def : Pat<(rotl Byte:$a, 1), (ADC (LSL $a), R1)>;
 
 //===- Products, which come in r1:r0 -===//
@@ -131,6 +132,7 @@ let Predicates = [HasMultiplier] in {
   def : Pat<(i16 (mul (zext Byte:$a), (zext Byte:$b))), (steps (MUL $a, $b), (MOVW:$product W0), (CLR_R1), $product)>;
   def : Pat<(i16 (mul (zext Byte:$a), Immediate<i16, (in_range 0, 255)>:$b)),
             (steps (MUL $a, (LDI (low_byte $b))), (MOVW:$product W0), (CLR_R1), $product)>;
+  def : Pat<(i16 (mul (sext Upper:$a), (sext Upper:$b))), (steps (MULS $a, $b), (MOVW:$product W0), (CLR_R1), $product)>;
   def : Pat<(mul Pair:$a, (zext Byte:$b)),
             (steps (MUL a_low, $b), (MOVW:$first W0), (MUL a_high, $b), (ADD:$upper High<(i16 $first)>.Half, R0), (CLR_R1),
                    (INSERT_SUBREG $first, $upper, high))>;

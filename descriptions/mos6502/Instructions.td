@@ -127,4 +127,5 @@ def : Pat<(shl Accumulator:$a, 7), (steps (LSR_A $a), (ROR_A zero))>;
 def : Pat<(srl Accumulator:$a, 7), (steps (ASL_A $a), (ROL_A zero))>;
 def : Pat<(sra Accumulator:$a, 7),
           (steps (ASL_A $a), (EOR (SBC zero, (immediate 0), (borrow_in)), (immediate -1)))>;
+def : Pat<(rotl Accumulator:$a, 1), (steps (CMP $a, (immediate -128)), (ROL_A $a))>;
 def : Pat<(i8 (zext Carry:$in)), (ADC zero, (immediate 0), $in)>;

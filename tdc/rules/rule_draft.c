@@ -111,15 +111,24 @@ const Term *rule_draft_with_fixed_inputs(RuleDraft *draft, const Term *output) {
     return term_intern(draft->terms, (Term){OP_STEPS, output->type, .child_count = count, .children = steps});
 }
 
+static bool is_skip(const TargetSignature *signature) {
+    for (uint32_t i = 0; i < signature->operand_count; i++)
+        if (signature->operands[i].is_skip)
+            return true;
+    return false;
+}
+
 const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *instruction, uint32_t result,
                                    const TargetType *type, const Term *const *inputs) {
+    enum { PLAIN_COST = 4 };
     const TargetSignature *signature = &instruction->signature;
     for (uint32_t i = signature->output_count; i < signature->operand_count; i++) {
         const Term *input = inputs[i - signature->output_count];
         if (signature->operands[i].tied_to && term_is(input, OP_VARIABLE))
             draft->variables[input->value].is_overwritten = true;
     }
-    draft->rule.spent += signature->cost;
+    // What a skip costs beyond a plain instruction is the jump that it skips, which takes room too.
+    draft->rule.spent += is_skip(signature) && signature->cost > PLAIN_COST ? PLAIN_COST : signature->cost;
     draft->rule.bytes += signature->size;
     if (instruction->alignment > draft->rule.alignment)
         draft->rule.alignment = instruction->alignment;

@@ -4,6 +4,7 @@
 
 #include "lower/legalise/inputs.h"
 #include "lower/legalise/operations.h"
+#include "lower/ranges.h"
 #include "lower/usage.h"
 #include "machine/evaluate.h"
 
@@ -100,8 +101,11 @@ static AddressSum extend(Builder *builder, const uint8_t *usage, const Node *inp
 }
 
 static Handle add_pairs(Builder *builder, const Node *input) {
-    Handle base = builder_operand(builder, input, 0);
-    return cg_build_address_sum(builder, base, builder_operand(builder, input, 1));
+    Handle base = builder_operand(builder, input, 0), index = builder_operand(builder, input, 1);
+    ValueType type = cg_ranges_of_index(builder, input);
+    if (type != input->type)
+        index = cg_build_resize(builder, OP_ZEXT, input->type, cg_build_resize(builder, OP_ANYEXT, type, index));
+    return cg_build_address_sum(builder, base, index);
 }
 
 Handle cg_addresses_lower(Builder *builder, const uint8_t *usage, NodeId id) {

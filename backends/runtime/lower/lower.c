@@ -7,6 +7,7 @@
 #include "lower/addresses.h"
 #include "lower/atomics.h"
 #include "lower/builder/blocks.h"
+#include "lower/counters.h"
 #include "lower/indirect_jumps.h"
 #include "lower/legalise/copies.h"
 #include "lower/legalise/inputs.h"
@@ -14,7 +15,10 @@
 #include "lower/legalise/operations.h"
 #include "lower/legalise/routines.h"
 #include "lower/legalise/vectors.h"
+#include "lower/order.h"
 #include "lower/phis.h"
+#include "lower/ranges.h"
+#include "lower/selects.h"
 #include "lower/switch.h"
 #include "lower/thread_locals.h"
 #include "lower/usage.h"
@@ -23,6 +27,8 @@ typedef struct {
     Builder *builder;
     const uint8_t *usage;
     Phis *phis;
+    const ValueType *widths; // from cg_ranges_find; like `selects`, NULL unless the machine is narrow
+    const Selects *selects;
     ThreadLocals *thread_locals;
     bool *label_is_placed; // for each input block
 } Lowering;
@@ -173,6 +179,26 @@ static Handle lower_operation(Builder *builder, const Node *node) {
     return cg_build_operation(builder, op, node->type, operands, node->operand_count);
 }
 
+// The low words of these depend only on the low words of the operands, and the others are known to be zero.
+static Handle lower_in_fewer_words(Builder *builder, const Node *node, ValueType type) {
+    bool shifts_left = node->op == OP_SHL &&
+                       function_node(builder->input, function_operand(builder->input, node, 1))->op == OP_CONSTANT;
+    if (!operator_has(node->op, OPERATOR_PLAIN) || (operator_is_shift(node->op) && !shifts_left))
+        return cg_build_resize(builder, OP_ANYEXT, type, lower_operation(builder, node));
+    Handle left = cg_build_resize(builder, OP_ANYEXT, type, builder_operand(builder, node, 0));
+    Handle right = cg_build_resize(builder, OP_ANYEXT, type, builder_operand(builder, node, 1));
+    return cg_build_binary(builder, node->op, left, right);
+}
+
+// A value that goes round a loop is stepped where it lies.
+static bool steps_in_place(const Builder *builder, const Node *node) {
+    if (!builder->cache->accumulator || node->op != OP_ADD || !coverage_is_pair(builder, node->type))
+        return false;
+    const Node *step = function_node(builder->input, function_operand(builder->input, node, 1));
+    return function_node(builder->input, function_operand(builder->input, node, 0))->op == OP_PHI &&
+           step->op == OP_CONSTANT && (step->value == 1 || step->value == -1);
+}
+
 static void lower_trap(Builder *builder) {
     if (cg_builder_covers(builder, OP_TRAP, TYPE_NONE, TYPE_NONE))
         cg_builder_append(builder, (Node){.op = OP_TRAP}, NULL, 0);
@@ -219,10 +245,23 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
     case OP_VA_COPY:
     case OP_VA_ARG: return cg_calls_lower_list_operator(builder, node);
     default: {
+        if (lowering->widths && lowering->widths[id] != node->type)
+            return cg_build_resize(builder, OP_ZEXT, node->type,
+                                   lower_in_fewer_words(builder, node, lowering->widths[id]));
+        if (lowering->usage[id] & USAGE_CARRIED && steps_in_place(builder, node))
+            return cg_pair_step(builder, builder_operand(builder, node, 0),
+                                cg_value_equals(builder, builder_operand(builder, node, 1), 1));
         Handle address = cg_addresses_lower(builder, lowering->usage, id);
         return address ? address : lower_operation(builder, node);
     }
     }
+}
+
+static void define_node(const void *state, NodeId id) {
+    const Lowering *lowering = state;
+    Handle value = lower_node(lowering, id);
+    lowering->builder->inputs[id] =
+        lowering->usage[id] & USAGE_ELSEWHERE ? cg_value_settle(lowering->builder, value) : value;
 }
 
 // ---- Blocks ----
@@ -299,9 +338,8 @@ static void lower_block(const Lowering *lowering, BlockId input_block) {
                 return;
         } else if (operator_has(node->op, OPERATOR_ENDS_BLOCK)) {
             lower_terminator(lowering, block, node);
-        } else {
-            Handle value = lower_node(lowering, id);
-            builder->inputs[id] = lowering->usage[id] & USAGE_ELSEWHERE ? cg_value_settle(builder, value) : value;
+        } else if (!lowering->selects || !cg_selects_lower(lowering->selects, id)) {
+            define_node(lowering, id);
         }
     }
 }
@@ -320,7 +358,24 @@ static void finish_unreached(const Lowering *lowering) {
     }
 }
 
+// Even with no accumulator, numbers in the order of the blocks let the selector tell which user is a value's last.
+static void reorder_output(Builder *builder) {
+    NodeOrder order = cg_order_begin(builder->context, builder->output);
+    if (builder->cache->accumulator)
+        cg_order_for_accumulator(&order);
+    const NodeId *renamed = cg_order_finish(&order);
+    Facts *facts = ARENA_NEW(builder->arena, Facts, builder->facts.count);
+    for (NodeId id = 0; id < builder->facts.count; id++)
+        facts[renamed[id]] = builder->facts.items[id];
+    builder->facts.items = facts;
+}
+
 Function *cg_lower_function(Context *context, Function *input) {
+    bool is_narrow = cg_coverage_prepare(context)->is_narrow;
+    if (is_narrow) {
+        cg_counters_reverse(context, input);
+        cg_order_sink(context, input);
+    }
     Builder builder;
     cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;
@@ -328,12 +383,18 @@ Function *cg_lower_function(Context *context, Function *input) {
                          .usage = cg_usage_find(&builder),
                          .thread_locals = cg_thread_locals_find(&builder),
                          .label_is_placed = ARENA_NEW(builder.arena, bool, input->blocks.count)};
-    lowering.phis = cg_phis_prepare(&builder, lowering.usage);
+    if (is_narrow) {
+        lowering.widths = cg_ranges_find(&builder);
+        lowering.selects = cg_selects_find(&builder, define_node, &lowering);
+    }
+    lowering.phis = cg_phis_prepare(&builder, lowering.usage, lowering.widths);
     for (uint32_t i = 0; i < input->order.count; i++)
         lower_block(&lowering, input->order.items[i]);
     finish_unreached(&lowering);
     cg_phis_finish(lowering.phis);
     cg_flow_analyse(context, builder.output);
+    if (is_narrow)
+        reorder_output(&builder);
     cg_known_bits_keep(context, builder.output, builder.facts.items, builder.facts.count);
     return builder.output;
 }

@@ -22,6 +22,7 @@ typedef struct {
 struct Phis {
     Builder *builder;
     const uint8_t *usage;
+    const ValueType *widths; // may be NULL
     ARRAY(Incoming) incoming;
     ARRAY(Phi) phis; // in the order in which they are lowered
     uint32_t next_phi;
@@ -47,11 +48,13 @@ static void note_phi(Phis *phis, BlockId block, NodeId id) {
     }
 }
 
-Phis *cg_phis_prepare(Builder *builder, const uint8_t *usage) {
+Phis *cg_phis_prepare(Builder *builder, const uint8_t *usage, const ValueType *widths) {
     const Function *input = builder->input;
     Phis *phis = ARENA_NEW(builder->arena, Phis, 1);
-    *phis =
-        (Phis){.builder = builder, .usage = usage, .leaving = ARENA_NEW(builder->arena, uint32_t, input->blocks.count)};
+    *phis = (Phis){.builder = builder,
+                   .usage = usage,
+                   .widths = widths,
+                   .leaving = ARENA_NEW(builder->arena, uint32_t, input->blocks.count)};
     ARRAY_PUSH(builder->arena, phis->incoming, (Incoming){0});
     for (uint32_t i = 0; i < input->order.count; i++) {
         BlockId block = input->order.items[i];
@@ -64,6 +67,35 @@ Phis *cg_phis_prepare(Builder *builder, const uint8_t *usage) {
         }
     }
     return phis;
+}
+
+// The type that the phi carries, which may lack words that are known to be zero.
+static ValueType carried_type(const Phis *phis, NodeId phi) {
+    return phis->widths ? phis->widths[phi] : function_node(phis->builder->input, phi)->type;
+}
+
+// Whether the phi is stepped by a constant, with a rule for whole pairs.
+static bool is_stepped_whole(const Phis *phis, NodeId phi) {
+    const Function *input = phis->builder->input;
+    const Node *node = function_node(input, phi);
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        const Node *next = function_node(input, function_operand(input, node, i));
+        if (next->op == OP_ADD && function_operand(input, next, 0) == phi &&
+            function_node(input, function_operand(input, next, 1))->op == OP_CONSTANT)
+            return cg_coverage_takes_constant(phis->builder, OP_ADD, node->type);
+    }
+    return false;
+}
+
+// A pair that its users need whole stays so round a loop.
+static bool is_whole_pair(const Phis *phis, NodeId phi) {
+    return coverage_is_pair(phis->builder, carried_type(phis, phi)) &&
+           (phis->usage[phi] & USAGE_POINTER || is_stepped_whole(phis, phi));
+}
+
+static ValueLayout layout_of(const Phis *phis, NodeId phi) {
+    ValueType type = carried_type(phis, phi);
+    return is_whole_pair(phis, phi) ? (ValueLayout){type, 1} : cg_value_layout(phis->builder, type);
 }
 
 // Every predecessor gives a narrow integer this extension, so that the phi has it even round a loop.
@@ -97,7 +129,7 @@ NodeId cg_phis_begin_block(Phis *phis) {
          phis->next_phi++) {
         Phi *phi = &phis->phis.items[phis->next_phi];
         const Node *input = function_node(builder->input, phi->input);
-        ValueLayout layout = cg_value_layout(builder, input->type);
+        ValueLayout layout = layout_of(phis, phi->input);
         NodeId *nodes = value_list(builder, layout.count);
         builder->line = input->line;
         phi->first_output = builder->output->nodes.count;
@@ -107,8 +139,16 @@ NodeId cg_phis_begin_block(Phis *phis) {
         }
         if (type_is_integer(input->type))
             cg_builder_assume_extended(builder, nodes[0], extension_of(phis, phi->input), input->type);
-        cg_builder_define(builder, phi->input, cg_value_assemble(builder, input->type, nodes));
         rest = phi->input + 1;
+        ValueType type = carried_type(phis, phi->input);
+        Handle value = is_whole_pair(phis, phi->input) ? nodes[0] : cg_value_assemble(builder, type, nodes);
+        cg_builder_define(builder, phi->input, value);
+    }
+    // An extension may append nodes, which must not come between the phis.
+    for (NodeId id = builder->input->blocks.items[builder->input_block].first_node; phis->widths && id < rest; id++) {
+        const Node *input = function_node(builder->input, id);
+        if (input->op == OP_PHI && phis->widths[id] != input->type)
+            cg_builder_define(builder, id, cg_build_resize(builder, OP_ZEXT, input->type, builder->inputs[id]));
     }
     return rest;
 }
@@ -118,8 +158,13 @@ void cg_phis_leave_block(Phis *phis) {
     for (uint32_t at = phis->leaving[builder->input_block]; at; at = phis->incoming.items[at].next) {
         Incoming *incoming = &phis->incoming.items[at];
         Handle value = cg_builder_input(builder, incoming->value);
-        NodeId *nodes = value_list(builder, cg_value_layout(builder, value_type(builder, value)).count);
-        cg_value_flatten(builder, value, extension_of(phis, incoming->phi), nodes);
+        if (carried_type(phis, incoming->phi) != value_type(builder, value))
+            value = cg_build_resize(builder, OP_ANYEXT, carried_type(phis, incoming->phi), value);
+        NodeId *nodes = value_list(builder, layout_of(phis, incoming->phi).count);
+        if (is_whole_pair(phis, incoming->phi))
+            *nodes = cg_pair_whole(builder, value);
+        else
+            cg_value_flatten(builder, value, extension_of(phis, incoming->phi), nodes);
         incoming->nodes = nodes;
     }
 }
@@ -139,7 +184,7 @@ static void fill_operands(const Phis *phis, const Phi *phi, uint32_t predecessor
         const Incoming *incoming = &phis->incoming.items[phi->first_incoming + i];
         from_block[incoming->from] = incoming->nodes;
     }
-    uint32_t count = cg_value_layout(builder, input->type).count;
+    uint32_t count = layout_of(phis, phi->input).count;
     for (uint32_t piece = 0; piece < count; piece++) {
         Node *node = node_at(builder, phi->first_output + piece);
         node->detail = predecessors;

@@ -7,7 +7,7 @@
 
 typedef struct Phis Phis;
 
-Phis *cg_phis_prepare(Builder *builder, const uint8_t *usage);
+Phis *cg_phis_prepare(Builder *builder, const uint8_t *usage, const ValueType *widths);
 
 // At the start of Builder.input_block. Gives its first node that is not a phi.
 NodeId cg_phis_begin_block(Phis *phis);

@@ -58,13 +58,21 @@ static bool serves_address(const Node *user, uint32_t operand, uint8_t own) {
     }
 }
 
+static bool takes_pointer(const Function *input, const Node *user, uint32_t operand, uint8_t own) {
+    if (user->op == OP_LOAD || user->op == OP_STORE)
+        return operand == (user->op == OP_STORE);
+    bool adds_constant =
+        user->op == OP_ADD && function_node(input, function_operand(input, user, 1))->op == OP_CONSTANT;
+    return own & USAGE_POINTER && (adds_constant || user->op == OP_PHI);
+}
+
 // Blocks are visited backwards, users before their operands. A value that a loop carries round is the exception: it is
 // met before the phi that uses it.
 static void note_phi_operands(const Function *input, const Block *block, uint8_t *usage) {
     for (NodeId id = block->first_node; id < block->end_node; id++) {
         const Node *node = function_node(input, id);
         for (uint32_t i = 0; node->op == OP_PHI && i < node->operand_count; i++)
-            usage[function_operand(input, node, i)] |= USAGE_VALUE;
+            usage[function_operand(input, node, i)] |= USAGE_VALUE | USAGE_CARRIED;
     }
 }
 
@@ -78,6 +86,7 @@ static bool visit_block(const Function *input, const Block *block, uint8_t *usag
             NodeId operand = function_operand(input, node, i);
             changed |= node->op == OP_PHI && operand > id && (wanted & ~usage[operand]);
             usage[operand] |= wanted | (serves_address(node, i, usage[id]) ? 0 : USAGE_VALUE);
+            usage[operand] |= takes_pointer(input, node, i, usage[id]) ? USAGE_POINTER : 0;
             if (operand < block->first_node || operand >= block->end_node)
                 usage[operand] |= USAGE_ELSEWHERE;
         }

@@ -11,6 +11,8 @@ typedef enum {
     USAGE_EITHER = 1 << 2,    // extended in some way
     USAGE_ELSEWHERE = 1 << 3, // a user is in another block
     USAGE_VALUE = 1 << 4,     // it is wanted for more than making an address
+    USAGE_POINTER = 1 << 5,   // it is an address, or one less a constant
+    USAGE_CARRIED = 1 << 6,   // the phi of a loop takes it
 } Usage;
 
 // A set of Usages for each input node.

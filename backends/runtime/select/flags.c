@@ -28,6 +28,16 @@ static bool covers(const RegisterInfo *whole, const RegisterInfo *flag) {
     return false;
 }
 
+static void find_flag_branches(Context *context, struct SelectionCache *cache) {
+    const Machine *machine = context->machine;
+    for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
+        const InstructionInfo *info = &machine->instructions[opcode];
+        if (info->properties == INSTRUCTION_BRANCHES && info->operand_count == 1 && !*info->implicit_defs &&
+            context_has_features(context, info->features))
+            ARRAY_PUSH(&context->worker_arena, cache->flag_branches, opcode);
+    }
+}
+
 void cg_flags_index(Context *context, struct SelectionCache *cache) {
     const RegisterTables *tables = context->machine->registers;
     FlagIndices *within = ARENA_NEW(&context->worker_arena, FlagIndices, tables->register_count);
@@ -40,13 +50,16 @@ void cg_flags_index(Context *context, struct SelectionCache *cache) {
         ARRAY_PUSH(&context->worker_arena, cache->flags, (PhysicalRegister)flag);
     }
     cache->flags_within = within;
+    if (cache->is_narrow)
+        find_flag_branches(context, cache);
 }
 
-void cg_flags_note_instruction(Selector *selector) {
+void cg_flags_note_instruction(Selector *selector, ModeOperand mode) {
     const Code *code = selector->code;
     const InstructionInfo *info = code_info(code, selector_last(selector));
     selector->setter.instruction = code_id(code, selector_last(selector));
     selector->setter.earlier = NULL;
+    selector->setter.mode = mode;
     if (*info->implicit_defs && *info->implicit_uses) {
         FlagSetter *earlier = ARENA_NEW(selector->arena, FlagSetter, selector->cache->flags.count);
         selector->setter.earlier = memcpy(earlier, selector->flags, selector->cache->flags.count * sizeof *earlier);
@@ -79,12 +92,68 @@ static Operator as_first_link(Operator op) {
 
 static bool is_cleared(const Selector *selector, const FlagSetter *flags, const Expression *meaning);
 
-// Whether a piece of the setter's effect had the value of the node. Memory may have changed since, so a load never has.
+// Whether all the operands that the piece of an effect reads are those of the mode's form.
+static bool is_within_mode(const Machine *machine, const Expression *effect, ModeOperand mode) {
+    bool is_within =
+        effect->op == OP_OPERAND ? effect->value >= mode.first && effect->value < mode.end : effect->op != OP_REGISTER;
+    for (uint32_t i = 0; is_within && i < effect->child_count; i++)
+        is_within = is_within_mode(machine, expression_child(machine, effect, i), mode);
+    return is_within;
+}
+
+// A load, or a part of an address, that the setter had as an operand.
+static bool is_mode_operand(const Selector *selector, const FlagSetter *setter, const Expression *effect, NodeId id) {
+    if (setter->mode.node != id || !is_within_mode(selector->machine, effect, setter->mode))
+        return false;
+    if (selector_node(selector, id)->op == OP_LOAD)
+        return effect->op == OP_LOAD;
+    const CodeOperand *operands = code_operands(selector->code, code_at(selector->code, setter->instruction));
+    return selector_node(selector, id)->op == OP_TRUNC && effect->op == OP_OPERAND &&
+           operands[effect->value].kind == CODE_SYMBOL;
+}
+
+// What the setter computed, if its first output is the node. Otherwise NULL.
+static const Expression *result_as(const Selector *selector, const FlagSetter *setter, NodeId id) {
+    const Machine *machine = selector->machine;
+    const CodeInstruction *instruction = code_at(selector->code, setter->instruction);
+    const InstructionInfo *info = code_info(selector->code, instruction);
+    if (!info->output_count || !operand_is(selector, code_operands(selector->code, instruction), id))
+        return NULL;
+    for (const ExpressionId *at = info->effects; *at; at++) {
+        const Expression *effect = expression_at(machine, *at);
+        const Expression *target = effect->op == OP_SET ? expression_child(machine, effect, 0) : NULL;
+        if (target && target->op == OP_OPERAND && target->value == 0)
+            return expression_child(machine, effect, 1);
+    }
+    return NULL;
+}
+
+// A difference is zero just if its operands are equal.
+static bool tests_difference(const Selector *selector, const FlagSetter *setter, const Expression *effect, NodeId id) {
+    const Machine *machine = selector->machine;
+    if ((effect->op != OP_SETEQ && effect->op != OP_SETNE) || effect->op != selector_node(selector, id)->op)
+        return false;
+    const Node *right = selector_node(selector, selector_operand(selector, id, 1));
+    const Expression *result = result_as(selector, setter, selector_operand(selector, id, 0));
+    return right->op == OP_CONSTANT && !right->value && result && result->op == OP_SUB &&
+           expression_child(machine, result, 0) == expression_child(machine, effect, 0) &&
+           expression_child(machine, result, 1) == expression_child(machine, effect, 1);
+}
+
+static bool mean_the_same(Operator left, Operator right) {
+    return (left == OP_USUBO ? OP_SETULT : left) == (right == OP_USUBO ? OP_SETULT : right);
+}
+
+// Whether a piece of the setter's effect had the value of the node. Memory may have changed since, so a load has only
+// if the setter made that very load.
 static bool computes(const Selector *selector, const FlagSetter *setter, const Expression *effect, NodeId id) {
     const Node *node = selector_node(selector, id);
     const CodeInstruction *instruction = code_at(selector->code, setter->instruction);
     if (effect->type != node->type)
         return false;
+    if (is_mode_operand(selector, setter, effect, id) || effect == result_as(selector, setter, id) ||
+        tests_difference(selector, setter, effect, id))
+        return true;
     if (effect->op == OP_OPERAND)
         return operand_is(selector, &code_operands(selector->code, instruction)[effect->value], id);
     for (uint32_t i = 0; effect->op == OP_REGISTER && i < setter->input_count; i++)
@@ -99,7 +168,7 @@ static bool computes(const Selector *selector, const FlagSetter *setter, const E
         first_link.child_count = 2;
         effect = &first_link;
     }
-    if (effect->op == OP_REGISTER || effect->op != node->op || node->op == OP_LOAD ||
+    if (effect->op == OP_REGISTER || !mean_the_same(effect->op, node->op) || node->op == OP_LOAD ||
         effect->child_count != node->operand_count)
         return false;
     if (node->op == OP_CONSTANT)
@@ -170,10 +239,45 @@ static bool flags_give(const Selector *selector, const FlagSetter *flags, const 
         return false;
     Expression tested = *value;
     if (negated)
-        tested.op = (uint8_t)operator_opposite(tested.op);
+        tested.op = (uint8_t)operator_opposite(tested.op == OP_USUBO ? OP_SETULT : tested.op);
     return computes(selector, setter, &tested, node);
 }
 
 bool cg_flags_hold(const Selector *selector, const Expression *meaning, NodeId node) {
     return flags_give(selector, selector->flags, meaning, node);
+}
+
+// Of several, the one whose flag was set first, since the later setters may then be left out.
+Opcode cg_flags_find_branch(const Selector *selector, NodeId condition) {
+    const Machine *machine = selector->machine;
+    Opcode best = 0;
+    InstructionId earliest = UINT32_MAX;
+    for (uint32_t i = 0; i < selector->cache->flag_branches.count; i++) {
+        Opcode opcode = selector->cache->flag_branches.items[i];
+        const Expression *meaning =
+            expression_child(machine, expression_at(machine, *machine->instructions[opcode].effects), 0);
+        const FlagSetter *setter = NULL;
+        bool negated = false;
+        if (last_value(selector, selector->flags, meaning, &setter, &negated) && setter->instruction < earliest &&
+            cg_flags_hold(selector, meaning, condition)) {
+            best = opcode;
+            earliest = setter->instruction;
+        }
+    }
+    return best;
+}
+
+static bool has_carry(const Machine *machine, const Expression *expression) {
+    Operator op = expression->op;
+    bool found = op == OP_UADDO || op == OP_CARRY || op == OP_USUBO || op == OP_BORROW || op == OP_SETULT;
+    if (op == OP_INSTRUCTION)
+        for (const ExpressionId *id = machine->instructions[PAIR_FIRST(expression->value)].effects; *id && !found; id++)
+            found = has_carry(machine, expression_at(machine, *id));
+    for (uint32_t i = 0; i < expression->child_count && !found; i++)
+        found = has_carry(machine, expression_child(machine, expression, i));
+    return found;
+}
+
+bool cg_flags_rule_carries(const Machine *machine, const Rule *rule) {
+    return has_carry(machine, expression_at(machine, rule->output));
 }

@@ -16,7 +16,8 @@ static uint32_t cost_with_companion(Selector *selector, Tile *tile, uint32_t cos
 static void try_rule(Selector *selector, NodeId id, uint16_t index) {
     const Rule *rule = &selector->machine->rules[index];
     uint32_t slot = selector_state(selector, id)->type ? selector->machine->nonterminals[rule->result].slot : 0;
-    if (!rule->companion && rule->cost >= selector_choices(selector, id)[slot].cost)
+    const Choice *so_far = &selector_choices(selector, id)[slot];
+    if (!rule->companion && rule->cost >= so_far->cost && !so_far->holds_load)
         return;
     Tile tile;
     tile.rule = rule;
@@ -26,11 +27,16 @@ static void try_rule(Selector *selector, NodeId id, uint16_t index) {
     if (cost >= UNREACHABLE_COST)
         return;
     cost += rule->cost;
+    // The sum would have to be made again for its carry.
+    if (selector_state(selector, id)->gives_carry && !cg_flags_rule_carries(selector->machine, rule))
+        cost += 4 * PLAIN_COST;
     if (rule->companion)
         cost = cost_with_companion(selector, &tile, cost);
     Choice *best = &selector_choices(selector, id)[slot];
+    if (!holds_load && (cost < best->cost || best->plain == NO_RULE))
+        best->plain = index;
     if (cost < best->cost)
-        *best = (Choice){cost, index, best->direct, holds_load};
+        *best = (Choice){cost, index, best->direct, best->plain, holds_load};
 }
 
 static void try_rules(Selector *selector, NodeId id, const Candidates *candidates, uint32_t first, uint32_t end) {
@@ -56,7 +62,7 @@ static void try_copies(Selector *selector, NodeId id, uint32_t banks) {
         for (uint32_t to = 0; to < banks; to++) {
             uint32_t copy = type->copy_costs[from * type->nonterminal_count + to];
             if (copy != COST_IMPOSSIBLE && direct[from].cost + copy < choices[to].cost)
-                choices[to] = (Choice){direct[from].cost + copy, direct[from].rule, NO_RULE, false};
+                choices[to] = (Choice){direct[from].cost + copy, direct[from].rule, NO_RULE, NO_RULE, false};
         }
     }
 }
@@ -81,8 +87,8 @@ static void settle_modes(Selector *selector, NodeId id, uint32_t banks, uint32_t
         if (selector_slot(selector, state->type, slot)->kind != NONTERMINAL_MODE)
             continue;
         choice->direct = choice->rule;
-        if (state->hoisted)
-            *choice = (Choice){UNREACHABLE_COST, NO_RULE, choice->direct, false};
+        if (state->hoisted || state->is_stepped)
+            *choice = (Choice){UNREACHABLE_COST, NO_RULE, choice->direct, NO_RULE, false};
         else if (!state->computed && !choice->holds_load && choice->cost < paid && paid < UNREACHABLE_COST)
             choice->cost = 0;
     }
@@ -113,7 +119,8 @@ void cg_label_node(Selector *selector, NodeId id) {
     ARRAY_RESERVE(selector->arena, selector->choices, slots);
     selector_state(selector, id)->choices = selector->choices.count;
     for (uint32_t i = 0; i < slots; i++)
-        selector->choices.items[selector->choices.count++] = (Choice){UNREACHABLE_COST, NO_RULE, NO_RULE, false};
+        selector->choices.items[selector->choices.count++] =
+            (Choice){UNREACHABLE_COST, NO_RULE, NO_RULE, NO_RULE, false};
 
     uint32_t banks = type ? bank_count(selector, type) : 0;
     const Candidates *candidates = cg_candidates_for(selector, id);
@@ -125,6 +132,8 @@ void cg_label_node(Selector *selector, NodeId id) {
     // A value can be narrowed to where two classes overlap for nothing, but a given register cannot.
     if (banks > 1 && selector_node(selector, id)->op != OP_REGISTER)
         try_copies(selector, id, banks);
+    if (selector_accumulates(selector, id))
+        cg_accumulator_label(selector, id);
     settle_modes(selector, id, banks,
                  selector_state(selector, id)->cut ? discount(selector_choices(selector, id), banks) : 0);
     try_rules(selector, id, candidates, candidates->first_mode_chain, candidates->count);

@@ -52,12 +52,23 @@ static bool bind_nonterminal(Match *match, const Nonterminal *nonterminal, NodeI
     if (!selector_state(selector, id)->choices)
         cg_label_node(selector, id);
     const Choice *choice = &selector_choices(selector, id)[nonterminal->slot];
+    if (choice->holds_load && selector_state(selector, match->tile->root)->is_carry)
+        return choice->plain != NO_RULE;
     if (choice->cost >= UNREACHABLE_COST || (choice->holds_load && !exclusive))
+        return false;
+    // A symbol that is made from its halves cannot give them.
+    if (selector_node(selector, id)->op == OP_SYMBOL && selector_node(selector, match->tile->root)->op == OP_TRUNC &&
+        choice->rule != NO_RULE && selector->machine->rules[choice->rule].is_on_halves)
         return false;
     match->holds_load |= choice->holds_load;
     bool is_shared =
         selector->cache->has_bank_choices && nonterminal->kind == NONTERMINAL_BANK && selector_state(selector, id)->cut;
-    match->cost += is_shared ? cg_demand_cost(selector, id, nonterminal->slot, match->tile->root) : choice->cost;
+    if (!is_shared)
+        match->cost += choice->cost;
+    else if (selector_accumulates(selector, id))
+        match->cost += cg_accumulator_cost(selector, id, nonterminal->slot, match->tile->root);
+    else
+        match->cost += cg_demand_cost(selector, id, nonterminal->slot, match->tile->root);
     return true;
 }
 
@@ -68,7 +79,7 @@ static bool outlives(const Selector *selector, NodeId id, NodeId root) {
     if (state->is_blockless)
         return selector_node(selector, id)->op == OP_REGISTER ||
                (state->use_count > 1 && blocks[selector_state(selector, root)->block].loop_depth);
-    return state->last_user > root ||
+    return state->last_user > root || (state->feeds_phi && selector->cache->is_narrow) ||
            blocks[state->block].loop_depth < blocks[selector_state(selector, root)->block].loop_depth;
 }
 
@@ -92,7 +103,10 @@ static bool bind(Match *match, uint32_t index, ValueType type, NodeId id, bool e
 
     const Variable *variable = &tile->rule->variables[index];
     if (variable->overwritten && !tile->rule->companion && outlives(match->selector, id, tile->root))
-        match->cost += TIED_COPY_COST;
+        match->cost += selector_accumulates(match->selector, id) && variable->kind == VARIABLE_NONTERMINAL
+                           ? cg_accumulator_copy_cost(match->selector, id,
+                                                      &match->selector->machine->nonterminals[variable->nonterminal])
+                           : TIED_COPY_COST;
     if (variable->kind == VARIABLE_NONTERMINAL)
         return bind_nonterminal(match, &match->selector->machine->nonterminals[variable->nonterminal], id, exclusive);
     const Node *node = selector_node(match->selector, id);
@@ -143,7 +157,7 @@ static bool match_operand(Match *match, const Expression *pattern, NodeId id, bo
     if (pattern->op == OP_VARIABLE)
         return bind(match, (uint32_t)pattern->value, pattern->type, id, exclusive);
     bool may_fold = state->foldable || exclusive || (match->makes_operand && !state->hoisted);
-    return may_fold && !state->is_companion && match_operator(match, pattern, id, exclusive);
+    return may_fold && !state->is_companion && !state->gives_carry && match_operator(match, pattern, id, exclusive);
 }
 
 uint32_t cg_match_tile(Selector *selector, Tile *tile, bool *holds_load) {

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     CodeOperand items[MOST_OPERANDS];
     uint32_t count;
+    ModeOperand value_mode;
 } GatheredOperands;
 
 static CodeOperand evaluate(Selector *selector, Output *output, const Expression *expression);
@@ -167,7 +168,11 @@ static uint32_t gather_mode(Selector *selector, Output *output, const Expression
     Output inner;
     inner.built_count = 0;
     inner.tile = inner_tile(selector, &output->tile, (uint32_t)mode->value);
-    return gather_mode(selector, &inner, expression_at(machine, inner.tile.rule->output), operands, variant);
+    uint32_t first = operands->count;
+    variant = gather_mode(selector, &inner, expression_at(machine, inner.tile.rule->output), operands, variant);
+    if (mode->type != TYPE_CONDITION)
+        operands->value_mode = (ModeOperand){inner.tile.root, first, operands->count};
+    return variant;
 }
 
 // Modes come last, because one may set flags that must last until the instruction.
@@ -209,6 +214,7 @@ static CodeOperand write_instruction(Selector *selector, Output *output, const E
     uint32_t first_variant = PAIR_FIRST(expression->value);
     uint32_t result = PAIR_SECOND(expression->value);
     GatheredOperands operands;
+    operands.value_mode.node = 0;
     operands.count = machine->instructions[first_variant].output_count;
     Opcode opcode = (Opcode)(first_variant + gather_inputs(selector, output, expression, &operands));
 
@@ -223,7 +229,7 @@ static CodeOperand write_instruction(Selector *selector, Output *output, const E
     if (info->properties & (INSTRUCTION_LOADS | INSTRUCTION_STORES))
         cg_accesses_describe(selector);
     if (selector->flags)
-        cg_flags_note_instruction(selector);
+        cg_flags_note_instruction(selector, operands.value_mode);
     return (CodeOperand){.kind = CODE_VIRTUAL, .id = info->output_count ? operands.items[result].id : 0};
 }
 

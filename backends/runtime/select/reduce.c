@@ -125,7 +125,8 @@ void cg_reduce_report_gap(const Selector *selector, NodeId id) {
 static void want(Selector *selector, NodeId id, uint32_t slots) {
     NodeState *state = selector_state(selector, id);
     state->needed = true;
-    state->wanted |= (uint16_t)slots;
+    state->wanted |=
+        (uint16_t)(selector_accumulates(selector, id) ? cg_accumulator_wanted(selector, id, slots) : slots);
 }
 
 static void want_constant(Selector *selector, NodeId id, uint32_t slot, BlockId user) {

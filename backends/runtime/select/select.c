@@ -125,6 +125,17 @@ static CodeOperand write_tile(Selector *selector, NodeId id) {
     return selector_state(selector, id)->clearing && value.id >= first_new ? write_cleared(selector, id, value) : value;
 }
 
+static void write_branch(Selector *selector, NodeId id) {
+    const Function *function = selector->function;
+    Opcode ready = cg_flags_find_branch(selector, selector_operand(selector, id, 0));
+    CodeOperand label = {CODE_LABEL, .id = function_successor(function, &function->blocks.items[selector->block], 0)};
+    if (ready)
+        selector_append(selector, ready, &label, 1);
+    else
+        cg_output_tile(selector, selector_state(selector, id)->rule, id);
+    write_jump(selector, 1);
+}
+
 static CodeOperand write_node(Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
     CodeOperand physical = code_physical((PhysicalRegister)node->detail, 0);
@@ -145,13 +156,29 @@ static CodeOperand write_node(Selector *selector, NodeId id) {
     case OP_TAILCALL:
     case OP_RET: write_transfer(selector, id); break;
     case OP_BR: write_jump(selector, 0); break;
-    case OP_BRCOND:
-        cg_output_tile(selector, rule, id);
-        write_jump(selector, 1);
-        break;
+    case OP_BRCOND: write_branch(selector, id); break;
     default: return rule == NO_RULE ? (CodeOperand){0} : write_tile(selector, id);
     }
     return (CodeOperand){0};
+}
+
+// The node that a block's branch compares, if making it may set the flags for the branch. Otherwise 0.
+static NodeId tested_node(const Selector *selector, const Block *block) {
+    if (!selector->cache->is_narrow || selector_node(selector, block->end_node - 1)->op != OP_BRCOND)
+        return 0;
+    NodeId tested = selector_operand(selector, selector_operand(selector, block->end_node - 1, 0), 0);
+    Operator op = selector_node(selector, tested)->op;
+    return op == OP_LOAD || operator_has(op, OPERATOR_PLAIN) ? tested : 0;
+}
+
+static void write_phi_constants(Selector *selector) {
+    for (uint32_t at = selector->blocks[selector->block].phi_inputs; at; at = selector->links.items[at].next) {
+        Link link = selector->links.items[at];
+        NodeId input = selector->function->operands.items[link.item];
+        if (selector_state(selector, input)->is_blockless)
+            cg_output_location(selector, input,
+                               preferred_slot(selector, input, selector_state(selector, link.detail)->wanted, 0));
+    }
 }
 
 static void write_block(Selector *selector, BlockId id) {
@@ -160,11 +187,14 @@ static void write_block(Selector *selector, BlockId id) {
     selector->span++;
     cg_flags_forget(selector);
 
+    NodeId tested = tested_node(selector, block);
     for (NodeId node = block->first_node; node < block->end_node; node++) {
         const NodeState *state = selector_state(selector, node);
         if (!state->needed || state->is_blockless || state->is_companion)
             continue;
         selector->line = selector_node(selector, node)->line;
+        if (node == tested)
+            write_phi_constants(selector);
         if (operator_has(selector_node(selector, node)->op, OPERATOR_ENDS_BLOCK))
             write_exports(selector);
         CodeOperand location = write_node(selector, node);
@@ -231,6 +261,8 @@ Code *cg_select_function(Context *context, Function *function) {
     for (uint32_t i = 0; i < function->order.count; i++)
         write_block(&selector, function->order.items[i]);
     resolve_phis(&selector);
+    if (selector.cache->is_narrow)
+        cg_dead_remove(&selector);
 
     cg_arena_reset(&context->pass_arena);
     return selector.code;

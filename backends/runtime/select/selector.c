@@ -1,6 +1,7 @@
 // The selector's state, and the index over the rule tables that is kept from one function to the next.
 #include "select/selector.h"
 
+#include "lower/builder/coverage.h"
 #include "support/bits.h"
 
 static bool has_bank_choice(const TypeInfo *type) {
@@ -45,6 +46,12 @@ static struct SelectionCache *index_tables(Context *context) {
             cache->most_slots = machine->types[i].nonterminal_count;
     }
     cache->pointer_step = cache->has_companions ? cg_pointer_step_find(context) : 0;
+    const LoweringCache *lowering = cg_coverage_prepare(context);
+    cache->is_narrow = lowering->is_narrow;
+    cache->accumulator = lowering->accumulator;
+    cache->store_room = lowering->store_room;
+    if (cache->accumulator)
+        cg_accumulator_price_copies(context, cache);
     cg_flags_index(context, cache);
     if (cache->has_bank_choices)
         cache->bank_choices = cg_demand_find_choices(context);
@@ -110,6 +117,8 @@ NodeId cg_selector_add_located(Selector *selector, ValueType type, CodeOperand l
 }
 
 const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type) {
+    if (selector->cache->accumulator && type == selector->cache->accumulated.type)
+        return &selector->cache->accumulated;
     for (uint32_t i = 0; type != TYPE_NONE && i < selector->machine->type_count; i++)
         if (selector->machine->types[i].type == type)
             return &selector->machine->types[i];

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t cost;
     uint16_t rule;   // NO_RULE for a node that needs none, such as a phi
     uint16_t direct; // for a mode: its rule from before the node's own register could serve as the operand
+    uint16_t plain;  // for one that holds a load: a rule that takes the loaded value from a register, or NO_RULE
     bool holds_load; // for a mode or a flag: a load would move to wherever the node is used
 } Choice;
 
@@ -35,6 +36,11 @@ typedef struct {
     bool hoisted;      // a user is in a deeper loop
     bool cut;          // is paid for whatever its users choose
     bool computed;     // is wanted for its value, not just as an address
+    bool feeds_phi;
+    bool is_stepped;  // adds a constant for a phi, and is never folded
+    bool gives_carry; // a sum whose carry is wanted too
+    bool is_carry;    // and that carry
+    bool waits;       // something else needs the accumulator before its first user does
 
     const struct Clearing *clearing; // if a user zero-extends it, and its own instruction could do that
     bool cleared;                    // and did
@@ -72,6 +78,12 @@ typedef struct {
     NodeId nodes[MAXIMUM_VARIABLES];
 } Tile;
 
+// A value that an instruction takes in one of a mode's forms, and the operands that the form became.
+typedef struct {
+    NodeId node;
+    uint32_t first, end;
+} ModeOperand;
+
 // An instruction that set flags, which may still hold what a later tile wants.
 typedef struct FlagSetter {
     InstructionId instruction; // 0 if the flag's value is not known
@@ -80,6 +92,7 @@ typedef struct FlagSetter {
         NodeId node;
     } inputs[4]; // what its tile had put in fixed registers
     uint32_t input_count;
+    ModeOperand mode;
     const struct FlagSetter *earlier; // if it read any register: the setter of each flag before it
 } FlagSetter;
 
@@ -145,6 +158,10 @@ struct SelectionCache {
     uint32_t most_slots;
     int64_t pointer_step; // see cg_pointer_step_find
     bool has_companions, has_bank_choices;
+    bool is_narrow; // these three are as in LoweringCache
+    const Nonterminal *accumulator, *store_room;
+    TypeInfo accumulated;         // their type, with the true costs of copies
+    ARRAY(Opcode) flag_branches;  // those whose only operand is their label
     const uint16_t *bank_choices; // by rule: a bit for each variable that another rule takes in another bank
     ARRAY(PhysicalRegister) flags;
     const FlagIndices *flags_within; // by register: those of `flags` that it covers
@@ -183,6 +200,8 @@ static inline uint16_t tile_inner_rule(const Selector *selector, const Tile *til
     const Choice *choice = &selector_choices(selector, tile->nodes[variable])[inner->slot];
     bool computes_mode = tile->nodes[variable] == tile->root && inner->kind == NONTERMINAL_MODE &&
                          selector->machine->nonterminals[tile->rule->result].kind == NONTERMINAL_BANK;
+    if (choice->holds_load && selector_state(selector, tile->root)->is_carry)
+        return choice->plain;
     return computes_mode ? choice->direct : choice->rule;
 }
 
@@ -249,6 +268,25 @@ void cg_demand_note(Selector *selector, const Tile *tile, uint32_t variable);
 // What `user` pays for having a shared node in the bank of `slot`.
 uint32_t cg_demand_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user);
 
+// ---- accumulator.c: for a machine that has one ----
+void cg_accumulator_price_copies(Context *context, struct SelectionCache *cache);
+void cg_accumulator_find_waits(Selector *selector);
+// Corrects the choices of a node that cannot stay in the accumulator.
+void cg_accumulator_label(Selector *selector, NodeId id);
+// The banks that the node has to reach, given those that its users want.
+uint32_t cg_accumulator_wanted(const Selector *selector, NodeId id, uint32_t wanted);
+// What `user` pays for having a shared node in the bank of `slot`.
+uint32_t cg_accumulator_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user);
+// What it costs to copy an operand of that bank before it is overwritten.
+uint32_t cg_accumulator_copy_cost(const Selector *selector, NodeId id, const Nonterminal *bank);
+
+static inline bool selector_accumulates(const Selector *selector, NodeId id) {
+    return selector->cache->accumulator && selector_node(selector, id)->type == selector->cache->accumulator->type;
+}
+
+// ---- dead.c ----
+void cg_dead_remove(Selector *selector);
+
 // ---- candidates.c ----
 const Candidates *cg_candidates_for(const Selector *selector, NodeId id);
 
@@ -283,8 +321,12 @@ void cg_flags_forget(Selector *selector);
 // Notes that the next instruction reads `node` from a fixed register.
 void cg_flags_note_input(Selector *selector, PhysicalRegister physical, NodeId node);
 // Notes what the last instruction did to the flags.
-void cg_flags_note_instruction(Selector *selector);
+void cg_flags_note_instruction(Selector *selector, ModeOperand mode);
 // Whether `meaning`, an expression over flags, now gives the value of the node.
 bool cg_flags_hold(const Selector *selector, const Expression *meaning, NodeId node);
+// The branch that is now taken just when the condition holds, or 0.
+Opcode cg_flags_find_branch(const Selector *selector, NodeId condition);
+// Whether the rule's output leaves a carry or a borrow in some flag.
+bool cg_flags_rule_carries(const Machine *machine, const Rule *rule);
 
 #endif

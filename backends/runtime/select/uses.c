@@ -2,6 +2,8 @@
 // for each whether it is part of its user's tree, is cut off from it, or is cheap enough to repeat in every user.
 #include "select/selector.h"
 
+#include "lower/order.h"
+
 typedef ARRAY(NodeId) Worklist;
 
 static bool is_legal(const NodeState *state) {
@@ -75,6 +77,7 @@ static void note_use(Selector *selector, NodeId user, uint32_t index, NodeId use
     NodeState *state = selector_state(selector, used);
     state->use_count++;
     state->computed |= !is_address_of(node, index);
+    state->feeds_phi |= node->op == OP_PHI;
     if (state->is_blockless)
         return;
     for (uint32_t i = 0; node->op == OP_ZEXT && i < selector->cache->clearings.count; i++) {
@@ -120,6 +123,33 @@ static bool adds_constant(const Selector *selector, NodeId id) {
            selector_node(selector, selector_operand(selector, id, 1))->op == OP_CONSTANT;
 }
 
+// As the index of an address, it is no instruction.
+static bool extends_to_pair(const Selector *selector, NodeId id) {
+    const Node *node = selector_node(selector, id);
+    return node->op == OP_ZEXT && node->type == selector->machine->registers->pair_type;
+}
+
+static bool has_constant(const Selector *selector, NodeId id, int64_t value) {
+    const Node *right = selector_node(selector, selector_operand(selector, id, 1));
+    return right->op == OP_CONSTANT && right->value == value;
+}
+
+// The bit that a shift by one loses is a by-product of it too. Gives that shift, or 0.
+static NodeId shift_that_tests(const Selector *selector, NodeId user) {
+    enum { FARTHEST = 40 };
+    Operator op = selector_node(selector, user)->op;
+    bool is_top = (op == OP_SETLT || op == OP_SETGE) && has_constant(selector, user, 0);
+    if (!is_top && !(op == OP_AND && has_constant(selector, user, 1)))
+        return 0;
+    for (NodeId id = user - 1; id && id + FARTHEST >= user; id--) {
+        Operator shift = selector_node(selector, id)->op;
+        if (operator_has(shift, OPERATOR_SHIFTS) && (shift == OP_SHL) == is_top && selector_state(selector, id)->live &&
+            selector_operand(selector, id, 0) == selector_operand(selector, user, 0) && has_constant(selector, id, 1))
+            return id;
+    }
+    return 0;
+}
+
 // The overflow of a sum is a by-product of the instruction that adds, so that is where its operands are last read.
 static NodeId reader_for(const Selector *selector, NodeId user) {
     enum { FARTHEST = 4 };
@@ -129,7 +159,8 @@ static NodeId reader_for(const Selector *selector, NodeId user) {
             selector_operand(selector, id, 0) == selector_operand(selector, user, 0) &&
             selector_operand(selector, id, 1) == selector_operand(selector, user, 1))
             return id;
-    return user;
+    NodeId shift = selector->cache->is_narrow ? shift_that_tests(selector, user) : 0;
+    return shift ? shift : user;
 }
 
 // The node's users have been classified.
@@ -139,17 +170,40 @@ static void classify(Selector *selector, NodeId id) {
     bool single = state->use_count == 1 && selector_node(selector, state->last_user)->op != OP_PHI;
     bool user_is_repeated = user->use_count && user->cut && user->foldable;
     bool in_tree = single && !state->hoisted && !user_is_repeated;
-    bool repeatable = !is_legal(state) || adds_constant(selector, id);
+    // Folding a stepped pointer would keep its old value alive beside the new one.
+    state->is_stepped = selector->cache->is_narrow && state->feeds_phi && adds_constant(selector, id);
+    bool repeatable =
+        !is_legal(state) || (adds_constant(selector, id) && !state->is_stepped) || extends_to_pair(selector, id);
 
     // A user of a type that no register holds, such as a narrow load, is computed inside each of its own users. Folding
     // the node into it would move the node there too, perhaps past a store.
     bool user_stays = is_legal(user) || user->movable || selector_node(selector, state->last_user)->type == TYPE_NONE;
-    state->movable = single && user->epoch == state->epoch && user_stays;
+    state->movable = single && user->epoch == state->epoch && user_stays && !state->is_carry;
     state->foldable = in_tree || repeatable;
     state->hoisted &= !repeatable;
     state->cut = !in_tree;
     if (!single)
         state->last_user = reader_for(selector, state->last_user);
+}
+
+// The carry out of a sum is nearly always found in the flags, so it is no second user of the sum's operands: the sum
+// may fold a load. In case the carry must be computed after all, it does not move, and so it has that load made in its
+// place.
+static void join_carries(Selector *selector) {
+    for (NodeId id = 1; id < selector->states.count; id++) {
+        NodeId sum = selector_state(selector, id)->live ? cg_order_sum_of_carry(selector->function, id) : 0;
+        if (!sum || !selector_state(selector, sum)->live)
+            continue;
+        selector_state(selector, sum)->gives_carry = selector_state(selector, id)->is_carry = true;
+        for (uint32_t i = 0; i < selector_node(selector, id)->operand_count; i++) {
+            NodeId operand = selector_operand(selector, id, i);
+            NodeState *state = selector_state(selector, operand);
+            if (state->last_user == id && !is_pinned_load(selector_node(selector, operand))) {
+                state->use_count--;
+                state->last_user = sum;
+            }
+        }
+    }
 }
 
 void cg_uses_analyse(Selector *selector) {
@@ -159,6 +213,8 @@ void cg_uses_analyse(Selector *selector) {
     // Each node enters the list once, when it is first found live.
     while (work.count)
         visit_operands(selector, &work, work.items[--work.count]);
+    if (selector->cache->is_narrow)
+        join_carries(selector);
 
     const Function *function = selector->function;
     for (uint32_t i = function->order.count; i-- > 0;) {
@@ -167,4 +223,6 @@ void cg_uses_analyse(Selector *selector) {
             if (selector_state(selector, id)->live && !selector_state(selector, id)->is_blockless)
                 classify(selector, id);
     }
+    if (selector->cache->accumulator)
+        cg_accumulator_find_waits(selector);
 }

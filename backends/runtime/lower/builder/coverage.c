@@ -78,6 +78,7 @@ static void find_integer_types(Context *context, LoweringCache *cache) {
             if (!cache->holding[bits] || type < cache->holding[bits])
                 cache->holding[bits] = type;
     }
+    cache->is_narrow = cache->word <= 8 && cache->word < machine->pointer_bits;
     cache->address = TYPE_INTEGER(machine->data_address_bits);
     if (cache->holding[cache->address] != cache->address && cache->address != cache->pair)
         cg_fail_at(&context->failure, 0, "no instruction of %s puts an address, an %s, in a register", machine->name,
@@ -129,6 +130,31 @@ static bool indexes_pairs(const Context *context) {
     return false;
 }
 
+static uint32_t register_count(const Machine *machine, const Nonterminal *bank) {
+    return bank && bank->kind == NONTERMINAL_BANK ? machine->registers->classes[bank->register_class].order_count : 0;
+}
+
+static void find_accumulator(const Machine *machine, LoweringCache *cache) {
+    enum { ROOMY = 8 };
+    const Nonterminal *computing = NULL, *largest = NULL;
+    for (uint32_t at = cache->first_group[OP_XOR]; at < cache->end_group[OP_XOR]; at++) {
+        const RuleGroup *group = &machine->rule_groups[at];
+        for (uint32_t i = 0; group->type == cache->word && i < group->rule_count; i++) {
+            const Nonterminal *bank = &machine->nonterminals[machine->rules[group->first_rule + i].result];
+            computing = register_count(machine, bank) > register_count(machine, computing) ? bank : computing;
+        }
+    }
+    for (const TypeInfo *type = machine->types; type < machine->types + machine->type_count; type++)
+        for (uint32_t i = 0; type->type == cache->word && i < type->nonterminal_count; i++) {
+            const Nonterminal *bank = &machine->nonterminals[type->first_nonterminal + i];
+            largest = register_count(machine, bank) > register_count(machine, largest) ? bank : largest;
+        }
+    if (register_count(machine, computing) == 1 && register_count(machine, largest) >= ROOMY) {
+        cache->accumulator = computing;
+        cache->store_room = largest;
+    }
+}
+
 LoweringCache *cg_coverage_prepare(Context *context) {
     if (!context->caches.lowering) {
         LoweringCache *cache = ARENA_NEW(&context->worker_arena, LoweringCache, 1);
@@ -137,6 +163,7 @@ LoweringCache *cg_coverage_prepare(Context *context) {
         index_coverage(context, cache);
         index_operators(context->machine, cache);
         find_extended_forms(context, cache);
+        find_accumulator(context->machine, cache);
         cache->indexes_pairs = cache->pair && indexes_pairs(context);
         cache->tuples = cg_tuple_shapes_find(context, &context->worker_arena);
         context->caches.lowering = cache;
@@ -293,6 +320,36 @@ bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType typ
     return some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands, true);
 }
 
+static bool is_tested_by_branch(const Builder *builder, NonterminalId nonterminal) {
+    const Machine *machine = builder->machine;
+    for (uint32_t at = builder->cache->first_group[OP_BRCOND]; at < builder->cache->end_group[OP_BRCOND]; at++)
+        for (uint32_t i = 0; i < machine->rule_groups[at].rule_count; i++) {
+            const Rule *rule = &machine->rules[machine->rule_groups[at].first_rule + i];
+            const Expression *tested = expression_child(machine, expression_at(machine, rule->pattern), 0);
+            if (tested->op == OP_VARIABLE && rule->variables[tested->value].nonterminal == nonterminal &&
+                context_has_features(builder->context, rule->features))
+                return true;
+        }
+    return false;
+}
+
+bool cg_coverage_branches_on(const Builder *builder, NodeId condition) {
+    const Machine *machine = builder->machine;
+    const Node *root = node_at(builder, condition);
+    for (uint32_t at = builder->cache->first_group[root->op]; at < builder->cache->end_group[root->op]; at++) {
+        const RuleGroup *group = &machine->rule_groups[at];
+        for (uint32_t i = 0; group->type == TYPE_CONDITION && i < group->rule_count; i++) {
+            const Rule *rule = &machine->rules[group->first_rule + i];
+            if (!rule->guard && context_has_features(builder->context, rule->features) &&
+                children_match(&(TreeMatch){builder, rule, false}, expression_at(machine, rule->pattern),
+                               &builder->output->operands.items[root->first_operand], root->operand_count) &&
+                is_tested_by_branch(builder, rule->result))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool cg_coverage_takes_constant(const Builder *builder, Operator op, ValueType type) {
     const Machine *machine = builder->machine;
     for (uint32_t at = builder->cache->first_group[op]; at < builder->cache->end_group[op]; at++) {
@@ -301,6 +358,7 @@ bool cg_coverage_takes_constant(const Builder *builder, Operator op, ValueType t
             const Rule *rule = &machine->rules[group->first_rule + i];
             const Expression *second = expression_child(machine, expression_at(machine, rule->pattern), 1);
             if (second->op == OP_VARIABLE && rule->variables[second->value].kind == VARIABLE_CONSTANT &&
+                !rule->is_on_halves && machine->nonterminals[rule->result].kind == NONTERMINAL_BANK &&
                 context_has_features(builder->context, rule->features))
                 return true;
         }

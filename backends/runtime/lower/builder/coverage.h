@@ -12,6 +12,9 @@ typedef struct LoweringCache {
     ValueType word;                     // the widest legal integer
     // Twice as wide, or TYPE_NONE. It is not legal, and yet there are nodes of it: see legalise/pairs.c.
     ValueType pair;
+    bool is_narrow; // a pointer takes several words, and so does nearly every value
+    // If words are computed in one register and kept in others: the banks for each. Otherwise NULL.
+    const Nonterminal *accumulator, *store_room;
     bool indexes_pairs;        // some pattern adds an extended word to a pair
     ValueType address;         // of data
     bool *legal;               // for each of Machine.types, with the features that are on
@@ -22,6 +25,9 @@ typedef struct LoweringCache {
     // The narrow type that instructions compute with by sign-extending their results, and the operators that do.
     ValueType extended_type;
     bool has_extended_form[OP_COUNT];
+
+    // Whether a word can be rotated through the carry, to the right and to the left: 1 or -1, or 0 until it is asked.
+    int8_t rotates[2];
 
     TupleShapes tuples;
     const uint64_t *clobbers; // the register units that a call may change; NULL until the first call
@@ -59,6 +65,8 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
 // Whether a rule of the description selects `op` on these nodes, taking for granted that any under them can be folded.
 bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
                               uint32_t count);
+// Whether a rule takes the condition, and all that is under it, as an operand that a branch can test.
+bool cg_coverage_branches_on(const Builder *builder, NodeId condition);
 // Whether some rule for `op` has an immediate as its second operand.
 bool cg_coverage_takes_constant(const Builder *builder, Operator op, ValueType type);
 // Whether some rule selects this scalar float constant.

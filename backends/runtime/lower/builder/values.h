@@ -21,6 +21,7 @@ typedef struct LoweredValue {
     uint8_t kind;   // LoweredKind
     uint8_t op;     // Operator
     bool negated;   // a test that is true when `op` is not
+    bool is_fixed;  // a test that has no other form
     uint32_t count; // of `items`, or of the tests in a VALUE_LOGIC
     Handle operands[3];
     const Handle *items;

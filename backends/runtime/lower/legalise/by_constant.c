@@ -45,11 +45,33 @@ static Handle apply_terms(Builder *builder, Operator op, Handle total, Handle va
     return total;
 }
 
+// Where a shift takes a step for each bit, the terms share them: 10x is (4x + x) * 2. Gives 0 if that does not pay.
+static Handle multiply_from_top(Builder *builder, Handle value, PowerTerms terms) {
+    ValueType type = value_type(builder, value);
+    uint64_t all = terms.added | terms.subtracted;
+    uint32_t steps = bits_count(all) + (bits_length(all) - 1) % builder->cache->word;
+    const Coverage *product = cg_coverage_find(builder, OP_MUL, type, type, OP_NONE, TYPE_NONE);
+    uint32_t step_cost = wide_part_count(builder, type) * cost_at(builder, OP_ADD, type);
+    if (bits_count(all) > 1 &&
+        (product ? steps * step_cost > product->cost + (uint32_t)PLAIN_COST : steps > STEPS_FOR_A_CALL))
+        return 0;
+    Handle total = cg_build_constant(builder, type, 0);
+    while (all) {
+        uint32_t bit = bits_length(all) - 1;
+        all &= bits_mask(bit);
+        total = cg_build_binary(builder, terms.added >> bit & 1 ? OP_ADD : OP_SUB, total, value);
+        total = cg_build_with_constant(builder, OP_SHL, total, bit - (all ? bits_length(all) - 1 : 0));
+    }
+    return total;
+}
+
 static Handle multiply(Builder *builder, Handle value, int64_t factor) {
     ValueType type = value_type(builder, value);
     if (type > 64 && factor < 0)
         return 0;
     PowerTerms terms = terms_of((uint64_t)factor, type < 64 ? type : 64);
+    if (builder->cache->is_narrow && factor)
+        return multiply_from_top(builder, value, terms);
     uint64_t all = terms.added | terms.subtracted;
     uint32_t steps = bits_count(all) - (terms.added != 0) + bits_count(all >> 1);
     uint32_t step_cost = cost_at(builder, OP_ADD, type);

@@ -234,6 +234,11 @@ Handle cg_build_select(Builder *builder, Handle condition, Handle if_true, Handl
     if (cg_builder_is_constant(builder, condition, &constant))
         return constant ? if_true : if_false;
 
+    // The side for false has a block of its own, so a constant is best made there.
+    if (builder->cache->is_narrow && cg_builder_is_constant(builder, if_true, &constant) &&
+        !cg_builder_is_constant(builder, if_false, &constant))
+        return cg_build_select(builder, cg_condition_not(builder, condition), if_false, if_true);
+
     uint32_t count = cg_value_layout(builder, type).count;
     NodeId *yes = value_list(builder, count * 2);
     NodeId *no = yes + count;
@@ -249,7 +254,8 @@ Handle cg_build_select(Builder *builder, Handle condition, Handle if_true, Handl
 
 // The register that a test compares with zero, if that is already 0 or 1.
 static NodeId tested_bit(const Builder *builder, const LoweredValue *test) {
-    bool is_bit = (test->op == OP_SETNE || test->op == OP_SETEQ) && cg_value_equals(builder, test->operands[1], 0) &&
+    bool is_bit = !test->is_fixed && (test->op == OP_SETNE || test->op == OP_SETEQ) &&
+                  cg_value_equals(builder, test->operands[1], 0) &&
                   cg_node_is_extended(builder, test->operands[0], OP_ZEXT, 1);
     return is_bit ? test->operands[0] : 0;
 }
@@ -261,7 +267,8 @@ static NodeId test_as_bit(Builder *builder, ValueType type, Handle condition, bo
     if (bit)
         return bit;
     NodeId left = test.operands[0];
-    if ((test.op == OP_SETLT || test.op == OP_SETGE) && cg_value_equals(builder, test.operands[1], 0) &&
+    if (!test.is_fixed && (test.op == OP_SETLT || test.op == OP_SETGE) &&
+        cg_value_equals(builder, test.operands[1], 0) &&
         cg_builder_covers(builder, OP_SRL, node_at(builder, left)->type, node_at(builder, left)->type)) {
         *inverted = test.op == OP_SETGE;
         return cg_build_with_constant(builder, OP_SRL, left, node_at(builder, left)->type - 1);

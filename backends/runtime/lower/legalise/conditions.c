@@ -85,6 +85,10 @@ static Form cheapest_form(const Builder *builder, const LoweredValue *test, Oper
 
 NodeId cg_condition_node(Builder *builder, Handle test, Operator user, ValueType type, bool *inverted) {
     LoweredValue tested = value_of(builder, test);
+    if (tested.is_fixed) {
+        *inverted = tested.negated;
+        return user == OP_BRCOND ? cg_node_pure(builder, tested.op, TYPE_CONDITION, tested.operands, 2) : 0;
+    }
     Form form = cheapest_form(builder, &tested, user, type);
     if (!form.op)
         return 0;
@@ -156,8 +160,9 @@ static Handle compare_wide(Builder *builder, Operation *test) {
         test->op = op;
         test->operands[1] = cg_build_constant(builder, type, constant);
     }
-    if (coverage_is_pair(builder, type) && cg_pair_compares(builder, test))
-        return 0;
+    Handle on_pairs = coverage_is_pair(builder, type) ? cg_pair_compare(builder, test) : 0;
+    if (on_pairs)
+        return on_pairs;
     return cg_wide_compare(builder, test->op, test->operands[0], test->operands[1]);
 }
 
@@ -175,6 +180,10 @@ static Handle compare_integers(Builder *builder, Operation *test) {
     Handle simpler = node_is(builder, right, OP_CONSTANT) ? simplify_comparison(builder, test) : 0;
     if (simpler || cg_condition_is_native(builder, test->op, type))
         return simpler;
+    // A rule for just this constant, such as one that tests a sign, is shorter than an expansion.
+    if (builder->cache->is_narrow && node_is(builder, test->operands[1], OP_CONSTANT) &&
+        cg_coverage_branches_on(builder, cg_node_pure(builder, test->op, TYPE_CONDITION, test->operands, 2)))
+        return cg_condition_for_branch(builder, test->op, left, test->operands[1]);
     for (ValueType wider = coverage_wider_type(builder, type); wider; wider = coverage_wider_type(builder, wider))
         if (cg_condition_is_native(builder, test->op, wider))
             return compare_at(builder, test, wider);
@@ -214,6 +223,12 @@ Handle cg_condition_test(Builder *builder, const Operation *operation) {
         (LoweredValue){.type = TYPE_CONDITION, .kind = VALUE_TEST, .op = (uint8_t)test.op, .operands = {left, right}});
 }
 
+Handle cg_condition_for_branch(Builder *builder, Operator op, NodeId left, NodeId right) {
+    LoweredValue test = {.type = TYPE_CONDITION, .kind = VALUE_TEST, .op = (uint8_t)op, .operands = {left, right}};
+    test.is_fixed = true;
+    return cg_value_new(builder, test);
+}
+
 // ---- Logic ----
 
 Handle cg_condition_not(Builder *builder, Handle condition) {
@@ -224,7 +239,7 @@ Handle cg_condition_not(Builder *builder, Handle condition) {
         value.op = value.op == OP_AND ? OP_OR : OP_AND;
         value.operands[0] = cg_condition_not(builder, value.operands[0]);
         value.operands[1] = cg_condition_not(builder, value.operands[1]);
-    } else if (operator_opposite(value.op)) {
+    } else if (operator_opposite(value.op) && !value.is_fixed) {
         value.op = (uint8_t)operator_opposite(value.op);
     } else {
         value.negated = !value.negated;

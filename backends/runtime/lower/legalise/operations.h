@@ -67,8 +67,10 @@ NodeId cg_pair_whole(Builder *builder, Handle value);
 const Handle *cg_pair_halves(Builder *builder, NodeId whole);
 // Declines unless the operation folds into a leaf, or a rule does it on whole pairs.
 Handle cg_pair_operate(Builder *builder, const Operation *operation);
-// Whether a rule for whole pairs is the way to make the comparison.
-bool cg_pair_compares(const Builder *builder, const Operation *test);
+// Adds one or takes one, with a branch round the step of the high half.
+Handle cg_pair_step(Builder *builder, Handle value, bool goes_up);
+// Declines unless a rule for whole pairs is the way to make the comparison.
+Handle cg_pair_compare(Builder *builder, const Operation *test);
 
 // ---- shifts.c ----
 
@@ -95,6 +97,8 @@ bool cg_by_constant_has_high_product(const Builder *builder, Operator op, ValueT
 Handle cg_condition_test(Builder *builder, const Operation *operation);
 Handle cg_condition_logic(Builder *builder, const Operation *operation);
 Handle cg_condition_not(Builder *builder, Handle condition);
+// A test for which cg_coverage_branches_on holds. It is used just as it is, and only by branches.
+Handle cg_condition_for_branch(Builder *builder, Operator op, NodeId left, NodeId right);
 
 // Whether a branch or a zext can use the test, if need be swapped or inverted.
 bool cg_condition_is_native(const Builder *builder, Operator op, ValueType operand_type);

@@ -1,6 +1,7 @@
 // The type that pairs of registers hold, on a machine with no arithmetic for it. It is a wide integer like any other,
 // whose words are its halves. But an address has to be one node, and a few rules may take whole pairs. So a value of
 // the type may also be a node, and this file goes between the two forms. Neither way takes an instruction.
+#include "lower/builder/blocks.h"
 #include "lower/builder/coverage.h"
 #include "lower/legalise/operations.h"
 
@@ -130,11 +131,34 @@ Handle cg_pair_operate(Builder *builder, const Operation *operation) {
     return cg_node_pure(builder, whole.op, whole.type, whole.operands, whole.count);
 }
 
-// Against a constant whose low half is zero, the high halves alone give the order.
-bool cg_pair_compares(const Builder *builder, const Operation *test) {
-    bool is_strict = test->op == OP_SETLT || test->op == OP_SETULT || test->op == OP_SETGE || test->op == OP_SETUGE;
-    return cg_condition_is_native(builder, test->op, builder->cache->pair) &&
-           !(is_strict && has_zero_low_half(builder, test->operands[1]));
+// Halves can be in any registers, so a comparison is not worth joining them for.
+Handle cg_pair_compare(Builder *builder, const Operation *test) {
+    int64_t constant = 0;
+    bool has_constant = cg_builder_is_constant(builder, test->operands[1], &constant);
+    if (!value_is_node(test->operands[0]) || !(has_constant || value_is_node(test->operands[1])))
+        return 0;
+    NodeId operands[2] = {test->operands[0], cg_pair_whole(builder, test->operands[1])};
+    if (!cg_coverage_branches_on(builder, cg_node_pure(builder, test->op, TYPE_CONDITION, operands, 2)))
+        return 0;
+    return cg_condition_for_branch(builder, test->op, operands[0], operands[1]);
+}
+
+// The halves then need not pass through an accumulator, as they must for a carry.
+Handle cg_pair_step(Builder *builder, Handle value, bool goes_up) {
+    const Handle *halves = cg_wide_parts(builder, value, OP_ANYEXT);
+    Handle *stepped = value_list(builder, 2);
+    stepped[0] = goes_up ? cg_build_with_constant(builder, OP_ADD, halves[0], 1) : halves[0];
+    BlockId side = cg_builder_new_block(builder), join = cg_builder_new_block(builder);
+    cg_build_branch(builder, cg_build_with_constant(builder, OP_SETNE, stepped[0], 0), join, side, 0);
+    BlockId predecessors[2] = {builder->block};
+    cg_builder_start_block(builder, side);
+    NodeId highs[2] = {halves[1], cg_build_with_constant(builder, OP_ADD, halves[1], goes_up ? 1 : -1)};
+    predecessors[1] = builder->block;
+    cg_build_jump(builder, join);
+    cg_builder_start_block(builder, join);
+    stepped[1] = cg_build_phi(builder, highs, predecessors, 2);
+    stepped[0] = goes_up ? stepped[0] : cg_build_with_constant(builder, OP_ADD, halves[0], -1);
+    return cg_wide_from_parts(builder, builder->cache->pair, stepped);
 }
 
 // ---- Addresses ----

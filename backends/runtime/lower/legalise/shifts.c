@@ -68,9 +68,58 @@ static NodeId rotated_in(Builder *builder, NodeId high, NodeId low) {
                : 0;
 }
 
-static bool rotates_through_carry(Builder *builder) {
-    NodeId any = cg_node_leaf(builder, OP_UNDEF, builder->cache->word, 0, 0);
-    return rotated_in(builder, any, any);
+static NodeId top_bit_of(Builder *builder, NodeId word) {
+    return unshared(builder, OP_SETLT, TYPE_CONDITION, word, node_constant(builder, builder->cache->word, 0));
+}
+
+// The same to the left: `high` takes the bit that `low` has just lost.
+static NodeId rotated_up(Builder *builder, NodeId high, NodeId low) {
+    ValueType word = builder->cache->word;
+    NodeId bit = unshared(builder, OP_ZEXT, word, top_bit_of(builder, low), 0);
+    NodeId operands[2] = {unshared(builder, OP_SHL, word, high, node_constant(builder, word, 1)), bit};
+    return cg_coverage_accepts_tree(builder, OP_OR, word, operands, 2)
+               ? unshared(builder, OP_OR, word, operands[0], operands[1])
+               : 0;
+}
+
+static bool rotates_through_carry(Builder *builder, bool goes_up) {
+    int8_t *known = &builder->cache->rotates[goes_up];
+    if (!*known) {
+        NodeId any = cg_node_leaf(builder, OP_UNDEF, builder->cache->word, 0, 0);
+        bool rotates = goes_up ? shifts_by(builder, OP_SHL, builder->cache->word, 1) && rotated_up(builder, any, any)
+                               : rotated_in(builder, any, any);
+        *known = rotates ? 1 : -1;
+    }
+    return *known > 0;
+}
+
+// A word that holds only the sign of the one below stays so, and the carry gives it if a rule extends that.
+static NodeId sign_from_carry(Builder *builder, NodeId high, NodeId low) {
+    ValueType word = builder->cache->word;
+    int64_t count = 0;
+    if (!node_has_constant(builder, high, OP_SRA, &count) || count != word - 1 || node_operand(builder, high, 0) != low)
+        return 0;
+    NodeId bit = top_bit_of(builder, low);
+    return cg_coverage_accepts_tree(builder, OP_SEXT, word, &bit, 1) ? unshared(builder, OP_SEXT, word, bit, 0) : 0;
+}
+
+static Handle double_through_carry(Builder *builder, Handle value) {
+    ValueType type = value_type(builder, value), word = builder->cache->word;
+    if (!rotates_through_carry(builder, true))
+        return cg_build_binary(builder, OP_ADD, value, value);
+    const Handle *parts = cg_wide_parts(builder, value, OP_ANYEXT);
+    Handle *shifted = value_list(builder, wide_part_count(builder, type));
+    for (uint32_t i = 0; i < wide_part_count(builder, type); i++) {
+        if (i && !(node_facts(builder, parts[i - 1])->known.zeros >> (word - 1))) {
+            NodeId sign = sign_from_carry(builder, parts[i], parts[i - 1]);
+            shifted[i] = sign ? sign : rotated_up(builder, parts[i], parts[i - 1]);
+        } else if (node_is(builder, parts[i], OP_CONSTANT)) {
+            shifted[i] = cg_build_with_constant(builder, OP_SHL, parts[i], 1);
+        } else {
+            shifted[i] = unshared(builder, OP_SHL, word, parts[i], node_constant(builder, word, 1));
+        }
+    }
+    return cg_wide_from_parts(builder, type, shifted);
 }
 
 // From the highest word down, so that each finds in the carry what the one before has shifted out.
@@ -138,29 +187,63 @@ static Handle shift_right(Builder *builder, Operator op, ValueType type, Handle 
     return cg_wide_from_parts(builder, type, shifted);
 }
 
-static Handle shift_by_constant(Builder *builder, Operator op, ValueType type, Handle value, uint32_t by) {
-    ValueType word = builder->cache->word;
-    uint32_t steps = 0;
-    // Where a word moves one bit at a time, it is shorter to pass a few bits along through the carry.
-    if (by % word <= word / 2 && !cg_builder_covers(builder, op, word, word) &&
-        !shifts_by(builder, op, word, word / 2 - 1) &&
-        (op == OP_SHL ? cg_wide_adds_with_carry(builder)
-                      : shifts_by(builder, OP_FSHR, word, 1) || rotates_through_carry(builder)))
-        steps = by % word;
-    if (op == OP_SHL) {
-        value = shift_left(builder, type, value, by - steps);
+static Handle shift_once(Builder *builder, Operator op, Handle value) {
+    ValueType type = value_type(builder, value);
+    if (op == OP_SHL)
+        return double_through_carry(builder, value);
+    return rotates_through_carry(builder, false) ? shift_right_through_carry(builder, op, value)
+                                                 : shift_right(builder, op, type, value, 1);
+}
+
+static Handle shift_bit_by_bit(Builder *builder, Operator op, Handle value, uint32_t steps) {
+    // What a loop adds to one round: its counter is set, stepped and tested, and takes a register.
+    enum { LOOP_INSTRUCTIONS = 4 };
+    uint32_t words = wide_part_count(builder, value_type(builder, value));
+    if (!builder->machine->minimises_size || (steps - 1) * words <= LOOP_INSTRUCTIONS) {
         for (; steps; steps--)
-            value = cg_build_binary(builder, OP_ADD, value, value);
+            value = shift_once(builder, op, value);
         return value;
     }
-    value = shift_right(builder, op, type, value, by - steps);
-    if (!steps)
-        return value;
-    value = cg_build_resize(builder, OP_ANYEXT, type - (by - steps), value);
-    for (; steps; steps--)
-        value = rotates_through_carry(builder) ? shift_right_through_carry(builder, op, value)
-                                               : shift_right(builder, op, value_type(builder, value), value, 1);
-    return cg_build_resize(builder, op == OP_SRA ? OP_SEXT : OP_ZEXT, type, value);
+    Loop loop = cg_loop_begin(builder, (Handle[]){value, node_constant(builder, builder->cache->word, steps)}, 2);
+    Handle shifted = shift_once(builder, op, loop.values[0]);
+    Handle left = cg_build_with_constant(builder, OP_ADD, loop.values[1], -1);
+    cg_loop_repeat_if(builder, &loop, cg_build_with_constant(builder, OP_SETNE, left, 0), (Handle[]){shifted, left});
+    return shifted;
+}
+
+// Where a word moves one bit at a time, it is shorter to pass the bits along through the carry.
+static bool passes_bits_along(Builder *builder, Operator op) {
+    ValueType word = builder->cache->word;
+    return !cg_builder_covers(builder, op, word, word) && !shifts_by(builder, op, word, word / 2 - 1) &&
+           (op == OP_SHL ? cg_wide_adds_with_carry(builder)
+                         : shifts_by(builder, OP_FSHR, word, 1) || rotates_through_carry(builder, false));
+}
+
+// By less than a word. Nearly a whole word is a few bits the other way, in a value that has one more word.
+static Handle shift_within_words(Builder *builder, Operator op, Handle value, uint32_t by) {
+    ValueType type = value_type(builder, value), word = builder->cache->word;
+    uint32_t count = wide_part_count(builder, type);
+    if (count == 1)
+        return cg_build_with_constant(builder, op, value, by);
+    if ((word - by) * (count + 1) >= by * count || !passes_bits_along(builder, op == OP_SHL ? OP_SRL : OP_SHL))
+        return shift_bit_by_bit(builder, op, value, by);
+    ValueType longer = (count + 1) * word;
+    value = cg_build_resize(builder, op == OP_SRA ? OP_SEXT : OP_ZEXT, longer, value);
+    if (op == OP_SHL)
+        value = shift_bit_by_bit(builder, OP_SRL, shift_left(builder, longer, value, word), word - by);
+    else
+        value = shift_bit_by_bit(builder, OP_SHL, value, word - by);
+    return cg_build_extract_bits(builder, type, value, op == OP_SHL ? 0 : word);
+}
+
+static Handle shift_by_constant(Builder *builder, Operator op, ValueType type, Handle value, uint32_t by) {
+    uint32_t bits = by % builder->cache->word, skipped = by - bits;
+    if (!bits || !passes_bits_along(builder, op))
+        return op == OP_SHL ? shift_left(builder, type, value, by) : shift_right(builder, op, type, value, by);
+    value = cg_build_extract_bits(builder, type - skipped, value, op == OP_SHL ? 0 : skipped);
+    value =
+        cg_build_resize(builder, op == OP_SRA ? OP_SEXT : OP_ZEXT, type, shift_within_words(builder, op, value, bits));
+    return op == OP_SHL ? shift_left(builder, type, value, skipped) : value;
 }
 
 // Shifts both halves by the count's low bits, and then lets its next bit choose which goes where.

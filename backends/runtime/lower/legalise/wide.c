@@ -267,7 +267,58 @@ Handle cg_wide_operate(Builder *builder, const Operation *operation) {
 
 // ---- Comparisons ----
 
+// The words of two values that are being compared.
+typedef struct {
+    Handle *left, *right;
+    uint32_t count;
+} WordPairs;
+
+static WordPairs words_that_may_differ(Builder *builder, Handle left_value, Handle right_value) {
+    uint32_t count = wide_part_count(builder, value_type(builder, left_value));
+    const Handle *left = cg_wide_parts(builder, left_value, OP_ZEXT);
+    const Handle *right = cg_wide_parts(builder, right_value, OP_ZEXT);
+    WordPairs words = {value_list(builder, count), value_list(builder, count), 0};
+    for (uint32_t i = 0; i < count; i++) {
+        bool swaps = node_is(builder, left[i], OP_CONSTANT);
+        words.left[words.count] = swaps ? right[i] : left[i];
+        words.right[words.count] = swaps ? left[i] : right[i];
+        words.count += left[i] != right[i];
+    }
+    return words;
+}
+
+// A machine whose comparisons go on from word to word has a rule for `a0 == b0 && a1 == b1` and so on. 0 if not.
+static Handle equal_in_chain(Builder *builder, WordPairs words) {
+    NodeId all = 0;
+    for (uint32_t i = 0; i < words.count; i++) {
+        NodeId one = cg_node_pure(builder, OP_SETEQ, TYPE_CONDITION, (NodeId[]){words.left[i], words.right[i]}, 2);
+        all = i ? cg_node_pure(builder, OP_AND, TYPE_CONDITION, (NodeId[]){all, one}, 2) : one;
+    }
+    if (!cg_coverage_branches_on(builder, all))
+        return 0;
+    return cg_condition_for_branch(builder, OP_AND, node_operand(builder, all, 0), node_operand(builder, all, 1));
+}
+
+// Where instructions overwrite their operands, comparing is shorter than gathering the differences. 0 if it is not.
+static Handle equal_word_by_word(Builder *builder, Handle left, Handle right) {
+    enum { MOST_WORDS = 4 };
+    WordPairs words = words_that_may_differ(builder, left, right);
+    if (words.count > MOST_WORDS || (words.count > 1 && cg_value_equals(builder, right, 0)))
+        return 0;
+    Handle equal = words.count > 1 ? equal_in_chain(builder, words) : 0;
+    if (equal)
+        return equal;
+    equal = cg_build_constant(builder, TYPE_CONDITION, 1);
+    for (uint32_t i = 0; i < words.count; i++)
+        equal =
+            cg_build_binary(builder, OP_AND, equal, cg_build_binary(builder, OP_SETEQ, words.left[i], words.right[i]));
+    return equal;
+}
+
 static Handle compare_for_equality(Builder *builder, Operator op, Handle left, Handle right) {
+    Handle equal = builder->cache->is_narrow ? equal_word_by_word(builder, left, right) : 0;
+    if (equal)
+        return op == OP_SETEQ ? equal : cg_build_with_constant(builder, OP_XOR, equal, -1);
     // All ones is found with `and`, as zero is with `or`.
     bool all_ones = cg_value_equals(builder, right, -1);
     const Handle *parts = all_ones ? cg_wide_parts(builder, left, OP_SEXT)
@@ -278,15 +329,23 @@ static Handle compare_for_equality(Builder *builder, Operator op, Handle left, H
     return cg_build_with_constant(builder, op, all, -(int64_t)all_ones);
 }
 
+// No other user shares the node, so that a rule for signed comparisons is sure to fold it.
+static NodeId with_sign_flipped(Builder *builder, NodeId word) {
+    ValueType type = builder->cache->word;
+    NodeId sign = node_constant(builder, type, (int64_t)((uint64_t)1 << (type - 1)));
+    if (node_is(builder, word, OP_CONSTANT) || !cg_builder_covers(builder, OP_XOR, type, type))
+        return cg_build_binary(builder, OP_XOR, word, sign);
+    return cg_builder_append(builder, (Node){.op = OP_XOR, .type = type}, (NodeId[]){word, sign}, 2);
+}
+
 static Handle borrow_out(Builder *builder, const Handle *left, const Handle *right, uint32_t count, bool is_signed) {
     NodeId borrow = 0;
     for (uint32_t i = 0; i + 1 < count; i++)
         borrow = cg_node_pure(builder, i ? OP_BORROW : OP_USUBO, TYPE_CONDITION, (NodeId[]){left[i], right[i], borrow},
                               i ? 3 : 2);
-    int64_t sign = is_signed ? (int64_t)((uint64_t)1 << (builder->cache->word - 1)) : 0;
     LoweredValue test = {.type = TYPE_CONDITION, .kind = VALUE_TEST, .op = OP_BORROW};
-    test.operands[0] = cg_build_with_constant(builder, OP_XOR, left[count - 1], sign);
-    test.operands[1] = cg_build_with_constant(builder, OP_XOR, right[count - 1], sign);
+    test.operands[0] = is_signed ? with_sign_flipped(builder, left[count - 1]) : left[count - 1];
+    test.operands[1] = is_signed ? with_sign_flipped(builder, right[count - 1]) : right[count - 1];
     test.operands[2] = borrow;
     return cg_value_new(builder, test);
 }
@@ -296,6 +355,8 @@ static Handle is_less(Builder *builder, Handle left_value, Handle right_value, b
     uint32_t count = wide_part_count(builder, value_type(builder, left_value));
     const Handle *left = cg_wide_parts(builder, left_value, is_signed ? OP_SEXT : OP_ZEXT);
     const Handle *right = cg_wide_parts(builder, right_value, is_signed ? OP_SEXT : OP_ZEXT);
+    for (; count > 1 && left[count - 1] == right[count - 1]; count--)
+        is_signed = false;
     // No word is below zero, nor above all ones, so such low words decide nothing.
     for (; count > 1 && (cg_value_equals(builder, *right, 0) || cg_value_equals(builder, *left, -1)); count--)
         left++, right++;
