@@ -2,6 +2,7 @@
 // library routine counts as reached only if a call to it survives lowering and selection.
 #include "program.h"
 
+#include "fixed_frames.h"
 #include "ir/additions.h"
 #include "ir/addressing.h"
 #include "observer.h"
@@ -109,9 +110,8 @@ static void ask_library(Context *context, SymbolId id) {
     cg_addressing_settle(context, true);
 }
 
-Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
+static Reached compile_functions(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
     Reached reached = {0};
-    cg_targets_check_files(context);
     reach_roots(context, &reached, only_reached);
     ARRAY(SymbolId) absent = {0};
     // This ends because a symbol is queued once, and a file of the library is read once.
@@ -129,6 +129,55 @@ Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *co
             }
         }
     }
+    return reached;
+}
+
+// ---- Fixed frames ----
+
+typedef struct {
+    CallGraph graph;
+    CodeConsumer *consume;
+    void *consumer;
+} FixedProgram;
+
+// Only finished code shows which routines a function calls, so the whole program is compiled once for its calls alone.
+static void choose_fixed_frames(CallGraph *graph) {
+    Context *context = graph->context;
+    struct Observer *observer = context->observer;
+    FILE *remarks = context->remarks;
+    context->observer = NULL;
+    context->remarks = NULL;
+    Reached reached = compile_functions(context, true, cg_call_graph_add, graph);
+    context->observer = observer;
+    context->remarks = remarks;
+    cg_call_graph_analyse(graph, &reached);
+    cg_fixed_frames_choose(graph, &reached);
+}
+
+static void consume_with_frame(void *consumer, const Code *code) {
+    FixedProgram *program = consumer;
+    if (code->frame->fixed_symbol)
+        module_symbol(code->context, code->frame->fixed_symbol)->size = code->frame->fixed_bytes;
+    cg_call_graph_add(&program->graph, code);
+    program->consume(program->consumer, code);
+}
+
+static Reached compile_with_fixed_frames(Context *context, CodeConsumer *consume, void *consumer) {
+    FixedProgram program = {.graph.context = context, .consume = consume, .consumer = consumer};
+    choose_fixed_frames(&program.graph);
+    Reached reached = compile_functions(context, true, consume_with_frame, &program);
+    cg_call_graph_analyse(&program.graph, &reached);
+    SymbolId frames = cg_fixed_frames_overlay(&program.graph);
+    if (module_symbol(context, frames)->size)
+        reach(context, &reached, frames);
+    return reached;
+}
+
+Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
+    cg_targets_check_files(context);
+    Reached reached = only_reached && context->machine->calls->has_fixed_frames
+                          ? compile_with_fixed_frames(context, consume, consumer)
+                          : compile_functions(context, only_reached, consume, consumer);
     cg_targets_enter_program(context, &reached);
     check_data_fits(context, &reached);
     context->failure.file = NULL;

@@ -33,7 +33,7 @@ static Examination examination_new(Survey *survey, FeatureSet features) {
     return (Examination){.survey = survey,
                          .terms = &survey->selection->terms,
                          .features = features,
-                         .abi = linkage_abi(target),
+                         .abi = linkage_abi(&survey->selection->terms, &survey->selection->variants),
                          .frame_pointer = frame_pointer ? target->registers.items[frame_pointer - 1] : NULL,
                          .rejections = ARENA_ARRAY(&survey->probes.arena, Rejection, target->instructions.count)};
 }
@@ -118,7 +118,7 @@ static bool find_carriage(const Examination *exam, const Variant *variant, bool 
             continue;
         const Term *in_memory = is_store ? effect->children[0] : without_casts(effect->children[1]);
         FoundEnd registers = registers_of(exam, variant, without_casts(effect->children[0]));
-        if ((!is_store && !term_is(in_memory, OP_LOAD)) || (!registers.class && !registers.fixed))
+        if ((!is_store && !term_is(in_memory, OP_LOAD)) || (is_store ? effect : in_memory)->value || (!registers.class && !registers.fixed))
             continue;
         *carriage = (Carriage){effect, is_store ? effect->children[1] : in_memory->children[0], registers,
                                in_memory->type->size};
@@ -128,7 +128,8 @@ static bool find_carriage(const Examination *exam, const Variant *variant, bool 
 }
 
 static bool moves_stack_pointer(const Examination *exam, const Variant *variant) {
-    return target_register_listed(variant->defs, exam->abi.stack_pointer);
+    return target_register_listed(variant->defs, exam->abi.stack_pointer) ||
+           (exam->abi.return_stack && target_register_listed(variant->defs, exam->abi.return_stack));
 }
 
 static bool has_push_or_pop(const Examination *exam, const TargetRegister *reg, bool is_store) {
@@ -151,7 +152,7 @@ static void examine_push_or_pop(Examination *exam, const Carriage *carriage, con
         flaw(exam, 1,
              "pushes and pops only save registers on entry, and must move %s by just the register's size, %" PRIu32
              ", leaving it at the %s",
-             pointer, carriage->bits / 8, exam->abi.stack_grows_up ? "first free byte" : "last byte in use");
+             pointer, carriage->bits / 8, exam->abi.stack_grows_up == !exam->abi.stack_bias ? "first free byte" : "last byte in use");
 }
 
 static void examine_reach(Examination *exam, const VariantOperand *offset) {

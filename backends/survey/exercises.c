@@ -341,6 +341,8 @@ static void exercise_other_conventions(ExerciseWriter *writer) {
     const CallTables *calls = writer->probes->calls;
     writer->field = "OtherConventions";
     for (uint32_t i = 1; i < calls->convention_count; i++) {
+        if (*calls->conventions[i].names[0] == '@') // it suits only that function's parameters
+            continue;
         probe_bind(writer->probes, 'x', calls->conventions[i].names[0]);
         choose_values(writer, writer->word, argument_register_count(writer) + 3);
         exercise_arguments(writer, "passes arguments by the convention $x");

@@ -134,13 +134,19 @@ static void choose_types(ProbeWriter *writer, const Selection *selection) {
     }
 }
 
+bool probes_leave_out(const Target *target, const char *topic) {
+    RecordList records = records_of_class(target->records, "Unsupported");
+    for (uint32_t i = 0; i < records.count; i++)
+        if (strcmp(field_string(records.items[i], "Topic"), topic) == 0)
+            return true;
+    return false;
+}
+
 static unsigned read_unsupported(const Target *target) {
     static const char *const topics[TOPIC_COUNT] = {"floats", "atomics", "indirect jumps", "dynamic stack"};
     unsigned unsupported = 0;
-    RecordList records = records_of_class(target->records, "Unsupported");
-    for (uint32_t i = 0; i < records.count; i++)
-        for (unsigned topic = 0; topic < TOPIC_COUNT; topic++)
-            unsupported |= (unsigned)(strcmp(field_string(records.items[i], "Topic"), topics[topic]) == 0) << topic;
+    for (unsigned topic = 0; topic < TOPIC_COUNT; topic++)
+        unsupported |= (unsigned)probes_leave_out(target, topics[topic]) << topic;
     return unsupported;
 }
 

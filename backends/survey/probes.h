@@ -46,6 +46,8 @@ typedef ARRAY(ProbeType) ProbeTypes;
 // What a description may declare Unsupported.
 typedef enum { TOPIC_FLOATS, TOPIC_ATOMICS, TOPIC_INDIRECT_JUMPS, TOPIC_DYNAMIC_STACK, TOPIC_COUNT } Topic;
 
+bool probes_leave_out(const Target *target, const char *topic);
+
 typedef struct {
     Probes *probes;
     const Target *target;

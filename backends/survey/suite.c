@@ -1,5 +1,6 @@
 #include "backends/survey/suite.h"
 
+#include "backends/survey/probes.h"
 #include "driver/clang.h"
 #include "machine/tables.h"
 #include "tdc/support/memory.h"
@@ -18,6 +19,7 @@ enum { RECORD_BYTES = 5 };
 typedef enum { RESULT_RIGHT, RESULT_LEFT_OUT, RESULT_FAILED, RESULT_COUNT } SuiteResult;
 
 typedef struct {
+    const Target *target;
     const Driver *driver;
     const CgSource *files;
     size_t file_count;
@@ -67,14 +69,28 @@ static bool judge_output(const CgSource *program, const uint8_t *sent, size_t si
     return true;
 }
 
+// Appends the rest of the program's line that starts so. Gives false if there is none.
+static bool read_mark(const CgSource *program, const char *mark, Text *words) {
+    const char *line = strstr(program->text, mark);
+    if (line)
+        text_append_bytes(words, line + strlen(mark), strcspn(line + strlen(mark), "\n"));
+    return line != NULL;
+}
+
+// A program may name, as "// Needs: variadic structs", a topic that a description can declare Unsupported.
+static bool is_unsupported(const Suite *suite, const CgSource *program, Text *why) {
+    Text topic = {0};
+    bool is_left_out = read_mark(program, "// Needs: ", &topic) && probes_leave_out(suite->target, text_contents(&topic));
+    if (is_left_out)
+        text_format(why, "the description has Unsupported<\"%s\">", text_contents(&topic));
+    text_free(&topic);
+    return is_left_out;
+}
+
 // A program may say, as "// May lack: variadic", that a refusal with those words is a machine's right.
 static bool is_excused(const Suite *suite, const CgSource *program, const char *error) {
-    static const char mark[] = "// May lack: ";
-    const char *words = strstr(program->text, mark);
     Text excuse = {0};
-    if (words)
-        text_append_bytes(&excuse, words + strlen(mark), strcspn(words + strlen(mark), "\n"));
-    bool excused = words && strstr(error, text_contents(&excuse));
+    bool excused = read_mark(program, "// May lack: ", &excuse) && strstr(error, text_contents(&excuse));
     text_free(&excuse);
     bool is_tiny = suite->driver->machine->data_address_bits < 13;
     return excused || (is_tiny && (strstr(error, "does not fit in") || strstr(error, "larger than the memory") ||
@@ -117,7 +133,7 @@ static bool run_program(Suite *suite, const CgSource *program, const char *text,
     CgSource ir = {.name = text_contents(&name)};
     bool compiled = cg_clang_compile_text(&clang, text, &ir);
     if (compiled) {
-        SuiteResult result = simulate(suite, program, &ir, &why);
+        SuiteResult result = is_unsupported(suite, program, &why) ? RESULT_LEFT_OUT : simulate(suite, program, &ir, &why);
         suite->counts[result]++;
         (void)fprintf(suite->out, "%-9s%s %s%s%s\n", words[result], program->name, level, why.length ? ": " : "",
                       text_contents(&why));
@@ -142,8 +158,8 @@ static bool run_programs(Suite *suite) {
     return goes_on;
 }
 
-bool suite_run(const Driver *driver, const CgSource *files, size_t file_count, FILE *out) {
-    Suite suite = {.driver = driver,
+bool suite_run(const Target *target, const Driver *driver, const CgSource *files, size_t file_count, FILE *out) {
+    Suite suite = {.target = target, .driver = driver,
                    .files = files,
                    .file_count = file_count,
                    .out = out,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "driver/driver.h"
+#include "tdc/target/target.h"
 
 // Writes a line for each program at each level of optimisation. Gives false if any failed.
-bool suite_run(const Driver *driver, const CgSource *files, size_t file_count, FILE *out);
+bool suite_run(const Target *target, const Driver *driver, const CgSource *files, size_t file_count, FILE *out);

@@ -130,6 +130,8 @@ static const char *place_text(Audit *audit, ReturnLink linkage) {
 static const char *abi_text(Audit *audit) {
     if (audit->abi.return_address)
         return WORDS(audit, "the ABI's ReturnAddress is %s", audit->abi.return_address->name);
+    if (audit->abi.return_stack)
+        return WORDS(audit, "calls push that address on the stack of %s", audit->abi.return_stack->name);
     return WORDS(audit, "the ABI has no ReturnAddress, so a call pushes that address, %" PRIu32 " bytes, %s %s",
                  audit->inquiry->target->code_address_type->size / 8,
                  audit->abi.stack_grows_up ? "upward from" : "below", audit->abi.stack_pointer->name);
@@ -138,6 +140,8 @@ static const char *abi_text(Audit *audit) {
 static const char *advice_text(Audit *audit, const Variant *variant) {
     ReturnLink wanted = linkage_wanted(audit->terms, variant, audit->abi);
     bool is_call = term_is(variant->control, OP_CALL);
+    if (audit->abi.return_stack)
+        return WORDS(audit, "make it use that stack, and leave %s alone", audit->abi.stack_pointer->name);
     if (wanted.kind == LINK_IN_REGISTER)
         return WORDS(audit,
                      is_call ? "give it the effect (set %s, (next_address)), and leave %s alone"
@@ -200,6 +204,7 @@ static bool accuse_abi(Audit *audit) {
         return false;
     ReturnLink found = linkage_of(audit->terms, call, audit->abi);
     LinkageAbi abi = audit->abi;
+    abi.return_stack = NULL;
     abi.return_address = found.kind == LINK_IN_REGISTER ? found.reg : NULL;
     if (found.kind == LINK_IN_MEMORY) {
         abi.stack_pointer = found.reg;
@@ -224,33 +229,6 @@ static bool accuse_abi(Audit *audit) {
         accuse_field(audit, "StackGrowsUp",
                      WORDS(audit, "%s, so the stack grows %s; write: let StackGrowsUp = %s;", deed,
                            abi.stack_grows_up ? "up" : "down", abi.stack_grows_up ? "true" : "false"));
-    return true;
-}
-
-// The two kinds of stack that frames cannot be laid out on. Here the effects are likely to be true.
-static bool accuse_stack(Audit *audit) {
-    const Variant *call = first_with(audit, OP_CALL);
-    ReturnLink found = call ? linkage_of(audit->terms, call, audit->abi) : (ReturnLink){0};
-    if (found.kind != LINK_IN_MEMORY || audit->abi.return_address || !first_with(audit, OP_RET))
-        return false;
-    const char *name = audit->abi.stack_pointer->name;
-    if (all_have(audit, audit->abi, DISCORD_OFFSET))
-        accuse(audit, call, found.placing,
-               WORDS(audit,
-                     "it leaves the return address %s, but frames are laid out for a stack pointer that points at the "
-                     "%s; describe %s as the processor's plus %" PRId64 ", in every instruction that names it",
-                     place_text(audit, found), audit->abi.stack_grows_up ? "first free byte" : "last byte in use", name,
-                     found.offset - linkage_wanted(audit->terms, call, audit->abi).offset));
-    else if (all_have(audit, audit->abi, DISCORD_PLACE))
-        accuse(audit, call, found.placing,
-               WORDS(audit,
-                     "it pushes the return address on the stack of %s, but frames are laid out with it on that of %s, "
-                     "so stack arguments are misplaced; describe the top of the first stack as a register, with copies "
-                     "to and from it, and make that the ABI's ReturnAddress",
-                     found.reg->name, name));
-    else
-        return false;
-    ARRAY_LAST(&audit->suspects).variant = NULL;
     return true;
 }
 
@@ -307,7 +285,7 @@ static void audit_changes(Audit *audit, const Variant *variant) {
 }
 
 static void audit_linking(Audit *audit) {
-    if (accuse_abi(audit) || accuse_stack(audit))
+    if (accuse_abi(audit))
         return;
     for (uint32_t i = 0; i < audit->linking.count; i++) {
         const Variant *variant = audit->linking.items[i];
@@ -343,7 +321,7 @@ static bool is_selected(const Selection *selection, const Variant *variant) {
 
 Suspects suspects_find(Inquiry *inquiry) {
     const Variants *variants = &inquiry->selection->variants;
-    Audit audit = {.inquiry = inquiry, .terms = &inquiry->selection->terms, .abi = linkage_abi(inquiry->target)};
+    Audit audit = {.inquiry = inquiry, .terms = &inquiry->selection->terms, .abi = linkage_abi(&inquiry->selection->terms, variants)};
     for (const Variant *variant = variants->items; variant < variants->items + variants->count; variant++)
         if (linkage_applies(variant) && is_selected(inquiry->selection, variant))
             ARRAY_PUSH(&audit.linking, variant);

@@ -1,6 +1,7 @@
 // Writes the ABI as `call_tables`.
 #include "backends/tables/tables.h"
 
+#include "tdc/rules/linkage.h"
 #include "tdc/rules/stack_base.h"
 #include "tdc/target/convention.h"
 
@@ -45,6 +46,8 @@ static Cell write_rules(TableWriter *writer, const char *stem, uint32_t number, 
             PUT(&table, row->shadows, tables_register_list(writer, rule->shadows));
         PUT(&table, row->size, cell_number(rule->size));
         PUT(&table, row->alignment, cell_number(rule->alignment));
+        if (rule->block_sizes)
+ PUT(&table, row->block_sizes, cell_bits(writer->sheet, rule->block_sizes));
     }
     PassingRule *last = table_add_row(&table);
     PUT(&table, last->action, CELL(PASS_END));
@@ -159,6 +162,21 @@ static void put_frame(const TableWriter *writer, Table *table, CallTables *row, 
     PUT(table, row->loop_alignment, cell_number(convention->loop_alignment));
 }
 
+static void put_frame_aids(const TableWriter *writer, Table *table, CallTables *row, const Convention *convention) {
+    const Selection *selection = writer->selection;
+    LinkageAbi linkage = linkage_abi(&selection->terms, &selection->variants);
+    PUT(table, row->stack_bias, cell_number(linkage.stack_bias));
+    PUT(table, row->return_stack, tables_register(linkage.return_stack));
+    if (linkage.return_stack)
+        PUT(table, row->return_stack_saves, cell_number(convention->return_stack_saves));
+    PUT(table, row->return_address_is_swapped, cell_flag(linkage.is_swapped));
+    PUT(table, row->frame_pointer_is_at_end, cell_flag(stack_frame_pointer_is_at_end(convention, &selection->moves)));
+    PUT(table, row->ignores_frame_pointer_requests, cell_flag(convention->ignores_frame_pointer_requests));
+    PUT(table, row->frame_scratch, tables_register(convention->frame_scratch));
+    PUT(table, row->disable_interrupts, only_variant(writer, convention->disable_interrupts));
+    PUT(table, row->has_fixed_frames, cell_flag(convention->has_fixed_frames));
+}
+
 void call_tables_write(TableWriter *writer) {
     const Convention *convention = convention_read((Target *)writer->target, writer->diagnostics);
     if (!convention)
@@ -171,6 +189,7 @@ void call_tables_write(TableWriter *writer) {
     PUT(&table, row->handler_count, cell_number(convention->interrupt_count));
     PUT(&table, row->returns_result_address, cell_flag(convention->returns_result_address));
     put_frame(writer, &table, row, convention);
+    put_frame_aids(writer, &table, row, convention);
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->calls, table_finish_structure(&table, "static "));
 }

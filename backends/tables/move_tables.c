@@ -14,7 +14,7 @@ static Cell operands_of(TableWriter *writer, const FoundMove *move) {
         const FoundOperand *operand = &move->operands[i];
         MoveOperand *row = table_add_row(&operands);
         PUT(&operands, row->role, roles[operand->role]);
-        PUT(&operands, row->value, operand->zero ? tables_register(operand->zero) : cell_number(operand->number));
+        PUT(&operands, row->value, operand->reg ? tables_register(operand->reg) : cell_number(operand->number));
     }
     return table_finish(&operands);
 }
@@ -32,6 +32,10 @@ static void add_move(TableWriter *writer, Table *moves, const FoundMove *move) {
     PUT(moves, row->to.fixed, tables_register(move->to.fixed));
     PUT(moves, row->from.register_class, tables_class(writer, move->from.class));
     PUT(moves, row->from.fixed, tables_register(move->from.fixed));
+    PUT(moves, row->is_absolute, cell_flag(move->is_absolute));
+    PUT(moves, row->index, tables_register(move->index));
+    if (move->index)
+        PUT(moves, row->index_setter, tables_opcode(move->index_setter));
     PUT(moves, row->operands, operands_of(writer, move));
 }
 

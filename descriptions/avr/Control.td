@@ -76,10 +76,8 @@ def RET : Op<(outs), (ins), "ret", returns, 4>, Fixed<0x9508>;
 //===- What only handlers and start-up code need -===//
 
 def RETI : AsmInst<(ins), "reti">, Fixed<0x9518>;
-let hasSideEffects = true in {
-  def SEI : Op<(outs), (ins), "sei", [(set IF, 1)]>, Fixed<0x9478>;
-  def CLI : Op<(outs), (ins), "cli", [(set IF, 0)]>, Fixed<0x94f8>;
-}
+def SEI : Op<(outs), (ins), "sei", [(set IF, 1)]>, Fixed<0x9478>;
+def CLI : Op<(outs), (ins), "cli", [(set IF, 0)]>, Fixed<0x94f8>;
 def NOP : AsmInst<(ins), "nop">, Fixed<0x0000>;
 def SLEEP : AsmInst<(ins), "sleep">, Fixed<0x9588>;
 def WDR : AsmInst<(ins), "wdr">, Fixed<0x95a8>;

@@ -2,15 +2,6 @@
 
 #include "tdc/target/fields.h"
 
-LinkageAbi linkage_abi(const Target *target) {
-    RecordList all = records_of_class(target->records, "ABI");
-    if (!all.count)
-        return (LinkageAbi){0};
-    return (LinkageAbi){target_register(target, field_def(all.items[0], "StackPointer")),
-                        target_register(target, field_def(all.items[0], "ReturnAddress")),
-                        field_flag(all.items[0], "StackGrowsUp")};
-}
-
 bool linkage_applies(const Variant *variant) {
     const Term *control = variant->control;
     return control && (term_is(control, OP_CALL) || term_is(control, OP_TAILCALL) || term_is(control, OP_RET));
@@ -55,7 +46,7 @@ static void place_in_memory(const Terms *terms, ReturnLink *linkage, const Term 
 static void read_return(const Terms *terms, const Term *control, ReturnLink *linkage) {
     linkage->placing = control;
     const Term *origin = origin_of(control->children[0], &linkage->addend, &linkage->is_swapped);
-    if (term_is(origin, OP_LOAD))
+    if (term_is(origin, OP_LOAD) && !origin->value)
         place_in_memory(terms, linkage, origin, origin->children[0]);
     else
         place_in_register(terms, linkage, origin);
@@ -116,10 +107,15 @@ ReturnLink linkage_wanted(const Terms *terms, const Variant *variant, LinkageAbi
     if (abi.return_address)
         return (ReturnLink){.kind = LINK_IN_REGISTER, .reg = abi.return_address};
     uint32_t bytes = terms->target->code_address_type->size / 8;
+    if (abi.return_stack) {
+        // Only running it can tell whether the two agree on the place, as such a stack may wrap round in a page.
+        ReturnLink found = linkage_of(terms, variant, abi);
+        return (ReturnLink){.kind = LINK_IN_MEMORY, .reg = abi.return_stack, .offset = found.offset, .bytes = bytes};
+    }
     bool descends = term_is(variant->control, OP_CALL) != abi.stack_grows_up;
     return (ReturnLink){.kind = LINK_IN_MEMORY,
                         .reg = abi.stack_pointer,
-                        .offset = descends ? -(int64_t)bytes : 0,
+                        .offset = (descends ? -(int64_t)bytes : 0) - abi.stack_bias,
                         .bytes = bytes,
                         .step = descends ? -(int64_t)bytes : bytes};
 }
@@ -142,10 +138,56 @@ static bool is_return(const Variant *variant) {
     return variant->control && term_is(variant->control, OP_RET);
 }
 
+// The reserved register, other than the stack pointer, that a call moves and stores the return address through.
+static const TargetRegister *find_return_stack(const Terms *terms, const Variant *call, LinkageAbi abi) {
+    for (uint32_t i = 0; i < call->effect_count; i++) {
+        const Term *effect = call->effects[i];
+        if (!term_is(effect, OP_STORE) || !term_has(effect->children[0], OP_NEXT_ADDRESS))
+            continue;
+        for (uint32_t k = 0; k < call->defs.count; k++) {
+            const TargetRegister *moved = call->defs.items[k];
+            if (moved->is_reserved && !target_registers_overlap(moved, abi.stack_pointer) &&
+                reads_register(terms, effect->children[1], moved))
+                return moved;
+        }
+    }
+    return NULL;
+}
+
+// A call that is at odds with every return is more likely a mistake than a fact about the stack.
+static LinkageAbi learn_from_call(const Terms *terms, const Variants *variants, const Variant *call, LinkageAbi stated) {
+    LinkageAbi abi = stated;
+    ReturnLink found = linkage_of(terms, call, abi);
+    abi.is_swapped = found.is_swapped;
+    abi.return_stack = find_return_stack(terms, call, abi);
+    if (!abi.return_stack && linkage_discord(terms, call, abi) == DISCORD_OFFSET)
+        abi.stack_bias = linkage_wanted(terms, call, abi).offset - found.offset;
+    if (abi.stack_bias > 0 || abi.stack_bias < -(int64_t)found.bytes)
+        return stated;
+    for (const Variant *other = variants->items; other < variants->items + variants->count; other++)
+        if (is_return(other) && !linkage_discord(terms, other, abi))
+            return abi;
+    return stated;
+}
+
+LinkageAbi linkage_abi(const Terms *terms, const Variants *variants) {
+    const Target *target = terms->target;
+    RecordList all = records_of_class(target->records, "ABI");
+    if (!all.count)
+        return (LinkageAbi){0};
+    LinkageAbi abi = {.stack_pointer = target_register(target, field_def(all.items[0], "StackPointer")),
+                      .return_address = target_register(target, field_def(all.items[0], "ReturnAddress")),
+                      .stack_grows_up = field_flag(all.items[0], "StackGrowsUp")};
+    for (uint32_t i = 0; abi.stack_pointer && !abi.return_address && i < variants->count; i++)
+        if (variants->items[i].control && term_is(variants->items[i].control, OP_CALL))
+            return learn_from_call(terms, variants, &variants->items[i], abi);
+    return abi;
+}
+
 bool linkage_is_spare_return(const Terms *terms, const Variants *variants, const Variant *variant) {
     if (!is_return(variant))
         return false;
-    LinkageAbi abi = linkage_abi(terms->target);
+    LinkageAbi abi = linkage_abi(terms, variants);
     if (!abi.stack_pointer || !linkage_discord(terms, variant, abi))
         return false;
     for (const Variant *other = variants->items; other < variants->items + variants->count; other++)

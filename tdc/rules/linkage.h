@@ -1,14 +1,18 @@
 // Where a call leaves the return address and a return finds it, read from their effects, and whether that is where the
-// ABI says. Frames are laid out by the ABI alone, so an instruction that disagrees with it makes wrong code.
+// ABI says. The first call decides what the ABI leaves open, and an instruction that disagrees with that makes wrong code.
 #pragma once
 
 #include "tdc/rules/variants.h"
 
-// What the ABI says.
+// What the ABI says, and then what the calls add to that.
 typedef struct {
     const TargetRegister *stack_pointer;
     const TargetRegister *return_address; // null: a call pushes it
     bool stack_grows_up;
+
+    const TargetRegister *return_stack; // the pointer of another stack, on which calls push; or null
+    int64_t stack_bias;                 // as in CallTables
+    bool is_swapped;                    // the return address lies in memory with its bytes reversed
 } LinkageAbi;
 
 typedef enum { LINK_UNKNOWN, LINK_NOWHERE, LINK_IN_REGISTER, LINK_IN_MEMORY } LinkKind;
@@ -30,7 +34,7 @@ typedef struct {
 typedef enum { DISCORD_NONE, DISCORD_PLACE, DISCORD_SIZE, DISCORD_STEP, DISCORD_OFFSET } Discord;
 
 // The stack pointer is null if the description does not name one.
-LinkageAbi linkage_abi(const Target *target);
+LinkageAbi linkage_abi(const Terms *terms, const Variants *variants);
 
 // These are for a variant whose control is a call, a tail call or a return.
 bool linkage_applies(const Variant *variant);

@@ -1,5 +1,7 @@
 #include "tdc/rules/moves.h"
 
+#include "tdc/target/fields.h"
+
 #include <assert.h>
 
 // What a term comes to under one choice of operands.
@@ -19,6 +21,8 @@ typedef struct {
 
 typedef struct {
     const Terms *terms;
+    const Variants *variants;
+    bool wants_absolute; // frames may be at fixed addresses
     FoundMove move;
     FoundRole role;    // that the registers now being read have
     uint32_t assigned; // a bit for each register operand that has been given a role
@@ -141,10 +145,56 @@ static MoveOutcome outcome_of(Trial *trial, const Term *term) {
     return outcome.kind == OUTCOME_UNKNOWN && term_commutes(term) ? outcome_of_pair(term, right, left) : outcome;
 }
 
+static const Term *main_effect(const Terms *terms, const Variant *variant);
+
+// The one register that the leaf can be, or NULL.
+static const TargetRegister *only_register(const Terms *terms, const Variant *variant, const Term *leaf) {
+    const TargetClass *class = term_is(leaf, OP_OPERAND) ? variant->operands[leaf->value].source->register_class : NULL;
+    return class && class->members.count == 1 ? class->members.items[0] : term_register(terms, leaf);
+}
+
+// The cheapest instruction whose last operand is a number, which it puts in the register.
+static const Variant *find_setter(const Trial *trial, const TargetRegister *reg) {
+    const Variant *best = NULL;
+    for (uint32_t i = 0; i < trial->variants->count; i++) {
+        const Variant *variant = &trial->variants->items[i];
+        const Term *effect = main_effect(trial->terms, variant);
+        if (!effect || !term_is(effect, OP_SET) || variant->operand_count != variant->output_count + 1 ||
+            variant->features.count || !term_is(effect->children[1], OP_OPERAND) ||
+            variant->operands[variant->output_count].source->kind != TARGET_OPERAND_IMMEDIATE)
+            continue;
+        bool sets = variant->output_count ? target_class_has(variant->operands[0].source->register_class, reg)
+                                          : term_register(trial->terms, effect->children[0]) == reg;
+        best = sets && (!best || variant->cost < best->cost) ? variant : best;
+    }
+    return best;
+}
+
+// In `(add base, (zext INDEX))`, where only one register can be the index, takes that for the offset and gives the base.
+static const Term *without_index(Trial *trial, const Term *address) {
+    FoundMove *move = &trial->move;
+    for (uint32_t side = 0; term_is(address, OP_ADD) && side < 2; side++) {
+        const Term *leaf = term_is(address->children[side], OP_ZEXT) ? address->children[side]->children[0] : NULL;
+        const TargetRegister *index = leaf ? only_register(trial->terms, move->variant, leaf) : NULL;
+        move->index_setter = index && index->size == leaf->type->size ? find_setter(trial, index) : NULL;
+        if (!move->index_setter)
+            continue;
+        move->index = index;
+        if (term_is(leaf, OP_OPERAND))
+            move->operands[leaf->value] = (FoundOperand){.role = ROLE_OF_REGISTER, .reg = index};
+        return address->children[!side];
+    }
+    return address;
+}
+
 static bool is_address(Trial *trial, const Term *address, FoundRole role) {
     const FoundEnd *base = role == ROLE_OF_TO ? &trial->move.to : &trial->move.from;
     if (base->class || base->fixed || term_has(address, OP_LOAD))
         return false;
+    uint8_t offset = trial->move.offset_operand;
+    if (offset != VARIANT_NO_OPERAND && trial->move.variant->operands[offset].source->kind == TARGET_OPERAND_SYMBOL)
+        return trial->move.is_absolute = term_is(address, OP_OPERAND) && address->value == offset;
+    address = offset == VARIANT_NO_OPERAND ? without_index(trial, address) : address;
     trial->role = role;
     trial->in_address = true;
     MoveOutcome outcome = outcome_of(trial, address);
@@ -171,7 +221,7 @@ static bool does_nothing_else(const Trial *trial) {
             return false;
     for (uint32_t i = 0; i < variant->uses.count; i++) {
         const TargetRegister *reg = variant->uses.items[i];
-        if (!reg->is_constant && reg != move->from.fixed && (move->kind != FOUND_STORE || reg != move->to.fixed))
+        if (!reg->is_constant && reg != move->index && reg != move->from.fixed && (move->kind != FOUND_STORE || reg != move->to.fixed))
             return false;
     }
     return true;
@@ -188,7 +238,7 @@ static bool is_move(Trial *trial, const Term *effect) {
     if (outcome.kind != OUTCOME_SOURCE || outcome.bits % 8)
         return false;
     if (stores)
-        return !trial->load && outcome.bits == value->type->size &&
+        return !trial->load && !effect->value && outcome.bits == value->type->size &&
                is_address(trial, effect->children[1], ROLE_OF_TO) && does_nothing_else(trial);
     if (trial->load
             ? outcome.bits != trial->load->type->size || !is_address(trial, trial->load->children[0], ROLE_OF_FROM)
@@ -212,12 +262,12 @@ static bool try_operands(Trial *trial, const Term *effect, uint32_t index) {
     const VariantOperand *operand = &variant->operands[index];
     const TargetClass *class = operand->source->register_class;
     const FoundOperand registers[] = {{.role = ROLE_OF_FROM},
-                                      {.role = ROLE_OF_REGISTER, .zero = class ? constant_member(class) : NULL}};
+                                      {.role = ROLE_OF_REGISTER, .reg = class ? constant_member(class) : NULL}};
     const FoundOperand numbers[] = {
         {.role = ROLE_OF_OFFSET}, {.role = ROLE_OF_NUMBER}, {ROLE_OF_NUMBER, 1, NULL}, {ROLE_OF_NUMBER, -1, NULL}};
-    size_t count = class                                               ? 1U + (registers[1].zero != NULL)
+    size_t count = class                                               ? 1U + (registers[1].reg != NULL)
                    : operand->source->kind == TARGET_OPERAND_IMMEDIATE ? COUNT_OF(numbers)
-                                                                       : 0;
+: operand->source->kind == TARGET_OPERAND_SYMBOL && trial->wants_absolute;
     for (size_t i = 0; i < count; i++) {
         Trial next = *trial;
         FoundOperand choice = next.move.operands[index] = class ? registers[i] : numbers[i];
@@ -235,7 +285,7 @@ static bool try_operands(Trial *trial, const Term *effect, uint32_t index) {
     return false;
 }
 
-// The one effect that is not on a flag, or NULL.
+// The one effect that is not on a flag, or NULL. A write of all the flags counts if it stands alone.
 static const Term *main_effect(const Terms *terms, const Variant *variant) {
     if (variant->instruction->has_side_effects || variant->instruction->ordering || variant->control ||
         variant->output_count > 1 || variant->operand_count > MOVE_OPERAND_LIMIT ||
@@ -245,7 +295,7 @@ static const Term *main_effect(const Terms *terms, const Variant *variant) {
     for (uint32_t i = 0; i < variant->effect_count; i++) {
         const Term *effect = variant->effects[i];
         const TargetRegister *target = term_is(effect, OP_SET) ? term_register(terms, effect->children[0]) : NULL;
-        if (target && is_flags(target))
+        if (target && is_flags(target) && (variant->effect_count > 1 || target->size == 1))
             continue;
         if (found || !(term_is(effect, OP_SET) || (term_is(effect, OP_STORE) && !effect->value)))
             return NULL;
@@ -258,7 +308,7 @@ static bool end_covers(FoundEnd wide, FoundEnd narrow) {
     for (uint32_t i = 0; narrow.class && i < narrow.class->members.count; i++)
         if (!moves_end_has(wide, narrow.class->members.items[i]))
             return false;
-    return narrow.class || moves_end_has(wide, narrow.fixed);
+    return !narrow.fixed || moves_end_has(wide, narrow.fixed);
 }
 
 static uint32_t changed_flags(const FoundMove *move) {
@@ -266,6 +316,8 @@ static uint32_t changed_flags(const FoundMove *move) {
 }
 
 static bool reaches_as_far(const FoundMove *move, const FoundMove *other) {
+    if (move->index || other->index)
+        return move->index == other->index;
     if (other->offset_operand == VARIANT_NO_OPERAND)
         return true;
     if (move->offset_operand == VARIANT_NO_OPERAND)
@@ -278,7 +330,7 @@ static bool reaches_as_far(const FoundMove *move, const FoundMove *other) {
 static bool is_as_good(const FoundMove *move, const FoundMove *other) {
     const Variant *left = move->variant, *right = other->variant;
     bool within_class = move->kind == FOUND_COPY && is_same_end(other->to, other->from);
-    if (move->kind != other->kind || (within_class ? move->bits < other->bits : move->bits != other->bits) ||
+    if (move->kind != other->kind || move->is_absolute != other->is_absolute || (within_class ? move->bits < other->bits : move->bits != other->bits) ||
         !end_covers(move->to, other->to) || !end_covers(move->from, other->from) || !reaches_as_far(move, other) ||
         left->features.count || left->instruction->alignment > right->instruction->alignment)
         return false;
@@ -303,9 +355,11 @@ static void add_move(FoundMoves *moves, const FoundMove *move) {
 
 FoundMoves moves_find(const Terms *terms, const Variants *variants) {
     FoundMoves moves = {0};
+    RecordList abis = records_of_class(terms->target->records, "ABI");
+    bool has_fixed_frames = abis.count && field_flag(abis.items[0], "FixedFrames");
     for (const Variant *variant = variants->items; variant < variants->items + variants->count; variant++) {
         const Term *effect = main_effect(terms, variant);
-        Trial trial = {.terms = terms, .move = {.variant = variant, .offset_operand = VARIANT_NO_OPERAND}};
+        Trial trial = {.terms = terms, .variants = variants, .wants_absolute = has_fixed_frames, .move = {.variant = variant, .offset_operand = VARIANT_NO_OPERAND}};
         if (effect && try_operands(&trial, effect, variant->output_count))
             add_move(&moves, &trial.move);
     }

@@ -1,5 +1,5 @@
 // Copies, spills and reloads are not declared: they are the instructions whose effects, given the right constants for
-// their other operands, come down to carrying bits unchanged. See Move in backends/runtime/machine/tables_registers.h.
+// their other operands, come down to carrying bits unchanged. See Move in backends/runtime/machine/tables_moves.h.
 #pragma once
 
 #include "tdc/rules/variants.h"
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     FoundRole role;
     int64_t number;
-    const TargetRegister *zero;
+    const TargetRegister *reg; // one that is constant, or the index
 } FoundOperand;
 
 enum { MOVE_OPERAND_LIMIT = 6 };
@@ -27,6 +27,9 @@ typedef struct {
     uint32_t bits;
     FoundEnd to, from; // the base of the address is `from` for a load, and `to` for a store
     uint8_t offset_operand;
+    bool is_absolute;            // there is no base, and the offset is a symbol
+    const TargetRegister *index; // holds the offset
+    const Variant *index_setter;
     FoundOperand operands[MOVE_OPERAND_LIMIT];
 } FoundMove;
 

@@ -63,11 +63,13 @@ static const TargetRegister *overlapping(TargetRegisterList list, const TargetRe
 }
 
 static TargetRegisterList read_callee_saved(ConventionReader *reader, const Record *record) {
-    const TargetRegister *frame_pointer = reader->convention->frame_pointer;
+    const TargetRegister *frame_pointer = reader->convention->frame_pointer, *scratch = reader->convention->frame_scratch;
     TargetRegisterList saved =
         target_register_set(reader->target, record_get(record, "SaveList"), record->place, reader->diagnostics);
     if (frame_pointer && !frame_pointer->is_reserved && !overlapping(saved, frame_pointer))
         abi_complain(reader, record->place, "the frame pointer %s must be callee-saved", frame_pointer->name);
+    if (scratch && scratch->is_reserved && overlapping(saved, scratch))
+        abi_complain(reader, record->place, "%s cannot be callee-saved: it is the FrameScratch, and reserved", scratch->name);
     return saved;
 }
 
@@ -205,6 +207,26 @@ static void read_frame(ConventionReader *reader) {
                                             : abi_number_field(reader, abi, "ReturnAddressOffset", 0, ABI_BYTES_LIMIT);
 }
 
+static void read_frame_aids(ConventionReader *reader) {
+    const Record *abi = reader->abi;
+    Convention *convention = reader->convention;
+    convention->states_frame_pointer_offset = field_is_stated(reader->target, abi, "FramePointerOffset");
+    convention->ignores_frame_pointer_requests = field_flag(abi, "IgnoresFramePointerRequests");
+    convention->has_fixed_frames = field_flag(abi, "FixedFrames");
+    convention->return_stack_saves = abi_number_field(reader, abi, "ReturnStackSaves", 0, ABI_BYTES_LIMIT);
+    convention->disable_interrupts = bare_instruction(reader, abi, "DisableInterrupts");
+    const TargetRegister *scratch = target_register(reader->target, field_def(abi, "FrameScratch"));
+    const TargetRegister *others[] = {convention->stack_pointer, convention->frame_pointer, convention->return_address,
+                                      convention->thread_pointer};
+    bool is_busy = scratch && (scratch->is_constant || scratch->is_kept_zero);
+    for (size_t i = 0; scratch && i < COUNT_OF(others); i++)
+        is_busy |= others[i] && target_registers_overlap(others[i], scratch);
+    if (is_busy)
+        abi_complain(reader, report_field_place(reader->target, abi, "FrameScratch"),
+                     "%s cannot be the FrameScratch: it has another job", scratch->name);
+    convention->frame_scratch = scratch;
+}
+
 static void check_reserved(ConventionReader *reader, const TargetRegister *reg, const char *field) {
     if (reg && !reg->is_reserved)
         abi_complain(reader, report_field_place(reader->target, reader->abi, field),
@@ -254,6 +276,7 @@ const Convention *convention_read(Target *target, Diagnostics *diagnostics) {
     if (!abi)
         return NULL;
     read_frame(&reader);
+    read_frame_aids(&reader);
     check_frame(&reader);
     read_variants(&reader);
     ARRAY_FREE(&reader.rules);

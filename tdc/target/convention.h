@@ -24,7 +24,7 @@ typedef enum { FOR_EACH_TRAIT(TRAIT_CONSTANT) CONVENTION_TRAIT_COUNT } Conventio
     X(IN_REGISTERS, "CCAssignToReg") X(ALL_IN_REGISTERS, "CCAssignAllToRegs") X(ALIGN_REGISTERS, "CCAlignRegs") \
     X(EXHAUST_REGISTERS, "CCExhaustRegs") X(ON_STACK, "CCAssignToStack") X(COPY_ON_STACK, "CCPassByVal") \
     X(DELEGATE, "CCDelegateTo") X(PROMOTE_TO_UPPER_BITS, "CCPromoteToUpperBitsInType") X(BOX, "CCBoxInType") \
-    X(PROMOTE_LANES, "CCPromoteLanesToType")
+    X(PROMOTE_LANES, "CCPromoteLanesToType") X(IN_REGISTER_BLOCK, "CCAssignToRegBlock")
 // clang-format on
 
 #define PASSING_CONSTANT(constant, class) CONVENTION_##constant,
@@ -49,6 +49,7 @@ typedef struct {
     const TargetType *type;
     TargetRegisterList registers, shadows;
     int64_t size, alignment;
+    uint64_t block_sizes; // a bit for each
 } ConventionRule;
 
 typedef struct {
@@ -106,10 +107,12 @@ typedef struct {
     uint32_t variant_count, interrupt_count;
     bool returns_result_address;
 
-    const TargetRegister *stack_pointer, *frame_pointer, *return_address, *thread_pointer;
-    int64_t stack_alignment, frame_pointer_offset, reserved_bytes;
+    const TargetRegister *stack_pointer, *frame_pointer, *return_address, *thread_pointer, *frame_scratch;
+    const TargetInstruction *disable_interrupts;
+    int64_t stack_alignment, frame_pointer_offset, reserved_bytes, return_stack_saves;
     int64_t return_address_offset; // -1 if it is unset
-    bool stack_grows_up, has_back_chain;
+    bool stack_grows_up, has_back_chain, has_fixed_frames;
+    bool ignores_frame_pointer_requests, states_frame_pointer_offset;
     // StackPointerCanAddress, and whether the description sets it. If it does not, the instructions decide.
     bool stack_pointer_can_address, states_stack_addressing;
 

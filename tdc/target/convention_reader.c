@@ -89,7 +89,7 @@ TargetRegisterList abi_carriers_field(ConventionReader *reader, const Record *re
     for (uint32_t i = 0; i < list.count; i++) {
         const TargetRegister *reg = list.items[i];
         if (reg->is_reserved || reg == convention->stack_pointer || reg == convention->frame_pointer ||
-            reg == convention->return_address)
+            reg == convention->return_address || reg == convention->frame_scratch)
             abi_complain(reader, record->place, "%s cannot carry a value to or from a function: it has another job",
                          reg->name);
     }

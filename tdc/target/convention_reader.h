@@ -34,5 +34,6 @@ void abi_check_registers_hold(ConventionReader *reader, TargetRegisterList regis
 ConventionRules abi_read_rules(ConventionReader *reader, const Record *convention);
 
 static inline bool assigns_registers(const ConventionRule *rule) {
-    return rule->action == CONVENTION_IN_REGISTERS || rule->action == CONVENTION_ALL_IN_REGISTERS;
+    return rule->action == CONVENTION_IN_REGISTERS || rule->action == CONVENTION_ALL_IN_REGISTERS ||
+ rule->action == CONVENTION_IN_REGISTER_BLOCK;
 }

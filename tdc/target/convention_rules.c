@@ -75,6 +75,26 @@ static ConventionAction action_of(const ConventionReader *reader, const Record *
     return CONVENTION_NO_ACTION;
 }
 
+static uint64_t read_block_sizes(ConventionReader *reader, const Record *action, TargetRegisterList registers) {
+    for (uint32_t i = 0; i < registers.count; i++)
+        if (registers.items[i]->size != registers.items[0]->size || registers.items[i]->size % 8 ||
+            registers.items[i]->size & (registers.items[i]->size - 1)) {
+            abi_complain(reader, action->place, "the registers of a block must all have one size, a power of two of bytes");
+            break;
+        }
+    const Value *listed = record_get(action, "Sizes");
+    uint64_t sizes = 0;
+    bool is_right = listed->kind == VALUE_LIST && listed->count;
+    for (uint32_t i = 0; is_right && i < listed->count; i++) {
+        int64_t size = 0;
+        is_right = value_as_integer(listed->items[i], &size) && size > 0 && size <= registers.count && size < 64;
+        sizes |= is_right ? (uint64_t)1 << size : 0;
+    }
+    if (!is_right)
+        abi_complain(reader, action->place, "Sizes must list numbers of registers, from 1 to as many as there are, and under 64");
+    return sizes;
+}
+
 static void add_rule(ConventionReader *reader, const Record *action, ConventionRule rule) {
     rule.place = action->place;
     rule.action = action_of(reader, action);
@@ -97,7 +117,9 @@ static void add_rule(ConventionReader *reader, const Record *action, ConventionR
         rule.size = abi_power_of_two_field(reader, action, "Size", action->place);
     else if (record_get(action, "Size"))
         rule.size = abi_number_field(reader, action, "Size", 0, ABI_BYTES_LIMIT);
-    for (uint32_t i = 0; assigns_registers(&rule) && i < rule.types.count; i++)
+    if (rule.action == CONVENTION_IN_REGISTER_BLOCK)
+        rule.block_sizes = read_block_sizes(reader, action, rule.registers);
+    for (uint32_t i = 0; assigns_registers(&rule) && rule.action != CONVENTION_IN_REGISTER_BLOCK && i < rule.types.count; i++)
         abi_check_registers_hold(reader, rule.registers, rule.types.items[i], action->place);
     ARRAY_PUSH(&reader->rules, rule);
 }

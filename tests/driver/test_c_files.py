@@ -138,7 +138,7 @@ class FromTheDescription(TestCase):
         self.write("wren.td", WREN.read_text().replace("CCIfArgFixed<CCPassByVal<2, 2>>", "CCPassByVal<2, 2>"))
         outcome = self.tdc("wren.td", "--test")
         self.assertEqual(outcome.status, 1)
-        self.assertEqual(set(re.findall(r"^FAILED +(\w+)", outcome.output, re.M)), {"variable_floats"})
+        self.assertEqual(set(re.findall(r"^FAILED +(\w+)", outcome.output, re.M)), {"variable_structs"})
 
     def test_suite_says_which_value_is_wrong(self):
         clang = self.write("clang", "#!/bin/sh\nsed 's/EXPECT(b - a,/EXPECT(b - a + 1,/' | clang-22 \"$@\"\n")

@@ -64,14 +64,6 @@ MISTAKES = {
                                               "CCIfArgFixed"),
     "fields of a va_list that overlap": Mistake(
         WREN, {"VarArgs<>": "VarArgs<[], [VaNextArgument<0>, VaNextArgument<1>]>"}, "VarArgs", "overlaps another"),
-    "return addresses on a stack of their own": Mistake(
-        SMALL, NO_LINK_REGISTER | {LINK: "(store (next_address), (sub LR, 2)), (set LR, (add LR, 254))",
-                                   "(ret LR)": "(ret (load LR)), (set LR, (sub LR, 254))"},
-        "def CALL ", "on the stack of LR"),
-    "stack pointer at the first free byte": Mistake(
-        SMALL, NO_LINK_REGISTER | {LINK: "(store (next_address), (sub SP, 1)), (set SP, (sub SP, 2))",
-                                   "(ret LR)": "(ret (load (add SP, 1))), (set SP, (add SP, 2))"},
-        "def CALL ", "describe SP as the processor's plus 1"),
 }
 
 # Edits of small.td, and what the notes of its first gap must say.
@@ -144,15 +136,17 @@ class Mistakes(Edited):
         self.assertEqual((outcome.status, finding["level"]), (0, "warning"))
         self.assertIn("NOP cannot end an interrupt handler", text_of(finding))
 
-    def test_spill_slot_out_of_reach_is_a_gap(self):
+    def test_spill_slot_out_of_reach_is_a_gap_only_with_no_frame_pointer(self):
         path = self.edited(SMALL, {"(ins GPR:$base, simm12:$offset)": "(ins Base:$base, tiny:$offset)",
                                    "Pat<(i16 GPR:$base)": "Pat<(i16 Base:$base)", "def Address :": """
             def Base : RegisterClass<"Small", [i16], 16, (add R1, R5, SP)>;
             def tiny : Immediate<i16, (fits_signed 8)>;
             def Address :"""})
-        outcome, [finding] = self.findings(path, "--lint")
-        self.assertEqual((outcome.status, finding["ruleId"]), (0, "completeness"))
-        self.assertRegex(text_of(finding), "more i16 values than there are registers.*a spill slot is out of reach")
+        self.assertEqual(self.findings(path, "--lint")[1], [])
+        path.write_text(path.read_text().replace("let FramePointer = R5;", "").replace("R1, R5, SP", "R1, SP"))
+        outcome, findings = self.findings(path, "--lint")
+        self.assertEqual((outcome.status, {finding["ruleId"] for finding in findings}), (0, {"completeness"}))
+        self.assertRegex("".join(map(text_of, findings)), "more i16 values than there are registers.*a spill slot is out of reach")
 
     def test_check_is_turned_off(self):
         path = self.edited(WREN, NO_LINK_REGISTER)

@@ -1,10 +1,8 @@
 // Decides where everything in a frame lies: objects before selection, saved registers and spill slots after allocation.
 #include "frame/frame.h"
 
-#include "frame/kept.h"
+#include "frame/saves.h"
 #include "frame/stack_access.h"
-#include "machine/convention.h"
-#include "machine/units.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -59,12 +57,23 @@ static bool *find_used_objects(Context *context, Function *function) {
     return objects;
 }
 
+static bool is_marker(const Frame *frame, uint32_t object) {
+    return object >= frame->incoming_object && object <= frame->outgoing_end_object;
+}
+
 static int compare_placings(const void *first, const void *second) {
     const Placing *a = first;
     const Placing *b = second;
     if (a->object.size != b->object.size)
         return a->object.size < b->object.size ? -1 : 1;
     return a->index < b->index ? -1 : 1;
+}
+
+// Spill slots are used more than any large object is, so they may have the second half of what offsets reach.
+static bool leaves_room_for_slots(Context *context, uint64_t end) {
+    const CallTables *calls = context->machine->calls;
+    return cg_stack_offset_reaches(context, calls->frame_pointer,
+                                   (int64_t)bits_align_up(2 * end, calls->stack_alignment));
 }
 
 // Gives each object's offset from the stack pointer. The small ones are nearest, where offsets are short.
@@ -74,7 +83,7 @@ static int64_t *place_objects(Context *context, const Function *function, const 
     Placing *placings = ARENA_NEW(&context->function_arena, Placing, function->objects.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < function->objects.count; i++)
-        if (used[i] && (i < frame->incoming_object || i > frame->outgoing_end_object))
+        if (used[i] && !is_marker(frame, i))
             placings[count++] = (Placing){function->objects.items[i], i};
     qsort(placings, count, sizeof *placings, compare_placings);
 
@@ -88,6 +97,11 @@ static int64_t *place_objects(Context *context, const Function *function, const 
         uint64_t size = placings[i].object.size;
         uint32_t alignment = placings[i].object.alignment ? placings[i].object.alignment : 1;
         check_size(context, function->symbol, size);
+        if (calls->frame_pointer_is_at_end && !calls->stack_grows_up && !frame->has_large_objects &&
+            !leaves_room_for_slots(context, end + size)) {
+            frame->has_large_objects = true;
+            end = frame->slot_start = bits_align_up(end, calls->stack_alignment);
+        }
         end = calls->stack_grows_up ? bits_align_up(end + size, alignment) : bits_align_up(end, alignment) + size;
         offsets[placings[i].index] = calls->stack_grows_up ? -(int64_t)end : (int64_t)(end - size);
     }
@@ -103,7 +117,7 @@ static bool wants_frame_pointer(Context *context, const Function *function, cons
     const Frame *frame = function->frame;
     if (!calls->stack_pointer_can_address)
         return frame->has_objects || used[frame->incoming_object] || used[frame->outgoing_object];
-    if (!calls->frame_pointer)
+    if (!calls->frame_pointer || calls->frame_pointer_is_at_end)
         return false;
     if (used[frame->incoming_object] && function->nodes.count > RETRY_MOST_NODES)
         return true;
@@ -122,13 +136,16 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
     bool by_frame_pointer =
         frame->has_frame_pointer && (is_incoming || frame->is_dynamic || !calls->stack_pointer_can_address);
     FrameGuess guess = {.value = offsets[address.detail] + address.value};
-    guess.value -= by_frame_pointer ? cg_frame_pointer_offset(machine, frame) : 0;
-    if (is_incoming != by_frame_pointer)
+    bool from_end = !by_frame_pointer || calls->frame_pointer_is_at_end;
+    guess.value -= from_end ? calls->stack_bias : cg_frame_pointer_offset(machine, frame);
+    guess.is_beyond_slots = frame->has_large_objects && !is_marker(frame, address.detail) &&
+                            offsets[address.detail] >= (int64_t)frame->slot_start;
+    if (is_incoming == from_end)
         guess.sign = is_incoming == calls->stack_grows_up ? -1 : 1;
 
     Node base = {.op = OP_REGISTER, .type = address.type, .line = address.line};
     base.detail = by_frame_pointer ? calls->frame_pointer : calls->stack_pointer;
-    if (!guess.value && !guess.sign) {
+    if (!guess.value && !guess.sign && !guess.is_beyond_slots) {
         *function_node(function, id) = base;
         return;
     }
@@ -142,7 +159,8 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
     ARRAY_PUSH(&context->function_arena, function->operands, base_id);
     ARRAY_PUSH(&context->function_arena, function->operands, guess.constant);
     *function_node(function, id) = sum;
-    if (guess.sign)
+    frame->is_size_assumed |= guess.sign != 0;
+    if (guess.sign || guess.is_beyond_slots)
         ARRAY_PUSH(&context->function_arena, frame->guesses, guess);
 }
 
@@ -151,12 +169,14 @@ void cg_frame_assume_size(Function *function) {
     for (uint32_t i = 0; i < frame->guesses.count; i++) {
         FrameGuess guess = frame->guesses.items[i];
         Node *constant = function_node(function, guess.constant);
+        guess.value += guess.is_beyond_slots ? (int64_t)frame->slot_room : 0;
         constant->value =
             bits_sign_extend((uint64_t)(guess.value + guess.sign * (int64_t)frame->size), type_bits(constant->type));
     }
 }
 
 void cg_frame_place_objects(Context *context, Function *function) {
+    context->has_fixed_frame = function->frame->fixed_symbol != 0;
     const bool *used = find_used_objects(context, function);
     const int64_t *offsets = place_objects(context, function, used);
     if (function->frame->has_frame_pointer || wants_frame_pointer(context, function, used))
@@ -165,101 +185,117 @@ void cg_frame_place_objects(Context *context, Function *function) {
         if (function_node(function, id)->op == OP_FRAME)
             rewrite_address(context, function, id, offsets);
     function->frame->size = frame_entry_depth(context->machine);
-    function->frame->is_size_assumed = function->frame->guesses.count > 0;
 }
 
-// ---- Saved registers and spill slots ----
+// ---- Spill slots ----
 
-static void add_units(const Machine *machine, uint64_t *units, const uint64_t *more) {
-    for (size_t i = 0; i < bitset_words(machine->registers->unit_count); i++)
-        units[i] |= more[i];
+static bool stores_on_stack(const Code *code) {
+    const Frame *frame = code->frame;
+    for (uint32_t i = 0; i < frame->saved.count; i++)
+        if (frame->saved.items[i].place == SAVED_ON_STACK && !frame->saved.items[i].push)
+            return true;
+    return code->slots.count && !frame->fixed_symbol;
 }
 
-// What a callee may change counts too. Gives whether there is a call that returns here.
-static bool find_written_units(Context *context, const Code *code, uint64_t *units) {
-    const Machine *machine = context->machine;
-    bool *written = ARENA_NEW(&context->function_arena, bool, machine->registers->register_count);
-    bool calls = false;
-    FOR_EACH_BLOCK (block, code) {
-        FOR_EACH_INSTRUCTION (instruction, code, block) {
-            const InstructionInfo *info = code_info(code, instruction);
-            if (info->properties & INSTRUCTION_RETURNS)
-                continue;
-            calls |= (info->properties & INSTRUCTION_CALLS) != 0;
-            if (instruction->clobbers)
-                add_units(machine, units, instruction->clobbers);
-            const CodeOperand *operands = code_operands(code, instruction);
-            for (uint32_t o = 0; o < instruction->operand_count; o++)
-                if (operands[o].kind == CODE_PHYSICAL && operands[o].flags & CODE_WRITTEN)
-                    written[operands[o].id] = true;
-            for (const PhysicalRegister *def = info->implicit_defs; def && *def; def++)
-                written[*def] = true;
-        }
-    }
-    for (uint32_t physical = 1; physical < machine->registers->register_count; physical++)
-        if (written[physical])
-            cg_units_add(machine, units, (PhysicalRegister)physical);
-    return calls;
-}
-
-// A register is pushed only if all before it are, as the stack pointer must not pass what is still to be stored.
-static void add_saved(Context *context, Frame *frame, PhysicalRegister physical, int64_t offset, bool may_push) {
-    SavedRegister saved = {.physical = physical, .offset = offset};
-    if (may_push && (!frame->saved.count || frame->saved.items[frame->saved.count - 1].push))
-        cg_stack_find_push(context, physical, &saved.push, &saved.pop);
-    ARRAY_PUSH(&context->function_arena, frame->saved, saved);
-}
-
-static void place_saved_registers(Context *context, Frame *frame, const uint64_t *written, bool makes_calls) {
-    const Machine *machine = context->machine;
-    const CallTables *calls = machine->calls;
-    uint64_t depth = frame_entry_depth(machine) + frame->unnamed_bytes;
-    frame->saved.count = 0;
-    if (calls->return_address && (makes_calls || frame->has_frame_pointer || frame->saves_return_address ||
-                                  cg_units_overlap(machine, written, calls->return_address)))
-        add_saved(context, frame, calls->return_address, cg_frame_take_return_address(machine, frame, &depth),
-                  calls->return_address_offset < 0);
-    if (frame->has_frame_pointer)
-        add_saved(context, frame, calls->frame_pointer, cg_frame_take_register(machine, &depth, calls->frame_pointer),
-                  true);
-    for (const PhysicalRegister *saved = cg_kept_to_save(context, frame, written); *saved; saved++)
-        if (*saved != calls->return_address && *saved != calls->stack_pointer &&
-            !(frame->has_frame_pointer && *saved == calls->frame_pointer))
-            add_saved(context, frame, *saved, cg_frame_take_register(machine, &depth, *saved), true);
-    frame->saved_depth = depth;
-}
-
-static bool pushes_everything(const Frame *frame, const Code *code) {
-    return !code->slots.count && (!frame->saved.count || frame->saved.items[frame->saved.count - 1].push);
-}
-
-static uint64_t place_slots(Context *context, Frame *frame, const Code *code, bool makes_calls) {
-    const Machine *machine = context->machine;
-    uint32_t most = machine->calls->stack_alignment;
-    uint64_t depth = frame->saved_depth;
-    frame->slot_offsets = ARENA_NEW(&context->function_arena, int64_t, code->slots.count);
+// Gives the slots rising offsets from `start`, and gives the end.
+static uint64_t place_upward(const Code *code, uint64_t start) {
+    uint32_t most = code->context->machine->calls->stack_alignment;
     for (uint32_t i = 0; i < code->slots.count; i++) {
         StackObject slot = code->slots.items[i];
-        frame->slot_offsets[i] =
-            cg_frame_take(machine, &depth, slot.size, slot.alignment < most ? slot.alignment : most);
+        start = bits_align_up(start, slot.alignment < most ? slot.alignment : most);
+        code->frame->slot_offsets[i] = (int64_t)start;
+        start += slot.size;
     }
-    if (!makes_calls && !frame->has_objects && pushes_everything(frame, code))
-        return depth;
-    return bits_align_up(depth + frame->near_bytes, most);
+    return bits_align_up(start, most);
 }
 
-// Gives the move of a spill or a reload that no offset reaches, or NULL.
-static const Move *find_far_access(const Code *code) {
+// Gives the depth at which they end.
+static uint64_t place_after_saves(const Code *code) {
+    const Machine *machine = code->context->machine;
+    uint32_t most = machine->calls->stack_alignment;
+    uint64_t depth = code->frame->saved_depth;
+    for (uint32_t i = 0; i < code->slots.count; i++) {
+        StackObject slot = code->slots.items[i];
+        code->frame->slot_offsets[i] =
+            cg_frame_take(machine, &depth, slot.size, slot.alignment < most ? slot.alignment : most);
+    }
+    return depth;
+}
+
+// Gives false if the selector has assumed too little room for the slots, or too small a frame.
+static bool place_slots(const Code *code, bool makes_calls) {
+    Context *context = code->context;
+    Frame *frame = code->frame;
+    uint64_t depth = frame->saved_depth, assumed_room = frame->slot_room;
+    frame->slot_offsets = ARENA_NEW(&context->function_arena, int64_t, code->slots.count);
+    if (frame->fixed_symbol) {
+        frame->fixed_bytes = place_upward(code, frame->fixed_bytes);
+    } else if (frame->has_large_objects) {
+        uint64_t room = place_upward(code, 0);
+        frame->slot_room = room > assumed_room ? room : assumed_room;
+        depth += frame->slot_room;
+    } else {
+        depth = place_after_saves(code);
+    }
+    if (makes_calls || frame->has_objects || stores_on_stack(code))
+        depth = bits_align_up(depth + frame->near_bytes, context->machine->calls->stack_alignment);
+    else if (frame->is_handler && depth == frame_entry_depth(context->machine) + frame->unnamed_bytes)
+        depth = frame_entry_depth(context->machine);
+    check_size(context, code->symbol, depth);
+    check_size(context, code->symbol, frame->fixed_bytes);
+    bool size_holds = !frame->is_size_assumed || depth <= frame->size;
+    if (!frame->is_size_assumed || !size_holds)
+        frame->size = depth;
+    for (uint32_t i = 0; frame->slot_room && i < code->slots.count; i++)
+        frame->slot_offsets[i] += (int64_t)frame->slot_start - (int64_t)frame->size;
+    return size_holds && frame->slot_room == assumed_room;
+}
+
+typedef struct {
+    const Move *far; // of a spill or a reload that no offset reaches
+    bool has_index;
+} SlotNeeds;
+
+static SlotNeeds find_needs(const Code *code) {
+    SlotNeeds needs = {0};
     FOR_EACH_BLOCK (block, code) {
         FOR_EACH_INSTRUCTION (instruction, code, block) {
-            if (instruction->opcode != OPCODE_SPILL && instruction->opcode != OPCODE_RELOAD)
+            if (needs.far || (instruction->opcode != OPCODE_SPILL && instruction->opcode != OPCODE_RELOAD))
                 continue;
-            StackAccess access = cg_stack_slot_access(code, instruction);
-            if (!access.base)
-                return access.move;
+            StackAccess access = cg_stack_slot_access(code, instruction, 0);
+            needs.has_index |= access.move->index != 0;
+            needs.far = stack_access_reaches(access) ? NULL : access.move;
         }
     }
-    return NULL;
+    return needs;
+}
+
+// Gives false if the allocator must leave another register alone. A frame pointer at the far end is there because few
+// registers take an offset, and so no other can be spared.
+static bool provide_for_slots(const Code *code) {
+    const CallTables *calls = code->context->machine->calls;
+    Frame *frame = code->frame;
+    if (!code->slots.count || frame->fixed_symbol ||
+        (frame->slot_scratch && frame->slot_scratch != calls->frame_scratch))
+        return true;
+    SlotNeeds needs = find_needs(code);
+    PhysicalRegister base = needs.far && !calls->frame_pointer_is_at_end ? cg_stack_choose_scratch(code, needs.far) : 0;
+    if (base && base != calls->frame_scratch) {
+        frame->slot_scratch = base;
+        return false;
+    }
+    if (needs.far && !calls->frame_pointer)
+        fail_in(code->context, code->symbol,
+                "a spill slot is out of reach, and no register can be spared to address it");
+    bool is_ready = !needs.far || frame->has_frame_pointer;
+    frame->moves_frame_pointer = needs.far != NULL;
+    frame->has_frame_pointer |= frame->moves_frame_pointer;
+    if ((needs.far || needs.has_index) && calls->frame_scratch && !frame->slot_scratch &&
+        !code->context->machine->registers->registers[calls->frame_scratch].reserved) {
+        frame->slot_scratch = calls->frame_scratch;
+        return false;
+    }
+    return is_ready;
 }
 
 // What this try has placed means nothing to the next.
@@ -270,26 +306,13 @@ static bool try_again(Frame *frame) {
 }
 
 bool cg_frame_place_slots(const Code *code) {
-    Context *context = code->context;
-    const Machine *machine = context->machine;
     Frame *frame = code->frame;
-    uint64_t *written = ARENA_NEW(&context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
-    bool makes_calls = find_written_units(context, code, written);
-    cg_units_add(machine, written, frame->slot_scratch);
-    if (frame->is_handler && makes_calls)
-        add_units(machine, written, cg_convention_clobbers(machine, &context->function_arena));
-    place_saved_registers(context, frame, written, makes_calls);
-    if (!machine->calls->stack_pointer_can_address && !frame->has_frame_pointer && !pushes_everything(frame, code)) {
-        require_frame_pointer(context, code->symbol, frame);
+    bool makes_calls = cg_saves_place(code);
+    if (!code->context->machine->calls->stack_pointer_can_address && !frame->has_frame_pointer &&
+        stores_on_stack(code)) {
+        require_frame_pointer(code->context, code->symbol, frame);
         return try_again(frame);
     }
-    uint64_t size = place_slots(context, frame, code, makes_calls);
-    check_size(context, code->symbol, size);
-    bool guess_holds = !frame->is_size_assumed || size <= frame->size;
-    if (!frame->is_size_assumed || !guess_holds)
-        frame->size = size;
-    const Move *far = frame->slot_scratch || !code->slots.count ? NULL : find_far_access(code);
-    if (far && !(frame->slot_scratch = cg_stack_choose_scratch(code, far)))
-        fail_in(context, code->symbol, "a spill slot is out of reach, and no register can be spared to address it");
-    return (guess_holds && !far) || try_again(frame);
+    bool guesses_hold = place_slots(code, makes_calls);
+    return (provide_for_slots(code) && guesses_hold) || try_again(frame);
 }

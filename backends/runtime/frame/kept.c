@@ -1,6 +1,8 @@
 #include "frame/kept.h"
 
+#include "frame/pushes.h"
 #include "machine/convention.h"
+#include "machine/halves.h"
 #include "machine/moves.h"
 #include "machine/units.h"
 #include "support/bits.h"
@@ -45,6 +47,26 @@ static bool *find_not_whole(Context *context) {
     return not_whole;
 }
 
+bool cg_kept_is_status(Context *context, PhysicalRegister physical) {
+    const CallTables *calls = context->machine->calls;
+    PhysicalRegister pointer = calls->return_stack ? calls->return_stack : calls->stack_pointer;
+    return cg_register_cache(context)->registers[physical].flags &&
+           cg_pushes_find_route(context, pointer, true, physical) && cg_pushes_find_route(context, pointer, false, physical);
+}
+
+// Of the reserved registers, only those that hold a passing value in the middle of other code need saving.
+static void add_for_handler(Context *context, PhysicalRegister physical, PhysicalRegister *list, uint32_t *count) {
+    const Machine *machine = context->machine;
+    const RegisterInfo *info = &machine->registers->registers[physical];
+    RegisterHalves halves = cg_halves_of(machine, physical);
+    if (!info->reserved || info->kept_zero || physical == machine->calls->frame_scratch || cg_kept_is_status(context, physical)) {
+        list[(*count)++] = physical;
+    } else if (halves.low && physical != machine->calls->stack_pointer && physical != machine->calls->thread_pointer) {
+        add_for_handler(context, halves.low, list, count);
+        add_for_handler(context, halves.high, list, count);
+    }
+}
+
 static const PhysicalRegister *kept_by_handler(Context *context, const HandlerConvention *handler) {
     const Machine *machine = context->machine;
     const RegisterTables *tables = machine->registers;
@@ -52,11 +74,11 @@ static const PhysicalRegister *kept_by_handler(Context *context, const HandlerCo
     for (const PhysicalRegister *kept = handler->kept_anyway; *kept; kept++)
         cg_units_add(machine, kept_anyway, *kept);
     const bool *not_whole = find_not_whole(context);
-    PhysicalRegister *list = ARENA_NEW(&context->function_arena, PhysicalRegister, tables->register_count);
-    for (PhysicalRegister physical = 1, count = 0; physical < tables->register_count; physical++)
-        if (!not_whole[physical] && !tables->registers[physical].reserved &&
-            !cg_units_overlap(machine, kept_anyway, physical))
-            list[count++] = physical;
+    PhysicalRegister *list = ARENA_NEW(&context->function_arena, PhysicalRegister, (size_t)tables->register_count * 2);
+    uint32_t count = 0;
+    for (PhysicalRegister physical = 1; physical < tables->register_count; physical++)
+        if (!not_whole[physical] && !cg_units_overlap(machine, kept_anyway, physical))
+            add_for_handler(context, physical, list, &count);
     return list;
 }
 

@@ -7,4 +7,7 @@
 // The registers that it must save if it and its callees write the units `written`. The list ends with 0.
 const PhysicalRegister *cg_kept_to_save(Context *context, const Frame *frame, const uint64_t *written);
 
+// Whether it holds flags, and can be pushed and popped.
+bool cg_kept_is_status(Context *context, PhysicalRegister physical);
+
 #endif

@@ -3,123 +3,17 @@
 // that.
 #include "frame/prologue.h"
 
+#include "frame/pushes.h"
+#include "frame/spills.h"
 #include "frame/stack_access.h"
-#include "machine/convention.h"
+#include "frame/stack_pointer.h"
+#include "machine/moves.h"
 #include "machine/units.h"
 #include "mir/moves.h"
-#include "select/select.h"
 #include "support/bits.h"
 
-#include <assert.h>
-
-typedef struct {
-    Context *context;
-    const Machine *machine;
-    const CallTables *calls;
-    Code *code;
-    const Frame *frame;
-    uint32_t pushed_count;
-    uint64_t storing_depth; // of the stack pointer, while the other saved registers are stored or loaded
-
-    CodeCursor cursor;
-    // At the cursor:
-    uint64_t depth;
-    const uint64_t *live_units;
-    uint32_t stored_count; // of the saved registers
-    bool may_use_scratch;
-    PhysicalRegister stand_in; // holds a copy of the stack pointer; or 0
-} FrameWriter;
-
-static const PhysicalRegister no_registers[] = {0};
-
-static const char *name_of(const FrameWriter *writer, PhysicalRegister physical) {
-    return writer->machine->registers->registers[physical].name;
-}
-
-// The registers that the caller does not expect kept, and that hold nothing. An interrupt handler has none. The list
-// has room for all registers.
-static PhysicalRegister *free_registers(const FrameWriter *writer, uint32_t *count) {
-    CgArena *arena = &writer->context->function_arena;
-    const RegisterTables *tables = writer->machine->registers;
-    PhysicalRegister *list = ARENA_NEW(arena, PhysicalRegister, tables->register_count + writer->stored_count);
-    if (writer->frame->is_handler)
-        return list;
-    const uint64_t *clobbers =
-        cg_convention_clobbers_all_but(writer->machine, arena, cg_frame_callee_saved(writer->context, writer->frame));
-    uint64_t *kept = ARENA_NEW(arena, uint64_t, bitset_words(tables->unit_count));
-    for (size_t i = 0; i < bitset_words(tables->unit_count); i++)
-        kept[i] = ~clobbers[i] | writer->live_units[i];
-    cg_units_add(writer->machine, kept, writer->calls->return_address);
-    cg_units_add(writer->machine, kept, writer->calls->frame_pointer);
-    cg_units_add(writer->machine, kept, writer->stand_in);
-    for (uint32_t physical = 1; physical < tables->register_count; physical++)
-        if (!tables->registers[physical].reserved &&
-            !cg_units_overlap(writer->machine, kept, (PhysicalRegister)physical))
-            list[(*count)++] = (PhysicalRegister)physical;
-    return list;
-}
-
-// The free registers, and then those whose values are on the stack just now.
-static const PhysicalRegister *scratch_registers(const FrameWriter *writer) {
-    if (!writer->may_use_scratch)
-        return no_registers;
-    uint32_t count = 0;
-    PhysicalRegister *list = free_registers(writer, &count);
-    for (uint32_t i = 0; i < writer->stored_count; i++) {
-        PhysicalRegister stored = writer->frame->saved.items[i].physical;
-        if (stored != writer->calls->frame_pointer && stored != writer->stand_in &&
-            !cg_units_overlap(writer->machine, writer->live_units, stored))
-            list[count++] = stored;
-    }
-    return list;
-}
-
-static bool try_copy(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from) {
-    return to == from || cg_move_insert_copy(&writer->cursor, to, from, NULL) ||
-           cg_move_insert_copy(&writer->cursor, to, from, scratch_registers(writer));
-}
-
-// Turns the copies that were inserted since `mark` into described instructions.
-static bool resolve_copies(FrameWriter *writer, InstructionId mark) {
-    Code *code = writer->code;
-    InstructionId before = writer->cursor.before;
-    bool resolved = true;
-    for (InstructionId id = mark, end = code_mark(code); resolved && id < end; id++) {
-        const CodeInstruction *made = code_at(code, id);
-        if (made->opcode >= OPCODE_FIRST_DESCRIBED)
-            continue;
-        const CodeOperand *operands = code_operands(code, made);
-        writer->cursor.before = id;
-        resolved = made->opcode != OPCODE_COPY ||
-                   try_copy(writer, (PhysicalRegister)operands[0].id, (PhysicalRegister)operands[1].id);
-        cg_code_remove(code, writer->cursor.block, id);
-    }
-    writer->cursor.before = before;
-    return resolved;
-}
-
-static void set_to_offset(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
-    Context *context = writer->context;
-    if (offset == 0 && try_copy(writer, to, from))
-        return;
-    InstructionId mark = code_mark(writer->code);
-    if ((!cg_select_offset(&writer->cursor, to, from, offset, no_registers) &&
-         !cg_select_offset(&writer->cursor, to, from, offset, scratch_registers(writer))) ||
-        !resolve_copies(writer, mark))
-        cg_fail_at(&context->failure, writer->cursor.line,
-                   "the stack frame needs %s = %s + %lld, and no rules of %s do that", name_of(writer, to),
-                   name_of(writer, from), (long long)offset, writer->machine->name);
-}
-
 static int64_t offset_at(const FrameWriter *writer, uint64_t depth) {
-    return frame_offset(writer->machine, depth, 0);
-}
-
-static void move_stack_pointer(FrameWriter *writer, uint64_t depth) {
-    if (depth != writer->depth)
-        set_to_offset(writer, writer->calls->stack_pointer, writer->calls->stack_pointer,
-                      offset_at(writer, depth) - offset_at(writer, writer->depth));
-    writer->depth = depth;
+    return frame_stack_pointer_offset(writer->machine, depth);
 }
 
 // ---- Saved registers ----
@@ -130,48 +24,83 @@ static MemoryOperand save_place(PhysicalRegister physical) {
 
 // Not before it has been saved itself, nor after it has been restored.
 static bool frame_pointer_is_set(const FrameWriter *writer, MoveKind kind) {
+    if (writer->calls->frame_pointer_is_at_end)
+        return false;
     for (uint32_t i = 0; i < writer->frame->saved.count && i < writer->stored_count + (kind == MOVE_LOAD); i++)
         if (writer->frame->saved.items[i].physical == writer->calls->frame_pointer)
             return true;
     return false;
 }
 
-static StackAccess find_access(FrameWriter *writer, MoveKind kind, PhysicalRegister physical, int64_t offset) {
+static StackAccess find_access(FrameWriter *writer, MoveKind kind, PhysicalRegister physical,
+                               const SavedRegister *saved) {
     const CallTables *calls = writer->calls;
+    if (saved->place == SAVED_IN_FIXED_FRAME)
+        return (StackAccess){.move = cg_move_find_access(writer->context, kind, physical,
+                                                         writer->machine->registers->registers[physical].bits, true),
+                             .offset = saved->offset};
     const Move *move = cg_stack_whole_access(writer->context, kind, physical);
     if (!move)
         return (StackAccess){0};
     if (calls->stack_pointer_can_address || writer->stand_in)
         return cg_stack_access(writer->context, move, physical,
                                writer->stand_in ? writer->stand_in : calls->stack_pointer,
-                               offset - offset_at(writer, writer->depth));
+                               saved->offset - offset_at(writer, writer->depth));
     if (!frame_pointer_is_set(writer, kind))
         return (StackAccess){0};
     return cg_stack_access(writer->context, move, physical, calls->frame_pointer,
-                           offset - cg_frame_pointer_offset(writer->machine, writer->frame));
+                           saved->offset - cg_frame_pointer_offset(writer->machine, writer->frame));
+}
+
+static bool is_scratch(const FrameWriter *writer, PhysicalRegister physical) {
+    const PhysicalRegister *scratch = cg_writer_scratch(writer);
+    while (*scratch && *scratch != physical)
+        scratch++;
+    return *scratch != 0;
 }
 
 static bool try_access_through(FrameWriter *writer, MoveKind kind, const SavedRegister *saved,
                                PhysicalRegister carrier) {
     const RegisterInfo *registers = writer->machine->registers->registers;
-    StackAccess access = find_access(writer, kind, carrier, saved->offset);
-    if (!access.base || registers[carrier].bits != registers[saved->physical].bits)
+    StackAccess access = find_access(writer, kind, carrier, saved);
+    if (!stack_access_reaches(access) || registers[carrier].bits != registers[saved->physical].bits ||
+        (access.move->index && !is_scratch(writer, access.move->index)))
         return false;
     InstructionId mark = code_mark(writer->code);
-    if (kind == MOVE_STORE && !try_copy(writer, carrier, saved->physical))
+    if (kind == MOVE_STORE && !cg_writer_try_copy(writer, carrier, saved->physical))
         return false;
     cg_stack_insert_access(&writer->cursor, access, carrier, save_place(saved->physical));
-    if (kind == MOVE_STORE || try_copy(writer, saved->physical, carrier))
+    if (kind == MOVE_STORE || cg_writer_try_copy(writer, saved->physical, carrier))
         return true;
     cg_code_take_back(&writer->cursor, mark);
     return false;
 }
 
-static bool try_access(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
-    if (try_access_through(writer, kind, saved, saved->physical))
+static bool try_push_through(FrameWriter *writer, MoveKind kind, const SavedRegister *saved, PhysicalRegister carrier) {
+    const StackInstruction *step = cg_pushes_describe(writer->context, kind == MOVE_STORE ? saved->push : saved->pop);
+    InstructionId mark = code_mark(writer->code);
+    if (!move_end_has(writer->machine->registers, step->registers, carrier) ||
+        (step->is_push && !cg_writer_try_copy(writer, carrier, saved->physical)))
+        return false;
+    MemoryOperand place = save_place(saved->physical);
+    place.size = (uint16_t)(step->bits / 8);
+    place.stores = step->is_push;
+    cg_code_add_memory(writer->code, cg_writer_insert_stack_instruction(writer, step->opcode, carrier), place);
+    if (step->is_push || cg_writer_try_copy(writer, saved->physical, carrier))
         return true;
-    for (const PhysicalRegister *carrier = scratch_registers(writer); *carrier; carrier++)
-        if (try_access_through(writer, kind, saved, *carrier))
+    cg_code_take_back(&writer->cursor, mark);
+    return false;
+}
+
+static bool try_through(FrameWriter *writer, MoveKind kind, const SavedRegister *saved, PhysicalRegister carrier) {
+    return saved->push ? try_push_through(writer, kind, saved, carrier) : try_access_through(writer, kind, saved, carrier);
+}
+
+static bool try_access(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
+    if (try_through(writer, kind, saved, saved->physical))
+        return true;
+    for (const PhysicalRegister *carrier = cg_writer_scratch(writer); *carrier; carrier++)
+        if (try_through(writer, kind, saved, *carrier))
             return true;
     return false;
 }
@@ -181,11 +110,11 @@ static bool try_access_by_stand_in(FrameWriter *writer, MoveKind kind, const Sav
     const RegisterInfo *registers = writer->machine->registers->registers;
     PhysicalRegister stack_pointer = writer->calls->stack_pointer;
     bool done = false;
-    for (const PhysicalRegister *base = scratch_registers(writer); *base && !done; base++) {
+    for (const PhysicalRegister *base = cg_writer_scratch(writer); *base && !done; base++) {
         InstructionId mark = code_mark(writer->code);
         writer->stand_in = *base;
-        done = registers[*base].bits == registers[stack_pointer].bits && try_copy(writer, *base, stack_pointer) &&
-               try_access(writer, kind, saved);
+        done = registers[*base].bits == registers[stack_pointer].bits &&
+               cg_writer_try_copy(writer, *base, stack_pointer) && try_access(writer, kind, saved);
         if (!done)
             cg_code_take_back(&writer->cursor, mark);
     }
@@ -193,12 +122,30 @@ static bool try_access_by_stand_in(FrameWriter *writer, MoveKind kind, const Sav
     return done;
 }
 
+// When every register that could carry it holds an argument or a result, one of those steps aside.
+static bool try_access_by_borrowing(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
+    const RegisterTables *tables = writer->machine->registers;
+    for (PhysicalRegister carrier = 1; carrier < tables->register_count; carrier++) {
+        if (!cg_units_overlap(writer->machine, writer->live_units, carrier) || tables->registers[carrier].reserved)
+            continue;
+        for (const PhysicalRegister *shelter = cg_writer_scratch(writer); *shelter; shelter++) {
+            InstructionId mark = code_mark(writer->code);
+            if (*shelter != saved->physical && tables->registers[*shelter].bits == tables->registers[carrier].bits &&
+                cg_move_insert_copy(&writer->cursor, *shelter, carrier, NULL) && try_through(writer, kind, saved, carrier) &&
+                cg_move_insert_copy(&writer->cursor, carrier, *shelter, NULL))
+                return true;
+            cg_code_take_back(&writer->cursor, mark);
+        }
+    }
+    return false;
+}
+
 static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
     if (try_access(writer, kind, saved) ||
-        (!writer->calls->stack_pointer_can_address && try_access_by_stand_in(writer, kind, saved)))
+        (!writer->calls->stack_pointer_can_address && try_access_by_stand_in(writer, kind, saved)) || try_access_by_borrowing(writer, kind, saved))
         return;
     cg_fail_at(&writer->context->failure, writer->cursor.line,
-               "%s must be %s the stack, and no instructions of %s do that", name_of(writer, saved->physical),
+               "%s must be %s the stack, and no instructions of %s do that", writer_name(writer, saved->physical),
                kind == MOVE_STORE ? "saved on" : "restored from", writer->machine->name);
 }
 
@@ -211,39 +158,34 @@ static uint64_t depth_of(const FrameWriter *writer, const SavedRegister *saved) 
     return writer->calls->stack_grows_up ? (uint64_t)saved->offset : (uint64_t)-saved->offset - size_of(writer, saved);
 }
 
-static void insert_push_or_pop(FrameWriter *writer, Opcode opcode, const SavedRegister *saved) {
-    const InstructionInfo *info = &writer->machine->instructions[opcode];
-    assert(info->operand_count <= 1);
-    CodeOperand operand = code_physical(saved->physical, info->output_count ? CODE_WRITTEN : 0);
-    MemoryOperand place = save_place(saved->physical);
-    place.size = (uint16_t)size_of(writer, saved);
-    place.stores = opcode == saved->push;
-    cg_code_add_memory(writer->code, code_insert(&writer->cursor, opcode, &operand, info->operand_count), place);
+// Of the stack pointer, while the registers that are not pushed are stored or loaded.
+static uint64_t storing_depth(const FrameWriter *writer) {
+    const Frame *frame = writer->frame;
+    const CallTables *calls = writer->calls;
+    for (const SavedRegister *saved = frame->saved.items; saved < frame->saved.items + frame->saved.count; saved++) {
+        if (saved->push || saved->place != SAVED_ON_STACK)
+            continue;
+        int64_t offset = saved->offset - offset_at(writer, frame->size);
+        if (calls->stack_pointer_can_address
+                ? !cg_stack_reaches(writer->context, saved->physical, calls->stack_pointer, offset)
+                : saved->physical == calls->frame_pointer || calls->frame_pointer_is_at_end)
+            return bits_align_up(frame->saved_depth, calls->stack_alignment);
+    }
+    return frame->size;
 }
 
-static void plan(FrameWriter *writer) {
-    const Frame *frame = writer->frame;
-    while (writer->pushed_count < frame->saved.count && frame->saved.items[writer->pushed_count].push)
-        writer->pushed_count++;
-    writer->storing_depth = frame->size;
-    for (uint32_t i = writer->pushed_count; i < frame->saved.count; i++) {
-        const SavedRegister *saved = &frame->saved.items[i];
-        if (writer->calls->stack_pointer_can_address
-                ? !cg_stack_reaches(writer->context, saved->physical, writer->calls->stack_pointer,
-                                    saved->offset - offset_at(writer, frame->size))
-                : saved->physical == writer->calls->frame_pointer) {
-            writer->storing_depth = bits_align_up(frame->saved_depth, writer->calls->stack_alignment);
-            return;
-        }
-    }
+// Of the stack pointer while the register is saved or restored. If it is pushed, that is the one nearer to the caller.
+static uint64_t depth_for(const FrameWriter *writer, const SavedRegister *saved) {
+    return saved->push ? depth_of(writer, saved) : storing_depth(writer);
 }
 
 // ---- Prologue and epilogue ----
 
 static void set_frame_pointer_after(FrameWriter *writer, const SavedRegister *saved) {
-    if (writer->frame->has_frame_pointer && saved->physical == writer->calls->frame_pointer)
-        set_to_offset(writer, saved->physical, writer->calls->stack_pointer,
-                      cg_frame_pointer_offset(writer->machine, writer->frame) - offset_at(writer, writer->depth));
+    if (writer->frame->has_frame_pointer && !writer->calls->frame_pointer_is_at_end &&
+        saved->physical == writer->calls->frame_pointer)
+        cg_writer_offset(writer, saved->physical, writer->calls->stack_pointer,
+                         cg_frame_pointer_offset(writer->machine, writer->frame) - offset_at(writer, writer->depth));
 }
 
 // Best done while the stack pointer still is the caller's. Gives false if the place is out of reach from there.
@@ -255,39 +197,64 @@ static bool store_back_chain_early(FrameWriter *writer) {
 static void store_back_chain_late(FrameWriter *writer) {
     const RegisterInfo *registers = writer->machine->registers->registers;
     PhysicalRegister stack_pointer = writer->calls->stack_pointer;
-    for (const PhysicalRegister *scratch = scratch_registers(writer); *scratch; scratch++) {
+    for (const PhysicalRegister *scratch = cg_writer_scratch(writer); *scratch; scratch++) {
         SavedRegister chain = {.physical = *scratch, .offset = offset_at(writer, writer->depth)};
         if (registers[*scratch].type != registers[stack_pointer].type)
             continue;
-        set_to_offset(writer, *scratch, stack_pointer, -chain.offset);
+        cg_writer_offset(writer, *scratch, stack_pointer, -chain.offset);
         access_saved(writer, MOVE_STORE, &chain);
         return;
     }
     cg_fail_at(&writer->context->failure, writer->cursor.line, "no register is free to store the back chain");
 }
 
+static bool clears(const Machine *machine, const InstructionInfo *info, PhysicalRegister physical) {
+    for (const ExpressionId *id = info->effects; !info->operand_count && id && *id; id++) {
+        const Expression *effect = expression_at(machine, *id);
+        if (effect->op != OP_SET)
+            continue;
+        const Expression *target = expression_child(machine, effect, 0), *value = expression_child(machine, effect, 1);
+        if (target->op == OP_REGISTER && target->value == physical && value->op == OP_CONSTANT && !value->value)
+            return true;
+    }
+    return false;
+}
+
+// An interrupt may come in the middle of a rule that has borrowed the register in which the ABI keeps zero.
+static void clear_for_handler(FrameWriter *writer, PhysicalRegister physical) {
+    const Machine *machine = writer->machine;
+    Opcode opcode = OPCODE_FIRST_DESCRIBED;
+    while (opcode < machine->instruction_count && !clears(machine, &machine->instructions[opcode], physical))
+        opcode++;
+    if (opcode < machine->instruction_count)
+        code_insert(&writer->cursor, opcode, NULL, 0);
+}
+
+static void save(FrameWriter *writer, const SavedRegister *saved) {
+    if (saved->place == SAVED_ON_STACK)
+        cg_stack_pointer_move(writer, depth_for(writer, saved));
+    access_saved(writer, MOVE_STORE, saved);
+    writer->depth += saved->place == SAVED_ON_STACK && saved->push ? size_of(writer, saved) : 0;
+    writer->stored_count++;
+    if (writer->machine->registers->registers[saved->physical].kept_zero)
+        clear_for_handler(writer, saved->physical);
+    set_frame_pointer_after(writer, saved);
+}
+
 static void write_prologue(FrameWriter *writer) {
     const Frame *frame = writer->frame;
     writer->depth = frame_entry_depth(writer->machine);
     writer->live_units = frame->argument_units;
-    writer->may_use_scratch = true;
     writer->stored_count = 0;
     if (frame->is_handler && writer->calls->handlers[frame->handler_kind].entry)
         code_insert(&writer->cursor, writer->calls->handlers[frame->handler_kind].entry, NULL, 0);
     bool owes_chain = writer->calls->has_back_chain && frame->size > writer->depth && !store_back_chain_early(writer);
-    for (uint32_t i = 0; i < frame->saved.count; i++) {
-        const SavedRegister *saved = &frame->saved.items[i];
-        move_stack_pointer(writer, saved->push ? depth_of(writer, saved) : writer->storing_depth);
-        if (saved->push) {
-            insert_push_or_pop(writer, saved->push, saved);
-            writer->depth += size_of(writer, saved);
-        } else {
-            access_saved(writer, MOVE_STORE, saved);
-        }
-        writer->stored_count++;
-        set_frame_pointer_after(writer, saved);
-    }
-    move_stack_pointer(writer, frame->size);
+    for (uint32_t i = 0; i < frame->saved.count; i++)
+        save(writer, &frame->saved.items[i]);
+    if (frame->has_frame_pointer && writer->calls->frame_pointer_is_at_end)
+        cg_stack_pointer_open_frame(writer);
+    else
+        cg_stack_pointer_move(writer, frame->size);
     if (owes_chain)
         store_back_chain_late(writer);
 }
@@ -305,9 +272,17 @@ static const uint64_t *units_read_by(FrameWriter *writer, const CodeInstruction 
         if (saved != writer->calls->return_address && cg_units_overlap(machine, units, saved))
             cg_fail_at(&writer->context->failure, writer->cursor.line,
                        "%s reads %s, which has been restored by then: give it a class with no callee-saved register",
-                       code_info(writer->code, exit)->name, name_of(writer, saved));
+                       code_info(writer->code, exit)->name, writer_name(writer, saved));
     }
     return units;
+}
+
+// The first move of an epilogue may need the frame pointer.
+static void shrink(FrameWriter *writer, uint64_t depth) {
+    if (writer->stored_count == writer->frame->saved.count)
+        cg_stack_pointer_close_frame(writer, depth);
+    else
+        cg_stack_pointer_move(writer, depth);
 }
 
 static void write_epilogue(FrameWriter *writer, const CodeInstruction *exit) {
@@ -315,76 +290,29 @@ static void write_epilogue(FrameWriter *writer, const CodeInstruction *exit) {
     writer->depth = frame->size;
     writer->live_units = units_read_by(writer, exit);
     writer->stored_count = frame->saved.count;
-    writer->may_use_scratch = true;
     for (uint32_t i = frame->saved.count; i-- > 0;) {
         const SavedRegister *saved = &frame->saved.items[i];
-        uint64_t depth = saved->pop ? depth_of(writer, saved) + size_of(writer, saved) : writer->storing_depth;
-        if (frame->is_dynamic && i + 1 == frame->saved.count) {
-            set_to_offset(writer, writer->calls->stack_pointer, writer->calls->frame_pointer,
-                          offset_at(writer, depth) - cg_frame_pointer_offset(writer->machine, frame));
-            writer->depth = depth;
-        }
-        move_stack_pointer(writer, depth);
+        uint64_t popped = saved->place == SAVED_ON_STACK && saved->pop ? size_of(writer, saved) : 0;
+        if (saved->place == SAVED_ON_STACK)
+            shrink(writer, depth_for(writer, saved) + popped);
+        else // The registers that moving the stack pointer may borrow are about to be restored.
+            shrink(writer, saved->place == SAVED_IN_FIXED_FRAME ? writer->depth : frame_entry_depth(writer->machine));
         writer->stored_count = i;
-        if (saved->pop) {
-            insert_push_or_pop(writer, saved->pop, saved);
-            writer->depth -= size_of(writer, saved);
-        } else {
-            access_saved(writer, MOVE_LOAD, saved);
-        }
+        access_saved(writer, MOVE_LOAD, saved);
+        writer->depth -= popped;
     }
-    move_stack_pointer(writer, frame_entry_depth(writer->machine));
+    shrink(writer, frame_entry_depth(writer->machine));
 }
 
-// ---- Spill slots ----
-
-static void write_slot_access(FrameWriter *writer, const CodeInstruction *instruction) {
-    const Frame *frame = writer->frame;
-    const CodeOperand *operands = code_operands(writer->code, instruction);
-    PhysicalRegister physical = (PhysicalRegister)operands[0].id;
-    StackAccess access = cg_stack_slot_access(writer->code, instruction);
-    if (!access.base) {
-        int64_t offset = frame->slot_offsets[operands[1].id] + operands[1].value;
-        writer->may_use_scratch = false;
-        if (frame->has_frame_pointer)
-            set_to_offset(writer, frame->slot_scratch, writer->calls->frame_pointer,
-                          offset - cg_frame_pointer_offset(writer->machine, frame));
-        else
-            set_to_offset(writer, frame->slot_scratch, writer->calls->stack_pointer,
-                          offset - offset_at(writer, frame->size));
-        access = cg_stack_access(writer->context, access.move, physical, frame->slot_scratch, 0);
-    }
-    if (!access.base)
-        cg_fail_at(&writer->context->failure, writer->cursor.line, "no instruction of %s reaches the spill slot of %s",
-                   writer->machine->name, name_of(writer, physical));
-    MemoryOperand place = {.object_kind = OBJECT_SLOT, .object = operands[1].id, .offset = operands[1].value};
-    cg_stack_insert_access(&writer->cursor, access, physical, place);
-}
-
-static void rewrite_instruction(FrameWriter *writer, BlockId block, InstructionId id) {
+static void write_exit(FrameWriter *writer, BlockId block, InstructionId id) {
     Code *code = writer->code;
-    CodeInstruction instruction = *code_at(code, id);
-    writer->cursor = (CodeCursor){code, block, id, instruction.line, REASON_FRAME};
-    if (instruction.opcode == OPCODE_SPILL || instruction.opcode == OPCODE_RELOAD) {
-        writer->cursor.reason = instruction.opcode == OPCODE_SPILL ? REASON_SPILL : REASON_RELOAD;
-        write_slot_access(writer, &instruction);
-        cg_code_remove(code, block, id);
-        return;
-    }
-    write_epilogue(writer, &instruction);
+    CodeInstruction exit = *code_at(code, id);
+    writer->cursor = (CodeCursor){code, block, id, exit.line, REASON_FRAME};
+    write_epilogue(writer, &exit);
     if (writer->frame->is_handler) {
         writer->cursor.reason = REASON_NONE;
         code_insert(&writer->cursor, writer->calls->handlers[writer->frame->handler_kind].exit, NULL, 0);
         cg_code_remove(code, block, id);
-    }
-}
-
-static void rewrite_block(FrameWriter *writer, BlockId block) {
-    const Code *code = writer->code;
-    for (InstructionId id = code_block(code, block)->first; id; id = code_at(code, id)->next) {
-        const CodeInstruction *instruction = code_at(code, id);
-        if (instruction->opcode < OPCODE_FIRST_DESCRIBED || code_has(code, instruction, INSTRUCTION_RETURNS))
-            rewrite_instruction(writer, block, id);
     }
 }
 
@@ -393,14 +321,17 @@ void cg_prologue_insert(Code *code) {
     const Machine *machine = context->machine;
     FrameWriter writer = {
         .context = context, .machine = machine, .calls = machine->calls, .code = code, .frame = code->frame};
+    cg_spills_write(&writer);
     code->stage = CODE_FRAMED;
     if (writer.frame->size == frame_entry_depth(machine) && !writer.frame->saved.count && !writer.frame->is_handler)
         return;
-    plan(&writer);
+    cg_stack_pointer_guard_writes(&writer);
     BlockId entry = code->order.items[0];
     writer.cursor = (CodeCursor){code, entry, code_block(code, entry)->first,
                                  module_symbol(context, code->symbol)->line, REASON_FRAME};
     write_prologue(&writer);
     FOR_EACH_BLOCK (block, code)
-        rewrite_block(&writer, block);
+        for (InstructionId id = code_block(code, block)->first; id; id = code_at(code, id)->next)
+            if (code_has(code, code_at(code, id), INSTRUCTION_RETURNS))
+                write_exit(&writer, block, id);
 }

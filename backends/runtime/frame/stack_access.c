@@ -1,24 +1,9 @@
 #include "frame/stack_access.h"
 
 #include "machine/convention.h"
-#include "machine/evaluate.h"
 #include "machine/units.h"
 #include "mir/moves.h"
 #include "support/bits.h"
-
-// An instruction whose only effects are to move the stack pointer by the size of a register, and to store or load that.
-typedef struct {
-    Opcode opcode;
-    bool is_push;
-    uint32_t bits;
-    MoveEnd registers;
-} StackInstruction;
-
-typedef struct FrameCache {
-    ARRAY(StackInstruction) stack_instructions;
-} FrameCache;
-
-// ---- Loads and stores ----
 
 static bool move_serves(const Context *context, const Move *move, PhysicalRegister physical, PhysicalRegister base,
                         int64_t offset) {
@@ -28,9 +13,7 @@ static bool move_serves(const Context *context, const Move *move, PhysicalRegist
     if (!move_end_has(tables, loads ? move->to : move->from, physical) ||
         !move_end_has(tables, loads ? move->from : move->to, base) || !context_has_features(context, info->features))
         return false;
-    if (move->offset_operand == NO_OPERAND)
-        return offset == 0;
-    return evaluate_accepts(context->machine, info->operands[move->offset_operand].accepts, offset);
+    return cg_move_takes_offset(context->machine, move, offset);
 }
 
 // The allocator chose `like` with an eye to live flags, so a stand-in may change no more than it does.
@@ -47,6 +30,8 @@ static bool changes_no_more(const Machine *machine, const Move *move, const Move
 
 static bool is_cheaper(const Machine *machine, const Move *move, const Move *other) {
     const InstructionInfo *info = &machine->instructions[move->opcode], *rival = &machine->instructions[other->opcode];
+    if (move->index != other->index)
+        return !move->index && info->alignment <= rival->alignment;
     return info->alignment <= rival->alignment &&
            (info->cost != rival->cost ? info->cost < rival->cost : info->size < rival->size);
 }
@@ -68,14 +53,14 @@ StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister
 const Move *cg_stack_whole_access(Context *context, MoveKind kind, PhysicalRegister physical) {
     const RegisterTables *tables = context->machine->registers;
     uint32_t bits = tables->registers[physical].bits;
-    const Move *move = cg_move_find_access(context, kind, physical, bits);
+    const Move *move = cg_move_find_access(context, kind, physical, bits, false);
     // If the load of that width needs a feature that is off, the register is narrower without it.
     for (uint32_t i = 0; !move && i < tables->move_count; i++) {
         const Move *load = &tables->moves[i];
         if (load->kind == MOVE_LOAD && load->bits == bits && move_end_has(tables, load->to, physical) &&
             !context_has_features(context, context->machine->instructions[load->opcode].features)) {
             bits /= 2;
-            move = cg_move_find_access(context, kind, physical, bits);
+            move = cg_move_find_access(context, kind, physical, bits, false);
         }
     }
     return move;
@@ -83,10 +68,21 @@ const Move *cg_stack_whole_access(Context *context, MoveKind kind, PhysicalRegis
 
 bool cg_stack_reaches(Context *context, PhysicalRegister physical, PhysicalRegister base, int64_t offset) {
     const Move *load = cg_stack_whole_access(context, MOVE_LOAD, physical);
-    return load && cg_stack_access(context, load, physical, base, offset).base;
+    return load ? cg_stack_access(context, load, physical, base, offset).base != 0
+                : cg_stack_offset_reaches(context, base, offset);
 }
 
-StackAccess cg_stack_slot_access(const Code *code, const CodeInstruction *instruction) {
+bool cg_stack_offset_reaches(Context *context, PhysicalRegister base, int64_t offset) {
+    const RegisterTables *tables = context->machine->registers;
+    for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++)
+        if (move->kind == MOVE_LOAD && move_end_has(tables, move->from, base) &&
+            context_has_features(context, context->machine->instructions[move->opcode].features) &&
+            cg_move_takes_offset(context->machine, move, offset))
+            return true;
+    return false;
+}
+
+StackAccess cg_stack_slot_access(const Code *code, const CodeInstruction *instruction, int64_t displacement) {
     Context *context = code->context;
     const Frame *frame = code->frame;
     const Machine *machine = context->machine;
@@ -94,24 +90,38 @@ StackAccess cg_stack_slot_access(const Code *code, const CodeInstruction *instru
     const CodeOperand *operands = code_operands(code, instruction);
     PhysicalRegister physical = (PhysicalRegister)operands[0].id;
     int64_t offset = frame->slot_offsets[operands[1].id] + operands[1].value;
-    StackAccess access = {.move = &machine->registers->moves[operands[2].value]};
+    StackAccess access = {.move = &machine->registers->moves[operands[2].value], .offset = offset};
+    if (frame->fixed_symbol)
+        return access;
     if (frame->has_frame_pointer)
         access = cg_stack_access(context, access.move, physical, calls->frame_pointer,
-                                 offset - cg_frame_pointer_offset(machine, frame));
+                                 offset - cg_frame_pointer_offset(machine, frame) - displacement);
     if (!access.base && !frame->is_dynamic && calls->stack_pointer_can_address)
         access = cg_stack_access(context, access.move, physical, calls->stack_pointer,
-                                 offset - frame_offset(machine, frame->size, 0));
+                                 offset - frame_stack_pointer_offset(machine, frame->size));
     return access;
 }
 
 void cg_stack_insert_access(const CodeCursor *cursor, StackAccess access, PhysicalRegister physical,
                             MemoryOperand place) {
-    bool loads = access.move->kind == MOVE_LOAD;
-    CodeInstruction *instruction = cg_move_insert(cursor, access.move, loads ? physical : access.base,
-                                                  loads ? access.base : physical, access.offset);
-    place.size = access.move->bits / 8;
+    Code *code = cursor->code;
+    const Move *move = access.move;
+    if (move->index) {
+        const InstructionInfo *setter = &code->descriptors[move->index_setter];
+        uint32_t bits = code->context->machine->registers->registers[move->index].bits;
+        CodeOperand operands[] = {code_physical(move->index, CODE_WRITTEN),
+                                  {.kind = CODE_NUMBER, .value = bits_sign_extend((uint64_t)access.offset, bits)}};
+        code_insert(cursor, move->index_setter, operands + !setter->output_count, setter->operand_count);
+    }
+    bool loads = move->kind == MOVE_LOAD;
+    CodeInstruction *instruction =
+        cg_move_insert(cursor, move, loads ? physical : access.base, loads ? access.base : physical, access.offset);
+    if (move->is_absolute)
+        code_operands(code, instruction)[move->offset_operand] =
+            (CodeOperand){.kind = CODE_SYMBOL, .id = code->frame->fixed_symbol, .value = access.offset};
+    place.size = move->bits / 8;
     place.stores = !loads;
-    cg_code_add_memory(cursor->code, instruction, place);
+    cg_code_add_memory(code, instruction, place);
 }
 
 static void add_list(const Machine *machine, uint64_t *units, const PhysicalRegister *registers) {
@@ -170,73 +180,4 @@ PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move) {
             scratch = spare_base(machine, other, wanted);
     }
     return scratch;
-}
-
-// ---- Pushes and pops ----
-
-// Whether the expression is the stack pointer plus `offset`.
-static bool is_stack_address(const Machine *machine, const Expression *address, int64_t offset) {
-    if ((address->op == OP_ADD || address->op == OP_SUB) && expression_child(machine, address, 1)->op == OP_CONSTANT) {
-        int64_t step = expression_child(machine, address, 1)->value;
-        return is_stack_address(machine, expression_child(machine, address, 0),
-                                address->op == OP_ADD ? offset - step : offset + step);
-    }
-    return address->op == OP_REGISTER && address->value == machine->calls->stack_pointer && offset == 0;
-}
-
-static bool match_stack_instruction(const Machine *machine, const InstructionInfo *info, const Expression *access,
-                                    const Expression *step, StackInstruction *found) {
-    found->is_push = access->op == OP_STORE;
-    if (step->op != OP_SET || !is_stack_address(machine, expression_child(machine, step, 0), 0) ||
-        !(found->is_push || (access->op == OP_SET && expression_child(machine, access, 1)->op == OP_LOAD)))
-        return false;
-    const Expression *value = expression_child(machine, access, 0);
-    const Expression *address = expression_child(machine, access, 1);
-    address = found->is_push ? address : expression_child(machine, address, 0);
-    if (value->op == OP_OPERAND && info->operand_count == 1 && info->operands->kind == OPERAND_REGISTER)
-        found->registers = (MoveEnd){.register_class = info->operands->register_class};
-    else if (value->op == OP_REGISTER && info->operand_count == 0)
-        found->registers = (MoveEnd){.fixed = (PhysicalRegister)value->value};
-    else
-        return false;
-    found->bits = type_bits(value->type);
-    int64_t size = type_bytes(value->type);
-    bool descends = found->is_push != machine->calls->stack_grows_up;
-    return is_stack_address(machine, address, descends ? -size : 0) &&
-           is_stack_address(machine, expression_child(machine, step, 1), descends ? -size : size);
-}
-
-static const FrameCache *frame_cache(Context *context) {
-    const Machine *machine = context->machine;
-    if (context->caches.frame)
-        return context->caches.frame;
-    FrameCache *cache = context->caches.frame = ARENA_NEW(&context->worker_arena, FrameCache, 1);
-    for (uint32_t opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
-        const InstructionInfo *info = &machine->instructions[opcode];
-        if (!info->effects || !info->effects[0] || !info->effects[1] || info->effects[2] ||
-            info->properties & INSTRUCTION_OPAQUE || !context_has_features(context, info->features))
-            continue;
-        const Expression *first = expression_at(machine, info->effects[0]);
-        const Expression *second = expression_at(machine, info->effects[1]);
-        StackInstruction found = {.opcode = (Opcode)opcode};
-        if (match_stack_instruction(machine, info, first, second, &found) ||
-            match_stack_instruction(machine, info, second, first, &found))
-            ARRAY_PUSH(&context->worker_arena, cache->stack_instructions, found);
-    }
-    return cache;
-}
-
-void cg_stack_find_push(Context *context, PhysicalRegister physical, Opcode *push, Opcode *pop) {
-    const RegisterTables *tables = context->machine->registers;
-    const FrameCache *cache = frame_cache(context);
-    Opcode found[2] = {OPCODE_NONE, OPCODE_NONE};
-    for (uint32_t i = cache->stack_instructions.count; i-- > 0;) {
-        const StackInstruction *candidate = &cache->stack_instructions.items[i];
-        if (candidate->bits == tables->registers[physical].bits && move_end_has(tables, candidate->registers, physical))
-            found[candidate->is_push] = candidate->opcode;
-    }
-    if (found[0] && found[1]) {
-        *push = found[1];
-        *pop = found[0];
-    }
 }

@@ -40,6 +40,8 @@ int64_t cg_frame_return_address_offset(const Machine *machine, const Frame *fram
 }
 
 int64_t cg_frame_pointer_offset(const Machine *machine, const Frame *frame) {
+    if (machine->calls->frame_pointer_is_at_end)
+        return frame_stack_pointer_offset(machine, frame->size);
     uint64_t depth = 0;
     cg_frame_take_return_address(machine, frame, &depth);
     return cg_frame_take_register(machine, &depth, machine->calls->frame_pointer) +

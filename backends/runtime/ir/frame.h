@@ -7,6 +7,9 @@
 // and outgoing arguments are nearest to the stack pointer, where their offsets do not depend on the allocation. The few
 // functions that reach across the spill slots are selected with a guess of the frame's size, and again if it was low.
 //
+// Where offsets are short and lead only one way, the spill slots may lie between the small objects and the large ones.
+// A function with a fixed frame has its objects, the registers that it does not push and its slots at a symbol instead.
+//
 // A depth is a distance from the caller's stack pointer in the direction in which the stack grows. An offset is a
 // difference of addresses, and is from that same point unless it says otherwise.
 #ifndef CG_IR_FRAME_H
@@ -18,6 +21,7 @@
 typedef struct {
     NodeId constant;
     int64_t value, sign;
+    bool is_beyond_slots; // so Frame.slot_room is added too
 } FrameGuess;
 
 // A node that was an OP_FRAME, and the place that it named.
@@ -27,10 +31,13 @@ typedef struct {
     int64_t offset;
 } FrameAddress;
 
+typedef enum { SAVED_ON_STACK, SAVED_ON_RETURN_STACK, SAVED_IN_FIXED_FRAME } SavePlace;
+
 typedef struct {
     PhysicalRegister physical;
+    uint8_t place; // SavePlace
     int64_t offset;
-    Opcode push, pop; // if it is saved so
+    Opcode push, pop; // if it is saved so, perhaps by way of another register
 } SavedRegister;
 
 typedef struct Frame {
@@ -45,7 +52,12 @@ typedef struct Frame {
     uint32_t convention, handler_kind; // indices into CallTables.conventions and .handlers
     const uint64_t *result_units;      // as cg_convention_result_units gives them
 
+    SymbolId fixed_symbol;       // 0 unless the frame is fixed
+    uint64_t fixed_object_bytes; // which come first there
+
     // From cg_frame_place_objects.
+    bool has_large_objects; // so the slots may come between the objects,
+    uint64_t slot_start;    // this far from the stack pointer
     uint64_t near_bytes; // of objects and outgoing arguments
     bool has_objects;
     ARRAY(FrameAddress) addresses; // by rising node
@@ -54,10 +66,14 @@ typedef struct Frame {
 
     // From cg_frame_place_slots.
     uint64_t size;                 // the depth of the stack pointer in the body
-    ARRAY(SavedRegister) saved;    // by rising depth; those that are pushed come first
-    uint64_t saved_depth;          // where they end
+    ARRAY(SavedRegister) saved;    // in the order of saving; on the stack, those that are pushed come first
+    uint64_t saved_depth;          // where those on the stack end
     int64_t *slot_offsets;         // for each of Code.slots
-    PhysicalRegister slot_scratch; // withheld from the allocator, to address spill slots that are out of reach
+    uint64_t slot_room;            // at slot_start; 0: the slots follow the saved registers
+    uint64_t fixed_bytes;
+    // Withheld from the allocator: the ABI's frame scratch, or else a register to address slots that are out of reach.
+    PhysicalRegister slot_scratch;
+    bool moves_frame_pointer; // to such slots and back
 } Frame;
 
 // The offset of the lowest of `size` bytes that start at `depth`.
@@ -67,7 +83,12 @@ static inline int64_t frame_offset(const Machine *machine, uint64_t depth, uint6
 
 // The depth of the stack pointer on entry.
 static inline uint64_t frame_entry_depth(const Machine *machine) {
-    return machine->calls->return_address ? 0 : machine->code_address_bits / 8U;
+    return machine->calls->return_address || machine->calls->return_stack ? 0 : machine->code_address_bits / 8U;
+}
+
+// The offset of the address that the stack pointer holds at that depth.
+static inline int64_t frame_stack_pointer_offset(const Machine *machine, uint64_t depth) {
+    return frame_offset(machine, depth, 0) + machine->calls->stack_bias;
 }
 
 // The registers that the function's convention has it keep. The list ends with 0.

@@ -19,7 +19,7 @@ typedef enum {
     NODE_ATOMIC = 1 << 1, // see `ordering`
     NODE_NO_SIGNED_WRAP = 1 << 2,
     NODE_NO_UNSIGNED_WRAP = 1 << 3,
-    NODE_EXACT = 1 << 4,        // a division or right shift that leaves no remainder
+    NODE_EXACT = 1 << 4,        // a division or right shift that leaves no remainder; a sum that stays in its object
     NODE_DISJOINT = 1 << 5,     // an `or` that is also an `add`
     NODE_NOT_NEGATIVE = 1 << 6, // a `zext` that is also a `sext`
     // The node has the same value all through the function, as a constant has, and so belongs to no block: the selector

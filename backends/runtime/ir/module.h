@@ -59,6 +59,7 @@ typedef struct {
     const ModuleFile *origin; // NULL if the compiler made the symbol
     Properties attributes;    // those in quotes, of the definition or else of the first declaration
     const char *convention;   // of a function, as in Signature
+    SymbolId fixed_frame;     // the variable that holds a function's frame, or 0: see fixed_frames.h
 
     // Data: the first `byte_count` bytes, in the machine's order. The rest are zero.
     uint64_t size, byte_count;

@@ -26,6 +26,8 @@ typedef struct Context {
     bool avoids_floats;                // integers stay out of the registers for floats and vectors
     const struct TargetChoice *choice; // NULL outside a function
 
+    bool has_fixed_frame; // so spills are at absolute addresses
+
     FeatureSet forced_on, forced_off; // by --features
     bool check;                       // prove each allocation right
     FILE *remarks;                    // where to say what became of each stack array, or NULL

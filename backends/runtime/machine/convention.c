@@ -1,6 +1,7 @@
 // Runs a signature through the rules of the described calling convention.
 #include "machine/convention.h"
 
+#include "machine/halves.h"
 #include "machine/passing_checks.h"
 #include "machine/units.h"
 #include "support/bits.h"
@@ -26,6 +27,7 @@ typedef struct {
     uint32_t traits; // that do not depend on the value
     uint32_t line;
     Placement placement;
+    const PhysicalRegister *block; // that holds the aggregate whose leaves are being placed, or NULL
 } ConventionPlacer;
 
 uint32_t cg_convention_count_taken(const Machine *machine, const Placement *placement,
@@ -100,6 +102,74 @@ static void place_in_registers(ConventionPlacer *placer, Group *group, const Pas
         if (rule->shadows)
             cg_units_add(machine, placer->placement.taken_units, rule->shadows[i]);
         place_piece(placer, group, rule->registers[i], 0);
+    }
+}
+
+// Takes the highest free block that has room for so many registers, or gives NULL.
+static const PhysicalRegister *take_block(ConventionPlacer *placer, const PassingRule *rule, uint64_t needed) {
+    const Machine *machine = placer->context->machine;
+    uint32_t end = 0;
+    while (rule->registers[end] && !cg_units_overlap(machine, placer->placement.taken_units, rule->registers[end]))
+        end++;
+    uint64_t enough = needed < 64 ? rule->block_sizes >> needed << needed : 0;
+    if (!enough || bits_trailing_zeros(enough) > end)
+        return NULL;
+    uint32_t start = end - bits_trailing_zeros(enough);
+    for (uint32_t i = start; i < end; i++)
+        cg_units_add(machine, placer->placement.taken_units, rule->registers[i]);
+    return &rule->registers[start];
+}
+
+static uint32_t pieces_that_count(const Group *group, uint32_t bits) {
+    bool is_leaf = group->parameter->leaves_left || group->parameter->offset;
+    return ((is_leaf ? type_bits(group->parameter->type) : group->shape.whole_bits) + bits - 1) / bits;
+}
+
+// Whether each piece has a register that is made of just the block's registers for it.
+static bool pieces_have_registers(const Machine *machine, const Group *group, const PhysicalRegister *first) {
+    uint32_t bits = type_bits(group->shape.type), narrow = machine->registers->registers[*first].bits;
+    if (pieces_that_count(group, narrow) * narrow != group->shape.whole_bits)
+        return false;
+    for (size_t i = 0; i < pieces_left(group); i++)
+        if (!cg_halves_join(machine, first + i * (bits / narrow), bits / narrow))
+            return false;
+    return true;
+}
+
+// Whether every leaf of an aggregate starts a register of its own.
+static bool leaves_fit(const Parameter *first, uint32_t bytes) {
+    for (uint32_t i = 0; i <= first->leaves_left; i++)
+        if (first[i].offset % bytes)
+            return false;
+    return true;
+}
+
+// The first leaf of an aggregate takes the block for them all.
+static void place_in_block(ConventionPlacer *placer, Group *group, const PassingRule *rule) {
+    const Machine *machine = placer->context->machine;
+    const Parameter *parameter = group->parameter;
+    uint32_t bytes = register_bytes(machine, *rule->registers);
+    uint64_t size = parameter->leaves_left ? parameter->size : group->shape.whole_bits / 8;
+    if (group->placed || (group->shape.content == LOCATION_ADDRESS && (parameter->leaves_left || parameter->offset)))
+        return;
+    if (!parameter->offset && leaves_fit(parameter, bytes))
+        placer->block = take_block(placer, rule, (size + bytes - 1) / bytes);
+    if (!placer->block)
+        return;
+    const PhysicalRegister *next = placer->block + parameter->offset / bytes;
+    if (type_bytes(group->shape.type) > bytes && !pieces_have_registers(machine, group, next))
+        group->shape.type = TYPE_INTEGER(bytes * 8);
+    uint32_t each = (type_bytes(group->shape.type) + bytes - 1) / bytes, pieces = pieces_per_value(group);
+    uint32_t counting = pieces_that_count(group, type_bits(group->shape.type));
+    while (pieces_left(group)) {
+        uint32_t index = group->placed % pieces;
+        // The top byte of an i24 that has become an i32 would take the register of the next leaf.
+        if ((machine->big_endian ? pieces - 1 - index : index) >= counting) {
+            group->placed++;
+            continue;
+        }
+        place_piece(placer, group, cg_halves_join(machine, next, each), 0);
+        next += each;
     }
 }
 
@@ -199,6 +269,7 @@ static void apply_rule(ConventionPlacer *placer, Group *group, const PassingRule
         if (rule->action == PASS_IN_REGISTERS || count_free(placer, rule->registers) >= pieces_left(group))
             place_in_registers(placer, group, rule);
         break;
+    case PASS_IN_REGISTER_BLOCK: place_in_block(placer, group, rule); break;
     case PASS_ALIGN_REGISTERS: give_up_registers(placer, rule->registers, rule->alignment); break;
     case PASS_EXHAUST_REGISTERS: give_up_registers(placer, rule->registers, 0); break;
     case PASS_ON_STACK: place_on_stack(placer, group, rule); break;
@@ -236,6 +307,7 @@ static bool place_group(ConventionPlacer *placer, const Parameter *parameter, ui
     if (type_bits(parameter->type) > WIDEST_VALUE_BITS)
         cg_fail_at(&placer->context->failure, placer->line, "a value of more than %d bits cannot be passed or returned",
                    WIDEST_VALUE_BITS);
+    placer->block = parameter->offset ? placer->block : NULL;
     Group group = {.parameter = parameter, .value_count = count};
     group.traits = placer->traits | parameter_traits(parameter);
     group.shape.value = index;
@@ -276,7 +348,7 @@ static ConventionPlacer new_placer(Context *context, CgArena *arena, const Passi
                                    uint32_t line) {
     uint64_t *taken = ARENA_NEW(arena, uint64_t, bitset_words(context->machine->registers->unit_count));
     traits |= 1U << TRAIT_STACK_IS_EMPTY;
-    return (ConventionPlacer){context, arena, rules, traits, line, {.stack_alignment = 1, .taken_units = taken}};
+    return (ConventionPlacer){context, arena, rules, traits, line, {.stack_alignment = 1, .taken_units = taken}, NULL};
 }
 
 static _Noreturn void fail_to_place(const ConventionPlacer *placer, const Parameter *parameter) {
@@ -297,6 +369,23 @@ const CallingConvention *cg_convention_find(const Machine *machine, const char *
         if (is_listed(calls->conventions[i].names, name))
             return &calls->conventions[i];
     return NULL;
+}
+
+bool cg_convention_names_functions(const Machine *machine) {
+    for (uint32_t i = 1; i < machine->calls->convention_count; i++)
+        for (const char *const *name = machine->calls->conventions[i].names; *name; name++)
+            if (**name == '@')
+                return true;
+    return false;
+}
+
+const char *cg_convention_of_function(const Machine *machine, const char *function, const char *otherwise) {
+    const CallTables *calls = machine->calls;
+    for (uint32_t i = 1; i < calls->convention_count; i++)
+        for (const char *const *name = calls->conventions[i].names; *name; name++)
+            if (**name == '@' && strcmp(*name + 1, function) == 0)
+                return *name;
+    return otherwise;
 }
 
 const HandlerConvention *cg_convention_find_handler(const Machine *machine, const char *kind) {

@@ -59,6 +59,10 @@ CallPlan cg_convention_plan(Context *context, CgArena *arena, const Signature *s
 // The convention that the description gives the name, or NULL.
 const CallingConvention *cg_convention_find(const Machine *machine, const char *name);
 
+// The name of the convention that the description gives to the function of that name, or else `otherwise`.
+const char *cg_convention_of_function(const Machine *machine, const char *function, const char *otherwise);
+bool cg_convention_names_functions(const Machine *machine);
+
 // How a handler of that kind of interrupt starts and ends, or NULL if the description does not say.
 const HandlerConvention *cg_convention_find_handler(const Machine *machine, const char *kind);
 

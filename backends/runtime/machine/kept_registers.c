@@ -1,7 +1,17 @@
 // Which registers a call keeps, and which it may change.
 #include "machine/convention.h"
+#include "machine/halves.h"
 #include "machine/units.h"
 #include "support/bits.h"
+
+// A pair may be reserved for the sake of one half.
+static bool is_all_reserved(const Machine *machine, PhysicalRegister physical) {
+    const RegisterInfo *registers = machine->registers->registers;
+    if (!registers[physical].reserved)
+        return false;
+    RegisterHalves halves = cg_halves_of(machine, physical);
+    return registers[halves.low].reserved == registers[halves.high].reserved;
+}
 
 const uint64_t *cg_convention_clobbers_all_but(const Machine *machine, CgArena *arena, const PhysicalRegister *kept) {
     const CallTables *calls = machine->calls;
@@ -12,7 +22,7 @@ const uint64_t *cg_convention_clobbers_all_but(const Machine *machine, CgArena *
     cg_units_add(machine, units, calls->stack_pointer);
     cg_units_add(machine, units, calls->thread_pointer);
     for (uint32_t i = 1; i < machine->registers->register_count; i++)
-        if (machine->registers->registers[i].reserved && i != calls->return_address)
+        if (is_all_reserved(machine, (PhysicalRegister)i) && i != calls->return_address)
             cg_units_add(machine, units, (PhysicalRegister)i);
     for (size_t i = 0; i < words; i++)
         units[i] = ~units[i] & bits_mask(machine->registers->unit_count - (uint32_t)i * 64);

@@ -8,13 +8,26 @@ static const InstructionInfo *move_info(const RegisterCache *cache, const Move *
     return &cache->context->machine->instructions[move->opcode];
 }
 
-static uint32_t offset_reach(const Machine *machine, const Move *move) {
+bool cg_move_takes_offset(const Machine *machine, const Move *move, int64_t offset) {
+    if (move->index) {
+        const InstructionInfo *setter = &machine->instructions[move->index_setter];
+        uint32_t bits = machine->registers->registers[move->index].bits;
+        return offset >= 0 && (uint64_t)offset <= bits_mask(bits) &&
+               evaluate_accepts(machine, setter->operands[setter->output_count].accepts,
+                                bits_sign_extend((uint64_t)offset, bits));
+    }
     if (move->offset_operand == NO_OPERAND)
-        return 0;
-    ExpressionId accepts = machine->instructions[move->opcode].operands[move->offset_operand].accepts;
+        return offset == 0;
+    return evaluate_accepts(machine, machine->instructions[move->opcode].operands[move->offset_operand].accepts,
+                            offset);
+}
+
+static uint32_t offset_reach(const Machine *machine, const Move *move) {
+    if (move->is_absolute || (move->offset_operand == NO_OPERAND && !move->index))
+        return move->is_absolute;
     uint32_t reach = 1;
     for (int64_t offset = 1; offset < INT32_MAX; offset *= 2)
-        reach += 2U * evaluate_accepts(machine, accepts, offset) + evaluate_accepts(machine, accepts, -offset);
+        reach += 2U * cg_move_takes_offset(machine, move, offset) + cg_move_takes_offset(machine, move, -offset);
     return reach;
 }
 
@@ -24,24 +37,40 @@ static bool can_address_frame(const Machine *machine, MoveEnd base) {
            (calls->frame_pointer && move_end_has(machine->registers, base, calls->frame_pointer));
 }
 
+static int64_t answer_for_frame(void *asker, const Expression *leaf) {
+    (void)asker;
+    return leaf->op == OP_IS_LOCAL;
+}
+
+static bool is_usable(const RegisterCache *cache, const Move *move) {
+    const Machine *machine = cache->context->machine;
+    const InstructionInfo *info = move_info(cache, move);
+    if (!context_has_features(cache->context, info->features))
+        return false;
+    if (!move->is_absolute)
+        return move->kind == MOVE_COPY || can_address_frame(machine, move->kind == MOVE_LOAD ? move->from : move->to);
+    ExpressionId accepts = info->operands[move->offset_operand].accepts;
+    return !accepts || cg_evaluate_formula(machine, accepts, 1, answer_for_frame, NULL);
+}
+
 void cg_move_derive_facts(RegisterCache *cache) {
     const Machine *machine = cache->context->machine;
     cache->moves = ARENA_NEW(&cache->context->worker_arena, MoveFacts, cache->tables->move_count);
-    uint32_t kept_by_a_reload = 0;
+    uint32_t kept_by_a_reload[] = {0, machine->calls->has_fixed_frames ? 0 : UINT32_MAX}; // by is_absolute
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         const Move *move = &cache->tables->moves[i];
         MoveFacts *facts = &cache->moves[i];
         facts->changed_flags = cg_register_flags(cache, move_info(cache, move)->implicit_defs);
+        if (move->index)
+            facts->changed_flags |= cg_register_flags(cache, machine->instructions[move->index_setter].implicit_defs);
         facts->reach = offset_reach(machine, move);
-        facts->usable =
-            context_has_features(cache->context, move_info(cache, move)->features) &&
-            (move->kind == MOVE_COPY || can_address_frame(machine, move->kind == MOVE_LOAD ? move->from : move->to));
-        if (facts->usable)
+        facts->usable = is_usable(cache, move);
+        if (facts->usable && !cache->registers[move->to.fixed].flags)
             cache->flags_that_moves_change |= facts->changed_flags;
         if (facts->usable && move->kind == MOVE_LOAD)
-            kept_by_a_reload |= ~facts->changed_flags;
+            kept_by_a_reload[move->is_absolute] |= ~facts->changed_flags;
     }
-    cache->fragile_flags = cache->flags_that_moves_change & ~kept_by_a_reload;
+    cache->fragile_flags = cache->flags_that_moves_change & ~(kept_by_a_reload[0] & kept_by_a_reload[1]);
 }
 
 bool cg_move_flag_is_fragile(Context *context, PhysicalRegister flag) {
@@ -83,8 +112,10 @@ static MoveChoice search_moves(const RegisterCache *cache, const MoveRequest *re
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         const Move *move = &cache->tables->moves[i];
         if (move->kind != request->kind || !cache->moves[i].usable || move->bits < request->bits ||
-            (move->kind != MOVE_COPY && move->bits > request->room) ||
-            cache->moves[i].changed_flags & request->live_flags)
+            (move->kind != MOVE_COPY &&
+             (move->bits > request->room || move->is_absolute != cache->context->has_fixed_frame)) ||
+            cache->moves[i].changed_flags & request->live_flags ||
+            (move->index && cg_register_overlaps(cache, move->index, request->to | request->from)))
             continue;
         MoveChoice choice = {.move = move,
                              .to = request->to ? target_alias(cache, move, request) : 0,
@@ -99,7 +130,8 @@ static MoveChoice search_moves(const RegisterCache *cache, const MoveRequest *re
 MoveChoice cg_move_choose(RegisterCache *cache, MoveRequest request) {
     if (request.live_flags & cache->flags_that_moves_change || request.room > ANY_ROOM)
         return search_moves(cache, &request);
-    uint64_t question = (uint64_t)1 << 63 | (uint64_t)request.keeps_rest << 60 | (uint64_t)(request.room / 8) << 48 |
+    uint64_t question = (uint64_t)1 << 63 | (uint64_t)cache->context->has_fixed_frame << 61 |
+                        (uint64_t)request.keeps_rest << 60 | (uint64_t)(request.room / 8) << 48 |
                         (uint64_t)request.bits << 32 | (uint64_t)request.to << 16 | request.from;
     uint64_t *answer = cg_memo_answer(&cache->context->worker_arena, &cache->move_memo, question);
     if (!*answer) {
@@ -161,12 +193,14 @@ bool cg_move_is_nearer_than_stack(RegisterCache *cache, PhysicalRegister home, P
            move_info(cache, store)->cost + move_info(cache, load)->cost;
 }
 
-const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits) {
+const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits,
+                                bool is_absolute) {
     const RegisterCache *cache = cg_register_cache(context);
     MoveChoice best = {0};
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         MoveChoice choice = {.move = &cache->tables->moves[i]};
-        if (choice.move->kind == kind && choice.move->bits == bits && cache->moves[i].usable &&
+        if (choice.move->kind == kind && choice.move->bits == bits && choice.move->is_absolute == is_absolute &&
+            cache->moves[i].usable &&
             move_end_has(cache->tables, kind == MOVE_LOAD ? choice.move->to : choice.move->from, physical) &&
             (!best.move || rank_choice(cache, choice) < rank_choice(cache, best)))
             best = choice;

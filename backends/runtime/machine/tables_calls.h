@@ -31,6 +31,7 @@ typedef enum {
     PASS_INDIRECTLY,
     PASS_IN_REGISTERS,
     PASS_ALL_IN_REGISTERS,
+    PASS_IN_REGISTER_BLOCK,
     PASS_ALIGN_REGISTERS,
     PASS_EXHAUST_REGISTERS,
     PASS_ON_STACK,
@@ -52,6 +53,7 @@ typedef struct {
     const PhysicalRegister *registers; // ends with 0
     const PhysicalRegister *shadows;   // one for each of those, or NULL
     uint32_t size, alignment;
+    uint64_t block_sizes; // a bit for each number of registers that a block may have
 } PassingRule;
 
 typedef struct {
@@ -104,6 +106,17 @@ typedef struct CallTables {
     uint32_t stack_alignment, frame_pointer_offset;
     int32_t return_address_offset; // -1: in the callee's own frame
     bool stack_grows_up, stack_pointer_can_address, has_back_chain;
+
+    // Frames are laid out as if the stack pointer were at the border between the used bytes and the free ones, which is
+    // the address of the higher. The register holds that plus this: -1 for the first free byte of a stack that grows down.
+    int32_t stack_bias;
+    PhysicalRegister return_stack; // the pointer of another stack, on which calls push; or 0
+    uint32_t return_stack_saves;
+    bool return_address_is_swapped; // in memory
+    bool frame_pointer_is_at_end;   // it is what the stack pointer is after the prologue
+    bool ignores_frame_pointer_requests, has_fixed_frames;
+    PhysicalRegister frame_scratch;
+    Opcode disable_interrupts;
 
     uint8_t jump_tables; // JumpTableKind
     uint32_t loop_alignment;

@@ -99,9 +99,13 @@ void cg_code_remove_rest(Code *code, BlockId block, InstructionId first) {
     *(last ? &code_at(code, last)->next : &code_block(code, block)->first) = 0;
 }
 
+// Some of them may have been removed already.
 void cg_code_take_back(const CodeCursor *cursor, InstructionId mark) {
-    while (cursor->code->instructions.count > mark)
-        cg_code_remove(cursor->code, cursor->block, --cursor->code->instructions.count);
+    Code *code = cursor->code;
+    InstructionId id = cursor->before ? code_at(code, cursor->before)->previous : code_block(code, cursor->block)->last;
+    for (; id >= mark; id = code_at(code, id)->previous)
+        cg_code_remove(code, cursor->block, id);
+    code->instructions.count = mark;
 }
 
 void cg_code_start_again(Code *code, size_t expected_count) {

@@ -75,6 +75,7 @@ uint8_t cg_read_flags(IrReader *reader) {
         case WORD_ALIGNSTACK: break;
         case TOKEN_WORD:
             cg_heed_term(reader, TERM_FLAG, reader->lexer.token.text);
+            flags |= cg_span_is(reader->lexer.token.text, "inbounds") ? NODE_EXACT : 0;
             if (!cg_span_is(reader->lexer.token.text, "inrange"))
                 break;
             cg_lexer_skip_word(&reader->lexer); // the last flag, and the only one with parentheses of its own

@@ -11,6 +11,7 @@ typedef struct {
     NodeId base;     // with the variable indices added
     uint64_t offset; // the constant ones, kept for last so that an addressing mode can take them
     uint64_t lanes;  // 0 unless the pointer or an index is a vector
+    uint8_t flags;   // for the sums that add the variable indices
 } Address;
 
 static void take_lanes(const IrReader *reader, Address *address, const SourceType *type) {
@@ -36,6 +37,8 @@ static void add_index(Composer *composer, Address *address, NodeId index, uint64
     NodeId bytes = cg_compose_scale(composer, cg_compose_resize(composer, index, type, true), stride);
     bytes = cg_compose_spread(composer, bytes, compose_type_of(composer, address->base));
     address->base = cg_compose_binary(composer, OP_ADD, cg_compose_spread(composer, address->base, type), bytes);
+    if (compose_look(composer, address->base)->op == OP_ADD)
+        function_node(composer->function, address->base)->flags |= address->flags;
 }
 
 static SourceType *enter_part(IrReader *reader, Address *address, const SourceType *type, NodeId index) {
@@ -53,13 +56,13 @@ static SourceType *enter_part(IrReader *reader, Address *address, const SourceTy
     return type->fields[node->value].type;
 }
 
-SourceValue cg_read_address_computation(IrReader *reader) {
+SourceValue cg_read_address_computation(IrReader *reader, uint8_t flags) {
     Composer *composer = &reader->composer;
     SourceType *type = cg_read_sized_type(reader);
     lexer_expect(&reader->lexer, ',');
     SourceValue pointer = cg_read_typed_value(reader);
     cg_require_lane_kind(reader, pointer.type, SOURCE_POINTER);
-    Address address = {pointer.node, 0, pointer.type->count};
+    Address address = {pointer.node, 0, pointer.type->count, flags & (NODE_EXACT | NODE_NO_UNSIGNED_WRAP)};
     for (bool first = true; lexer_accept(&reader->lexer, ','); first = false) {
         cg_read_flags(reader);
         SourceValue index = cg_read_typed_value(reader);
@@ -74,7 +77,8 @@ SourceValue cg_read_address_computation(IrReader *reader) {
     if (!address.lanes)
         return (SourceValue){pointer.type, result};
     SourceValue vector =
-        cg_value_of_type(reader, cg_source_type_vector(reader->types, address.lanes, pointer.type->count ? pointer.type->element : pointer.type));
+        cg_value_of_type(reader, cg_source_type_vector(reader->types, address.lanes,
+                                                       pointer.type->count ? pointer.type->element : pointer.type));
     vector.node = cg_compose_spread(composer, result, vector.type->value);
     return vector;
 }

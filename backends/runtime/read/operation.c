@@ -278,7 +278,7 @@ static SourceValue read_operands(IrReader *reader, TokenKind word, uint8_t flags
     switch (word) {
     case WORD_ICMP:
     case WORD_FCMP: return read_comparison(reader, word, predicate);
-    case WORD_GETELEMENTPTR: return cg_read_address_computation(reader);
+    case WORD_GETELEMENTPTR: return cg_read_address_computation(reader, flags);
     case WORD_SELECT: return read_select(reader);
     case WORD_FNEG: return read_negation(reader);
     case WORD_EXTRACTVALUE: return read_extract_value(reader);

@@ -126,7 +126,7 @@ void cg_require_lane_kind(const IrReader *reader, const SourceType *found, Sourc
 SourceValue cg_read_value(IrReader *reader, SourceType *type);
 SourceValue cg_read_typed_value(IrReader *reader);
 SourceValue cg_read_value_typed_as(IrReader *reader, SourceType *type); // with the type written before it
-SourceValue cg_read_pointer(IrReader *reader); // likewise, into any memory space
+SourceValue cg_read_pointer(IrReader *reader);                          // likewise, into any memory space
 // Refuses an OP_LOAD or an OP_STORE through the pointer if no instruction makes one. Gives the number of its space.
 uint8_t cg_require_access(const IrReader *reader, const SourceType *pointer, Operator access);
 const Global *cg_read_global(IrReader *reader);
@@ -211,11 +211,11 @@ uint8_t cg_read_flags(IrReader *reader);
 
 // ---- Instructions: each is called after its first word ----
 
-NodeId cg_read_local(IrReader *reader, SourceType *type);            // body.c
-SourceValue cg_read_operation(IrReader *reader, TokenKind word);     // operation.c; also for constant expressions
-SourceValue cg_read_address_computation(IrReader *reader);           // memory.c
-SourceValue cg_read_memory_access(IrReader *reader, TokenKind word); // memory.c
-SourceValue cg_read_call(IrReader *reader, TokenKind word);          // call.c
+NodeId cg_read_local(IrReader *reader, SourceType *type);                 // body.c
+SourceValue cg_read_operation(IrReader *reader, TokenKind word);          // operation.c; also for constant expressions
+SourceValue cg_read_address_computation(IrReader *reader, uint8_t flags); // memory.c
+SourceValue cg_read_memory_access(IrReader *reader, TokenKind word);      // memory.c
+SourceValue cg_read_call(IrReader *reader, TokenKind word);               // call.c
 
 // ---- call.c ----
 

@@ -87,9 +87,9 @@ const TermRow cg_terms[] = {
 
     HONOURED(FLAG, "volatile, atomic, syncscope, unordered, monotonic, acquire, release, acq_rel, seq_cst",
              "the access is made, and ordered at least as strongly as it asks"),
-    HONOURED(FLAG, "nuw, nsw, exact, disjoint, nneg", "relied on, except where the value is frozen"),
+    HONOURED(FLAG, "nuw, nsw, exact, disjoint, nneg, inbounds", "relied on, except where the value is frozen"),
     HONOURED(FLAG, "tail, musttail, notail", "a tail call is made if it can be, made or refused, or not made"),
-    IGNORED(FLAG, "inbounds, nusw, inrange, samesign", "promises, which nothing here relies on"),
+    IGNORED(FLAG, "nusw, inrange, samesign", "promises, which nothing here relies on"),
     IGNORED(FLAG, "fast, nnan, ninf, nsz, arcp, contract, afn, reassoc", "the exact result is always allowed"),
     IGNORED(FLAG, "weak", "a `cmpxchg` that never fails without cause is also a weak one"),
     IGNORED(FLAG, "sideeffect, alignstack, inteldialect, unwind", "inline assembly is empty, and always a barrier"),

@@ -14,7 +14,8 @@ typedef struct {
 } ScratchAssignment;
 
 static Function *build_addition(Context *context, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
-    ValueType type = TYPE_INTEGER(context->machine->data_address_bits);
+    uint32_t bits = context->machine->registers->registers[to].bits, most = context->machine->data_address_bits;
+    ValueType type = TYPE_INTEGER(bits < most ? bits : most);
     Function *function = cg_function_new(context, 0);
     NodeId first = function->nodes.count;
     NodeId operands[2];

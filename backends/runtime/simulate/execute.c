@@ -123,15 +123,35 @@ static void check_frame(Simulator *simulator, uint64_t bytes) {
         report_overflow(simulator);
 }
 
+// Its pointer may wrap round, and is then behind where it was at the call before.
+static uint64_t checked_return_pointer(Simulator *simulator) {
+    const ReturnStack *stack = &simulator->return_stack;
+    if (!stack->step)
+        return 0;
+    uint64_t pointer =
+        cg_span_read(simulator, simulator->registers[simulator->machine->calls->return_stack].span).value.low;
+    uint64_t earlier = simulator->activations.count
+                           ? simulator->activations.items[simulator->activations.count - 1].return_pointer
+                           : pointer;
+    uint64_t used = stack->step < 0 ? stack->first_pointer - pointer : pointer - stack->first_pointer;
+    uint64_t size = stack->room.end - stack->room.start;
+    if ((stack->step < 0 ? pointer > earlier : pointer < earlier) ||
+        used + simulator->machine->code_address_bits / 8U > size)
+        cg_report_fault(simulator, "the stack of return addresses has overflowed its %" PRIu64 " bytes", size);
+    return pointer;
+}
+
 void cg_execute_enter(Simulator *simulator, LoadedId return_step) {
     CgArena *arena = &simulator->context->module_arena;
     const Memory *memory = &simulator->memory;
     uint64_t stack_pointer = cg_span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t border = stack_pointer - (uint64_t)simulator->machine->calls->stack_bias;
     // The count stops a runaway recursion that uses no stack.
-    if (stack_pointer < memory->stack_start || stack_pointer > memory->stack_end ||
+    if (border < memory->stack_start || border > memory->stack_end ||
         simulator->activations.count > (memory->stack_end - memory->stack_start) / (memory->padding ? 8 : 1))
         report_overflow(simulator);
-    ARRAY_PUSH(arena, simulator->activations, (OpenCall){return_step, stack_pointer});
+    OpenCall call = {return_step, stack_pointer, checked_return_pointer(simulator)};
+    ARRAY_PUSH(arena, simulator->activations, call);
 
     ARRAY_RESERVE(arena, simulator->kept_values, simulator->kept.count);
     uint64_t *values = &simulator->kept_values.items[simulator->kept_values.count];
@@ -179,7 +199,8 @@ static inline void run_step(Simulator *simulator, const LoadedInstruction *step)
         case MICRO_WIDE: compute_fully(cells, micro); break;
         case MICRO_PICK: pick(cells, micro); break;
         case MICRO_LOAD:
-            cells[micro->to] = cg_memory_load_in(simulator, simulator->spaces[micro->space], data_address(simulator, micro), micro->count);
+            cells[micro->to] = cg_memory_load_in(simulator, simulator->spaces[micro->space],
+                                                 data_address(simulator, micro), micro->count);
             break;
         case MICRO_STORE: store(simulator, micro); break;
         case MICRO_ENTER: cg_execute_enter(simulator, simulator->current + 1); break;

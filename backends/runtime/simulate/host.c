@@ -1,6 +1,7 @@
 // Finds the host's version of a function that the program does not define, and carries values across.
 #include "simulate/host.h"
 
+#include "machine/units.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -8,16 +9,23 @@ typedef struct HostBinding {
     const HostRoutine *routine;
     Signature signature;
     CallPlan plan;
+    const uint64_t *clobbered; // for each cell of the registers, the bits that it may change
 } HostBinding;
 
 // ---- Values in their locations ----
 
-static uint64_t caller_stack_pointer(const Simulator *simulator) {
-    return simulator->activations.items[simulator->activations.count - 1].stack_pointer;
+static const OpenCall *open_call(const Simulator *simulator) {
+    return &simulator->activations.items[simulator->activations.count - 1];
+}
+
+// The address between the stack's used bytes and its free ones, given its pointer.
+static uint64_t border_at(const Simulator *simulator, uint64_t stack_pointer) {
+    return stack_pointer - (uint64_t)simulator->machine->calls->stack_bias;
 }
 
 static uint64_t stack_address(const Simulator *simulator, const PassingPlace *location) {
-    return (caller_stack_pointer(simulator) + (uint64_t)location->offset) & simulator->memory.address_mask;
+    return (border_at(simulator, open_call(simulator)->stack_pointer) + (uint64_t)location->offset) &
+           simulator->memory.address_mask;
 }
 
 static Scalar read_location(Simulator *simulator, const PassingPlace *location) {
@@ -132,6 +140,27 @@ static const HostRoutine *find_routine(const HostRoutine *routine, const char *n
     return routine->name ? routine : NULL;
 }
 
+static const uint64_t *clobbered_cells(Simulator *simulator, const CallPlan *plan) {
+    const Machine *machine = simulator->machine;
+    CgArena *arena = &simulator->context->module_arena;
+    uint64_t *cells = ARENA_NEW(arena, uint64_t, simulator->first_temporary);
+    const uint64_t *units = cg_convention_call_clobbers(machine, arena, plan);
+    for (PhysicalRegister physical = 1; physical < machine->registers->register_count; physical++) {
+        Fields span = simulator->registers[physical].span;
+        if (!cg_units_overlap(machine, units, physical) || machine->registers->registers[physical].reserved)
+            continue;
+        for (uint32_t i = 0; i < span.fields.count; i++)
+            cells[span.fields.items[i].cell] |= field_mask(span.fields.items[i]);
+    }
+    // A register may be kept in part.
+    for (const PhysicalRegister *saved = plan->convention->callee_saved; *saved; saved++) {
+        Fields span = simulator->registers[*saved].span;
+        for (uint32_t i = 0; !cg_units_overlap(machine, units, *saved) && i < span.fields.count; i++)
+            cells[span.fields.items[i].cell] &= ~field_mask(span.fields.items[i]);
+    }
+    return cells;
+}
+
 static HostBinding *bind_routine(Simulator *simulator, const char *name) {
     CgArena *arena = &simulator->context->module_arena;
     Modes modes = {0};
@@ -146,19 +175,22 @@ static HostBinding *bind_routine(Simulator *simulator, const char *name) {
     for (uint32_t i = 0; i < count; i++) {
         char letter = routine->types[i];
         ValueType type = letter == '#'   ? modes.integer
+                         : letter == '2' ? TYPE_INTEGER(2 * type_bits(modes.integer))
                          : letter == '~' ? modes.real
                                          : cg_host_type(simulator->machine, letter);
         values[i] = describe(simulator->machine, type, type_is_float(type) ? 0 : PARAMETER_SIGN_EXTENDED);
     }
     HostBinding *binding = ARENA_NEW(arena, HostBinding, 1);
     binding->routine = routine;
-    binding->signature = (Signature){.parameters = values + 1,
-                                     .results = values,
-                                     .parameter_count = count - 1,
-                                     .result_count = routine->types[0] != 'v',
-                                     .variadic = routine->types[count] == '.',
-                                     .convention = name[0] == '_' ? CONVENTION_LIBRARY : NULL};
+    binding->signature = (Signature){
+        .parameters = values + 1,
+        .results = values,
+        .parameter_count = count - 1,
+        .result_count = routine->types[0] != 'v',
+        .variadic = routine->types[count] == '.',
+        .convention = cg_convention_of_function(simulator->machine, name, name[0] == '_' ? CONVENTION_LIBRARY : NULL)};
     binding->plan = cg_convention_plan(simulator->context, arena, &binding->signature, 0);
+    binding->clobbered = clobbered_cells(simulator, &binding->plan);
     return binding;
 }
 
@@ -203,9 +235,12 @@ void cg_host_call(Simulator *simulator, SymbolId function) {
     }
     // A real callee may change all these, so code that relies on one must not get away with it here.
     for (CellId cell = 0; cell < simulator->first_temporary; cell++)
-        simulator->cells.items[cell].poison |= simulator->clobbered[cell];
+        simulator->cells.items[cell].poison |= loaded->binding->clobbered[cell];
     write_value(simulator, &plan->results, 0, signature->results->type, result);
-    cg_span_write(simulator, simulator->stack_pointer, host_result(caller_stack_pointer(simulator)));
+    cg_span_write(simulator, simulator->stack_pointer, host_result(open_call(simulator)->stack_pointer));
+    if (simulator->return_stack.step)
+        cg_span_write(simulator, simulator->registers[simulator->machine->calls->return_stack].span,
+                      host_result(open_call(simulator)->return_pointer));
     cg_execute_leave(simulator);
     if (simulator->exited)
         simulator->next = 0;
@@ -237,6 +272,24 @@ const char *cg_host_string(const HostCall *call, uint64_t address, uint64_t limi
 
 // ---- Calls to the program ----
 
+// Does what a call does, with 0 for the next address.
+static void push_on_return_stack(Simulator *simulator) {
+    const Machine *machine = simulator->machine;
+    const InstructionInfo *call = cg_linkage_find_call(simulator->context);
+    PhysicalRegister pointer = machine->calls->return_stack;
+    uint64_t before = open_call(simulator)->return_pointer, value, address;
+    for (const ExpressionId *id = call->effects; *id; id++) {
+        const Expression *effect = expression_at(machine, *id);
+        if (effect->op == OP_STORE &&
+            cg_linkage_evaluate(machine, expression_child(machine, effect, 0), pointer, before, &value) &&
+            cg_linkage_evaluate(machine, expression_child(machine, effect, 1), pointer, before, &address))
+            cg_memory_store(simulator, address, type_bytes(expression_child(machine, effect, 0)->type),
+                            (StateCell){value, 0});
+    }
+    cg_span_write(simulator, simulator->registers[pointer].span,
+                  host_result(cg_linkage_step(machine, call, pointer, before)));
+}
+
 // The address is 0, which reads the same in whichever order the machine's calls push its bytes.
 static void pass_return_address(Simulator *simulator) {
     const CallTables *calls = simulator->machine->calls;
@@ -244,9 +297,14 @@ static void pass_return_address(Simulator *simulator) {
         cg_span_write(simulator, simulator->registers[calls->return_address].span, host_result(0));
         return;
     }
+    if (simulator->return_stack.step) {
+        push_on_return_stack(simulator);
+        return;
+    }
     uint32_t size = simulator->machine->code_address_bits / 8U;
-    uint64_t before = caller_stack_pointer(simulator), after = calls->stack_grows_up ? before + size : before - size;
-    cg_memory_store(simulator, calls->stack_grows_up ? before : after, size, (StateCell){0});
+    uint64_t before = open_call(simulator)->stack_pointer,
+             after = calls->stack_grows_up ? before + size : before - size;
+    cg_memory_store(simulator, border_at(simulator, calls->stack_grows_up ? before : after), size, (StateCell){0});
     cg_span_write(simulator, simulator->stack_pointer, host_result(after));
 }
 
@@ -257,7 +315,7 @@ static uint64_t make_room(Simulator *simulator, uint64_t size) {
     size = bits_align_up(size, calls->stack_alignment);
     cg_span_write(simulator, simulator->stack_pointer,
                   host_result(calls->stack_grows_up ? before + size : before - size));
-    return calls->stack_grows_up ? before : before - size;
+    return border_at(simulator, calls->stack_grows_up ? before : before - size);
 }
 
 Scalar cg_host_call_program(Simulator *simulator, SymbolId function, const Signature *signature,

@@ -14,8 +14,9 @@ typedef struct {
 } HostCall;
 
 // In `name`, # stands for one of libgcc's integer modes, ~ for a float mode, and ^ for libm's optional f.
-// `types` has a letter for the result and for each parameter: # and ~ for the types that the name gave, then
-// v void, i int, l long, L long long, z size_t, p pointer, f float and d double. A dot is C's `...`.
+// `types` has a letter for the result and for each parameter: # and ~ for the types that the name gave, 2 for an
+// integer twice as wide as #, then v void, i int, l long, L long long, z size_t, p pointer, f float and d double. A dot
+// is C's `...`.
 typedef struct HostRoutine {
     const char *name, *types;
     Scalar (*serve)(const HostCall *call);

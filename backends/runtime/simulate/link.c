@@ -70,6 +70,8 @@ static void make_memory(Simulator *simulator, uint32_t space) {
     memory->data_start = memory->padding ? NULL_PAGE : (memory->size + 255) / 256;
     if (!space && !memory->padding && machine->data_start > memory->data_start)
         memory->data_start = machine->data_start;
+    if (!space && simulator->return_stack.room.end > memory->data_start)
+        memory->data_start = simulator->return_stack.room.end;
     avoid_ports(machine->encodings, memory, space);
 }
 

@@ -30,22 +30,12 @@ static void study_convention(Simulator *simulator) {
     simulator->stack_pointer =
         cg_registers_span(simulator, arena, calls->stack_pointer, TYPE_INTEGER(machine->data_address_bits));
     keep(simulator, calls->stack_pointer, simulator->stack_pointer);
+    simulator->return_stack = cg_linkage_return_stack(simulator->context);
+    if (calls->return_stack)
+        keep(simulator, calls->return_stack, simulator->registers[calls->return_stack].span);
     for (const PhysicalRegister *saved = calls->conventions->callee_saved; *saved; saved++)
         if (*saved != calls->return_address && !machine->registers->registers[*saved].reserved)
             keep(simulator, *saved, saved_span(simulator, *saved));
-
-    simulator->clobbered = ARENA_NEW(arena, uint64_t, simulator->first_temporary);
-    const uint64_t *units = cg_convention_clobbers(machine, arena);
-    for (uint32_t physical = 1; physical < machine->registers->register_count; physical++) {
-        Fields span = simulator->registers[physical].span;
-        if (!cg_units_overlap(machine, units, (PhysicalRegister)physical) ||
-            machine->registers->registers[physical].reserved)
-            continue;
-        for (uint32_t i = 0; i < span.fields.count; i++)
-            simulator->clobbered[span.fields.items[i].cell] |= field_mask(span.fields.items[i]);
-    }
-    for (uint32_t i = 0; i < simulator->kept.count; i++)
-        simulator->clobbered[simulator->kept.items[i].cell] &= ~simulator->kept.items[i].mask;
 }
 
 Simulator *cg_simulator_new(Context *context, const SimulatorOptions *options) {
@@ -137,7 +127,14 @@ static void reset_stack(Simulator *simulator) {
     const Memory *memory = &simulator->memory;
     uint64_t slack = bits_align_up(memory->padding, calls->stack_alignment);
     set_pointer(simulator, calls->stack_pointer,
-                calls->stack_grows_up ? memory->stack_start + slack : memory->stack_end - slack);
+                (calls->stack_grows_up ? memory->stack_start + slack : memory->stack_end - slack) +
+                    (uint64_t)calls->stack_bias);
+    const ReturnStack *returns = &simulator->return_stack;
+    if (returns->step) {
+        cg_memory_map(simulator, &simulator->memory, returns->room.start, returns->room.end - returns->room.start,
+                      BYTE_WRITABLE);
+        cg_span_write(simulator, simulator->registers[calls->return_stack].span, host_result(returns->first_pointer));
+    }
     simulator->activations.count = simulator->kept_values.count = 0;
     simulator->exited = false;
 }

@@ -6,6 +6,7 @@
 #define CG_SIMULATE_SIMULATOR_H
 
 #include "emit/symbols.h"
+#include "machine/linkage.h"
 #include "machine/registers.h"
 #include "simulate/operators.h"
 #include "simulate/simulate.h"
@@ -162,7 +163,7 @@ typedef struct {
 // A call that has not returned.
 typedef struct {
     LoadedId return_step;
-    uint64_t stack_pointer;
+    uint64_t stack_pointer, return_pointer;
 } OpenCall;
 
 // Some bits of a register that a call must leave as they were.
@@ -200,9 +201,8 @@ struct Simulator {
     RegisterLayout *registers;
     Fields stack_pointer;
     const uint64_t *usual_clobbers; // a bit for each register unit that a call by C's convention may change
-    uint64_t *clobbered;            // for each cell of the registers, the bits that a call may change
-    Memory memory;   // space 0
-    Memory **spaces; // all, by their numbers; NULL for one that the description lacks
+    Memory memory;                  // space 0
+    Memory **spaces;                // all, by their numbers; NULL for one that the description lacks
 
     ARRAY(LoadedInstruction) steps;
     ARRAY(LoadedSymbol) symbols;
@@ -213,6 +213,7 @@ struct Simulator {
     LoadedId current, next;
     uint64_t steps_left;
     ARRAY(OpenCall) activations;
+    ReturnStack return_stack;
     ARRAY(Kept) kept;
     ARRAY(uint64_t) kept_values; // one for each of `kept`, for each activation
     ARRAY(TracedStore) stores;   // those of the current instruction, when tracing

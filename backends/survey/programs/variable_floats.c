@@ -1,12 +1,8 @@
-// Floats and structs as unnamed arguments, which many conventions treat apart.
+// Floats as unnamed arguments, which many conventions treat apart.
 // May lack: variadic
 #include "suite.h"
 
 #include <stdarg.h>
-
-typedef struct {
-    int16_t low, high;
-} Halves;
 
 APART static int32_t total(int count, ...) {
     va_list arguments;
@@ -18,18 +14,8 @@ APART static int32_t total(int count, ...) {
     return sum;
 }
 
-APART static int32_t spread(int first, ...) {
-    va_list arguments;
-    va_start(arguments, first);
-    Halves halves = va_arg(arguments, Halves);
-    first += va_arg(arguments, int);
-    va_end(arguments);
-    return halves.high - halves.low + first;
-}
-
 int main(void) {
     EXPECT(total(S8(2), 1000.5, 1, -20.0, 2), 983);
     EXPECT(total(S8(9), 1.0, 1, 2.0, 2, 4.0, 3, 8.0, 4, 16.0, 5, 32.0, 6, 64.0, 7, 128.0, 8, 256.0, 9), 556);
-    EXPECT(spread(1, (Halves){S16(-5), 300}, 20), 326);
     return 0;
 }

@@ -81,6 +81,13 @@ class CCAssignToRegWithShadow<list<Register> registers, list<Register> shadows> 
 }
 // The same, but only if the whole group fits.
 class CCAssignAllToRegs<list<Register> registers> : CCAction { list<Register> RegList = registers; }
+// Puts a whole value, or a whole struct or array, in a block of neighbours in `registers`, as it would lie in memory.
+// Blocks are taken from the end of the list, each below the last. A block has the first of `sizes`, which count
+// registers, that is enough. A piece that is wider than those registers takes the one that is made of them.
+class CCAssignToRegBlock<list<Register> registers, list<int> sizes> : CCAction {
+  list<Register> RegList = registers;
+  list<int> Sizes = sizes;
+}
 // Gives up free registers until the position in the list of the first free one is a multiple of `multiple`.
 class CCAlignRegs<list<Register> registers, int multiple> : CCAction {
   list<Register> RegList = registers;
@@ -150,8 +157,8 @@ def AbsoluteJumpTables : JumpTableKind;
 // Entries are 32-bit distances from the table, as position-independent code needs.
 def RelativeJumpTables : JumpTableKind;
 
-// A convention other than C's. The IR asks for it by one of `names`, such as "preserve_mostcc". A field that is left
-// unset is as in the ABI.
+// A convention other than C's. The IR asks for it by one of `names`, such as "preserve_mostcc". A name such as
+// "@__udivmodhi4" gives it to that function, and to every direct call of it. A field that is left unset is as in the ABI.
 class NamedConvention<list<string> names> {
   list<string> Names = names;
   CallingConv Arguments = ?;
@@ -200,18 +207,30 @@ class ABI {
   Register StackPointer = ?;
   // An ordinary register in the functions that need no frame pointer.
   Register FramePointer = ?;
-  // Where a call leaves the return address, and never allocated. Left unset, a call pushes it.
+  // The IR's "frame-pointer" attribute means nothing, as where clang gives it to every function.
+  bit IgnoresFramePointerRequests = false;
+  // Where a call leaves the return address, and never allocated. Left unset, a call pushes it, on this stack or on another.
   Register ReturnAddress = ?;
   Register ThreadPointer = ?;
+  // Where the code for a frame puts a value aside when no register is free. Unless it is reserved, it is an ordinary
+  // register in the functions that can do without it.
+  Register FrameScratch = ?;
+  // Comes before a write of the stack pointer in halves. The register that holds the flags is put back afterwards.
+  Instruction DisableInterrupts = ?;
+  // If calls push on a stack of their own, a function that is known not to recur may save this many bytes of registers there.
+  int ReturnStackSaves = 8;
+  // When the whole program is known, a function that cannot be re-entered has its frame at a fixed address.
+  bit FixedFrames = false;
 
   // Of the stack pointer, just before a call.
   int StackAlignment = 1;
-  // The stack pointer is then the address of the first free byte, and all that follows is mirrored.
+  // All that follows is then mirrored. What a call does says whether the stack pointer is at a free byte or a used one.
   bit StackGrowsUp = false;
   // If not, a function with anything on the stack reaches it through the frame pointer. Unless a description sets it,
   // it follows from which registers the loads and stores take as a base.
   bit StackPointerCanAddress = true;
-  // How far the frame pointer points above the place where its old value is saved.
+  // How far the frame pointer points above the place where its old value is saved. If this is not set, and loads take
+  // only offsets that lead away from the frame, the frame pointer is at the frame's far end, as the stack pointer is.
   int FramePointerOffset = 0;
   // What a caller leaves free between its stack pointer and the first argument on the stack.
   int ReservedBytes = 0;

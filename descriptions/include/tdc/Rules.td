@@ -44,8 +44,9 @@ def IMPLICIT_DEF; // (IMPLICIT_DEF) is a register with any value
 // Says that the machine is not meant to do something, so that the linter does not ask for it. A program that needs it is
 // still refused where a rule is missing.
 class Unsupported<string topic> {
-  // "floats", "atomics", "indirect jumps" (and calls), or "dynamic stack" (alloca and variable-length arrays).
+  // "floats", "atomics", "indirect jumps" (and calls), "dynamic stack" (alloca and variable-length arrays), or
+  // "variadic structs", for a target of clang's whose va_arg does not find the struct that its calls pass.
   string Topic = topic;
-  assert !or(!eq(topic, "floats"), !eq(topic, "atomics"), !eq(topic, "indirect jumps"), !eq(topic, "dynamic stack")),
-         "Unsupported takes \"floats\", \"atomics\", \"indirect jumps\" or \"dynamic stack\"";
+  assert !not(!empty(!filter(known, ["floats", "atomics", "indirect jumps", "dynamic stack", "variadic structs"], !eq(known, topic)))),
+         "Unsupported takes \"floats\", \"atomics\", \"indirect jumps\", \"dynamic stack\" or \"variadic structs\"";
 }

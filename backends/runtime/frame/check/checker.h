@@ -12,7 +12,7 @@ typedef struct {
     const ByteFact *on_entry;     // by location
 } FrameChecker;
 
-// Gives false if it is not known.
+// Of the border between the stack's used bytes and its free ones. Gives false if it is not known.
 bool cg_duties_stack_offset(const FrameChecker *checker, int64_t *offset);
 
 void cg_duties_check_slots(const FrameChecker *checker);

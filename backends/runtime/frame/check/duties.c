@@ -35,7 +35,10 @@ static void read_stack_pointer(const FrameChecker *checker, ValueFacts *value) {
 bool cg_duties_stack_offset(const FrameChecker *checker, int64_t *offset) {
     ValueFacts value;
     read_stack_pointer(checker, &value);
-    return cg_facts_is_stack_address(&checker->facts, &value, offset);
+    if (!cg_facts_is_stack_address(&checker->facts, &value, offset))
+        return false;
+    *offset -= checker->machine->calls->stack_bias;
+    return true;
 }
 
 // ---- Slots, objects and arguments ----
@@ -57,7 +60,11 @@ static int compare_extents(const void *first, const void *second) {
 void cg_duties_check_slots(const FrameChecker *checker) {
     const Code *code = checker->code;
     const Frame *frame = code->frame;
-    Extent room = between_depths(checker->machine, frame->saved_depth, frame->size - frame->near_bytes);
+    uint64_t end = frame->size - (frame->slot_room ? frame->slot_start : frame->near_bytes);
+    Extent room =
+        frame->fixed_symbol
+            ? (Extent){(int64_t)frame->fixed_object_bytes, (int64_t)frame->fixed_bytes}
+            : between_depths(checker->machine, frame->slot_room ? end - frame->slot_room : frame->saved_depth, end);
     Extent *extents = ARENA_NEW(&code->context->pass_arena, Extent, code->slots.count);
     for (uint32_t i = 0; i < code->slots.count; i++)
         extents[i] = (Extent){frame->slot_offsets[i], frame->slot_offsets[i] + (int64_t)code->slots.items[i].size};
@@ -95,8 +102,8 @@ static bool find_claim(const FrameChecker *checker, const MemoryOperand *access,
     int64_t start = 0;
     *claim = (Extent){0};
     if (access->object_kind == OBJECT_STACK)
-        *claim = between_depths(checker->machine, frame->size - frame->near_bytes, frame->size);
-    else if (access->object_kind == OBJECT_SLOT)
+        *claim = between_depths(checker->machine, frame->size - frame->near_bytes - frame->slot_room, frame->size);
+    else if (access->object_kind == OBJECT_SLOT && !frame->fixed_symbol)
         start = frame->slot_offsets[access->object];
     else if (access->object_kind != OBJECT_INCOMING &&
              (access->object_kind != OBJECT_OUTGOING || !cg_duties_stack_offset(checker, &start)))
@@ -195,7 +202,7 @@ static void check_stack_pointer(const FrameChecker *checker, const CodeInstructi
     int64_t offset;
     if (value_facts_has(&value, FACT_LOST))
         return;
-    if (!cg_facts_is_stack_address(&checker->facts, &value, &offset))
+    if (!cg_duties_stack_offset(checker, &offset))
         refuse(checker, exit, "leaves without having restored the stack pointer");
     if (offset != wanted)
         refuse(checker, exit, "leaves the stack pointer %+" PRId64 " bytes from where it should be", offset - wanted);

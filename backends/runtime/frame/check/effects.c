@@ -53,6 +53,31 @@ static bool move_address(const FrameFacts *facts, Operator op, const ValueFacts 
     return true;
 }
 
+// What an operation on bytes adds to its first operand, apart from a carry.
+static bool byte_step(Operator op, const ValueFacts *operands, int32_t *step) {
+    uint64_t number;
+    bool adds = op == OP_ADD || op == OP_ADDCARRY;
+    if ((!adds && op != OP_SUB && op != OP_SUBBORROW) || operands[0].count != 1 ||
+        operands[0].bytes->kind != FACT_STACK || !is_number(&operands[1], &number))
+        return false;
+    *step = adds ? (int32_t)number : -(int32_t)number;
+    return true;
+}
+
+// Follows a sum that is made byte by byte. That each byte takes the right carry is for the tests of the rules to show.
+static bool move_address_byte(const FrameFacts *facts, Operator op, const ValueFacts *operands, ValueFacts *value) {
+    int32_t step;
+    if (!byte_step(op, operands, &step))
+        return false;
+    ByteFact byte = operands->bytes[0];
+    bool takes_carry = byte.index && (op == OP_ADDCARRY || op == OP_SUBBORROW);
+    if (byte.index > 1 || (takes_carry && (byte.value - facts->low_sum_from) % 256))
+        return false;
+    byte.value += byte.index ? 256 * step + (takes_carry ? facts->low_sum_step : 0) : step;
+    *value = (ValueFacts){.count = 1, .bytes = {byte}};
+    return true;
+}
+
 static bool compute_number(Operator op, ValueType type, ValueType operand_type, const ValueFacts *operands,
                            uint32_t count, ValueFacts *value) {
     Wide numbers[3] = {0}, result;
@@ -79,7 +104,7 @@ static bool is_copy(Operator op, const ValueFacts *kept, const ValueFacts *other
 
 static void compute_lane(const FrameFacts *facts, Operator op, ValueType type, ValueType operand_type,
                          const ValueFacts *operands, uint32_t count, ValueFacts *value) {
-    if (compute_number(op, type, operand_type, operands, count, value))
+    if (compute_number(op, type, operand_type, operands, count, value) || move_address_byte(facts, op, operands, value))
         return;
     for (uint32_t side = 0; count == 2 && side <= operator_has(op, OPERATOR_COMMUTES); side++) {
         if (move_address(facts, op, &operands[side], &operands[!side], value))
@@ -176,9 +201,15 @@ static void evaluate_leaf(const FrameFacts *facts, const Subject *subject, const
     repeat_lane(facts, leaf->type, &lane, value);
 }
 
+static bool is_followed(const FrameFacts *facts, const ValueFacts *address, int64_t *offset) {
+    uint64_t number;
+    return cg_facts_is_stack_address(facts, address, offset) ||
+           (is_number(address, &number) && cg_facts_is_return_stack(facts, number, offset));
+}
+
 static void evaluate_load(const FrameFacts *facts, ValueType type, const ValueFacts *address, ValueFacts *value) {
     int64_t offset;
-    if (cg_facts_is_stack_address(facts, address, &offset))
+    if (is_followed(facts, address, &offset))
         cg_facts_load(facts, offset, type_bytes(type), value);
     else
         give_up(address, 1, type, value);
@@ -244,7 +275,17 @@ static void withdraw_doubt(ValueFacts *value) {
             value->bytes[i] = (ByteFact){0};
 }
 
-static bool plan_write(const FrameFacts *facts, const Subject *subject, const Expression *effect, PlannedWrite *write) {
+static void note_low_sum(FrameFacts *facts, const Subject *subject, const Expression *sum) {
+    ValueFacts operands[2];
+    if (sum->type != TYPE_INTEGER(8) || sum->child_count < 2)
+        return;
+    for (uint32_t i = 0; i < COUNT_OF(operands); i++)
+        cg_facts_evaluate(facts, subject, expression_child(facts->machine, sum, i), &operands[i]);
+    if (!operands->bytes->index && byte_step(sum->op, operands, &facts->low_sum_step))
+        facts->low_sum_from = operands->bytes->value;
+}
+
+static bool plan_write(FrameFacts *facts, const Subject *subject, const Expression *effect, PlannedWrite *write) {
     if (effect->op != OP_SET && (effect->op != OP_STORE || !subject->stores_count))
         return false;
     const Expression *first = expression_child(facts->machine, effect, 0);
@@ -252,8 +293,9 @@ static bool plan_write(const FrameFacts *facts, const Subject *subject, const Ex
         return false;
     cg_facts_evaluate(facts, subject, expression_child(facts->machine, effect, 1), &write->value);
     write->target = effect->op == OP_SET ? first : NULL;
+    note_low_sum(facts, subject, expression_child(facts->machine, effect, 1));
     if (effect->op == OP_STORE) {
-        if (!cg_facts_is_stack_address(facts, &write->value, &write->offset))
+        if (!is_followed(facts, &write->value, &write->offset))
             return false;
         cg_facts_evaluate(facts, subject, first, &write->value);
     }

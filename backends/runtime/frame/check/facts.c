@@ -6,6 +6,9 @@
 // Beyond the saved registers, for a return address or a back chain in the caller's frame.
 enum { SPARE_REACH = 64 };
 
+// Offsets from here up are in the stack for return addresses. No frame is as large.
+#define RETURN_STACK_OFFSET ((int64_t)1 << 40)
+
 static uint32_t address_bytes(const Machine *machine) {
     return (machine->data_address_bits + 7U) / 8;
 }
@@ -19,7 +22,9 @@ FrameFacts cg_facts_new(const Code *code, CgArena *arena) {
         uint32_t end = (info->storage + info->bits + 7) / 8;
         facts.register_bytes = info->type && end > facts.register_bytes ? end : facts.register_bytes;
     }
-    facts.location_count = facts.register_bytes + 2 * (uint32_t)facts.reach;
+    facts.return_stack = cg_linkage_return_stack(code->context);
+    facts.location_count = facts.register_bytes + 2 * (uint32_t)facts.reach +
+                           (uint32_t)(facts.return_stack.room.end - facts.return_stack.room.start);
     facts.locations = ARENA_NEW(arena, ByteFact, facts.location_count);
     for (uint32_t location = 0; location < facts.register_bytes; location++)
         facts.locations[location] = (ByteFact){.kind = FACT_ENTRY, .value = (int32_t)location};
@@ -53,10 +58,19 @@ void cg_facts_stack_address(const FrameFacts *facts, int64_t offset, ValueFacts 
 bool cg_facts_is_stack_address(const FrameFacts *facts, const ValueFacts *address, int64_t *offset) {
     if (address->count != address_bytes(facts->machine))
         return false;
+    int32_t whole = address->bytes[address->count - 1].value;
     for (uint32_t i = 0; i < address->count; i++)
-        if (!byte_facts_agree(address->bytes[i], (ByteFact){address->bytes[0].value, FACT_STACK, (uint8_t)i, false}))
+        if (!byte_facts_agree(address->bytes[i], (ByteFact){whole, FACT_STACK, (uint8_t)i, false}))
             return false;
-    *offset = address->bytes[0].value;
+    *offset = cg_facts_wrap(facts, whole);
+    return true;
+}
+
+bool cg_facts_is_return_stack(const FrameFacts *facts, uint64_t address, int64_t *offset) {
+    AddressRange room = facts->return_stack.room;
+    if (address < room.start || address >= room.end)
+        return false;
+    *offset = RETURN_STACK_OFFSET + (int64_t)(address - room.start);
     return true;
 }
 
@@ -116,6 +130,10 @@ void cg_facts_write_register(FrameFacts *facts, PhysicalRegister physical, Class
 // Where byte `index` of a value of `size` bytes lies, or NULL if that is out of reach.
 static ByteFact *stack_byte(const FrameFacts *facts, int64_t offset, uint32_t size, uint32_t index) {
     offset += facts->machine->big_endian ? size - 1 - index : index;
+    if (offset >= RETURN_STACK_OFFSET) {
+        int64_t location = facts->register_bytes + 2 * (int64_t)facts->reach + offset - RETURN_STACK_OFFSET;
+        return location < facts->location_count ? &facts->locations[location] : NULL;
+    }
     return offset >= -facts->reach && offset < facts->reach
                ? &facts->locations[facts->register_bytes + (uint32_t)(offset + facts->reach)]
                : NULL;

@@ -4,6 +4,7 @@
 #ifndef CG_FRAME_CHECK_FACTS_H
 #define CG_FRAME_CHECK_FACTS_H
 
+#include "machine/linkage.h"
 #include "mir/code.h"
 
 typedef enum {
@@ -32,13 +33,17 @@ typedef struct {
     ByteFact bytes[MOST_FACT_BYTES];
 } ValueFacts;
 
-// A location is a byte of RegisterInfo.storage, or after those one of the stack within `reach` of the caller's pointer.
+// A location is a byte of RegisterInfo.storage, or after those one of the stack within `reach` of the caller's pointer,
+// or last one of a separate stack for return addresses.
 typedef struct {
     const Code *code;
     const Machine *machine;
     ByteFact *locations;
     uint32_t register_bytes, location_count;
     int32_t reach;
+    ReturnStack return_stack; // its pointer is given a number
+    // The last addition to the lowest byte of a stack address, whose carry the next byte may take.
+    int32_t low_sum_from, low_sum_step;
 } FrameFacts;
 
 // An instruction, which need not be in the code.
@@ -74,6 +79,9 @@ void cg_facts_forget_register(FrameFacts *facts, PhysicalRegister physical, Fact
 void cg_facts_load(const FrameFacts *facts, int64_t offset, uint32_t size, ValueFacts *value);
 void cg_facts_store(FrameFacts *facts, int64_t offset, const ValueFacts *value, bool lasts);
 
+// Whether the address is in the stack for return addresses. If so, sets the `offset` by which to load or store there.
+bool cg_facts_is_return_stack(const FrameFacts *facts, uint64_t address, int64_t *offset);
+
 // ---- effects.c ----
 
 void cg_facts_evaluate(const FrameFacts *facts, const Subject *subject, const Expression *expression,
@@ -95,8 +103,11 @@ static inline bool value_facts_has(const ValueFacts *value, FactKind kind) {
     return false;
 }
 
+// The lower bytes of two addresses may be the same although the addresses differ.
 static inline bool byte_facts_agree(ByteFact first, ByteFact second) {
-    return first.kind == second.kind && first.value == second.value && first.index == second.index;
+    uint32_t mask = first.kind == FACT_STACK && first.index < 3 ? UINT32_MAX >> 8 * (3 - first.index) : UINT32_MAX;
+    return first.kind == second.kind && !(((uint32_t)first.value ^ (uint32_t)second.value) & mask) &&
+           first.index == second.index;
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "frame/check/checker.h"
 #include "frame/kept.h"
+#include "machine/registers.h"
 #include "machine/units.h"
 #include "support/bits.h"
 
@@ -39,38 +40,25 @@ typedef struct {
 
 // ---- The entry ----
 
-static bool mentions(const Machine *machine, const Expression *expression, Operator op) {
-    bool found = expression->op == op;
-    for (uint32_t i = 0; !found && i < expression->child_count; i++)
-        found = mentions(machine, expression_child(machine, expression, i), op);
-    return found;
-}
-
-// One that says where it leaves the return address, or NULL.
-static const InstructionInfo *find_call(const Context *context) {
-    const Machine *machine = context->machine;
-    for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
-        const InstructionInfo *info = &machine->instructions[opcode];
-        if (!(info->properties & INSTRUCTION_CALLS) || info->output_count ||
-            !context_has_features(context, info->features))
-            continue;
-        for (const ExpressionId *id = info->effects; *id; id++)
-            if (mentions(machine, expression_at(machine, *id), OP_NEXT_ADDRESS))
-                return info;
-    }
-    return NULL;
-}
-
 static void set_stack_pointer(FrameFacts *facts, const ValueFacts *value) {
     cg_facts_write_register(facts, facts->machine->calls->stack_pointer, 0,
                             TYPE_INTEGER(facts->machine->data_address_bits), value, true);
+}
+
+static void set_return_pointer(FrameFacts *facts) {
+    PhysicalRegister pointer = facts->machine->calls->return_stack;
+    ValueFacts value;
+    value_facts_fill(&value, register_bytes(facts->machine, pointer), FACT_NUMBER);
+    for (uint32_t i = 0; i < value.count && i < 8; i++)
+        value.bytes[i].value = (uint8_t)(facts->return_stack.first_pointer >> 8 * i);
+    cg_facts_write_register(facts, pointer, 0, TYPE_NONE, &value, true);
 }
 
 // With no call to go by, the return address is wherever the ABI says, in whatever form.
 static void believe_abi(FrameFacts *facts) {
     const Machine *machine = facts->machine;
     ValueFacts value;
-    cg_facts_stack_address(facts, frame_offset(machine, frame_entry_depth(machine), 0), &value);
+    cg_facts_stack_address(facts, frame_stack_pointer_offset(machine, frame_entry_depth(machine)), &value);
     set_stack_pointer(facts, &value);
     value_facts_fill(&value, (uint32_t)frame_entry_depth(machine), FACT_LOST);
     cg_facts_store(facts, frame_offset(machine, 0, value.count), &value, true);
@@ -78,7 +66,6 @@ static void believe_abi(FrameFacts *facts) {
         cg_facts_forget_register(facts, machine->calls->return_address, FACT_LOST);
 }
 
-// A register that is reserved may be the pointer of another stack, so what it held lasts too.
 static void mark_lasting(FrameChecker *checker, PhysicalRegister physical) {
     uint32_t first;
     if (cg_facts_locate(&checker->facts, physical, 0, TYPE_NONE, &first))
@@ -92,19 +79,24 @@ static const PhysicalRegister *kept_registers(const Code *code, CgArena *arena) 
     uint64_t *all_units = memset(cg_arena_reserve(arena, size, 1), UINT8_MAX, size);
     ARRAY(PhysicalRegister) kept = {0};
     for (const PhysicalRegister *next = cg_kept_to_save(code->context, code->frame, all_units); *next; next++)
-        if (*next != machine->calls->stack_pointer &&
+        if (*next != machine->calls->stack_pointer && !cg_register_cache(code->context)->registers[*next].flags &&
             (*next != machine->calls->return_address || code->frame->is_handler))
             ARRAY_PUSH(arena, kept, *next);
+    if (code->frame->is_handler && machine->calls->return_stack)
+        ARRAY_PUSH(arena, kept, machine->calls->return_stack);
     ARRAY_PUSH(arena, kept, 0);
     return kept.items;
 }
 
 static void enter(FrameChecker *checker, CgArena *arena) {
     FrameFacts *facts = &checker->facts;
-    const InstructionInfo *call = checker->code->frame->is_handler ? NULL : find_call(checker->code->context);
+    const InstructionInfo *call =
+        checker->code->frame->is_handler ? NULL : cg_linkage_find_call(checker->code->context);
+    if (facts->return_stack.step)
+        set_return_pointer(facts);
     if (call) {
         ValueFacts pointer;
-        cg_facts_stack_address(facts, 0, &pointer);
+        cg_facts_stack_address(facts, checker->machine->calls->stack_bias, &pointer);
         set_stack_pointer(facts, &pointer);
         cg_facts_execute(facts, &(Subject){.info = call, .is_framework = true, .stores_count = true});
     } else {

@@ -6,6 +6,7 @@
 #include "lower/legalise/copies.h"
 #include "lower/legalise/inputs.h"
 #include "lower/legalise/memory.h"
+#include "machine/halves.h"
 #include "machine/units.h"
 #include "support/bits.h"
 
@@ -17,7 +18,7 @@ typedef struct {
 } Passed;
 
 static void check_register_type(const Builder *builder, const PassingPlace *location) {
-    if (!cg_builder_is_legal(builder, location->type))
+    if (!coverage_has_registers(builder, location->type))
         cg_fail_at(&builder->context->failure, builder->line,
                    "the calling convention puts a value of type %s in %s, but no instruction works on that type",
                    cg_type_name(location->type).text, builder->machine->registers->registers[location->physical].name);
@@ -120,24 +121,42 @@ static bool moves_stack_pointer(const Builder *builder) {
     return input_has(builder, OP_ALLOCATE) || input_has(builder, OP_STACK_RESTORE);
 }
 
+// An interrupt may come while only one half of the stack pointer has been written. The pointer is then out by less than
+// the low half can count, so a handler passes over that much.
+static uint64_t bytes_in_doubt(const Machine *machine) {
+    PhysicalRegister low = cg_halves_of_stack_pointer(machine).low;
+    uint32_t bits = machine->registers->registers[low].bits;
+    return low && bits < 32 && !machine->calls->disable_interrupts ? (uint64_t)1 << bits : 0;
+}
+
 static Frame *new_frame(Builder *builder, const CallPlan *plan) {
     const CallTables *calls = builder->machine->calls;
     Frame *frame = ARENA_NEW(builder->arena, Frame, 1);
+    frame->fixed_symbol = module_symbol(builder->context, builder->input->symbol)->fixed_frame;
     frame->incoming_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
     frame->outgoing_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
     frame->outgoing_end_object = cg_builder_add_object(builder, 0, calls->stack_alignment);
     frame->is_dynamic = moves_stack_pointer(builder);
-    frame->has_frame_pointer = frame->is_dynamic || (builder->input->keeps_frame_pointer && calls->frame_pointer);
+    frame->has_frame_pointer = frame->is_dynamic || (builder->input->keeps_frame_pointer && calls->frame_pointer &&
+                                                     !calls->ignores_frame_pointer_requests);
+    frame->slot_scratch = frame->is_dynamic && calls->disable_interrupts ? calls->frame_scratch : 0;
     frame->convention = (uint32_t)(plan->convention - calls->conventions);
     frame->result_units = cg_convention_result_units(builder->machine, builder->arena, plan);
     frame->is_handler = builder->input->handler != NULL;
     frame->handler_kind = frame->is_handler ? (uint32_t)(builder->input->handler - calls->handlers) : 0;
+    frame->unnamed_bytes = frame->is_handler ? bytes_in_doubt(builder->machine) : 0;
     return frame;
+}
+
+static const char *convention_of(const Builder *builder, SymbolId function, const char *stated) {
+    return cg_convention_of_function(builder->machine, module_symbol(builder->context, function)->name, stated);
 }
 
 static CallState *new_state(Builder *builder) {
     CallState *state = ARENA_NEW(builder->arena, CallState, 1);
-    state->plan = cg_convention_plan(builder->context, builder->arena, &builder->input->signature, builder->line);
+    Signature signature = builder->input->signature;
+    signature.convention = convention_of(builder, builder->input->symbol, signature.convention);
+    state->plan = cg_convention_plan(builder->context, builder->arena, &signature, builder->line);
     state->frame = builder->output->frame = new_frame(builder, &state->plan);
     state->lends_frame =
         (builder->input->signature.variadic && input_has(builder, OP_VA_START)) || input_has(builder, OP_FRAME_ADDRESS);
@@ -383,8 +402,14 @@ static void lower_returning_call(Builder *builder, Call call, const CallPlan *pl
 }
 
 bool cg_calls_lower_call(Builder *builder, const Call *call, Handle callee, const Handle *arguments, Handle *results) {
-    CallPlan plan = cg_convention_plan(builder->context, builder->arena, &call->signature, builder->line);
     Call lowered = *call;
+    if (cg_convention_names_functions(builder->machine)) {
+        NodeId id = cg_builder_callee(builder, callee);
+        const Node *node = function_node(builder->output, id);
+        if (node->op == OP_SYMBOL)
+            lowered.signature.convention = convention_of(builder, node->detail, call->signature.convention);
+    }
+    CallPlan plan = cg_convention_plan(builder->context, builder->arena, &lowered.signature, builder->line);
     lowered.clobbers = clobbers_of(builder, &plan);
     NodeId target = call->may_be_tail ? cg_builder_callee(builder, callee) : 0;
     if (target && cg_tail_call_is_possible(builder, &lowered, &plan, target)) {

@@ -3,6 +3,8 @@
 #include "lower/abi/calls.h"
 #include "lower/legalise/inputs.h"
 #include "lower/legalise/memory.h"
+#include "lower/legalise/operations.h"
+#include "machine/halves.h"
 #include "support/bits.h"
 
 uint32_t cg_stack_alignment_at(const Builder *builder, int64_t offset) {
@@ -16,6 +18,12 @@ Handle cg_stack_round_up(Builder *builder, Handle number, uint32_t alignment) {
 
 Handle cg_stack_new_object(Builder *builder, uint64_t size, uint32_t alignment) {
     uint32_t given = builder->machine->calls->stack_alignment;
+    Frame *frame = builder->calls->frame;
+    if (alignment <= given && frame->fixed_symbol) {
+        uint64_t offset = bits_align_up(frame->fixed_object_bytes, alignment ? alignment : 1);
+        frame->fixed_object_bytes = offset + (size ? size : 1);
+        return cg_build_symbol(builder, frame->fixed_symbol, (int64_t)offset);
+    }
     if (alignment <= given)
         return cg_build_frame_address(builder, cg_builder_add_object(builder, size, alignment), 0);
     uint32_t object = cg_builder_add_object(builder, size + alignment - given, given);
@@ -46,20 +54,56 @@ static ValueType address_type(const Builder *builder) {
     return TYPE_INTEGER(builder->machine->data_address_bits);
 }
 
+static Handle read_register(Builder *builder, PhysicalRegister physical, ValueType type) {
+    return cg_builder_append(builder, (Node){.op = OP_READ_REGISTER, .type = type, .detail = physical}, NULL, 0);
+}
+
+static Handle read_stack_pointer(Builder *builder) {
+    RegisterHalves halves = cg_halves_of_stack_pointer(builder->machine);
+    if (!halves.low)
+        return read_register(builder, builder->machine->calls->stack_pointer, address_type(builder));
+    ValueType half = builder->machine->registers->registers[halves.low].type;
+    Handle pieces[2];
+    pieces[0] = read_register(builder, halves.low, half);
+    pieces[1] = read_register(builder, halves.high, half);
+    return cg_build_join(builder, address_type(builder), pieces, 2);
+}
+
+static void write_register(Builder *builder, PhysicalRegister physical, NodeId value) {
+    cg_builder_append(builder, (Node){.op = OP_WRITE_REGISTER, .detail = physical}, &value, 1);
+}
+
+static void write_stack_pointer(Builder *builder, Handle value) {
+    RegisterHalves halves = cg_halves_of_stack_pointer(builder->machine);
+    if (!halves.low) {
+        write_register(builder, builder->machine->calls->stack_pointer, cg_builder_node(builder, value));
+        return;
+    }
+    ValueType half = builder->machine->registers->registers[halves.low].type;
+    NodeId low = cg_builder_node(builder, cg_build_extract_bits(builder, half, value, 0));
+    NodeId high = cg_builder_node(builder, cg_build_extract_bits(builder, half, value, type_bits(half)));
+    write_register(builder, halves.high, high);
+    write_register(builder, halves.low, low);
+}
+
+static Handle with_bias(Builder *builder, Handle address, int64_t bias) {
+    return bias ? cg_build_with_constant(builder, OP_ADD, address, bias) : address;
+}
+
 Handle cg_stack_top(Builder *builder) {
     const CallTables *calls = builder->machine->calls;
     if (!builder->calls->frame->is_dynamic)
         return cg_build_frame_address(builder, builder->calls->frame->outgoing_object, 0);
-    Node read = {.op = OP_READ_REGISTER, .type = address_type(builder), .detail = calls->stack_pointer};
-    Handle top = cg_builder_append(builder, read, NULL, 0);
-    cg_builder_assume_aligned(builder, top, calls->stack_alignment);
+    Handle top = with_bias(builder, read_stack_pointer(builder), -calls->stack_bias);
+    if (calls->stack_alignment > 1 && value_is_node(top))
+        cg_builder_assume_aligned(builder, top, calls->stack_alignment);
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, top);
 }
 
 void cg_stack_set_top(Builder *builder, Handle top) {
     const CallTables *calls = builder->machine->calls;
-    NodeId value = cg_builder_node(builder, cg_build_resize(builder, OP_ZEXT, address_type(builder), top));
-    cg_builder_append(builder, (Node){.op = OP_WRITE_REGISTER, .detail = calls->stack_pointer}, &value, 1);
+    write_stack_pointer(
+        builder, with_bias(builder, cg_build_resize(builder, OP_ZEXT, address_type(builder), top), calls->stack_bias));
     if (calls->has_back_chain)
         cg_build_store(builder, cg_build_frame_address(builder, builder->calls->frame->incoming_object, 0), top,
                        calls->stack_alignment, NODE_VOLATILE);
@@ -93,11 +137,16 @@ static Handle allocate(Builder *builder, Handle bytes, uint32_t alignment) {
 static Handle return_address(Builder *builder) {
     const Machine *machine = builder->machine;
     Frame *frame = builder->calls->frame;
+    if (machine->calls->return_stack)
+        cg_fail_at(&builder->context->failure, builder->line,
+                   "the return address cannot be read on %s, which keeps it on a stack of its own", machine->name);
     frame->saves_return_address = true;
     int64_t offset = cg_frame_return_address_offset(machine, frame);
     Handle address = cg_build_load(builder, TYPE_INTEGER(machine->code_address_bits),
                                    cg_build_frame_address(builder, frame->incoming_object, offset),
                                    cg_stack_alignment_at(builder, offset), 0);
+    if (machine->calls->return_address_is_swapped)
+        address = cg_build_unary(builder, OP_BSWAP, TYPE_INTEGER(machine->code_address_bits), address);
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, address);
 }
 

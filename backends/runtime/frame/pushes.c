@@ -1,0 +1,139 @@
+#include "frame/pushes.h"
+
+#include "machine/linkage.h"
+#include "machine/moves.h"
+#include "machine/type.h"
+#include "machine/units.h"
+
+// A value for a stack's pointer that is far from wrapping round, however narrow the pointer is.
+enum { SAMPLE_POINTER = 128 };
+
+typedef struct FrameCache {
+    ARRAY(StackInstruction) instructions;
+} FrameCache;
+
+static bool is_transfer(const Machine *machine, const Expression *effect) {
+    const Expression *access = effect->op == OP_SET ? expression_child(machine, effect, 1) : effect;
+    return (access->op == OP_LOAD || access->op == OP_STORE) && !access->value;
+}
+
+// The load or the store, if all the other effects are on the pointer and on flags.
+static const Expression *find_transfer(const Machine *machine, const InstructionInfo *info, PhysicalRegister pointer) {
+    const Expression *transfer = NULL;
+    for (const ExpressionId *id = info->effects; *id; id++) {
+        const Expression *effect = expression_at(machine, *id);
+        const Expression *target = effect->op == OP_SET ? expression_child(machine, effect, 0) : NULL;
+        if (target && target->op == OP_REGISTER && (target->value == pointer || target->type == TYPE_CONDITION))
+            continue;
+        if (transfer || !is_transfer(machine, effect))
+            return NULL;
+        transfer = effect;
+    }
+    return transfer;
+}
+
+// What is added to a stack's pointer to give the border between its used bytes and its free ones.
+static bool find_border(const Context *context, PhysicalRegister pointer, bool *grows_up, int64_t *border) {
+    const Machine *machine = context->machine;
+    *grows_up = machine->calls->stack_grows_up;
+    *border = -machine->calls->stack_bias;
+    const InstructionInfo *call = pointer == machine->calls->stack_pointer ? NULL : cg_linkage_find_call(context);
+    if (!call)
+        return pointer == machine->calls->stack_pointer;
+    uint64_t after = cg_linkage_step(machine, call, pointer, SAMPLE_POINTER);
+    *grows_up = after > SAMPLE_POINTER;
+    *border = (int64_t)(cg_linkage_stores(machine, call, pointer, SAMPLE_POINTER).start - (*grows_up ? SAMPLE_POINTER : after));
+    return true;
+}
+
+static bool match(const Context *context, const InstructionInfo *info, StackInstruction *found) {
+    const Machine *machine = context->machine;
+    const Expression *transfer = find_transfer(machine, info, found->pointer);
+    if (!transfer)
+        return false;
+    found->is_push = transfer->op == OP_STORE;
+    const Expression *value = expression_child(machine, transfer, 0), *place = expression_child(machine, transfer, 1);
+    if (value->op == OP_OPERAND && info->operand_count == 1 && info->operands->kind == OPERAND_REGISTER)
+        found->registers = (MoveEnd){.register_class = info->operands->register_class};
+    else if (value->op == OP_REGISTER && info->operand_count == 0)
+        found->registers = (MoveEnd){.fixed = (PhysicalRegister)value->value};
+    else
+        return false;
+    found->bits = type_bits(value->type);
+    bool grows_up;
+    int64_t border, size = type_bytes(value->type);
+    uint64_t address;
+    if (!cg_linkage_evaluate(machine, found->is_push ? place : expression_child(machine, place, 0), found->pointer,
+                             SAMPLE_POINTER, &address) ||
+        !find_border(context, found->pointer, &grows_up, &border))
+        return false;
+    bool descends = found->is_push != grows_up;
+    return (int64_t)address == SAMPLE_POINTER + border - (descends ? size : 0) &&
+           (int64_t)cg_linkage_step(machine, info, found->pointer, SAMPLE_POINTER) == SAMPLE_POINTER + (descends ? -size : size);
+}
+
+const StackInstruction *cg_pushes_all(Context *context) {
+    const Machine *machine = context->machine;
+    if (context->caches.frame)
+        return context->caches.frame->instructions.items;
+    FrameCache *cache = context->caches.frame = ARENA_NEW(&context->worker_arena, FrameCache, 1);
+    const PhysicalRegister pointers[] = {machine->calls->stack_pointer, machine->calls->return_stack};
+    for (uint32_t opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
+        const InstructionInfo *info = &machine->instructions[opcode];
+        if (!info->effects || info->properties & INSTRUCTION_OPAQUE || !context_has_features(context, info->features))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(pointers) && pointers[i]; i++) {
+            StackInstruction found = {.opcode = (Opcode)opcode, .pointer = pointers[i]};
+            if (match(context, info, &found))
+                ARRAY_PUSH(&context->worker_arena, cache->instructions, found);
+        }
+    }
+    ARRAY_PUSH(&context->worker_arena, cache->instructions, (StackInstruction){0});
+    return cache->instructions.items;
+}
+
+const StackInstruction *cg_pushes_describe(Context *context, Opcode opcode) {
+    const StackInstruction *found = cg_pushes_all(context);
+    while (found->opcode && found->opcode != opcode)
+        found++;
+    return found;
+}
+
+static bool has_shape(const Context *context, const StackInstruction *instruction, PhysicalRegister pointer,
+                      bool is_push, PhysicalRegister physical) {
+    return instruction->pointer == pointer && instruction->is_push == is_push &&
+           instruction->bits == context->machine->registers->registers[physical].bits;
+}
+
+const StackInstruction *cg_pushes_find(Context *context, PhysicalRegister pointer, bool is_push, PhysicalRegister physical) {
+    for (const StackInstruction *next = cg_pushes_all(context); next->opcode; next++)
+        if (has_shape(context, next, pointer, is_push, physical) &&
+            move_end_has(context->machine->registers, next->registers, physical))
+            return next;
+    return NULL;
+}
+
+PhysicalRegister cg_pushes_carrier(Context *context, const StackInstruction *instruction, PhysicalRegister physical,
+                                   const uint64_t *preferred) {
+    RegisterCache *cache = cg_register_cache(context);
+    PhysicalRegister found = 0;
+    for (PhysicalRegister carrier = 1; carrier < cache->tables->register_count; carrier++) {
+        if (!move_end_has(cache->tables, instruction->registers, carrier) || cache->tables->registers[carrier].reserved ||
+            cache->registers[carrier].flags || cg_register_overlaps(cache, carrier, context->machine->calls->frame_pointer) ||
+            !cg_move_choose_copy(cache, instruction->is_push ? carrier : physical,
+                                 instruction->is_push ? physical : carrier, instruction->bits).move)
+            continue;
+        if (preferred && cg_units_overlap(context->machine, preferred, carrier))
+            return carrier;
+        found = found ? found : carrier;
+    }
+    return found;
+}
+
+const StackInstruction *cg_pushes_find_route(Context *context, PhysicalRegister pointer, bool is_push, PhysicalRegister physical) {
+    const StackInstruction *found = cg_pushes_find(context, pointer, is_push, physical);
+    for (const StackInstruction *next = cg_pushes_all(context); !found && next->opcode; next++)
+        if (has_shape(context, next, pointer, is_push, physical) && cg_pushes_carrier(context, next, physical, NULL))
+            found = next;
+    return found;
+}

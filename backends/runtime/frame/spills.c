@@ -1,0 +1,180 @@
+// A slot that no offset reaches is addressed through a register that the allocator has left alone. If none could be
+// spared, the frame pointer goes to the slot and comes back. An index or flags that this overwrites are put aside, once
+// for a whole run of spills and reloads.
+#include "frame/spills.h"
+
+#include "frame/liveness.h"
+#include "frame/stack_access.h"
+#include "machine/moves.h"
+
+static const char purpose[] = "to reach a spill slot";
+
+typedef struct {
+    FrameWriter *writer;
+    const bool **liveness; // by register; NULL until it is asked for
+    // In the current run:
+    InstructionId last;
+    int64_t displacement;           // of the frame pointer from its place
+    PhysicalRegister aside, holder; // the one has been copied to the other; or 0
+} SpillWriter;
+
+static bool is_slot_access(const CodeInstruction *instruction) {
+    return instruction->opcode == OPCODE_SPILL || instruction->opcode == OPCODE_RELOAD;
+}
+
+// ---- Putting a register aside ----
+
+static void put_back(SpillWriter *spills) {
+    if (spills->aside)
+        cg_writer_copy(spills->writer, spills->aside, spills->holder);
+    spills->aside = 0;
+}
+
+static void put_aside_if_live(SpillWriter *spills, PhysicalRegister physical) {
+    FrameWriter *writer = spills->writer;
+    if (!spills->liveness[physical][spills->last] || spills->aside == physical)
+        return;
+    put_back(spills);
+    spills->aside = physical;
+    spills->holder = cg_writer_shelter(writer, physical, purpose);
+    cg_writer_copy(writer, spills->holder, physical);
+}
+
+// ---- Moving the frame pointer ----
+
+// Whether what has been inserted since the mark changes a flag that is wanted after the run, and is not put aside.
+static bool spoils_flags(const SpillWriter *spills, InstructionId mark) {
+    const Code *code = spills->writer->code;
+    const RegisterCache *cache = cg_register_cache(code->context);
+    for (InstructionId id = mark; !cache->registers[spills->aside].flags && id < code_mark(code); id++)
+        for (const PhysicalRegister *def = code_info(code, code_at(code, id))->implicit_defs; def && *def; def++)
+            if (cache->registers[*def].flags && spills->liveness[*def][spills->last])
+                return true;
+    return false;
+}
+
+// With no register free, a machine may be able to add only one `step` at a time.
+static void add_to_frame_pointer(FrameWriter *writer, int64_t distance, int64_t step) {
+    PhysicalRegister pointer = writer->calls->frame_pointer;
+    if (!cg_writer_try_offset(writer, pointer, pointer, distance))
+        for (int64_t left = distance < 0 ? -distance : distance; left > 0; left -= step)
+            cg_writer_offset(writer, pointer, pointer, distance < 0 ? -step : step);
+}
+
+// A power of two: all offsets below it go with the move, toward the frame.
+static int64_t window_of(const Machine *machine, const Move *move, int64_t sign) {
+    int64_t window = 1, size = move->bits / 8;
+    while (window < INT32_MAX && (2 * window < size || cg_move_takes_offset(machine, move, sign * (2 * window - size))))
+        window *= 2;
+    return window;
+}
+
+static void displace_frame_pointer(SpillWriter *spills, int64_t displacement, int64_t step) {
+    FrameWriter *writer = spills->writer;
+    int64_t distance = displacement - spills->displacement;
+    InstructionId mark = code_mark(writer->code);
+    spills->displacement = displacement;
+    add_to_frame_pointer(writer, distance, step);
+    if (!spoils_flags(spills, mark))
+        return;
+    cg_code_take_back(&writer->cursor, mark);
+    put_aside_if_live(spills, cg_writer_status(writer, purpose));
+    add_to_frame_pointer(writer, distance, step);
+}
+
+// ---- Accesses ----
+
+static int64_t slot_offset(const Code *code, const CodeInstruction *instruction) {
+    const CodeOperand *slot = &code_operands(code, instruction)[1];
+    return code->frame->slot_offsets[slot->id] + slot->value;
+}
+
+static StackAccess reach_by_scratch(FrameWriter *writer, const CodeInstruction *instruction, const Move *move) {
+    const Frame *frame = writer->frame;
+    PhysicalRegister physical = (PhysicalRegister)code_operands(writer->code, instruction)->id;
+    int64_t offset = slot_offset(writer->code, instruction);
+    if (frame->has_frame_pointer)
+        cg_writer_offset(writer, frame->slot_scratch, writer->calls->frame_pointer,
+                         offset - cg_frame_pointer_offset(writer->machine, frame));
+    else
+        cg_writer_offset(writer, frame->slot_scratch, writer->calls->stack_pointer,
+                         offset - frame_stack_pointer_offset(writer->machine, frame->size));
+    return cg_stack_access(writer->context, move, physical, frame->slot_scratch, 0);
+}
+
+// Gives the step by which it has gone.
+static int64_t bring_frame_pointer(SpillWriter *spills, const CodeInstruction *instruction, const Move *move) {
+    const FrameWriter *writer = spills->writer;
+    int64_t offset = slot_offset(writer->code, instruction) - cg_frame_pointer_offset(writer->machine, writer->frame);
+    int64_t window = window_of(writer->machine, move, offset < 0 ? -1 : 1);
+    displace_frame_pointer(spills, offset - offset % window, window);
+    return window;
+}
+
+static void write_access(SpillWriter *spills, const CodeInstruction *instruction, int64_t *step) {
+    FrameWriter *writer = spills->writer;
+    PhysicalRegister physical = (PhysicalRegister)code_operands(writer->code, instruction)->id;
+    CodeOperand slot = code_operands(writer->code, instruction)[1];
+    StackAccess access = cg_stack_slot_access(writer->code, instruction, spills->displacement);
+    if (!stack_access_reaches(access) && writer->frame->moves_frame_pointer) {
+        *step = bring_frame_pointer(spills, instruction, access.move);
+        access = cg_stack_slot_access(writer->code, instruction, spills->displacement);
+    } else if (!stack_access_reaches(access)) {
+        access = reach_by_scratch(writer, instruction, access.move);
+    }
+    if (!stack_access_reaches(access))
+        cg_fail_at(&writer->context->failure, writer->cursor.line, "no instruction of %s reaches the spill slot of %s",
+                   writer->machine->name, writer_name(writer, physical));
+    if (access.move->index)
+        put_aside_if_live(spills, access.move->index);
+    MemoryOperand place = {.object_kind = OBJECT_SLOT, .object = slot.id, .offset = slot.value};
+    cg_stack_insert_access(&writer->cursor, access, physical, place);
+}
+
+// Gives the instruction after it.
+static InstructionId write_run(SpillWriter *spills, BlockId block, InstructionId first) {
+    FrameWriter *writer = spills->writer;
+    Code *code = writer->code;
+    for (spills->last = first; is_slot_access(code_at(code, code_at(code, spills->last)->next));)
+        spills->last = code_at(code, spills->last)->next;
+    InstructionId end = code_at(code, spills->last)->next;
+    int64_t step = 0;
+    for (InstructionId id = first; id != end;) {
+        CodeInstruction instruction = *code_at(code, id);
+        writer->cursor = (CodeCursor){code, block, id, instruction.line,
+                                      instruction.opcode == OPCODE_SPILL ? REASON_SPILL : REASON_RELOAD};
+        write_access(spills, &instruction, &step);
+        cg_code_remove(code, block, id);
+        id = instruction.next;
+    }
+    writer->cursor.before = end;
+    if (spills->displacement)
+        displace_frame_pointer(spills, 0, step);
+    put_back(spills);
+    return end;
+}
+
+// Of every index, and of the flags if the frame pointer moves.
+static const bool **find_liveness(const Code *code) {
+    const RegisterCache *cache = cg_register_cache(code->context);
+    const RegisterTables *tables = cache->tables;
+    const bool **liveness = ARENA_NEW(&code->context->function_arena, const bool *, tables->register_count);
+    for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++)
+        if (move->index && !liveness[move->index])
+            liveness[move->index] = cg_liveness_of_register(code, move->index);
+    for (PhysicalRegister flag = 1; code->frame->moves_frame_pointer && flag < tables->register_count; flag++)
+        if (cache->registers[flag].flags)
+            liveness[flag] = cg_liveness_of_register(code, flag);
+    return liveness;
+}
+
+void cg_spills_write(FrameWriter *writer) {
+    const Code *code = writer->code;
+    if (!code->slots.count)
+        return;
+    SpillWriter spills = {.writer = writer, .liveness = find_liveness(code)};
+    writer->live_units = NULL;
+    FOR_EACH_BLOCK (block, code)
+        for (InstructionId id = code_block(code, block)->first; id;)
+            id = is_slot_access(code_at(code, id)) ? write_run(&spills, block, id) : code_at(code, id)->next;
+}

@@ -1,0 +1,63 @@
+"""Frames on machines whose stacks are not the usual kind. strangers/ holds descriptions as newcomers wrote them."""
+
+import re
+import shutil
+from pathlib import Path
+
+from harness import ROOT, TestCase, attempt, built, for_each
+
+STRANGERS = Path(__file__).parent / "strangers"
+SMALL = ROOT / "tests" / "lint" / "small.td"
+
+LINK = "(set LR, (next_address))"
+# What a call and a return of small.td do instead.
+STACKS = {
+    "return_addresses_apart": ("(store (next_address), (sub LR, 2)), (set LR, (sub LR, 2))",
+                               "(ret (load LR)), (set LR, (add LR, 2))"),
+    "first_free_byte": ("(store (next_address), (sub SP, 1)), (set SP, (sub SP, 2))",
+                        "(ret (load (add SP, 1))), (set SP, (add SP, 2))"),
+}
+
+
+def compiler(description, *words):
+    return attempt(built("tdc"), description, "-Wno-completeness", "--cg", "--check", *words)
+
+
+class Strangers(TestCase):
+    def test_a_stack_argument_where_calls_push_on_another_stack(self):
+        outcome = compiler(STRANGERS / "two_stacks.td", STRANGERS / "stack_argument.ll", "--run")
+        self.assertEqual((outcome.status, outcome.errors), (7, ""))
+
+    def test_the_frame_pointer_is_pushed_before_it_is_set(self):
+        outcome = compiler(STRANGERS / "avr_true_push" / "avr.td", STRANGERS / "one_local.ll")
+        self.assertEqual(outcome.errors, "")
+        self.assertRegex(outcome.output, r"main:\s+push r29\s+push r28")
+
+    def test_a_spill_takes_the_cheapest_store_that_reaches(self):
+        outcome = compiler(STRANGERS / "avr_workarounds" / "avr.td", STRANGERS / "values_across_a_call.ll")
+        self.assertEqual((outcome.status, outcome.errors), (0, ""))
+        self.assertNotIn("st Y,", outcome.output)
+
+    def test_slots_that_nothing_reaches_are_a_gap(self):
+        folder = shutil.copytree(STRANGERS / "avr_workarounds", self.folder / "avr")
+        text, count = re.subn(r"^def FAR_.*\n", "", (folder / "avr.td").read_text(), flags=re.MULTILINE)
+        self.assertEqual(count, 4)
+        (folder / "avr.td").write_text(text)
+        self.assertRegex(attempt(built("tdc"), folder / "avr.td", "--lint").errors, r"the stack frame needs r28 = r28 .*\[completeness\]")
+
+    @for_each(["thumb_save_lr", "save_through_accumulator", "two_stacks"])
+    def test_registers_are_saved_through_others(self, name):
+        outcome = attempt(built("tdc"), STRANGERS / f"{name}.td", "--lint")
+        self.assertEqual(outcome.status, 0, outcome.errors)
+        self.assertNotRegex(outcome.errors, "must be (saved on|restored from) the stack")
+
+
+class Stacks(TestCase):
+    @for_each(STACKS)
+    def test_the_probes_run_rightly(self, name):
+        call, return_ = STACKS[name]
+        text = SMALL.read_text().replace("let ReturnAddress = LR;", "").replace(LINK, call).replace("(ret LR)", return_)
+        text = text.replace("let StackAlignment = 2;", "")
+        text = text.replace('def LR : Register<"lr", i16>;', 'def LR : Register<"lr", i16> { let isReserved = true; }')
+        outcome = attempt(built("tdc"), self.write("machine.td", text), "--lint", "-Werror")
+        self.assertEqual((outcome.status, outcome.errors), (0, ""))
