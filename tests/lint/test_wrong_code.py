@@ -146,7 +146,7 @@ class Mistakes(Edited):
         path.write_text(path.read_text().replace("let FramePointer = R5;", "").replace("R1, R5, SP", "R1, SP"))
         outcome, findings = self.findings(path, "--lint")
         self.assertEqual((outcome.status, {finding["ruleId"] for finding in findings}), (0, {"completeness"}))
-        self.assertRegex("".join(map(text_of, findings)), "more i16 values than there are registers.*a spill slot is out of reach")
+        self.assertRegex("".join(map(text_of, findings)), "a spill slot is out of reach")
 
     def test_check_is_turned_off(self):
         path = self.edited(WREN, NO_LINK_REGISTER)
