@@ -44,6 +44,7 @@ foreach count = 2...4 in {
 // A wider comparison ends in the borrow out of its last byte. A signed one comes with both signs flipped.
 def : Pat<(borrow Byte:$a, Byte:$b, i1:$in), (steps (set CF, $in), (CPC $a, $b), (c_set))>;
 def : Pat<(borrow (xor Byte:$a, -128), (xor Byte:$b, -128), i1:$in), (steps (set CF, $in), (CPC $a, $b), (s_set))>;
+def : Pat<(borrow (xor Byte:$a, -128), -128, i1:$in), (steps (set CF, $in), (CPC $a, R1), (s_set))>;
 def sign_flipped : Transform<(xor value, -128)>;
 def : Pat<(borrow (xor Byte:$a, -128), byte:$k, i1:$in),
           (steps (LDI:$b (sign_flipped $k)), (set CF, $in), (CPC $a, $b), (s_set))>;

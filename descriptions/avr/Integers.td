@@ -133,6 +133,9 @@ let Predicates = [HasMultiplier] in {
   def : Pat<(i16 (mul (zext Byte:$a), Immediate<i16, (in_range 0, 255)>:$b)),
             (steps (MUL $a, (LDI (low_byte $b))), (MOVW:$product W0), (CLR_R1), $product)>;
   def : Pat<(i16 (mul (sext Upper:$a), (sext Upper:$b))), (steps (MULS $a, $b), (MOVW:$product W0), (CLR_R1), $product)>;
+  def : Pat<(mul Pair:$a, Immediate<i16, (in_range 0, 255)>:$k),
+            (steps (LDI:$b (low_byte $k)), (MUL a_low, $b), (MOVW:$first W0), (MUL a_high, $b),
+                   (ADD:$upper High<(i16 $first)>.Half, R0), (CLR_R1), (INSERT_SUBREG $first, $upper, high))>;
   def : Pat<(mul Pair:$a, (zext Byte:$b)),
             (steps (MUL a_low, $b), (MOVW:$first W0), (MUL a_high, $b), (ADD:$upper High<(i16 $first)>.Half, R0), (CLR_R1),
                    (INSERT_SUBREG $first, $upper, high))>;

@@ -84,14 +84,6 @@ include "Memory.td"
 include "Control.td"
 include "Flash.td"
 include "Skips.td"
+include "Syntax.td"
 include "Images.td"
 include "Calls.td"
-
-def : AsmSyntax {
-  let Comment = ";";
-  let Footer = "";
-  let FunctionAlignment = 2;
-  let RelocatedSection = "";
-  let ThreadDataSection = "";
-  let ThreadZeroedSection = "";
-}

@@ -54,47 +54,5 @@ include "Operands.td"
 include "Instructions.td"
 include "Control.td"
 include "Calls.td"
-
-class Names<string letter, list<int> numbers> {
-  list<string> Lines = !foreach(n, numbers, "__" # letter # n # " = " # n);
-}
-
-def : AsmSyntax {
-  let Comment = ";";
-  let SymbolPrefix = "_";
-  let PrivatePrefix = "L";
-  let NameCharacters = "_";
-  let Quote = "";
-  let SectionNameCharacters = "_";
-  let Header = !interleave(["\t.autoimport +"] # Names<"r", !range(cell_count)>.Lines #
-                           Names<"w", !range(0, cell_count, 2)>.Lines, "\n");
-  let Footer = "";
-  let CodeSection = "\t.code";
-  let DataSection = "\t.data";
-  let ZeroedSection = "\t.bss";
-  let ConstantSection = "\t.rodata";
-  let RelocatedSection = "";
-  let ThreadDataSection = "";
-  let ThreadZeroedSection = "";
-  let NamedSection = "\t.segment \"$name\"";
-  let ConstructorSection = "";
-  let DestructorSection = "";
-  let Global = "\t.export $name";
-  let Weak = "";
-  let Hidden = "";
-  let Protected = "";
-  let Alias = "$name = $value";
-  let Common = "";
-  let FunctionStart = "";
-  let FunctionEnd = "";
-  let DataStart = "";
-  let DataEnd = "";
-  let Align = "\t.align $value";
-  let FunctionAlignment = 1;
-  let Data16 = "\t.word $value";
-  let Data32 = "";
-  let Data64 = "";
-  let Ascii = "";
-  let Zeros = "\t.res $value";
-  let Reserve = "\t.res $value";
-}
+include "Syntax.td"
+include "Images.td"

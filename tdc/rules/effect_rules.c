@@ -95,16 +95,19 @@ static const Term **find_inputs(RuleDraft *draft, const TargetSignature *signatu
 }
 
 // A rotation through the carry also gives the top bit of its operand, but cannot be chosen for that: nothing would set
-// the carry that it reads.
-static bool reads_unset_flag(const RuleDraft *draft, const Tree *tree) {
+// the carry that it reads. A flag that only goes into its own next value, `gathering`, does no harm.
+static bool reads_unset_flag(const RuleDraft *draft, const Tree *tree, const TargetRegister *gathering) {
     if (tree->kind == TREE_REGISTER && tree->type->size == 1) {
         for (uint32_t i = 0; i < draft->rule.variable_count; i++)
             if (draft->variables[i].reg == tree->reg)
                 return false;
-        return true;
+        return tree->reg != gathering;
     }
-    for (uint32_t i = tree->kind == TREE_SET; i < tree->child_count; i++)
-        if (reads_unset_flag(draft, tree->children[i]))
+    if (tree->kind == TREE_SET)
+        return reads_unset_flag(draft, tree->children[1],
+                                tree->children[0]->kind == TREE_REGISTER ? tree->children[0]->reg : NULL);
+    for (uint32_t i = 0; i < tree->child_count; i++)
+        if (reads_unset_flag(draft, tree->children[i], gathering))
             return true;
     return false;
 }
@@ -135,7 +138,7 @@ static void add_effect(Selection *selection, const TypedInstruction *typed, uint
     if (!inputs || is_copy(&draft) || term_has(draft.rule.pattern, OP_UNDEF))
         return;
     for (uint32_t i = 0; draft.rule.result && draft.rule.result->flag && i < typed->effect_count; i++)
-        if (typed->effects[i].count && reads_unset_flag(&draft, typed->effects[i].items[0]))
+        if (typed->effects[i].count && reads_unset_flag(&draft, typed->effects[i].items[0], NULL))
             return;
 
     bool is_explicit = target && target->kind == TREE_LEAF;

@@ -7,7 +7,6 @@
 #include "lower/addresses.h"
 #include "lower/atomics.h"
 #include "lower/builder/blocks.h"
-#include "lower/counters.h"
 #include "lower/indirect_jumps.h"
 #include "lower/legalise/copies.h"
 #include "lower/legalise/inputs.h"
@@ -18,6 +17,7 @@
 #include "lower/order.h"
 #include "lower/phis.h"
 #include "lower/ranges.h"
+#include "lower/reshape.h"
 #include "lower/selects.h"
 #include "lower/switch.h"
 #include "lower/thread_locals.h"
@@ -372,10 +372,8 @@ static void reorder_output(Builder *builder) {
 
 Function *cg_lower_function(Context *context, Function *input) {
     bool is_narrow = cg_coverage_prepare(context)->is_narrow;
-    if (is_narrow) {
-        cg_counters_reverse(context, input);
-        cg_order_sink(context, input);
-    }
+    if (is_narrow)
+        cg_reshape_function(context, input);
     Builder builder;
     cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;

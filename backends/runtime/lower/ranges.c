@@ -7,7 +7,7 @@
 // No sum or product of two such values overflows 64 bits.
 enum { WIDEST_RANGE = 32 };
 // How many dominators are asked for their tests, and how far to look under a value that comes round a loop.
-enum { FARTHEST_TEST = 6, DEEPEST_OPERAND = 2 };
+enum { FARTHEST_TEST = 16, DEEPEST_OPERAND = 2 };
 
 typedef struct {
     uint64_t low, high;

@@ -267,17 +267,18 @@ Opcode cg_flags_find_branch(const Selector *selector, NodeId condition) {
     return best;
 }
 
-static bool has_carry(const Machine *machine, const Expression *expression) {
+static bool has_carry(const Machine *machine, const Expression *expression, bool adds) {
     Operator op = expression->op;
-    bool found = op == OP_UADDO || op == OP_CARRY || op == OP_USUBO || op == OP_BORROW || op == OP_SETULT;
+    bool found = adds ? op == OP_UADDO || op == OP_CARRY : op == OP_BORROW || mean_the_same(op, OP_USUBO);
     if (op == OP_INSTRUCTION)
         for (const ExpressionId *id = machine->instructions[PAIR_FIRST(expression->value)].effects; *id && !found; id++)
-            found = has_carry(machine, expression_at(machine, *id));
+            found = has_carry(machine, expression_at(machine, *id), adds);
     for (uint32_t i = 0; i < expression->child_count && !found; i++)
-        found = has_carry(machine, expression_child(machine, expression, i));
+        found = has_carry(machine, expression_child(machine, expression, i), adds);
     return found;
 }
 
 bool cg_flags_rule_carries(const Machine *machine, const Rule *rule) {
-    return has_carry(machine, expression_at(machine, rule->output));
+    Operator op = expression_at(machine, rule->pattern)->op;
+    return has_carry(machine, expression_at(machine, rule->output), op == OP_ADD || op == OP_ADDCARRY);
 }

@@ -19,6 +19,9 @@ static void try_rule(Selector *selector, NodeId id, uint16_t index) {
     const Choice *so_far = &selector_choices(selector, id)[slot];
     if (!rule->companion && rule->cost >= so_far->cost && !so_far->holds_load)
         return;
+    if (selector_state(selector, id)->type &&
+        selector_withholds(selector, &selector->machine->nonterminals[rule->result]))
+        return;
     Tile tile;
     tile.rule = rule;
     tile.root = id;

@@ -49,6 +49,8 @@ static bool bind_nonterminal(Match *match, const Nonterminal *nonterminal, NodeI
     Selector *selector = match->selector;
     if (selector_node(selector, id)->type != nonterminal->type)
         return false;
+    if (selector_withholds(selector, nonterminal) && selector_node(selector, id)->op != OP_REGISTER)
+        return false;
     if (!selector_state(selector, id)->choices)
         cg_label_node(selector, id);
     const Choice *choice = &selector_choices(selector, id)[nonterminal->slot];
@@ -79,7 +81,9 @@ static bool outlives(const Selector *selector, NodeId id, NodeId root) {
     if (state->is_blockless)
         return selector_node(selector, id)->op == OP_REGISTER ||
                (state->use_count > 1 && blocks[selector_state(selector, root)->block].loop_depth);
-    return state->last_user > root || (state->feeds_phi && selector->cache->is_narrow) ||
+    bool goes_to_phi =
+        selector->cache->is_narrow && state->feeds_phi && state->phi_source == selector_state(selector, root)->block;
+    return state->last_user > root || goes_to_phi ||
            blocks[state->block].loop_depth < blocks[selector_state(selector, root)->block].loop_depth;
 }
 

@@ -2,6 +2,7 @@
 #include "select/selector.h"
 
 #include "lower/builder/coverage.h"
+#include "machine/units.h"
 #include "support/bits.h"
 
 static bool has_bank_choice(const TypeInfo *type) {
@@ -76,6 +77,28 @@ struct SelectionCache *cg_selector_cache(Context *context) {
     return context->caches.selection;
 }
 
+static const bool *find_withheld_banks(const Selector *selector, const Frame *frame) {
+    const Machine *machine = selector->machine;
+    if (!frame || (!frame->has_frame_pointer && !frame->slot_scratch))
+        return NULL;
+    uint64_t *units = ARENA_NEW(selector->arena, uint64_t, bitset_words(machine->registers->unit_count));
+    cg_units_add(machine, units, frame->slot_scratch);
+    if (frame->has_frame_pointer)
+        cg_units_add(machine, units, machine->calls->frame_pointer);
+    bool *is_withheld = ARENA_NEW(selector->arena, bool, (NonterminalId)~0U + 1U);
+    for (const TypeInfo *type = machine->types; type < machine->types + machine->type_count; type++)
+        for (uint32_t slot = 0; slot < type->nonterminal_count; slot++) {
+            const Nonterminal *bank = selector_slot(selector, type, slot);
+            const ClassInfo *class = &machine->registers->classes[bank->register_class];
+            uint32_t taken = 0;
+            while (bank->kind == NONTERMINAL_BANK && taken < class->order_count &&
+                   cg_units_overlap(machine, units, class->order[taken]))
+                taken++;
+            is_withheld[type->first_nonterminal + slot] = taken && taken == class->order_count;
+        }
+    return is_withheld;
+}
+
 Selector cg_selector_new(Context *context, Function *function) {
     CgArena *arena = &context->pass_arena;
     Selector selector = {.context = context,
@@ -86,6 +109,7 @@ Selector cg_selector_new(Context *context, Function *function) {
                          .code = new_code(context, function),
                          .blocks = ARENA_NEW(arena, BlockState, function->blocks.count),
                          .phi_inputs = ARENA_NEW(arena, VirtualRegister, function->operands.count)};
+    selector.is_withheld = find_withheld_banks(&selector, function->frame);
     if (selector.cache->flags.count)
         selector.flags = ARENA_NEW(arena, FlagSetter, selector.cache->flags.count);
 

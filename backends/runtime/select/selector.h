@@ -37,10 +37,11 @@ typedef struct {
     bool cut;          // is paid for whatever its users choose
     bool computed;     // is wanted for its value, not just as an address
     bool feeds_phi;
-    bool is_stepped;  // adds a constant for a phi, and is never folded
-    bool gives_carry; // a sum whose carry is wanted too
-    bool is_carry;    // and that carry
-    bool waits;       // something else needs the accumulator before its first user does
+    BlockId phi_source; // if so: a block at whose end it does
+    bool is_stepped;    // adds a constant for a phi, and is never folded
+    bool gives_carry;   // a sum whose carry is wanted too
+    bool is_carry;      // and that carry
+    bool waits;         // something else needs the accumulator before its first user does
 
     const struct Clearing *clearing; // if a user zero-extends it, and its own instruction could do that
     bool cleared;                    // and did
@@ -108,6 +109,7 @@ typedef struct {
     ARRAY(Choice) choices;
     BlockState *blocks;
     ARRAY(Link) links;
+    const bool *is_withheld; // by nonterminal: the frame has taken all of the bank. NULL if it has taken no register.
     VirtualRegister *phi_inputs; // by index into Function.operands
 
     // While instructions are written:
@@ -185,6 +187,10 @@ static inline Choice *selector_choices(const Selector *selector, NodeId id) {
 
 static inline const Nonterminal *selector_slot(const Selector *selector, const TypeInfo *type, uint32_t slot) {
     return &selector->machine->nonterminals[type->first_nonterminal + slot];
+}
+
+static inline bool selector_withholds(const Selector *selector, const Nonterminal *nonterminal) {
+    return selector->is_withheld && selector->is_withheld[nonterminal - selector->machine->nonterminals];
 }
 
 // NULL if the variable stands for no nonterminal.
@@ -326,7 +332,7 @@ void cg_flags_note_instruction(Selector *selector, ModeOperand mode);
 bool cg_flags_hold(const Selector *selector, const Expression *meaning, NodeId node);
 // The branch that is now taken just when the condition holds, or 0.
 Opcode cg_flags_find_branch(const Selector *selector, NodeId condition);
-// Whether the rule's output leaves a carry or a borrow in some flag.
+// Whether the output of a rule for a sum or a difference leaves its carry in some flag.
 bool cg_flags_rule_carries(const Machine *machine, const Rule *rule);
 
 #endif

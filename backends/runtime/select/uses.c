@@ -78,6 +78,8 @@ static void note_use(Selector *selector, NodeId user, uint32_t index, NodeId use
     state->use_count++;
     state->computed |= !is_address_of(node, index);
     state->feeds_phi |= node->op == OP_PHI;
+    if (node->op == OP_PHI)
+        state->phi_source = selector->function->block_lists.items[node->detail + index];
     if (state->is_blockless)
         return;
     for (uint32_t i = 0; node->op == OP_ZEXT && i < selector->cache->clearings.count; i++) {

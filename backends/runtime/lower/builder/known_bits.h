@@ -15,6 +15,7 @@ typedef struct Facts {
     uint32_t sign_bits; // how many of the highest bits are equal: 1 at least
     NodeId next;        // in the builder's hash chain
     uint32_t derived;   // a Handle: for a 0 or 1, the test that it came from; for a vector, its lanes
+    bool is_offset;     // a pair plus a constant that is only an address, and so is likely never to be computed
 } Facts;
 
 // Sets `known` and `sign_bits` of `node` from those of its operands. `facts` has an entry for each of them.

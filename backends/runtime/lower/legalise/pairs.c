@@ -95,15 +95,17 @@ static Operation on_wholes(Builder *builder, const Operation *operation) {
     return whole;
 }
 
-// An offset joins a symbol, a frame address or an earlier offset.
-static Handle fold_offset(Builder *builder, Operation *sum) {
+// An offset joins a symbol, a frame address or an earlier offset. An address had better start from a sum that is
+// computed anyway, since what that adds to may then die.
+static Handle fold_offset(Builder *builder, Operation *sum, bool is_address) {
     if (sum->op != OP_ADD || !node_is(builder, sum->operands[1], OP_CONSTANT))
         return 0;
     NodeId base = sum->operands[0];
     if (node_is(builder, base, OP_SYMBOL) || node_is(builder, base, OP_FRAME))
         return cg_simplify_node(builder, sum);
     int64_t earlier = 0;
-    if (base < builder->scope || !node_has_constant(builder, base, OP_ADD, &earlier))
+    bool may_join = node_facts(builder, base)->is_offset || (!is_address && base >= builder->scope);
+    if (!may_join || !node_has_constant(builder, base, OP_ADD, &earlier))
         return 0;
     sum->operands[0] = node_operand(builder, base, 0);
     sum->operands[1] = node_constant(builder, sum->type, earlier + node_at(builder, sum->operands[1])->value);
@@ -119,7 +121,7 @@ Handle cg_pair_operate(Builder *builder, const Operation *operation) {
     if (operator_has(operation->op, OPERATOR_TAKES_CARRY))
         return 0;
     Operation whole = on_wholes(builder, operation);
-    Handle folded = fold_offset(builder, &whole);
+    Handle folded = fold_offset(builder, &whole, false);
     if (folded)
         return folded;
     // Adding a multiple of a word's range takes one step on the high half.
@@ -165,7 +167,7 @@ Handle cg_pair_step(Builder *builder, Handle value, bool goes_up) {
 
 static Handle pair_address_sum(Builder *builder, Handle base, Handle addend) {
     Operation sum = on_wholes(builder, &(Operation){OP_ADD, builder->cache->pair, 2, {base, addend}});
-    Handle folded = fold_offset(builder, &sum);
+    Handle folded = fold_offset(builder, &sum, true);
     if (folded)
         return folded;
     NodeId left = sum.operands[0], right = sum.operands[1];
@@ -179,7 +181,9 @@ static Handle pair_address_sum(Builder *builder, Handle base, Handle addend) {
     bool has_index = node_is(builder, left, OP_ZEXT) || node_is(builder, right, OP_ZEXT);
     if (!has_offset && !(has_index && builder->cache->indexes_pairs))
         return 0;
-    return cg_node_pure(builder, OP_ADD, sum.type, sum.operands, 2);
+    NodeId first_new = builder->output->nodes.count, address = cg_node_pure(builder, OP_ADD, sum.type, sum.operands, 2);
+    node_facts(builder, address)->is_offset |= address >= first_new;
+    return address;
 }
 
 Handle cg_build_address_sum(Builder *builder, Handle base, Handle addend) {

@@ -1,6 +1,6 @@
-// `for (i = 0; i != 8; i++)` becomes `for (i = 8; i != 0; i--)` by a change of three constants.
-#include "lower/counters.h"
+#include "lower/reshape.h"
 
+#include "lower/order.h"
 #include "support/bits.h"
 
 typedef struct {
@@ -22,8 +22,9 @@ static void set_constant(Context *context, Function *function, NodeId user, uint
     function->operands.items[function_node(function, user)->first_operand + operand] = id;
 }
 
-// Both counters are at their bounds in just the same rounds, however often they wrap.
-static void reverse(Context *context, Function *function, const Users *users, NodeId phi) {
+// A counter that only counts goes down to zero, where its step sets the flags for the branch: `for (i = 0; i != 8;
+// i++)` becomes `for (i = 8; i != 0; i--)`. Both are at their bounds in just the same rounds, however often they wrap.
+static void reverse_counter(Context *context, Function *function, const Users *users, NodeId phi) {
     NodeId next = users[phi].other_than_phi, test = users[next].other_than_phi;
     ValueType type = function_node(function, phi)->type;
     Operator op = function_node(function, test)->op;
@@ -42,7 +43,47 @@ static void reverse(Context *context, Function *function, const Users *users, No
     function_node(function, next)->flags = 0;
 }
 
-void cg_counters_reverse(Context *context, Function *input) {
+// `x + (c ? y : 0)` becomes `c ? x + y : x`, in which the two nodes change roles. Gives whether it did.
+static bool take_into_select(Function *function, const Users *users, NodeId id, uint32_t side) {
+    Node *outer = function_node(function, id);
+    NodeId inner_id = function_operand(function, outer, side), other = function_operand(function, outer, !side);
+    Node *inner = function_node(function, inner_id);
+    if (inner->op != OP_SELECT || users[inner_id].count != 1)
+        return false;
+    uint32_t zero = is_constant(function, inner_id, 1) && !constant_at(function, inner_id, 1) ? 1 : 2;
+    if (!is_constant(function, inner_id, zero) || constant_at(function, inner_id, zero))
+        return false;
+    NodeId *choices = &function->operands.items[inner->first_operand],
+           *terms = &function->operands.items[outer->first_operand];
+    terms[0] = other;
+    terms[1] = choices[3 - zero];
+    choices[3 - zero] = inner_id;
+    choices[zero] = other;
+    Node select = *inner;
+    *inner = *outer;
+    inner->flags = 0;
+    *outer = select;
+    return true;
+}
+
+static void take_into_selects(NodeOrder *order, const Users *users, BlockId block) {
+    Function *function = order->function;
+    NodeId first = function->blocks.items[block].first_node;
+    for (NodeId id = first; id < function->blocks.items[block].end_node; id++) {
+        const Node *node = function_node(function, id);
+        bool ignores_zero = node->op == OP_ADD || node->op == OP_SUB || node->op == OP_OR || node->op == OP_XOR;
+        for (uint32_t side = node->op == OP_SUB;
+             ignores_zero && node->type > TYPE_CONDITION && !type_is_vector(node->type) && side < 2; side++) {
+            NodeId inner = function_operand(function, node, side);
+            if (inner >= first && inner < id && take_into_select(function, users, id, side)) {
+                cg_order_move(order, inner, block, id, block);
+                break;
+            }
+        }
+    }
+}
+
+void cg_reshape_function(Context *context, Function *input) {
     uint32_t count = input->nodes.count;
     Users *users = ARENA_NEW(&context->function_arena, Users, count);
     for (NodeId id = 1; id < count; id++) {
@@ -56,6 +97,11 @@ void cg_counters_reverse(Context *context, Function *input) {
     for (NodeId id = 1; id < count; id++) {
         const Node *node = function_node(input, id);
         if (node->op == OP_PHI && node->operand_count == 2 && node->type > TYPE_CONDITION && node->type <= 64)
-            reverse(context, input, users, id);
+            reverse_counter(context, input, users, id);
     }
+    NodeOrder order = cg_order_begin(context, input);
+    for (uint32_t i = 0; i < input->order.count; i++)
+        take_into_selects(&order, users, input->order.items[i]);
+    cg_order_finish(&order);
+    cg_order_sink(context, input);
 }
