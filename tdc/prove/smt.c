@@ -67,6 +67,19 @@ static void write_high_product(const SmtWriter *writer, const Gate *gate) {
     text_append(writer->out, "))");
 }
 
+// As long multiplication of bytes, which is how a narrow machine does it. The solver then finds the same products on
+// both sides of a rule, and need not compare two different multipliers.
+static void write_product_of_bytes(const SmtWriter *writer, const Gate *gate) {
+    text_append(writer->out, "(let ((x");
+    write_operand(writer, gate->operands[0]);
+    text_append(writer->out, ") (y");
+    write_operand(writer, gate->operands[1]);
+    text_append(writer->out, ")) (let ((x0 ((_ extract 7 0) x)) (x1 ((_ extract 15 8) x))"
+                             " (y0 ((_ extract 7 0) y)) (y1 ((_ extract 15 8) y)))"
+                             " (concat (bvadd ((_ extract 15 8) (bvmul (concat #x00 x0) (concat #x00 y0)))"
+                             " (bvmul x0 y1) (bvmul x1 y0)) (bvmul x0 y0))))");
+}
+
 static void write_primitive(const SmtWriter *writer, const Gate *gate) {
     static const char *const names[] = {[PRIMITIVE_ADD] = "bvadd",
                                         [PRIMITIVE_SUBTRACT] = "bvsub",
@@ -86,6 +99,10 @@ static void write_primitive(const SmtWriter *writer, const Gate *gate) {
                                         [PRIMITIVE_SIGNED_BELOW] = "bvslt"};
     if (gate->detail == PRIMITIVE_HIGH_PRODUCT) { // a circuit has no signed one
         write_high_product(writer, gate);
+        return;
+    }
+    if (gate->detail == PRIMITIVE_MULTIPLY && gate->width == 16) {
+        write_product_of_bytes(writer, gate);
         return;
     }
     bool tests = primitive_tests((Primitive)gate->detail);

@@ -190,9 +190,9 @@ static Handle lower_in_fewer_words(Builder *builder, const Node *node, ValueType
     return cg_build_binary(builder, node->op, left, right);
 }
 
-// A value that goes round a loop is stepped where it lies.
+// On a machine with an accumulator, a value that goes round a loop is best stepped where it lies.
 static bool steps_in_place(const Builder *builder, const Node *node) {
-    if (!builder->cache->accumulator || node->op != OP_ADD || !coverage_is_pair(builder, node->type))
+    if (node->op != OP_ADD || !coverage_is_pair(builder, node->type))
         return false;
     const Node *step = function_node(builder->input, function_operand(builder->input, node, 1));
     return function_node(builder->input, function_operand(builder->input, node, 0))->op == OP_PHI &&
@@ -248,7 +248,7 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
         if (lowering->widths && lowering->widths[id] != node->type)
             return cg_build_resize(builder, OP_ZEXT, node->type,
                                    lower_in_fewer_words(builder, node, lowering->widths[id]));
-        if (lowering->usage[id] & USAGE_CARRIED && steps_in_place(builder, node))
+        if (lowering->usage[id] & USAGE_ENDS_OPERAND && steps_in_place(builder, node))
             return cg_pair_step(builder, builder_operand(builder, node, 0),
                                 cg_value_equals(builder, builder_operand(builder, node, 1), 1));
         Handle address = cg_addresses_lower(builder, lowering->usage, id);

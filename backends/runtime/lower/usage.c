@@ -94,6 +94,22 @@ static bool visit_block(const Function *input, const Block *block, uint8_t *usag
     return changed;
 }
 
+static void find_last_users(Builder *builder, uint8_t *usage) {
+    const Function *input = builder->input;
+    bool *is_used_later = ARENA_NEW(builder->arena, bool, input->nodes.count);
+    for (uint32_t i = input->order.count; i-- > 0;) {
+        const Block *block = &input->blocks.items[input->order.items[i]];
+        for (NodeId id = block->end_node; id-- > block->first_node;) {
+            const Node *node = function_node(input, id);
+            for (uint32_t j = 0; node->op != OP_NONE && j < node->operand_count; j++) {
+                NodeId operand = function_operand(input, node, j);
+                usage[id] |= j || is_used_later[operand] || usage[operand] & USAGE_CARRIED ? 0 : USAGE_ENDS_OPERAND;
+                is_used_later[operand] = true;
+            }
+        }
+    }
+}
+
 const uint8_t *cg_usage_find(Builder *builder) {
     const Function *input = builder->input;
     uint8_t *usage = ARENA_NEW(builder->arena, uint8_t, input->nodes.count);
@@ -108,6 +124,8 @@ const uint8_t *cg_usage_find(Builder *builder) {
         for (uint32_t i = input->order.count; i-- > 0;)
             changed |= visit_block(input, &input->blocks.items[input->order.items[i]], usage);
     }
+    if (builder->cache->accumulator)
+        find_last_users(builder, usage);
     return usage;
 }
 

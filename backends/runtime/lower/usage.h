@@ -6,13 +6,14 @@
 #include "lower/builder/builder.h"
 
 typedef enum {
-    USAGE_ZEROS = 1 << 0,     // a user needs it zero-extended
-    USAGE_SIGN = 1 << 1,      // sign-extended
-    USAGE_EITHER = 1 << 2,    // extended in some way
-    USAGE_ELSEWHERE = 1 << 3, // a user is in another block
-    USAGE_VALUE = 1 << 4,     // it is wanted for more than making an address
-    USAGE_POINTER = 1 << 5,   // it is an address, or one less a constant
-    USAGE_CARRIED = 1 << 6,   // the phi of a loop takes it
+    USAGE_ZEROS = 1 << 0,        // a user needs it zero-extended
+    USAGE_SIGN = 1 << 1,         // sign-extended
+    USAGE_EITHER = 1 << 2,       // extended in some way
+    USAGE_ELSEWHERE = 1 << 3,    // a user is in another block
+    USAGE_VALUE = 1 << 4,        // it is wanted for more than making an address
+    USAGE_POINTER = 1 << 5,      // it is an address, or one less a constant
+    USAGE_CARRIED = 1 << 6,      // the phi of a loop takes it
+    USAGE_ENDS_OPERAND = 1 << 7, // it is the last user of its first operand
 } Usage;
 
 // A set of Usages for each input node.

@@ -81,6 +81,20 @@ static void resolve_phis(const Selector *selector) {
     }
 }
 
+// Those that are there before the node `until`, or all if that is 0.
+static void write_phi_inputs(Selector *selector, NodeId until) {
+    for (uint32_t at = selector->blocks[selector->block].phi_inputs; at; at = selector->links.items[at].next) {
+        Link link = selector->links.items[at];
+        NodeId input = selector->function->operands.items[link.item];
+        const NodeState *state = selector_state(selector, input);
+        if (selector->phi_inputs[link.item] ||
+            (until && !state->is_blockless && (input >= until || state->is_companion)))
+            continue;
+        uint32_t slot = preferred_slot(selector, input, selector_state(selector, link.detail)->wanted, 0);
+        selector->phi_inputs[link.item] = cg_output_virtual(selector, input, slot);
+    }
+}
+
 // What later blocks want from this one is made before its branch, and so before the branch's flags are set.
 static void write_exports(Selector *selector) {
     const BlockState *block = &selector->blocks[selector->block];
@@ -91,12 +105,7 @@ static void write_exports(Selector *selector) {
         selector_state(selector, link.item)->hoisted_location = location;
         selector_state(selector, link.item)->hoisted_to = selector->block;
     }
-    for (uint32_t at = block->phi_inputs; at; at = selector->links.items[at].next) {
-        Link link = selector->links.items[at];
-        NodeId input = selector->function->operands.items[link.item];
-        uint32_t slot = preferred_slot(selector, input, selector_state(selector, link.detail)->wanted, 0);
-        selector->phi_inputs[link.item] = cg_output_virtual(selector, input, slot);
-    }
+    write_phi_inputs(selector, 0);
 }
 
 // Has the instruction that made a value write it into part of a wide register, which then holds its zero extension.
@@ -171,16 +180,6 @@ static NodeId tested_node(const Selector *selector, const Block *block) {
     return op == OP_LOAD || operator_has(op, OPERATOR_PLAIN) ? tested : 0;
 }
 
-static void write_phi_constants(Selector *selector) {
-    for (uint32_t at = selector->blocks[selector->block].phi_inputs; at; at = selector->links.items[at].next) {
-        Link link = selector->links.items[at];
-        NodeId input = selector->function->operands.items[link.item];
-        if (selector_state(selector, input)->is_blockless)
-            cg_output_location(selector, input,
-                               preferred_slot(selector, input, selector_state(selector, link.detail)->wanted, 0));
-    }
-}
-
 static void write_block(Selector *selector, BlockId id) {
     const Block *block = &selector->function->blocks.items[id];
     selector->block = id;
@@ -194,7 +193,7 @@ static void write_block(Selector *selector, BlockId id) {
             continue;
         selector->line = selector_node(selector, node)->line;
         if (node == tested)
-            write_phi_constants(selector);
+            write_phi_inputs(selector, tested);
         if (operator_has(selector_node(selector, node)->op, OPERATOR_ENDS_BLOCK))
             write_exports(selector);
         CodeOperand location = write_node(selector, node);

@@ -128,6 +128,7 @@ NodeId cg_selector_add_node(Selector *selector, Node node, const NodeId *operand
     NodeId id = cg_function_add_node(selector->context, selector->function, node, operands, count);
     NodeState state = {
         .type = cg_selector_find_type(selector, node.type), .live = true, .is_blockless = true, .foldable = true};
+    state.gives_carry = node.op == OP_ADD; // the only sums that rules make up are those of a pair's low halves
     ARRAY_PUSH(selector->arena, selector->states, state);
     cg_label_node(selector, id);
     return id;

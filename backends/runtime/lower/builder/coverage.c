@@ -226,7 +226,24 @@ typedef struct {
     const Builder *builder;
     const Rule *rule;
     bool folds;
+    NodeId first_folded; // unless it is 0: the operations from here on must not be left to other rules
 } TreeMatch;
+
+static bool children_match(const TreeMatch *match, const Expression *pattern, const NodeId *operands, uint32_t count);
+
+// Whether some rule puts the condition in that flag or mode.
+static bool gives_condition(const Builder *builder, NonterminalId nonterminal, const Node *node) {
+    const Machine *machine = builder->machine;
+    for (uint32_t at = builder->cache->first_group[node->op]; at < builder->cache->end_group[node->op]; at++)
+        for (uint32_t i = 0; i < machine->rule_groups[at].rule_count; i++) {
+            const Rule *rule = &machine->rules[machine->rule_groups[at].first_rule + i];
+            if (rule->result == nonterminal && !rule->guard && context_has_features(builder->context, rule->features) &&
+                children_match(&(TreeMatch){builder, rule, .folds = true}, expression_at(machine, rule->pattern),
+                               &builder->output->operands.items[node->first_operand], node->operand_count))
+                return true;
+        }
+    return false;
+}
 
 static bool variable_matches(const TreeMatch *match, const Variable *variable, const Node *node) {
     const Machine *machine = match->builder->machine;
@@ -237,7 +254,8 @@ static bool variable_matches(const TreeMatch *match, const Variable *variable, c
                takes_symbol(match->builder, variable, node->detail, node->value);
     return variable->kind == VARIABLE_NONTERMINAL &&
            (machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_BANK ||
-            (match->folds && node->type == TYPE_CONDITION));
+            (match->folds && node->type == TYPE_CONDITION &&
+             gives_condition(match->builder, variable->nonterminal, node)));
 }
 
 // A pattern can count on matching an inner node only if the selector repeats that node in each user. Any other might be
@@ -258,7 +276,10 @@ static bool children_match(const TreeMatch *match, const Expression *pattern, co
         if (child->type != node->type)
             return false;
         if (child->op == OP_VARIABLE) {
-            if (!variable_matches(match, &match->rule->variables[child->value], node))
+            const Variable *variable = &match->rule->variables[child->value];
+            bool must_fold = match->first_folded && operands[i] >= match->first_folded && node->operand_count &&
+                             node->type != TYPE_CONDITION;
+            if (must_fold || !variable_matches(match, variable, node))
                 return false;
         } else if (child->op != node->op) {
             return false;
@@ -290,13 +311,16 @@ static bool rule_matches(const TreeMatch *match, const Node *root, const NodeId 
     return children_match(match, pattern, operands, root->operand_count);
 }
 
-static bool some_rule_matches(const Builder *builder, const Node *root, const NodeId *operands, bool folds) {
-    const Machine *machine = builder->machine;
-    for (uint32_t at = builder->cache->first_group[root->op]; at < builder->cache->end_group[root->op]; at++) {
+static bool some_rule_matches(TreeMatch match, const Node *root, const NodeId *operands) {
+    const Machine *machine = match.builder->machine;
+    for (uint32_t at = match.builder->cache->first_group[root->op]; at < match.builder->cache->end_group[root->op];
+         at++) {
         const RuleGroup *group = &machine->rule_groups[at];
-        for (uint32_t i = 0; group->type == root->type && i < group->rule_count; i++)
-            if (rule_matches(&(TreeMatch){builder, &machine->rules[group->first_rule + i], folds}, root, operands))
+        for (uint32_t i = 0; group->type == root->type && i < group->rule_count; i++) {
+            match.rule = &machine->rules[group->first_rule + i];
+            if (rule_matches(&match, root, operands))
                 return true;
+        }
     }
     return false;
 }
@@ -311,13 +335,14 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
                 inner_type = node_at(builder, node_operand(builder, operands[i], 0))->type;
         }
     return cg_coverage_find(builder, op, type, node_at(builder, operands[0])->type, inner, inner_type) ||
-           some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands,
-                             false);
+           some_rule_matches((TreeMatch){.builder = builder},
+                             &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
 }
 
 bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
-                              uint32_t count) {
-    return some_rule_matches(builder, &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands, true);
+                              uint32_t count, NodeId first_folded) {
+    return some_rule_matches((TreeMatch){builder, .folds = true, .first_folded = first_folded},
+                             &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
 }
 
 static bool is_tested_by_branch(const Builder *builder, NonterminalId nonterminal) {
@@ -341,7 +366,7 @@ bool cg_coverage_branches_on(const Builder *builder, NodeId condition) {
         for (uint32_t i = 0; group->type == TYPE_CONDITION && i < group->rule_count; i++) {
             const Rule *rule = &machine->rules[group->first_rule + i];
             if (!rule->guard && context_has_features(builder->context, rule->features) &&
-                children_match(&(TreeMatch){builder, rule, false}, expression_at(machine, rule->pattern),
+                children_match(&(TreeMatch){builder, rule, .folds = false}, expression_at(machine, rule->pattern),
                                &builder->output->operands.items[root->first_operand], root->operand_count) &&
                 is_tested_by_branch(builder, rule->result))
                 return true;
@@ -397,7 +422,8 @@ bool cg_coverage_accepts_symbol(const Builder *builder, Operator op, SymbolId sy
 
 bool cg_coverage_accepts_constant(const Builder *builder, ValueType type, int64_t bits) {
     return cg_builder_covers(builder, OP_CONSTANT, type, TYPE_NONE) ||
-           some_rule_matches(builder, &(Node){.op = OP_CONSTANT, .type = type, .value = bits}, NULL, false);
+           some_rule_matches((TreeMatch){.builder = builder}, &(Node){.op = OP_CONSTANT, .type = type, .value = bits},
+                             NULL);
 }
 
 _Noreturn void cg_coverage_fail(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count) {

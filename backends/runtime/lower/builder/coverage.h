@@ -63,8 +63,9 @@ uint32_t cg_coverage_cost(const Builder *builder, Operator op, ValueType type);
 bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, const NodeId *operands, uint32_t count);
 
 // Whether a rule of the description selects `op` on these nodes, taking for granted that any under them can be folded.
+// Unless `first_folded` is 0, it must fold all the operations from that node on.
 bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
-                              uint32_t count);
+                              uint32_t count, NodeId first_folded);
 // Whether a rule takes the condition, and all that is under it, as an operand that a branch can test.
 bool cg_coverage_branches_on(const Builder *builder, NodeId condition);
 // Whether some rule for `op` has an immediate as its second operand.

@@ -48,7 +48,9 @@ static KnownBits of_leaf(const Context *context, const Function *function, const
     case OP_CONSTANT: return exactly((uint64_t)node->value);
     case OP_SYMBOL: return offset_from_aligned(module_symbol(context, node->detail)->alignment, node->value);
     case OP_FRAME: return offset_from_aligned(function->objects.items[node->detail].alignment, node->value);
-    case OP_REGISTER: return offset_from_aligned(node->detail == calls->stack_pointer ? calls->stack_alignment : 1, 0);
+    case OP_REGISTER:
+        return offset_from_aligned(node->detail == calls->stack_pointer ? calls->stack_alignment : 1,
+                                   calls->stack_bias);
     default: return (KnownBits){0};
     }
 }

@@ -144,6 +144,8 @@ static bool has_select_rules(const Builder *builder) {
 static NodeId select_by_rule(Builder *builder, Handle condition, NodeId if_true, NodeId if_false) {
     if (!has_select_rules(builder))
         return 0;
+    if (value_kind(builder, condition) == VALUE_LOGIC && builder->cache->is_narrow)
+        return 0;
     if (value_kind(builder, condition) == VALUE_LOGIC)
         condition = as_test(builder, cg_value_settle(builder, condition));
     if (value_kind(builder, condition) != VALUE_TEST)
@@ -285,7 +287,11 @@ NodeId cg_choice_extend(Builder *builder, Operator extension, ValueType type, Ha
     LoweredValue value = value_of(builder, condition);
     bool inverted = false;
     NodeId bit = 0;
-    if (value.kind == VALUE_LOGIC) {
+    if (value.kind == VALUE_LOGIC && builder->cache->is_narrow) {
+        // Each test would need a branch of its own.
+        NodeId one = node_constant(builder, type, 1);
+        bit = select_node(builder, condition, one, node_constant(builder, type, 0));
+    } else if (value.kind == VALUE_LOGIC) {
         NodeId left = cg_build_resize(builder, OP_ZEXT, type, value.operands[0]);
         bit = cg_build_binary(builder, value.op, left, cg_build_resize(builder, OP_ZEXT, type, value.operands[1]));
     } else {

@@ -3,7 +3,7 @@
 #include "lower/legalise/operations.h"
 #include "machine/evaluate.h"
 
-// Each use of a VALUE_LOGIC repeats all its tests.
+// Each use of a VALUE_LOGIC repeats all its tests. A narrow machine makes several of each comparison.
 enum { MOST_TESTS_IN_LOGIC = 6 };
 
 static ValueType condition_type(ValueType operand_type) {
@@ -260,7 +260,7 @@ Handle cg_condition_logic(Builder *builder, const Operation *operation) {
         (value_kind(builder, left) == VALUE_HELD && value_kind(builder, right) == VALUE_HELD))
         return 0;
     uint32_t count = tests_in(builder, left) + tests_in(builder, right);
-    if (count > MOST_TESTS_IN_LOGIC)
+    if (count > (builder->cache->is_narrow ? 2U : 1U) * MOST_TESTS_IN_LOGIC)
         return 0;
     return cg_value_new(builder, (LoweredValue){.type = TYPE_CONDITION,
                                                 .kind = VALUE_LOGIC,

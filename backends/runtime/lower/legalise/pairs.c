@@ -128,7 +128,7 @@ Handle cg_pair_operate(Builder *builder, const Operation *operation) {
     if (whole.op == OP_ADD && has_zero_low_half(builder, operation->operands[1]))
         return 0;
     if (!cg_builder_covers(builder, whole.op, whole.type, whole.type) &&
-        !cg_coverage_accepts_tree(builder, whole.op, whole.type, whole.operands, whole.count))
+        !cg_coverage_accepts_tree(builder, whole.op, whole.type, whole.operands, whole.count, 0))
         return 0;
     return cg_node_pure(builder, whole.op, whole.type, whole.operands, whole.count);
 }

@@ -57,13 +57,14 @@ static NodeId unshared(Builder *builder, Operator op, ValueType type, NodeId lef
 // A rotation of `low` through the carry, which shifting `high` has just left there. 0 if the machine has none.
 static NodeId rotated_in(Builder *builder, NodeId high, NodeId low) {
     ValueType word = builder->cache->word;
+    NodeId first = builder->output->nodes.count;
     NodeId one = node_constant(builder, word, 1);
     NodeId bit = unshared(builder, OP_SETNE, TYPE_CONDITION, unshared(builder, OP_AND, word, high, one),
                           node_constant(builder, word, 0));
     NodeId raised = unshared(builder, OP_SHL, word, unshared(builder, OP_ZEXT, word, bit, 0),
                              node_constant(builder, word, word - 1));
     NodeId operands[2] = {unshared(builder, OP_SRL, word, low, one), raised};
-    return cg_coverage_accepts_tree(builder, OP_OR, word, operands, 2)
+    return cg_coverage_accepts_tree(builder, OP_OR, word, operands, 2, first)
                ? unshared(builder, OP_OR, word, operands[0], operands[1])
                : 0;
 }
@@ -75,9 +76,10 @@ static NodeId top_bit_of(Builder *builder, NodeId word) {
 // The same to the left: `high` takes the bit that `low` has just lost.
 static NodeId rotated_up(Builder *builder, NodeId high, NodeId low) {
     ValueType word = builder->cache->word;
+    NodeId first = builder->output->nodes.count;
     NodeId bit = unshared(builder, OP_ZEXT, word, top_bit_of(builder, low), 0);
     NodeId operands[2] = {unshared(builder, OP_SHL, word, high, node_constant(builder, word, 1)), bit};
-    return cg_coverage_accepts_tree(builder, OP_OR, word, operands, 2)
+    return cg_coverage_accepts_tree(builder, OP_OR, word, operands, 2, first)
                ? unshared(builder, OP_OR, word, operands[0], operands[1])
                : 0;
 }
@@ -100,7 +102,7 @@ static NodeId sign_from_carry(Builder *builder, NodeId high, NodeId low) {
     if (!node_has_constant(builder, high, OP_SRA, &count) || count != word - 1 || node_operand(builder, high, 0) != low)
         return 0;
     NodeId bit = top_bit_of(builder, low);
-    return cg_coverage_accepts_tree(builder, OP_SEXT, word, &bit, 1) ? unshared(builder, OP_SEXT, word, bit, 0) : 0;
+    return cg_coverage_accepts_tree(builder, OP_SEXT, word, &bit, 1, 0) ? unshared(builder, OP_SEXT, word, bit, 0) : 0;
 }
 
 static Handle double_through_carry(Builder *builder, Handle value) {

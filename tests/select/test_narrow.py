@@ -1,0 +1,135 @@
+"""What lowering and selection do for machines whose words are bytes. Each case is run, with the host as its judge."""
+
+import re
+
+from harness import AVR, M8C, MOS6502, ROOT, TestCase, attempt, built, described_machines, for_each, run, run_native
+
+NARROW = [machine for machine in described_machines() if machine in (AVR, M8C, MOS6502)]
+TYPES = """
+    #include <stdint.h>
+    #define ALONE __attribute__((noinline))
+    int putchar(int);
+    ALONE void show(uint32_t value) { for (uint8_t i = 0; i < 8; i++, value >>= 4) putchar('a' + (value & 15)); }
+"""
+
+
+def each(template, values):
+    return "\n".join(template.replace("@", str(value)) for value in values)
+
+
+PROGRAMS = {
+    # Each count takes one of three ways: bit by bit, in a loop, or backward from the next word.
+    "shifts": "volatile uint32_t wide = 0x9a5c36e1; volatile uint16_t half = 0xb6d3; int main(void) {" +
+              each("show(wide << @); show(wide >> @); show((int32_t)wide >> @);", [1, 3, 5, 6, 7, 9, 14, 15, 23, 31]) +
+              each("show((uint16_t)(half << @)); show(half >> @); show((int16_t)half >> @);", range(1, 16)) +
+              "return 0; }",
+    # A counter is narrowed only if it stays below 256, and a pointer's step carries into its high half.
+    "counters": """
+        volatile uint8_t sink; volatile uint16_t starts[] = {0, 1, 250, 255, 256, 300};
+        ALONE uint16_t up_to(uint8_t end) { uint16_t n = 0, i = 0; do n += sink + i; while (++i != end && i < 700); return n; }
+        ALONE uint16_t down_from(uint16_t i) { uint16_t n = 0; while (i--) n += sink + i; return n; }
+        ALONE uint16_t up_from(uint16_t i) { uint16_t n = 0; for (; i != 515; i++) n += sink + i; return n; }
+        int main(void) {
+            uint16_t n = 0;""" + each("for (uint16_t i = 0; i < @; i++) n += sink + i; show(n);"
+                                      "for (uint16_t i = 0; i < @; i += 3) n += sink + i; show(n);"
+                                      "for (uint16_t i = 0; i < @; i++) n += sink + 3; show(n);", [255, 256, 257]) + """
+            for (uint8_t i = 0; i < 6; i++)
+                show(up_to(starts[i])), show(down_from(starts[i])), show(up_from(starts[i]));
+            return 0;
+        }""",
+    "comparisons": """
+        volatile int32_t values[] = {0, 1, -1, 255, 256, 0x1000000, 0x1000001, 0x7fffffff, -0x7fffffff - 1};
+        ALONE uint8_t wide(int32_t a, int32_t b) { return (a == b) + 2 * (a < b) + 4 * ((uint32_t)a < (uint32_t)b); }
+        ALONE uint8_t half(int16_t a, int16_t b) { return (a != b) + 2 * (a >= b) + 4 * (a == 256) + 8 * (a > 0); }
+        int main(void) {
+            for (uint8_t i = 0; i < 9; i++)
+                for (uint8_t j = 0; j < 9; j++)
+                    putchar('a' + wide(values[i], values[j])), putchar('a' + half(values[i], values[j]));
+            return 0;
+        }""",
+    "selects": """
+        volatile uint16_t input = 0xace1;
+        ALONE uint16_t next(uint16_t x) { return x & 1 ? x >> 1 ^ 0xb400 : x >> 1; }
+        ALONE uint16_t both(uint16_t a, uint16_t b, uint16_t c) {
+            if (a >= c) a -= c, b += a | 3;
+            return a * 10u + b;
+        }
+        int main(void) {
+            for (uint16_t x = input, i = 0; i < 20; i++, x = next(x))
+                show(both(x, i, 0x8000));
+            return 0;
+        }""",
+    # A store of the low byte must not pass the load of a high byte that is at the same address.
+    "overlaps": """
+        typedef struct __attribute__((packed, may_alias)) { uint16_t value; } Word;
+        uint8_t bytes[4] = {0xf0, 0x31, 0x52, 0x73};
+        ALONE void add(Word *to, const Word *from) { to->value = from->value + 0x1234; }
+        int main(void) {
+            add((Word *)(bytes + 1), (Word *)bytes);
+            add((Word *)bytes, (Word *)bytes);
+            add((Word *)(bytes + 1), (Word *)(bytes + 2));
+            for (uint8_t i = 0; i < 4; i++) show(bytes[i]);
+            return 0;
+        }""",
+}
+
+CRC = """
+    unsigned char crc(const unsigned char *data, unsigned char length) {
+        unsigned char sum = 0;
+        do {
+            sum ^= *data++;
+            for (unsigned char bit = 0; bit < 8; bit++)
+                sum = sum & 1 ? sum >> 1 ^ 0x8c : sum >> 1;
+        } while (--length);
+        return sum;
+    }
+"""
+COPY = "unsigned char from[200], to[200]; void copy(void) { for (int i = 0; i < 200; i++) to[i] = from[i] ^ 1; }"
+# What the code must match, with its white space squeezed and a semicolon after each line.
+SHAPES = {
+    "avr_branches_on_shifted_bit": (AVR, CRC, r"lsr r\d+;br(sh|lo)"),
+    "avr_steps_pointer": (AVR, CRC, r"ld r\d+, [XZ]\+;"),
+    "avr_counts_down": (AVR, CRC, r"(subi r\d+, 1|dec r\d+);brne.*(subi r\d+, 1|dec r\d+);brne"),
+    "avr_chains_equality": (AVR, "void f(long a, long b, char *p) { if (a == b) *p = 0; }", r"cp [^;]*(;cpc [^;]*){3};br"),
+    "avr_subtracts_constant": (AVR, "long f(long a) { return a + 0x12345678; }", r"subi [^;]*(;sbci [^;]*){3};ret"),
+    "mos6502_indexes_by_byte": (MOS6502, COPY, r"lda _from,[xy];eor #<?\(?1\)?;sta _to,[xy]"),
+    "mos6502_steps_pointer_by_branch": (MOS6502, CRC, r"inc __r\d+;bne \w+;inc __r\d+"),
+    "mos6502_shifts_cells": (MOS6502, "long f(long a) { return a << 1; }", r"asl __r4;rol __r5;rol __r6;rol __r7;rts"),
+}
+
+
+class Narrow(TestCase):
+    @for_each(NARROW, PROGRAMS, ["-Os", "-O1"])
+    def test_values(self, machine, name, level):
+        source = self.write("case.c", TYPES + PROGRAMS[name])
+        self.assert_outcome(machine.simulate(machine.ir(source, level)), run_native(source))
+
+    @for_each([name for name, shape in SHAPES.items() if shape[0] in NARROW])
+    def test_shape(self, name):
+        machine, program, pattern = SHAPES[name]
+        assembly = machine.compile(machine.ir(self.write("case.c", program), "-Os"), output=self.folder / "case.s")
+        self.assertRegex(re.sub(r"\s*\n\s*", ";", assembly.read_text()), pattern)
+
+
+class Pairs(TestCase):
+    """pairs_of_bytes.td has no arithmetic on its pairs, which hold its addresses."""
+
+    def test_arithmetic_is_done_on_halves(self):
+        module = self.write("pairs.ll", """
+            @table = global [300 x i8] zeroinitializer
+            define i16 @main() {
+              %last = getelementptr i8, ptr @table, i16 299
+              store volatile i8 200, ptr %last
+              %byte = load volatile i8, ptr %last
+              %index = zext i8 %byte to i16
+              %further = add i16 %index, 99
+              %place = getelementptr i8, ptr @table, i16 %further
+              %again = load volatile i8, ptr %place
+              %wide = zext i8 %again to i16
+              %sum = add i16 %wide, %further
+              %mixed = xor i16 %sum, 257
+              ret i16 %mixed
+            }""")
+        cg = [built("tdc"), ROOT / "tests" / "select" / "pairs_of_bytes.td", "-Wno-completeness", "--cg", module, "--check"]
+        self.assertIn("adc", run(*cg))
+        self.assertEqual(attempt(*cg, "--run").status, (200 + 299) ^ 257)
