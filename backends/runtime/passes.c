@@ -50,13 +50,16 @@ static const Pass passes[] = {
     {"select",     .step = select_code},                  // select/    SSA becomes machine code: see mir/code.h
     {"allocate",   .edit = cg_regalloc_function},         // regalloc/  virtual registers become physical ones
     {"repeats",    .edit = cg_repeats_remove},            // late/      drops instructions that change nothing
+    {"sink",       .edit = cg_layout_sink},               // late/      moves work to the way that needs it
     {"recolour",   .edit = cg_recolour_function},         // late/      looks for registers that need fewer copies
     {"slots",      .step = place_slots},                  // frame/     places saves and spills; may go back to select
     {"prologue",   .edit = cg_prologue_insert},           // frame/     writes the prologue, the epilogues and spills
-    {"leftovers",  .edit = cg_repeats_remove},            // late/      drops repeats again, now across blocks too
     {"pairs",      .edit = cg_pairs_fuse},                // late/      joins neighbouring loads, and stores
     {"dispatches", .edit = cg_layout_repeat_dispatches},  // late/      gives each computed goto its own jump
     {"tails",      .edit = cg_layout_merge_tails},        // late/      shares the endings of blocks
+    {"arms",       .edit = cg_layout_lift_arms},          // late/      lifts short blocks above their branches
+    {"leftovers",  .edit = cg_repeats_remove},            // late/      drops repeats again, now across blocks too
+    {"halves",     .edit = cg_pairs_fuse_copies},         // late/      joins the copies of a pair's halves
     {"layout",     .edit = cg_layout_blocks},             // late/      orders the blocks, and lets them fall through
     {"finish",     .edit = cg_layout_mend_branches},      // late/      lengthens the branches that do not reach
 };

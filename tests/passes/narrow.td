@@ -27,6 +27,7 @@ def : ABI {
   let Results = InRegisters;
   let CalleeSaved = CalleeSavedRegs<(add R4, R5, R6, R7)>;
   let StackPointer = SP;
+  let FramePointer = W6;
 }
 
 def byte : Immediate<i8>;

@@ -7,7 +7,8 @@
 
 bool cg_flow_suits(Context *context) {
     const RegisterTables *tables = context->machine->registers;
-    return tables->unit_count <= MOST_UNITS && (tables->pair_type || cg_register_cache(context)->fragile_flags);
+    const RegisterCache *cache = cg_register_cache(context);
+    return tables->unit_count <= MOST_UNITS && !cache->shared_flags && (tables->pair_type || cache->fragile_flags);
 }
 
 UnitSet cg_flow_units(const CodeFlow *flow, const uint64_t *words) {
@@ -86,6 +87,28 @@ BlockId cg_flow_target(const Code *code, const CodeInstruction *instruction, uin
         return index < code->labels.count ? code->labels.items[index].block : NO_BLOCK;
     const CodeOperand *target = index ? NULL : code_branch_target(code, instruction);
     return target ? target->id : NO_BLOCK;
+}
+
+const uint32_t *cg_flow_count_entries(const Code *code) {
+    uint32_t *entries = ARENA_NEW(&code->context->function_arena, uint32_t, code->blocks.count);
+    entries[code->order.items[0]]++;
+    FOR_EACH_BLOCK (block, code) {
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
+            BlockId target;
+            for (uint32_t i = 0; (target = cg_flow_target(code, instruction, i)) != NO_BLOCK; i++)
+                if (target < code->blocks.count)
+                    entries[target]++;
+        }
+    }
+    return entries;
+}
+
+void cg_flow_relink(Code *code, BlockId block, InstructionId before, InstructionId id) {
+    InstructionId *back = before ? &code_at(code, before)->previous : &code_block(code, block)->last;
+    code_at(code, id)->previous = *back;
+    code_at(code, id)->next = before;
+    *(*back ? &code_at(code, *back)->next : &code_block(code, block)->first) = id;
+    *back = id;
 }
 
 // What only a dead instruction reads is dead too, even round a loop.

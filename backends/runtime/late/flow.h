@@ -55,6 +55,12 @@ bool cg_flow_is_pure(const Code *code, const CodeInstruction *instruction);
 // The `index`th block that the instruction may go to, or NO_BLOCK.
 BlockId cg_flow_target(const Code *code, const CodeInstruction *instruction, uint32_t index);
 
+// By block, how many ways lead to it.
+const uint32_t *cg_flow_count_entries(const Code *code);
+
+// Puts an instruction that was removed back in another place, under the same id. `before` is as in a CodeCursor.
+void cg_flow_relink(Code *code, BlockId block, InstructionId before, InstructionId id);
+
 static inline UnitSet units_union(UnitSet left, UnitSet right) {
     for (size_t i = 0; i < COUNT_OF(left.words); i++)
         left.words[i] |= right.words[i];
@@ -94,6 +100,11 @@ static inline UnitSet flow_units_of_list(const CodeFlow *flow, const PhysicalReg
     for (; list && *list; list++)
         set = units_union(set, flow->units[*list]);
     return set;
+}
+
+// Of a spill or a reload: the register into which its offset will be put. If that is live, it has to step aside.
+static inline UnitSet flow_index_units(const CodeFlow *flow, const CodeInstruction *access) {
+    return flow->units[flow->cache->tables->moves[code_operands(flow->code, access)[2].value].index];
 }
 
 static inline UnitSet flow_live_after(const CodeFlow *flow, const CodeInstruction *instruction) {

@@ -97,7 +97,8 @@ static bool minimises_size(const Layout *layout) {
 }
 
 static void add_edge(Layout *layout, BlockId from, BlockId to, EdgeUrgency urgency, float gain) {
-    LayoutEdge edge = {from, destination_of(layout, to), minimises_size(layout) ? urgency : EDGE_ANY, gain, layout->edges.count};
+    LayoutEdge edge = {from, destination_of(layout, to), minimises_size(layout) ? urgency : EDGE_ANY, gain,
+                       layout->edges.count};
     ARRAY_PUSH(&layout->code->context->function_arena, layout->edges, edge);
 }
 
@@ -116,7 +117,10 @@ static void add_branch_edge(Layout *layout, BlockId from, BlockId to, BlockId ot
 static const CodeInstruction *return_to_copy(const Layout *layout, BlockId id) {
     const Machine *machine = layout->code->context->machine;
     const CodeInstruction *sole = sole_instruction(layout, id, INSTRUCTION_RETURNS);
-    return sole && machine->minimises_size && code_size(layout->code, sole) > machine->instructions[machine->short_jump].size ? NULL : sole;
+    return sole && machine->minimises_size &&
+                   code_size(layout->code, sole) > machine->instructions[machine->short_jump].size
+               ? NULL
+               : sole;
 }
 
 static void collect_edges(Layout *layout, BlockId id) {
@@ -128,13 +132,20 @@ static void collect_edges(Layout *layout, BlockId id) {
     if (!branch) {
         // A lone return is copied in place of the jump, so it need not follow.
         bool returns = return_to_copy(layout, destination_of(layout, to));
-        add_edge(layout, id, to, returns ? EDGE_ANY : EDGE_ONLY_WAY_OUT, returns ? 0 : layout->code->blocks.items[id].frequency);
+        add_edge(layout, id, to, returns ? EDGE_ANY : EDGE_ONLY_WAY_OUT,
+                 returns ? 0 : layout->code->blocks.items[id].frequency);
         return;
     }
     BlockId taken = target_of(layout, branch)->id;
     if (code_info(layout->code, branch)->inverse)
         add_branch_edge(layout, id, taken, to);
     add_branch_edge(layout, id, to, taken);
+}
+
+static bool only_branches(const Layout *layout, const CodeInstruction *branch) {
+    const InstructionInfo *info = code_info(layout->code, branch);
+    return !(info->properties & ~(INSTRUCTION_BRANCHES | INSTRUCTION_SKIPS)) && !info->output_count &&
+           !*info->implicit_defs;
 }
 
 static void thread_jumps(Layout *layout, BlockId id) {
@@ -144,6 +155,10 @@ static void thread_jumps(Layout *layout, BlockId id) {
         CodeOperand *target = target_of(layout, instruction);
         target->id = destination_of(layout, target->id);
     }
+    const CodeInstruction *jump = ending(layout, id, 0, INSTRUCTION_JUMPS),
+                          *branch = ending(layout, id, 1, INSTRUCTION_BRANCHES);
+    if (jump && branch && target_of(layout, jump)->id == target_of(layout, branch)->id && only_branches(layout, branch))
+        cg_code_remove(layout->code, id, code_id(layout->code, branch));
 }
 
 // ---- Ordering ----

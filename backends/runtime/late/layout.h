@@ -7,6 +7,12 @@
 // Copies a short block that jumps indirectly to the ends of the blocks in a loop that lead to it.
 void cg_layout_repeat_dispatches(Code *code);
 
+// Moves instructions to the one successor that needs their results. The code is CODE_ALLOCATED.
+void cg_layout_sink(Code *code);
+
+// In a function that is to be small, does the work of a short block before the branch that leads to it.
+void cg_layout_lift_arms(Code *code);
+
 // Makes blocks that end alike share their ending.
 void cg_layout_merge_tails(Code *code);
 

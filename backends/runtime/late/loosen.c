@@ -1,7 +1,9 @@
-// A web that takes in an argument or a result could never move. So each of those gets a copy to itself, which costs
-// nothing for as long as both ends keep one colour.
+// A web that takes in an argument or a result could never move, and one that runs through tied operands and phis only
+// as a whole. So each of those places gets a copy of the register to itself, which costs nothing for as long as both
+// ends keep one colour.
 #include "late/webs.h"
 
+#include "late/holdings.h"
 #include "machine/moves.h"
 #include "machine/subclasses.h"
 #include "mir/edit.h"
@@ -83,20 +85,58 @@ static bool take_copy_apart(const WebGraph *graph, const CodeCursor *cursor, con
     return true;
 }
 
-static void loosen_instruction(const WebGraph *graph, BlockId block, InstructionId id) {
-    Code *code = graph->flow.code;
+static UnitSet tied_inputs(const CodeFlow *flow, const CodeInstruction *instruction) {
+    const InstructionInfo *info = code_info(flow->code, instruction);
+    UnitSet units = {0};
+    for (uint32_t i = 0; instruction->opcode >= OPCODE_FIRST_DESCRIBED && i < info->output_count; i++)
+        if (info->operands[i].tied_to != NO_OPERAND)
+            units = units_union(units, flow->units[code_operands(flow->code, instruction)[i].id]);
+    return units;
+}
+
+static void loosen_instruction(const WebGraph *graph, const UnitSet *phis, BlockId block, InstructionId id) {
+    const CodeFlow *flow = &graph->flow;
+    Code *code = flow->code;
     const CodeInstruction *instruction = code_at(code, id);
     CodeCursor cursor = {code, block, id, instruction->line, instruction->reason ? instruction->reason : REASON_CLASS};
     if (take_copy_apart(graph, &cursor, instruction)) {
         cg_code_remove(code, block, id);
     } else if (code_has(code, instruction, INSTRUCTION_CALLS | INSTRUCTION_RETURNS)) {
-        UnitAccesses accesses = cg_flow_accesses(&graph->flow, instruction);
+        UnitAccesses accesses = cg_flow_accesses(flow, instruction);
         cursor.reason = REASON_FIXED;
         insert_idle_copies(graph, &cursor, accesses.reads);
         cursor.before = code_at(code, id)->next;
         if (cursor.before)
-            insert_idle_copies(graph, &cursor, units_common(accesses.writes, graph->flow.live_after[id]));
+            insert_idle_copies(graph, &cursor, units_common(accesses.writes, flow->live_after[id]));
+    } else if (!code_has(code, instruction, INSTRUCTION_TERMINATES)) {
+        cursor.reason = REASON_TIED;
+        insert_idle_copies(graph, &cursor, tied_inputs(flow, instruction));
+    } else if (!code_has(code, code_at(code, instruction->previous), INSTRUCTION_TERMINATES)) {
+        UnitSet units = {0};
+        for (const CodeInstruction *exit = instruction; code_branch_target(code, exit);
+             exit = code_at(code, exit->next))
+            units = units_union(units, phis[code_branch_target(code, exit)->id]);
+        cursor.reason = REASON_PHI;
+        insert_idle_copies(graph, &cursor, units);
     }
+}
+
+// By block, the live units whose values depend on the way in.
+static const UnitSet *find_phis(const WebGraph *graph) {
+    const Code *code = graph->flow.code;
+    UnitSet *phis = ARENA_NEW(&code->context->function_arena, UnitSet, code->blocks.count);
+    HoldingsWalk walk = cg_holdings_start(&graph->flow);
+    FOR_EACH_BLOCK (block, code) {
+        cg_holdings_enter(&walk, block);
+        FOR_EACH_UNIT(unit, units_common(graph->flow.live_in[block], graph->allocatable)) {
+            const NumberedValue *value = numbered(&walk.numbering, walk.numbering.now[graph->colours[unit].half]);
+            if (value->op == OP_PHI && value->value == block)
+                bitset_add(phis[block].words, unit);
+        }
+        FOR_EACH_INSTRUCTION (instruction, code, block)
+            cg_holdings_pass(&walk, instruction);
+    }
+    return phis;
 }
 
 void cg_webs_loosen(WebGraph *graph) {
@@ -104,10 +144,11 @@ void cg_webs_loosen(WebGraph *graph) {
     find_colours(graph);
     find_pair_copy(graph);
     cg_flow_remove_dead(&graph->flow);
+    const UnitSet *phis = find_phis(graph);
     FOR_EACH_BLOCK (block, code) {
         for (InstructionId id = code_block(code, block)->first, next; id; id = next) {
             next = code_at(code, id)->next;
-            loosen_instruction(graph, block, id);
+            loosen_instruction(graph, phis, block, id);
         }
     }
     BlockId entry = code->order.items[0];

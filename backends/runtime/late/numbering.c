@@ -322,7 +322,8 @@ void cg_numbering_step(Numbering *numbering, const CodeInstruction *instruction)
         note_stores(&(NumberedInstruction){numbering, operands, are_plain}, info);
     // These are not instructions yet. They may change any flag that is not live, and a spill what the frame keeps.
     if (instruction->opcode == OPCODE_SPILL || instruction->opcode == OPCODE_RELOAD)
-        accesses.writes = units_union(accesses.writes, flow->constant);
+        accesses.writes =
+            units_union(accesses.writes, units_union(flow->constant, flow_index_units(flow, instruction)));
     if (instruction->opcode < OPCODE_FIRST_DESCRIBED)
         accesses.writes = units_union(accesses.writes, flow->flags);
     forget_units(numbering, accesses.writes);

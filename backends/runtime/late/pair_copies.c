@@ -90,6 +90,8 @@ static bool try_fusing(Code *code, BlockId block, InstructionId first, Instructi
 }
 
 void cg_pairs_fuse_copies(Code *code) {
+    if (!code->context->machine->registers->pair_type)
+        return;
     FOR_EACH_BLOCK (block, code) {
         for (InstructionId first = code_block(code, block)->first; first; first = code_at(code, first)->next) {
             InstructionId second = copy_of(code, code_at(code, first)).to ? code_at(code, first)->next : 0;

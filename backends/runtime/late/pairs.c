@@ -273,8 +273,6 @@ static void fuse_in_block(const Pairing *pairing, uint32_t *positions) {
 
 void cg_pairs_fuse(Code *code) {
     Context *context = code->context;
-    if (context->machine->registers->pair_type)
-        cg_pairs_fuse_copies(code);
     if (!context->caches.pairs)
         context->caches.pairs = find_pairs(context);
     if (!context->caches.pairs->pairs.count)

@@ -15,8 +15,8 @@ typedef int64_t Price;
 
 enum {
     LARGEST_GROUP = 40,
-    STEPS_PER_WEB = 200,
-    MOST_STEPS = 200000,
+    STEPS_PER_WEB = 120,
+    MOST_STEPS = 60000,
     PRICE_OF_COST = 256, // so that there is room below it for what only breaks ties
     PRICE_IMPOSSIBLE = 1 << 30,
 };
@@ -74,6 +74,12 @@ static bool is_idle(const Search *search, const WebSite *site) {
     return false;
 }
 
+// Of a site that can turn: 1 or 2, or 0 if its result is where neither input is.
+static uint32_t overwritten_input(const Search *search, const WebSite *site) {
+    uint8_t colour = colour_at(search, site, 0);
+    return colour == colour_at(search, site, 1) ? 1 : colour == colour_at(search, site, 2) ? 2 : 0;
+}
+
 // 0 if the halves make no pair.
 static PhysicalRegister register_at(const Search *search, const WebSite *site, uint32_t operand) {
     const ColourFacts *low = &search->graph.colours[colour_at(search, site, operand)];
@@ -115,10 +121,10 @@ static bool has_fellow(const Search *search, const WebSite *site) {
 }
 
 static Price price_of_site(const Search *search, const WebSite *site) {
-    if (is_idle(search, site))
+    if (site->is_access || is_idle(search, site))
         return 0;
     Opcode opcode = choose_stand_in(search, site);
-    if (!opcode)
+    if (!opcode || (site->can_turn && !overwritten_input(search, site)))
         return (Price)PRICE_IMPOSSIBLE * PRICE_OF_COST;
     return site->fellows.count && has_fellow(search, site) ? price_of_opcode(search, site, search->graph.pair_copy) / 2
                                                            : price_of_opcode(search, site, opcode);
@@ -162,6 +168,12 @@ static bool take_in_relatives(Search *search, WebId id, const WebSite *site, uin
         if (site->operands[i][1] && (site->operands[i][0] == id || site->operands[i][1] == id) &&
             !take_in(search, site->operands[i][site->operands[i][0] == id]))
             return false;
+    uint32_t tied = site->can_turn ? overwritten_input(search, site) : 0;
+    if (tied && site->operands[0][0] == id &&
+        exchange(search, colour_at(search, site, 0)) != colour_at(search, site, 3 - tied))
+        take_in(search, site->operands[tied][0]);
+    else if (tied && site->operands[tied][0] == id)
+        take_in(search, site->operands[0][0]);
     if (!site->holders[0] || random_below(search, 8) >= loyalty)
         return true;
     uint8_t colour = search->webs[id].colour;
@@ -317,12 +329,15 @@ static Price try_step(Search *search, Price temperature) {
 static void anneal(Search *search) {
     const Code *code = search->graph.flow.code;
     uint32_t web_count = search->graph.webs.count;
-    uint64_t wanted = (uint64_t)search->movable.count * STEPS_PER_WEB;
+    uint64_t wanted =
+        (uint64_t)search->movable.count * (code->context->machine->minimises_size ? STEPS_PER_WEB : STEPS_PER_WEB / 4);
     uint32_t steps = wanted < MOST_STEPS ? (uint32_t)wanted : MOST_STEPS;
     uint8_t *first_colours = ARENA_NEW(search_arena(search), uint8_t, web_count);
     for (WebId id = 0; id < web_count; id++)
         first_colours[id] = search->webs[id].colour;
-    Price hottest = PLAIN_COST * search->weights[code->order.items[0]] / 3;
+    Price hottest = PLAIN_COST * search->weights[code->order.items[0]] / 4;
+    // A search that is cut short has no time to win back what it gives away.
+    hottest = wanted ? hottest * steps / (Price)wanted : 0;
     Price change = 0;
     for (uint32_t left = steps; left > 0; left--)
         change += try_step(search, left < steps / 4 ? 0 : hottest * (left - steps / 4) / (steps - steps / 4));
@@ -393,10 +408,12 @@ static void rewrite_site(const Search *search, const WebSite *site) {
         cg_code_remove(code, site->block, site->instruction);
         return;
     }
-    instruction->opcode = choose_stand_in(search, site);
+    bool turns = site->can_turn && overwritten_input(search, site) == 2;
+    if (!site->is_access)
+        instruction->opcode = choose_stand_in(search, site);
     for (uint32_t i = 0; i < site->operand_count; i++)
         if (site->operands[i][0])
-            code_operands(code, instruction)[i].id = register_at(search, site, i);
+            code_operands(code, instruction)[i].id = register_at(search, site, turns && i ? 3 - i : i);
 }
 
 void cg_recolour_function(Code *code) {

@@ -4,14 +4,20 @@
 #include "late/repeats.h"
 
 #include "late/holdings.h"
-#include "mir/edit.h"
+#include "late/stand_ins.h"
+#include "machine/evaluate.h"
+
+#include <string.h>
 
 typedef struct {
     Code *code;
     const CodeFlow *flow;
     HoldingsWalk walk;
     Numbering *numbering;
-    ARRAY(Opcode) simple; // the instructions that make one register from one other, and from nothing else
+    StandIns stand_ins;
+    Holdings saved;
+    PhysicalRegister zero; // that is kept so, or 0
+    ARRAY(Opcode) simple;  // the instructions that make one register from one other, and from nothing else
 } Repeats;
 
 static bool is_simple(const CodeFlow *flow, const InstructionInfo *info) {
@@ -99,6 +105,123 @@ static void make_cheaper(Repeats *repeats, CodeInstruction *instruction, const N
     }
 }
 
+// ---- Numbers in place of registers ----
+
+static bool fits(const Repeats *repeats, const InstructionInfo *info, const CodeOperand *operands, uint32_t index,
+                 CodeOperand other) {
+    const Machine *machine = repeats->code->context->machine;
+    for (uint32_t i = 0; i < info->operand_count; i++)
+        if (info->operands[i].kind == OPERAND_REGISTER &&
+            !bitset_has(machine->registers->classes[info->operands[i].register_class].members,
+                        i == index ? other.id : operands[i].id))
+            return false;
+    return other.kind != CODE_NUMBER || evaluate_accepts(machine, info->operands[index].accepts, other.value);
+}
+
+// Gives whether some instruction that costs no more takes `other` for the operand.
+static bool try_operand(Repeats *repeats, CodeInstruction *instruction, uint32_t index, CodeOperand other) {
+    const Code *code = repeats->code;
+    const InstructionInfo *info = code_info(code, instruction);
+    CodeOperand *operands = code_operands(code, instruction);
+    uint32_t first = cg_stand_ins_find(&repeats->stand_ins, instruction->opcode,
+                                       other.kind == operands[index].kind ? NO_OPERAND : index,
+                                       flow_live_after(repeats->flow, instruction));
+    for (const Opcode *opcode = &repeats->stand_ins.lists.items[first]; *opcode; opcode++) {
+        const InstructionInfo *stand_in = &code->descriptors[*opcode];
+        if (stand_in->cost <= info->cost && stand_in->size <= info->size &&
+            fits(repeats, stand_in, operands, index, other)) {
+            instruction->opcode = *opcode;
+            operands[index] = other;
+            return true;
+        }
+    }
+    return false;
+}
+
+// `lda c` becomes `lda #0` if that is what the cell holds, so that nothing need put it there. A register that is kept
+// zero is better still, since more instructions take that.
+static void fold_numbers(Repeats *repeats, CodeInstruction *instruction) {
+    Numbering *numbering = repeats->numbering;
+    const InstructionInfo *info = code_info(repeats->code, instruction);
+    const CodeOperand *operands = code_operands(repeats->code, instruction);
+    for (uint32_t i = info->output_count; i < info->operand_count; i++) {
+        ValueNumber value = 0;
+        if (operands[i].kind == CODE_NUMBER && info->operands[i].type <= 64)
+            value = cg_numbering_constant(numbering, info->operands[i].type, operands[i].value);
+        else if (operands[i].kind == CODE_PHYSICAL &&
+                 !units_meet(repeats->flow->units[operands[i].id], repeats->flow->fixed))
+            value = cg_numbering_read(numbering, (PhysicalRegister)operands[i].id);
+        if (numbered(numbering, value)->op != OP_CONSTANT || info->operands[i].tied_to != NO_OPERAND)
+            continue;
+        if (repeats->zero && cg_numbering_read(numbering, repeats->zero) == value &&
+            try_operand(repeats, instruction, i, code_physical(repeats->zero, 0)))
+            return;
+        if (operands[i].kind == CODE_PHYSICAL &&
+            try_operand(repeats, instruction, i,
+                        (CodeOperand){.kind = CODE_NUMBER, .value = numbered(numbering, value)->value}))
+            return;
+    }
+}
+
+// ---- Operands the other way round ----
+
+// What `last` would write if the instructions from `first` on came next, and it had these operands.
+static bool foresee(Repeats *repeats, const CodeInstruction *first, const CodeInstruction *last,
+                    const CodeOperand *operands, NumberedWrites *writes) {
+    Numbering *numbering = repeats->numbering;
+    size_t size = repeats->flow->cache->tables->register_count * sizeof *numbering->now;
+    memcpy(repeats->saved, numbering->now, size);
+    for (; first != last; first = code_at(repeats->code, first->next))
+        cg_numbering_step(numbering, first);
+    bool is_known = cg_numbering_writes(numbering, code_info(repeats->code, last), operands, true, writes);
+    memcpy(numbering->now, repeats->saved, size);
+    return is_known;
+}
+
+// The next instruction that does more than set flags to numbers.
+static CodeInstruction *next_with_operands(const Repeats *repeats, const CodeInstruction *instruction) {
+    const Code *code = repeats->code;
+    CodeInstruction *next = code_at(code, instruction->next);
+    while (next->next && !next->operand_count && cg_flow_is_pure(code, next)) {
+        UnitAccesses accesses = cg_flow_accesses(repeats->flow, next);
+        UnitSet others = units_union(accesses.reads, units_without(accesses.writes, repeats->flow->flags));
+        if (units_meet(others, others))
+            break;
+        next = code_at(code, next->next);
+    }
+    return next;
+}
+
+// `sta t; lda c; eor t` needs no `lda` if it ends in `eor c`. Gives whether the copy has become needless.
+static bool turn_round(Repeats *repeats, const CodeInstruction *copy) {
+    const Code *code = repeats->code;
+    CodeInstruction *user = next_with_operands(repeats, copy);
+    const InstructionInfo *info = code_info(code, user);
+    const CodeOperand *ends = code_operands(code, copy);
+    CodeOperand *operands = code_operands(code, user);
+    if (user->opcode < OPCODE_FIRST_DESCRIBED || user->operand_count != 3 || info->output_count != 1 ||
+        info->operands[0].tied_to != 1 || info->properties ||
+        !cg_stand_ins_copied_bits(repeats->flow, copy->opcode, flow_live_after(repeats->flow, copy)) ||
+        operands[0].id != ends[0].id || operands[2].kind != CODE_PHYSICAL || !cg_flow_is_pure(code, user) ||
+        !bitset_has(repeats->flow->cache->tables->classes[info->operands[2].register_class].members, ends[1].id))
+        return false;
+    cg_numbering_read(repeats->numbering, (PhysicalRegister)ends[1].id);
+    CodeOperand turned[] = {operands[0], operands[1], ends[1]};
+    NumberedWrites wanted, writes;
+    if (!foresee(repeats, copy, user, operands, &wanted) ||
+        !foresee(repeats, code_at(code, copy->next), user, turned, &writes))
+        return false;
+    if (!value_written(&wanted, (PhysicalRegister)ends[0].id))
+        return false;
+    for (uint32_t i = 0; i < wanted.count; i++)
+        if (writes.items[i].value != wanted.items[i].value)
+            return false;
+    operands[2] = ends[1];
+    return true;
+}
+
+// ---- The pass ----
+
 // Gives whether the instruction is needed.
 static bool improve(Repeats *repeats, CodeInstruction *instruction) {
     const Code *code = repeats->code;
@@ -108,9 +231,13 @@ static bool improve(Repeats *repeats, CodeInstruction *instruction) {
         !cg_numbering_writes(repeats->numbering, info, code_operands(code, instruction), true, &writes))
         return true;
     UnitSet matters = what_matters(repeats, instruction);
-    if (changes_nothing(repeats, &writes, matters))
+    if (changes_nothing(repeats, &writes, matters) || turn_round(repeats, instruction))
         return false;
-    if (info->output_count == 1 && writes.count)
+    // Until registers are final, a number is better than a register that holds it: that may then be left unused.
+    if (code->stage == CODE_ALLOCATED && instruction->opcode >= OPCODE_FIRST_DESCRIBED)
+        fold_numbers(repeats, instruction);
+    if (info->output_count == 1 && writes.count &&
+        (code->stage == CODE_FRAMED || code_has(code, instruction, INSTRUCTION_LOADS)))
         make_cheaper(repeats, instruction, &writes, matters);
     return true;
 }
@@ -122,8 +249,14 @@ void cg_repeats_remove(Code *code) {
         return;
     CodeFlow flow = cg_flow_new(code);
     cg_flow_find_live(&flow);
-    Repeats repeats = {.code = code, .flow = &flow, .walk = cg_holdings_start(&flow)};
+    Repeats repeats = {.code = code,
+                       .flow = &flow,
+                       .walk = cg_holdings_start(&flow),
+                       .stand_ins.flow = &flow,
+                       .saved = ARENA_NEW(&context->function_arena, ValueNumber, flow.cache->tables->register_count)};
     repeats.numbering = &repeats.walk.numbering;
+    for (PhysicalRegister physical = 1; physical < flow.cache->tables->register_count; physical++)
+        repeats.zero = flow.cache->tables->registers[physical].kept_zero ? physical : repeats.zero;
     for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < context->machine->instruction_count; opcode++)
         if (is_simple(&flow, &code->descriptors[opcode]))
             ARRAY_PUSH(&context->function_arena, repeats.simple, opcode);

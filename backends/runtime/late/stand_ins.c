@@ -35,14 +35,15 @@ static bool covers(const CodeFlow *flow, const InstructionInfo *other, const Ins
     return true;
 }
 
-static bool has_same_shape(const InstructionInfo *left, const InstructionInfo *right) {
+// Their operands at `changed`, if they have so many, are a number and a register.
+static bool has_same_shape(const InstructionInfo *left, const InstructionInfo *right, uint32_t changed) {
     if (left->operand_count != right->operand_count || left->output_count != right->output_count ||
-        left->properties != right->properties || left->alignment != right->alignment)
+        (left->properties ^ right->properties) & ~INSTRUCTION_REPEATABLE || left->alignment != right->alignment)
         return false;
     for (uint32_t i = 0; i < left->operand_count; i++) {
         const OperandInfo *a = &left->operands[i], *b = &right->operands[i];
-        if (a->kind != b->kind || a->tied_to != b->tied_to || a->early_clobber != b->early_clobber ||
-            a->type != b->type || a->accepts != b->accepts)
+        if (a->tied_to != b->tied_to || a->early_clobber != b->early_clobber || a->type != b->type ||
+            (i == changed ? a->kind == b->kind : a->kind != b->kind || a->accepts != b->accepts))
             return false;
     }
     return true;
@@ -63,14 +64,14 @@ uint32_t cg_stand_ins_copied_bits(const CodeFlow *flow, Opcode opcode, UnitSet l
     return 0;
 }
 
-static bool can_stand_in(const CodeFlow *flow, Opcode candidate, Opcode opcode, UnitSet live) {
+static bool can_stand_in(const CodeFlow *flow, Opcode candidate, Opcode opcode, uint32_t changed, UnitSet live) {
     const InstructionInfo *info = &flow->code->descriptors[opcode], *other = &flow->code->descriptors[candidate];
     if (!context_has_features(flow->code->context, other->features))
         return false;
     if (opcode == OPCODE_COPY)
         return 2 * cg_stand_ins_copied_bits(flow, candidate, live) == flow->cache->tables->pair_type;
-    return !(info->properties & (INSTRUCTION_OPAQUE | INSTRUCTION_TERMINATES)) && has_same_shape(info, other) &&
-           covers(flow, other, info, live) && covers(flow, info, other, live);
+    return !(info->properties & (INSTRUCTION_OPAQUE | INSTRUCTION_TERMINATES)) &&
+           has_same_shape(info, other, changed) && covers(flow, other, info, live) && covers(flow, info, other, live);
 }
 
 static void add_in_order(StandIns *stand_ins, uint32_t first, Opcode opcode) {
@@ -83,20 +84,20 @@ static void add_in_order(StandIns *stand_ins, uint32_t first, Opcode opcode) {
     list[at] = opcode;
 }
 
-uint32_t cg_stand_ins_find(StandIns *stand_ins, Opcode opcode, UnitSet live) {
+uint32_t cg_stand_ins_find(StandIns *stand_ins, Opcode opcode, uint32_t changed, UnitSet live) {
     const CodeFlow *flow = stand_ins->flow;
     Context *context = flow->code->context;
-    uint64_t question = (uint64_t)opcode << 48;
+    uint64_t question = (uint64_t)opcode << 48 | (uint64_t)changed << 40;
     uint32_t rank = 0;
     FOR_EACH_UNIT(flag, flow->flags)
     question |= (uint64_t)bitset_has(live.words, flag) << rank++;
     uint64_t *answer = cg_memo_answer(&context->function_arena, &stand_ins->memo, question);
     if (!*answer) {
         uint32_t first = stand_ins->lists.count;
-        if (opcode != OPCODE_COPY)
+        if (opcode != OPCODE_COPY && changed == NO_OPERAND)
             add_in_order(stand_ins, first, opcode);
         for (Opcode other = OPCODE_FIRST_DESCRIBED; other < context->machine->instruction_count; other++)
-            if (other != opcode && can_stand_in(flow, other, opcode, live))
+            if (other != opcode && can_stand_in(flow, other, opcode, changed, live))
                 add_in_order(stand_ins, first, other);
         ARRAY_PUSH(&context->function_arena, stand_ins->lists, OPCODE_NONE);
         *answer = first + 1;

@@ -12,7 +12,8 @@ typedef struct {
 
 // Where in StandIns.lists those start that can take the place of `opcode`, with the same operands but for the choice of
 // registers, and before code that reads the `live` flags. The cheapest is first. OPCODE_COPY is that of a pair's half.
-uint32_t cg_stand_ins_find(StandIns *stand_ins, Opcode opcode, UnitSet live);
+// Unless `changed` is NO_OPERAND, they take a number there in place of a register, or the other way round.
+uint32_t cg_stand_ins_find(StandIns *stand_ins, Opcode opcode, uint32_t changed, UnitSet live);
 
 // The bits that the instruction copies from its second operand to its first, if it does no more and leaves the `live`
 // flags alone. Otherwise 0.

@@ -113,11 +113,14 @@ static void note_operands(const WebFinder *finder, WebSite *site, const CodeOper
     }
 }
 
-static void note_constraints(WebFinder *finder, const WebSite *site, const InstructionInfo *info) {
+static void note_constraints(WebFinder *finder, WebSite *site, const InstructionInfo *info) {
+    site->can_turn = site->operand_count == 3 && info->output_count == 1 && info->commuting[0] == 1 &&
+                     info->commuting[1] == 2 && !info->operands[0].early_clobber && !site->operands[0][1] &&
+                     site->operands[1][0] != site->operands[2][0];
     for (uint32_t output = 0; output < info->output_count; output++) {
         const OperandInfo *operand = &info->operands[output];
         for (uint32_t half = 0; half < 2 && site->operands[output][half]; half++) {
-            if (operand->tied_to != NO_OPERAND)
+            if (operand->tied_to != NO_OPERAND && !site->can_turn)
                 tie(finder, site->operands[output][half], site->operands[operand->tied_to][half]);
             for (uint32_t i = 2U * info->output_count; operand->early_clobber && i < 2U * site->operand_count; i++)
                 if (i / 2 != operand->tied_to && site->operands[i / 2][i % 2])
@@ -146,7 +149,7 @@ static void find_holders(WebFinder *finder, WebSite *site, const CodeInstruction
         site->holders[count++] = finder->now[unit];
 }
 
-// A spill or a reload keeps its move.
+// A spill or a reload keeps its move, and nothing moves into the way of that one's index.
 static void confine_to_move(const WebFinder *finder, const WebSite *site, const CodeInstruction *instruction) {
     const Code *code = finder->flow->code;
     const RegisterTables *tables = finder->flow->cache->tables;
@@ -155,8 +158,11 @@ static void confine_to_move(const WebFinder *finder, const WebSite *site, const 
     FOR_EACH_UNIT(unit, finder->graph->allocatable)
     if (move_end_has(tables, move->kind == MOVE_LOAD ? move->to : move->from, finder->graph->colours[unit].half))
         bitset_add(colours.words, unit);
+    UnitSet index = flow_index_units(finder->flow, instruction);
     for (uint32_t half = 0; half < 2; half++)
-        confine(finder, site->operands[0][half], site->operands[0][1] ? NO_UNITS : colours);
+        confine(finder, site->operands[0][half], site->operands[0][1] ? NO_UNITS : units_without(colours, index));
+    FOR_EACH_UNIT(unit, units_without(finder->live, index))
+    confine(finder, finder->now[unit], units_without(finder->graph->allocatable, index));
 }
 
 static void follow_edges(WebFinder *finder, const CodeInstruction *instruction) {
@@ -193,15 +199,17 @@ static void follow_instruction(WebFinder *finder, BlockId block, const CodeInstr
     note_operands(finder, &site, operands, CODE_WRITTEN);
     follow_edges(finder, instruction);
     finder->live = live;
-    if (is_site && implied != info) {
+    if (!is_site)
+        return;
+    site.is_access = implied != info;
+    if (site.is_access)
         confine_to_move(finder, &site, instruction);
-    } else if (is_site) {
-        if (!site.is_copy)
-            note_constraints(finder, &site, info);
-        site.stand_ins =
-            cg_stand_ins_find(&finder->graph->stand_ins, instruction->opcode, flow_live_after(flow, instruction));
-        ARRAY_PUSH(finder->arena, finder->graph->sites, site);
-    }
+    else if (!site.is_copy)
+        note_constraints(finder, &site, info);
+    if (!site.is_access)
+        site.stand_ins = cg_stand_ins_find(&finder->graph->stand_ins, instruction->opcode, NO_OPERAND,
+                                           flow_live_after(flow, instruction));
+    ARRAY_PUSH(finder->arena, finder->graph->sites, site);
 }
 
 static void follow_block(WebFinder *finder, BlockId block) {
@@ -259,7 +267,7 @@ static void attach_site(const WebFinder *finder, SiteId id) {
             continue;
         Web *web = &graph->webs.items[ *operand = web_of(finder, *operand)];
         list_once(finder->arena, &web->sites, id);
-        if (!site->is_copy)
+        if (!site->is_copy && !site->is_access)
             web->allowed = units_common(web->allowed, colours_for(graph, site, i / 2, i % 2));
     }
     for (uint32_t i = 0; i < MOST_HOLDERS && site->holders[i]; i++)
@@ -317,7 +325,9 @@ static void gather_webs(WebFinder *finder) {
 // ---- Copies that could be one ----
 
 static bool site_names(const WebSite *site, const InstructionInfo *info, WebId web, bool only_writes) {
-    uint32_t count = site->is_copy && only_writes ? 1 : only_writes ? info->output_count : site->operand_count;
+    uint32_t count = (site->is_copy || site->is_access) && only_writes ? 1
+                     : only_writes                                     ? info->output_count
+                                                                       : site->operand_count;
     for (uint32_t i = 0; i < count; i++)
         if (site->operands[i][0] == web || site->operands[i][1] == web)
             return true;

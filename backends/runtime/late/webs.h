@@ -27,6 +27,8 @@ typedef struct {
     WebList fellows;                       // for a copy, the others with which it could be one copy of a pair
     uint8_t operand_count;
     bool is_copy;
+    bool can_turn;  // its inputs 1 and 2 commute, so its result may share a colour with either
+    bool is_access; // a spill or a reload, which has no stand-ins
 } WebSite;
 
 typedef struct {

@@ -97,6 +97,8 @@ static bool draft_overlaps(const RegisterCache *cache, const SubclassDraft *draf
 
 SubclassId cg_subclasses_for_waiting(RegisterCache *cache, const TypeFacts *type, SubclassId own) {
     own = own == SUBCLASS_ANY ? type->home : own;
+    if (type->type == cache->tables->pair_type && own != SUBCLASS_EMPTY)
+        return type->holders; // its halves can be copied, and any pair is nearer than two slots
     if (type->lanes || own == SUBCLASS_EMPTY)
         return own;
     uint64_t *answer = subclass_answer(cache, ASK_WAITING, type->holders, own, (PartId)(type->bits / 8));

@@ -110,7 +110,7 @@ typedef struct {
     PhysicalRegister physical; // 0: its slot, or its recipe
     PhysicalRegister advice;   // the register that it was cut to fit
     uint8_t stage;             // PieceStage
-    uint8_t region_splits, evictions;
+    uint8_t class_splits, region_splits, evictions;
     bool is_loan;  // a copy for one instruction to read, while another piece keeps the value
     bool is_dirty; // the slot may not hold its value
 } Piece;
@@ -148,6 +148,7 @@ typedef struct {
     uint64_t *clobbered; // by any call in the function
     uint64_t *unsaved;   // callee-saved, and not used so far
     uint64_t *changed;   // reserved, and written by the function
+    bool shuns_slots;    // the first slot would cost a frame pointer, which is dearer than saving any register
 
     Steps steps;
     BlockSpan *spans;

@@ -223,6 +223,8 @@ static void mark_saved(Allocator *allocator, PhysicalRegister physical) {
 }
 
 static bool is_worth_saving(const Allocator *allocator, const Piece *piece) {
+    if (allocator->shuns_slots && !allocator->variables.items[piece->variable].recipe)
+        return true;
     return piece->stage == PIECE_FINAL || piece->gain > SAVING_COST ||
            (!allocator->occupancy->crosses_call && piece->stage != PIECE_WAITING);
 }

@@ -353,6 +353,24 @@ static void add_step(Constrainer *constrainer, Step step) {
     ARRAY_PUSH(constrainer->allocator->arena, constrainer->steps, step);
 }
 
+// An operand whose class is the frame pointer alone can be given nothing but that.
+static void check_not_withheld(const Constrainer *constrainer, const Step *step, PhysicalRegister fixed,
+                               const CodeOperand *operand) {
+    const Allocator *allocator = constrainer->allocator;
+    if (!allocator->code->frame->has_frame_pointer || allocator->cache->tables->registers[fixed].reserved ||
+        !cg_register_overlaps(allocator->cache, fixed, allocator->context->machine->calls->frame_pointer))
+        return;
+    if (!(operand->flags & CODE_WRITTEN) && operand->id < constrainer->value_count) {
+        const Step *write = &allocator->steps.items[constrainer->values[operand->id].last_write];
+        const CodeOperand *source = &step_operands(allocator, write)[write->opcode == OPCODE_COPY];
+        if (write->opcode == OPCODE_COPY && source->kind == CODE_PHYSICAL && source->id == fixed)
+            return;
+    }
+    cg_fail_at(&allocator->context->failure, allocator->selected[step->origin].line,
+               "%s needs %s, which this function keeps as its frame pointer", step_info(allocator, step)->name,
+               allocator->cache->tables->registers[fixed].name);
+}
+
 static void fix_inputs(Constrainer *constrainer, const Step *step) {
     Allocator *allocator = constrainer->allocator;
     const InstructionInfo *info = step_info(allocator, step);
@@ -362,6 +380,7 @@ static void fix_inputs(Constrainer *constrainer, const Step *step) {
             continue;
         PhysicalRegister fixed = fixed_register(constrainer, info, i);
         if (fixed) {
+            check_not_withheld(constrainer, step, fixed, &operand);
             step_operands(allocator, step)[i] = code_physical(fixed, 0);
             add_step(constrainer, cg_steps_copy(allocator, step, code_physical(fixed, 0), operand));
         }
@@ -395,8 +414,10 @@ static void constrain_instruction(Constrainer *constrainer, uint32_t index) {
     for (uint32_t i = 0; i < info->output_count; i++) {
         outputs[i] = step_operands(allocator, &step)[i];
         PhysicalRegister fixed = outputs[i].kind == CODE_VIRTUAL ? fixed_register(constrainer, info, i) : 0;
-        if (fixed)
+        if (fixed) {
+            check_not_withheld(constrainer, &step, fixed, &outputs[i]);
             step_operands(allocator, &step)[i] = code_physical(fixed, CODE_WRITTEN);
+        }
         if (info->operands[i].tied_to != NO_OPERAND)
             step.glued |= tie_input(constrainer, &step, i, step.glued);
     }

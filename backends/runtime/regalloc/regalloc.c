@@ -58,7 +58,9 @@ static const Origin *allocate(Code *code, const uint64_t *reserved_units) {
                            .cache = cg_register_cache(context),
                            .arena = &context->function_arena,
                            .code = code,
-                           .selected = code->instructions.items};
+                           .selected = code->instructions.items,
+                           .shuns_slots =
+                               !context->machine->calls->stack_pointer_can_address && !code->frame->has_frame_pointer};
     allocator.unavailable = registers_touching(&allocator, reserved_units);
     allocator.unsaved = registers_touching(&allocator, callee_saved_units(context, code->frame));
     allocator.clobbered = registers_touching(&allocator, units_that_calls_clobber(&allocator));

@@ -59,6 +59,9 @@ static bool can_hoist_to(Allocator *allocator, uint32_t edge, uint32_t index) {
 static bool try_hoisting(Rewriter *rewriter, uint32_t edge) {
     enum { JUMP_COST = 4, FARTHEST = 4 };
     Allocator *allocator = rewriter->allocator;
+    // There late/arms.c does this, once the edges that are alike have been made one.
+    if (allocator->cache->tables->pair_type && allocator->context->machine->minimises_size)
+        return false;
     const BlockSpan *span = &allocator->spans[allocator->edges[edge].from];
     float count = 0, frequency = allocator->edges[edge].frequency;
     for (uint32_t next = allocator->edge_transfers[edge]; next; next = allocator->transfers.items[next].next)

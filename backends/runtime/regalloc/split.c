@@ -141,7 +141,8 @@ static uint32_t cut_piece(Allocator *allocator, uint32_t index, uint32_t group_c
         ARRAY_PUSH(allocator->arena, allocator->pieces,
                    (Piece){.variable = whole.variable,
                            .stage = (uint8_t)(group ? stage : PIECE_WAITING),
-                           .region_splits = whole.region_splits});
+                           .region_splits = whole.region_splits,
+                           .class_splits = whole.class_splits});
     Piece *groups = &allocator->pieces.items[first];
 
     splitter->spare_uses.count = 0;
@@ -285,6 +286,44 @@ static bool split_by_regions(Allocator *allocator, uint32_t index) {
     return true;
 }
 
+static uint32_t room_in(const Allocator *allocator, SubclassId subclass) {
+    return subclass == SUBCLASS_ANY ? UINT32_MAX : allocator->cache->subclasses.items[subclass].count;
+}
+
+// A few uses may confine a long life to a small class, such as that of the pointers. If those get pieces of their own,
+// the rest can be in any register.
+static bool split_at_narrow_uses(Allocator *allocator, uint32_t index, Segment hull) {
+    enum { LONGEST_GAP = 12 };
+    const Piece *piece = &allocator->pieces.items[index];
+    const LiveRange *variable = &allocator->variables.items[piece->variable];
+    PieceSplitter *splitter = allocator->splitter;
+    uint32_t widest = room_in(allocator, variable->type->holders), narrow = 2 * room_in(allocator, piece->subclass);
+    narrow = narrow < widest ? narrow : widest - 1;
+    splitter->intervals.count = 0;
+    for (uint32_t i = 0; i < piece->use_count && !piece->class_splits && !variable->recipe; i++) {
+        const Use *use = piece_use(allocator, piece, i);
+        if (room_in(allocator, use->subclass) > narrow || use->flags & USE_JOINS)
+            continue;
+        Interval interval = {cg_split_gap_before(allocator, variable, use->position),
+                             cg_split_gap_after(allocator, variable, use->position), splitter->intervals.count + 1,
+                             false};
+        const Interval *last =
+            splitter->intervals.count ? &splitter->intervals.items[splitter->intervals.count - 1] : NULL;
+        if (last &&
+            (interval.start < last->end ||
+             (interval.start <= last->end + LONGEST_GAP && !has_call(allocator, last->end - 1, interval.start) &&
+              span_index_at(allocator, last->end - 1) == span_index_at(allocator, interval.start))))
+            interval = (Interval){last->start, interval.end, last->group, false};
+        cg_split_add_interval(allocator, interval);
+    }
+    if (!splitter->intervals.count || intervals_cover(splitter, hull))
+        return false;
+    allocator->pieces.items[index].class_splits++;
+    uint32_t rest = cut_piece(allocator, index, splitter->intervals.count, PIECE_NEW);
+    allocator->pieces.items[rest].stage = PIECE_NEW;
+    return true;
+}
+
 void cg_split_at_long_gaps(Allocator *allocator, uint32_t index) {
     uint32_t count = find_clusters(allocator, &allocator->pieces.items[index], CUT_AT_GAPS, CHUNK / 4);
     Piece *piece = &allocator->pieces.items[index];
@@ -299,6 +338,8 @@ void cg_split_piece(Allocator *allocator, uint32_t index) {
     const Piece *piece = &allocator->pieces.items[index];
     Segment hull = segments_hull(&allocator->segments.items[piece->first_segment], piece->segment_count);
     bool is_local = span_index_at(allocator, hull.start) == span_index_at(allocator, hull.end - 1);
+    if (allocator->cache->tables->pair_type && split_at_narrow_uses(allocator, index, hull))
+        return;
     if (!is_local && split_by_regions(allocator, index))
         return;
     CutRule rule = !is_local ? CUT_AT_BLOCKS : allocator->occupancy->crosses_call ? CUT_AT_CALLS : CUT_AT_GAPS;

@@ -136,7 +136,7 @@ static bool is_spare(const Emitter *emitter, PhysicalRegister physical) {
     for (uint32_t i = 0; i < facts->atom_count; i++)
         if (emitter->readers.items[facts->atoms[i]] || emitter->writers.items[facts->atoms[i]])
             return false;
-    return !bitset_has(allocator->unsaved, physical) &&
+    return (allocator->shuns_slots || !bitset_has(allocator->unsaved, physical)) &&
            cg_occupancy_is_free(allocator, physical, emitter->site.before, emitter->site.before) &&
            cg_occupancy_is_free(allocator, physical, emitter->site.after, emitter->site.after);
 }
@@ -227,6 +227,24 @@ static void leave_refuge(Emitter *emitter, ValuePlace place) {
         emitter->refuges.items[i].busy &= emitter->refuges.items[i].slot != place.id;
 }
 
+// Where a carrier waits while it is needed for `transfer`: in a register that is spare, or else in a slot.
+static ValuePlace find_refuge(Emitter *emitter, const Transfer *transfer, PhysicalRegister carrier) {
+    Allocator *allocator = emitter->allocator;
+    uint16_t bits = allocator->cache->tables->registers[carrier].bits;
+    const Subclass *carriers = &allocator->cache->subclasses.items[allocator->cache->carriers];
+    for (uint32_t i = 0; i < carriers->count; i++) {
+        PhysicalRegister spare = carriers->order[i];
+        Transfer out = {register_place(spare), register_place(carrier), .bits = bits},
+                 back = {out.from, out.to, .bits = bits};
+        if (!bitset_has(allocator->unavailable, spare) && is_spare(emitter, spare) &&
+            !touches(allocator, transfer->to, spare) && !touches(allocator, transfer->from, spare) &&
+            cg_transfer_is_direct(allocator, &out, emitter->site.live_flags) &&
+            cg_transfer_is_direct(allocator, &back, emitter->site.live_flags))
+            return out.to;
+    }
+    return take_refuge(emitter, cg_move_slot_for(allocator->cache, carrier, bits));
+}
+
 static const char *place_name(const Allocator *allocator, ValuePlace place) {
     if (place.kind == PLACE_REGISTER)
         return allocator->cache->tables->registers[place.id].name;
@@ -234,6 +252,8 @@ static const char *place_name(const Allocator *allocator, ValuePlace place) {
 }
 
 static void emit_one(Emitter *emitter, const Transfer *transfer);
+static void start_reading(Emitter *emitter, ValuePlace place);
+static void stop_reading(Emitter *emitter, ValuePlace place);
 
 // Any register that a recipe can set, for one whose result is two moves from where it is wanted.
 static PhysicalRegister find_recipe_home(Emitter *emitter, const Transfer *transfer) {
@@ -284,14 +304,16 @@ static void emit_one(Emitter *emitter, const Transfer *transfer) {
     bool steps_aside = !is_spare(emitter, carrier);
     Transfer aside = {.from = register_place(carrier), .bits = cache->tables->registers[carrier].bits};
     if (steps_aside) {
-        aside.to = take_refuge(emitter, cg_move_slot_for(cache, carrier, aside.bits));
+        aside.to = find_refuge(emitter, transfer, carrier);
         emit_one(emitter, &aside);
+        start_reading(emitter, aside.to);
     }
     Transfer legs[] = {first_leg(transfer, aside.from), second_leg(*transfer, aside.from)};
     emit_one(emitter, &legs[0]);
     emit_one(emitter, &legs[1]);
     if (steps_aside) {
         emit_one(emitter, &(Transfer){.to = aside.from, .from = aside.to, .bits = aside.bits});
+        stop_reading(emitter, aside.to);
         leave_refuge(emitter, aside.to);
     }
 }
