@@ -12,14 +12,14 @@ typedef struct {
 typedef struct {
     CodeFlow flow;
     const uint32_t *entries;
-} Sinker;
+} CodeSinker;
 
 static bool are_flags_live_after(const CodeFlow *flow, InstructionId id) {
     return id && units_meet(flow->live_after[id], flow->flags);
 }
 
 // Instructions that pass flags to each other move together. Gives whether those from `first` to `last` may move at all.
-static bool study_run(const Sinker *sinker, InstructionId first, InstructionId last, Crossing *run, bool *loads) {
+static bool study_run(const CodeSinker *sinker, InstructionId first, InstructionId last, Crossing *run, bool *loads) {
     const Code *code = sinker->flow.code;
     bool is_pure = true;
     *run = (Crossing){0};
@@ -41,7 +41,7 @@ static bool study_run(const Sinker *sinker, InstructionId first, InstructionId l
 }
 
 // The one successor that needs any of the units, if nothing else leads to it. Otherwise NO_BLOCK.
-static BlockId only_taker(const Sinker *sinker, const CodeBlock *block, UnitSet units) {
+static BlockId only_taker(const CodeSinker *sinker, const CodeBlock *block, UnitSet units) {
     const Code *code = sinker->flow.code;
     BlockId taker = NO_BLOCK;
     for (uint32_t i = 0; i < block->successor_count; i++) {
@@ -55,7 +55,7 @@ static BlockId only_taker(const Sinker *sinker, const CodeBlock *block, UnitSet 
     return taker;
 }
 
-static void move_run(Sinker *sinker, BlockId from, InstructionId first, InstructionId last, BlockId to) {
+static void move_run(CodeSinker *sinker, BlockId from, InstructionId first, InstructionId last, BlockId to) {
     Code *code = sinker->flow.code;
     for (InstructionId id = last, end = code_at(code, first)->previous; id != end;) {
         InstructionId previous = code_at(code, id)->previous;
@@ -68,7 +68,7 @@ static void move_run(Sinker *sinker, BlockId from, InstructionId first, Instruct
     }
 }
 
-static void sink_from(Sinker *sinker, BlockId block) {
+static void sink_from(CodeSinker *sinker, BlockId block) {
     const Code *code = sinker->flow.code;
     Crossing crossed = {0};
     for (InstructionId last = code_block(code, block)->last, first, next; last; last = next) {
@@ -91,7 +91,7 @@ static void sink_from(Sinker *sinker, BlockId block) {
 void cg_layout_sink(Code *code) {
     if (!cg_flow_suits(code->context) || code->calls_returns_twice || code->has_barrier)
         return;
-    Sinker sinker = {cg_flow_new(code), cg_flow_count_entries(code)};
+    CodeSinker sinker = {cg_flow_new(code), cg_flow_count_entries(code)};
     cg_flow_remove_dead(&sinker.flow);
     FOR_EACH_BLOCK (block, code)
         if (code_block(code, block)->successor_count > 1)
