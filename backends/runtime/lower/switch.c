@@ -17,6 +17,11 @@ enum {
     TABLE_LOOKAHEAD = 16,       // how many more cases may yet make up for a gap; it keeps the search linear
     BIT_TEST_MOST_TARGETS = 3,
     CHAIN_MOST_CLUSTERS = 3,
+    // Where a narrow machine counts bytes: a longer chain, and the room that a test and a table's jump take, in
+    // entries.
+    SMALL_CHAIN_MOST_CLUSTERS = 8,
+    ENTRIES_PER_TEST = 2,
+    ENTRIES_PER_JUMP = 12,
 };
 
 typedef struct {
@@ -92,8 +97,12 @@ static void collect_ranges(Switch *state, const Node *input, const Block *block)
     state->ranges.count = last + 1;
 }
 
+static bool counts_bytes(const Switch *state) {
+    return state->builder->machine->minimises_size && state->builder->cache->is_narrow;
+}
+
 // How many of the ranges a table should take; 0 if it does not pay.
-static uint32_t table_length(const Range *ranges, uint32_t available) {
+static uint32_t table_length(const Switch *state, const Range *ranges, uint32_t available) {
     uint32_t best = 0;
     uint64_t cases = 0;
     for (uint32_t count = 1; count <= available; count++) {
@@ -101,7 +110,8 @@ static uint32_t table_length(const Range *ranges, uint32_t available) {
         uint64_t entries = span(bounds_of(ranges, count));
         if (entries >= (cases + TABLE_LOOKAHEAD) * TABLE_ENTRIES_PER_CASE)
             break;
-        if (entries < cases * TABLE_ENTRIES_PER_CASE && count >= TABLE_LEAST_RANGES)
+        if (counts_bytes(state) ? entries + ENTRIES_PER_JUMP < (uint64_t)count * ENTRIES_PER_TEST
+                                : entries < cases * TABLE_ENTRIES_PER_CASE && count >= TABLE_LEAST_RANGES)
             best = count;
     }
     return best;
@@ -129,7 +139,7 @@ static uint32_t bit_test_length(const Switch *state, const Range *ranges, uint32
 static void collect_clusters(Switch *state) {
     for (uint32_t i = 0; i < state->ranges.count;) {
         const Range *ranges = &state->ranges.items[i];
-        uint32_t table = state->has_tables ? table_length(ranges, state->ranges.count - i) : 0;
+        uint32_t table = state->has_tables ? table_length(state, ranges, state->ranges.count - i) : 0;
         uint32_t bits = bit_test_length(state, ranges, state->ranges.count - i);
         CaseCluster cluster = table > bits ? (CaseCluster){CLUSTER_TABLE, ranges, table}
                               : bits       ? (CaseCluster){CLUSTER_BITS, ranges, bits}
@@ -283,7 +293,7 @@ static void build_chain(const Switch *state, const CaseCluster *clusters, uint32
 }
 
 static void build_search(const Switch *state, const CaseCluster *clusters, uint32_t count, Bounds known) {
-    if (count <= CHAIN_MOST_CLUSTERS) {
+    if (count <= (counts_bytes(state) ? SMALL_CHAIN_MOST_CLUSTERS : CHAIN_MOST_CLUSTERS)) {
         build_chain(state, clusters, count, known);
         return;
     }

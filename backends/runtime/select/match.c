@@ -81,9 +81,7 @@ static bool outlives(const Selector *selector, NodeId id, NodeId root) {
     if (state->is_blockless)
         return selector_node(selector, id)->op == OP_REGISTER ||
                (state->use_count > 1 && blocks[selector_state(selector, root)->block].loop_depth);
-    bool goes_to_phi =
-        selector->cache->is_narrow && state->feeds_phi && state->phi_source == selector_state(selector, root)->block;
-    return state->last_user > root || goes_to_phi ||
+    return (selector->cache->is_narrow ? state->last_reader : state->last_user) > root ||
            blocks[state->block].loop_depth < blocks[selector_state(selector, root)->block].loop_depth;
 }
 
@@ -111,6 +109,9 @@ static bool bind(Match *match, uint32_t index, ValueType type, NodeId id, bool e
                            ? cg_accumulator_copy_cost(match->selector, id,
                                                       &match->selector->machine->nonterminals[variable->nonterminal])
                            : TIED_COPY_COST;
+    // For a condition, a comparison is better than the subtraction that it stands for.
+    match->cost += variable->overwritten && match->selector->cache->is_narrow &&
+                   selector_node(match->selector, tile->root)->type == TYPE_CONDITION;
     if (variable->kind == VARIABLE_NONTERMINAL)
         return bind_nonterminal(match, &match->selector->machine->nonterminals[variable->nonterminal], id, exclusive);
     const Node *node = selector_node(match->selector, id);

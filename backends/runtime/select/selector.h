@@ -37,7 +37,7 @@ typedef struct {
     bool cut;          // is paid for whatever its users choose
     bool computed;     // is wanted for its value, not just as an address
     bool feeds_phi;
-    BlockId phi_source; // if so: a block at whose end it does
+    NodeId last_reader; // its last user, where a phi reads at the end of the block that the value comes from
     bool is_stepped;    // adds a constant for a phi, and is never folded
     bool gives_carry;   // a sum whose carry is wanted too
     bool is_carry;      // and that carry

@@ -78,8 +78,9 @@ static void note_use(Selector *selector, NodeId user, uint32_t index, NodeId use
     state->use_count++;
     state->computed |= !is_address_of(node, index);
     state->feeds_phi |= node->op == OP_PHI;
-    if (node->op == OP_PHI)
-        state->phi_source = selector->function->block_lists.items[node->detail + index];
+    NodeId reader =
+        node->op == OP_PHI ? blocks[selector->function->block_lists.items[node->detail + index]].end_node - 1 : user;
+    state->last_reader = reader > state->last_reader ? reader : state->last_reader;
     if (state->is_blockless)
         return;
     for (uint32_t i = 0; node->op == OP_ZEXT && i < selector->cache->clearings.count; i++) {
@@ -186,6 +187,8 @@ static void classify(Selector *selector, NodeId id) {
     state->cut = !in_tree;
     if (!single)
         state->last_user = reader_for(selector, state->last_user);
+    if (selector->cache->is_narrow)
+        state->last_reader = reader_for(selector, state->last_reader);
 }
 
 // The carry out of a sum is nearly always found in the flags, so it is no second user of the sum's operands: the sum
@@ -203,6 +206,9 @@ static void join_carries(Selector *selector) {
             if (state->last_user == id && !is_pinned_load(selector_node(selector, operand))) {
                 state->use_count--;
                 state->last_user = sum;
+            }
+            if (state->last_reader == id) {
+                state->last_reader = sum;
             }
         }
     }
