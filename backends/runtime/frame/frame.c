@@ -57,10 +57,6 @@ static bool *find_used_objects(Context *context, Function *function) {
     return objects;
 }
 
-static bool is_marker(const Frame *frame, uint32_t object) {
-    return object >= frame->incoming_object && object <= frame->outgoing_end_object;
-}
-
 static int compare_placings(const void *first, const void *second) {
     const Placing *a = first;
     const Placing *b = second;
@@ -83,7 +79,7 @@ static int64_t *place_objects(Context *context, const Function *function, const 
     Placing *placings = ARENA_NEW(&context->function_arena, Placing, function->objects.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < function->objects.count; i++)
-        if (used[i] && !is_marker(frame, i))
+        if (used[i] && !frame_is_marker(frame, i))
             placings[count++] = (Placing){function->objects.items[i], i};
     qsort(placings, count, sizeof *placings, compare_placings);
 
@@ -138,7 +134,7 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
     FrameGuess guess = {.value = offsets[address.detail] + address.value};
     bool from_end = !by_frame_pointer || calls->frame_pointer_is_at_end;
     guess.value -= from_end ? calls->stack_bias : cg_frame_pointer_offset(machine, frame);
-    guess.is_beyond_slots = frame->has_large_objects && !is_marker(frame, address.detail) &&
+    guess.is_beyond_slots = frame->has_large_objects && !frame_is_marker(frame, address.detail) &&
                             offsets[address.detail] >= (int64_t)frame->slot_start;
     if (is_incoming == from_end)
         guess.sign = is_incoming == calls->stack_grows_up ? -1 : 1;

@@ -95,11 +95,45 @@ static bool resolve_copies(FrameWriter *writer, InstructionId mark) {
     return resolved;
 }
 
+static bool adds_in_place(const FrameWriter *writer, const InstructionInfo *info, PhysicalRegister physical,
+                          int64_t step) {
+    const Machine *machine = writer->machine;
+    if (info->operand_count != 2 || info->output_count != 1 || info->operands->tied_to != 1 || info->properties ||
+        !bitset_has(machine->registers->classes[info->operands->register_class].members, physical) ||
+        !context_has_features(writer->context, info->features))
+        return false;
+    for (const PhysicalRegister *def = info->implicit_defs; *def; def++)
+        if (machine->registers->registers[*def].type != TYPE_CONDITION)
+            return false;
+    for (const ExpressionId *id = info->effects; *id; id++) {
+        const Expression *effect = expression_at(machine, *id), *sum = expression_child(machine, effect, 1);
+        if (expression_child(machine, effect, 0)->op == OP_OPERAND && sum->op == OP_ADD)
+            return expression_child(machine, sum, 0)->op == OP_OPERAND &&
+                   expression_child(machine, sum, 1)->op == OP_CONSTANT &&
+                   expression_child(machine, sum, 1)->value == step;
+    }
+    return false;
+}
+
+// The selector may prefer to go through an accumulator, which is not free in the body.
+static bool try_increment(FrameWriter *writer, PhysicalRegister physical, int64_t step) {
+    for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < writer->machine->instruction_count; opcode++) {
+        if (!adds_in_place(writer, &writer->machine->instructions[opcode], physical, step))
+            continue;
+        CodeOperand operands[] = {code_physical(physical, CODE_WRITTEN), code_physical(physical, 0)};
+        code_insert(&writer->cursor, opcode, operands, COUNT_OF(operands));
+        return true;
+    }
+    return false;
+}
+
 static bool try_addition(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
     PhysicalRegister high = to == from ? cg_halves_of(writer->machine, to).high : 0;
     uint32_t bits = writer->machine->registers->registers[high].bits;
-    if (high && writer->machine->registers->pair_type && !((uint64_t)offset & bits_mask(bits)))
-        return try_addition(writer, high, high, bits_sign_extend((uint64_t)offset >> bits, bits));
+    if (high && writer->machine->registers->pair_type && !((uint64_t)offset & bits_mask(bits))) {
+        int64_t step = bits_sign_extend((uint64_t)offset >> bits, bits);
+        return try_increment(writer, high, step) || try_addition(writer, high, high, step);
+    }
     InstructionId mark = code_mark(writer->code);
     return (cg_select_offset(&writer->cursor, to, from, offset, no_registers) ||
             cg_select_offset(&writer->cursor, to, from, offset, cg_writer_scratch(writer))) &&

@@ -10,6 +10,18 @@ const PhysicalRegister *cg_frame_callee_saved(Context *context, const Frame *fra
                               frame->result_units);
 }
 
+uint64_t cg_frame_fixed_offset(Context *context, const Function *function, uint32_t object) {
+    Frame *frame = function->frame;
+    StackObject shape = function->objects.items[object];
+    uint64_t size = shape.size ? shape.size : 1;
+    while (frame->fixed_ends.count <= object)
+        ARRAY_PUSH(&context->function_arena, frame->fixed_ends, 0);
+    if (!frame->fixed_ends.items[object])
+        frame->fixed_ends.items[object] = frame->fixed_object_bytes =
+            bits_align_up(frame->fixed_object_bytes, shape.alignment ? shape.alignment : 1) + size;
+    return frame->fixed_ends.items[object] - size;
+}
+
 int64_t cg_frame_take(const Machine *machine, uint64_t *depth, uint64_t size, uint32_t alignment) {
     bool up = machine->calls->stack_grows_up;
     uint64_t start = up ? bits_align_up(*depth, alignment) : bits_align_up(*depth + size, alignment) - size;

@@ -54,27 +54,35 @@ typedef struct Frame {
 
     SymbolId fixed_symbol;       // 0 unless the frame is fixed
     uint64_t fixed_object_bytes; // which come first there
+    ARRAY(uint64_t) fixed_ends;  // for each object, where it ends there; 0 until it is given a place
 
     // From cg_frame_place_objects.
     bool has_large_objects; // so the slots may come between the objects,
     uint64_t slot_start;    // this far from the stack pointer
-    uint64_t near_bytes; // of objects and outgoing arguments
+    uint64_t near_bytes;    // of objects and outgoing arguments
     bool has_objects;
     ARRAY(FrameAddress) addresses; // by rising node
     ARRAY(FrameGuess) guesses;
     bool is_size_assumed; // by the selector, through those guesses
 
     // From cg_frame_place_slots.
-    uint64_t size;                 // the depth of the stack pointer in the body
-    ARRAY(SavedRegister) saved;    // in the order of saving; on the stack, those that are pushed come first
-    uint64_t saved_depth;          // where those on the stack end
-    int64_t *slot_offsets;         // for each of Code.slots
-    uint64_t slot_room;            // at slot_start; 0: the slots follow the saved registers
+    uint64_t size;              // the depth of the stack pointer in the body
+    ARRAY(SavedRegister) saved; // in the order of saving; on the stack, those that are pushed come first
+    uint64_t saved_depth;       // where those on the stack end
+    int64_t *slot_offsets;      // for each of Code.slots
+    uint64_t slot_room;         // at slot_start; 0: the slots follow the saved registers
     uint64_t fixed_bytes;
     // Withheld from the allocator: the ABI's frame scratch, or else a register to address slots that are out of reach.
     PhysicalRegister slot_scratch;
     bool moves_frame_pointer; // to such slots and back
 } Frame;
+
+static inline bool frame_is_marker(const Frame *frame, uint32_t object) {
+    return object >= frame->incoming_object && object <= frame->outgoing_end_object;
+}
+
+// Where an object lies in a fixed frame. It gets its place when this is first asked.
+uint64_t cg_frame_fixed_offset(Context *context, const Function *function, uint32_t object);
 
 // The offset of the lowest of `size` bytes that start at `depth`.
 static inline int64_t frame_offset(const Machine *machine, uint64_t depth, uint64_t size) {

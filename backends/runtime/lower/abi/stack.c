@@ -18,12 +18,6 @@ Handle cg_stack_round_up(Builder *builder, Handle number, uint32_t alignment) {
 
 Handle cg_stack_new_object(Builder *builder, uint64_t size, uint32_t alignment) {
     uint32_t given = builder->machine->calls->stack_alignment;
-    Frame *frame = builder->calls->frame;
-    if (alignment <= given && frame->fixed_symbol) {
-        uint64_t offset = bits_align_up(frame->fixed_object_bytes, alignment ? alignment : 1);
-        frame->fixed_object_bytes = offset + (size ? size : 1);
-        return cg_build_symbol(builder, frame->fixed_symbol, (int64_t)offset);
-    }
     if (alignment <= given)
         return cg_build_frame_address(builder, cg_builder_add_object(builder, size, alignment), 0);
     uint32_t object = cg_builder_add_object(builder, size + alignment - given, given);

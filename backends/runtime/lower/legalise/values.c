@@ -1,4 +1,5 @@
 // Makes the values that have no operands (constants and addresses), and converts between a value and its nodes.
+#include "ir/frame.h"
 #include "lower/legalise/operations.h"
 #include "lower/legalise/vectors.h"
 
@@ -84,6 +85,11 @@ Handle cg_build_symbol(Builder *builder, SymbolId symbol, int64_t offset) {
 }
 
 Handle cg_build_frame_address(Builder *builder, uint32_t object, int64_t offset) {
+    Frame *frame = builder->output->frame;
+    if (frame && frame->fixed_symbol && !frame_is_marker(frame, object))
+        return cg_build_symbol(
+            builder, frame->fixed_symbol,
+            (int64_t)(cg_frame_fixed_offset(builder->context, builder->output, object) + (uint64_t)offset));
     NodeId address = cg_node_leaf(builder, OP_FRAME, builder->cache->address, object, offset);
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, address);
 }
