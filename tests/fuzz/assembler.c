@@ -9,8 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(text, data, size);
     const char *name = image_name_for(size);
     CgImage image;
-    if (cg_image(writer, &(CgSource){"in.s", text, size}, 1, &small_memory, name, &image))
-        require(cg_disassemble(reader, &(CgSource){name, image.bytes, image.length}, &small_memory));
+    if (cg_image(writer, &(CgSource){"in.s", text, size}, 1, small_memory_for(size), name, &image))
+        require(cg_disassemble(reader, &(CgSource){name, image.bytes, image.length}, small_memory_for(size)));
     else
         require(strstr(cg_error(writer), "error: "));
     cg_free(reader);

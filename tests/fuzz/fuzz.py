@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import BUILD, MSP430, RISCV64, ROOT, attempt, built, run
+from harness import AVR, MOS6502, BUILD, MSP430, RISCV64, ROOT, attempt, built, run
 from harness.cache import compile_cached
 from harness.machines import FREESTANDING_FLAGS
 
@@ -59,13 +59,16 @@ def ir_samples() -> Iterator[str]:
             yield sample
 
 
+ENCODED_MACHINES = [RISCV64, MSP430, AVR, MOS6502]
+
+
 def padded(sample: bytes, remainder: int) -> bytes:
-    """The length modulo 8 picks the machine and the format: see encoded_machines.h."""
-    return sample + b"\n" * ((remainder - len(sample)) % 8)
+    """The length modulo 16 picks the machine and the format: see encoded_machines.h."""
+    return sample + b"\n" * ((remainder - len(sample)) % 16)
 
 
 def assembly_samples() -> Iterator[bytes]:
-    for number, machine in enumerate((RISCV64, MSP430)):
+    for number, machine in enumerate(ENCODED_MACHINES):
         subprocess.run(["cmake", "--build", BUILD, "--target", f"cg-{machine.name}"], check=True)
         start = machine.description.with_name("start.s").read_text(encoding="utf-8") + ".text\nmain:\n"
         yield padded(start.encode(), number)
@@ -73,17 +76,18 @@ def assembly_samples() -> Iterator[bytes]:
             text = run(machine.cg, machine.ir(source, "-Os", "-ffreestanding"))
             for piece in re.split(r"\n\n", text):
                 # Each symbol that the piece lacks is defined after it.
-                lacking = set(re.findall(r"^\t(?:call|tail|lla) (?:\w+, |#)?([A-Za-z_.][\w.]*)$", piece, re.MULTILINE))
+                lacking = set(re.findall(r"^\t(?:call|tail|lla|jsr) (?:\w+, |#)?([A-Za-z_.][\w.]*)$", piece, re.MULTILINE))
                 ending = "".join(f"\n{name}:" for name in sorted(lacking) if f"\n{name}:" not in piece)
-                yield padded(f"_start:\n{piece}{ending}".encode(), number + 2 * index)
+                yield padded(f"_start:\n{piece}{ending}".encode(), number + 4 * index)
 
 
 def image_samples() -> Iterator[bytes]:
     for sample in assembly_samples():
-        machine = MSP430 if len(sample) % 2 else RISCV64
-        source, image = BUILD / "sample.s", BUILD / f"sample.{('elf', 'hex', 'mem', 'bin')[len(sample) % 8 // 2]}"
+        machine = ENCODED_MACHINES[len(sample) % 4]
+        source, image = BUILD / "sample.s", BUILD / f"sample.{('elf', 'hex', 'mem', 'bin')[len(sample) % 16 // 4]}"
         source.write_bytes(sample)
-        regions = "--regions=all:0x200:16K:code+constants+data+zeroed"
+        regions = "--regions=" + ("rom@1:0:16K:code,ram:0x200:16K:" if machine is AVR else "all:0x200:16K:code+")
+        regions += "constants+data+zeroed"
         if attempt(machine.cg, source, regions, "--image", "-o", image).status == 0:
             yield padded(image.read_bytes(), len(sample))
 
