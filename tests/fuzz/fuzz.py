@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import AVR, MOS6502, BUILD, MSP430, RISCV64, ROOT, attempt, built, run
+from harness import AVR, BUILD, MOS6502, MSP430, RISCV64, ROOT, attempt, built, run
 from harness.cache import compile_cached
 from harness.machines import FREESTANDING_FLAGS
 

@@ -2,7 +2,7 @@
 
 import struct
 
-from harness import MOS6502, RISCV64, TestCase, attempt, for_each
+from harness import AVR, MOS6502, RISCV64, TestCase, attempt, for_each
 from images.small_machines import SMALL_MACHINES, build_image
 
 STRUCTORS = """
@@ -41,7 +41,9 @@ class Images(TestCase):
         module = machine.ir(self.write("main.c", STRUCTORS), "-O1", "-ffreestanding", f"-DIN_MAIN={in_main}",
                             f"-DIN_DESTRUCTOR={in_destructor}")
         outcomes = [machine.simulate(module), self.execute(machine, self.build(machine, module))]
-        if machine.small:
+        if machine is AVR and not in_destructor:  # avr-libc's exit loses its status in them, and cannot be re-entered
+            self.assertEqual(machine.judge(module, folder=self.folder).output, output)
+        elif machine.small and machine is not AVR:
             outcomes.append(machine.judge(module, folder=self.folder))
         for outcome in outcomes:
             self.assertEqual((outcome.status, outcome.output), (status, output))
