@@ -22,6 +22,7 @@ def M8CABI : ABI {
 
   let StackPointer = SP;
   let StackGrowsUp = true;
+  let FixedFrames = true;
   // After `push X; mov X, SP`.
   let FramePointer = X;
   let FramePointerOffset = 1;
