@@ -28,6 +28,7 @@ PROGRAMS = Path(__file__).with_name("firmware")
 FOLDER = BUILD / "small_chips"
 MEASURES = ["own code", "with helpers", "with data", "cycles"]
 SECONDS = 2
+CLANG_OPTIONS = ["-Os"]
 SUCCESS = Outcome(0, "")
 
 
@@ -65,7 +66,7 @@ def distances(starts: dict[str, int], end: int) -> dict[str, int]:
 
 
 def ir_of(machine: Machine, source: Path, assembly: Path) -> Path:
-    return Path(shutil.copy(machine.ir(source, "-Os"), assembly.with_name(f"{source.stem}.ll")))
+    return Path(shutil.copy(machine.ir(source, *CLANG_OPTIONS), assembly.with_name(f"{source.stem}.ll")))
 
 
 def elf_bytes(file: Path, *prefixes: str) -> int:
@@ -209,7 +210,9 @@ def main() -> int:
     parser.add_argument("--machine", choices=machines)
     parser.add_argument("--held-out", action="store_true", help="also the three programs that no tuning has looked at")
     parser.add_argument("--functions", action="store_true", help="also the bytes of each function")
+    parser.add_argument("--clang", action="append", default=[], metavar="OPTION", help="as in --clang=-Oz")
     options = parser.parse_args()
+    CLANG_OPTIONS.extend(options.clang)
     if unknown := set(options.programs) - set(known):
         parser.error(f"no program is named {', '.join(sorted(unknown))}")
     sources = [known[name] for name in options.programs] or [
