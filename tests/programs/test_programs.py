@@ -6,10 +6,11 @@ hosted/        needs the C library
 """
 # ctest runs this file in 4 parts.
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from harness import M8C, TestCase, attempt, described_machines, for_each, in_turn, large_machines, run, run_native
+from harness import AVR, M8C, TestCase, attempt, described_machines, for_each, in_turn, large_machines, run, run_native
 from harness.machines import ir_with_narrow_int
 from harness.styles import STYLES, ir_in_style
 
@@ -59,9 +60,11 @@ class Freestanding(TestCase):
         else:
             self.check(machine, source, level)
 
-    @for_each([machine for machine in described_machines() if machine.small and machine is not M8C],
+    @for_each(in_turn(machine for machine in described_machines() if machine.small and machine is not M8C),
               [source for source in FREESTANDING if source.stem not in BEYOND_16_BITS], ["-O2"])
     def test_larger(self, machine, source, level):
+        if machine is AVR:  # whose double is otherwise a float
+            machine = replace(AVR, clang_flags=(*AVR.clang_flags, "-mdouble=64"))
         self.check(machine, source, level)
 
     @for_each(in_turn(MACHINES), [source for source in FREESTANDING if source.stem not in NEED_NEW_CLANG])
