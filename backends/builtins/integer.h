@@ -5,8 +5,18 @@
 // A machine that lacks an operation lacks it inside these routines too, and may carry out a narrow one at a greater
 // width. So multiplying, dividing and shifting use only addition, comparison, logic and shifts by constants.
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { BITS = sizeof(Unsigned) * 8 };
+
+// An optimiser would do the work of a short branch on both ways, which is slower on any machine that needs this file.
+#define KEEP_BRANCH __asm__ volatile("")
+
+// It would also widen a byte again to the number that it came from.
+static uint8_t just_byte(uint8_t byte) {
+    __asm__ volatile("" : "+r"(byte));
+    return byte;
+}
 
 static bool top_bit(Unsigned value) {
     return value >> (BITS - 1);
@@ -20,11 +30,23 @@ static Unsigned magnitude(Signed value) {
     return negate_if(value < 0, (Unsigned)value);
 }
 
+// The rounds are as many as the multiplier has bits, so it is made positive. Each tests a byte, not the whole of it.
 Unsigned NAME(mul, 3)(Unsigned left, Unsigned right) {
     Unsigned product = 0;
-    for (; right; right >>= 1, left = (Unsigned)(left << 1))
-        if (right & 1)
-            product += left;
+    if (BITS > 8 && top_bit(right)) {
+        KEEP_BRANCH;
+        left = (Unsigned)(0 - left);
+        right = (Unsigned)(0 - right);
+    }
+    for (; right; right = (Unsigned)(right >> 4 >> 4), left = (Unsigned)((Unsigned)(left << 4) << 4)) {
+        Unsigned addend = left;
+        for (uint8_t digit = just_byte((uint8_t)right); digit; digit >>= 1, addend = (Unsigned)(addend << 1)) {
+            if (digit & 1) {
+                KEEP_BRANCH;
+                product += addend;
+            }
+        }
+    }
     return product;
 }
 

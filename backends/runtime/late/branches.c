@@ -20,8 +20,9 @@ static int64_t size_of(const Mender *mender, const CodeInstruction *instruction)
     int64_t size = code_size(mender->code, instruction);
     if (!mender->far[code_id(mender->code, instruction)])
         return size;
-    return code_has(mender->code, instruction, INSTRUCTION_JUMPS) ? machine->instructions[machine->jump].size
-                                                                  : size + machine->instructions[machine->short_jump].size;
+    return code_has(mender->code, instruction, INSTRUCTION_JUMPS)
+               ? machine->instructions[machine->jump].size
+               : size + machine->instructions[machine->short_jump].size;
 }
 
 static void measure(Mender *mender) {
@@ -162,7 +163,8 @@ static bool is_one_line(const InstructionInfo *info) {
 
 // A branch may yet become several instructions.
 static bool can_be_skipped(const Code *code, const CodeInstruction *instruction) {
-    return instruction->opcode >= OPCODE_FIRST_DESCRIBED && instruction->opcode < code->context->machine->instruction_count &&
+    return instruction->opcode >= OPCODE_FIRST_DESCRIBED &&
+           instruction->opcode < code->context->machine->instruction_count &&
            !code_has(code, instruction, INSTRUCTION_BRANCHES) && is_one_line(code_info(code, instruction));
 }
 
@@ -221,11 +223,13 @@ void cg_layout_mend_branches(Code *code) {
     start_round(&mender);
     if (mark_far_skips(&mender)) {
         if (!can_skip_jump(machine, machine->jump) || !can_skip_jump(machine, machine->short_jump))
-            cg_fail_at(&code->context->failure, 0, "a skip cannot go over a jump of %s, which is several lines", machine->name);
+            cg_fail_at(&code->context->failure, 0, "a skip cannot go over a jump of %s, which is several lines",
+                       machine->name);
         mend_far_ones(&mender);
         start_round(&mender);
     }
     // Each round but the last splits a branch, and none is split twice.
     while (mark_all_far_branches(&mender) && mend_far_ones(&mender))
         start_round(&mender);
+    cg_layout_relay_branches(code);
 }

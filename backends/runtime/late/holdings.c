@@ -152,3 +152,8 @@ HoldingsWalk cg_holdings_start(const CodeFlow *flow) {
     start_round(&walk);
     return walk;
 }
+
+void cg_holdings_start_plainly(HoldingsWalk *walk) {
+    walk->assumes_nothing = true;
+    start_round(walk);
+}

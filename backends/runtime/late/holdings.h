@@ -16,6 +16,8 @@ typedef struct {
 } HoldingsWalk;
 
 HoldingsWalk cg_holdings_start(const CodeFlow *flow);
+// Begins another walk, in which nothing is known at the start of a loop. So a pass may now change dead registers too.
+void cg_holdings_start_plainly(HoldingsWalk *walk);
 void cg_holdings_enter(HoldingsWalk *walk, BlockId block);
 void cg_holdings_pass(HoldingsWalk *walk, const CodeInstruction *instruction);
 

@@ -23,4 +23,7 @@ void cg_layout_blocks(Code *code);
 // Rewrites the branches whose targets are out of their reach.
 void cg_layout_mend_branches(Code *code);
 
+// Part of that: lets such a branch share a jump that is near.
+void cg_layout_relay_branches(Code *code);
+
 #endif

@@ -27,9 +27,11 @@ static bool is_simple(const CodeFlow *flow, const InstructionInfo *info) {
            context_has_features(flow->code->context, info->features);
 }
 
-// The registers that must come out as they would have. Later instructions count on even those that are dead.
+// The registers that must come out as they would have. What is assumed of a loop rests on dead ones too.
 static UnitSet what_matters(const Repeats *repeats, const CodeInstruction *instruction) {
     const CodeFlow *flow = repeats->flow;
+    if (repeats->walk.assumes_nothing)
+        return flow_live_after(flow, instruction);
     return units_union(flow_live_after(flow, instruction),
                        units_without(cg_flow_accesses(flow, instruction).writes, flow->flags));
 }
@@ -242,6 +244,19 @@ static bool improve(Repeats *repeats, CodeInstruction *instruction) {
     return true;
 }
 
+static void improve_all(Repeats *repeats) {
+    Code *code = repeats->code;
+    FOR_EACH_BLOCK (block, code) {
+        cg_holdings_enter(&repeats->walk, block);
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
+            if (improve(repeats, instruction))
+                cg_holdings_pass(&repeats->walk, instruction);
+            else
+                cg_code_remove(code, block, code_id(code, instruction));
+        }
+    }
+}
+
 void cg_repeats_remove(Code *code) {
     Context *context = code->context;
     // A second return from setjmp is a way into a block that no branch shows.
@@ -260,14 +275,10 @@ void cg_repeats_remove(Code *code) {
     for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < context->machine->instruction_count; opcode++)
         if (is_simple(&flow, &code->descriptors[opcode]))
             ARRAY_PUSH(&context->function_arena, repeats.simple, opcode);
-    FOR_EACH_BLOCK (block, code) {
-        cg_holdings_enter(&repeats.walk, block);
-        FOR_EACH_INSTRUCTION (instruction, code, block) {
-            if (improve(&repeats, instruction))
-                cg_holdings_pass(&repeats.walk, instruction);
-            else
-                cg_code_remove(code, block, code_id(code, instruction));
-        }
-    }
+    improve_all(&repeats);
+    // `tax` may be there only for flags that are set already.
+    cg_flow_find_live(&flow);
+    cg_holdings_start_plainly(&repeats.walk);
+    improve_all(&repeats);
     cg_flow_remove_dead(&flow);
 }
