@@ -4,7 +4,7 @@ import re
 from itertools import product
 from pathlib import Path
 
-from harness import M8C, ROOT, Outcome, TestCase, attempt, built, described_machines, for_each, run
+from harness import AVR, M8C, ROOT, Outcome, TestCase, attempt, built, described_machines, for_each, run
 from harness.cache import compile_cached
 from harness.machines import ir_with_narrow_int
 
@@ -86,7 +86,8 @@ class Programs(TestCase):
         module = machine.ir(HERE / "uses_floats.c", level, *(["-DONLY_FLOAT"] if machine is M8C else []))
         self.assert_outcome(machine.simulate(module, *machine.support_library()), Outcome(0, ""))
 
-    @for_each(described_machines())
+    # AVR's C has no type as wide as a double, so its library has no routines for one.
+    @for_each(machine for machine in described_machines() if machine is not AVR)
     def test_halves(self, machine):
         text = HALVES.replace("INT", "i16" if machine.small else "i32")
         module = self.write("halves.ll", target_lines(machine) + text)

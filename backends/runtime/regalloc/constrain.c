@@ -424,7 +424,8 @@ static void constrain_instruction(Constrainer *constrainer, uint32_t index) {
     add_step(constrainer, step);
     for (uint32_t i = 0; i < info->output_count; i++) {
         CodeOperand written = step_operands(allocator, &step)[i];
-        if (written.kind != outputs[i].kind)
+        bool is_unread = outputs[i].id < constrainer->value_count && !constrainer->values[outputs[i].id].last_read;
+        if (written.kind != outputs[i].kind && !is_unread)
             add_step(constrainer, cg_steps_copy(allocator, &step, outputs[i], written));
     }
 }

@@ -1,5 +1,6 @@
 // Finds where registers are live: the physical ones, flags among them, within each block, and the virtual ones by
 // walking back from their reads to their write. The work is in proportion to the blocks that each is live in.
+#include "machine/moves.h"
 #include "regalloc/occupancy.h"
 
 // ---- Physical registers ----
@@ -88,6 +89,7 @@ typedef struct {
     Allocator *allocator;
     uint32_t *first_lanes; // by virtual register: into `values`
     uint32_t *values;      // that each lane has at this point of the line
+    uint32_t spill_flags;  // that every spill changes
 } UseScan;
 
 static uint32_t *lane_value(const UseScan *scan, const CodeOperand *operand) {
@@ -141,6 +143,29 @@ static bool is_whole_lane(const Allocator *allocator, const CodeOperand *operand
     return operand->kind == CODE_VIRTUAL && (!operand->part || allocator->variables.items[operand->id].type->lanes);
 }
 
+// A result that is put away before its flags are read must go where it can go without changing them: on the 6502 to a
+// cell, and neither to X nor to the stack.
+static void spare_flags(const UseScan *scan, const CodeOperand *operands, uint32_t live_flags) {
+    RegisterCache *cache = scan->allocator->cache;
+    Use *use = &scan->allocator->uses.items[operands[0].value];
+    LiveRange *variable = &scan->allocator->variables.items[operands[0].id];
+    if (live_flags & scan->spill_flags)
+        use->flags &= (uint8_t)~USE_FLEXIBLE;
+    for (ClassId id = 1; id < cache->tables->class_count && !use->part; id++) {
+        SubclassId subclass = subclasses_meet(cache, cache->class_subclasses[id], variable->type->holders);
+        SubclassId common = subclasses_meet(cache, subclass, variable->subclass);
+        if (!subclasses_is_roomy(cache, common))
+            continue;
+        MoveRequest request = {MOVE_COPY, cache->subclasses.items[common].order[0], (PhysicalRegister)operands[1].id,
+                               variable->type->bits, .live_flags = live_flags};
+        if (cg_move_choose(cache, request).move) {
+            use->subclass = subclass;
+            variable->subclass = common;
+            return;
+        }
+    }
+}
+
 static void add_copy_uses(UseScan *scan, uint32_t index) {
     Allocator *allocator = scan->allocator;
     const CodeOperand *operands = step_operands(allocator, &allocator->steps.items[index]);
@@ -149,6 +174,10 @@ static void add_copy_uses(UseScan *scan, uint32_t index) {
         variables[operands[0].id].type->bits == variables[operands[1].id].type->bits)
         allocator->uses.items[operands[0].value].value = *lane_value(scan, &operands[1]);
     link_copy(allocator, operands, 0);
+    uint32_t live_flags = allocator->steps.items[index + 1].live_flags;
+    if (operands[0].kind == CODE_VIRTUAL && operands[1].kind == CODE_PHYSICAL &&
+        live_flags & allocator->cache->fragile_flags)
+        spare_flags(scan, operands, live_flags);
 }
 
 // The copy that constrain.c made for a tie is the latest write of the same register.
@@ -221,8 +250,19 @@ static void add_join_uses(UseScan *scan, uint32_t edge, uint32_t side, StepPosit
     }
 }
 
+static uint32_t flags_that_spills_change(const RegisterCache *cache) {
+    uint32_t flags = cache->flags_that_moves_change;
+    for (uint32_t i = 0; flags && i < cache->tables->move_count; i++) {
+        const Move *move = &cache->tables->moves[i];
+        if (move->kind == MOVE_STORE && cache->moves[i].usable && move->is_absolute == cache->context->has_fixed_frame)
+            flags &= cache->moves[i].changed_flags;
+    }
+    return flags;
+}
+
 static void find_uses(Allocator *allocator) {
     UseScan scan = {.allocator = allocator,
+                    .spill_flags = flags_that_spills_change(allocator->cache),
                     .first_lanes = ARENA_NEW(allocator->arena, uint32_t, allocator->variables.count)};
     uint32_t lane_count = 0;
     for (VirtualRegister id = 0; id < allocator->variables.count; id++) {
