@@ -78,7 +78,8 @@ static uint32_t length_of(const Code *code, const CodeInstruction *instruction) 
 
 static uint32_t worth_a_jump(const Code *code) {
     const Machine *machine = code->context->machine;
-    return machine->minimises_size && machine->plain_size ? machine->instructions[machine->short_jump].size + 1U : WORTH_A_JUMP;
+    return machine->minimises_size && machine->plain_size ? machine->instructions[machine->short_jump].size + 1U
+                                                          : WORTH_A_JUMP;
 }
 
 static bool merge_block(Merger *merger, BlockId id) {
