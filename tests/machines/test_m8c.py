@@ -101,7 +101,13 @@ class Limits(TestCase):
     def test_frame_that_wraps_round_to_the_data(self, machine):
         self.assertIn("the stack has overflowed", self.refusal(machine, """
             char data[150], *volatile escaped;
-            int main(void) { char local[200]; escaped = local; escaped[150] = 1; return data[60]; }""", "--run"))
+            int main(void) { // which may call itself, so its frame is on the stack
+                char local[200];
+                if (escaped) main();
+                escaped = local;
+                escaped[150] = 1;
+                return data[60];
+            }""", "--run"))
 
     @for_each(MACHINES)
     def test_alignment(self, machine):

@@ -27,7 +27,8 @@ SILENTLY_NEED_32_BIT_INT = {
 # No sanitizer reports these, and they pass where a pointer's every bit counts.
 UNDEFINED_ON = {
     ("m8c", "920922-1"),  # compares pointers 512 bytes past a variable, in a memory of 256
-    ("mos6502", "921202-1"),  # branches on a variable that has no value, so clang leaves main empty
+    # branches on a variable that has no value, so clang leaves main empty
+    ("avr", "921202-1"), ("mos6502", "921202-1"),
 }
 
 
