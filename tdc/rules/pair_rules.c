@@ -185,6 +185,14 @@ static void add_sum(const Pairs *pairs, BindingKind kind, const TargetType *cond
            joined(pairs, in_turn(pairs, low), in_turn(pairs, high)));
 }
 
+// A stack object may lie just where the frame's register points.
+static void add_sum_with_zero(const Pairs *pairs) {
+    RuleDraft draft = draft_on_halves(pairs, 0);
+    const Term *base = in_bank(&draft, pairs->whole);
+    const Term *zero = term_leaf(pairs->terms, OP_CONSTANT, base->type, 0);
+    commit(&draft, pairs->whole, term_binary(pairs->terms, OP_ADD, base->type, base, zero), base);
+}
+
 static bool has_half_of_symbol(const Pairs *pairs) {
     for (uint32_t i = 0; i < pairs->selection->rules.count; i++) {
         const SelectionRule *rule = &pairs->selection->rules.items[i];
@@ -204,6 +212,7 @@ static void add_rules_on_halves(const Pairs *pairs) {
     bool has_symbols = has_half_of_symbol(pairs);
     add_immediate(pairs, BINDING_CONSTANT, constant_cost);
     add_extension(pairs, constant_cost);
+    add_sum_with_zero(pairs);
     if (has_symbols)
         add_immediate(pairs, BINDING_SYMBOL, constant_cost);
     if (!sum)

@@ -47,6 +47,24 @@ PROGRAMS = {
                     putchar('a' + wide(values[i], values[j])), putchar('a' + half(values[i], values[j]));
             return 0;
         }""",
+    "extended": """
+        volatile int32_t wide[] = {0x7fffff00, -0x7fffff00, 0x12300, -0x12300}; volatile int16_t half[] = {0x123, -0x123};
+        int main(void) {
+            for (uint8_t i = 0; i < 8; i++) {
+                int32_t shifted = wide[i / 2] >> 8, extended = half[i % 2];
+                putchar('a' + (shifted < extended) + 2 * ((uint32_t)shifted <= (uint32_t)extended));
+            }
+            return 0;
+        }""",
+    # More values than registers live through a loop whose branches reuse flags.
+    "pressure": """
+        volatile uint32_t sources[12] = {5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+        ALONE uint32_t mix(uint8_t n) {
+            """ + each("uint32_t v@ = sources[@];", range(12)) + """
+            for (n &= 3; n; n--) {""" + each("v@ = v@ * 2 ^ sources[n];", range(12)) + """}
+            return 0""" + each("+ (v@ ^ sources[@])", range(12)) + """;
+        }
+        int main(void) { show(mix(sources[2])), show(mix(sources[3])); return 0; }""",
     "selects": """
         volatile uint16_t input = 0xace1;
         ALONE uint16_t next(uint16_t x) { return x & 1 ? x >> 1 ^ 0xb400 : x >> 1; }
@@ -109,6 +127,20 @@ class Narrow(TestCase):
         machine, program, pattern = SHAPES[name]
         assembly = machine.compile(machine.ir(self.write("case.c", program), "-Os"), output=self.folder / "case.s")
         self.assertRegex(re.sub(r"\s*\n\s*", ";", assembly.read_text()), pattern)
+
+
+class Multiplier(TestCase):
+    @for_each([machine for machine in NARROW if machine is AVR], ["+mul", "-mul"])
+    def test_products(self, machine, feature):
+        source = self.write("products.c", TYPES + """
+            volatile int8_t small = -7; volatile int16_t half = 301; volatile int32_t wide = -70001;
+            int main(void) {
+                show((int8_t)(small * small)), show(small * small), show(half * small), show(half * 77), show(wide * half);
+                return 0;
+            }""")
+        cg = [built("cg-avr"), f"--features={feature}", "--check", machine.ir(source, "-Os"), *machine.support_library()]
+        self.assert_outcome(attempt(*cg, "--run"), run_native(source))
+        self.assertEqual("\tmul" in run(*cg, "--only-reached"), feature == "+mul")
 
 
 class Pairs(TestCase):

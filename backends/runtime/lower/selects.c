@@ -129,8 +129,8 @@ static void lower_group(const Selects *selects, NodeId leader) {
     uint32_t work[2] = {work_on(selects, leader, 1), work_on(selects, leader, 2)};
     uint32_t lighter = work[1] < work[0];
     bool is_direct = work[lighter] < 2 && value_kind(builder, condition) == VALUE_TEST;
-    BlockId join = cg_builder_new_block(builder), starts[2], ends[2];
-    ArmWords sides[2];
+    BlockId join = cg_builder_new_block(builder), starts[2] = {0}, ends[2] = {0};
+    ArmWords sides[2] = {{0}};
     for (uint32_t i = 0; i < 2; i++)
         starts[i] = is_direct && i == lighter ? join : cg_builder_new_block(builder);
     if (is_direct)

@@ -60,6 +60,8 @@ void cg_flags_note_instruction(Selector *selector, ModeOperand mode) {
     selector->setter.instruction = code_id(code, selector_last(selector));
     selector->setter.earlier = NULL;
     selector->setter.mode = mode;
+    selector->setter.may_be_spilled =
+        selector->cache->accumulator && selector->tile && selector_state(selector, selector->tile->root)->use_count > 1;
     if (*info->implicit_defs && *info->implicit_uses) {
         FlagSetter *earlier = ARENA_NEW(selector->arena, FlagSetter, selector->cache->flags.count);
         selector->setter.earlier = memcpy(earlier, selector->flags, selector->cache->flags.count * sizeof *earlier);
@@ -217,7 +219,8 @@ static const Expression *last_value(const Selector *selector, const FlagSetter *
     for (*setter = flags; selector->cache->flags.items[*setter - flags] != flag;)
         ++*setter;
     InstructionId instruction = (*setter)->instruction;
-    bool must_last = flags == selector->flags && code_at(selector->code, instruction) != selector_last(selector);
+    bool must_last = flags == selector->flags &&
+                     (code_at(selector->code, instruction) != selector_last(selector) || (*setter)->may_be_spilled);
     if (!instruction || (must_last && cg_move_flag_is_fragile(selector->context, flag)))
         return NULL;
     const Expression *effect = find_effect(selector, *setter, flag);

@@ -214,7 +214,7 @@ static CodeOperand write_instruction(Selector *selector, Output *output, const E
     uint32_t first_variant = PAIR_FIRST(expression->value);
     uint32_t result = PAIR_SECOND(expression->value);
     GatheredOperands operands;
-    operands.value_mode.node = 0;
+    operands.value_mode = (ModeOperand){0};
     operands.count = machine->instructions[first_variant].output_count;
     Opcode opcode = (Opcode)(first_variant + gather_inputs(selector, output, expression, &operands));
 

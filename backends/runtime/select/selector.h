@@ -94,6 +94,7 @@ typedef struct FlagSetter {
     } inputs[4]; // what its tile had put in fixed registers
     uint32_t input_count;
     ModeOperand mode;
+    bool may_be_spilled; // its result has several users, and storing it may take the accumulator or an index
     const struct FlagSetter *earlier; // if it read any register: the setter of each flag before it
 } FlagSetter;
 

@@ -57,7 +57,7 @@ static Handle multiply_from_top(Builder *builder, Handle value, PowerTerms terms
         return 0;
     Handle total = cg_build_constant(builder, type, 0);
     while (all) {
-        uint32_t bit = bits_length(all) - 1;
+        uint32_t bit = (bits_length(all) - 1) % 64;
         all &= bits_mask(bit);
         total = cg_build_binary(builder, terms.added >> bit & 1 ? OP_ADD : OP_SUB, total, value);
         total = cg_build_with_constant(builder, OP_SHL, total, bit - (all ? bits_length(all) - 1 : 0));

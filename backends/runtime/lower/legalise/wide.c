@@ -350,11 +350,20 @@ static Handle borrow_out(Builder *builder, const Handle *left, const Handle *rig
     return cg_value_new(builder, test);
 }
 
+static bool ends_in_sign(const Builder *builder, const Handle *parts, uint32_t count) {
+    NodeId top = parts[count - 1];
+    return is_sign_of(builder, top, parts[count - 2]) ||
+           (top == parts[count - 2] && node_facts(builder, top)->sign_bits == builder->cache->word);
+}
+
 static Handle is_less(Builder *builder, Handle left_value, Handle right_value, bool is_signed) {
     ValueType word = builder->cache->word;
     uint32_t count = wide_part_count(builder, value_type(builder, left_value));
     const Handle *left = cg_wide_parts(builder, left_value, is_signed ? OP_SEXT : OP_ZEXT);
     const Handle *right = cg_wide_parts(builder, right_value, is_signed ? OP_SEXT : OP_ZEXT);
+    // Extending the sign keeps both orders.
+    while (count > 1 && ends_in_sign(builder, left, count) && ends_in_sign(builder, right, count))
+        count--;
     for (; count > 1 && left[count - 1] == right[count - 1]; count--)
         is_signed = false;
     // No word is below zero, nor above all ones, so such low words decide nothing.
