@@ -12,7 +12,8 @@ def : AsmSyntax {
   let Quote = "";
   let SectionNameCharacters = "_";
   let HexadecimalPrefix = "$";
-  let Header = !interleave(["\t.autoimport +"] # Names<"r", !range(cell_count)>.Lines #
+  // Without force_range the distance between two labels cannot be negative.
+  let Header = !interleave(["\t.autoimport +", "\t.feature force_range"] # Names<"r", !range(cell_count)>.Lines #
                            Names<"w", !range(0, cell_count, 2)>.Lines, "\n");
   let Footer = "";
   let CodeSection = "\t.segment \"CODE\"";
