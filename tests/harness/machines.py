@@ -5,11 +5,11 @@ import re
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.cache import cached, compile_cached, version_of
-from harness.commands import ROOT, TEST_ALL, CommandFailed, Outcome, Word, attempt, built, run
+from harness.commands import ROOT, TEST_ALL, CommandFailed, Outcome, Word, attempt, built, run, successful
 from harness.emulators import run_on_sim65, time_on_simavr
 from harness.gnu_tools import gnu_tool
 from harness.spu_assembler import check_spu_assembly
@@ -203,8 +203,10 @@ class Mos6502(Machine):
         objects = [output.with_name(f"{output.name}-{source.stem}.o") for source in sources]
         for source, target in zip(sources, objects):
             run("ca65", "--cpu", "6502", "-g", source, "-o", target)
-        run("ld65", "-C", shipped / "mos6502.cfg", "-m", f"{output}.map", "-Ln", f"{output}.labels", "-o", output,
-            *objects)
+        linked = attempt("ld65", "-C", shipped / "mos6502.cfg", "-m", f"{output}.map", "-Ln", f"{output}.labels",
+                         "-o", output, *objects)
+        # It lists each use of a missing name, which would crowd the name out of the message.
+        successful(replace(linked, errors=re.sub(r"^  .*\n", "", linked.errors, flags=re.MULTILINE)))
         return output
 
     def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
