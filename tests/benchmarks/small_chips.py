@@ -88,13 +88,17 @@ def avr_by_cg(source: Path, assembly: Path) -> Result:
     return measure_avr(AVR.compile(ir_of(AVR, source, assembly), output=assembly))
 
 
+def whole_avr_by_cg(source: Path, assembly: Path) -> Result:
+    return measure_avr(AVR.compile(ir_of(AVR, source, assembly), output=assembly, options=["--only-reached"]))
+
+
 def avr_by_llc(source: Path, assembly: Path) -> Result:
     run("llc-22", "-O2", "-mcpu=atmega328p", ir_of(AVR, source, assembly), "-o", assembly)
     return measure_avr(assembly)
 
 
-def avr_by_gcc(source: Path, assembly: Path) -> Result:
-    run(*AVR.gcc, "-Os", "-ffreestanding", "-S", source, "-o", assembly)
+def avr_by_gcc(source: Path, assembly: Path, *options: str) -> Result:
+    run(*AVR.gcc, "-Os", "-ffreestanding", *options, "-S", source, "-o", assembly)
     return measure_avr(assembly)
 
 
@@ -147,6 +151,8 @@ COMPILERS: dict[Machine, dict[str, Callable[[Path, Path], Result]]] = {
     AVR: {"cg": avr_by_cg, "llc": avr_by_llc, "avr-gcc": avr_by_gcc},
     MOS6502: {"cg": mos6502_by_cg, "cc65": mos6502_by_cc65},
 }
+WHOLE_ON_AVR: dict[str, Callable[[Path, Path], Result]] = {
+    "cg": whole_avr_by_cg, "avr-gcc": lambda source, assembly: avr_by_gcc(source, assembly, "-fwhole-program")}
 Row = dict[str, Result]  # by compiler, without those that could not build the program
 
 
@@ -210,9 +216,12 @@ def main() -> int:
     parser.add_argument("--machine", choices=machines)
     parser.add_argument("--held-out", action="store_true", help="also the three programs that no tuning has looked at")
     parser.add_argument("--functions", action="store_true", help="also the bytes of each function")
+    parser.add_argument("--whole", action="store_true", help="on AVR, tell cg and avr-gcc that there is no other file")
     parser.add_argument("--clang", action="append", default=[], metavar="OPTION", help="as in --clang=-Oz")
     options = parser.parse_args()
     CLANG_OPTIONS.extend(options.clang)
+    if options.whole:
+        COMPILERS[AVR] = WHOLE_ON_AVR
     if unknown := set(options.programs) - set(known):
         parser.error(f"no program is named {', '.join(sorted(unknown))}")
     sources = [known[name] for name in options.programs] or [

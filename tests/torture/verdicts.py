@@ -138,6 +138,17 @@ def excuse_from_peer(test: Test, machine: Machine, module: Path, level: str) -> 
     return "clang's own build of it fails too"
 
 
+def shifts_too_far(test: Test, machine: Machine) -> bool:
+    """As in `1 << 24` with an int of 16 bits, of which clang makes poison."""
+    command = [word for word in machine.clang(*test.flags(machine), "-Wshift-count-overflow") if word != "-w"]
+    return "[-Wshift-count-overflow]" in attempt(*command, "-fsyntax-only", test.source).errors
+
+
+def fetches_a_struct(test: Test, machine: Machine) -> bool:
+    tree = attempt(*machine.clang(*test.flags(machine)), "-fsyntax-only", "-Xclang", "-ast-dump", test.source).output
+    return bool(re.search(r"VAArgExpr.*'(struct|union) [^*']*'", tree))
+
+
 def explain(test: Test, machine: Machine, module: Path, level: str, failure: str, folder: Path) -> Verdict:
     if re.search(r"internal error|Sanitizer|^exit status -\d+: .*/bin/cg-", failure):
         return Verdict(WRONG, "an internal error", failure)
@@ -148,6 +159,10 @@ def explain(test: Test, machine: Machine, module: Path, level: str, failure: str
     missing = [] if machine.hosted else missing_names(machine, failure)
     if any(name in c_library_names() for name in missing):
         return Verdict(LEFT_ASIDE, "it needs a function of the C library", failure)
+    if machine.small and shifts_too_far(test, machine):
+        return Verdict(LEFT_ASIDE, "it needs a wider int", failure)
+    if machine == AVR and fetches_a_struct(test, machine):
+        return Verdict(LEFT_ASIDE, "clang's va_arg of a struct disagrees with its callers", failure)
     if excuse := excuse_from_peer(test, machine, module, level):
         return Verdict(LEFT_ASIDE, excuse, failure)
     if any(re.search(fault, failure) and sanitizer_objects(test, name) for fault, name in SANITIZERS.items()):
