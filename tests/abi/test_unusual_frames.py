@@ -45,9 +45,12 @@ class Strangers(TestCase):
         (folder / "avr.td").write_text(text)
         self.assertRegex(attempt(built("tdc"), folder / "avr.td", "--lint").errors, r"the stack frame needs r28 = r28 .*\[completeness\]")
 
-    @for_each(["thumb_save_lr", "save_through_accumulator", "two_stacks"])
-    def test_registers_are_saved_through_others(self, name):
-        outcome = attempt(built("tdc"), STRANGERS / f"{name}.td", "--lint")
+    @for_each(["thumb_save_lr.td", "two_stacks.td", "avr_true_push/avr.td", "avr_workarounds/avr.td"])
+    def test_lint_is_silent(self, name):
+        self.assertEqual(attempt(built("tdc"), STRANGERS / name, "--lint").errors, "")
+
+    def test_registers_are_saved_through_the_accumulator(self):
+        outcome = attempt(built("tdc"), STRANGERS / "save_through_accumulator.td", "--lint")
         self.assertEqual(outcome.status, 0, outcome.errors)
         self.assertNotRegex(outcome.errors, "must be (saved on|restored from) the stack")
 

@@ -53,33 +53,30 @@ static bool spoils_flags(const SpillWriter *spills, InstructionId mark) {
     return false;
 }
 
-// With no register free, a machine may be able to add only one `step` at a time.
-static void add_to_frame_pointer(FrameWriter *writer, int64_t distance, int64_t step) {
+// With no register free, a machine may be able to add only a part of the distance at a time.
+static void add_to_frame_pointer(FrameWriter *writer, int64_t distance) {
     PhysicalRegister pointer = writer->calls->frame_pointer;
-    if (!cg_writer_try_offset(writer, pointer, pointer, distance))
-        for (int64_t left = distance < 0 ? -distance : distance; left > 0; left -= step)
-            cg_writer_offset(writer, pointer, pointer, distance < 0 ? -step : step);
+    if (cg_writer_try_offset(writer, pointer, pointer, distance))
+        return;
+    int64_t lowest = (distance & -distance) * (distance < 0 ? -1 : 1),
+            part = lowest == distance ? distance / 2 : lowest;
+    if (!part)
+        cg_writer_offset(writer, pointer, pointer, distance);
+    add_to_frame_pointer(writer, part);
+    add_to_frame_pointer(writer, distance - part);
 }
 
-// A power of two: all offsets below it go with the move, toward the frame.
-static int64_t window_of(const Machine *machine, const Move *move, int64_t sign) {
-    int64_t window = 1, size = move->bits / 8;
-    while (window < INT32_MAX && (2 * window < size || cg_move_takes_offset(machine, move, sign * (2 * window - size))))
-        window *= 2;
-    return window;
-}
-
-static void displace_frame_pointer(SpillWriter *spills, int64_t displacement, int64_t step) {
+static void displace_frame_pointer(SpillWriter *spills, int64_t displacement) {
     FrameWriter *writer = spills->writer;
     int64_t distance = displacement - spills->displacement;
     InstructionId mark = code_mark(writer->code);
     spills->displacement = displacement;
-    add_to_frame_pointer(writer, distance, step);
+    add_to_frame_pointer(writer, distance);
     if (!spoils_flags(spills, mark))
         return;
     cg_code_take_back(&writer->cursor, mark);
     put_aside_if_live(spills, cg_writer_status(writer, purpose));
-    add_to_frame_pointer(writer, distance, step);
+    add_to_frame_pointer(writer, distance);
 }
 
 // ---- Accesses ----
@@ -102,22 +99,24 @@ static StackAccess reach_by_scratch(FrameWriter *writer, const CodeInstruction *
     return cg_stack_access(writer->context, move, physical, frame->slot_scratch, 0);
 }
 
-// Gives the step by which it has gone.
-static int64_t bring_frame_pointer(SpillWriter *spills, const CodeInstruction *instruction, const Move *move) {
+// The rounder the place that it goes to, the more other slots it is likely to serve.
+static void bring_frame_pointer(SpillWriter *spills, const CodeInstruction *instruction) {
     const FrameWriter *writer = spills->writer;
     int64_t offset = slot_offset(writer->code, instruction) - cg_frame_pointer_offset(writer->machine, writer->frame);
-    int64_t window = window_of(writer->machine, move, offset < 0 ? -1 : 1);
-    displace_frame_pointer(spills, offset - offset % window, window);
-    return window;
+    int64_t window = (int64_t)1 << 31;
+    while (window > 1 &&
+           !stack_access_reaches(cg_stack_slot_access(writer->code, instruction, offset - offset % window)))
+        window /= 2;
+    displace_frame_pointer(spills, offset - offset % window);
 }
 
-static void write_access(SpillWriter *spills, const CodeInstruction *instruction, int64_t *step) {
+static void write_access(SpillWriter *spills, const CodeInstruction *instruction) {
     FrameWriter *writer = spills->writer;
     PhysicalRegister physical = (PhysicalRegister)code_operands(writer->code, instruction)->id;
     CodeOperand slot = code_operands(writer->code, instruction)[1];
     StackAccess access = cg_stack_slot_access(writer->code, instruction, spills->displacement);
     if (!stack_access_reaches(access) && writer->frame->moves_frame_pointer) {
-        *step = bring_frame_pointer(spills, instruction, access.move);
+        bring_frame_pointer(spills, instruction);
         access = cg_stack_slot_access(writer->code, instruction, spills->displacement);
     } else if (!stack_access_reaches(access)) {
         access = reach_by_scratch(writer, instruction, access.move);
@@ -138,18 +137,17 @@ static InstructionId write_run(SpillWriter *spills, BlockId block, InstructionId
     for (spills->last = first; is_slot_access(code_at(code, code_at(code, spills->last)->next));)
         spills->last = code_at(code, spills->last)->next;
     InstructionId end = code_at(code, spills->last)->next;
-    int64_t step = 0;
     for (InstructionId id = first; id != end;) {
         CodeInstruction instruction = *code_at(code, id);
         writer->cursor = (CodeCursor){code, block, id, instruction.line,
                                       instruction.opcode == OPCODE_SPILL ? REASON_SPILL : REASON_RELOAD};
-        write_access(spills, &instruction, &step);
+        write_access(spills, &instruction);
         cg_code_remove(code, block, id);
         id = instruction.next;
     }
     writer->cursor.before = end;
     if (spills->displacement)
-        displace_frame_pointer(spills, 0, step);
+        displace_frame_pointer(spills, 0);
     put_back(spills);
     return end;
 }

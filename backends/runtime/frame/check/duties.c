@@ -74,6 +74,18 @@ void cg_duties_check_slots(const FrameChecker *checker) {
             refuse(checker, NULL, "has a spill slot at %" PRId64 " that overlaps something else", extents[i].low);
 }
 
+// A late pass may have taken an index from wherever it knew that number to be, which the checker does not follow.
+static bool is_indexed_in_frame(const FrameChecker *checker, const Subject *subject, const Expression *address) {
+    for (uint32_t side = 0; address->op == OP_ADD && side < 2; side++) {
+        ValueFacts base;
+        cg_facts_evaluate(&checker->facts, subject, expression_child(checker->machine, address, side), &base);
+        if (expression_child(checker->machine, address, !side)->op == OP_ZEXT &&
+            cg_facts_is_stack_address(&checker->facts, &base, &(int64_t){0}))
+            return true;
+    }
+    return false;
+}
+
 // Whether one of the loads or stores in the effect is at `wanted`, as far as can be told. Sets `found` to another
 // place.
 static bool may_reach(const FrameChecker *checker, const Subject *subject, const Expression *effect,
@@ -83,7 +95,8 @@ static bool may_reach(const FrameChecker *checker, const Subject *subject, const
         cg_facts_evaluate(&checker->facts, subject, expression_child(checker->machine, effect, access->stores),
                           &address);
         if (!cg_facts_is_stack_address(&checker->facts, &address, found))
-            return access->object_kind != OBJECT_SLOT || value_facts_has(&address, FACT_LOST);
+            return access->object_kind != OBJECT_SLOT || value_facts_has(&address, FACT_LOST) ||
+                   is_indexed_in_frame(checker, subject, expression_child(checker->machine, effect, access->stores));
         // An instruction that rounds its address to a row makes a misaligned access in two parts.
         if (expression_child(checker->machine, effect, access->stores)->op == OP_AND)
             wanted = (Extent){wanted.low - (access->size - 1), wanted.high + (access->size - 1)};

@@ -187,7 +187,10 @@ static Handle compare_integers(Builder *builder, Operation *test) {
     for (ValueType wider = coverage_wider_type(builder, type); wider; wider = coverage_wider_type(builder, wider))
         if (cg_condition_is_native(builder, test->op, wider))
             return compare_at(builder, test, wider);
-    return 0;
+    ValueType word = builder->cache->word;
+    bool only_word_expands = type < word && !cg_expand_exists(builder, test->op, TYPE_CONDITION, type) &&
+                             cg_expand_exists(builder, test->op, TYPE_CONDITION, word);
+    return only_word_expands ? compare_at(builder, test, word) : 0;
 }
 
 static Handle test_integers(Builder *builder, Operation *test) {
