@@ -87,7 +87,7 @@ static void place_objects(Compilation *compilation) {
 }
 
 static void select_code(Compilation *compilation) {
-    cg_frame_assume_size(compilation->function);
+    cg_frame_assume_size(compilation->context->machine, compilation->function);
     compilation->code = cg_select_function(compilation->context, compilation->function);
 }
 

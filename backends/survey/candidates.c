@@ -118,7 +118,8 @@ static bool find_carriage(const Examination *exam, const Variant *variant, bool 
             continue;
         const Term *in_memory = is_store ? effect->children[0] : without_casts(effect->children[1]);
         FoundEnd registers = registers_of(exam, variant, without_casts(effect->children[0]));
-        if ((!is_store && !term_is(in_memory, OP_LOAD)) || (is_store ? effect : in_memory)->value || (!registers.class && !registers.fixed))
+        if ((!is_store && !term_is(in_memory, OP_LOAD)) || (is_store ? effect : in_memory)->value ||
+            (!registers.class && !registers.fixed))
             continue;
         *carriage = (Carriage){effect, is_store ? effect->children[1] : in_memory->children[0], registers,
                                in_memory->type->size};
@@ -152,7 +153,8 @@ static void examine_push_or_pop(Examination *exam, const Carriage *carriage, con
         flaw(exam, 1,
              "pushes and pops only save registers on entry, and must move %s by just the register's size, %" PRIu32
              ", leaving it at the %s",
-             pointer, carriage->bits / 8, exam->abi.stack_grows_up == !exam->abi.stack_bias ? "first free byte" : "last byte in use");
+             pointer, carriage->bits / 8 >> space_shift(exam->survey->machine->spaces, 0),
+             exam->abi.stack_grows_up == !exam->abi.stack_bias ? "first free byte" : "last byte in use");
 }
 
 static void examine_reach(Examination *exam, const VariantOperand *offset) {
@@ -177,7 +179,7 @@ static void examine_address(Examination *exam, const Term *address) {
     const TargetRegister *stack =
         exam->survey->machine->calls->stack_pointer_can_address ? exam->abi.stack_pointer : NULL;
     if ((!base.class && !base.fixed) || (offset && (!operand || operand->source->kind != TARGET_OPERAND_IMMEDIATE)))
-        flaw(exam, 2, "its address is not simply a register plus a number of bytes");
+        flaw(exam, 2, "its address is not simply a register plus a number");
     else if (!(stack && moves_end_has(base, stack)) &&
              !(exam->frame_pointer && moves_end_has(base, exam->frame_pointer)))
         flaw(exam, 2, "its address comes from %s, and a frame is reached through %s%s%s", name_of(base),

@@ -3,6 +3,7 @@
 
 #include "tdc/rules/linkage.h"
 #include "tdc/target/report.h"
+#include "tdc/target/spaces.h"
 
 #include <inttypes.h>
 
@@ -114,7 +115,13 @@ static void audit_handlers(Audit *audit) {
 
 // ---- Words for a linkage ----
 
-static const char *sum_text(Audit *audit, const TargetRegister *reg, int64_t offset) {
+// A number of bytes, as effects count it.
+static int64_t in_addresses(const Audit *audit, int64_t bytes) {
+    return bytes / ((int64_t)1 << spaces_shift(audit->terms->target, 0));
+}
+
+static const char *sum_text(Audit *audit, const TargetRegister *reg, int64_t bytes) {
+    int64_t offset = in_addresses(audit, bytes);
     if (!offset)
         return reg->name;
     return WORDS(audit, "(%s %s, %" PRIu64 ")", offset < 0 ? "sub" : "add", reg->name,
@@ -159,7 +166,8 @@ static const char *deed_text(Audit *audit, const Variant *variant, ReturnLink fo
     if (discord == DISCORD_STEP && found.loses_stack)
         return WORDS(audit, "it sets %s without regard to its old value", audit->abi.stack_pointer->name);
     if (discord == DISCORD_STEP)
-        return found.step ? WORDS(audit, "it moves %s by %" PRId64, audit->abi.stack_pointer->name, found.step)
+        return found.step ? WORDS(audit, "it moves %s by %" PRId64, audit->abi.stack_pointer->name,
+                                  in_addresses(audit, found.step))
                           : WORDS(audit, "it does not move %s", audit->abi.stack_pointer->name);
     if (discord == DISCORD_SIZE)
         return WORDS(audit, "it %s a return address of %" PRIu32 " bytes", verb, found.bytes);
@@ -321,7 +329,9 @@ static bool is_selected(const Selection *selection, const Variant *variant) {
 
 Suspects suspects_find(Inquiry *inquiry) {
     const Variants *variants = &inquiry->selection->variants;
-    Audit audit = {.inquiry = inquiry, .terms = &inquiry->selection->terms, .abi = linkage_abi(&inquiry->selection->terms, variants)};
+    Audit audit = {.inquiry = inquiry,
+                   .terms = &inquiry->selection->terms,
+                   .abi = linkage_abi(&inquiry->selection->terms, variants)};
     for (const Variant *variant = variants->items; variant < variants->items + variants->count; variant++)
         if (linkage_applies(variant) && is_selected(inquiry->selection, variant))
             ARRAY_PUSH(&audit.linking, variant);

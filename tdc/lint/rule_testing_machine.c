@@ -1,6 +1,8 @@
 // Runs a rule's output by the effects of its instructions, in the order in which the selector would write them.
 #include "tdc/lint/rule_testing_machine.h"
 
+#include "tdc/target/spaces.h"
+
 // Above every symbol, and within reach of any relocation.
 enum { TABLE_ENTRY_ADDRESS = 0x41234568, MOST_EFFECTS = 32, TRANSFER_BITS = 3 };
 
@@ -39,8 +41,12 @@ static Datum byte_address(const TestMachine *machine, const Term *access, Datum 
                           uint32_t significance) {
     const Target *target = machine->lint->target;
     uint32_t width = target_space(target, access->value)->address_type->size;
-    Datum offset = datum_of(target->big_endian ? size - 1 - significance : significance, width);
-    Datum within = datum_resize(datum_add(datum_resize(address, width), offset), 64);
+    uint32_t shift = spaces_shift(target, access->value);
+    uint32_t offset = target->big_endian ? size - 1 - significance : significance;
+    Datum within = datum_add(datum_resize(address, width), datum_of(offset >> shift, width));
+    if (shift)
+        within = datum_join(machine->semantics.algebra, within, datum_of(offset % (1U << shift), shift));
+    within = datum_resize(within, 64);
     return access->value ? datum_xor(within, datum_of((Number)access->value << SPACE_SHIFT, 64)) : within;
 }
 
@@ -58,10 +64,11 @@ static Datum evaluate_address(TestMachine *machine, const Term *address) {
     return datum_resize(semantics_evaluate(&machine->semantics, address), 64);
 }
 
-static Datum access_address(TestMachine *machine, const Term *address) {
-    Datum value = evaluate_address(machine, address);
-    if (machine->alignment > 1) {
-        Datum excess = datum_combine(PRIMITIVE_REMAINDER, value, datum_of(machine->alignment, 64));
+static Datum access_address(TestMachine *machine, const Term *access) {
+    Datum value = evaluate_address(machine, access->children[term_is(access, OP_STORE)]);
+    uint64_t alignment = machine->alignment >> spaces_shift(machine->lint->target, access->value);
+    if (alignment > 1) {
+        Datum excess = datum_combine(PRIMITIVE_REMAINDER, value, datum_of(alignment, 64));
         machine->is_misaligned =
             datum_or(machine->is_misaligned, datum_and(machine->is_running, datum_is_nonzero(excess)));
     }
@@ -69,7 +76,7 @@ static Datum access_address(TestMachine *machine, const Term *address) {
 }
 
 static Datum load(TestMachine *machine, const Term *term) {
-    Datum address = access_address(machine, term->children[0]), loaded = {0};
+    Datum address = access_address(machine, term), loaded = {0};
     for (uint32_t size = (term->type->size + 7) / 8, i = 0; i < size; i++) {
         Datum byte = machine_byte_after(machine, &machine->deeds, byte_address(machine, term, address, size, i));
         loaded = datum_join(machine->semantics.algebra, byte, loaded);
@@ -277,7 +284,7 @@ static Pending prepare(TestMachine *machine, const Term *effect) {
     if (effect->child_count)
         pending.value = semantics_evaluate(&machine->semantics, effect->children[term_is(effect, OP_SET)]);
     if (term_is(effect, OP_STORE))
-        pending.address = access_address(machine, effect->children[1]);
+        pending.address = access_address(machine, effect);
     else if (term_is(effect, OP_BRCOND))
         pending.address = evaluate_address(machine, effect->children[1]);
     else

@@ -1,5 +1,6 @@
 // What is legal follows from the rules that exist: an operation is covered if a rule matches it whatever its operands.
 #include "tdc/rules/rule_draft.h"
+#include "tdc/target/spaces.h"
 
 #include <string.h>
 
@@ -74,7 +75,17 @@ static bool is_as_good(const CoveredOperation *left, const CoveredOperation *rig
            left->relaxed_alignment <= right->relaxed_alignment;
 }
 
+// Where addresses name words, no access starts inside one.
+static void align_to_unit(const Selection *selection, CoveredOperation *operation) {
+    if (operation->op != OP_LOAD && operation->op != OP_STORE && operation->inner != OP_LOAD)
+        return;
+    int64_t unit = (int64_t)1 << spaces_shift(selection->terms.target, operation->space);
+    operation->alignment = operation->alignment > unit ? operation->alignment : unit;
+    operation->relaxed_alignment = operation->relaxed_alignment > unit ? operation->relaxed_alignment : unit;
+}
+
 static void add(Selection *selection, CoveredOperation operation) {
+    align_to_unit(selection, &operation);
     for (uint32_t i = 0; i < selection->coverage.count; i++) {
         CoveredOperation *known = &selection->coverage.items[i];
         if (same_operation(known, &operation) && (is_as_good(known, &operation) || is_as_good(&operation, known))) {

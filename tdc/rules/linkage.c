@@ -1,6 +1,7 @@
 #include "tdc/rules/linkage.h"
 
 #include "tdc/target/fields.h"
+#include "tdc/target/spaces.h"
 
 bool linkage_applies(const Variant *variant) {
     const Term *control = variant->control;
@@ -98,6 +99,9 @@ ReturnLink linkage_of(const Terms *terms, const Variant *variant, LinkageAbi abi
         linkage.loses_stack = !reads_register(terms, effect->children[1], abi.stack_pointer);
         linkage.stepping = effect;
     }
+    uint32_t shift = spaces_shift(terms->target, 0);
+    linkage.offset = (int64_t)((uint64_t)linkage.offset << shift);
+    linkage.step = (int64_t)((uint64_t)linkage.step << shift);
     return linkage;
 }
 
@@ -155,7 +159,8 @@ static const TargetRegister *find_return_stack(const Terms *terms, const Variant
 }
 
 // A call that is at odds with every return is more likely a mistake than a fact about the stack.
-static LinkageAbi learn_from_call(const Terms *terms, const Variants *variants, const Variant *call, LinkageAbi stated) {
+static LinkageAbi learn_from_call(const Terms *terms, const Variants *variants, const Variant *call,
+                                  LinkageAbi stated) {
     LinkageAbi abi = stated;
     ReturnLink found = linkage_of(terms, call, abi);
     abi.is_swapped = found.is_swapped;

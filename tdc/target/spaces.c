@@ -1,15 +1,38 @@
 // The memory spaces of a description, and the one that holds code.
+#include "tdc/target/spaces.h"
+
 #include "tdc/target/build.h"
 
 #include <string.h>
 
-enum { LARGEST_CODE_UNIT = 16 };
+enum { LARGEST_UNIT = 8, LARGEST_CODE_UNIT = 16 };
 
 #define SPACE_ERROR(target, record, field, ...)                                                                        \
     report_error(target, record, field_location(record, field), NULL, __VA_ARGS__)
 
 const TargetSpace *target_space(const Target *target, int64_t number) {
     return number >= 0 && number < TARGET_SPACE_LIMIT ? target->spaces[number] : NULL;
+}
+
+static bool is_unit(int64_t bytes, int64_t largest) {
+    return bytes >= 1 && bytes <= largest && !(bytes & (bytes - 1));
+}
+
+uint32_t spaces_shift(const Target *target, int64_t number) {
+    const TargetSpace *space = target_space(target, number);
+    int64_t unit = space && space->record ? field_integer(space->record, "Unit", 1) : 1;
+    return is_unit(unit, LARGEST_UNIT) ? (uint32_t)__builtin_ctzll((uint64_t)unit) : 0;
+}
+
+static void check_unit(const Target *target, const TargetSpace *space) {
+    const Record *record = space->record;
+    int64_t unit = field_integer(record, "Unit", 0);
+    if (!is_unit(unit, LARGEST_UNIT) || (unit > 1 && unit * 8 > target->pointer_type->size))
+        SPACE_ERROR(target, record, "Unit", "Unit must be a power of two, and no more than the bytes of a pointer");
+    else if (unit > 1 && space->address_type != target->pointer_type)
+        SPACE_ERROR(target, record, "Unit", "with a Unit above 1, an address must have the Target's PointerType");
+    else if (unit > 1 && field_integer(record, "CodeUnit", 1) > 1)
+        SPACE_ERROR(target, record, "Unit", "the Unit holds for code too, so leave the CodeUnit at 1");
 }
 
 static void check_space(const Target *target, const TargetSpace *space) {
@@ -41,6 +64,7 @@ static void read_space(Target *target, const Record *record) {
     TargetSpace space = {(uint32_t)number, record, record->name->text,
                          target_type(target, field_def(record, "AddressType"))};
     check_space(target, &space);
+    check_unit(target, &space);
     target->spaces[number] = arena_copy(&target->arena, &space, sizeof space);
 }
 
@@ -49,7 +73,7 @@ static void read_code_space(Target *target, const Record *record) {
     const char *spelling = field_string(record, "CodePointerSpelling");
     const char *mark = strchr(spelling, '$');
     const TargetSpace *space = target_space(target, field_integer(record, "Number", -1));
-    if (unit < 1 || unit > LARGEST_CODE_UNIT || unit & (unit - 1))
+    if (!is_unit(unit, LARGEST_CODE_UNIT))
         SPACE_ERROR(target, record, "CodeUnit", "CodeUnit must be a power of two, up to %d", LARGEST_CODE_UNIT);
     else if (unit > 1 && (!mark || mark == spelling))
         report_error(target, record, NO_LOCATION, NULL,

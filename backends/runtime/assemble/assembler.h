@@ -53,8 +53,9 @@ typedef struct {
 
 typedef struct AsmStatement {
     AsmStatementKind kind;
-    bool is_skipped; // the instruction before it is a skip, so it cannot become several
-    uint64_t address, size;
+    bool is_skipped;        // the instruction before it is a skip, so it cannot become several
+    uint8_t shift;          // once it has a region: expressions see its address in words of 1 << this bytes
+    uint64_t address, size; // in bytes
     union {
         const EncodingMatch *candidates;
         const uint8_t *bytes;

@@ -32,4 +32,9 @@ static inline PhysicalRegister shown_register(const Machine *machine, const Temp
     return piece->part ? tables->sub_registers[physical * tables->part_count + piece->part] : physical;
 }
 
+// The value of a label in code that is so many bytes from address 0.
+static inline uint64_t encoded_address(const Machine *machine, uint64_t bytes) {
+    return bytes >> space_shift(machine->spaces, machine->spaces->code_space);
+}
+
 #endif

@@ -184,7 +184,7 @@ static int64_t address_of(const Evaluation *evaluation, const AsmStatement *at) 
     if (!at || evaluation->before_placing)
         cg_assembler_fail(evaluation->assembler, evaluation->origin,
                           "a size or an alignment cannot depend on an address");
-    return (int64_t)at->address;
+    return (int64_t)(at->address >> at->shift);
 }
 
 static int64_t value_of_symbol(Evaluation *evaluation, AsmSymbol *used) {

@@ -3,6 +3,7 @@
 #include "emit/data.h"
 
 #include "emit/sections.h"
+#include "emit/words.h"
 #include "machine/warning.h"
 
 #include <inttypes.h>
@@ -75,11 +76,15 @@ static void print_address(Printer *printer, SymbolId owner, const DataFixup *fix
     SyntaxField directive = printer_data_directive(fixup->size);
     cg_printer_require(printer, directive, owner);
     cg_printer_directive(printer, directive, "",
-                         cg_symbols_spell_address(printer, fixup->symbol, fixup->relative_to, fixup->addend));
+                         cg_symbols_spell_pointer(printer, fixup->symbol, fixup->relative_to, fixup->addend));
 }
 
 static void print_contents(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
+    if (printer->shift) {
+        cg_words_print_contents(printer, id);
+        return;
+    }
     uint64_t done = 0;
     for (uint32_t i = 0; i < symbol->fixups.count; i++) {
         const DataFixup *fixup = &symbol->fixups.items[i];
@@ -93,7 +98,7 @@ static void print_contents(Printer *printer, SymbolId id) {
 // The start-up code copies one whole section to the other, so nothing may disturb their common layout.
 static void print_contents_apart(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
-    if (symbol->section || symbol->alignment > 1) {
+    if (symbol->section || symbol->alignment >> printer->shift > 1) {
         printer->context->failure.file = symbol->file;
         cg_fail_at(&printer->context->failure, symbol->line,
                    "@%s cannot have a section or an alignment of its own, as its contents are copied at start-up",
@@ -136,9 +141,10 @@ static void ask_for_start_up(Printer *printer, const Symbol *symbol, SyntaxField
 
 static void print_common(Printer *printer, SymbolId id) {
     const Symbol *symbol = module_symbol(printer->context, id);
+    uint32_t shift = symbol_pointer_shift(printer->context->machine, symbol);
     char shape[48];
-    (void)snprintf(shape, sizeof shape, "%" PRIu64 ", %" PRIu32, symbol->size ? symbol->size : 1,
-                   symbol->alignment ? symbol->alignment : 1);
+    (void)snprintf(shape, sizeof shape, "%" PRIu64 ", %" PRIu32, symbol->size ? symbol->size >> shift : 1,
+                   symbol->alignment ? symbol->alignment >> shift : 1);
     if (symbol->visibility == VISIBILITY_HIDDEN)
         cg_printer_directive(printer, SYNTAX_HIDDEN, cg_symbols_spell(printer, id), "");
     cg_printer_directive(printer, SYNTAX_COMMON, cg_symbols_spell(printer, id), shape);
@@ -157,7 +163,7 @@ static void print_variable(Printer *printer, SymbolId id) {
     cg_symbols_declare(printer, id);
     if (!symbols_is_private(symbol))
         cg_printer_directive(printer, SYNTAX_DATA_START, cg_symbols_spell(printer, id), "");
-    if (symbol->alignment > 1) {
+    if (symbol->alignment >> printer->shift > 1) {
         cg_printer_require(printer, SYNTAX_ALIGN, id);
         cg_printer_number_directive(printer, SYNTAX_ALIGN, "", symbol->alignment);
     }
@@ -183,7 +189,8 @@ void cg_data_print_symbol(Printer *printer, SymbolId id) {
     } else if (symbol->kind == SYMBOL_ALIAS) {
         cg_printer_require(printer, SYNTAX_ALIAS, id);
         cg_symbols_declare(printer, id);
-        const char *address = cg_symbols_spell_place(printer, symbol->target, symbol->offset);
+        int64_t unit = (int64_t)1 << symbol_pointer_shift(printer->context->machine, symbol);
+        const char *address = cg_symbols_spell_place(printer, symbol->target, symbol->offset / unit);
         cg_printer_directive(printer, SYNTAX_ALIAS, cg_symbols_spell(printer, id), address);
     } else if (symbol->kind == SYMBOL_DATA) {
         print_variable(printer, id);
@@ -198,6 +205,7 @@ static void print_structor(Printer *printer, SyntaxField section, const Structor
     cg_printer_require(printer, section, structor->function);
     cg_printer_directive(printer, section, priority, "");
     printer->section = section;
+    printer->shift = space_shift(printer->context->machine->spaces, 0);
 
     DataFixup entry = {.symbol = structor->function, .size = printer->context->machine->pointer_bits / 8};
     cg_printer_number_directive(printer, SYNTAX_ALIGN, "", entry.size);

@@ -237,7 +237,7 @@ static void check_code_fits(Printer *printer, const Code *code) {
         FOR_EACH_INSTRUCTION (instruction, code, block)
             printer->code_bytes += code_info(code, instruction)->size;
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
-    uint64_t room = (uint64_t)1 << (machine->code_address_bits + machine->spaces->code_shift);
+    uint64_t room = (uint64_t)1 << (machine->code_address_bits + space_code_shift(machine->spaces));
     if (printer->code_bytes > room)
         cg_fail_at(&printer->context->failure, symbol->line,
                    "@%s does not fit in memory: with it the code takes %" PRIu64 " bytes, and %s has %" PRIu64,

@@ -67,6 +67,7 @@ void cg_sections_enter(Printer *printer, SymbolId id, SyntaxField usual) {
         name = retained_sections[usual];
     if (symbol->kept_by_linker && !printer_can(printer, SYNTAX_RETAIN_FLAG))
         cg_warn_at(printer->context, 0, "the description has no RetainFlag, so a linker may drop what is retained");
+    printer->shift = space_shift(printer->context->machine->spaces, symbol->space);
     SyntaxField section = name ? SYNTAX_NAMED_SECTION : usual;
     if (section == printer->section && (!name || strcmp(name, printer->section_name) == 0))
         return;

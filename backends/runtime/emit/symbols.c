@@ -2,6 +2,8 @@
 // simply replaced; any other is quoted, or refused if the assembler has no way to say it.
 #include "emit/symbols.h"
 
+#include "support/bits.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -47,9 +49,9 @@ void cg_printer_directive(Printer *printer, SyntaxField directive, const char *n
     printer_character(printer, '\n');
 }
 
-void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value) {
+void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t bytes) {
     char digits[NUMBER_LENGTH];
-    (void)snprintf(digits, sizeof digits, "%" PRIu64, value);
+    (void)snprintf(digits, sizeof digits, "%" PRIu64, (bytes + bits_mask(printer->shift)) >> printer->shift);
     cg_printer_directive(printer, directive, name, digits);
 }
 
@@ -237,11 +239,34 @@ const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId
         return spell_value(printer, symbol, addend);
     uint32_t shift = printer_unit_shift(printer, symbol);
     if (!shift || !printer_unit_shift(printer, relative_to))
-        return with_addend(printer, join(printer, spell_value(printer, symbol, 0), "-", spell_value(printer, relative_to, 0)), addend);
+        return with_addend(
+            printer, join(printer, spell_value(printer, symbol, 0), "-", spell_value(printer, relative_to, 0)), addend);
     // No relocation subtracts code pointers, but an assembler knows the distance between two labels.
     char unit[NUMBER_LENGTH];
-    const char *distance = join(printer, cg_symbols_spell(printer, symbol), "-", cg_symbols_spell(printer, relative_to));
-    return with_addend(printer, join(printer, join(printer, "(", distance, ")"), "/", cg_text_spell_integer(unit, 1 << shift)), addend);
+    const char *distance =
+        join(printer, cg_symbols_spell(printer, symbol), "-", cg_symbols_spell(printer, relative_to));
+    return with_addend(printer,
+                       join(printer, join(printer, "(", distance, ")"), "/", cg_text_spell_integer(unit, 1 << shift)),
+                       addend);
+}
+
+static uint32_t pointer_shift(const Printer *printer, SymbolId symbol) {
+    return symbol ? symbol_pointer_shift(printer->context->machine, module_symbol(printer->context, symbol)) : 0;
+}
+
+static const char *spell_in_bytes(Printer *printer, SymbolId symbol) {
+    char unit[NUMBER_LENGTH];
+    const char *value = spell_value(printer, symbol, 0);
+    uint32_t shift = pointer_shift(printer, symbol);
+    return shift ? join(printer, cg_text_spell_integer(unit, 1 << shift), "*", value) : value;
+}
+
+const char *cg_symbols_spell_pointer(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend) {
+    if (!pointer_shift(printer, symbol) && !pointer_shift(printer, relative_to))
+        return cg_symbols_spell_address(printer, symbol, relative_to, addend);
+    const char *pointer = spell_in_bytes(printer, symbol);
+    return with_addend(
+        printer, relative_to ? join(printer, pointer, "-", spell_in_bytes(printer, relative_to)) : pointer, addend);
 }
 
 // ---- Linkage ----

@@ -20,6 +20,7 @@ typedef struct {
     ARRAY(PrintedSymbol) symbols;
     SyntaxField section;
     const char *section_name;
+    uint32_t shift;           // of the section's memory space: its sizes and alignments count words of 1 << this bytes
     NameTable named_sections; // the flags of each
     uint64_t code_bytes;      // at most, of the functions so far
     bool asked_to_copy, asked_to_clear;
@@ -54,7 +55,8 @@ static inline SyntaxField printer_data_directive(uint32_t size) {
 
 // Fills in a directive's template and ends the line. Prints nothing if the assembler has no such directive.
 void cg_printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value);
-void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t value);
+// For a size or an alignment.
+void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t bytes);
 
 _Noreturn void cg_printer_refuse(Printer *printer, const Symbol *symbol, const char *reason, const char *detail);
 
@@ -80,6 +82,9 @@ const char *cg_symbols_spell_place(Printer *printer, SymbolId symbol, int64_t of
 
 // The value of the symbol, less that of `relative_to` if there is one, plus `addend`. Likewise.
 const char *cg_symbols_spell_address(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
+
+// What a pointer of the program holds for that, where `addend` counts bytes even if addresses name words.
+const char *cg_symbols_spell_pointer(Printer *printer, SymbolId symbol, SymbolId relative_to, int64_t addend);
 
 // Prints its linkage and visibility.
 void cg_symbols_declare(Printer *printer, SymbolId id);

@@ -84,6 +84,7 @@ static int64_t *place_objects(Context *context, const Function *function, const 
     qsort(placings, count, sizeof *placings, compare_placings);
 
     int64_t *offsets = ARENA_NEW(&context->function_arena, int64_t, function->objects.count);
+    uint32_t unit = 1U << space_shift(context->machine->spaces, 0);
     uint64_t end = frame->outgoing_bytes;
     if (calls->has_back_chain && end < calls->conventions->reserved_bytes)
         end = calls->conventions->reserved_bytes;
@@ -91,7 +92,7 @@ static int64_t *place_objects(Context *context, const Function *function, const 
     offsets[frame->outgoing_end_object] = calls->stack_grows_up ? -(int64_t)end : (int64_t)end;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t size = placings[i].object.size;
-        uint32_t alignment = placings[i].object.alignment ? placings[i].object.alignment : 1;
+        uint32_t alignment = placings[i].object.alignment > unit ? placings[i].object.alignment : unit;
         check_size(context, function->symbol, size);
         if (calls->frame_pointer_is_at_end && !calls->stack_grows_up && !frame->has_large_objects &&
             !leaves_room_for_slots(context, end + size)) {
@@ -122,11 +123,16 @@ static bool wants_frame_pointer(Context *context, const Function *function, cons
     return frame->has_objects && !cg_stack_reaches(context, calls->frame_pointer, calls->stack_pointer, offset);
 }
 
+static int64_t as_constant(const Machine *machine, int64_t bytes, ValueType type) {
+    return bits_sign_extend((uint64_t)stack_addresses(machine->spaces, bytes), type_bits(type));
+}
+
 static void rewrite_address(Context *context, Function *function, NodeId id, const int64_t *offsets) {
     const Machine *machine = context->machine;
     const CallTables *calls = machine->calls;
     Frame *frame = function->frame;
     Node address = *function_node(function, id);
+    address.value = stack_bytes(machine->spaces, address.value);
     ARRAY_PUSH(&context->function_arena, frame->addresses, (FrameAddress){id, address.detail, address.value});
     bool is_incoming = address.detail == frame->incoming_object;
     bool by_frame_pointer =
@@ -146,7 +152,7 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
         return;
     }
     Node constant = {.op = OP_CONSTANT, .type = address.type, .line = address.line};
-    constant.value = bits_sign_extend((uint64_t)guess.value, type_bits(address.type));
+    constant.value = as_constant(machine, guess.value, address.type);
     NodeId base_id = cg_function_add_node(context, function, base, NULL, 0);
     guess.constant = cg_function_add_node(context, function, constant, NULL, 0);
     Node sum = {.op = OP_ADD, .type = address.type, .flags = NODE_INVARIANT, .line = address.line};
@@ -160,14 +166,13 @@ static void rewrite_address(Context *context, Function *function, NodeId id, con
         ARRAY_PUSH(&context->function_arena, frame->guesses, guess);
 }
 
-void cg_frame_assume_size(Function *function) {
+void cg_frame_assume_size(const Machine *machine, Function *function) {
     const Frame *frame = function->frame;
     for (uint32_t i = 0; i < frame->guesses.count; i++) {
         FrameGuess guess = frame->guesses.items[i];
         Node *constant = function_node(function, guess.constant);
         guess.value += guess.is_beyond_slots ? (int64_t)frame->slot_room : 0;
-        constant->value =
-            bits_sign_extend((uint64_t)(guess.value + guess.sign * (int64_t)frame->size), type_bits(constant->type));
+        constant->value = as_constant(machine, guess.value + guess.sign * (int64_t)frame->size, constant->type);
     }
 }
 

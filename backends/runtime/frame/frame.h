@@ -8,7 +8,7 @@
 void cg_frame_place_objects(Context *context, Function *function);
 
 // Gives the constants that depend on the frame's size the values that follow from Frame.size.
-void cg_frame_assume_size(Function *function);
+void cg_frame_assume_size(const Machine *machine, Function *function);
 
 // Once registers are allocated, places the saved registers and the spill slots. Gives false if what the selector or the
 // allocator assumed does not hold; then the frame is changed for another try.

@@ -106,19 +106,20 @@ void cg_stack_insert_access(const CodeCursor *cursor, StackAccess access, Physic
                             MemoryOperand place) {
     Code *code = cursor->code;
     const Move *move = access.move;
+    int64_t offset = stack_addresses(code->context->machine->spaces, access.offset);
     if (move->index) {
         const InstructionInfo *setter = &code->descriptors[move->index_setter];
         uint32_t bits = code->context->machine->registers->registers[move->index].bits;
         CodeOperand operands[] = {code_physical(move->index, CODE_WRITTEN),
-                                  {.kind = CODE_NUMBER, .value = bits_sign_extend((uint64_t)access.offset, bits)}};
+                                  {.kind = CODE_NUMBER, .value = bits_sign_extend((uint64_t)offset, bits)}};
         code_insert(cursor, move->index_setter, operands + !setter->output_count, setter->operand_count);
     }
     bool loads = move->kind == MOVE_LOAD;
     CodeInstruction *instruction =
-        cg_move_insert(cursor, move, loads ? physical : access.base, loads ? access.base : physical, access.offset);
+        cg_move_insert(cursor, move, loads ? physical : access.base, loads ? access.base : physical, offset);
     if (move->is_absolute)
         code_operands(code, instruction)[move->offset_operand] =
-            (CodeOperand){.kind = CODE_SYMBOL, .id = code->frame->fixed_symbol, .value = access.offset};
+            (CodeOperand){.kind = CODE_SYMBOL, .id = code->frame->fixed_symbol, .value = offset};
     place.size = move->bits / 8;
     place.stores = !loads;
     cg_code_add_memory(code, instruction, place);

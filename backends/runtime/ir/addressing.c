@@ -2,6 +2,7 @@
 
 #include "machine/evaluate.h"
 #include "machine/warning.h"
+#include "support/bits.h"
 
 #include <stdlib.h>
 
@@ -104,12 +105,28 @@ static void settle_exported(Symbol *symbol, Means means, bool in_library) {
         symbol->local = false;
 }
 
+// A label can only be at the start of a word, and no two variables share one.
+static void settle_in_words(Context *context, Symbol *symbol) {
+    uint32_t unit = 1U << space_shift(context->machine->spaces, symbol->space);
+    if (unit == 1 || symbol->is_code)
+        return;
+    if (symbol->kind == SYMBOL_ALIAS && symbol->offset % unit) {
+        context->failure.file = symbol->file;
+        cg_fail_at(&context->failure, symbol->line,
+                   "@%s is an alias of a byte within a word, which has no address on %s", symbol->name,
+                   context->machine->name);
+    }
+    symbol->alignment = symbol->alignment > unit ? symbol->alignment : unit;
+    symbol->size = bits_align_up(symbol->size, unit);
+}
+
 void cg_addressing_settle(Context *context, bool is_whole_program) {
     Module *module = context->module;
     for (uint32_t i = 0; i < module->files.count; i++)
         check_code_model(context, module->files.items[i]);
     Means means = find_means(context);
     for (Symbol *symbol = module->symbols.items + 1; symbol < module->symbols.items + module->symbols.count; symbol++) {
+        settle_in_words(context, symbol);
         if (may_be_absent(symbol) && means.reaches_any_symbol)
             symbol->local = false;
         if (is_whole_program)

@@ -2,6 +2,8 @@
 // one that holds only what the machine's rules cover.
 //
 // There are no pointers or aggregates: an address is an integer, and a struct or array value is its leaves, one by one.
+// Lowered, the addresses of accesses, symbols and frames are the machine's own, which may count words: see
+// lower/legalise/words.h.
 #ifndef CG_IR_FUNCTION_H
 #define CG_IR_FUNCTION_H
 

@@ -125,6 +125,11 @@ static inline Symbol symbol_located(const Machine *machine, Symbol symbol) {
     return symbol;
 }
 
+// How far a pointer to it is shifted left from the machine's address. A pointer to code is that address itself.
+static inline uint32_t symbol_pointer_shift(const Machine *machine, const Symbol *symbol) {
+    return symbol->is_code ? 0 : space_shift(machine->spaces, symbol->space);
+}
+
 // The section that the program or its memory space names for it, or NULL.
 static inline const char *symbol_section(const Machine *machine, const Symbol *symbol) {
     return symbol->section || symbol->is_code ? symbol->section : machine->spaces->spaces[symbol->space].section;

@@ -95,7 +95,7 @@ static struct PairCache *find_pairs(Context *context) {
         Pair pair = {opcode, read_transfer(machine, info, 0), read_transfer(machine, info, 1)};
         if (are_alike(&pair.low, &pair.high) && pair.low.value != pair.high.value && pair.low.base == pair.high.base &&
             pair.low.offset != NO_OPERAND && pair.low.offset == pair.high.offset &&
-            pair.high.added - pair.low.added == type_bytes(pair.low.memory_type))
+            pair.high.added - pair.low.added == stack_addresses(machine->spaces, type_bytes(pair.low.memory_type)))
             ARRAY_PUSH(&context->worker_arena, cache->pairs, pair);
     }
     if (!cache->pairs.count)
@@ -240,7 +240,8 @@ static bool try_fusing(const Pairing *pairing, const PairCandidate *first, const
         return false;
     const PairCandidate *low = first->offset < second->offset ? first : second;
     const PairCandidate *high = low == first ? second : first;
-    if (high->offset - low->offset != type_bytes(low->transfer->memory_type) ||
+    if (high->offset - low->offset !=
+            stack_addresses(pairing->context->machine->spaces, type_bytes(low->transfer->memory_type)) ||
         (!first->transfer->stores && conflicts(pairing, second, first->value, true)))
         return false;
     const Pair *pair = pair_for(pairing, low, high);

@@ -75,7 +75,7 @@ void cg_image_write_map(CgText *out, const Image *image) {
 enum { BYTES_PER_LINE = 8 };
 
 static void list_bytes(CgText *out, const Image *image, uint64_t address, const uint8_t *bytes, size_t count) {
-    cg_text_printf(out, "%0*" PRIx64 ":\t", address_digits(image), address);
+    cg_text_printf(out, "%0*" PRIx64 ":\t", address_digits(image), encoded_address(image->context->machine, address));
     for (size_t i = 0; i < count; i++)
         cg_text_printf(out, "%02x", bytes[i]);
     cg_text_printf(out, "%*s\t", count < BYTES_PER_LINE ? 2 * (int)(BYTES_PER_LINE - count) : 0, "");
@@ -84,7 +84,8 @@ static void list_bytes(CgText *out, const Image *image, uint64_t address, const 
 static void name_target(CgText *out, const Image *image, const EncodedInstruction *instruction) {
     const Machine *machine = image->context->machine;
     for (uint32_t i = 0; i < machine->instructions[instruction->encoding->opcode].operand_count; i++) {
-        uint64_t address = (uint64_t)instruction->operands[i];
+        uint64_t address = (uint64_t)instruction->operands[i]
+                           << space_shift(machine->spaces, machine->spaces->code_space);
         uint32_t symbol = first_symbol_from(image, address);
         if (instruction->encoding->fixups[i].is_address && symbol < image->symbols.count &&
             image->symbols.items[symbol].value == address) {

@@ -96,6 +96,22 @@ static void claim_named_sections(const Assembler *assembler, const MemoryRegion 
     }
 }
 
+static uint8_t shift_in(const Placer *placer, const MemoryRegion *region) {
+    return (uint8_t)space_shift(placer->image.context->machine->spaces, region ? region->space : 0);
+}
+
+// The assembly gives sizes and alignments in words, and only now is it known how long those are.
+static void count_bytes(AsmSection *section, uint8_t shift) {
+    section->alignment = (section->alignment ? section->alignment : 1) << shift;
+    for (AsmStatement *statement = section->first; statement; statement = statement->next) {
+        statement->shift = shift;
+        if (statement->kind == STATEMENT_ZEROS)
+            statement->size <<= shift;
+        else if (statement->kind == STATEMENT_ALIGN)
+            statement->alignment <<= shift;
+    }
+}
+
 static void choose_regions(Placer *placer) {
     const Regions *regions = &placer->image.regions;
     note_all_contents(placer->assembler);
@@ -114,6 +130,8 @@ static void choose_regions(Placer *placer) {
             cg_fail_at(&placer->assembler->context->failure, 0,
                        "the section %s is for memory space %d, so a region of that space must list it", section->name,
                        section->space);
+        if (shift_in(placer, section->region))
+            count_bytes(section, shift_in(placer, section->region));
     }
     placer->initial_region = cg_region_holding(regions, "initial");
     placer->first_copied = cg_regions_copy_constants(regions) ? SECTION_CONSTANTS : SECTION_DATA;
@@ -136,6 +154,9 @@ static void provide_symbols(Placer *placer) {
                                                           [SECTION_DESTRUCTORS] = "fini_array",
                                                           [SECTION_DATA] = "data",
                                                           [SECTION_ZEROED] = "bss"};
+    for (SectionKind kind = 0; kind < SECTION_KIND_COUNT; kind++)
+        placer->starts[kind].shift = placer->ends[kind].shift = shift_in(placer, NULL);
+    placer->initial.shift = shift_in(placer, placer->initial_region);
     for (SectionKind kind = SECTION_CONSTRUCTORS; kind < SECTION_KIND_COUNT; kind++) {
         provide(placer, stems[kind], "start", &placer->starts[kind == SECTION_DATA ? placer->first_copied : kind]);
         provide(placer, stems[kind], "end", &placer->ends[kind]);
@@ -144,9 +165,10 @@ static void provide_symbols(Placer *placer) {
     for (uint32_t i = 0; i < placer->image.regions.count; i++) {
         const MemoryRegion *region = &placer->image.regions.items[i];
         AsmStatement *bounds = ARENA_NEW(placer->assembler->arena, AsmStatement, 2);
+        bounds[0].shift = bounds[1].shift = shift_in(placer, region);
         bounds[0].address = region->start;
-        bounds[1].address =
-            (region->start + region->size) & bits_mask(placer->assembler->context->machine->pointer_bits);
+        bounds[1].address = (region->start + region->size) &
+                            bits_mask(placer->assembler->context->machine->pointer_bits + bounds->shift);
         provide(placer, region->name, "start", &bounds[0]);
         provide(placer, region->name, "end", &bounds[1]);
     }
@@ -230,6 +252,21 @@ static bool grow(Placer *placer) {
     return grew;
 }
 
+// A pointer counts bytes, so it reaches only the first part of a memory of words.
+static void check_words(const Placer *placer, const AsmSection *section) {
+    uint32_t bits = placer->image.context->machine->pointer_bits;
+    if (section->kind != SECTION_CODE && !section->placed_by_name && section->size &&
+        section->address + section->size - 1 > bits_mask(bits))
+        cg_fail_at(&placer->image.context->failure, 0,
+                   "the section %s does not fit in memory that pointers reach, which ends at byte 0x%" PRIx64,
+                   section->name, bits_mask(bits));
+    for (const AsmStatement *statement = section->first; statement; statement = statement->next)
+        if ((statement->kind == STATEMENT_MARK || statement->kind == STATEMENT_INSTRUCTION) &&
+            statement->address & bits_mask(statement->shift))
+            cg_assembler_fail(placer->assembler, &statement->origin,
+                              "this is inside a word, where there is no address; put .balign 1 before it");
+}
+
 static void settle(Placer *placer) {
     Failure *failure = &placer->image.context->failure;
     uint32_t passes = 0;
@@ -245,6 +282,9 @@ static void settle(Placer *placer) {
             cg_fail_at(failure, 0, "the region '%s' is full: it has %" PRIu64 " bytes, and %s takes %" PRIu64,
                        region->name, region->size, region->contents, placer->image.used[i]);
     }
+    for (uint32_t i = 0; i < placer->order.count; i++)
+        if (shift_in(placer, placer->order.items[i]->region))
+            check_words(placer, placer->order.items[i]);
 }
 
 // ---- Bytes ----
@@ -345,8 +385,10 @@ static void list_symbols(Placer *placer) {
                               .section = symbol->section && !symbol->value ? symbol->section->index : NO_SECTION,
                               .kind = symbol->kind,
                               .global = symbol->binding != BINDING_LOCAL};
+        listed.value <<= symbol->value ? 0 : symbol->mark->shift;
         if (symbol->size_mark)
             listed.size = symbol->size ? (uint64_t)cg_expression_value(assembler, symbol->size, symbol->size_mark)
+                                             << symbol->size_mark->shift
                                        : symbol->size_mark->address - listed.value;
         listed.value += symbol->section && !symbol->value ? symbol->section->image_offset : 0;
         ARRAY_PUSH(assembler->arena, placer->image.symbols, listed);

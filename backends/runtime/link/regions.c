@@ -83,11 +83,17 @@ static MemoryRegion read_region(Context *context, const char *text, size_t lengt
 static void check_region(Context *context, const Regions *earlier, const MemoryRegion *region) {
     Failure *failure = &context->failure;
     const Machine *machine = context->machine;
-    uint32_t shift = region->space == machine->spaces->code_space ? machine->spaces->code_shift : 0;
+    uint32_t shift = region->space == machine->spaces->code_space ? space_code_shift(machine->spaces)
+                                                                  : space_shift(machine->spaces, region->space);
     uint64_t highest = bits_mask(machine->pointer_bits + shift < 64 ? machine->pointer_bits + shift : 64);
     if (!region->size || region->start > highest || region->size - 1 > highest - region->start)
         cg_fail_at(failure, 0, "the region '%s' is empty, or goes past the last address, 0x%" PRIx64, region->name,
                    highest);
+    uint32_t unit = 1U << space_shift(machine->spaces, region->space);
+    if ((region->start | region->size) % unit)
+        cg_fail_at(failure, 0,
+                   "the start and the size of the region '%s' count bytes, and must be whole words of %" PRIu32,
+                   region->name, unit);
     for (uint32_t i = 0; i < earlier->count; i++) {
         const MemoryRegion *other = &earlier->items[i];
         if (strcmp(region->name, other->name) == 0)
@@ -113,11 +119,11 @@ static void check_contents(Context *context, const Regions *regions) {
         Span word;
         for (const char *contents = regions->items[i].contents; cg_region_next_content(&contents, &word);) {
             if (!is_content(word))
-                cg_fail_at(
-                    &context->failure, 0,
-                    "a region holds code, constants, data, zeroed, initial, ports, or a section whose name starts with a "
-                    "dot, and not '%.*s'",
-                    (int)word.length, word.text);
+                cg_fail_at(&context->failure, 0,
+                           "a region holds code, constants, data, zeroed, initial, ports, or a section whose name "
+                           "starts with a "
+                           "dot, and not '%.*s'",
+                           (int)word.length, word.text);
             if (cg_name_table_enter(&listed, &context->module_arena, word)->number++ && !cg_span_is(word, "ports"))
                 cg_fail_at(&context->failure, 0, "the regions list '%.*s' twice", (int)word.length, word.text);
         }

@@ -22,6 +22,7 @@
 #include "lower/switch.h"
 #include "lower/thread_locals.h"
 #include "lower/usage.h"
+#include "lower/word_sums.h"
 
 typedef struct {
     Builder *builder;
@@ -30,6 +31,7 @@ typedef struct {
     const ValueType *widths; // from cg_ranges_find; like `selects`, NULL unless the machine is narrow
     const Selects *selects;
     ThreadLocals *thread_locals;
+    WordSums *word_sums;   // NULL unless the function reaches memory whose addresses name words
     bool *label_is_placed; // for each input block
 } Lowering;
 
@@ -110,17 +112,18 @@ static bool lower_call(const Lowering *lowering, NodeId id) {
 
 // ---- Other nodes ----
 
-static Access access_of(Builder *builder, const Node *node) {
-    return (Access){.address = builder_operand(builder, node, node->op == OP_STORE),
-                    .alignment = 1U << node->alignment,
-                    .flags = node->flags & NODE_VOLATILE,
-                    .space = (uint8_t)node->detail};
+static Access access_of(const Lowering *lowering, const Node *node) {
+    Access access = {.address = builder_operand(lowering->builder, node, node->op == OP_STORE),
+                     .alignment = 1U << node->alignment,
+                     .flags = node->flags & NODE_VOLATILE,
+                     .space = (uint8_t)node->detail};
+    return lowering->word_sums ? cg_word_sums_locate(lowering->word_sums, node, access) : access;
 }
 
 static Handle lower_load(const Lowering *lowering, NodeId id) {
     Builder *builder = lowering->builder;
     const Node *node = function_node(builder->input, id);
-    Access access = access_of(builder, node);
+    Access access = access_of(lowering, node);
     Operator wanted = cg_usage_extension(builder, lowering->usage[id], node->type);
     access.extension = wanted == OP_ANYEXT ? OP_NONE : wanted;
     const Node *next = function_node(builder->input, next_with_code(builder->input, id + 1));
@@ -221,7 +224,7 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
             return cg_atomics_lower(builder, node);
         Handle value = builder_operand(builder, node, 0);
         if (node->flags & NODE_VOLATILE || !cg_value_is_undefined(builder, value))
-            cg_access_store(builder, value, access_of(builder, node));
+            cg_access_store(builder, value, access_of(lowering, node));
         return 0;
     }
     case OP_FENCE:
@@ -262,6 +265,8 @@ static void define_node(const void *state, NodeId id) {
     Handle value = lower_node(lowering, id);
     lowering->builder->inputs[id] =
         lowering->usage[id] & USAGE_ELSEWHERE ? cg_value_settle(lowering->builder, value) : value;
+    if (lowering->word_sums)
+        cg_word_sums_define(lowering->word_sums, id);
 }
 
 // ---- Blocks ----
@@ -385,6 +390,7 @@ Function *cg_lower_function(Context *context, Function *input) {
         lowering.widths = cg_ranges_find(&builder);
         lowering.selects = cg_selects_find(&builder, define_node, &lowering);
     }
+    lowering.word_sums = cg_word_sums_find(&builder, lowering.usage);
     lowering.phis = cg_phis_prepare(&builder, lowering.usage, lowering.widths);
     for (uint32_t i = 0; i < input->order.count; i++)
         lower_block(&lowering, input->order.items[i]);

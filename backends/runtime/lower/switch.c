@@ -6,7 +6,7 @@
 #include "lower/builder/blocks.h"
 #include "lower/indirect_jumps.h"
 #include "lower/legalise/inputs.h"
-#include "lower/legalise/memory.h"
+#include "lower/legalise/words.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -235,7 +235,13 @@ static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bo
     Handle table = cg_build_symbol(builder, make_table(builder, targets, count, size), 0);
     Handle index = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, distance_from(state, bounds.low));
     Handle offset = cg_build_with_constant(builder, OP_SHL, index, bits_trailing_zeros(size));
-    Handle entry = cg_build_load(builder, entry_type, cg_build_binary(builder, OP_ADD, table, offset), size, 0);
+    Access access = {.address = cg_build_binary(builder, OP_ADD, table, offset), .alignment = size};
+    uint32_t shift = words_shift(builder, access);
+    if (shift && size >> shift)
+        access.word = cg_build_binary(
+            builder, OP_ADD, cg_build_with_constant(builder, OP_SHL, index, bits_trailing_zeros(size >> shift)),
+            cg_words_address(builder, shift, table));
+    Handle entry = cg_access_load(builder, entry_type, access);
     if (relative)
         entry =
             cg_build_binary(builder, OP_ADD, cg_build_resize(builder, OP_SEXT, builder->pointer_type, entry), table);

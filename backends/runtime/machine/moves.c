@@ -8,7 +8,8 @@ static const InstructionInfo *move_info(const RegisterCache *cache, const Move *
     return &cache->context->machine->instructions[move->opcode];
 }
 
-bool cg_move_takes_offset(const Machine *machine, const Move *move, int64_t offset) {
+bool cg_move_takes_offset(const Machine *machine, const Move *move, int64_t bytes) {
+    int64_t offset = stack_addresses(machine->spaces, bytes);
     if (move->index) {
         const InstructionInfo *setter = &machine->instructions[move->index_setter];
         uint32_t bits = machine->registers->registers[move->index].bits;

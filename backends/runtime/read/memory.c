@@ -34,7 +34,9 @@ static void add_index(Composer *composer, Address *address, NodeId index, uint64
         return;
     }
     ValueType type = type_shaped_like(node->type, compose_address_type(composer));
-    NodeId bytes = cg_compose_scale(composer, cg_compose_resize(composer, index, type, true), stride);
+    NodeId count = cg_compose_resize(composer, index, type, true), bytes = cg_compose_scale(composer, count, stride);
+    if (address->flags & NODE_EXACT && bytes != count && compose_look(composer, bytes)->operand_count)
+        function_node(composer->function, bytes)->flags |= NODE_NO_SIGNED_WRAP;
     bytes = cg_compose_spread(composer, bytes, compose_type_of(composer, address->base));
     address->base = cg_compose_binary(composer, OP_ADD, cg_compose_spread(composer, address->base, type), bytes);
     if (compose_look(composer, address->base)->op == OP_ADD)
@@ -74,6 +76,9 @@ SourceValue cg_read_address_computation(IrReader *reader, uint8_t flags) {
             type = enter_part(reader, &address, type, uniform_index(composer, index.node));
     }
     NodeId result = cg_compose_offset(composer, address.base, address.offset);
+    // After a variable index, the sum so far may be outside the object, since the constants are added out of turn.
+    if (address.base == pointer.node && result != pointer.node && compose_look(composer, result)->op == OP_ADD)
+        function_node(composer->function, result)->flags |= address.flags & NODE_EXACT;
     if (!address.lanes)
         return (SourceValue){pointer.type, result};
     SourceValue vector =

@@ -58,6 +58,7 @@ static int compare_with_node(const void *node, const void *address) {
 
 static void find_object(const Selector *selector, NodeId id, MemoryOperand *access) {
     const Node *node = selector_node(selector, id);
+    uint32_t shift = space_shift(selector->machine->spaces, access->space);
     uint64_t added = 0;
     if (node->op == OP_ADD && !(node->flags & NODE_INVARIANT) &&
         selector_node(selector, selector_operand(selector, id, 1))->op == OP_CONSTANT) {
@@ -71,7 +72,7 @@ static void find_object(const Selector *selector, NodeId id, MemoryOperand *acce
     if (symbol && symbol->kind == SYMBOL_DATA && symbol->defined && symbol->linkage != LINKAGE_WEAK) {
         access->object_kind = OBJECT_SYMBOL;
         access->object = node->detail;
-        access->offset = (int64_t)((uint64_t)node->value + added);
+        access->offset = (int64_t)(((uint64_t)node->value + added) << shift);
     }
     if (!frame->addresses.count || !(node->op == OP_REGISTER || node->flags & NODE_INVARIANT))
         return;
@@ -83,7 +84,7 @@ static void find_object(const Selector *selector, NodeId id, MemoryOperand *acce
                           : address->object == frame->outgoing_object ? OBJECT_OUTGOING
                                                                       : OBJECT_STACK;
     access->object = access->object_kind == OBJECT_STACK ? address->object : 0;
-    access->offset = (int64_t)((uint64_t)address->offset + added);
+    access->offset = (int64_t)((uint64_t)address->offset + (added << shift));
 }
 
 static MemoryOperand operand_for(const Selector *selector, NodeId id, uint32_t size) {

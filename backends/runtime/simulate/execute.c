@@ -79,10 +79,12 @@ static inline uint64_t data_address(Simulator *simulator, const Micro *micro) {
     StateCell address = simulator->cells.items[micro->a];
     if (address.poison)
         cg_report_fault(simulator, "an address is poison");
+    const Memory *memory = simulator->spaces[micro->space];
+    address.value <<= memory->shift;
     if (address.value & micro->mask)
         cg_report_fault(simulator, "the address 0x%" PRIx64 " is misaligned: it must be a multiple of %" PRIu64,
                         address.value, micro->mask + 1);
-    return (address.value + micro->offset) & simulator->spaces[micro->space]->address_mask;
+    return (address.value + micro->offset) & memory->address_mask;
 }
 
 static void store(Simulator *simulator, const Micro *micro) {
@@ -118,7 +120,7 @@ static _Noreturn void report_overflow(Simulator *simulator) {
 
 static void check_frame(Simulator *simulator, uint64_t bytes) {
     const Memory *memory = &simulator->memory;
-    uint64_t top = cg_span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t top = simulator_stack_pointer(simulator);
     if (simulator->machine->calls->stack_grows_up ? top + bytes > memory->stack_end : top < memory->stack_start + bytes)
         report_overflow(simulator);
 }
@@ -144,7 +146,7 @@ static uint64_t checked_return_pointer(Simulator *simulator) {
 void cg_execute_enter(Simulator *simulator, LoadedId return_step) {
     CgArena *arena = &simulator->context->module_arena;
     const Memory *memory = &simulator->memory;
-    uint64_t stack_pointer = cg_span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t stack_pointer = simulator_stack_pointer(simulator);
     uint64_t border = stack_pointer - (uint64_t)simulator->machine->calls->stack_bias;
     // The count stops a runaway recursion that uses no stack.
     if (border < memory->stack_start || border > memory->stack_end ||

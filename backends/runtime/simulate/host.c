@@ -23,6 +23,10 @@ static uint64_t border_at(const Simulator *simulator, uint64_t stack_pointer) {
     return stack_pointer - (uint64_t)simulator->machine->calls->stack_bias;
 }
 
+static void set_stack_pointer(Simulator *simulator, uint64_t address) {
+    cg_span_write(simulator, simulator->stack_pointer, host_result(address >> simulator->memory.shift));
+}
+
 static uint64_t stack_address(const Simulator *simulator, const PassingPlace *location) {
     return (border_at(simulator, open_call(simulator)->stack_pointer) + (uint64_t)location->offset) &
            simulator->memory.address_mask;
@@ -237,7 +241,7 @@ void cg_host_call(Simulator *simulator, SymbolId function) {
     for (CellId cell = 0; cell < simulator->first_temporary; cell++)
         simulator->cells.items[cell].poison |= loaded->binding->clobbered[cell];
     write_value(simulator, &plan->results, 0, signature->results->type, result);
-    cg_span_write(simulator, simulator->stack_pointer, host_result(open_call(simulator)->stack_pointer));
+    set_stack_pointer(simulator, open_call(simulator)->stack_pointer);
     if (simulator->return_stack.step)
         cg_span_write(simulator, simulator->registers[simulator->machine->calls->return_stack].span,
                       host_result(open_call(simulator)->return_pointer));
@@ -305,16 +309,15 @@ static void pass_return_address(Simulator *simulator) {
     uint64_t before = open_call(simulator)->stack_pointer,
              after = calls->stack_grows_up ? before + size : before - size;
     cg_memory_store(simulator, border_at(simulator, calls->stack_grows_up ? before : after), size, (StateCell){0});
-    cg_span_write(simulator, simulator->stack_pointer, host_result(after));
+    set_stack_pointer(simulator, after);
 }
 
 // Moves the stack pointer on, and gives the address of the room that this makes.
 static uint64_t make_room(Simulator *simulator, uint64_t size) {
     const CallTables *calls = simulator->machine->calls;
-    uint64_t before = cg_span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t before = simulator_stack_pointer(simulator);
     size = bits_align_up(size, calls->stack_alignment);
-    cg_span_write(simulator, simulator->stack_pointer,
-                  host_result(calls->stack_grows_up ? before + size : before - size));
+    set_stack_pointer(simulator, calls->stack_grows_up ? before + size : before - size);
     return border_at(simulator, calls->stack_grows_up ? before : before - size);
 }
 

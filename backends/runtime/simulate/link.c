@@ -51,7 +51,8 @@ static void map_ports(Simulator *simulator, Memory *memory, uint32_t space) {
     const EncodingTables *tables = simulator->machine->encodings;
     for (uint32_t i = 0; i < tables->region_count; i++) {
         const MemoryRegion *ports = &tables->regions[i];
-        for (uint64_t at = ports->start; holds_ports(ports, space) && at - ports->start < ports->size && at < memory->size; at++) {
+        for (uint64_t at = ports->start;
+             holds_ports(ports, space) && at - ports->start < ports->size && at < memory->size; at++) {
             cg_memory_map(simulator, memory, at, 1, BYTE_WRITABLE);
             cg_memory_store_in(simulator, memory, at, 1, (StateCell){0});
         }
@@ -63,8 +64,11 @@ static void make_memory(Simulator *simulator, uint32_t space) {
     CgArena *arena = &simulator->context->module_arena;
     uint32_t address_bits = machine->spaces->spaces[space].address_bits;
     Memory *memory = simulator->spaces[space] = space ? ARENA_NEW(arena, Memory, 1) : &simulator->memory;
-    memory->address_mask = bits_mask(address_bits);
-    memory->size = memory->ceiling = memory->address_mask < LARGEST_MEMORY ? memory->address_mask + 1 : LARGEST_MEMORY;
+    memory->shift = space_shift(machine->spaces, space);
+    memory->address_mask = bits_mask(address_bits + memory->shift);
+    // Of a memory of words, only what pointers reach is there.
+    memory->size = memory->ceiling =
+        bits_mask(address_bits) < LARGEST_MEMORY ? bits_mask(address_bits) + 1 : LARGEST_MEMORY;
     memory->padding = address_bits > 16 ? PADDING : 0;
     memory->pages = ARENA_NEW(arena, MemoryPage *, memory->size / PAGE_BYTES + 1);
     memory->data_start = memory->padding ? NULL_PAGE : (memory->size + 255) / 256;
@@ -133,12 +137,13 @@ static void fill_variable(Simulator *simulator, const Symbol *symbol, uint64_t a
     Memory *memory = simulator->spaces[symbol->space];
     cg_memory_map(simulator, memory, address, symbol->size, BYTE_WRITABLE);
     for (uint64_t i = 0; i < symbol->size; i++)
-        cg_memory_store_in(simulator, memory, address + i, 1, (StateCell){i < symbol->byte_count ? symbol->bytes[i] : 0, 0});
+        cg_memory_store_in(simulator, memory, address + i, 1,
+                           (StateCell){i < symbol->byte_count ? symbol->bytes[i] : 0, 0});
     for (uint32_t i = 0; i < symbol->fixups.count; i++) {
         const DataFixup *fixup = &symbol->fixups.items[i];
         uint64_t value = *address_of(simulator, fixup->symbol) - *address_of(simulator, fixup->relative_to);
         cg_memory_store_in(simulator, memory, address + fixup->offset, fixup->size,
-                        (StateCell){value + (uint64_t)fixup->addend, 0});
+                           (StateCell){value + (uint64_t)fixup->addend, 0});
     }
     if (symbol->constant)
         cg_memory_protect(simulator, memory, address, symbol->size);
@@ -182,15 +187,16 @@ void cg_link_program(Simulator *simulator, const Reached *reached) {
             place_data(simulator, reached, space);
         }
     }
-    simulator->thread_pointer = memory->data_start;
+    simulator->thread_pointer = memory->data_start >> memory->shift;
     // Some jumps ignore the low bits of an address.
-    uint32_t alignment = machine->syntax->function_alignment >> machine->spaces->code_shift;
+    uint32_t alignment = machine->syntax->function_alignment >> space_code_shift(machine->spaces);
     bool roomy = memory->padding;
-    simulator->code_shift = bits_trailing_zeros(alignment < 4 ? alignment : 4);
+    simulator->code_shift = alignment ? bits_trailing_zeros(alignment < 4 ? alignment : 4) : 0;
     simulator->code_start = roomy && machine->code_address_bits > 16 ? bits_align_up(memory->data_end, NULL_PAGE) : 0;
     place_code(simulator, reached);
     place_aliases(simulator, reached);
-    place_stack(simulator, simulator->code_start ? simulator_step_address(simulator, simulator->steps.count) : memory->data_end,
+    place_stack(simulator,
+                simulator->code_start ? simulator_step_address(simulator, simulator->steps.count) : memory->data_end,
                 roomy || uses_heap(simulator, reached));
 
     for (uint32_t space = 0; space < machine->spaces->space_count; space++)
@@ -208,13 +214,13 @@ void cg_link_program(Simulator *simulator, const Reached *reached) {
 uint64_t cg_link_table_entry(Simulator *simulator, uint64_t address) {
     for (uint32_t i = 0; i < simulator->table_entries.count; i++)
         if (simulator->table_entries.items[i].contents == address)
-            return simulator->table_entries.items[i].address;
+            return simulator->table_entries.items[i].address >> simulator->memory.shift;
     uint32_t size = simulator->machine->pointer_bits / 8U;
     TableEntry entry = {cg_memory_reserve(simulator, size), address};
     cg_memory_store(simulator, entry.address, size, (StateCell){address, 0});
     cg_memory_protect(simulator, &simulator->memory, entry.address, size);
     ARRAY_PUSH(&simulator->context->module_arena, simulator->table_entries, entry);
-    return entry.address;
+    return entry.address >> simulator->memory.shift;
 }
 
 typedef struct {

@@ -49,7 +49,8 @@ static MemoryPage *page_at(Simulator *simulator, Memory *memory, uint64_t addres
     return *page;
 }
 
-static void set_states(Simulator *simulator, Memory *memory, uint64_t address, uint64_t size, ByteState state, bool poison) {
+static void set_states(Simulator *simulator, Memory *memory, uint64_t address, uint64_t size, ByteState state,
+                       bool poison) {
     while (size) {
         MemoryPage *page = page_at(simulator, memory, address);
         uint64_t offset = address % PAGE_BYTES, count = size < PAGE_BYTES - offset ? size : PAGE_BYTES - offset;
@@ -85,7 +86,7 @@ static MemoryPage *mapped_page(Simulator *simulator, Memory *memory, uint64_t ad
         if (simulator->spaces[space] == memory)
             cg_report_fault(simulator, "%s the wild address 0x%" PRIx64 " of %s", access, address,
                             simulator->machine->spaces->spaces[space].name);
-    uint64_t stack_pointer = cg_span_read(simulator, simulator->stack_pointer).value.low;
+    uint64_t stack_pointer = simulator_stack_pointer(simulator);
     bool overflowed = stack_pointer < memory->stack_start || stack_pointer > memory->stack_end;
     // A push writes before the pointer has moved.
     overflowed |= (simulator->machine->calls->stack_grows_up ? address - stack_pointer : stack_pointer - address) < 8;
@@ -168,7 +169,7 @@ static uint32_t size_class(uint64_t size) {
 static HeapBlock *new_block(Simulator *simulator, uint64_t size) {
     Memory *memory = &simulator->memory;
     uint64_t capacity = (uint64_t)1 << size_class(size);
-    uint64_t address = bits_align_up(memory->heap_top + memory->padding, memory->padding ? 16 : 2);
+    uint64_t address = bits_align_up(memory->heap_top + memory->padding, memory->padding ? 16 : 2U << memory->shift);
     if (address + capacity + memory->padding > memory->ceiling)
         return NULL;
     cg_memory_map(simulator, memory, memory->heap_top, address - memory->heap_top, BYTE_PROTECTED);
@@ -181,6 +182,7 @@ uint64_t cg_memory_reserve(Simulator *simulator, uint64_t size) {
     Memory *memory = &simulator->memory;
     if (size > memory->size)
         return 0;
+    size = bits_align_up(size, 1U << memory->shift);
     uint32_t *first_free = &memory->free_blocks[size_class(size)];
     HeapBlock *block = *first_free ? &memory->blocks.items[*first_free - 1] : new_block(simulator, size);
     if (!block)

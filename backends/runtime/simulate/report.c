@@ -115,7 +115,9 @@ void cg_report_trace(Simulator *simulator) {
         show_register(simulator, *def);
     for (uint32_t i = 0; i < simulator->stores.count; i++) {
         const TracedStore *store = &simulator->stores.items[i];
-        cg_text_printf(text, " %s[%" PRIx64 "]=", store->space ? simulator->machine->spaces->spaces[store->space].name : "", store->address);
+        cg_text_printf(text,
+                       " %s[%" PRIx64 "]=", store->space ? simulator->machine->spaces->spaces[store->space].name : "",
+                       store->address >> simulator->spaces[store->space]->shift);
         show_bits(text, (Scalar){wide_of(store->cell.value), wide_of(store->cell.poison)}, 8 * store->size);
     }
     simulator->stores.count = 0;

@@ -126,9 +126,8 @@ static void reset_stack(Simulator *simulator) {
     const CallTables *calls = simulator->machine->calls;
     const Memory *memory = &simulator->memory;
     uint64_t slack = bits_align_up(memory->padding, calls->stack_alignment);
-    set_pointer(simulator, calls->stack_pointer,
-                (calls->stack_grows_up ? memory->stack_start + slack : memory->stack_end - slack) +
-                    (uint64_t)calls->stack_bias);
+    uint64_t border = calls->stack_grows_up ? memory->stack_start + slack : memory->stack_end - slack;
+    set_pointer(simulator, calls->stack_pointer, (border + (uint64_t)calls->stack_bias) >> memory->shift);
     const ReturnStack *returns = &simulator->return_stack;
     if (returns->step) {
         cg_memory_map(simulator, &simulator->memory, returns->room.start, returns->room.end - returns->room.start,

@@ -86,8 +86,9 @@ typedef struct {
 
 // One memory space. Only space 0 has a stack and a heap.
 typedef struct {
-    MemoryPage **pages; // made on first use
-    uint64_t address_mask, size;
+    MemoryPage **pages;          // made on first use
+    uint64_t address_mask, size; // like all that follow, of bytes
+    uint32_t shift;              // from the address in an effect to that of its first byte
     uint64_t data_start, data_end;
     uint64_t ceiling; // of the data, the stack and the heap: the size, unless ports lie above them
     uint64_t padding; // between objects
@@ -223,6 +224,11 @@ struct Simulator {
 
 static inline uint64_t simulator_step_address(const Simulator *simulator, LoadedId step) {
     return step ? simulator->code_start + ((uint64_t)step << simulator->code_shift) : 0;
+}
+
+// The stack pointer as the address of a byte, though the register may count words.
+static inline uint64_t simulator_stack_pointer(const Simulator *simulator) {
+    return cg_span_read(simulator, simulator->stack_pointer).value.low << simulator->memory.shift;
 }
 
 // link.c: gives every reached symbol an address, and fills the data.

@@ -76,7 +76,8 @@ static int64_t immediate_value(Translation *t, const CodeOperand *operand) {
         return (int64_t)simulator_step_address(simulator, (LoadedId)operand->value);
     if (operand->kind != CODE_SYMBOL)
         return operand->value;
-    int64_t address = (int64_t)(simulator->symbols.items[operand->id].address + (uint64_t)operand->value);
+    uint32_t shift = symbol_pointer_shift(t->machine, module_symbol(simulator->context, operand->id));
+    int64_t address = (int64_t)((simulator->symbols.items[operand->id].address >> shift) + (uint64_t)operand->value);
     return operand->transform ? cg_link_relocate(simulator, t->machine->transforms[operand->transform].value, address)
                               : address;
 }
@@ -237,7 +238,8 @@ static Fields translate_anew(Translation *t, const Expression *expression) {
     case OP_UNDEF: return cg_micros_poison(&t->micros, type ? type_bits(type) : 64);
     case OP_BITCONVERT: return translate_child(t, expression, 0);
     case OP_LOAD:
-        return cg_micros_load(&t->micros, (uint8_t)expression->value, translate_child(t, expression, 0), type_bits(type), t->info->alignment);
+        return cg_micros_load(&t->micros, (uint8_t)expression->value, translate_child(t, expression, 0),
+                              type_bits(type), t->info->alignment);
     case OP_EXTRACTELT: {
         Fields vector = translate_child(t, expression, 0);
         return cg_micros_pick(&t->micros, vector, child_type(t, expression, 0), translate_child(t, expression, 1),
@@ -368,7 +370,8 @@ static void translate_effects(Translation *t) {
         }
     }
     for (uint32_t i = 0; i < stores.count; i++)
-        cg_micros_store(&t->micros, stores.items[i].space, stores.items[i].address, stores.items[i].value, t->info->alignment);
+        cg_micros_store(&t->micros, stores.items[i].space, stores.items[i].address, stores.items[i].value,
+                        t->info->alignment);
     commit_writes(t);
     for (uint32_t i = 0; i < transfers.count; i++)
         cg_micros_add(&t->micros, transfers.items[i]);

@@ -43,6 +43,8 @@ class ImageLayout<list<MemoryRegion> regions = []> {
   list<MemoryRegion> Regions = regions;
   // Whether the most significant byte of an Inst or an Extension comes first. Left unset, it is as for data.
   bit BigEndianInstructions = ?;
+  // The Extensions of an instruction's forms follow it in the reverse of the assembly string's order.
+  bit ReversesExtensions = false;
   // The bytes in each word of a $readmemh file.
   int WordSize = 1;
   // The name of an encoded instruction with no operands, which fills the gaps that alignment leaves in code. If it is

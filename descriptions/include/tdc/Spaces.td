@@ -6,6 +6,9 @@ class MemorySpace<int number> {
   int Number = number;
   // The address operand of its loads and stores. A pointer into any space is the Target's PointerType.
   ValueType AddressType = iPTR;
+  // The bytes that one address names. Above 1, effects, the stack pointer and the assembly count such words, while
+  // C's pointers still count bytes.
+  int Unit = 1;
   // The name of the section for its variables. Space 0 has those of the AsmSyntax instead.
   string Section = "";
   // Image files have one range of addresses, in which the space's address 0 is here.

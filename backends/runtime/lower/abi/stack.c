@@ -4,6 +4,7 @@
 #include "lower/legalise/inputs.h"
 #include "lower/legalise/memory.h"
 #include "lower/legalise/operations.h"
+#include "lower/legalise/words.h"
 #include "machine/halves.h"
 #include "support/bits.h"
 
@@ -80,15 +81,12 @@ static void write_stack_pointer(Builder *builder, Handle value) {
     write_register(builder, halves.low, low);
 }
 
-static Handle with_bias(Builder *builder, Handle address, int64_t bias) {
-    return bias ? cg_build_with_constant(builder, OP_ADD, address, bias) : address;
-}
-
 Handle cg_stack_top(Builder *builder) {
     const CallTables *calls = builder->machine->calls;
     if (!builder->calls->frame->is_dynamic)
         return cg_build_frame_address(builder, builder->calls->frame->outgoing_object, 0);
-    Handle top = with_bias(builder, read_stack_pointer(builder), -calls->stack_bias);
+    Handle top = cg_words_pointer(builder, space_shift(builder->machine->spaces, 0), read_stack_pointer(builder),
+                                  -calls->stack_bias);
     if (calls->stack_alignment > 1 && value_is_node(top))
         cg_builder_assume_aligned(builder, top, calls->stack_alignment);
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, top);
@@ -96,11 +94,14 @@ Handle cg_stack_top(Builder *builder) {
 
 void cg_stack_set_top(Builder *builder, Handle top) {
     const CallTables *calls = builder->machine->calls;
-    write_stack_pointer(
-        builder, with_bias(builder, cg_build_resize(builder, OP_ZEXT, address_type(builder), top), calls->stack_bias));
-    if (calls->has_back_chain)
-        cg_build_store(builder, cg_build_frame_address(builder, builder->calls->frame->incoming_object, 0), top,
-                       calls->stack_alignment, NODE_VOLATILE);
+    uint32_t shift = space_shift(builder->machine->spaces, 0);
+    Handle address = cg_words_address(builder, shift, cg_build_resize(builder, OP_ZEXT, address_type(builder), top));
+    int64_t bias = stack_addresses(builder->machine->spaces, calls->stack_bias);
+    write_stack_pointer(builder, cg_build_with_constant(builder, OP_ADD, address, bias));
+    if (!calls->has_back_chain)
+        return;
+    Handle chain = cg_build_frame_address(builder, builder->calls->frame->incoming_object, 0);
+    cg_build_store(builder, cg_words_address(builder, shift, chain), top, calls->stack_alignment, NODE_VOLATILE);
 }
 
 void cg_stack_align_top(Builder *builder, uint32_t alignment) {

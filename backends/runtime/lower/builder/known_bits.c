@@ -44,13 +44,20 @@ static KnownBits offset_from_aligned(uint32_t alignment, int64_t offset) {
 
 static KnownBits of_leaf(const Context *context, const Function *function, const Node *node) {
     const CallTables *calls = context->machine->calls;
+    const SpaceTables *spaces = context->machine->spaces;
     switch (node->op) {
     case OP_CONSTANT: return exactly((uint64_t)node->value);
-    case OP_SYMBOL: return offset_from_aligned(module_symbol(context, node->detail)->alignment, node->value);
-    case OP_FRAME: return offset_from_aligned(function->objects.items[node->detail].alignment, node->value);
+    case OP_SYMBOL: {
+        const Symbol *symbol = module_symbol(context, node->detail);
+        return offset_from_aligned(symbol->alignment >> space_shift(spaces, symbol->space), node->value);
+    }
+    case OP_FRAME:
+        return offset_from_aligned(function->objects.items[node->detail].alignment >> space_shift(spaces, 0),
+                                   node->value);
     case OP_REGISTER:
-        return offset_from_aligned(node->detail == calls->stack_pointer ? calls->stack_alignment : 1,
-                                   calls->stack_bias);
+        return offset_from_aligned(
+            node->detail == calls->stack_pointer ? calls->stack_alignment >> space_shift(spaces, 0) : 1,
+            stack_addresses(spaces, calls->stack_bias));
     default: return (KnownBits){0};
     }
 }

@@ -140,6 +140,7 @@ static BlockAccess loop_until(Builder *builder, BlockAccess block, ValueType typ
     Loop loop = cg_loop_begin(builder, (Handle[]){block.to.address, block.from.address}, sets ? 1 : 2);
     block.to.address = loop.values[0];
     block.from.address = loop.values[1];
+    block.to.word = block.from.word = 0;
     block.to.alignment = block.from.alignment = alignment_at(alignment_of(&block), type_bytes(type));
 
     BlockId exit = cg_builder_new_block(builder);

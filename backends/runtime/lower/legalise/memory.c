@@ -4,6 +4,7 @@
 #include "ir/additions.h"
 #include "lower/legalise/operations.h"
 #include "lower/legalise/vectors.h"
+#include "lower/legalise/words.h"
 
 static uint32_t lowest_bit(uint64_t value, uint32_t most) {
     return (uint32_t)1 << bits_trailing_zeros(value | most);
@@ -35,11 +36,11 @@ static NodeId join_address(Builder *builder, Access access) {
 static Access resolve(Builder *builder, Access access) {
     access.address = cg_build_resize(builder, OP_ZEXT, address_type(builder, access), access.address);
     if (has_split_address(builder, access))
-        return access;
+        return cg_words_locate(builder, access);
     access.address = cg_builder_node(builder, access.address);
     uint32_t known = lowest_bit(~node_facts(builder, access.address)->known.zeros, 1U << 12);
     access.alignment = known > access.alignment ? known : access.alignment;
-    return access;
+    return words_shift(builder, access) ? cg_words_locate(builder, access) : access;
 }
 
 Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset) {
@@ -51,7 +52,7 @@ Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset) {
     access.alignment = lowest_bit(offset, access.alignment);
     access.extension = OP_NONE;
     access.extended_type = TYPE_NONE;
-    return access;
+    return access.word ? cg_words_advance(builder, access, offset) : access;
 }
 
 // The access for a part of an integer of `total` bytes: the `size` bytes that lie above its `below` least significant
@@ -98,8 +99,12 @@ NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access ac
                  .detail = access.space};
     uint32_t count = op == OP_LOAD ? 1 : 2;
     NodeId all[2] = {operands[0], operands[count - 1]};
+    if (words_shift(builder, access))
+        access.address = access.word;
     if (has_split_address(builder, access))
         all[count - 1] = join_address(builder, access);
+    else if (access.word)
+        all[count - 1] = cg_builder_node(builder, access.word);
     return cg_builder_append(builder, node, all, count);
 }
 
@@ -193,7 +198,9 @@ static Handle load_integer(Builder *builder, ValueType type, Access access) {
             cg_builder_assume_extended(builder, cg_value_holder(builder, bytes), OP_ZEXT, type);
         return cg_build_resize(builder, OP_ANYEXT, type, bytes);
     }
-    if (coverage_is_wide(builder, type))
+    if (words_hold(builder, type, access))
+        return cg_words_load_part(builder, type, access);
+    if (coverage_is_wide(builder, type) && !words_is_whole(builder, type, access))
         return load_words(builder, type, access);
     const Coverage *entry = find_extending_load(builder, type, access);
     if (entry) {
@@ -201,7 +208,7 @@ static Handle load_integer(Builder *builder, ValueType type, Access access) {
         NodeId extended = cg_builder_append(builder, (Node){.op = entry->op, .type = entry->type}, &load, 1);
         return cg_build_resize(builder, OP_ANYEXT, type, extended);
     }
-    if (type == 8)
+    if (type == 8 || words_is_whole(builder, type, access))
         cg_coverage_fail(builder, OP_LOAD, type, &access.address, 1);
     return load_in_two(builder, type, access);
 }
@@ -256,9 +263,13 @@ static void store_integer(Builder *builder, Handle value, Access access) {
         cg_access_store(builder, cg_build_resize(builder, OP_ZEXT, total * 8, value), access);
         return;
     }
+    if (words_hold(builder, type, access)) {
+        cg_words_store_part(builder, value, access);
+        return;
+    }
     if (store_truncated(builder, value, access))
         return;
-    if (type == 8)
+    if (type == 8 || words_is_whole(builder, type, access))
         cg_coverage_fail(builder, OP_STORE, TYPE_NONE, (Handle[]){value, access.address}, 2);
     uint32_t each = lower_bytes(builder, type);
     uint32_t count = (total + each - 1) / each;
@@ -310,6 +321,7 @@ NodeId cg_access_load_constant(Builder *builder, ValueType type, const Handle *l
     SymbolId constant = cg_additions_constant(builder->context, bytes, type_bytes(type));
     Access access = resolve(builder, (Access){.address = cg_build_symbol(builder, constant, 0)});
     // Nothing writes to it, so an equal load is as good.
+    access.address = access.word ? cg_builder_node(builder, access.word) : access.address;
     NodeId load = cg_node_pure(builder, OP_LOAD, type, &access.address, 1);
     node_at(builder, load)->alignment = (uint8_t)bits_trailing_zeros(access.alignment);
     if (builder->input->blocks.items[builder->input_block].loop_depth && node_is(builder, access.address, OP_SYMBOL))

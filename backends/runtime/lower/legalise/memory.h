@@ -19,6 +19,10 @@ typedef struct {
     // What would best serve the users of a narrow load. Either may be 0.
     Operator extension;
     ValueType extended_type;
+    // Where addresses name words, and it is known where in its word the access starts: the address of that word, and
+    // how many of its bytes come first. Whoever changes `address` must clear `word`.
+    Handle word;
+    uint8_t place;
 } Access;
 
 Access cg_access_at_offset(Builder *builder, Access access, uint64_t offset);

@@ -2,6 +2,7 @@
 #include "ir/frame.h"
 #include "lower/legalise/operations.h"
 #include "lower/legalise/vectors.h"
+#include "lower/legalise/words.h"
 
 #include <string.h>
 
@@ -81,7 +82,7 @@ Handle cg_build_symbol(Builder *builder, SymbolId symbol, int64_t offset) {
     if (!coverage_has_registers(builder, type))
         address = split_symbol(builder, address);
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type,
-                           cg_build_with_constant(builder, OP_ADD, address, offset));
+                           cg_words_pointer(builder, symbol_pointer_shift(machine, named), address, offset));
 }
 
 Handle cg_build_frame_address(Builder *builder, uint32_t object, int64_t offset) {
@@ -90,6 +91,10 @@ Handle cg_build_frame_address(Builder *builder, uint32_t object, int64_t offset)
         return cg_build_symbol(
             builder, frame->fixed_symbol,
             (int64_t)(cg_frame_fixed_offset(builder->context, builder->output, object) + (uint64_t)offset));
+    uint32_t shift = space_shift(builder->machine->spaces, 0);
+    if (shift)
+        return cg_words_pointer(builder, shift, cg_node_leaf(builder, OP_FRAME, builder->cache->address, object, 0),
+                                offset);
     NodeId address = cg_node_leaf(builder, OP_FRAME, builder->cache->address, object, offset);
     return cg_build_resize(builder, OP_ZEXT, builder->pointer_type, address);
 }
