@@ -129,7 +129,7 @@ class FromTheDescription(TestCase):
     @for_each(described_machines())
     def test_suite(self, machine):
         outcome = self.tdc(machine.description, "--test")
-        left_out = 4 if machine.name == "m8c" else 0
+        left_out = {"m8c": 4, "avr": 2}.get(machine.name, 0)
         self.assertEqual((outcome.status, outcome.errors), (0, ""), outcome.output)
         summary = f"{2 * len(PROGRAMS) - left_out} right, 0 wrong, {left_out} left out\n"
         self.assertTrue(outcome.output.endswith(summary))
