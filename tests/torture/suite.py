@@ -30,6 +30,7 @@ UNDEFINED_ON = {
     # branches on a variable that has no value, so clang leaves main empty
     ("avr", "921202-1"), ("mos6502", "921202-1"),
     ("avr", "divmod-1"),  # negates the least int
+    ("avr", "pr53645"),  # its vectors have eight lanes there, and four of each divisor are zero
 }
 
 
