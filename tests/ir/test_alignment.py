@@ -23,4 +23,5 @@ class Alignment(TestCase):
             with self.subTest(each):
                 (wanted,) = re.findall(rf"ptr @data{number}, align (\d+)", inferred)
                 given = re.search(rf"(?:align (\d+)\n)?_?data{number}:", assembly)[1] or "1"
-                self.assertEqual(given, wanted)
+                is_ignored = machine.name == "mos6502" and wanted == "2"  # by its IgnoredAlignment
+                self.assertEqual(given, "1" if is_ignored else wanted)
