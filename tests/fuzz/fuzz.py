@@ -76,7 +76,8 @@ def assembly_samples() -> Iterator[bytes]:
             text = run(machine.cg, machine.ir(source, "-Os", "-ffreestanding"))
             for piece in re.split(r"\n\n", text):
                 # Each symbol that the piece lacks is defined after it.
-                lacking = set(re.findall(r"^\t(?:call|tail|lla|jsr) (?:\w+, |#)?([A-Za-z_.][\w.]*)$", piece, re.MULTILINE))
+                lacking = set(re.findall(r"^\t(?:call|tail|lla|jsr) (?:\w+, |#)?([A-Za-z_.][\w.]*)$", piece,
+                                         re.MULTILINE))
                 ending = "".join(f"\n{name}:" for name in sorted(lacking) if f"\n{name}:" not in piece)
                 yield padded(f"_start:\n{piece}{ending}".encode(), number + 4 * index)
 

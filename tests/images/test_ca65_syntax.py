@@ -26,7 +26,7 @@ class Syntax(TestCase):
     def test_a_function_called_start_is_not_the_entry(self):
         module = self.write("main.ll", "define void @start() {\nret void\n}")
         self.assertEqual(struct.unpack_from("<I", self.image("a.elf", "__start: jmp _start", module), 24),
-               (0x8000,))
+                         (0x8000,))
 
     def test_a_variable_in_a_named_segment_lies_in_ram(self):
         module = self.write("main.ll", '@n = global i8 7, section "OWN"')

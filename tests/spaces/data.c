@@ -34,7 +34,8 @@ int main(void) {
     CHECK(((const __flash unsigned char *)(unsigned)by_section)[one] == 78);
     in_spare[one] = in_flash[one + 1];
     CHECK(in_spare[one] == 300 && in_ram[one] == 20);
-    CHECK((unsigned)(in_spare + one) == (unsigned)(in_flash + one) && at_one_address((unsigned)(in_spare + one)) == 298);
+    CHECK((unsigned)(in_spare + one) == (unsigned)(in_flash + one) &&
+          at_one_address((unsigned)(in_spare + one)) == 298);
 
     Entry entry;
     fetch(&entry, entries + one);
