@@ -1,5 +1,6 @@
 // Writes an entry for each variant of each instruction.
 #include "backends/tables/tables.h"
+#include "tdc/target/fields.h"
 
 static Cell kind_of(const TargetOperand *operand) {
     if (operand->register_class)
@@ -41,6 +42,21 @@ static Cell effects_of(TableWriter *writer, const Variant *variant) {
         table_add(&effects, tables_expression(writer, variant->effects[i]));
     table_add(&effects, cell_number(0));
     return table_finish(&effects);
+}
+
+static Cell list_of(TableWriter *writer, const Variant *variant) {
+    const TargetOperand *list = variant->operands[variant->list_start].source;
+    const Term *accepts =
+        formula_condition(&writer->selection->terms, list->record, "Accepts", (FormulaScope){.width = 64});
+    Table table = TABLE(writer->sheet, RegisterList, NULL);
+    RegisterList *row = table_add_row(&table);
+    PUT(&table, row->members, tables_register_list(writer, list->register_class->members));
+    PUT(&table, row->separator, tables_string(writer, field_string(list->record, "Separator")));
+    PUT(&table, row->range_mark, tables_string(writer, field_string(list->record, "RangeMark")));
+    PUT(&table, row->accepts, tables_expression(writer, accepts));
+    PUT(&table, row->start, cell_number(variant->list_start));
+    PUT(&table, row->length, cell_number(variant->list_length));
+    return table_finish(&table);
 }
 
 static Cell properties_of(TableWriter *writer, const Variant *variant) {
@@ -87,6 +103,8 @@ static void add_variant(TableWriter *writer, Table *instructions, const Variant 
     PUT(instructions, row->features, tables_features(writer, variant->features));
     PUT(instructions, row->cost, cell_number(variant->cost));
     PUT(instructions, row->size, cell_number(variant->size));
+    if (variant->list_length)
+        PUT(instructions, row->list, list_of(writer, variant));
     if (variant->instruction) {
         PUT(instructions, row->properties, properties_of(writer, variant));
         PUT(instructions, row->alignment, cell_number(variant->instruction->alignment));

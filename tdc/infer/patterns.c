@@ -216,6 +216,12 @@ static void constrain_instruction(Inference *inference, Tree *tree, bool is_want
     const TargetInstruction *instruction = tree->instruction;
     const TargetSignature *signature = &instruction->signature;
     const TypedInstruction *typed = &inference->instructions[instruction->id];
+    if (signature->list) {
+        rule_error(inference, tree->place.location, "pattern-syntax",
+                   "%s has a RegisterList, so no rule can use it; describe it again with plain operands, as an alias",
+                   instruction->name);
+        return;
+    }
     // What a faulty instruction sets is not known, and its own error says enough.
     inference->has_failed |= instruction->is_faulty && !signature->output_count && is_wanted;
     bool has_value = (is_wanted || tree->casts) && (signature->output_count || instruction->defs.count);

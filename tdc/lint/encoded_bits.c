@@ -104,6 +104,12 @@ static bool number_can_meet(const EncodedOperand *number, Demand demand) {
     return false;
 }
 
+// A list is never empty.
+static bool list_can_meet(const EncodedOperand *list, Demand demand) {
+    int64_t bits = (int64_t)demand.value;
+    return demand.fixed != demand.kept || (list->decode ? formula_evaluate(list->decode, bits) : bits) > 0;
+}
+
 static VariantEncoding with_register(VariantEncoding encoding, uint32_t operand, uint64_t number) {
     for (EncodedBit *bit = encoding.bits; bit < encoding.bits + ENCODING_BIT_LIMIT; bit++)
         if (bit->kind == ENCODED_OPERAND && bit->operand == operand)
@@ -115,9 +121,11 @@ static VariantEncoding with_register(VariantEncoding encoding, uint32_t operand,
 // also allow the register that was found, which tells apart two classes that share a field.
 static bool operands_can_meet(const VariantEncoding *encoding, const VariantEncoding *other, bool in_turn) {
     for (uint32_t i = 0; i < encoding->variant->operand_count; i++) {
-        const TargetClass *class = encoding->variant->operands[i].source->register_class;
+        bool is_list = variant_is_list_member(encoding->variant, i);
+        const TargetClass *class = is_list ? NULL : encoding->variant->operands[i].source->register_class;
         Demand demand = demand_on(encoding, i, other);
-        bool can = !class && number_can_meet(&encoding->operands[i], demand);
+        bool can = is_list ? list_can_meet(&encoding->operands[i], demand)
+                           : !class && number_can_meet(&encoding->operands[i], demand);
         for (uint32_t j = 0; class && !can && j < class->members.count; j++) {
             uint64_t number = encoding_register_number(class->members.items[j]);
             if ((number & demand.fixed) != demand.value)
@@ -194,7 +202,7 @@ void check_same_encodings(const Lint *lint) {
     Encodings encodings = lint->selection->encodings;
     ARRAY(const VariantEncoding *) group = {0};
     for (uint32_t i = 0; i < encodings.count; i++)
-        if (!encodings.items[i]->is_alias)
+        if (!encodings.items[i]->is_alias && encodings.items[i]->variant->list_length <= 1)
             ARRAY_PUSH(&group, encodings.items[i]);
     ClashSearch search = {lint, memory_zeroed(lint->target->instructions.count + 1, sizeof(bool))};
     search_group(&search, group.items, group.count);

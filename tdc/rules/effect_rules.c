@@ -207,7 +207,8 @@ void effect_rules_add(Selection *selection) {
     for (uint32_t i = 0; i < rules->target->instructions.count; i++) {
         const TypedInstruction *typed = &rules->instructions[i];
         const Variants *variants = &selection->variants;
-        if (linkage_is_spare_return(&selection->terms, variants, &variants->items[variants->first_of_instruction[i]]))
+        if (typed->instruction->signature.list ||
+            linkage_is_spare_return(&selection->terms, variants, &variants->items[variants->first_of_instruction[i]]))
             continue;
         for (uint32_t j = 0; j < typed->effect_count && !typed->instruction->has_side_effects; j++)
             for (uint32_t k = 0; k < typed->effects[j].count && others_are_harmless(typed, j); k++)

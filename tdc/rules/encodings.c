@@ -56,7 +56,9 @@ static const Part *take_apart(Encoder *encoder, const Record *record, const Targ
             part->inner[i] = take_apart(encoder, form->record, &form->signature);
         } else {
             encoder->owners[encoder->operands_seen] = record;
-            part->flat[i] = (uint8_t)encoder->operands_seen++;
+            part->flat[i] = (uint8_t)encoder->operands_seen;
+            encoder->operands_seen +=
+                &signature->operands[i] == signature->list ? encoder->encoding->variant->list_length : 1;
         }
     }
     return part;
@@ -240,6 +242,19 @@ static EncodedOperand read_number(Encoder *encoder, uint32_t index) {
     return number;
 }
 
+// The bits of the whole list are those of its first operand.
+static EncodedOperand read_list(Encoder *encoder, uint32_t index) {
+    const TargetOperand *list = encoder->encoding->variant->operands[index].source;
+    const Record *fixup = field_def(list->record, "Fixup");
+    if (!kept_bits(encoder->encoding, index))
+        ENCODING_ERROR(encoder, encoder->owners[index], list->place.location, "unencoded-operand",
+                       "the encoding leaves out $%s; declare `bits<N> %s` and give it a place", list->name->text,
+                       list->name->text);
+    return (EncodedOperand){.encode = fixup ? read_fixup_formula(encoder, fixup, "Encode", 64) : NULL,
+                            .decode = fixup ? read_fixup_formula(encoder, fixup, "Decode", 64) : NULL,
+                            .width = 64};
+}
+
 // ---- Variants ----
 
 static const VariantEncoding *encode_variant(Encoder *encoder, const Variant *variant) {
@@ -257,7 +272,9 @@ static const VariantEncoding *encode_variant(Encoder *encoder, const Variant *va
     append_bytes(encoder, whole, "Inst");
     append_extensions(encoder, whole);
     for (uint32_t i = 0; i < variant->operand_count && !encoder->failed; i++) {
-        if (variant->operands[i].source->kind == TARGET_OPERAND_REGISTER)
+        if (variant_is_list_member(variant, i))
+            operands[i] = i == variant->list_start ? read_list(encoder, i) : (EncodedOperand){0};
+        else if (variant->operands[i].source->kind == TARGET_OPERAND_REGISTER)
             check_register(encoder, i);
         else
             operands[i] = read_number(encoder, i);

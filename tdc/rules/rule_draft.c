@@ -78,8 +78,8 @@ static const Term *bind_leaf(void *context, const Tree *leaf) {
 }
 
 const Term *rule_draft_pattern(RuleDraft *draft, const Tree *tree) {
-    static const Operator never_in_ir[] = {OP_SET, OP_NEXT_ADDRESS, OP_EXTRACT_SUBREG, OP_INSERT_SUBREG,
-                                           OP_SUBREG_TO_REG};
+    static const Operator never_in_ir[] = {OP_SET,           OP_NEXT_ADDRESS, OP_EXTRACT_SUBREG, OP_INSERT_SUBREG,
+                                           OP_SUBREG_TO_REG, OP_LIST_LENGTH,  OP_LIST_POSITION};
     if (tree->kind == TREE_OPERATOR && name_is(tree->record->name, "ret"))
         return term_leaf(draft->terms, OP_RET, NULL, 0);
     const Term *pattern = term_of_tree(draft->terms, tree, bind_leaf, draft);

@@ -1,5 +1,8 @@
 #include "tdc/rules/variants.h"
 
+#include "tdc/rules/list_effects.h"
+#include "tdc/target/fields.h"
+
 // An instruction or a form, with a form chosen for each of its modes.
 typedef struct Instance {
     const TargetSignature *signature;
@@ -38,6 +41,10 @@ static uint32_t count_signature(Flattener *flattener, const TargetSignature *sig
         if (signature->operands[i].kind == TARGET_OPERAND_MODE)
             count = capped((uint64_t)count * count_mode(flattener, signature->operands[i].mode));
     return count;
+}
+
+static uint32_t longest_list(const TargetSignature *signature) {
+    return signature->list ? signature->list->register_class->members.count : 1;
 }
 
 static uint32_t count_mode(Flattener *flattener, const TargetMode *mode) {
@@ -109,7 +116,8 @@ static Instance *instantiate(Flattener *flattener, const TargetSignature *signat
             variant %= weight;
         } else {
             instance->flat[i] = (uint8_t)flattener->operands.count;
-            add_operand(flattener, operand, types[i]);
+            for (uint32_t left = operand == signature->list ? flattener->variant.list_length : 1; left; left--)
+                add_operand(flattener, operand, types[i]);
         }
     }
     for (uint32_t i = 0; i < signature->operand_count; i++)
@@ -123,6 +131,14 @@ static void end_piece(Flattener *flattener, VariantPiece piece) {
     piece.text = arena_string(&flattener->terms->arena, text_contents(&flattener->text), flattener->text.length);
     flattener->text.length = 0;
     ARRAY_PUSH(&flattener->pieces, piece);
+}
+
+static void add_other_members(Flattener *flattener, const TargetOperand *list, VariantPiece piece) {
+    for (uint32_t i = 1; i < flattener->variant.list_length; i++) {
+        text_append(&flattener->text, field_string(list->record, "Separator"));
+        piece.operand++;
+        end_piece(flattener, piece);
+    }
 }
 
 static void add_text(Flattener *flattener, const Instance *instance) {
@@ -139,6 +155,8 @@ static void add_text(Flattener *flattener, const Instance *instance) {
                 flat.transform = flattener->terms->transforms.items[index].value;
             }
             end_piece(flattener, flat);
+            if (piece->operand == instance->signature->list)
+                add_other_members(flattener, piece->operand, flat);
         }
     }
 }
@@ -178,7 +196,14 @@ static Variant make_variant(Flattener *flattener, const TypedInstruction *typed,
     for (uint32_t i = 0; i < instruction->uses.count; i++)
         ARRAY_PUSH(&flattener->uses, instruction->uses.items[i]);
 
-    Instance *instance = instantiate(flattener, &instruction->signature, typed->operand_types, index);
+    const TargetOperand *list = instruction->signature.list;
+    uint32_t lengths = longest_list(&instruction->signature);
+    variant->list_length = list ? 1 + index % lengths : 0;
+    variant->output_count += list && list->is_output ? variant->list_length - 1 : 0;
+    Instance *instance = instantiate(flattener, &instruction->signature, typed->operand_types, index / lengths);
+    variant->list_start = list ? instance->flat[list->index] : 0;
+    if (list)
+        text_format(&flattener->name, ".%u", variant->list_length);
     add_text(flattener, instance);
     end_piece(flattener, (VariantPiece){.operand = VARIANT_NO_OPERAND});
     const Term **effects = ARENA_ARRAY(&terms->arena, const Term *, typed->effect_count);
@@ -186,6 +211,7 @@ static Variant make_variant(Flattener *flattener, const TypedInstruction *typed,
         effects[i] = term_of_tree(terms, typed->effects[i].items[0], substitute, &(Substitution){terms, instance});
 
     variant->effects = effects;
+    list_effects_expand(terms, variant);
     variant->name = arena_string(&terms->arena, flattener->name.bytes, flattener->name.length);
     variant->forms = (const TargetForm *const *)KEEP(flattener, flattener->forms);
     variant->operands = KEEP(flattener, flattener->operands);
@@ -203,7 +229,7 @@ static uint32_t widest(const TargetSignature *signature, uint32_t depth) {
     uint32_t total = depth > VARIANT_OPERAND_LIMIT ? depth : 0;
     for (uint32_t i = 0; i < signature->operand_count && total <= VARIANT_OPERAND_LIMIT; i++) {
         const TargetMode *mode = signature->operands[i].mode;
-        uint32_t most = 1;
+        uint32_t most = &signature->operands[i] == signature->list ? longest_list(signature) : 1;
         for (uint32_t j = 0; mode && j < mode->forms.count && most <= VARIANT_OPERAND_LIMIT; j++) {
             uint32_t width = widest(&mode->forms.items[j]->signature, depth + 1);
             most = width > most ? width : most;
@@ -227,15 +253,16 @@ static bool count_variants(Flattener *flattener) {
     for (uint32_t i = 0; i < target->instructions.count && total <= VARIANT_LIMIT; i++) {
         const TargetInstruction *instruction = target->instructions.items[i];
         flattener->variants.first_of_instruction[i] = total;
-        total += count_signature(flattener, &instruction->signature);
+        total += capped((uint64_t)count_signature(flattener, &instruction->signature) *
+                        longest_list(&instruction->signature));
         if (total > VARIANT_LIMIT)
             diagnostics_error(diagnostics, instruction->record->place, NULL,
                               "with '%s' there are more than %d combinations of instructions and forms",
                               instruction->name, VARIANT_LIMIT);
         else if (widest(&instruction->signature, 0) > VARIANT_OPERAND_LIMIT)
             diagnostics_error(diagnostics, instruction->record->place, NULL,
-                              "'%s' has more than %d operands, counting those of its forms", instruction->name,
-                              VARIANT_OPERAND_LIMIT);
+                              "'%s' has more than %d operands, counting those of its forms and its list",
+                              instruction->name, VARIANT_OPERAND_LIMIT);
     }
     flattener->variants.first_of_instruction[target->instructions.count] = total;
     return diagnostics->error_count == errors;

@@ -1,5 +1,6 @@
 // Instructions with their operand modes flattened away: one variant for each choice of forms, with plain operands, one
-// assembly string and effects that name only those operands and registers.
+// assembly string and effects that name only those operands and registers. Likewise a register list
+// gives a variant for each length, with an operand for each member.
 #pragma once
 
 #include "tdc/rules/formula.h"
@@ -27,6 +28,7 @@ typedef struct Variant {
     const TargetForm *const *forms; // one for each mode, each before those of its own modes
     const VariantOperand *operands;
     uint32_t operand_count, output_count;
+    uint32_t list_start, list_length; // the operands that stand for its register list, if it has one
     const VariantPiece *pieces;
     uint32_t piece_count;
     const Term *const *effects;
@@ -53,7 +55,12 @@ typedef struct {
 } Variants;
 
 // The variants of an instruction count in a mixed radix, with a digit for each mode and the first most significant.
+// The last digit is the length of a register list.
 Variants variants_build(Terms *terms, const TypedRules *rules);
+
+static inline bool variant_is_list_member(const Variant *variant, uint32_t operand) {
+    return operand - variant->list_start < variant->list_length;
+}
 
 // Fills in what follows from the effects.
 void variants_derive_behaviour(Terms *terms, Variants *variants);

@@ -47,7 +47,8 @@ bool target_describe_operand(const Target *target, const Record *record, TargetO
                                                                 : TARGET_OPERAND_OTHER;
     if (!target_is(target, record, ROLE_OPERAND))
         return target_is(target, record, ROLE_POINTER_CLASS | ROLE_UNKNOWN_OPERAND);
-    operand->is_skip = operand->kind == TARGET_OPERAND_LABEL && record_is_a(record, records_class(target->records, "SkipLabel"));
+    operand->is_skip =
+        operand->kind == TARGET_OPERAND_LABEL && record_is_a(record, records_class(target->records, "SkipLabel"));
     const Record *type = field_def(record, "Type");
     operand->type = record_is_named(type, "iAny") ? NULL : target_type(target, type);
     return true;
@@ -101,6 +102,24 @@ static const Value *operand_list(const Target *target, const Record *record, con
     return list;
 }
 
+static void find_register_list(const Target *target, const Record *record, TargetSignature *signature) {
+    const Record *list_class = records_class(target->records, "RegisterList");
+    for (uint32_t i = 0; target->dialect->states_operand_kinds && i < signature->operand_count; i++) {
+        const TargetOperand *operand = &signature->operands[i];
+        if (!record_is_a(operand->record, list_class))
+            continue;
+        const char *fault = signature->list                           ? "an instruction has one at most"
+                            : target_is(target, record, ROLE_FORM)    ? "a form cannot have one"
+                            : !operand->register_class->members.count ? "it has no members"
+                                                                      : NULL;
+        if (fault)
+            report_error(target, record, operand->place.location, "operand-list", "$%s is a RegisterList, and %s",
+                         operand->name->text, fault);
+        else
+            signature->list = operand;
+    }
+}
+
 void signature_read_operands(Target *target, const Record *record, TargetSignature *signature) {
     const Value *outputs =
         target_is(target, record, ROLE_FORM) ? NULL : operand_list(target, record, "OutOperandList", "outs");
@@ -114,6 +133,7 @@ void signature_read_operands(Target *target, const Record *record, TargetSignatu
     read_list(target, record, outputs, true, signature);
     signature->output_count = signature->operand_count;
     read_list(target, record, inputs, false, signature);
+    find_register_list(target, record, signature);
 }
 
 // ---- Constraints ----
@@ -179,6 +199,8 @@ static void tie(const ConstraintReader *reader, TargetOperand *left, TargetOpera
     else if (reader->target->dialect->states_operand_kinds && left->kind != right->kind)
         CONSTRAINT_ERROR(reader, "only registers can be tied, and $%s is not one",
                          (left->is_output ? right : left)->name->text);
+    else if (left == reader->signature->list || right == reader->signature->list)
+        CONSTRAINT_ERROR(reader, "$%s is a RegisterList, which cannot be tied", reader->signature->list->name->text);
     else {
         left->tied_to = right;
         right->tied_to = left;

@@ -115,7 +115,7 @@ typedef struct TargetOperand {
     const TargetMode *mode;            // for a mode
     const TargetType *type;            // as the record states it, iPTR resolved; null for a register, and for iAny
     bool is_output, is_early_clobber;
-    bool is_skip; // a label that is just past the next instruction
+    bool is_skip;                        // a label that is just past the next instruction
     const struct TargetOperand *tied_to; // set on both
 
     // LLVM only: the entries of MIOperandInfo. They have names if the operand list or that field gives them.
@@ -136,6 +136,7 @@ typedef struct {
 // What instructions and forms have in common.
 typedef struct {
     const TargetOperand *operands; // the outputs, then the inputs
+    const TargetOperand *list;     // the one whose class is a RegisterList, or null
     uint32_t operand_count, output_count;
     bool is_variadic;    // LLVM only
     bool lacks_operands; // some had errors and were left out, so the rest of it was not read

@@ -65,6 +65,14 @@ class Frames(TestCase):
         outcome = machine.judge(machine.ir(source, "-Os"), *machine.support_library(), folder=self.folder)
         self.assert_outcome(outcome, run_native(source))
 
+    @for_each(MACHINES)
+    def test_frames_of_about_a_page(self, machine):
+        sizes = [1, 2, *range(248, 258), 512]
+        text = "".join(function(f"f{size}", size) for size in sizes)
+        main = f"int main(void) {{ return {' | '.join(f'f{size}(1)' for size in sizes)}; }}"
+        module = machine.ir(self.write("pages.c", REPORT + text + main), "-Os")
+        self.assert_outcome(machine.judge(module, folder=self.folder), Outcome(0, ""))
+
     @for_each(WITH_FIXED_FRAMES, CALL_GRAPHS)
     def test_fixed_frames(self, machine, name):
         functions, result, least = CALL_GRAPHS[name]

@@ -3,6 +3,7 @@
 #include "assemble/encode.h"
 
 #include "machine/evaluate.h"
+#include "machine/register_lists.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -106,6 +107,31 @@ static bool decode_number(const Machine *machine, EncodedInstruction *instructio
     return false;
 }
 
+// ---- Lists of registers, whose bits are all in the first operand's fields ----
+
+static bool encode_list(const Machine *machine, const EncodedInstruction *instruction, const RegisterList *list,
+                        uint64_t *bits) {
+    const OperandFixup *fixup = &instruction->encoding->fixups[list->start];
+    int64_t set = 0;
+    for (uint32_t i = 0; i < list->length; i++)
+        set |= (int64_t)cg_list_bit(list, (PhysicalRegister)instruction->operands[list->start + i]);
+    *bits = (uint64_t)apply(machine, fixup->encode, set) & kept_bits(instruction->encoding, list->start);
+    return apply(machine, fixup->decode, (int64_t)*bits) == set;
+}
+
+static bool decode_list(const Machine *machine, EncodedInstruction *instruction, const RegisterList *list,
+                        const uint8_t *bytes) {
+    const Encoding *encoding = instruction->encoding;
+    int64_t set =
+        apply(machine, encoding->fixups[list->start].decode, (int64_t)get_operand(encoding, list->start, bytes));
+    PhysicalRegister members[LONGEST_LIST];
+    if (!cg_list_takes(machine, list, (uint64_t)set, members))
+        return false;
+    for (uint32_t i = 0; i < list->length; i++)
+        instruction->operands[list->start + i] = members[i];
+    return true;
+}
+
 // ---- Instructions ----
 
 uint8_t cg_encode_instruction(const Machine *machine, const EncodedInstruction *instruction, uint8_t *bytes) {
@@ -114,9 +140,14 @@ uint8_t cg_encode_instruction(const Machine *machine, const EncodedInstruction *
     memcpy(bytes, encoding->fixed, encoding->size);
     for (uint8_t i = 0; i < info->operand_count; i++) {
         uint64_t bits = 0;
-        if (info->operands[i].kind == OPERAND_REGISTER)
+        bool fits = true;
+        if (info->list && i == info->list->start)
+            fits = encode_list(machine, instruction, info->list, &bits);
+        else if (info->operands[i].kind == OPERAND_REGISTER)
             bits = machine->encodings->register_numbers[instruction->operands[i]];
-        else if (!encode_number(machine, instruction, i, instruction->operands[i], &bits))
+        else
+            fits = encode_number(machine, instruction, i, instruction->operands[i], &bits);
+        if (!fits)
             return i;
         put_operand(encoding, i, bits, bytes);
     }
@@ -142,7 +173,11 @@ static bool decode_as(const Machine *machine, const uint8_t *bytes, EncodedInstr
     for (uint32_t i = 0; i < encoding->size; i++)
         if ((bytes[i] & encoding->mask[i]) != encoding->fixed[i])
             return false;
+    if (info->list && !decode_list(machine, instruction, info->list, bytes))
+        return false;
     for (uint8_t i = 0; i < info->operand_count; i++) {
+        if (list_has_operand(info->list, i))
+            continue;
         if (info->operands[i].kind == OPERAND_REGISTER) {
             instruction->operands[i] = decode_register(machine, encoding, i, bytes);
             if (!instruction->operands[i])

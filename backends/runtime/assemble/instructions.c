@@ -2,6 +2,7 @@
 // and which of them serves depends on the values of its operands, and so on where everything is placed.
 #include "assemble/assembler.h"
 
+#include "machine/register_lists.h"
 #include "support/bits.h"
 
 #include <assert.h>
@@ -74,6 +75,37 @@ static bool match_operand(LineMatch *match, const TemplatePiece *piece) {
                      (is_register ? earlier == found : are_same_term(match->assembler->terms.items, earlier, found)));
 }
 
+// A register or a range of them, as a set; or 0.
+static uint64_t match_members(LineMatch *match, const TemplatePiece *piece) {
+    const RegisterList *list = match->info->list;
+    uint64_t first = cg_list_bit(list, match_register(match, piece));
+    if (!first || !*list->range_mark || !cg_scan_string(match->assembler, &match->cursor, list->range_mark))
+        return first;
+    uint64_t last = cg_list_bit(list, match_register(match, piece));
+    return last >= first ? 2 * last - first : 0;
+}
+
+// The members may come in any order. A separator that no member follows is left for the text after the list.
+static bool match_list(LineMatch *match, const TemplatePiece *piece) {
+    const RegisterList *list = match->info->list;
+    uint64_t set = 0;
+    Cursor end = match->cursor;
+    do {
+        uint64_t more = match_members(match, piece);
+        if (!more || more & set)
+            break;
+        set |= more;
+        end = match->cursor;
+    } while (cg_scan_string(match->assembler, &match->cursor, list->separator));
+    match->cursor = end;
+    PhysicalRegister members[LONGEST_LIST];
+    if (!cg_list_takes(match->assembler->context->machine, list, set, members))
+        return false;
+    for (uint32_t i = 0; i < list->length; i++)
+        match->operands[list->start + i] = members[i];
+    return true;
+}
+
 // The assembly leaves out an operand that can be only one thing.
 static void imply_operands(LineMatch *match, const Encoding *encoding) {
     const Context *context = match->assembler->context;
@@ -97,8 +129,10 @@ static bool match_text(LineMatch *match) {
             return false;
         if (piece->operand == NO_OPERAND)
             return cg_scan_is_finished(&match->cursor);
-        if (!match_operand(match, piece))
+        bool is_list = list_has_operand(match->info->list, piece->operand);
+        if (is_list ? !match_list(match, piece) : !match_operand(match, piece))
             return false;
+        piece += is_list ? match->info->list->length - 1 : 0;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "frame/prologue.h"
 
 #include "frame/pushes.h"
+#include "frame/save_lists.h"
 #include "frame/spills.h"
 #include "frame/stack_access.h"
 #include "frame/stack_pointer.h"
@@ -93,7 +94,8 @@ static bool try_push_through(FrameWriter *writer, MoveKind kind, const SavedRegi
 }
 
 static bool try_through(FrameWriter *writer, MoveKind kind, const SavedRegister *saved, PhysicalRegister carrier) {
-    return saved->push ? try_push_through(writer, kind, saved, carrier) : try_access_through(writer, kind, saved, carrier);
+    return saved->push ? try_push_through(writer, kind, saved, carrier)
+                       : try_access_through(writer, kind, saved, carrier);
 }
 
 static bool try_access(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
@@ -131,7 +133,8 @@ static bool try_access_by_borrowing(FrameWriter *writer, MoveKind kind, const Sa
         for (const PhysicalRegister *shelter = cg_writer_scratch(writer); *shelter; shelter++) {
             InstructionId mark = code_mark(writer->code);
             if (*shelter != saved->physical && tables->registers[*shelter].bits == tables->registers[carrier].bits &&
-                cg_move_insert_copy(&writer->cursor, *shelter, carrier, NULL) && try_through(writer, kind, saved, carrier) &&
+                cg_move_insert_copy(&writer->cursor, *shelter, carrier, NULL) &&
+                try_through(writer, kind, saved, carrier) &&
                 cg_move_insert_copy(&writer->cursor, carrier, *shelter, NULL))
                 return true;
             cg_code_take_back(&writer->cursor, mark);
@@ -142,7 +145,8 @@ static bool try_access_by_borrowing(FrameWriter *writer, MoveKind kind, const Sa
 
 static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister *saved) {
     if (try_access(writer, kind, saved) ||
-        (!writer->calls->stack_pointer_can_address && try_access_by_stand_in(writer, kind, saved)) || try_access_by_borrowing(writer, kind, saved))
+        (!writer->calls->stack_pointer_can_address && try_access_by_stand_in(writer, kind, saved)) ||
+        try_access_by_borrowing(writer, kind, saved))
         return;
     cg_fail_at(&writer->context->failure, writer->cursor.line,
                "%s must be %s the stack, and no instructions of %s do that", writer_name(writer, saved->physical),
@@ -151,11 +155,6 @@ static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister
 
 static uint64_t size_of(const FrameWriter *writer, const SavedRegister *saved) {
     return writer->machine->registers->registers[saved->physical].bits / 8U;
-}
-
-// Of the stack pointer before the register is pushed.
-static uint64_t depth_of(const FrameWriter *writer, const SavedRegister *saved) {
-    return writer->calls->stack_grows_up ? (uint64_t)saved->offset : (uint64_t)-saved->offset - size_of(writer, saved);
 }
 
 // Of the stack pointer, while the registers that are not pushed are stored or loaded.
@@ -176,7 +175,7 @@ static uint64_t storing_depth(const FrameWriter *writer) {
 
 // Of the stack pointer while the register is saved or restored. If it is pushed, that is the one nearer to the caller.
 static uint64_t depth_for(const FrameWriter *writer, const SavedRegister *saved) {
-    return saved->push ? depth_of(writer, saved) : storing_depth(writer);
+    return saved->push ? writer_depth_of(writer, saved) : storing_depth(writer);
 }
 
 // ---- Prologue and epilogue ----
@@ -230,15 +229,22 @@ static void clear_for_handler(FrameWriter *writer, PhysicalRegister physical) {
         code_insert(&writer->cursor, opcode, NULL, 0);
 }
 
-static void save(FrameWriter *writer, const SavedRegister *saved) {
-    if (saved->place == SAVED_ON_STACK)
-        cg_stack_pointer_move(writer, depth_for(writer, saved));
+static void save_one(FrameWriter *writer, const SavedRegister *saved) {
     access_saved(writer, MOVE_STORE, saved);
     writer->depth += saved->place == SAVED_ON_STACK && saved->push ? size_of(writer, saved) : 0;
     writer->stored_count++;
     if (writer->machine->registers->registers[saved->physical].kept_zero)
         clear_for_handler(writer, saved->physical);
-    set_frame_pointer_after(writer, saved);
+}
+
+static void save_next(FrameWriter *writer) {
+    const SavedRegister *saved = &writer->frame->saved.items[writer->stored_count];
+    if (saved->place == SAVED_ON_STACK)
+        cg_stack_pointer_move(writer, depth_for(writer, saved));
+    if (!cg_save_lists_push(writer))
+        save_one(writer, saved);
+    for (; saved < writer->frame->saved.items + writer->stored_count; saved++)
+        set_frame_pointer_after(writer, saved);
 }
 
 static void write_prologue(FrameWriter *writer) {
@@ -249,8 +255,8 @@ static void write_prologue(FrameWriter *writer) {
     if (frame->is_handler && writer->calls->handlers[frame->handler_kind].entry)
         code_insert(&writer->cursor, writer->calls->handlers[frame->handler_kind].entry, NULL, 0);
     bool owes_chain = writer->calls->has_back_chain && frame->size > writer->depth && !store_back_chain_early(writer);
-    for (uint32_t i = 0; i < frame->saved.count; i++)
-        save(writer, &frame->saved.items[i]);
+    while (writer->stored_count < frame->saved.count)
+        save_next(writer);
     if (frame->has_frame_pointer && writer->calls->frame_pointer_is_at_end)
         cg_stack_pointer_open_frame(writer);
     else
@@ -285,22 +291,42 @@ static void shrink(FrameWriter *writer, uint64_t depth) {
         cg_stack_pointer_move(writer, depth);
 }
 
+// Whether the exit does nothing but go to the return address, which is the last to be restored.
+static bool is_plain_return(const FrameWriter *writer, const CodeInstruction *exit) {
+    const ExpressionId *effects = code_info(writer->code, exit)->effects;
+    return !writer->frame->is_handler && writer->frame->saved.items->physical == writer->calls->return_address &&
+           effects[0] && !effects[1] && expression_at(writer->machine, effects[0])->op == OP_RET &&
+           !code_has(writer->code, exit, INSTRUCTION_OPAQUE);
+}
+
+static bool try_lists(FrameWriter *writer, const CodeInstruction *exit) {
+    return (is_plain_return(writer, exit) && cg_save_lists_pop(writer, writer->cursor.before)) ||
+           cg_save_lists_pop(writer, 0);
+}
+
+static void restore_next(FrameWriter *writer, const CodeInstruction *exit) {
+    const SavedRegister *saved = &writer->frame->saved.items[writer->stored_count - 1];
+    uint64_t popped = saved->place == SAVED_ON_STACK && saved->pop ? size_of(writer, saved) : 0;
+    bool may_fill = popped && !writer->frame->is_dynamic && writer->depth != depth_for(writer, saved) + popped;
+    if (may_fill && try_lists(writer, exit))
+        return;
+    if (saved->place == SAVED_ON_STACK)
+        shrink(writer, depth_for(writer, saved) + popped);
+    else // The registers that moving the stack pointer may borrow are about to be restored.
+        shrink(writer, saved->place == SAVED_IN_FIXED_FRAME ? writer->depth : frame_entry_depth(writer->machine));
+    if (try_lists(writer, exit))
+        return;
+    writer->stored_count--;
+    access_saved(writer, MOVE_LOAD, saved);
+    writer->depth -= popped;
+}
+
 static void write_epilogue(FrameWriter *writer, const CodeInstruction *exit) {
-    const Frame *frame = writer->frame;
-    writer->depth = frame->size;
+    writer->depth = writer->frame->size;
     writer->live_units = units_read_by(writer, exit);
-    writer->stored_count = frame->saved.count;
-    for (uint32_t i = frame->saved.count; i-- > 0;) {
-        const SavedRegister *saved = &frame->saved.items[i];
-        uint64_t popped = saved->place == SAVED_ON_STACK && saved->pop ? size_of(writer, saved) : 0;
-        if (saved->place == SAVED_ON_STACK)
-            shrink(writer, depth_for(writer, saved) + popped);
-        else // The registers that moving the stack pointer may borrow are about to be restored.
-            shrink(writer, saved->place == SAVED_IN_FIXED_FRAME ? writer->depth : frame_entry_depth(writer->machine));
-        writer->stored_count = i;
-        access_saved(writer, MOVE_LOAD, saved);
-        writer->depth -= popped;
-    }
+    writer->stored_count = writer->frame->saved.count;
+    while (writer->stored_count)
+        restore_next(writer, exit);
     shrink(writer, frame_entry_depth(writer->machine));
 }
 

@@ -10,6 +10,7 @@ enum { SAMPLE_POINTER = 128 };
 
 typedef struct FrameCache {
     ARRAY(StackInstruction) instructions;
+    ARRAY(Opcode) multiples;
 } FrameCache;
 
 static bool is_transfer(const Machine *machine, const Expression *effect) {
@@ -42,14 +43,15 @@ static bool find_border(const Context *context, PhysicalRegister pointer, bool *
         return pointer == machine->calls->stack_pointer;
     uint64_t after = cg_linkage_step(machine, call, pointer, SAMPLE_POINTER);
     *grows_up = after > SAMPLE_POINTER;
-    *border = (int64_t)(cg_linkage_stores(machine, call, pointer, SAMPLE_POINTER).start - (*grows_up ? SAMPLE_POINTER : after));
+    *border = (int64_t)(cg_linkage_stores(machine, call, pointer, SAMPLE_POINTER).start -
+                        (*grows_up ? SAMPLE_POINTER : after));
     return true;
 }
 
 static bool match(const Context *context, const InstructionInfo *info, StackInstruction *found) {
     const Machine *machine = context->machine;
     const Expression *transfer = find_transfer(machine, info, found->pointer);
-    if (!transfer)
+    if (!transfer || (info->list && info->list->accepts))
         return false;
     found->is_push = transfer->op == OP_STORE;
     const Expression *value = expression_child(machine, transfer, 0), *place = expression_child(machine, transfer, 1);
@@ -69,7 +71,15 @@ static bool match(const Context *context, const InstructionInfo *info, StackInst
         return false;
     bool descends = found->is_push != grows_up;
     return (int64_t)address == SAMPLE_POINTER + border - (descends ? size : 0) &&
-           (int64_t)cg_linkage_step(machine, info, found->pointer, SAMPLE_POINTER) == SAMPLE_POINTER + (descends ? -size : size);
+           (int64_t)cg_linkage_step(machine, info, found->pointer, SAMPLE_POINTER) ==
+               SAMPLE_POINTER + (descends ? -size : size);
+}
+
+static bool is_multiple(const Machine *machine, const InstructionInfo *info) {
+    if (info->list)
+        return info->operand_count == 1;
+    return machine->calls->return_address && !info->operand_count && info->properties & INSTRUCTION_RETURNS &&
+           info->properties & INSTRUCTION_LOADS;
 }
 
 const StackInstruction *cg_pushes_all(Context *context) {
@@ -82,6 +92,8 @@ const StackInstruction *cg_pushes_all(Context *context) {
         const InstructionInfo *info = &machine->instructions[opcode];
         if (!info->effects || info->properties & INSTRUCTION_OPAQUE || !context_has_features(context, info->features))
             continue;
+        if (is_multiple(machine, info))
+            ARRAY_PUSH(&context->worker_arena, cache->multiples, (Opcode)opcode);
         for (size_t i = 0; i < COUNT_OF(pointers) && pointers[i]; i++) {
             StackInstruction found = {.opcode = (Opcode)opcode, .pointer = pointers[i]};
             if (match(context, info, &found))
@@ -89,7 +101,13 @@ const StackInstruction *cg_pushes_all(Context *context) {
         }
     }
     ARRAY_PUSH(&context->worker_arena, cache->instructions, (StackInstruction){0});
+    ARRAY_PUSH(&context->worker_arena, cache->multiples, OPCODE_NONE);
     return cache->instructions.items;
+}
+
+const Opcode *cg_pushes_multiples(Context *context) {
+    cg_pushes_all(context);
+    return context->caches.frame->multiples.items;
 }
 
 const StackInstruction *cg_pushes_describe(Context *context, Opcode opcode) {
@@ -105,7 +123,8 @@ static bool has_shape(const Context *context, const StackInstruction *instructio
            instruction->bits == context->machine->registers->registers[physical].bits;
 }
 
-const StackInstruction *cg_pushes_find(Context *context, PhysicalRegister pointer, bool is_push, PhysicalRegister physical) {
+const StackInstruction *cg_pushes_find(Context *context, PhysicalRegister pointer, bool is_push,
+                                       PhysicalRegister physical) {
     for (const StackInstruction *next = cg_pushes_all(context); next->opcode; next++)
         if (has_shape(context, next, pointer, is_push, physical) &&
             move_end_has(context->machine->registers, next->registers, physical))
@@ -118,10 +137,12 @@ PhysicalRegister cg_pushes_carrier(Context *context, const StackInstruction *ins
     RegisterCache *cache = cg_register_cache(context);
     PhysicalRegister found = 0;
     for (PhysicalRegister carrier = 1; carrier < cache->tables->register_count; carrier++) {
-        if (!move_end_has(cache->tables, instruction->registers, carrier) || cache->tables->registers[carrier].reserved ||
-            cache->registers[carrier].flags || cg_register_overlaps(cache, carrier, context->machine->calls->frame_pointer) ||
+        if (!move_end_has(cache->tables, instruction->registers, carrier) ||
+            cache->tables->registers[carrier].reserved || cache->registers[carrier].flags ||
+            cg_register_overlaps(cache, carrier, context->machine->calls->frame_pointer) ||
             !cg_move_choose_copy(cache, instruction->is_push ? carrier : physical,
-                                 instruction->is_push ? physical : carrier, instruction->bits).move)
+                                 instruction->is_push ? physical : carrier, instruction->bits)
+                 .move)
             continue;
         if (preferred && cg_units_overlap(context->machine, preferred, carrier))
             return carrier;
@@ -130,7 +151,8 @@ PhysicalRegister cg_pushes_carrier(Context *context, const StackInstruction *ins
     return found;
 }
 
-const StackInstruction *cg_pushes_find_route(Context *context, PhysicalRegister pointer, bool is_push, PhysicalRegister physical) {
+const StackInstruction *cg_pushes_find_route(Context *context, PhysicalRegister pointer, bool is_push,
+                                             PhysicalRegister physical) {
     const StackInstruction *found = cg_pushes_find(context, pointer, is_push, physical);
     for (const StackInstruction *next = cg_pushes_all(context); !found && next->opcode; next++)
         if (has_shape(context, next, pointer, is_push, physical) && cg_pushes_carrier(context, next, physical, NULL))

@@ -16,10 +16,15 @@ typedef struct {
 // The list ends with an entry that has no opcode.
 const StackInstruction *cg_pushes_all(Context *context);
 
+// Those that may do the work of several: the shortest variant of each whose only operand is a list, and each return
+// that loads. The list ends with OPCODE_NONE.
+const Opcode *cg_pushes_multiples(Context *context);
+
 const StackInstruction *cg_pushes_describe(Context *context, Opcode opcode);
 
 // One for the whole register itself, or NULL.
-const StackInstruction *cg_pushes_find(Context *context, PhysicalRegister pointer, bool is_push, PhysicalRegister physical);
+const StackInstruction *cg_pushes_find(Context *context, PhysicalRegister pointer, bool is_push,
+                                       PhysicalRegister physical);
 
 // A register that the instruction takes, and that `physical` can be copied through; or 0. One that has any of the
 // `preferred` units, which may be NULL, comes first.
@@ -27,6 +32,7 @@ PhysicalRegister cg_pushes_carrier(Context *context, const StackInstruction *ins
                                    const uint64_t *preferred);
 
 // One for the register itself, or else one that has a carrier for it, or NULL.
-const StackInstruction *cg_pushes_find_route(Context *context, PhysicalRegister pointer, bool is_push, PhysicalRegister physical);
+const StackInstruction *cg_pushes_find_route(Context *context, PhysicalRegister pointer, bool is_push,
+                                             PhysicalRegister physical);
 
 #endif

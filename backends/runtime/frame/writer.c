@@ -16,6 +16,10 @@ static uint64_t *busy_units(const FrameWriter *writer) {
     uint64_t *busy = ARENA_NEW(arena, uint64_t, words), *stored = ARENA_NEW(arena, uint64_t, words);
     for (uint32_t i = 0; i < writer->stored_count; i++)
         cg_units_add(machine, stored, writer->frame->saved.items[i].physical);
+    if (writer->frame->is_handler)
+        for (const PhysicalRegister *kept = writer->calls->handlers[writer->frame->handler_kind].kept_anyway; *kept;
+             kept++)
+            cg_units_add(machine, stored, *kept);
     const uint64_t *clobbers =
         cg_convention_clobbers_all_but(machine, arena, cg_frame_callee_saved(writer->context, writer->frame));
     for (size_t i = 0; i < words; i++)

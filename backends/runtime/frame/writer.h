@@ -24,6 +24,12 @@ static inline const char *writer_name(const FrameWriter *writer, PhysicalRegiste
     return writer->machine->registers->registers[physical].name;
 }
 
+// Of the stack pointer before the register is pushed.
+static inline uint64_t writer_depth_of(const FrameWriter *writer, const SavedRegister *saved) {
+    return writer->calls->stack_grows_up ? (uint64_t)saved->offset
+                                         : (uint64_t)-saved->offset - register_bytes(writer->machine, saved->physical);
+}
+
 // The registers that may be changed at the cursor. The list ends with 0.
 const PhysicalRegister *cg_writer_scratch(const FrameWriter *writer);
 

@@ -99,6 +99,15 @@ typedef struct {
     ExpressionId transform; // print this function of the number instead; 0: the number itself
 } TemplatePiece;
 
+// An instruction with a list of registers has a variant for each length, with consecutive opcodes from the shortest on.
+// The list is then `length` plain operands from `start`, which are in the order of `members`.
+typedef struct {
+    const PhysicalRegister *members; // ends with 0
+    const char *separator, *range_mark;
+    ExpressionId accepts; // of the set, as a bit for each member; 0: all
+    uint8_t start, length;
+} RegisterList;
+
 typedef enum {
     INSTRUCTION_LOADS = 1 << 0,
     INSTRUCTION_STORES = 1 << 1,
@@ -137,6 +146,7 @@ typedef struct {
     const TemplatePiece *text;
     const PhysicalRegister *implicit_defs, *implicit_uses; // each ends with 0. A def that no effect sets is clobbered.
     const ExpressionId *effects;                           // ends with 0
+    const RegisterList *list;                              // or NULL
     FeatureSet features;
     uint16_t properties; // InstructionProperty
     uint16_t cost;

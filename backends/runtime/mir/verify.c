@@ -1,5 +1,6 @@
 #include "mir/verify.h"
 
+#include "machine/register_lists.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -144,6 +145,19 @@ static void verify_described_operand(const Verifier *verifier, const Instruction
         refuse(verifier, "has two registers for operands that are tied");
 }
 
+static void verify_register_list(const Verifier *verifier, const RegisterList *list) {
+    const CodeOperand *members = code_operands(verifier->code, verifier->instruction) + list->start;
+    uint64_t set = 0;
+    for (uint32_t i = 0; i < list->length; i++) {
+        uint64_t bit = members[i].kind == CODE_PHYSICAL ? cg_list_bit(list, (PhysicalRegister)members[i].id) : 0;
+        if (bit <= set)
+            refuse(verifier, "has a list of registers that is not in order");
+        set |= bit;
+    }
+    if (!cg_list_takes(verifier->machine, list, set, (PhysicalRegister[LONGEST_LIST]){0}))
+        refuse(verifier, "has a list of registers that it does not accept");
+}
+
 static void verify_described(const Verifier *verifier) {
     const CodeInstruction *instruction = verifier->instruction;
     const InstructionInfo *info = code_info(verifier->code, instruction);
@@ -155,6 +169,8 @@ static void verify_described(const Verifier *verifier) {
         refuse(verifier, "has %" PRIu32 " operands, and takes %u", instruction->operand_count, info->operand_count);
     for (uint32_t i = 0; i < info->operand_count; i++)
         verify_described_operand(verifier, info, i);
+    if (info->list)
+        verify_register_list(verifier, info->list);
     for (uint32_t i = info->operand_count; i < instruction->operand_count; i++)
         if (code_operands(verifier->code, instruction)[i].kind != CODE_PHYSICAL)
             refuse(verifier, "passes something that is not a physical register");

@@ -58,6 +58,19 @@ class SkipLabel : Label;
 def imm : Immediate<iAny>;
 def bb : Label;
 
+// An operand that is a set of one or more of `members`. They are written and counted in that order, and as a number the
+// set has a bit for each, with the first lowest. An effect that names the operand happens once for each register in
+// the set. Frames use such instructions, and rules do not.
+class RegisterList<ValueType type, dag members, dag accepts = (all)> : RegisterClass<"", [type], type.Size, members> {
+  let isAllocatable = false;
+  // A formula of that number, for a machine that allows only some sets.
+  dag Accepts = accepts;
+  Fixup Fixup = AbsoluteFixup;
+  string Separator = ", ";
+  // Our assembler also reads two members with this between them, for those and all that lie between.
+  string RangeMark = "-";
+}
+
 // An operand that can be written in several forms: an address, a shifted register, a condition on the flags.
 class OperandMode<ValueType type> : Operand<type>;
 

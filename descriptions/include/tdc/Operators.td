@@ -238,6 +238,10 @@ let Traits = ["ordered", "ends_block"] in {
 def call : Operator<SDTypeProfile<0, 1, [SDTCisCodePtrTy<0>]>> { let Traits = ["ordered"]; }
 // (next_address) is where the following instruction is.
 def next_address : Operator<SDTypeProfile<1, 0, [SDTCisCodePtrTy<0>]>>;
+// In an instruction with a RegisterList, (list_length) is how many registers that has. In the effect for one of them,
+// (list_position) is how many come before it.
+foreach name = ["list_length", "list_position"] in
+  def "" # name : Operator<SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>>;
 // (call (thread_locator $symbol)) calls for the address of this thread's copy of a variable. It passes nothing, and
 // gets the address as from a C function. That is how a shared library reaches its thread-locals.
 def thread_locator : Operator<SDTypeProfile<1, 1, [SDTCisCodePtrTy<0>, SDTCisPtrTy<1>]>>;

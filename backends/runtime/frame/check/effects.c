@@ -3,9 +3,10 @@
 #include "frame/check/facts.h"
 
 #include "machine/evaluate.h"
+#include "machine/register_lists.h"
 #include "support/bits.h"
 
-enum { MOST_WRITES = 16 };
+enum { MOST_WRITES = LONGEST_LIST + 8 };
 
 static uint32_t bytes_of(ValueType type) {
     return type ? type_bytes(type) : 8; // a number with no type is an address or an index
@@ -70,7 +71,7 @@ static bool move_address_byte(const FrameFacts *facts, Operator op, const ValueF
     if (!byte_step(op, operands, &step))
         return false;
     ByteFact byte = operands->bytes[0];
-    bool takes_carry = byte.index && (op == OP_ADDCARRY || op == OP_SUBBORROW);
+    bool takes_carry = byte.index && facts->has_low_sum && (op == OP_ADDCARRY || op == OP_SUBBORROW);
     if (byte.index > 1 || (takes_carry && (byte.value - facts->low_sum_from) % 256))
         return false;
     byte.value += byte.index ? 256 * step + (takes_carry ? facts->low_sum_step : 0) : step;
@@ -281,8 +282,10 @@ static void note_low_sum(FrameFacts *facts, const Subject *subject, const Expres
         return;
     for (uint32_t i = 0; i < COUNT_OF(operands); i++)
         cg_facts_evaluate(facts, subject, expression_child(facts->machine, sum, i), &operands[i]);
-    if (!operands->bytes->index && byte_step(sum->op, operands, &facts->low_sum_step))
-        facts->low_sum_from = operands->bytes->value;
+    if (!byte_step(sum->op, operands, &facts->low_sum_step))
+        return;
+    facts->low_sum_from = operands->bytes->value;
+    facts->has_low_sum = !operands->bytes->index;
 }
 
 static bool plan_write(FrameFacts *facts, const Subject *subject, const Expression *effect, PlannedWrite *write) {

@@ -44,6 +44,7 @@ typedef struct {
     ReturnStack return_stack; // its pointer is given a number
     // The last addition to the lowest byte of a stack address, whose carry the next byte may take.
     int32_t low_sum_from, low_sum_step;
+    bool has_low_sum;
 } FrameFacts;
 
 // An instruction, which need not be in the code.
