@@ -56,6 +56,11 @@ PROGRAMS = {
             }
             return 0;
         }""",
+    # Only the carries of the lower bytes are wanted.
+    "upper_half": """
+        int32_t values[] = {0x12ffff, 0x120000}; volatile int8_t steps[] = {1, -1};
+        ALONE int16_t upper(int32_t *value, int8_t step) { return (int16_t)((*value + step) >> 16); }
+        int main(void) { for (uint8_t i = 0; i < 4; i++) show(upper(values + i / 2, steps[i % 2])); return 0; }""",
     # More values than registers live through a loop whose branches reuse flags.
     "pressure": """
         volatile uint32_t sources[12] = {5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};

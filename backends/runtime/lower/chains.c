@@ -51,12 +51,16 @@ static void count_uses(Chainer *chainer, CgArena *arena) {
             ARRAY_PUSH(arena, work, id);
     // Each node enters the list once, when it is first found live.
     while (work.count) {
-        const Node *node = function_node(function, work.items[--work.count]);
-        for (uint32_t i = 0; i < node->operand_count; i++) {
-            NodeId operand = function_operand(function, node, i);
-            if (!chainer->is_live[operand])
-                ARRAY_PUSH(arena, work, operand);
-            chainer->is_live[operand] = true;
+        NodeId id = work.items[--work.count];
+        const Node *node = function_node(function, id);
+        // A sum stays beside its carry even if only that is wanted.
+        for (uint32_t i = 0; i <= node->operand_count; i++) {
+            NodeId needed =
+                i < node->operand_count ? function_operand(function, node, i) : cg_order_sum_of_carry(function, id);
+            if (needed && !chainer->is_live[needed]) {
+                ARRAY_PUSH(arena, work, needed);
+                chainer->is_live[needed] = true;
+            }
         }
     }
     for (NodeId id = 1; id < function->nodes.count; id++) {

@@ -197,9 +197,10 @@ static void classify(Selector *selector, NodeId id) {
 static void join_carries(Selector *selector) {
     for (NodeId id = 1; id < selector->states.count; id++) {
         NodeId sum = selector_state(selector, id)->live ? cg_order_sum_of_carry(selector->function, id) : 0;
+        selector_state(selector, id)->is_carry = sum != 0;
         if (!sum || !selector_state(selector, sum)->live)
             continue;
-        selector_state(selector, sum)->gives_carry = selector_state(selector, id)->is_carry = true;
+        selector_state(selector, sum)->gives_carry = true;
         for (uint32_t i = 0; i < selector_node(selector, id)->operand_count; i++) {
             NodeId operand = selector_operand(selector, id, i);
             NodeState *state = selector_state(selector, operand);
