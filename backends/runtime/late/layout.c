@@ -137,7 +137,8 @@ static void collect_edges(Layout *layout, BlockId id) {
         return;
     }
     BlockId taken = target_of(layout, branch)->id;
-    if (code_info(layout->code, branch)->inverse)
+    // A skip needs no inverse for its own block to follow: it goes over the jump.
+    if (code_info(layout->code, branch)->inverse || code_has(layout->code, branch, INSTRUCTION_SKIPS))
         add_branch_edge(layout, id, taken, to);
     add_branch_edge(layout, id, to, taken);
 }
