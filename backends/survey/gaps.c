@@ -65,14 +65,16 @@ static bool is_stated_refusal(const Machine *machine, const char *reason) {
 
 // The refusals that are best mended in the ABI, or that do not say themselves what to write.
 typedef struct {
-    const char *words; // of the refusal
-    const char *field, *advice;
+    const char *words;          // of the refusal
+    const char *field, *advice; // `field` is NULL if the ABI is not at fault
 } Remedy;
 
 static const Remedy remedies[] = {
     {"but no instruction works on that type", "Arguments",
      "before it gets a register, make it a type that one holds, with CCBitConvertToInteger, CCPromoteToType or "
      "CCSplitIntoType; likewise in Results"},
+    {"has no rule for load on i8;", NULL,
+     "or if addresses name words, give MemorySpace<0> the bytes in one as its Unit"},
     {"has no place for an argument", "Arguments", "end the list with CCAssignToStack"},
     {"the ABI names none", "FramePointer", "set FramePointer to a callee-saved register"},
     {"the stack frame needs", "StackPointer",
@@ -98,7 +100,7 @@ static bool report_refusal(GapSearch *search, Refusal refusal) {
     if (is_stated_refusal(survey->machine, reason) || !is_new(search, remedy ? remedy->words : reason) ||
         diagnostics_is_silenced(survey->diagnostics, place, CHECK_COMPLETENESS))
         return false;
-    if (remedy)
+    if (remedy && remedy->field)
         place = report_field_place(target, records_of_class(target->records, "ABI").items[0], remedy->field);
     const char *core = without_function(reason);
     return diagnostics_warning(survey->diagnostics, place, CHECK_COMPLETENESS, "%s%s%s%s%s%s",

@@ -33,6 +33,7 @@ void check_rules_against_effects(const Lint *lint);
 
 // tail_calls.c
 void check_tail_call_classes(const Lint *lint);
+void check_scaled_addresses(const Lint *lint);
 
 // shadows.c
 void check_shadowed_rules(const Lint *lint);

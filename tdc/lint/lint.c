@@ -38,6 +38,8 @@ const LintCheck lint_checks[] = {
     {"too-few-registers", "More operands than their class has registers", LINT_ON_BOTH, check_register_supply},
     {"unprinted-operand", "An operand that the assembly string leaves out", LINT_ON_BOTH, check_printed_operands},
     {"unused-operand", "An operand that no effect mentions", LINT_ON_TDC, check_operands_have_effects},
+    {"scaled-address", "Loads and stores that multiply their addresses, as if those counted words",
+     LINT_ON_TDC | LINT_NEEDS_SELECTION, check_scaled_addresses},
     {"tail-call-class", "A tail call whose target has no register to wait in", LINT_ON_TDC | LINT_NEEDS_SELECTION,
      check_tail_call_classes},
     {"implicit-use", "A pattern that reads a register which Uses leaves out", LINT_ON_LLVM, check_implicit_uses},

@@ -90,8 +90,9 @@ def verdict_of_run(machine: Machine, program: Path) -> str:
 
 
 def undefined_names(messages: str) -> Sequence[str]:
-    """Those that GNU ld, lld or ld65 reports."""
-    return re.findall(r"(?:undefined reference to `|undefined symbol: |Unresolved external [`'])([\w.]+)", messages)
+    """Those that GNU ld, lld, ld65 or cg reports."""
+    by_others = r"undefined reference to `|undefined symbol: |Unresolved external [`']"
+    return re.findall(rf"(?:{by_others}|error: '(?=[\w.]+' is not defined))([\w.]+)", messages)
 
 
 def verdict_of_clang(machine: Machine, module: Path, level: str) -> str:

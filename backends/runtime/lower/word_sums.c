@@ -4,15 +4,18 @@
 #include "lower/legalise/words.h"
 #include "lower/usage.h"
 
-// A pointer that is shifted where it is made.
+// What is known of a pointer that accesses go through.
 typedef struct {
-    uint32_t shift; // 0 for any other node
-    Handle address;
-} SharedAddress;
+    uint32_t shift; // not 0 if it is shifted where it is made,
+    Handle address; // which gives this
+    // An access in this input block has shown that it is a multiple of 1 << `aligned_shift`.
+    BlockId aligned_in;
+    uint32_t aligned_shift;
+} WordBase;
 
 struct WordSums {
     Builder *builder;
-    SharedAddress *shared; // for each input node
+    WordBase *bases; // for each input node
 };
 
 // ---- In the input ----
@@ -59,7 +62,7 @@ static void find_shared(WordSums *sums, const Block *block, const uint8_t *usage
         NodeId base = base_of(input, node, shift);
         if ((base < block->first_node || base >= block->end_node) &&
             (block->loop_depth || !(usage[base] & USAGE_VALUE)))
-            sums->shared[base].shift = shift;
+            sums->bases[base].shift = shift;
     }
 }
 
@@ -71,7 +74,7 @@ WordSums *cg_word_sums_find(Builder *builder, const uint8_t *usage) {
     if (!has_words)
         return NULL;
     WordSums *sums = ARENA_NEW(builder->arena, WordSums, 1);
-    *sums = (WordSums){builder, ARENA_NEW(builder->arena, SharedAddress, input->nodes.count)};
+    *sums = (WordSums){builder, ARENA_NEW(builder->arena, WordBase, input->nodes.count)};
     for (uint32_t i = 0; i < input->order.count; i++)
         find_shared(sums, &input->blocks.items[input->order.items[i]], usage);
     return sums;
@@ -80,7 +83,7 @@ WordSums *cg_word_sums_find(Builder *builder, const uint8_t *usage) {
 // ---- In the output ----
 
 void cg_word_sums_define(WordSums *sums, NodeId input) {
-    SharedAddress *shared = &sums->shared[input];
+    WordBase *shared = &sums->bases[input];
     if (shared->shift)
         shared->address = cg_words_address(sums->builder, shared->shift, cg_builder_input(sums->builder, input));
 }
@@ -96,37 +99,71 @@ static Handle scaled_index(Builder *builder, const Node *product, int64_t stride
     return stride == 1 ? index : cg_build_with_constant(builder, OP_MUL, index, stride);
 }
 
+static uint64_t constant_bytes(const Function *input, const Node *access, NodeId base) {
+    uint64_t bytes = 0;
+    for (NodeId id = function_operand(input, access, access->op == OP_STORE); id != base;
+         id = function_operand(input, function_node(input, id), 0)) {
+        const Node *step = operand_of(input, function_node(input, id), 1);
+        bytes += step->op == OP_CONSTANT ? (uint64_t)step->value : 0;
+    }
+    return bytes;
+}
+
+// The sum of the variable steps, in words, less what is added to `words`. 0 if there are none.
+static Handle sum_of_indices(Builder *builder, const Node *access, NodeId base, uint32_t shift, uint64_t *words) {
+    const Function *input = builder->input;
+    Handle sum = 0;
+    for (NodeId id = function_operand(input, access, access->op == OP_STORE); id != base;
+         id = function_operand(input, function_node(input, id), 0)) {
+        const Node *step = operand_of(input, function_node(input, id), 1);
+        if (step->op == OP_CONSTANT)
+            continue;
+        Handle index = scaled_index(builder, step, stride_of(input, step, shift), words);
+        sum = sum ? cg_build_binary(builder, OP_ADD, sum, index) : index;
+    }
+    return sum;
+}
+
+// The IR says nothing of where a char in a struct lies, but an earlier access to an int beside it may have.
+static bool find_place(Builder *builder, WordBase *base, uint64_t bytes, Access *access) {
+    const Block *blocks = builder->input->blocks.items;
+    uint32_t shift = words_shift(builder, *access);
+    uint8_t place = (uint8_t)(bytes & bits_mask(shift));
+    if (base->aligned_shift == shift && flow_dominates(&blocks[base->aligned_in], &blocks[builder->input_block])) {
+        access->place = place;
+        return true;
+    }
+    *access = cg_words_locate(builder, *access);
+    if (access->word && access->place == place) {
+        base->aligned_in = builder->input_block;
+        base->aligned_shift = shift;
+    }
+    return access->word;
+}
+
+// A constant folds into a symbol or a frame address, which an access may then add to the index.
+static Handle add_words(Builder *builder, Handle address, Handle indices, int64_t words) {
+    if (!indices)
+        return cg_build_with_constant(builder, OP_ADD, address, words);
+    if (value_is_node(address) && operator_has(node_at(builder, address)->op, OPERATOR_BLOCKLESS))
+        return cg_build_binary(builder, OP_ADD, indices, cg_build_with_constant(builder, OP_ADD, address, words));
+    return cg_build_with_constant(builder, OP_ADD, cg_build_binary(builder, OP_ADD, address, indices), words);
+}
+
 Access cg_word_sums_locate(WordSums *sums, const Node *input, Access access) {
     Builder *builder = sums->builder;
-    const Function *function = builder->input;
     uint32_t shift = words_shift(builder, access);
-    access = cg_words_locate(builder, access);
-    if (!access.word)
+    NodeId id = base_of(builder->input, input, shift);
+    WordBase *base = &sums->bases[id];
+    uint64_t bytes = constant_bytes(builder->input, input, id);
+    if (!shift || !find_place(builder, base, bytes, &access))
         return access;
-    NodeId base = base_of(function, input, shift);
-    Handle indices = 0;
-    // The base may be inside its word, and then the constants make up for the rest of it.
-    uint64_t bytes = bits_mask(shift) - access.place, words = 0;
-    for (NodeId id = function_operand(function, input, input->op == OP_STORE); id != base;
-         id = function_operand(function, function_node(function, id), 0)) {
-        const Node *step = operand_of(function, function_node(function, id), 1);
-        if (step->op == OP_CONSTANT) {
-            bytes += (uint64_t)step->value;
-            continue;
-        }
-        Handle index = scaled_index(builder, step, stride_of(function, step, shift), &words);
-        indices = indices ? cg_build_binary(builder, OP_ADD, indices, index) : index;
-    }
-    SharedAddress shared = sums->shared[base];
-    Handle word = shared.address && shared.shift == shift
-                      ? shared.address
-                      : cg_words_address(builder, shift, cg_builder_input(builder, base));
-    words += (uint64_t)bits_sign_extend(bytes >> shift, 64 - shift);
-    // A constant folds into a symbol or a frame address, which an access may then add to the index.
-    bool is_leaf = value_is_node(word) && operator_has(node_at(builder, word)->op, OPERATOR_BLOCKLESS);
-    if (indices && !is_leaf)
-        word = cg_build_binary(builder, OP_ADD, word, indices);
-    word = cg_build_with_constant(builder, OP_ADD, word, (int64_t)words);
-    access.word = indices && is_leaf ? cg_build_binary(builder, OP_ADD, indices, word) : word;
+    // The base may be inside its word, and then the constants make up for the rest of that.
+    uint64_t words = (uint64_t)bits_sign_extend((bytes - access.place + bits_mask(shift)) >> shift, 64 - shift);
+    Handle indices = sum_of_indices(builder, input, id, shift, &words);
+    Handle address = base->address && base->shift == shift
+                         ? base->address
+                         : cg_words_address(builder, shift, cg_builder_input(builder, id));
+    access.word = add_words(builder, address, indices, (int64_t)words);
     return access;
 }

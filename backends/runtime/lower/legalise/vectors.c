@@ -23,6 +23,7 @@ static Access lane_address(Builder *builder, Access vector, ValueType type, Hand
     vector.address =
         cg_build_binary(builder, OP_ADD, vector.address, cg_build_with_constant(builder, OP_MUL, index, bytes));
     vector.alignment = bytes & (0 - bytes);
+    vector.word = 0;
     return vector;
 }
 
