@@ -232,6 +232,7 @@ static void put_elf_flag_fields(TableWriter *writer, Table *table, EncodingTable
 void encoding_tables_write(TableWriter *writer) {
     const Record *layout = tables_settings(writer, "ImageLayout");
     Table regions = list_regions(writer, field_list(layout, "Regions"));
+    int64_t most_mark = (field_integer(tables_settings(writer, "AsmSyntax"), "FunctionAlignment", 1) - 1) & 3;
     Table table = TABLE(writer->sheet, EncodingTables, "encoding_tables");
     EncodingTables *row = table_add_row(&table);
     write_encodings(writer, &table, row);
@@ -242,6 +243,7 @@ void encoding_tables_write(TableWriter *writer) {
     PUT(&table, row->regions, table_finish(&regions));
     PUT(&table, row->padding, tables_opcode(find_padding(writer, layout)));
     PUT(&table, row->word_size, read_bounded(writer, layout, "WordSize", 1, sizeof(uint64_t)));
+    PUT(&table, row->function_mark, read_bounded(writer, layout, "FunctionMark", 0, most_mark));
     PUT(&table, row->joins_sections, cell_flag(field_flag(layout, "JoinsSections")));
     PUT(&table, row->elf_machine, read_bounded(writer, layout, "ElfMachine", 0, UINT16_MAX));
     PUT(&table, row->elf_flags, read_bounded(writer, layout, "ElfFlags", 0, UINT32_MAX));

@@ -30,6 +30,18 @@ static const char *find_fault(SyntaxField field, const char *text) {
     return NULL;
 }
 
+static Cell write_linked_names(TableWriter *writer) {
+    RecordList records = records_of_class(writer->target->records, "LinkedAs");
+    Table names = TABLE(writer->sheet, LinkedName, "linked_names");
+    for (uint32_t i = 0; i < records.count; i++) {
+        LinkedName *row = table_add_row(&names);
+        PUT(&names, row->usual, tables_string(writer, field_string(records.items[i], "Name")));
+        PUT(&names, row->linked, tables_string(writer, field_string(records.items[i], "LinkedName")));
+    }
+    table_add_row(&names);
+    return table_finish(&names);
+}
+
 void syntax_tables_write(TableWriter *writer) {
     const Record *syntax = tables_settings(writer, "AsmSyntax");
     Table texts = TABLE(writer->sheet, const char *, "syntax_texts");
@@ -53,6 +65,7 @@ void syntax_tables_write(TableWriter *writer) {
     Table table = TABLE(writer->sheet, SyntaxTables, "syntax_tables");
     SyntaxTables *row = table_add_row(&table);
     PUT(&table, row->texts, table_finish(&texts));
+    PUT(&table, row->linked_names, write_linked_names(writer));
     PUT(&table, row->function_alignment, cell_number(alignment));
     PUT(&table, row->reverses_structors, cell_flag(field_flag(syntax, "ReversesConstructors")));
     Machine *machine = writer->machine;

@@ -1,6 +1,7 @@
 // Reads files of assembly a line at a time, and joins their symbols.
 #include "assemble/assembler.h"
 
+#include "machine/linked_names.h"
 #include "read/library.h"
 
 #include <inttypes.h>
@@ -99,9 +100,13 @@ static Span name_of(const AsmSymbol *symbol) {
 }
 
 // What the IR calls a name of the assembly, or NULL.
-static const char *name_in_ir(const Context *context, const char *name) {
+static const char *name_in_ir(Context *context, const char *name) {
     const char *prefix = context->machine->syntax->texts[SYNTAX_SYMBOL_PREFIX];
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    if (strncmp(name, prefix, strlen(prefix)) != 0)
+        return NULL;
+    name += strlen(prefix);
+    SymbolId id = cg_module_find(context, name);
+    return id && module_symbol(context, id)->defined ? name : cg_name_usual(context->machine, name);
 }
 
 static void retain(Context *context, const char *name) {

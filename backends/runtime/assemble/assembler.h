@@ -201,6 +201,8 @@ void cg_scan_up_to(Cursor *cursor, const char *stop);
 TermId cg_expression_read(Assembler *assembler, Cursor *cursor);
 // `at` is the statement whose address is `.`, and which is blamed for an error.
 int64_t cg_expression_value(Assembler *assembler, TermId term, const AsmStatement *at);
+// The same as data, where the address of a function has the FunctionMark.
+int64_t cg_expression_datum(Assembler *assembler, TermId term, const AsmStatement *at);
 int64_t cg_asm_symbol_value(Assembler *assembler, AsmSymbol *symbol, const AsmStatement *at);
 // For a size or an alignment, which must be known where it is read.
 int64_t cg_expression_constant(Assembler *assembler, TermId term);

@@ -247,6 +247,23 @@ int64_t cg_expression_value(Assembler *assembler, TermId term, const AsmStatemen
     return value_of_term(&(Evaluation){.assembler = assembler, .origin = &at->origin}, term, at);
 }
 
+// Whether it is a function's address, perhaps with a number added. Evaluating it has shown that its symbols end.
+static bool names_function(const Assembler *assembler, TermId id) {
+    const AsmTerm *terms = assembler->terms.items, *term = &terms[id];
+    if (term->op == OP_ADD || term->op == OP_SUB)
+        return terms[term->right].op == OP_CONSTANT && names_function(assembler, term->left);
+    if (term->op != OP_SYMBOL)
+        return false;
+    const AsmSymbol *symbol = term->symbol->definition ? term->symbol->definition : term->symbol;
+    return symbol->value ? names_function(assembler, symbol->value) : symbol->mark && symbol->kind == ASM_FUNCTION;
+}
+
+int64_t cg_expression_datum(Assembler *assembler, TermId term, const AsmStatement *at) {
+    int64_t value = cg_expression_value(assembler, term, at);
+    uint8_t mark = assembler->context->machine->encodings->function_mark;
+    return mark && names_function(assembler, term) ? (int64_t)((uint64_t)value + mark) : value;
+}
+
 int64_t cg_asm_symbol_value(Assembler *assembler, AsmSymbol *symbol, const AsmStatement *at) {
     return value_of_symbol(&(Evaluation){.assembler = assembler, .origin = &at->origin}, symbol);
 }

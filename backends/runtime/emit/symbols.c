@@ -2,6 +2,7 @@
 // simply replaced; any other is quoted, or refused if the assembler has no way to say it.
 #include "emit/symbols.h"
 
+#include "machine/linked_names.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -180,9 +181,10 @@ static const char *choose_spelling(Printer *printer, SymbolId id) {
     // A first byte of 1 is how the IR says that the name is already the assembler's.
     bool verbatim = symbol->name[0] == 1;
     const char *prefix = verbatim ? "" : printer_syntax(printer, SYNTAX_SYMBOL_PREFIX);
-    size_t size = strlen(prefix) + strlen(symbol->name) + 1;
+    const char *linked = cg_name_linked(printer->context->machine, symbol->name);
+    size_t size = strlen(prefix) + strlen(linked) + 1;
     char *name = cg_arena_reserve(&printer->context->module_arena, size, 1);
-    (void)snprintf(name, size, "%s%s", prefix, symbol->name + verbatim);
+    (void)snprintf(name, size, "%s%s", prefix, linked + verbatim);
     if (can_stand_bare(printer, name))
         return name;
     return symbol->linkage == LINKAGE_INTERNAL ? make_up_name(printer, id, name) : quote_name(printer, symbol, name);

@@ -66,9 +66,10 @@ static int compare_placings(const void *first, const void *second) {
 }
 
 // Spill slots are used more than any large object is, so they may have the second half of what offsets reach.
-static bool leaves_room_for_slots(Context *context, uint64_t end) {
+static bool leaves_room_for_slots(Context *context, const Frame *frame, uint64_t end) {
     const CallTables *calls = context->machine->calls;
-    return cg_stack_offset_reaches(context, calls->frame_pointer,
+    bool by_stack_pointer = calls->stack_pointer_can_address && !frame->is_dynamic;
+    return cg_stack_offset_reaches(context, by_stack_pointer ? calls->stack_pointer : calls->frame_pointer,
                                    (int64_t)bits_align_up(2 * end, calls->stack_alignment));
 }
 
@@ -95,7 +96,7 @@ static int64_t *place_objects(Context *context, const Function *function, const 
         uint32_t alignment = placings[i].object.alignment > unit ? placings[i].object.alignment : unit;
         check_size(context, function->symbol, size);
         if (calls->frame_pointer_is_at_end && !calls->stack_grows_up && !frame->has_large_objects &&
-            !leaves_room_for_slots(context, end + size)) {
+            !leaves_room_for_slots(context, frame, end + size)) {
             frame->has_large_objects = true;
             end = frame->slot_start = bits_align_up(end, calls->stack_alignment);
         }

@@ -10,7 +10,7 @@ enum { SAMPLE_POINTER = 128 };
 
 typedef struct FrameCache {
     ARRAY(StackInstruction) instructions;
-    ARRAY(Opcode) multiples;
+    ARRAY(Opcode) multiples, steps;
 } FrameCache;
 
 static bool is_transfer(const Machine *machine, const Expression *effect) {
@@ -82,6 +82,18 @@ static bool is_multiple(const Machine *machine, const InstructionInfo *info) {
            info->properties & INSTRUCTION_LOADS;
 }
 
+static bool is_step(const Machine *machine, const InstructionInfo *info) {
+    if (info->operand_count != 1 || info->operands->kind != OPERAND_IMMEDIATE || info->properties ||
+        !info->effects[0] || info->effects[1] || info->implicit_defs[0] != machine->calls->stack_pointer ||
+        info->implicit_defs[1])
+        return false;
+    const Expression *effect = expression_at(machine, info->effects[0]);
+    const Expression *sum = effect->op == OP_SET ? expression_child(machine, effect, 1) : effect;
+    return (sum->op == OP_ADD || sum->op == OP_SUB) &&
+           expression_child(machine, sum, 0) == expression_child(machine, effect, 0) &&
+           expression_child(machine, sum, 1)->op == OP_OPERAND;
+}
+
 const StackInstruction *cg_pushes_all(Context *context) {
     const Machine *machine = context->machine;
     if (context->caches.frame)
@@ -92,6 +104,8 @@ const StackInstruction *cg_pushes_all(Context *context) {
         const InstructionInfo *info = &machine->instructions[opcode];
         if (!info->effects || info->properties & INSTRUCTION_OPAQUE || !context_has_features(context, info->features))
             continue;
+        if (is_step(machine, info))
+            ARRAY_PUSH(&context->worker_arena, cache->steps, (Opcode)opcode);
         if (is_multiple(machine, info))
             ARRAY_PUSH(&context->worker_arena, cache->multiples, (Opcode)opcode);
         for (size_t i = 0; i < COUNT_OF(pointers) && pointers[i]; i++) {
@@ -102,12 +116,18 @@ const StackInstruction *cg_pushes_all(Context *context) {
     }
     ARRAY_PUSH(&context->worker_arena, cache->instructions, (StackInstruction){0});
     ARRAY_PUSH(&context->worker_arena, cache->multiples, OPCODE_NONE);
+    ARRAY_PUSH(&context->worker_arena, cache->steps, OPCODE_NONE);
     return cache->instructions.items;
 }
 
 const Opcode *cg_pushes_multiples(Context *context) {
     cg_pushes_all(context);
     return context->caches.frame->multiples.items;
+}
+
+const Opcode *cg_pushes_steps(Context *context) {
+    cg_pushes_all(context);
+    return context->caches.frame->steps.items;
 }
 
 const StackInstruction *cg_pushes_describe(Context *context, Opcode opcode) {

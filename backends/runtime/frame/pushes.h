@@ -20,6 +20,9 @@ const StackInstruction *cg_pushes_all(Context *context);
 // that loads. The list ends with OPCODE_NONE.
 const Opcode *cg_pushes_multiples(Context *context);
 
+// Those that only add their one operand to the stack pointer, or subtract it. The list ends with OPCODE_NONE.
+const Opcode *cg_pushes_steps(Context *context);
+
 const StackInstruction *cg_pushes_describe(Context *context, Opcode opcode);
 
 // One for the whole register itself, or NULL.

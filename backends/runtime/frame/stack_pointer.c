@@ -1,9 +1,10 @@
 #include "frame/stack_pointer.h"
 
 #include "frame/pushes.h"
+#include "machine/evaluate.h"
 #include "machine/halves.h"
 
-enum { MOST_FILLERS = 16 };
+enum { MOST_FILLERS = 16, MOST_STEPS = 4 };
 
 static const char guard_purpose[] = "while the stack pointer is written";
 
@@ -91,6 +92,30 @@ static bool try_fillers(FrameWriter *writer, uint64_t depth) {
     return false;
 }
 
+// Shares the distance among `count` instructions, the first of which all add one multiple of the stack's alignment.
+static bool try_step(FrameWriter *writer, Opcode opcode, int64_t offset, int64_t count) {
+    const Machine *machine = writer->machine;
+    const InstructionInfo *info = &machine->instructions[opcode];
+    bool subtracts = expression_child(machine, expression_at(machine, *info->effects), 1)->op == OP_SUB;
+    int64_t whole = subtracts ? -offset : offset, alignment = writer->calls->stack_alignment;
+    int64_t each = count > 1 ? whole / count / alignment * alignment : whole, last = whole - each * (count - 1);
+    if (!evaluate_accepts(machine, info->operands->accepts, each) ||
+        !evaluate_accepts(machine, info->operands->accepts, last))
+        return false;
+    while (count--)
+        code_insert(&writer->cursor, opcode, &(CodeOperand){.kind = CODE_NUMBER, .value = count ? each : last}, 1);
+    return true;
+}
+
+// No rule selects an instruction that names the stack pointer in its effects.
+static bool try_steps(FrameWriter *writer, int64_t offset) {
+    for (int64_t count = 1; count <= MOST_STEPS; count++)
+        for (const Opcode *opcode = cg_pushes_steps(writer->context); *opcode; opcode++)
+            if (try_step(writer, *opcode, offset, count))
+                return true;
+    return false;
+}
+
 // `from` plus `offset` is made in `carrier`.
 static bool try_through(FrameWriter *writer, PhysicalRegister carrier, PhysicalRegister from, int64_t offset) {
     if (!cg_writer_try_offset(writer, carrier, from, offset))
@@ -105,7 +130,7 @@ static bool try_directly(FrameWriter *writer, PhysicalRegister from, int64_t off
 
 static bool try_sum(FrameWriter *writer, PhysicalRegister from, int64_t offset) {
     const RegisterInfo *registers = writer->machine->registers->registers;
-    if (try_directly(writer, from, offset))
+    if ((from == writer->calls->stack_pointer && try_steps(writer, offset)) || try_directly(writer, from, offset))
         return true;
     if (!cg_halves_of_stack_pointer(writer->machine).low)
         return false;

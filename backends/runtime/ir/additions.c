@@ -1,5 +1,7 @@
 #include "ir/additions.h"
 
+#include "machine/linked_names.h"
+
 #include <string.h>
 
 void cg_additions_start(Context *context) {
@@ -28,7 +30,10 @@ static SymbolId add_once(Context *context, Symbol symbol, Span contents) {
 }
 
 SymbolId cg_additions_routine(Context *context, const char *name) {
-    SymbolId id = cg_module_find_any(context, name);
+    // The program may define the routine under the name that the machine's libraries have for it.
+    SymbolId id = cg_module_find_any(context, cg_name_linked(context->machine, name));
+    if (!id || !module_symbol(context, id)->defined)
+        id = cg_module_find_any(context, name);
     if (id)
         return id;
     Symbol routine = {.name = cg_arena_text(&context->function_arena, name, strlen(name)), .kind = SYMBOL_FUNCTION};

@@ -121,15 +121,21 @@ static void write_contents(ElfWriter *writer) {
     }
 }
 
+// In the file, a symbol has the value of a pointer to it.
+static uint64_t mark_of(const Image *image, uint64_t kind) {
+    return kind == ASM_FUNCTION ? image->context->machine->encodings->function_mark : 0;
+}
+
 static void write_symbol(ElfWriter *writer, const ImageSymbol *symbol) {
     bool is_wide = writer->shape.word == 8;
     put(writer, add_string(writer, symbol->name), 4);
-    put(writer, symbol->value, is_wide ? 0 : 4);
+    uint64_t value = symbol->value | mark_of(writer->image, symbol->kind);
+    put(writer, value, is_wide ? 0 : 4);
     put(writer, symbol->size, is_wide ? 0 : 4);
     put(writer, (symbol->global ? SYMBOL_IS_GLOBAL : 0U) | symbol->kind, 1);
     put(writer, 0, 1);
     put(writer, symbol->section == NO_SECTION ? ABSOLUTE_INDEX : symbol->section + 1, 2);
-    put(writer, symbol->value, is_wide ? 8 : 0);
+    put(writer, value, is_wide ? 8 : 0);
     put(writer, symbol->size, is_wide ? 8 : 0);
 }
 
@@ -328,6 +334,7 @@ static void read_symbols(ElfReader *reader, const SectionHeader *table) {
         uint64_t section = get(reader, 2);
         symbol.value |= get(reader, wide);
         symbol.size |= get(reader, wide);
+        symbol.value &= ~mark_of(reader->image, kind);
         if (*symbol.name && kind <= ASM_FUNCTION && section && section < FIRST_SPECIAL_INDEX)
             ARRAY_PUSH(&reader->image->context->module_arena, reader->image->symbols, symbol);
     }

@@ -290,7 +290,7 @@ static void settle(Placer *placer) {
 // ---- Bytes ----
 
 static void write_number(Assembler *assembler, const AsmStatement *statement, uint8_t *bytes) {
-    int64_t value = cg_expression_value(assembler, statement->number, statement);
+    int64_t value = cg_expression_datum(assembler, statement->number, statement);
     uint32_t size = (uint32_t)statement->size;
     if (value != bits_sign_extend((uint64_t)value, 8 * size) && (uint64_t)value > bits_mask(8 * size))
         cg_assembler_fail(assembler, &statement->origin, "%" PRId64 " (0x%" PRIx64 ") does not fit in %" PRIu32 " bits",
@@ -416,7 +416,7 @@ static uint64_t find_entry(const Image *image) {
         found = find_symbol(image, "", ENTRY_NAME);
     if (!found)
         cg_fail_at(&image->context->failure, 0, "'%s', where the program begins, is not defined", ENTRY_NAME);
-    return found->value;
+    return found->value | image->context->machine->encodings->function_mark;
 }
 
 Image cg_image_place(Assembler *assembler, Regions regions) {

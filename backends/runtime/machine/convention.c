@@ -209,6 +209,23 @@ static void place_on_stack(ConventionPlacer *placer, Group *group, const Passing
         place_piece(placer, group, 0, offset);
 }
 
+// Gives how many of its bytes the free registers have taken.
+static uint64_t copy_in_registers(ConventionPlacer *placer, const Group *group, const PhysicalRegister *registers) {
+    const Machine *machine = placer->context->machine;
+    uint32_t bytes = 0;
+    for (; registers && *registers && bytes < group->parameter->size; registers++) {
+        if (cg_units_overlap(machine, placer->placement.taken_units, *registers))
+            continue;
+        cg_units_add(machine, placer->placement.taken_units, *registers);
+        PassingPlace word = {
+            .value = group->shape.value, .content = LOCATION_OBJECT, .first_bit = bytes * 8, .physical = *registers};
+        word.type = TYPE_INTEGER(machine->registers->registers[*registers].bits);
+        ARRAY_PUSH(placer->arena, placer->placement.locations, word);
+        bytes += type_bytes(word.type);
+    }
+    return bytes;
+}
+
 static void copy_on_stack(ConventionPlacer *placer, Group *group, const PassingRule *rule) {
     const Parameter *object = group->parameter;
     if (!(object->flags & PARAMETER_BY_VALUE) || group->placed)
@@ -216,7 +233,14 @@ static void copy_on_stack(ConventionPlacer *placer, Group *group, const PassingR
     uint32_t alignment = object->alignment > rule->alignment ? object->alignment : rule->alignment;
     group->shape.content = LOCATION_OBJECT;
     set_whole_type(group, object->type);
-    place_piece(placer, group, 0, take_stack(placer, bits_align_up(object->size, rule->size), alignment));
+    uint64_t done = copy_in_registers(placer, group, rule->registers);
+    if (done && done >= object->size) {
+        group->placed++;
+        return;
+    }
+    place_piece(placer, group, 0,
+                take_stack(placer, bits_align_up(object->size - done, rule->size), done ? 1 : alignment));
+    placer->placement.locations.items[placer->placement.locations.count - 1].first_bit = (uint32_t)done * 8;
 }
 
 // Even at the same width, since an i24 comes here as an i32.

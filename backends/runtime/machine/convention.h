@@ -15,7 +15,7 @@
 typedef enum {
     LOCATION_BITS,    // some of the value's bits
     LOCATION_ADDRESS, // some bits of the address of a copy of the value, or of the object if it is PARAMETER_BY_VALUE
-    LOCATION_OBJECT,  // the bytes of a PARAMETER_BY_VALUE object, on the stack
+    LOCATION_OBJECT,  // the bytes of a PARAMETER_BY_VALUE object from `first_bit` on; on the stack, all the rest
 } PassingContent;
 
 typedef enum {

@@ -51,7 +51,7 @@ typedef struct EncodingTables {
     const MemoryRegion *regions;
     uint32_t region_count;
     Opcode padding;
-    uint8_t word_size;
+    uint8_t word_size, function_mark;
     bool joins_sections;
     uint16_t elf_machine;
     uint32_t elf_flags;

@@ -26,8 +26,13 @@
 typedef enum { FOR_EACH_SYNTAX_MARK(SYNTAX_CONSTANT) FOR_EACH_DIRECTIVE(SYNTAX_CONSTANT) SYNTAX_COUNT } SyntaxField;
 #undef SYNTAX_CONSTANT
 
+typedef struct {
+    const char *usual, *linked;
+} LinkedName;
+
 typedef struct SyntaxTables {
-    const char *const *texts; // by SyntaxField. In a directive, each `$` starts `$name`, `$value` or `$$`
+    const char *const *texts;       // by SyntaxField. In a directive, each `$` starts `$name`, `$value` or `$$`
+    const LinkedName *linked_names; // ends with null names
     uint32_t function_alignment;
     bool reverses_structors;
 } SyntaxTables;

@@ -193,6 +193,7 @@ void cg_link_program(Simulator *simulator, const Reached *reached) {
     bool roomy = memory->padding;
     simulator->code_shift = alignment ? bits_trailing_zeros(alignment < 4 ? alignment : 4) : 0;
     simulator->code_start = roomy && machine->code_address_bits > 16 ? bits_align_up(memory->data_end, NULL_PAGE) : 0;
+    simulator->code_start += machine->encodings->function_mark;
     place_code(simulator, reached);
     place_aliases(simulator, reached);
     place_stack(simulator,

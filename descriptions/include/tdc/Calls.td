@@ -107,6 +107,10 @@ class CCPassByVal<int size, int alignment> : CCAction {
   int Size = size;
   int Align = alignment;
 }
+// The same, but its first bytes go in those of the registers that are free, as loads would put them there.
+class CCPassByValInRegs<list<Register> registers, int size, int alignment> : CCPassByVal<size, alignment> {
+  list<Register> RegList = registers;
+}
 
 //===- Variable arguments -===//
 

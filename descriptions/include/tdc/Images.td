@@ -52,6 +52,9 @@ class ImageLayout<list<MemoryRegion> regions = []> {
   string Padding = "";
   // An ELF file has a region's sections joined into .text, .data and .bss, for a loader that goes by those names.
   bit JoinsSections = false;
+  // Low bits that are set in a pointer to a function, to say which instruction set it is in. An instruction that names
+  // the function has its plain address.
+  int FunctionMark = 0;
   // e_machine and e_flags of an ELF file.
   int ElfMachine = 0;
   int ElfFlags = 0;

@@ -98,6 +98,13 @@ class AsmSyntax {
   string Reserve = "\t.zero $value";
 }
 
+// Says that the machine's libraries have another name for a function, such as "__aeabi_fadd" for "__addsf3". The
+// assembly then has that name. The simulator and the support library still serve the function under the usual one.
+class LinkedAs<string name, string linked> {
+  string Name = name;
+  string LinkedName = linked;
+}
+
 // Says that the description's ways to reach symbols suit a code model, which clang's -mcmodel chooses.
 // IR for any other is then refused. If a description lists none, any but "small" gets a warning.
 class ServesCodeModel<string name> {

@@ -176,12 +176,39 @@ static Handle receive_object(Builder *builder, const Parameter *parameter, Handl
     return copy;
 }
 
+// The size of an object that starts in registers, up to the end of the last of those.
+static uint64_t padded_size(const Parameter *object, const PassingPlace *word) {
+    return bits_align_up(object->size, type_bytes(word->type));
+}
+
+static uint32_t padded_alignment(const Parameter *object, const PassingPlace *word) {
+    return object->alignment > type_bytes(word->type) ? object->alignment : type_bytes(word->type);
+}
+
+static Handle gather_object(Builder *builder, const Parameter *object, const PassingPlace *locations,
+                            const NodeId *nodes, uint32_t count) {
+    uint32_t word = type_bytes(locations->type);
+    Handle copy = cg_stack_new_object(builder, padded_size(object, locations), padded_alignment(object, locations));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t start = locations[i].first_bit / 8, alignment = cg_stack_alignment_at(builder, locations[i].offset);
+        Handle address = cg_build_with_constant(builder, OP_ADD, copy, start);
+        if (locations[i].physical)
+            cg_build_store(builder, nodes[i], address, word, 0);
+        else
+            cg_build_inline_copy(builder, address, incoming_address(builder, locations[i].offset), object->size - start,
+                                 alignment < word ? alignment : word);
+    }
+    return copy;
+}
+
 // Sets `home` if the argument has memory of its own.
 static Handle receive_argument(Builder *builder, const PassingPlace *locations, const NodeId *nodes, uint32_t count,
                                Handle *home) {
     Parameter area = {.type = builder->pointer_type, .flags = PARAMETER_RESULT_ADDRESS};
     const Parameter *parameter =
         locations->value == RESULT_AREA ? &area : &builder->input->signature.parameters[locations->value];
+    if (locations->content == LOCATION_OBJECT && locations->physical)
+        return gather_object(builder, parameter, locations, nodes, count);
     if (locations->content == LOCATION_OBJECT) {
         *home = incoming_address(builder, locations->offset);
         return receive_object(builder, parameter, *home, locations->offset);
@@ -279,6 +306,35 @@ static Handle make_copy(Builder *builder, const Parameter *parameter, Handle val
     return copy;
 }
 
+// The last load for a register must not read past the end of the object.
+static Handle pad_object(Builder *builder, const Parameter *object, const PassingPlace *last, Handle address) {
+    if (!last->physical || padded_size(object, last) == object->size)
+        return address;
+    uint32_t alignment = object->alignment ? object->alignment : 1;
+    Handle copy = cg_stack_new_object(builder, padded_size(object, last), padded_alignment(object, last));
+    cg_build_inline_copy(builder, copy, address, object->size, alignment);
+    return copy;
+}
+
+// The greatest alignment that the object's bytes from the location on are sure to have.
+static uint32_t alignment_within(const Parameter *object, const PassingPlace *location) {
+    uint32_t bits = (object->alignment ? object->alignment : 1) | location->first_bit / 8;
+    return bits & -bits;
+}
+
+static Handle load_word(Builder *builder, const Parameter *object, const PassingPlace *location, Handle address) {
+    return cg_build_load(builder, location->type,
+                         cg_build_with_constant(builder, OP_ADD, address, location->first_bit / 8),
+                         alignment_within(object, location), 0);
+}
+
+static bool splits_object(const Placement *placement) {
+    for (uint32_t i = 0; i < placement->locations.count; i++)
+        if (placement->locations.items[i].content == LOCATION_OBJECT && placement->locations.items[i].physical)
+            return true;
+    return false;
+}
+
 // Gives the value that each location holds a piece of. A copy may take a call, so all are made before any is passed.
 // `are_copied` says that the arguments with memory of their own are in it already, and are given by their addresses.
 static Handle *whole_values(Builder *builder, const Signature *signature, const Placement *placement,
@@ -293,6 +349,9 @@ static Handle *whole_values(Builder *builder, const Signature *signature, const 
             values[i] = result_area;
         else if (locations[i].content == LOCATION_ADDRESS && !are_copied)
             values[i] = make_copy(builder, &signature->parameters[index], arguments[index]);
+        else if (locations[i].content == LOCATION_OBJECT)
+            values[i] = pad_object(builder, &signature->parameters[index],
+                                   &locations[i + piece_count(placement, i) - 1], arguments[index]);
         else
             values[i] = arguments[index];
     }
@@ -315,9 +374,10 @@ static void pass_on_stack(Builder *builder, const Signature *signature, const Pl
             continue;
         }
         const Parameter *object = &signature->parameters[location->value];
-        if (object->alignment < alignment)
-            alignment = object->alignment ? object->alignment : 1;
-        cg_build_inline_copy(builder, address, values[i], object->size, alignment);
+        uint32_t start = location->first_bit / 8, known = alignment_within(object, location);
+        cg_build_inline_copy(builder, address,
+                             start ? cg_build_with_constant(builder, OP_ADD, values[i], start) : values[i],
+                             object->size - start, known < alignment ? known : alignment);
     }
 }
 
@@ -348,9 +408,16 @@ static void append_call(Builder *builder, Call call, const CallPlan *plan, NodeI
     Passed passed = new_passed(builder, placement->locations.count + 2);
     passed.nodes[passed.count++] = callee;
     pass_on_stack(builder, &call.signature, placement, values, is_tail);
-    for (uint32_t i = 0; i < placement->locations.count; i++)
-        if (placement->locations.items[i].physical)
-            pass_in_register(builder, &passed, values[i], &placement->locations.items[i]);
+    for (uint32_t i = 0; i < placement->locations.count; i++) {
+        const PassingPlace *location = &placement->locations.items[i];
+        if (location->physical && location->content == LOCATION_OBJECT)
+            pass_in_register(
+                builder, &passed, load_word(builder, &call.signature.parameters[location->value], location, values[i]),
+                &(PassingPlace){
+                    .type = location->type, .whole_bits = type_bits(location->type), .physical = location->physical});
+        else if (location->physical)
+            pass_in_register(builder, &passed, values[i], location);
+    }
     if (call.signature.variadic && plan->convention->count_register)
         pass_register_count(builder, &passed, plan);
     call.registers = passed.registers + 1;
@@ -412,7 +479,7 @@ bool cg_calls_lower_call(Builder *builder, const Call *call, Handle callee, cons
     CallPlan plan = cg_convention_plan(builder->context, builder->arena, &lowered.signature, builder->line);
     lowered.clobbers = clobbers_of(builder, &plan);
     NodeId target = call->may_be_tail ? cg_builder_callee(builder, callee) : 0;
-    if (target && cg_tail_call_is_possible(builder, &lowered, &plan, target)) {
+    if (target && !splits_object(&plan.arguments) && cg_tail_call_is_possible(builder, &lowered, &plan, target)) {
         lower_jump(builder, lowered, &plan, target, arguments);
         return true;
     }

@@ -49,6 +49,8 @@ static KnownBits of_leaf(const Context *context, const Function *function, const
     case OP_CONSTANT: return exactly((uint64_t)node->value);
     case OP_SYMBOL: {
         const Symbol *symbol = module_symbol(context, node->detail);
+        if (symbol->is_code && context->machine->encodings->function_mark)
+            return (KnownBits){0};
         return offset_from_aligned(symbol->alignment >> space_shift(spaces, symbol->space), node->value);
     }
     case OP_FRAME:
