@@ -10,6 +10,8 @@
 #include "late/pairs.h"
 #include "late/recolour.h"
 #include "late/repeats.h"
+#include "late/timing.h"
+#include "lower/counted_loops.h"
 #include "lower/lower.h"
 #include "mir/verify.h"
 #include "observer.h"
@@ -29,10 +31,11 @@ typedef struct {
     Function *function;
     Code *code; // NULL until selection
     PassId next;
+    RefusedLoops refused_loops;
 } Compilation;
 
 typedef void PassStep(Compilation *compilation);
-static PassStep read_body, promote, lower, place_objects, select_code, place_slots;
+static PassStep read_body, promote, lower, count_loops, place_objects, select_code, place_slots, label_loops;
 
 // A pass has one of the two functions. Most need only the machine code.
 typedef struct {
@@ -46,6 +49,7 @@ static const Pass passes[] = {
     {"read",       .step = read_body},                    // read/      text becomes SSA, of any types and operators
     {"promote",    .step = promote},                      // promote/   stack objects that do not escape become values
     {"lower",      .step = lower},                        // lower/     leaves only what the machine's rules cover
+    {"count",      .step = count_loops},                  // lower/     finds loops that the processor can count
     {"objects",    .step = place_objects},                // frame/     a stack object becomes a register and an offset
     {"select",     .step = select_code},                  // select/    SSA becomes machine code: see mir/code.h
     {"allocate",   .edit = cg_regalloc_function},         // regalloc/  virtual registers become physical ones
@@ -61,7 +65,10 @@ static const Pass passes[] = {
     {"leftovers",  .edit = cg_repeats_remove},            // late/      drops repeats again, now across blocks too
     {"halves",     .edit = cg_pairs_fuse_copies},         // late/      joins the copies of a pair's halves
     {"layout",     .edit = cg_layout_blocks},             // late/      orders the blocks, and lets them fall through
+    {"schedule",   .edit = cg_timing_schedule},           // late/      orders instructions so that few wait
     {"finish",     .edit = cg_layout_mend_branches},      // late/      lengthens the branches that do not reach
+    {"delays",     .edit = cg_timing_fill_slots},         // late/      fills delay slots, and pads hazards
+    {"loops",      .step = label_loops},                  // late/      labels counted loops; may go back to read
 };
 // clang-format on
 
@@ -82,6 +89,10 @@ static void lower(Compilation *compilation) {
     compilation->function = cg_lower_function(compilation->context, compilation->function);
 }
 
+static void count_loops(Compilation *compilation) {
+    cg_counted_loops_find(compilation->context, compilation->function, &compilation->refused_loops);
+}
+
 static void place_objects(Compilation *compilation) {
     cg_frame_place_objects(compilation->context, compilation->function);
 }
@@ -98,6 +109,16 @@ static void place_slots(Compilation *compilation) {
     if (!compilation->function)
         cg_fail_at(&compilation->context->failure, 0, "the frame has changed, and there is no IR to select from again");
     compilation->next = cg_passes_find(compilation->context, "select");
+}
+
+// The third try counts no loops, so the tries end.
+static void label_loops(Compilation *compilation) {
+    if (cg_timing_label_loops(compilation->code, &compilation->refused_loops))
+        return;
+    if (!compilation->function)
+        cg_fail_at(&compilation->context->failure, 0, "a counted loop is out of reach, and there is no IR to read again");
+    compilation->code = NULL;
+    compilation->next = cg_passes_find(compilation->context, "read");
 }
 
 const char *cg_passes_name(PassId pass) {
@@ -133,7 +154,9 @@ Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first,
 Code *cg_passes_compile(Context *context, SymbolId symbol) {
     Code *code = cg_passes_run(context, symbol, NULL, 0, COUNT_OF(passes) - 1);
     cg_targets_check_code(code);
-    if (context->check)
+    if (context->check) {
         cg_frame_check(code);
+        cg_timing_check(code);
+    }
     return code;
 }

@@ -102,7 +102,7 @@ static void add_variant(TableWriter *writer, Table *instructions, const Variant 
     PUT(instructions, row->inverse, tables_opcode(variant->inverse));
     PUT(instructions, row->features, tables_features(writer, variant->features));
     PUT(instructions, row->cost, cell_number(variant->cost));
-    PUT(instructions, row->size, cell_number(variant->size));
+    PUT(instructions, row->size, cell_number(variant->size + timing_tables_room(writer, variant)));
     if (variant->list_length)
         PUT(instructions, row->list, list_of(writer, variant));
     if (variant->instruction) {

@@ -38,6 +38,11 @@ void syntax_tables_write(TableWriter *writer);
 void space_tables_write(TableWriter *writer);
 void encoding_tables_write(TableWriter *writer);
 void front_end_tables_write(TableWriter *writer);
+void timing_tables_write(TableWriter *writer);
+void loop_tables_write(TableWriter *writer, Table *table, TimingTables *row); // a part of those
+
+// The most bytes that delay slots and padding may add after the instruction.
+uint32_t timing_tables_room(const TableWriter *writer, const Variant *variant);
 
 // The description's one def of a class, or if it has none the class itself, whose fields are the defaults.
 const Record *tables_settings(TableWriter *writer, const char *class_name);

@@ -36,6 +36,7 @@ foreach n = 0...3 in {
 }
 
 def RETS : Register<"RETS", i32> { let isReserved = true; }
+def LC0 : Register<"LC0", i32> { let isReserved = true; }
 def CC : Register<"CC", i1>;
 
 class Words<list<ValueType> types, dag members> : RegisterClass<"Bfin", types, 32, members>;
@@ -249,17 +250,35 @@ def near : Label<(fits_signed 11)>;
 def middling : Label<(fits_signed 13)>;
 def far : Label<(fits_signed 25)>;
 
+// The BF53x takes five cycles to go elsewhere, and nine if it has guessed, as it does here, that it would not.
+let TakenPenalty = 8 in
 def BRANCH : Short<(outs), (ins Condition:$if, near:$target), "IF $if JUMP $target;", [(brcond $if, $target)]>;
-def JUMP_SHORT : Short<(outs), (ins middling:$target), "JUMP.S $target;", [(br $target)]>;
-def JUMP : Long<(outs), (ins far:$target), "JUMP.L $target;", [(br $target)]>;
-def JUMP_TO : Short<(outs), (ins P:$target), "JUMP ($target);", [(brind $target)]>;
-def CALL : Long<(outs), (ins callee:$target), "CALL $target;", [(call $target), (set RETS, (next_address))]>;
-def CALL_TO : Short<(outs), (ins P:$target), "CALL ($target);", [(call $target), (set RETS, (next_address))]>;
-def TAIL_JUMP : Long<(outs), (ins callee:$target), "JUMP.L $target;", [(tailcall $target)]>;
-def TAIL_JUMP_TO : Short<(outs), (ins TailTarget:$target), "JUMP ($target);", [(tailcall $target)]>;
-def RTS : Short<(outs), (ins), "RTS;", [(ret RETS)]>;
+let TakenPenalty = 4 in {
+  def JUMP_SHORT : Short<(outs), (ins middling:$target), "JUMP.S $target;", [(br $target)]>;
+  def JUMP : Long<(outs), (ins far:$target), "JUMP.L $target;", [(br $target)]>;
+  def JUMP_TO : Short<(outs), (ins P:$target), "JUMP ($target);", [(brind $target)]>;
+  def CALL : Long<(outs), (ins callee:$target), "CALL $target;", [(call $target), (set RETS, (next_address))]>;
+  def CALL_TO : Short<(outs), (ins P:$target), "CALL ($target);", [(call $target), (set RETS, (next_address))]>;
+  def TAIL_JUMP : Long<(outs), (ins callee:$target), "JUMP.L $target;", [(tailcall $target)]>;
+  def TAIL_JUMP_TO : Short<(outs), (ins TailTarget:$target), "JUMP ($target);", [(tailcall $target)]>;
+  def RTS : Short<(outs), (ins), "RTS;", [(ret RETS)]>;
+}
+def NOP : Short<(outs), (ins), "NOP;", []>;
 def EXCPT : Short<(outs), (ins), "EXCPT 3;", [(trap)]>;
 def SSYNC : Short<(outs), (ins), "SSYNC;", [(fence)]>;
+
+//===- Hardware loops -===//
+
+def HasLoops : Feature<"hardware-loops"> { let NameInIr = ""; }
+def loop_top : Label<(in_range 4, 30)>;
+def loop_bottom : Label<(in_range 4, 2046)>;
+
+def LSETUP : Long<(outs), (ins loop_top:$top, loop_bottom:$bottom, P:$count), "LSETUP ($top, $bottom) LC0 = $count;",
+                  [(set LC0, $count)]>, Requires<[HasLoops]>;
+// The processor does this by itself after the instruction at the bottom, in no time.
+let Cost = 0 in
+def LOOP_END : Inst<(outs), (ins bb:$top), "", [(set LC0, (sub LC0, 1)), (brcond (setne LC0, 1), $top)]>;
+def : CountedLoop<LSETUP, LOOP_END> { let NamesLastInstruction = true; }
 
 def : AsmSyntax {
   let Comment = "//";

@@ -61,6 +61,7 @@ const LintCheck lint_checks[] = {
     {"untested-rule", "A rule that cannot be tested against effects", LINT_ON_TDC, NULL},
 
     // Reported once the tables are made.
+    {"timing", "A latency, a delay slot, a hazard or a counted loop that cannot hold", LINT_ON_TDC, NULL},
     {CHECK_COMPLETENESS, "Something that a program may need and no rule provides", LINT_ON_TDC, NULL},
     {CHECK_WRONG_CODE, "An ABI, a call or a return with which programs run wrongly", LINT_ON_TDC, NULL},
 };

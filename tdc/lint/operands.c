@@ -89,12 +89,18 @@ static bool is_printed(const TargetSignature *signature, const TargetOperand *op
     return false;
 }
 
+// The start of a counted loop has the labels that the assembler needs, and its end the one that effects need.
+static bool is_loop_label(const Target *target, const Record *record, const TargetOperand *operand, const char *role) {
+    RecordList loops = records_of_class(target->records, "CountedLoop");
+    return operand->kind == TARGET_OPERAND_LABEL && loops.count && field_def(loops.items[0], role) == record;
+}
+
 static void check_printed(const Target *target, const Record *record, const TargetSignature *signature) {
     for (uint32_t i = 0; i < signature->operand_count; i++) {
         const TargetOperand *operand = &signature->operands[i];
         bool matters = operand_has_choice(operand) || operand->kind == TARGET_OPERAND_LABEL ||
                        operand->kind == TARGET_OPERAND_SYMBOL;
-        if (!matters || operand->is_skip || is_printed(signature, operand) || is_printed(signature, operand->tied_to))
+        if (!matters || operand->is_skip || is_printed(signature, operand) || is_printed(signature, operand->tied_to) || is_loop_label(target, record, operand, "End"))
             continue;
         report_warning(target, record, operand->place.location, "unprinted-operand",
                        "the assembly string leaves out $%s, so the assembler cannot know which %s is meant; print it%s",
@@ -129,7 +135,7 @@ static void check_mentioned(const Target *target, const Record *record, const Ta
     for (uint32_t i = 0; i < signature->operand_count; i++) {
         const TargetOperand *operand = &signature->operands[i];
         // An early clobber may be scratch space, and a tied input may be there for the bits that are kept.
-        bool is_mentioned = operand->is_early_clobber || operand->tied_to;
+        bool is_mentioned = operand->is_early_clobber || operand->tied_to || is_loop_label(target, record, operand, "Start");
         for (uint32_t j = 0; j < effect_count; j++)
             is_mentioned |= mentions(effects[j].items[0], operand);
         if (!is_mentioned)

@@ -5,8 +5,9 @@ import re
 
 from harness import RISCV64, ROOT, Outcome, TestCase, attempt, described_machines, for_each, run
 
-PASSES = ["read", "promote", "lower", "objects", "select", "allocate", "repeats", "sink", "recolour", "slots",
-          "prologue", "pairs", "dispatches", "tails", "arms", "leftovers", "halves", "layout", "finish"]
+PASSES = ["read", "promote", "lower", "count", "objects", "select", "allocate", "repeats", "sink", "recolour",
+          "slots", "prologue", "pairs", "dispatches", "tails", "arms", "leftovers", "halves", "layout", "schedule",
+          "finish", "delays", "loops"]
 MANUAL = ROOT / "docs" / "generated-compiler.md"
 
 KEEPS_A_VALUE = """declare i16 @g(i16)

@@ -62,9 +62,12 @@ define i32 @main() {
         def cost(line):
             return 12 if "*=" in line else 8 if ".H =" in line else 4
 
+        def cycles(line):
+            return 5 if "CALL" in line or "RTS" in line else 1
+
         trace = [line for line in self.report("--trace") if "(on the host)" not in line]
         parts = {name: [line for line in trace if line.startswith(f"{name}:")] for name in ("add_square", "main")}
-        rows = [[str(len(lines)), str(sum(map(cost, lines))), name]
+        rows = [[str(len(lines)), str(sum(map(cost, lines))), str(sum(map(cycles, lines))), name]
                 for name, lines in (parts | {"(total)": trace}).items()]
         self.assertEqual([line.split() for line in self.report("--summary")],
-                         [["instructions", "cost", "function"], *rows])
+                         [["instructions", "cost", "cycles", "function"], *rows])

@@ -2,6 +2,7 @@
 #include "emit/print.h"
 
 #include "emit/sections.h"
+#include "machine/timing.h"
 #include "machine/evaluate.h"
 #include "support/bits.h"
 
@@ -235,7 +236,7 @@ static void check_code_fits(Printer *printer, const Code *code) {
         return;
     FOR_EACH_BLOCK (block, code)
         FOR_EACH_INSTRUCTION (instruction, code, block)
-            printer->code_bytes += code_info(code, instruction)->size;
+            printer->code_bytes += timing_own_size(machine, instruction->opcode, code_info(code, instruction));
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
     uint64_t room = (uint64_t)1 << (machine->code_address_bits + space_code_shift(machine->spaces));
     if (printer->code_bytes > room)

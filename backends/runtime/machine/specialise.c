@@ -1,5 +1,6 @@
 #include "machine/specialise.h"
 
+#include "machine/timing.h"
 #include "machine/units.h"
 
 #include <string.h>
@@ -57,7 +58,7 @@ static void price_by_size(CgArena *arena, Machine *machine) {
         return;
     InstructionInfo *infos = copy_of(arena, machine->instructions, machine->instruction_count, sizeof *infos);
     for (uint32_t i = 0; i < machine->instruction_count; i++)
-        infos[i].cost = (uint16_t)(infos[i].size * PLAIN_COST / machine->plain_size);
+        infos[i].cost = (uint16_t)(timing_own_size(machine, (Opcode)i, &infos[i]) * PLAIN_COST / machine->plain_size);
     machine->instructions = infos;
 
     uint32_t rule_count = count_rules(machine);

@@ -153,7 +153,7 @@ typedef struct {
     Opcode inverse; // the branch with the same operands that is taken exactly when this one is not
     uint8_t operand_count, output_count;
     uint8_t commuting[2];      // two register inputs that can be swapped, or NO_OPERAND
-    uint8_t size;              // in bytes, at most
+    uint8_t size;              // in bytes, at most, with the delay slots and padding that may follow
     uint8_t alignment;         // that its memory accesses need, in bytes
     uint8_t relaxed_alignment; // the same, while a feature relaxes alignment; 0: no different
 } InstructionInfo;
@@ -258,6 +258,7 @@ typedef struct {
 #include "machine/tables_lowering.h"
 #include "machine/tables_spaces.h"
 #include "machine/tables_syntax.h"
+#include "machine/tables_timing.h"
 
 // ---- The machine ----
 
@@ -305,6 +306,7 @@ typedef struct Machine {
     const SpaceTables *spaces;
     const SyntaxTables *syntax;
     const EncodingTables *encodings;
+    const TimingTables *timing;      // NULL if the description says nothing of time
     const FrontEndTables *front_end; // NULL if the description does not say which IR is meant for it
 
     // Set only in a subtarget's copy: see machine/specialise.h.

@@ -145,6 +145,31 @@ static void write_branch(Selector *selector, NodeId id) {
     write_jump(selector, 1);
 }
 
+// Its labels get their places late: see late/loop_labels.c.
+static void write_loop_start(Selector *selector, CodeOperand count) {
+    const CountedLoopInfo *loop = &selector->machine->timing->loop;
+    CodeOperand operands[] = {{.kind = CODE_LABEL}, {.kind = CODE_LABEL}, {.kind = CODE_LABEL}};
+    operands[loop->count_operand] = count;
+    selector_append(selector, loop->start, operands, selector->machine->instructions[loop->start].operand_count);
+}
+
+static void write_register(Selector *selector, NodeId id, PhysicalRegister physical) {
+    CodeOperand value = bound_for(selector, selector_operand(selector, id, 0), physical);
+    if (selector->machine->timing && physical == selector->machine->timing->loop.counter)
+        write_loop_start(selector, value);
+    else
+        cg_output_copy(selector, code_physical(physical, 0), value);
+}
+
+// With two successors, it is the end of a counted loop.
+static void write_jump_node(Selector *selector) {
+    const Block *block = &selector->function->blocks.items[selector->block];
+    CodeOperand top = {CODE_LABEL, .id = function_successor(selector->function, block, 0)};
+    if (block->successor_count == 2)
+        selector_append(selector, selector->machine->timing->loop.end, &top, 1);
+    write_jump(selector, block->successor_count - 1);
+}
+
 static CodeOperand write_node(Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
     CodeOperand physical = code_physical((PhysicalRegister)node->detail, 0);
@@ -157,14 +182,11 @@ static CodeOperand write_node(Selector *selector, NodeId id) {
     case OP_READ_REGISTER: return cg_output_copy_to_virtual(selector, physical, node->type);
     case OP_BARRIER:
         return node->operand_count ? bound_for(selector, selector_operand(selector, id, 0), 0) : (CodeOperand){0};
-    case OP_WRITE_REGISTER:
-        cg_output_copy(selector, physical,
-                       bound_for(selector, selector_operand(selector, id, 0), (PhysicalRegister)physical.id));
-        break;
+    case OP_WRITE_REGISTER: write_register(selector, id, (PhysicalRegister)physical.id); break;
     case OP_CALL:
     case OP_TAILCALL:
     case OP_RET: write_transfer(selector, id); break;
-    case OP_BR: write_jump(selector, 0); break;
+    case OP_BR: write_jump_node(selector); break;
     case OP_BRCOND: write_branch(selector, id); break;
     default: return rule == NO_RULE ? (CodeOperand){0} : write_tile(selector, id);
     }

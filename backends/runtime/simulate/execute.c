@@ -1,7 +1,7 @@
 // The loop that runs micro-operations, and the watch that it keeps on calls.
 #include "machine/units.h"
 #include "simulate/host.h"
-#include "simulate/simulator.h"
+#include "simulate/pipeline.h"
 
 #include <inttypes.h>
 
@@ -105,11 +105,15 @@ static inline LoadedId step_at(Simulator *simulator, StateCell address) {
     return (LoadedId)step;
 }
 
-static inline void jump(Simulator *simulator, const Micro *micro) {
+static inline bool is_taken(Simulator *simulator, const Micro *micro) {
     StateCell condition = simulator->cells.items[micro->b];
     if (condition.poison)
         cg_report_fault(simulator, "poison decides a branch");
-    if (condition.value)
+    return condition.value;
+}
+
+static inline void jump(Simulator *simulator, const Micro *micro) {
+    if (is_taken(simulator, micro))
         simulator->next = step_at(simulator, simulator->cells.items[micro->a]);
 }
 
@@ -143,7 +147,7 @@ static uint64_t checked_return_pointer(Simulator *simulator) {
     return pointer;
 }
 
-void cg_execute_enter(Simulator *simulator, LoadedId return_step) {
+void cg_execute_enter(Simulator *simulator, LoadedId call) {
     CgArena *arena = &simulator->context->module_arena;
     const Memory *memory = &simulator->memory;
     uint64_t stack_pointer = simulator_stack_pointer(simulator);
@@ -152,8 +156,8 @@ void cg_execute_enter(Simulator *simulator, LoadedId return_step) {
     if (border < memory->stack_start || border > memory->stack_end ||
         simulator->activations.count > (memory->stack_end - memory->stack_start) / (memory->padding ? 8 : 1))
         report_overflow(simulator);
-    OpenCall call = {return_step, stack_pointer, checked_return_pointer(simulator)};
-    ARRAY_PUSH(arena, simulator->activations, call);
+    OpenCall open = {call, call ? simulator_step_after(simulator, call) : 0, stack_pointer, checked_return_pointer(simulator)};
+    ARRAY_PUSH(arena, simulator->activations, open);
 
     ARRAY_RESERVE(arena, simulator->kept_values, simulator->kept.count);
     uint64_t *values = &simulator->kept_values.items[simulator->kept_values.count];
@@ -163,8 +167,8 @@ void cg_execute_enter(Simulator *simulator, LoadedId return_step) {
 }
 
 static bool callee_may_change(const Simulator *simulator, PhysicalRegister physical) {
-    LoadedId next = simulator->activations.items[simulator->activations.count - 1].return_step;
-    const uint64_t *clobbers = next ? simulator->steps.items[next - 1].clobbers : NULL;
+    LoadedId call = simulator->activations.items[simulator->activations.count - 1].call;
+    const uint64_t *clobbers = simulator->steps.items[call].clobbers;
     return clobbers && cg_units_overlap(simulator->machine, clobbers, physical);
 }
 
@@ -191,9 +195,9 @@ static void return_to(Simulator *simulator, StateCell address) {
     cg_execute_leave(simulator);
 }
 
-static inline void run_step(Simulator *simulator, const LoadedInstruction *step) {
+static void run_micros(Simulator *simulator, const LoadedInstruction *step, const Micro *micro, const Micro *end) {
     StateCell *cells = simulator->cells.items;
-    for (const Micro *micro = step->micros, *end = step->micros_end; micro < end; micro++) {
+    for (; micro < end; micro++) {
         switch (micro->kind) {
         case MICRO_EXTRACT: extract(cells, micro); break;
         case MICRO_DEPOSIT: deposit(cells, micro); break;
@@ -205,7 +209,7 @@ static inline void run_step(Simulator *simulator, const LoadedInstruction *step)
                                                  data_address(simulator, micro), micro->count);
             break;
         case MICRO_STORE: store(simulator, micro); break;
-        case MICRO_ENTER: cg_execute_enter(simulator, simulator->current + 1); break;
+        case MICRO_ENTER: cg_execute_enter(simulator, simulator->current); break;
         case MICRO_FRAME: check_frame(simulator, step->frame_bytes); break;
         case MICRO_JUMP: jump(simulator, micro); break;
         case MICRO_RETURN: return_to(simulator, cells[micro->a]); break;
@@ -213,6 +217,50 @@ static inline void run_step(Simulator *simulator, const LoadedInstruction *step)
         default: cg_report_fault(simulator, "the program traps");
         }
     }
+}
+
+// Does all but the transfer of control, which waits for the slots.
+static void start_delayed(Simulator *simulator, const LoadedInstruction *step, uint32_t slots) {
+    DelayedTransfer *delayed = &simulator->pipeline->delayed;
+    *delayed = (DelayedTransfer){.step = simulator->current, .slots_left = slots};
+    for (const Micro *micro = step->micros; micro < step->micros_end; micro++) {
+        if (micro->kind == MICRO_ENTER) {
+            delayed->calls = true;
+        } else if (micro->kind == MICRO_JUMP || micro->kind == MICRO_RETURN) {
+            delayed->returns = micro->kind == MICRO_RETURN;
+            delayed->is_taken = is_taken(simulator, micro);
+            delayed->target = simulator->cells.items[micro->a];
+        } else {
+            run_micros(simulator, step, micro, micro + 1);
+        }
+    }
+}
+
+static void finish_delayed(Simulator *simulator, const DelayedTransfer *delayed) {
+    simulator->current = delayed->step;
+    if (delayed->calls)
+        cg_execute_enter(simulator, delayed->step);
+    if (delayed->returns)
+        return_to(simulator, delayed->target);
+    else
+        simulator->next = step_at(simulator, delayed->target);
+    cg_pipeline_redirect(simulator, delayed->step);
+}
+
+static void run_timed_step(Simulator *simulator, const LoadedInstruction *step) {
+    DelayedTransfer *delayed = &simulator->pipeline->delayed;
+    uint32_t slots = timing_slots(simulator->machine, step->opcode);
+    cg_pipeline_start(simulator);
+    if (slots)
+        start_delayed(simulator, step, slots);
+    else
+        run_micros(simulator, step, step->micros, step->micros_end);
+    if (simulator->options.trace)
+        cg_report_trace(simulator);
+    if (simulator->next != simulator->current + 1)
+        cg_pipeline_redirect(simulator, simulator->current);
+    else if (!slots && delayed->slots_left && !--delayed->slots_left && delayed->is_taken)
+        finish_delayed(simulator, delayed);
 }
 
 void cg_execute_from(Simulator *simulator, uint64_t address) {
@@ -226,7 +274,11 @@ void cg_execute_from(Simulator *simulator, uint64_t address) {
                             simulator->options.step_limit);
         if (!step->executions++)
             cg_translate_step(simulator, simulator->current);
-        run_step(simulator, step);
+        if (simulator->pipeline) {
+            run_timed_step(simulator, step);
+            continue;
+        }
+        run_micros(simulator, step, step->micros, step->micros_end);
         if (simulator->options.trace)
             cg_report_trace(simulator);
     }

@@ -1,6 +1,6 @@
 // What the simulator says about a run: faults, the trace and the summary.
 #include "emit/print.h"
-#include "simulate/simulator.h"
+#include "simulate/pipeline.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -53,10 +53,10 @@ void cg_report_fault(Simulator *simulator, const char *format, ...) {
     show_place(simulator, blamed);
     cg_text_printf(text, ": %s", cause);
     for (uint32_t depth = simulator->activations.count, shown = 0; depth-- > 0 && shown < SHOWN_CALLERS; shown++) {
-        LoadedId return_step = simulator->activations.items[depth].return_step;
-        if (!return_step || return_step - 1 == simulator->current)
+        LoadedId call = simulator->activations.items[depth].call;
+        if (!call || call == simulator->current)
             continue;
-        const LoadedInstruction *caller = &simulator->steps.items[return_step - 1];
+        const LoadedInstruction *caller = &simulator->steps.items[call];
         cg_text_string(text, "\n  called from ");
         show_place(simulator, caller);
         // A function that the host serves has no line of its own.
@@ -131,7 +131,7 @@ void cg_report_trace(Simulator *simulator) {
 // ---- The summary ----
 
 typedef struct {
-    uint64_t instructions, cost;
+    uint64_t instructions, cost, cycles;
     SymbolId function;
 } Tally;
 
@@ -143,27 +143,37 @@ static int costliest_first(const void *left, const void *right) {
 }
 
 static void show_tally(const Simulator *simulator, const Tally *tally, const char *name) {
-    (void)fprintf(simulator->options.log, "%14" PRIu64 " %14" PRIu64 "  %s\n", tally->instructions, tally->cost, name);
+    (void)fprintf(simulator->options.log, "%14" PRIu64 " %14" PRIu64, tally->instructions, tally->cost);
+    if (simulator->pipeline)
+        (void)fprintf(simulator->options.log, " %14" PRIu64, tally->cycles);
+    (void)fprintf(simulator->options.log, "  %s\n", name);
+}
+
+static void add_to_tally(const Simulator *simulator, LoadedId id, Tally *tally) {
+    const LoadedInstruction *step = &simulator->steps.items[id];
+    tally->function = step->function;
+    if (!step->opcode)
+        return;
+    if (!simulator->pipeline || !timing_of(simulator->machine, step->opcode)->is_unwritten)
+        tally->instructions += step->executions;
+    tally->cost += step->executions * simulator->machine->instructions[step->opcode].cost;
+    tally->cycles += simulator->pipeline ? cg_pipeline_cycles(simulator, id) : 0;
 }
 
 void cg_report_summary(Simulator *simulator) {
     Tally *tallies = ARENA_NEW(&simulator->context->function_arena, Tally, simulator->symbols.count);
-    for (LoadedId id = 1; id < simulator->steps.count; id++) {
-        const LoadedInstruction *step = &simulator->steps.items[id];
-        Tally *tally = &tallies[step->function];
-        tally->function = step->function;
-        tally->instructions += step->opcode ? step->executions : 0;
-        tally->cost += step->opcode ? step->executions * simulator->machine->instructions[step->opcode].cost : 0;
-    }
+    for (LoadedId id = 1; id < simulator->steps.count; id++)
+        add_to_tally(simulator, id, &tallies[simulator->steps.items[id].function]);
     qsort(tallies, simulator->symbols.count, sizeof *tallies, costliest_first);
 
-    (void)fprintf(simulator->options.log, "%14s %14s  %s\n", "instructions", "cost", "function");
+    (void)fprintf(simulator->options.log, "%14s %14s%s  function\n", "instructions", "cost", simulator->pipeline ? "         cycles" : "");
     Tally total = {0};
     for (const Tally *tally = tallies; tally < tallies + simulator->symbols.count; tally++) {
         if (tally->instructions)
             show_tally(simulator, tally, module_symbol(simulator->context, tally->function)->name);
         total.instructions += tally->instructions;
         total.cost += tally->cost;
+        total.cycles += tally->cycles;
     }
     show_tally(simulator, &total, "(total)");
 }

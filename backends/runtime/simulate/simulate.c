@@ -4,6 +4,7 @@
 #include "machine/units.h"
 #include "read/read.h"
 #include "simulate/host.h"
+#include "simulate/pipeline.h"
 
 #include <string.h>
 
@@ -200,6 +201,7 @@ int cg_simulator_run(Simulator *simulator, const Reached *reached) {
     note_symbols(simulator);
     simulator->current = (LoadedId)simulator->symbols.items[entry].address;
     cg_link_program(simulator, reached);
+    simulator->pipeline = cg_pipeline_new(simulator);
     if (simulator->machine->calls->thread_pointer)
         set_pointer(simulator, simulator->machine->calls->thread_pointer, simulator->thread_pointer);
 

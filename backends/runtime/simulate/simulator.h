@@ -8,6 +8,7 @@
 #include "emit/symbols.h"
 #include "machine/linkage.h"
 #include "machine/registers.h"
+#include "machine/timing.h"
 #include "simulate/operators.h"
 #include "simulate/simulate.h"
 
@@ -163,7 +164,7 @@ typedef struct {
 
 // A call that has not returned.
 typedef struct {
-    LoadedId return_step;
+    LoadedId call, return_step; // both 0 if the host called
     uint64_t stack_pointer, return_pointer;
 } OpenCall;
 
@@ -213,6 +214,7 @@ struct Simulator {
 
     LoadedId current, next;
     uint64_t steps_left;
+    struct Pipeline *pipeline; // NULL if the description says nothing of time
     ARRAY(OpenCall) activations;
     ReturnStack return_stack;
     ARRAY(Kept) kept;
@@ -231,6 +233,11 @@ static inline uint64_t simulator_stack_pointer(const Simulator *simulator) {
     return cg_span_read(simulator, simulator->stack_pointer).value.low << simulator->memory.shift;
 }
 
+// The step that follows an instruction and its delay slots.
+static inline LoadedId simulator_step_after(const Simulator *simulator, LoadedId step) {
+    return step + 1 + timing_slots(simulator->machine, simulator->steps.items[step].opcode);
+}
+
 // link.c: gives every reached symbol an address, and fills the data.
 void cg_link_program(Simulator *simulator, const Reached *reached);
 // link.c: computes a transform of an address, as a linker would.
@@ -242,7 +249,7 @@ void cg_translate_step(Simulator *simulator, LoadedId id);
 
 // execute.c
 void cg_execute_micro(StateCell *cells, const Micro *micro); // one that only computes
-void cg_execute_enter(Simulator *simulator, LoadedId return_step);
+void cg_execute_enter(Simulator *simulator, LoadedId call);
 void cg_execute_leave(Simulator *simulator);
 void cg_execute_from(Simulator *simulator, uint64_t address); // until it returns to the host, or exits
 

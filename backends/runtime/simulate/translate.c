@@ -234,7 +234,7 @@ static Fields translate_anew(Translation *t, const Expression *expression) {
     switch (expression->op) {
     case OP_CONSTANT: return translate_number(t, type, expression->value);
     case OP_OPERAND: return translate_number(t, type, immediate_value(t, &t->step->operands[expression->value]));
-    case OP_NEXT_ADDRESS: return translate_number(t, type, (int64_t)simulator_step_address(t->simulator, t->id + 1));
+    case OP_NEXT_ADDRESS: return translate_number(t, type, (int64_t)simulator_step_address(t->simulator, simulator_step_after(t->simulator, t->id)));
     case OP_UNDEF: return cg_micros_poison(&t->micros, type ? type_bits(type) : 64);
     case OP_BITCONVERT: return translate_child(t, expression, 0);
     case OP_LOAD:

@@ -19,12 +19,22 @@ class Feature<string name, bit enabled = true> : Predicate {
   string AsmDirective = "";
   // While it is on, each instruction needs only its RelaxedAlignment.
   bit RelaxesAlignment = false;
+  // While it is on, no instruction is moved to save time: delay slots and hazards get nops.
+  bit KeepsOrder = false;
 }
 
 // Follows an instruction's or a rule's class: `def POPC : Inst<...>, Requires<[HasBitOps]>`.
 class Requires<list<Predicate> features> {
   list<Predicate> Predicates = features;
 }
+
+// For `length` instructions after another, the processor does not wait where it would have to.
+class Hazard<int length> {
+  int Length = length;
+  // It holds only while these are on.
+  list<Predicate> Predicates = [];
+}
+def NoHazard : Hazard<0>;
 
 //===- Operands other than registers -===//
 
@@ -130,6 +140,20 @@ class Instruction {
   int RelaxedAlignment = 0;
   list<Predicate> Predicates = [];
 
+  // The cycles from its start until its results can be read. The processor waits for them.
+  int Latency = 1;
+  // The cycles that are lost when it goes elsewhere.
+  int TakenPenalty = 0;
+  // The instructions after a branch, a call or a return that run before it goes elsewhere, and also if it does not.
+  // It has read and written its own registers by then, and (next_address) lies past them.
+  int DelaySlots = 0;
+  // If not, it is never put in a delay slot. Nor is one that goes elsewhere, traps or has several lines.
+  bit FitsInSlot = true;
+  // The instructions within this may neither read nor write what it writes.
+  Hazard ResultHazard = NoHazard;
+  // Those within this may not write what it reads.
+  Hazard InputHazard = NoHazard;
+
   // "acquire", "release", "acq_rel" or "seq_cst", if its access or its fence gives just that ordering. It is then
   // selected only where an AtomicMapping asks for that.
   string AtomicOrdering = "";
@@ -152,4 +176,14 @@ class Inst<dag outputs, dag inputs, string text, list<dag> effects> : Instructio
 // An instruction that only people write: it has text and bits, and is neither selected nor simulated.
 class AsmInst<dag operands, string text> : Inst<(outs), operands, text, []> {
   let hasSideEffects = true;
+}
+
+// A loop that the processor counts by itself. `start` puts a register in a reserved counter, and may have a label for the
+// loop's bottom, or two for its top and bottom. `end` takes one from the counter, and goes to its label unless that leaves
+// zero. If the processor does that with no instruction, `end` has no text.
+class CountedLoop<Instruction start, Instruction end> {
+  Instruction Start = start;
+  Instruction End = end;
+  // The bottom is the loop's last instruction, and not the place after it.
+  bit NamesLastInstruction = false;
 }

@@ -1,0 +1,44 @@
+// What takes more than one instruction, or a less obvious one.
+
+//===- Constants and addresses -===//
+
+def upper_half : Immediate<i32, (multiple_of 65536)>;
+def : Pat<(uimm16:$value), (ORI R0, $value)>;
+def : Pat<(upper_half:$value), (LUI (high16 $value))>;
+def : Pat<(i32 imm:$value), (ADDUI (LUI (high16 $value)), (low16 $value))>;
+def : Pat<(symbol:$address), (ADDUI (LUI (high16 $address)), (low16 $address))>;
+
+def : Pat<(symbol:$address), (offset_from (LUI (high16 $address)), (low16 $address))>;
+def : Pat<(add GPR:$base, imm:$offset), (offset_from (ADDU $base, (LUI (high16 $offset))), (low16 $offset))>;
+
+//===- Bits -===//
+
+def : Pat<(not GPR:$a), (NOR $a, R0)>;
+def : Pat<(sext_inreg_i16 GPR:$a), (SRA (SLL $a, 16), 16)>;
+def : Pat<(sext_inreg_i8 GPR:$a), (SRA (SLL $a, 24), 24)>;
+
+//===- Comparisons -===//
+
+def : Pat<(i32 (zext (seteq GPR:$a, 0))), (SLTUI $a, 1)>;
+def : Pat<(i32 (zext (setne GPR:$a, 0))), (SLTU R0, $a)>;
+def : Pat<(i32 (zext (seteq GPR:$a, GPR:$b))), (SLTUI (XOR $a, $b), 1)>;
+def : Pat<(i32 (zext (setne GPR:$a, GPR:$b))), (SLTU R0, (XOR $a, $b))>;
+def : Pat<(i32 (zext (seteq GPR:$a, uimm16:$b))), (SLTUI (XORI $a, $b), 1)>;
+def : Pat<(i32 (zext (setne GPR:$a, uimm16:$b))), (SLTU R0, (XORI $a, $b))>;
+
+// Branches test only equality and signs. `a > b` is `a >= b + 1`, unless the sum wraps.
+def below_simm16 : Immediate<i32, (all (in_range -32768, 32766), (setne value, -1))>;
+multiclass Ordered<SDNode less, SDNode at_least, SDNode at_most, SDNode greater, Instruction test, Instruction small> {
+  def : Pat<(brcond (less GPR:$a, GPR:$b), near:$to), (BNE (test $a, $b), R0, $to)>;
+  def : Pat<(brcond (at_least GPR:$a, GPR:$b), near:$to), (BEQ (test $a, $b), R0, $to)>;
+  def : Pat<(brcond (greater GPR:$a, GPR:$b), near:$to), (BNE (test $b, $a), R0, $to)>;
+  def : Pat<(brcond (at_most GPR:$a, GPR:$b), near:$to), (BEQ (test $b, $a), R0, $to)>;
+  def : Pat<(brcond (less GPR:$a, simm16:$b), near:$to), (BNE (small $a, $b), R0, $to)>;
+  def : Pat<(brcond (at_least GPR:$a, simm16:$b), near:$to), (BEQ (small $a, $b), R0, $to)>;
+  def : Pat<(brcond (at_most GPR:$a, below_simm16:$b), near:$to), (BNE (small $a, (incremented $b)), R0, $to)>;
+  def : Pat<(brcond (greater GPR:$a, below_simm16:$b), near:$to), (BEQ (small $a, (incremented $b)), R0, $to)>;
+}
+defm : Ordered<setlt, setge, setle, setgt, SLT, SLTI>;
+defm : Ordered<setult, setuge, setule, setugt, SLTU, SLTUI>;
+def : Pat<(brcond (setgt GPR:$a, -1), near:$to), (BGEZ $a, $to)>;
+def : Pat<(brcond (setlt GPR:$a, 1), near:$to), (BLEZ $a, $to)>;
