@@ -8,12 +8,14 @@ MACHINES = [machine for machine in described_machines() if machine in (AVR, MOS6
 WITH_FIXED_FRAMES = [machine for machine in MACHINES if machine is MOS6502]
 REPORT = f'#include "{ROOT / "tests" / "programs" / "report.h"}"\n'
 
-LOCALS = {"nothing": "uint8_t bytes[2];", "large_array": "uint8_t bytes[300];", "variable_array": "uint8_t bytes[hidden(70)];"}
+LOCALS = {"nothing": "uint8_t bytes[2];", "large_array": "uint8_t bytes[300];",
+          "variable_array": "uint8_t bytes[hidden(70)];"}
 
 
 def many_spills(declaration):
     """Keeps 320 bytes across a call to itself, and adds them with carries that reloads must not disturb."""
     count = 80
+    sums = [f"source[{i % 8}] = sum = sum < v{i} ? sum + v{count - 1 - i} : sum - v{i};" for i in range(count)]
     return f"""{REPORT}
         volatile uint32_t source[8];
         NOINLINE void fill(uint8_t *bytes, size_t size) {{ for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)i; }}
@@ -22,7 +24,7 @@ def many_spills(declaration):
             {" ".join(f"uint32_t v{i} = source[{i % 8}] + {i};" for i in range(count))}
             fill(bytes, sizeof bytes);
             uint32_t sum = depth ? spilling(depth - 1) : 0;
-            {" ".join(f"source[{i % 8}] = sum = sum < v{i} ? sum + v{count - 1 - i} : sum - v{i};" for i in range(count))}
+            {" ".join(sums)}
             return sum + bytes[1] + bytes[sizeof bytes - 1];
         }}
         int main(void) {{
@@ -48,8 +50,10 @@ def function(name, size, then=""):
 CALL_GRAPHS = {
     "siblings_share": (function("a", 100) + function("b", 200), "a(1) | b(2)", 200),
     "callees_lie_beyond": (function("a", 100) + function("b", 200, "a(n + 1)"), "b(2) | a(1)", 300),
-    "recursion": (function("a", 100) + function("b", 200, "n ? b(n - 1) : a(9)") + function("c", 400, "b(n)"), "c(2)", 500),
-    "mutual_recursion": ("int b(int);" + function("a", 100, "n ? b(n - 1) : 0") + function("b", 200, "a(n)"), "a(2)", 0),
+    "recursion": (function("a", 100) + function("b", 200, "n ? b(n - 1) : a(9)") + function("c", 400, "b(n)"),
+                  "c(2)", 500),
+    "mutual_recursion": ("int b(int);" + function("a", 100, "n ? b(n - 1) : 0") + function("b", 200, "a(n)"),
+                         "a(2)", 0),
     "through_a_pointer": ("int b(int); int (*volatile next)(int) = b;" + function("a", 100, "n ? next(n - 1) : 0")
                           + function("b", 200, "a(n)") + function("c", 400), "a(2) | c(1)", 400),
     "from_a_handler": (function("a", 100) + function("b", 200)

@@ -43,7 +43,8 @@ class Strangers(TestCase):
         text, count = re.subn(r"^def FAR_.*\n", "", (folder / "avr.td").read_text(), flags=re.MULTILINE)
         self.assertEqual(count, 4)
         (folder / "avr.td").write_text(text)
-        self.assertRegex(attempt(built("tdc"), folder / "avr.td", "--lint").errors, r"the stack frame needs r28 = r28 .*\[completeness\]")
+        self.assertRegex(attempt(built("tdc"), folder / "avr.td", "--lint").errors,
+                         r"the stack frame needs r28 = r28 .*\[completeness\]")
 
     @for_each(["thumb_save_lr.td", "two_stacks.td", "avr_true_push/avr.td", "avr_workarounds/avr.td"])
     def test_lint_is_silent(self, name):

@@ -26,7 +26,11 @@ PROGRAMS = {
     # A counter is narrowed only if it stays below 256, and a pointer's step carries into its high half.
     "counters": """
         volatile uint8_t sink; volatile uint16_t starts[] = {0, 1, 250, 255, 256, 300};
-        ALONE uint16_t up_to(uint8_t end) { uint16_t n = 0, i = 0; do n += sink + i; while (++i != end && i < 700); return n; }
+        ALONE uint16_t up_to(uint8_t end) {
+            uint16_t n = 0, i = 0;
+            do n += sink + i; while (++i != end && i < 700);
+            return n;
+        }
         ALONE uint16_t down_from(uint16_t i) { uint16_t n = 0; while (i--) n += sink + i; return n; }
         ALONE uint16_t up_from(uint16_t i) { uint16_t n = 0; for (; i != 515; i++) n += sink + i; return n; }
         int main(void) {
@@ -48,7 +52,8 @@ PROGRAMS = {
             return 0;
         }""",
     "extended": """
-        volatile int32_t wide[] = {0x7fffff00, -0x7fffff00, 0x12300, -0x12300}; volatile int16_t half[] = {0x123, -0x123};
+        volatile int32_t wide[] = {0x7fffff00, -0x7fffff00, 0x12300, -0x12300};
+        volatile int16_t half[] = {0x123, -0x123};
         int main(void) {
             for (uint8_t i = 0; i < 8; i++) {
                 int32_t shifted = wide[i / 2] >> 8, extended = half[i % 2];
@@ -113,7 +118,8 @@ SHAPES = {
     "avr_branches_on_shifted_bit": (AVR, CRC, r"lsr r\d+;br(sh|lo)"),
     "avr_steps_pointer": (AVR, CRC, r"ld r\d+, [XZ]\+;"),
     "avr_counts_down": (AVR, CRC, r"(subi r\d+, 1|dec r\d+);brne.*(subi r\d+, 1|dec r\d+);brne"),
-    "avr_chains_equality": (AVR, "void f(long a, long b, char *p) { if (a == b) *p = 0; }", r"cp [^;]*(;cpc [^;]*){3};br"),
+    "avr_chains_equality": (AVR, "void f(long a, long b, char *p) { if (a == b) *p = 0; }",
+                            r"cp [^;]*(;cpc [^;]*){3};br"),
     "avr_subtracts_constant": (AVR, "long f(long a) { return a + 0x12345678; }", r"subi [^;]*(;sbci [^;]*){3};ret"),
     "mos6502_indexes_by_byte": (MOS6502, COPY, r"lda _from,[xy];eor #<?\(?1\)?;sta _to,[xy]"),
     "mos6502_steps_pointer_by_branch": (MOS6502, CRC, r"inc __r\d+;bne \w+;inc __r\d+"),
@@ -140,10 +146,12 @@ class Multiplier(TestCase):
         source = self.write("products.c", TYPES + """
             volatile int8_t small = -7; volatile int16_t half = 301; volatile int32_t wide = -70001;
             int main(void) {
-                show((int8_t)(small * small)), show(small * small), show(half * small), show(half * 77), show(wide * half);
+                show((int8_t)(small * small)), show(small * small), show(half * small);
+                show(half * 77), show(wide * half);
                 return 0;
             }""")
-        cg = [built("cg-avr"), f"--features={feature}", "--check", machine.ir(source, "-Os"), *machine.support_library()]
+        cg = [built("cg-avr"), f"--features={feature}", "--check", machine.ir(source, "-Os"),
+              *machine.support_library()]
         self.assert_outcome(attempt(*cg, "--run"), run_native(source))
         self.assertEqual("\tmul" in run(*cg, "--only-reached"), feature == "+mul")
 
@@ -167,6 +175,7 @@ class Pairs(TestCase):
               %mixed = xor i16 %sum, 257
               ret i16 %mixed
             }""")
-        cg = [built("tdc"), ROOT / "tests" / "select" / "pairs_of_bytes.td", "-Wno-completeness", "--cg", module, "--check"]
+        cg = [built("tdc"), ROOT / "tests" / "select" / "pairs_of_bytes.td", "-Wno-completeness",
+              "--cg", module, "--check"]
         self.assertIn("adc", run(*cg))
         self.assertEqual(attempt(*cg, "--run").status, (200 + 299) ^ 257)
