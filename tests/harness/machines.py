@@ -214,6 +214,21 @@ class Mos6502(Machine):
 
 
 @dataclass(frozen=True)
+class Mips(Machine):
+    gcc = ("mipsel-linux-gnu-gcc", "-march=mips1", "-mfp32", "-msoft-float", "-mno-abicalls", "-fno-pic", "-G0", "-O1",
+           "-w", "-ffreestanding", "-Wa,--fatal-warnings")
+
+    def link(self, *inputs: Path, output: Path) -> Path:
+        """An input may also be C, which gcc compiles, or an object. Debian's libgcc is for another ABI."""
+        run(*self.gcc, "-nostdlib", "-static", "-Wl,--fatal-warnings,-e,_start,-z,noexecstack",
+            self.description.with_name("start.s"), *inputs, "-o", output)
+        return output
+
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
+        return attempt("qemu-mipsel", program, *arguments, timeout=timeout)
+
+
+@dataclass(frozen=True)
 class SimulatedMachine(Machine):
     """Has no emulator that we can get, so only our own simulator runs its code."""
 
@@ -255,13 +270,15 @@ M8C = M8c("m8c", ("--target=msp430",))
 MSP430 = Msp430("msp430", ("--target=msp430",))
 AVR = Avr("avr", ("--target=avr", "-mmcu=atmega328p"))
 MOS6502 = Mos6502("mos6502", ("--target=msp430",))
+MIPS = Mips("mips", ("--target=mipsel-unknown-elf", "-march=mips2", "-msoft-float", "-fno-pic", "-mno-abicalls",
+                     "-fomit-frame-pointer"))
 
 SUPPORT_LIBRARIES: dict[Machine, list[Path]] = {}
 
 
 def described_machines() -> list[Machine]:
     """Every machine in descriptions/, or those that the environment variable TDC_MACHINES names."""
-    known = {machine.name: machine for machine in (RISCV64, X86_64, AARCH64, BLACKFIN, SPU, M8C, MSP430, AVR, MOS6502)}
+    known = {machine.name: machine for machine in globals().values() if isinstance(machine, Machine)}
     shipped = sorted(path.stem for path in ROOT.glob("descriptions/*/*.td") if path.stem == path.parent.name)
     names = os.environ.get("TDC_MACHINES", "").split() or shipped
     if unknown := set(names) - set(known):

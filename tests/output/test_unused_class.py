@@ -11,6 +11,7 @@ UNUSED = {
     "spu": 'def Wide : RegisterClass<"SPU", [f32, v4f32, i16], 128, (add R)>;',
     "msp430": 'def Wide : RegisterClass<"MSP430", [i16, v2i8], 16, (add R4, R12)>;',
     "m8c": 'def Wide : RegisterClass<"M8C", [i8], 8, (add A, Cell)>;',
+    "mips": 'def Wide : RegisterClass<"Mips", [i32], 32, (add R2, R16, HI)>;',
     "avr": 'def Wide : RegisterClass<"AVR", [i8], 8, (add R2, R30, SPL)>;',
     "mos6502": 'def Wide : RegisterClass<"MOS6502", [i8], 8, (add A, X, Cell)>;',
 }

@@ -13,6 +13,7 @@ TAKEN = {
     "x86_64": "x86_64 amd64-unknown-freebsd x86_64-pc-linux-musl x86_64-unknown-none-elf x86_64-linux-android",
     "aarch64": "aarch64-none-elf arm64-linux-gnu aarch64-alpine-linux-musl aarch64-unknown-freebsd",
     "riscv64": "riscv64 riscv64-unknown-elf riscv64-unknown-linux-musl",
+    "mips": "mipsel-unknown-elf",
     "blackfin": "riscv32 riscv32-unknown-elf",
     "spu": "mips mips-unknown-linux-gnu",
     "msp430": "msp430 msp430-none-elf",
@@ -26,6 +27,7 @@ REFUSED = {
     "aarch64": "x86_64-linux-gnu aarch64_be-linux-gnu arm64-apple-ios17 arm64e-apple-macosx aarch64-pc-windows-msvc "
                "arm64ec-pc-windows-msvc",
     "riscv64": "x86_64-linux-gnu riscv32",
+    "mips": "riscv32 i686-linux-gnu",
     "blackfin": "i686-linux-gnu armv7-none-eabi x86_64-linux-gnu",
     "spu": "mipsel powerpc-linux-gnu",
     "msp430": "avr x86_64-linux-gnu",
