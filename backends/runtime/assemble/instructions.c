@@ -259,11 +259,11 @@ static uint32_t assemble_far(const Machine *machine, EncodedInstruction branch, 
         const Encoding *inverse = cg_encoding_of(machine, info->inverse);
         branch.encoding = inverse ? inverse : branch.encoding;
         size = branch.encoding->size;
-        branch.operands[label] = (int64_t)(branch.address + size + jump->size);
+        branch.operands[label] = (int64_t)encoded_address(machine, branch.address + size + jump->size);
         fits = cg_encode_instruction(machine, &branch, bytes) == NO_OPERAND;
         if (!inverse) {
             uint64_t address = branch.address + size;
-            EncodedInstruction round = {jump, address, {(int64_t)(address + jump->size + jump->size)}};
+            EncodedInstruction round = {jump, address, {(int64_t)encoded_address(machine, address + jump->size + jump->size)}};
             fits &= cg_encode_instruction(machine, &round, bytes + size) == NO_OPERAND;
             size += jump->size;
         }
@@ -279,7 +279,7 @@ static _Noreturn void refuse_value(const Assembler *assembler, const AsmStatemen
     if (instruction->encoding->fixups[operand].relative)
         cg_assembler_fail(assembler, &statement->origin,
                           "%s at 0x%" PRIx64 " cannot reach 0x%" PRIx64 ", which is out of its range or not aligned",
-                          name, instruction->address, (uint64_t)value);
+                          name, instruction->address >> statement->shift, (uint64_t)value);
     cg_assembler_fail(assembler, &statement->origin, "%" PRId64 " (0x%" PRIx64 ") is out of range for %s", value,
                       (uint64_t)value, name);
 }

@@ -153,7 +153,8 @@ static bool is_beyond_rules(const FrameWriter *writer, PhysicalRegister physical
     return physical == writer->calls->stack_pointer && cg_halves_of_stack_pointer(writer->machine).low;
 }
 
-bool cg_writer_try_offset(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
+bool cg_writer_try_offset(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from, int64_t bytes) {
+    int64_t offset = stack_addresses(writer->machine->spaces, bytes);
     InstructionId mark = code_mark(writer->code);
     bool done = offset == 0 && cg_writer_try_copy(writer, to, from);
     if (!done && !is_beyond_rules(writer, to))
@@ -169,7 +170,7 @@ void cg_writer_offset(FrameWriter *writer, PhysicalRegister to, PhysicalRegister
     if (!cg_writer_try_offset(writer, to, from, offset))
         cg_fail_at(&writer->context->failure, writer->cursor.line,
                    "the stack frame needs %s = %s + %lld, and no rules of %s do that", writer_name(writer, to),
-                   writer_name(writer, from), (long long)offset, writer->machine->name);
+                   writer_name(writer, from), (long long)stack_addresses(writer->machine->spaces, offset), writer->machine->name);
 }
 
 static bool can_shelter(const FrameWriter *writer, PhysicalRegister shelter, PhysicalRegister physical) {
