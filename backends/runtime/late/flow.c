@@ -8,7 +8,7 @@
 bool cg_flow_suits(Context *context) {
     const RegisterTables *tables = context->machine->registers;
     const RegisterCache *cache = cg_register_cache(context);
-    return tables->unit_count <= MOST_UNITS && !cache->shared_flags && (tables->pair_type || cache->fragile_flags);
+    return tables->unit_count <= MOST_UNITS && !cache->shared_flags && cache->is_cramped;
 }
 
 UnitSet cg_flow_units(const CodeFlow *flow, const uint64_t *words) {

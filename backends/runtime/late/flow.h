@@ -111,4 +111,10 @@ static inline UnitSet flow_live_after(const CodeFlow *flow, const CodeInstructio
     return flow->live_after[code_id(flow->code, instruction)];
 }
 
+// The type of the registers that are exchanged and copied one by one: a pair's halves, or else those of an address.
+static inline ValueType flow_word_type(const CodeFlow *flow) {
+    ValueType pair = flow->cache->tables->pair_type;
+    return pair ? pair / 2 : TYPE_INTEGER(flow->code->context->machine->data_address_bits);
+}
+
 #endif

@@ -11,18 +11,19 @@
 static void find_colours(WebGraph *graph) {
     RegisterCache *cache = graph->flow.cache;
     const RegisterTables *tables = cache->tables;
-    const PartId *lanes = cg_subclasses_of_type(cache, tables->pair_type)->lanes;
+    const PartId *lanes = tables->pair_type ? cg_subclasses_of_type(cache, tables->pair_type)->lanes : NULL;
     for (uint32_t unit = 0; unit < MOST_UNITS; unit++)
         graph->colours[unit].mate = NO_COLOUR;
     for (PhysicalRegister physical = 1; physical < tables->register_count; physical++) {
-        if (tables->registers[physical].type != tables->pair_type / 2 || tables->registers[physical].unit_count != 1)
+        if (tables->registers[physical].type != flow_word_type(&graph->flow) ||
+            tables->registers[physical].unit_count != 1)
             continue;
         graph->colours[colour_of(graph, physical)].half = physical;
         if (subclasses_has(cache, cache->carriers, physical))
             bitset_add(graph->allocatable.words, colour_of(graph, physical));
     }
     graph->allocatable = units_without(graph->allocatable, graph->flow.fixed);
-    for (PhysicalRegister pair = 1; pair < tables->register_count; pair++) {
+    for (PhysicalRegister pair = 1; lanes && pair < tables->register_count; pair++) {
         PhysicalRegister low = register_part(cache, pair, lanes[0]), high = register_part(cache, pair, lanes[1]);
         if (tables->registers[pair].type != tables->pair_type || tables->registers[pair].unit_count != 2 || !low ||
             !high)
@@ -39,7 +40,7 @@ static void find_pair_copy(WebGraph *graph) {
     const CodeFlow *flow = &graph->flow;
     const RegisterTables *tables = flow->cache->tables;
     for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++)
-        if (flow->cache->moves[move - tables->moves].usable &&
+        if (tables->pair_type && flow->cache->moves[move - tables->moves].usable &&
             cg_stand_ins_copied_bits(flow, move->opcode, flow->flags) == tables->pair_type)
             graph->pair_copy = move->opcode;
 }
@@ -56,7 +57,7 @@ static void insert_idle_copies(const WebGraph *graph, const CodeCursor *cursor, 
     FOR_EACH_UNIT(unit, units_common(units, graph->allocatable)) {
         PhysicalRegister half = graph->colours[unit].half;
         insert_copy(graph, cursor, unit, unit);
-        if (!cg_move_choose_copy(cache, half, half, cache->tables->pair_type / 2).move)
+        if (!cg_move_choose_copy(cache, half, half, flow_word_type(&graph->flow)).move)
             insert_copy(graph, cursor, unit, unit);
     }
 }
@@ -64,7 +65,7 @@ static void insert_idle_copies(const WebGraph *graph, const CodeCursor *cursor, 
 // Gives whether the instruction is a copy, and has given way to copies of halves.
 static bool take_copy_apart(const WebGraph *graph, const CodeCursor *cursor, const CodeInstruction *instruction) {
     const CodeFlow *flow = &graph->flow;
-    uint32_t half_bits = flow->cache->tables->pair_type / 2;
+    uint32_t half_bits = flow_word_type(flow);
     uint32_t count =
         cg_stand_ins_copied_bits(flow, instruction->opcode, flow_live_after(flow, instruction)) / half_bits;
     const CodeOperand *operands = code_operands(flow->code, instruction);

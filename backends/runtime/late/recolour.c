@@ -418,7 +418,10 @@ static void rewrite_site(const Search *search, const WebSite *site) {
 
 void cg_recolour_function(Code *code) {
     const Machine *machine = code->context->machine;
-    if (!machine->registers->pair_type || !cg_flow_suits(code->context) || code->calls_returns_twice)
+    // With no pairs the search wins a few bytes in a hundred and little time, and it doubles the time to compile.
+    bool pays =
+        machine->registers->pair_type || (machine->minimises_size && !cg_register_cache(code->context)->fragile_flags);
+    if (!pays || !cg_flow_suits(code->context) || code->calls_returns_twice)
         return;
     Search search = {.graph.flow = cg_flow_new(code),
                      .infos = code->descriptors,

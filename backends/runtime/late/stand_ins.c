@@ -69,7 +69,7 @@ static bool can_stand_in(const CodeFlow *flow, Opcode candidate, Opcode opcode, 
     if (!context_has_features(flow->code->context, other->features))
         return false;
     if (opcode == OPCODE_COPY)
-        return 2 * cg_stand_ins_copied_bits(flow, candidate, live) == flow->cache->tables->pair_type;
+        return cg_stand_ins_copied_bits(flow, candidate, live) == flow_word_type(flow);
     return !(info->properties & (INSTRUCTION_OPAQUE | INSTRUCTION_TERMINATES)) &&
            has_same_shape(info, other, changed) && covers(flow, other, info, live) && covers(flow, info, other, live);
 }

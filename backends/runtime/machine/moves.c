@@ -54,6 +54,24 @@ static bool is_usable(const RegisterCache *cache, const Move *move) {
     return !accepts || cg_evaluate_formula(machine, accepts, 1, answer_for_frame, NULL);
 }
 
+// Whether eight registers at most can be loaded, and several others can only be copied from those.
+static bool has_few_workers(const RegisterCache *cache) {
+    enum { MOST_WORKERS = 8, FEWEST_OTHERS = 4 };
+    const RegisterTables *tables = cache->tables;
+    uint32_t workers = 0, others = 0;
+    for (PhysicalRegister physical = 1; physical < tables->register_count && workers <= MOST_WORKERS; physical++) {
+        bool is_loaded = false, is_copied = false;
+        for (const Move *move = tables->moves; move < tables->moves + tables->move_count && !is_loaded; move++) {
+            bool is_target = move->kind != MOVE_STORE && move_end_has(tables, move->to, physical);
+            is_loaded = is_target && move->kind == MOVE_LOAD;
+            is_copied |= is_target;
+        }
+        workers += is_loaded;
+        others += is_copied && !is_loaded && !tables->registers[physical].reserved;
+    }
+    return workers <= MOST_WORKERS && others >= FEWEST_OTHERS;
+}
+
 void cg_move_derive_facts(RegisterCache *cache) {
     const Machine *machine = cache->context->machine;
     cache->moves = ARENA_NEW(&cache->context->worker_arena, MoveFacts, cache->tables->move_count);
@@ -72,6 +90,7 @@ void cg_move_derive_facts(RegisterCache *cache) {
             kept_by_a_reload[move->is_absolute] |= ~facts->changed_flags;
     }
     cache->fragile_flags = cache->flags_that_moves_change & ~(kept_by_a_reload[0] & kept_by_a_reload[1]);
+    cache->is_cramped = cache->tables->pair_type || cache->fragile_flags || has_few_workers(cache);
 }
 
 bool cg_move_flag_is_fragile(Context *context, PhysicalRegister flag) {

@@ -59,6 +59,9 @@ typedef struct RegisterCache {
     uint32_t shared_flags; // a bit that stands for several flags, so that writing one of them does not end its life
     uint32_t flags_that_moves_change;
     uint32_t fragile_flags; // which every reload changes
+    // Much of the code is copies: registers are narrow, or most work goes through a few of them. Late passes then do
+    // more.
+    bool is_cramped;
     AnswerMemo subclass_memo, move_memo;
 } RegisterCache;
 

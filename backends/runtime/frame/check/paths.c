@@ -132,10 +132,10 @@ static FactList keep_draft(PathWalk *walk, uint32_t count) {
 static uint32_t draft_lasting(PathWalk *walk) {
     const FrameFacts *facts = &walk->checker.facts;
     uint32_t count = 0;
-    // Where registers are narrow, late passes let one block use the offsets and addresses that another has left in
+    // On a cramped machine, late passes let one block use the offsets and addresses that another has left in
     // them.
     const RegisterCache *cache = cg_register_cache(facts->code->context);
-    uint32_t always_last = cache->tables->pair_type || cache->fragile_flags ? facts->register_bytes : 0;
+    uint32_t always_last = cache->is_cramped ? facts->register_bytes : 0;
     for (uint32_t location = 0; location < facts->location_count; location++)
         if ((facts->locations[location].lasts || location < always_last) &&
             facts->locations[location].kind != FACT_UNKNOWN)
