@@ -37,7 +37,7 @@ static const Expression *find_transfer(const Machine *machine, const Instruction
 static bool find_border(const Context *context, PhysicalRegister pointer, bool *grows_up, int64_t *border) {
     const Machine *machine = context->machine;
     *grows_up = machine->calls->stack_grows_up;
-    *border = -machine->calls->stack_bias;
+    *border = stack_addresses(machine->spaces, -machine->calls->stack_bias);
     const InstructionInfo *call = pointer == machine->calls->stack_pointer ? NULL : cg_linkage_find_call(context);
     if (!call)
         return pointer == machine->calls->stack_pointer;
@@ -63,7 +63,7 @@ static bool match(const Context *context, const InstructionInfo *info, StackInst
         return false;
     found->bits = type_bits(value->type);
     bool grows_up;
-    int64_t border, size = type_bytes(value->type);
+    int64_t border, size = stack_addresses(machine->spaces, type_bytes(value->type));
     uint64_t address;
     if (!cg_linkage_evaluate(machine, found->is_push ? place : expression_child(machine, place, 0), found->pointer,
                              SAMPLE_POINTER, &address) ||
