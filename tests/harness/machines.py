@@ -229,6 +229,21 @@ class Mips(Machine):
 
 
 @dataclass(frozen=True)
+class CortexM0(Machine):
+    gcc = ("arm-none-eabi-gcc", "-mcpu=cortex-m0", "-O1", "-w", "-Wa,--fatal-warnings", "-Wl,-z,noexecstack")
+
+    def link(self, *inputs: Path, output: Path) -> Path:
+        """An input may also be C, which gcc compiles."""
+        run(*self.gcc, "-ffreestanding", "-nostdlib", FREESTANDING / "cortex_m0_start.s", *inputs, "-lgcc",
+            "-o", output)
+        return output
+
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
+        """qemu-arm 7.2 cannot start with an M-profile core. The assembler has refused what Armv6-M lacks."""
+        return attempt("qemu-arm", "-cpu", "cortex-a7", program, *arguments, timeout=timeout)
+
+
+@dataclass(frozen=True)
 class SimulatedMachine(Machine):
     """Has no emulator that we can get, so only our own simulator runs its code."""
 
@@ -272,6 +287,7 @@ AVR = Avr("avr", ("--target=avr", "-mmcu=atmega328p"))
 MOS6502 = Mos6502("mos6502", ("--target=msp430",))
 MIPS = Mips("mips", ("--target=mipsel-unknown-elf", "-march=mips2", "-msoft-float", "-fno-pic", "-mno-abicalls",
                      "-fomit-frame-pointer"))
+CORTEX_M0 = CortexM0("cortex_m0", ("--target=thumbv6m-none-eabi", "-fomit-frame-pointer"))
 
 SUPPORT_LIBRARIES: dict[Machine, list[Path]] = {}
 

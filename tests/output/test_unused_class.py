@@ -13,6 +13,7 @@ UNUSED = {
     "m8c": 'def Wide : RegisterClass<"M8C", [i8], 8, (add A, Cell)>;',
     "mips": 'def Wide : RegisterClass<"Mips", [i32], 32, (add R2, R16, HI)>;',
     "avr": 'def Wide : RegisterClass<"AVR", [i8], 8, (add R2, R30, SPL)>;',
+    "cortex_m0": 'def Wide : RegisterClass<"CortexM0", [i32, f32], 32, (add R0, R9, SP)>;',
     "mos6502": 'def Wide : RegisterClass<"MOS6502", [i8], 8, (add A, X, Cell)>;',
 }
 PROGRAMS = ROOT / "tests" / "programs"

@@ -19,6 +19,7 @@ TAKEN = {
     "msp430": "msp430 msp430-none-elf",
     "m8c": "msp430",
     "avr": "avr avr-unknown-unknown",
+    "cortex_m0": "thumbv6m-none-eabi thumbv6m-unknown-none-eabi",
     "mos6502": "msp430",
 }
 REFUSED = {
@@ -33,6 +34,7 @@ REFUSED = {
     "msp430": "avr x86_64-linux-gnu",
     "m8c": "avr",
     "avr": "msp430 x86_64-linux-gnu",
+    "cortex_m0": "armv7-none-eabi thumbebv6m-none-eabi aarch64-none-elf",
     "mos6502": "avr",
 }
 

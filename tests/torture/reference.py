@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from harness import AVR, MSP430, X86_64, CommandFailed, Machine, Outcome, attempt, cached, run
+from harness import AVR, CORTEX_M0, MSP430, X86_64, CommandFailed, Machine, Outcome, attempt, cached, run
 from harness.cache import contents_of, in_any_checkout, version_of
 from harness.commands import OutOfTime
 from torture.suite import Test
@@ -21,7 +21,8 @@ PASSES, FAILS, DOES_NOT_LINK, TOO_SLOW = "passes", "fails", "does not link", "is
 
 EMULATORS = {"--target=riscv32": "qemu-riscv32", "--target=mips": "qemu-mips", "--target=mipsel-unknown-elf": "qemu-mipsel"}
 START_FILES = {"--target=riscv32": "riscv32_start.s", "--target=mips": "mips_start.s",
-               "--target=mipsel-unknown-elf": "mips_start.s", "--target=msp430": "msp430_routines.s"}
+               "--target=mipsel-unknown-elf": "mips_start.s", "--target=msp430": "msp430_routines.s",
+               "--target=thumbv6m-none-eabi": "cortex_m0_routines.s"}
 
 
 @cache
@@ -54,6 +55,8 @@ def link_for_msp430(code: Path, library: Path, program: Path) -> None:
 def link(machine: Machine, code: Path, program: Path) -> None:
     if machine.hosted:
         machine.link(code, output=program)
+    elif machine == CORTEX_M0:
+        machine.link(code, assembled_library(machine), output=program)
     elif machine.clang_flags == MSP430.clang_flags:
         link_for_msp430(code, assembled_library(machine), program)
     else:
@@ -61,7 +64,7 @@ def link(machine: Machine, code: Path, program: Path) -> None:
 
 
 def execute(machine: Machine, program: Path) -> Outcome:
-    if machine.hosted or machine == AVR:
+    if machine.hosted or machine in (AVR, CORTEX_M0):
         return machine.execute(program, timeout=SECONDS)
     if machine.clang_flags == MSP430.clang_flags:
         return MSP430.execute(program, timeout=SECONDS)
