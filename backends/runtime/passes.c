@@ -35,13 +35,14 @@ typedef struct {
 } Compilation;
 
 typedef void PassStep(Compilation *compilation);
-static PassStep read_body, promote, lower, count_loops, place_objects, select_code, place_slots, label_loops;
+static PassStep read_body, promote, lower, count_loops, place_objects, select_code, place_slots, finish, label_loops;
 
 // A pass has one of the two functions. Most need only the machine code.
 typedef struct {
     const char *name;
     PassStep *step;
     void (*edit)(Code *code);
+    bool crosses_jumps; // it may leave a flag or a restored register live across a jump, which a far one would spoil
 } Pass;
 
 // clang-format off
@@ -60,13 +61,13 @@ static const Pass passes[] = {
     {"prologue",   .edit = cg_prologue_insert},           // frame/     writes the prologue, the epilogues and spills
     {"pairs",      .edit = cg_pairs_fuse},                // late/      joins neighbouring loads, and stores
     {"dispatches", .edit = cg_layout_repeat_dispatches},  // late/      gives each computed goto its own jump
-    {"tails",      .edit = cg_layout_merge_tails},        // late/      shares the endings of blocks
+    {"tails",      .edit = cg_layout_merge_tails, true},  // late/      shares the endings of blocks
     {"arms",       .edit = cg_layout_lift_arms},          // late/      lifts short blocks above their branches
-    {"leftovers",  .edit = cg_repeats_remove},            // late/      drops repeats again, now across blocks too
+    {"leftovers",  .edit = cg_repeats_remove, true},      // late/      drops repeats again, now across blocks too
     {"halves",     .edit = cg_pairs_fuse_copies},         // late/      joins the copies of a pair's halves
     {"layout",     .edit = cg_layout_blocks},             // late/      orders the blocks, and lets them fall through
     {"schedule",   .edit = cg_timing_schedule},           // late/      orders instructions so that few wait
-    {"finish",     .edit = cg_layout_mend_branches},      // late/      lengthens the branches that do not reach
+    {"finish",     .step = finish},                       // late/      short forms, pools, far branches; may go back to select
     {"delays",     .edit = cg_timing_fill_slots},         // late/      fills delay slots, and pads hazards
     {"loops",      .step = label_loops},                  // late/      labels counted loops; may go back to read
 };
@@ -103,12 +104,24 @@ static void select_code(Compilation *compilation) {
 }
 
 // Each further try has a frame pointer, a scratch register or a larger frame. None is taken back, so the tries end.
-static void place_slots(Compilation *compilation) {
-    if (cg_frame_place_slots(compilation->code))
-        return;
+static void select_again(Compilation *compilation) {
     if (!compilation->function)
         cg_fail_at(&compilation->context->failure, 0, "the frame has changed, and there is no IR to select from again");
     compilation->next = cg_passes_find(compilation->context, "select");
+}
+
+static void place_slots(Compilation *compilation) {
+    if (!cg_frame_place_slots(compilation->code))
+        select_again(compilation);
+}
+
+static void finish(Compilation *compilation) {
+    if (cg_layout_settle_lengths(compilation->code))
+        return;
+    compilation->code->frame->saved.count = 0;
+    compilation->code->frame->slot_offsets = NULL;
+    compilation->code = NULL;
+    select_again(compilation);
 }
 
 // The third try counts no loops, so the tries end.
@@ -116,7 +129,8 @@ static void label_loops(Compilation *compilation) {
     if (cg_timing_label_loops(compilation->code, &compilation->refused_loops))
         return;
     if (!compilation->function)
-        cg_fail_at(&compilation->context->failure, 0, "a counted loop is out of reach, and there is no IR to read again");
+        cg_fail_at(&compilation->context->failure, 0,
+                   "a counted loop is out of reach, and there is no IR to read again");
     compilation->code = NULL;
     compilation->next = cg_passes_find(compilation->context, "read");
 }
@@ -142,7 +156,7 @@ Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first,
         PassId pass = compilation.next++;
         if (passes[pass].step)
             passes[pass].step(&compilation);
-        else
+        else if (!passes[pass].crosses_jumps || !compilation.code->frame->jump_scratch)
             passes[pass].edit(compilation.code);
         if (context->check && compilation.code)
             cg_code_verify(compilation.code, passes[pass].name);

@@ -50,6 +50,7 @@ static Cell write_fixups(TableWriter *writer, const VariantEncoding *encoding) {
         PUT(&fixups, row->decode, tables_expression(writer, operand->decode));
         PUT(&fixups, row->bits, cell_number(operand->width));
         PUT(&fixups, row->relative, cell_flag(operand->is_relative));
+        PUT(&fixups, row->origin_mask, cell_number(operand->origin_mask));
         PUT(&fixups, row->is_address, cell_flag(operand->is_address));
     }
     return table_finish(&fixups);

@@ -264,6 +264,7 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
     lowering_tables_write(&writer);
     call_tables_write(&writer);
     syntax_tables_write(&writer);
+    size_tables_write(&writer);
     space_tables_write(&writer);
     encoding_tables_write(&writer);
     front_end_tables_write(&writer);

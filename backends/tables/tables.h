@@ -35,6 +35,7 @@ void lowering_tables_write(TableWriter *writer);
 void atomic_tables_write(TableWriter *writer, Table *table, LoweringTables *row); // a part of those
 void call_tables_write(TableWriter *writer);
 void syntax_tables_write(TableWriter *writer);
+void size_tables_write(TableWriter *writer);
 void space_tables_write(TableWriter *writer);
 void encoding_tables_write(TableWriter *writer);
 void front_end_tables_write(TableWriter *writer);

@@ -132,7 +132,7 @@ const char *advantage_by_cost(const TypedPattern *winner, const TypedPattern *lo
 static void add_effect(Contenders *contenders, const TypedInstruction *typed, Arena *arena) {
     const TargetInstruction *instruction = typed->instruction;
     const TargetSignature *signature = &instruction->signature;
-    if (typed->effect_count != 1 || instruction->has_side_effects)
+    if (typed->effect_count != 1 || instruction->has_side_effects || instruction->is_short_form)
         return;
     const Tree *effect = typed->effects[0].items[0];
     for (uint32_t i = 0; i < signature->operand_count; i++)

@@ -115,8 +115,9 @@ static bool only_branches(const Variant *variant) {
 }
 
 static bool is_inverse(Terms *terms, const Variant *branch, const Variant *other) {
-    if (!only_branches(other) || other->operand_count != branch->operand_count ||
-        other->control->children[1] != branch->control->children[1] || other->features.count > branch->features.count)
+    if (!only_branches(other) || other->instruction->is_short_form != branch->instruction->is_short_form ||
+        other->operand_count != branch->operand_count || other->control->children[1] != branch->control->children[1] ||
+        other->features.count > branch->features.count)
         return false;
     for (uint32_t i = 0; i < branch->operand_count; i++)
         if (branch->operands[i].source->record != other->operands[i].source->record)
@@ -126,7 +127,7 @@ static bool is_inverse(Terms *terms, const Variant *branch, const Variant *other
     return truth_table(&logic, other->control->children[0]) == ~table && !logic.overflowed;
 }
 
-static uint32_t reach(const Variant *jump) {
+uint32_t variants_reach(const Variant *jump) {
     uint32_t bits = 0;
     while (bits < 62 && (bits < 4 || formula_accepts(jump->operands[0].accepts, (int64_t)1 << bits)))
         bits++;
@@ -135,7 +136,7 @@ static uint32_t reach(const Variant *jump) {
 
 static bool only_jumps(const Variant *variant) {
     return variant->effect_count == 1 && term_is(variant->effects[0], OP_BR) && variant->operand_count == 1 &&
-           !variant->defs.count && !variant->features.count;
+           !variant->defs.count && !variant->features.count && !variant->instruction->is_short_form;
 }
 
 static void check_skip(const Terms *terms, const Variant *variant, uint32_t label) {
@@ -172,7 +173,7 @@ void variants_derive_behaviour(Terms *terms, Variants *variants) {
         variant->is_repeatable = is_repeatable(terms, variant);
         variant->skips = skips(terms, variant);
         find_commuting(terms, variant);
-        if (only_jumps(variant) && (!variants->jump || reach(variant) > reach(variants->jump)))
+        if (only_jumps(variant) && (!variants->jump || variants_reach(variant) > variants_reach(variants->jump)))
             variants->jump = variant;
         if (only_jumps(variant) && (!variants->short_jump || variant->size < variants->short_jump->size))
             variants->short_jump = variant;

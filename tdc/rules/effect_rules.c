@@ -198,7 +198,7 @@ static void add_load_through(Selection *selection, const TypedInstruction *typed
 static void add_loads_through(Selection *selection, const TargetForm *form, const Tree *meaning) {
     const TypedRules *rules = selection->typed;
     for (uint32_t i = 0; is_operator(meaning, "load") && i < rules->target->instructions.count; i++)
-        if (!rules->instructions[i].instruction->has_side_effects)
+        if (!rules->instructions[i].instruction->has_side_effects && !rules->instructions[i].instruction->is_short_form)
             add_load_through(selection, &rules->instructions[i], form, meaning);
 }
 
@@ -207,7 +207,7 @@ void effect_rules_add(Selection *selection) {
     for (uint32_t i = 0; i < rules->target->instructions.count; i++) {
         const TypedInstruction *typed = &rules->instructions[i];
         const Variants *variants = &selection->variants;
-        if (typed->instruction->signature.list ||
+        if (typed->instruction->signature.list || typed->instruction->is_short_form ||
             linkage_is_spare_return(&selection->terms, variants, &variants->items[variants->first_of_instruction[i]]))
             continue;
         for (uint32_t j = 0; j < typed->effect_count && !typed->instruction->has_side_effects; j++)

@@ -223,17 +223,23 @@ static EncodedOperand read_number(Encoder *encoder, uint32_t index) {
     if (operand->source->is_skip)
         return (EncodedOperand){.decode = term_leaf(encoder->terms, OP_CONSTANT, NULL, 0), .width = 64};
     TargetOperandKind kind = operand->source->kind;
-    const TargetType *type = kind == TARGET_OPERAND_LABEL ? encoder->target->code_address_type : operand->type;
+    bool is_pooled = operand->source->is_pooled;
+    const TargetType *type =
+        kind == TARGET_OPERAND_LABEL || is_pooled ? encoder->target->code_address_type : operand->type;
     bool is_derived = shown_transform(encoder, index) != NULL;
     EncodedOperand number = {.accepts = is_derived || kind == TARGET_OPERAND_SYMBOL ? NULL : operand->accepts,
                              .width = is_derived || !type || !type->size || type->size > 64 ? 64 : type->size,
-                             .is_address = kind != TARGET_OPERAND_IMMEDIATE && !is_derived};
+                             .is_address = is_pooled || (kind != TARGET_OPERAND_IMMEDIATE && !is_derived)};
+    if (is_pooled)
+        number.accepts =
+            formula_condition(encoder->terms, operand->source->record, "Reach", (FormulaScope){.width = 64});
     // The assembly counts bytes, so it has more addresses of code than a pointer has values. None is negative.
     if (number.width < 56 && encoder->target->code_shift && is_destination(encoder->encoding->variant, index))
         number.width += encoder->target->code_shift + 1;
     const Record *fixup = field_def(operand->source->record, "Fixup");
     if (fixup) {
         number.is_relative = field_flag(fixup, "IsRelative");
+        number.origin_mask = (uint32_t)field_integer(fixup, "OriginAlignment", 1) - 1;
         number.encode = read_fixup_formula(encoder, fixup, "Encode", number.width);
         number.decode = read_fixup_formula(encoder, fixup, "Decode", number.width);
     }

@@ -15,7 +15,7 @@ typedef struct {
 // See OperandFixup in backends/runtime/machine/tables_encodings.h.
 typedef struct {
     const Term *accepts, *encode, *decode; // each may be null
-    uint32_t width;
+    uint32_t width, origin_mask;
     bool is_relative, is_address;
 } EncodedOperand;
 

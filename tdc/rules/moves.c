@@ -160,7 +160,8 @@ static const Variant *find_setter(const Trial *trial, const TargetRegister *reg)
         const Variant *variant = &trial->variants->items[i];
         const Term *effect = main_effect(trial->terms, variant);
         if (!effect || !term_is(effect, OP_SET) || variant->operand_count != variant->output_count + 1 ||
-            variant->features.count || !term_is(effect->children[1], OP_OPERAND) ||
+            variant->features.count || variant->instruction->is_short_form ||
+            !term_is(effect->children[1], OP_OPERAND) ||
             variant->operands[variant->output_count].source->kind != TARGET_OPERAND_IMMEDIATE)
             continue;
         bool sets = variant->output_count ? target_class_has(variant->operands[0].source->register_class, reg)
@@ -170,7 +171,8 @@ static const Variant *find_setter(const Trial *trial, const TargetRegister *reg)
     return best;
 }
 
-// In `(add base, (zext INDEX))`, where only one register can be the index, takes that for the offset and gives the base.
+// In `(add base, (zext INDEX))`, where only one register can be the index, takes that for the offset and gives the
+// base.
 static const Term *without_index(Trial *trial, const Term *address) {
     FoundMove *move = &trial->move;
     for (uint32_t side = 0; term_is(address, OP_ADD) && side < 2; side++) {
@@ -221,7 +223,8 @@ static bool does_nothing_else(const Trial *trial) {
             return false;
     for (uint32_t i = 0; i < variant->uses.count; i++) {
         const TargetRegister *reg = variant->uses.items[i];
-        if (!reg->is_constant && reg != move->index && reg != move->from.fixed && (move->kind != FOUND_STORE || reg != move->to.fixed))
+        if (!reg->is_constant && reg != move->index && reg != move->from.fixed &&
+            (move->kind != FOUND_STORE || reg != move->to.fixed))
             return false;
     }
     return true;
@@ -265,9 +268,10 @@ static bool try_operands(Trial *trial, const Term *effect, uint32_t index) {
                                       {.role = ROLE_OF_REGISTER, .reg = class ? constant_member(class) : NULL}};
     const FoundOperand numbers[] = {
         {.role = ROLE_OF_OFFSET}, {.role = ROLE_OF_NUMBER}, {ROLE_OF_NUMBER, 1, NULL}, {ROLE_OF_NUMBER, -1, NULL}};
-    size_t count = class                                               ? 1U + (registers[1].reg != NULL)
-                   : operand->source->kind == TARGET_OPERAND_IMMEDIATE ? COUNT_OF(numbers)
-: operand->source->kind == TARGET_OPERAND_SYMBOL && trial->wants_absolute;
+    size_t count = class ? 1U + (registers[1].reg != NULL)
+                   : operand->source->kind == TARGET_OPERAND_IMMEDIATE
+                       ? COUNT_OF(numbers)
+                       : operand->source->kind == TARGET_OPERAND_SYMBOL && trial->wants_absolute;
     for (size_t i = 0; i < count; i++) {
         Trial next = *trial;
         FoundOperand choice = next.move.operands[index] = class ? registers[i] : numbers[i];
@@ -330,9 +334,10 @@ static bool reaches_as_far(const FoundMove *move, const FoundMove *other) {
 static bool is_as_good(const FoundMove *move, const FoundMove *other) {
     const Variant *left = move->variant, *right = other->variant;
     bool within_class = move->kind == FOUND_COPY && is_same_end(other->to, other->from);
-    if (move->kind != other->kind || move->is_absolute != other->is_absolute || (within_class ? move->bits < other->bits : move->bits != other->bits) ||
-        !end_covers(move->to, other->to) || !end_covers(move->from, other->from) || !reaches_as_far(move, other) ||
-        left->features.count || left->instruction->alignment > right->instruction->alignment)
+    if (move->kind != other->kind || move->is_absolute != other->is_absolute ||
+        (within_class ? move->bits < other->bits : move->bits != other->bits) || !end_covers(move->to, other->to) ||
+        !end_covers(move->from, other->from) || !reaches_as_far(move, other) || left->features.count ||
+        left->instruction->alignment > right->instruction->alignment)
         return false;
     if (changed_flags(move) != changed_flags(other))
         return !changed_flags(move);
@@ -359,8 +364,11 @@ FoundMoves moves_find(const Terms *terms, const Variants *variants) {
     bool has_fixed_frames = abis.count && field_flag(abis.items[0], "FixedFrames");
     for (const Variant *variant = variants->items; variant < variants->items + variants->count; variant++) {
         const Term *effect = main_effect(terms, variant);
-        Trial trial = {.terms = terms, .variants = variants, .wants_absolute = has_fixed_frames, .move = {.variant = variant, .offset_operand = VARIANT_NO_OPERAND}};
-        if (effect && try_operands(&trial, effect, variant->output_count))
+        Trial trial = {.terms = terms,
+                       .variants = variants,
+                       .wants_absolute = has_fixed_frames,
+                       .move = {.variant = variant, .offset_operand = VARIANT_NO_OPERAND}};
+        if (effect && !variant->instruction->is_short_form && try_operands(&trial, effect, variant->output_count))
             add_move(&moves, &trial.move);
     }
     return moves;

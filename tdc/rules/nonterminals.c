@@ -15,7 +15,7 @@ static void add_nonterminals(const Target *target, const TargetType *type, Nonte
     bool is_condition = type->size == 1;
     for (uint32_t i = 0; i < target->classes.count && type->size > 1; i++) {
         const TargetClass *class = target->classes.items[i];
-        if (class->is_referenced && target_class_holds(class, type))
+        if (class->is_bank && target_class_holds(class, type))
             ARRAY_PUSH(nonterminals, (SelectionNonterminal){.name = class->name, .type = type, .bank = class});
     }
     for (uint32_t i = 0; i < target->registers.count && is_condition; i++) {

@@ -66,3 +66,6 @@ static inline bool variant_is_list_member(const Variant *variant, uint32_t opera
 void variants_derive_behaviour(Terms *terms, Variants *variants);
 
 bool variants_is_control(const Term *effect);
+
+// How far a jump whose only operand is its label goes, as a power of two.
+uint32_t variants_reach(const Variant *jump);

@@ -123,9 +123,18 @@ static void search_value(ReferenceSearch *search, const Value *value) {
     search->seen[record->index] = true;
     TargetClass *class = (TargetClass *)target_class(search->target, record);
     if (class)
-        class->is_referenced = true;
+        class->is_referenced = class->is_bank = true;
     if (target_is(search->target, record, ROLE_FRAGMENT))
         ARRAY_PUSH(&search->fragments, record);
+}
+
+static void find_references_of_short_forms(const Target *target) {
+    for (uint32_t i = 0; i < target->instructions.count; i++) {
+        const TargetInstruction *instruction = target->instructions.items[i];
+        for (uint32_t j = 0; instruction->is_short_form && j < instruction->signature.operand_count; j++)
+            if (instruction->signature.operands[j].register_class)
+                ((TargetClass *)instruction->signature.operands[j].register_class)->is_referenced = true;
+    }
 }
 
 void classes_find_references(Target *target) {
@@ -142,13 +151,15 @@ void classes_find_references(Target *target) {
         for (size_t field = 0; field < COUNT_OF(referrers[i].fields); field++) {
             const Name *name = records_intern(target->records, referrers[i].fields[field]);
             for (uint32_t j = 0; j < records.count; j++)
-                search_value(&search, record_field(records.items[j], name));
+                if (!field_flag(records.items[j], "isShortForm"))
+                    search_value(&search, record_field(records.items[j], name));
         }
     }
     while (search.fragments.count)
         search_value(&search, record_get(ARRAY_POP(&search.fragments), "Fragments"));
     ARRAY_FREE(&search.fragments);
     free(search.seen);
+    find_references_of_short_forms(target);
 
     // A class that is not used can do no harm, whatever it says.
     for (uint32_t i = 0; target->dialect->states_bit_layout && i < target->classes.count; i++)

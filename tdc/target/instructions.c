@@ -93,6 +93,7 @@ static void read_instruction(Target *target, TargetInstruction *instruction) {
                      "RelaxedAlignment must be a power of two, and no more than Alignment");
     if (*field_string(record, "AtomicOrdering"))
         instruction->ordering = field_string(record, "AtomicOrdering");
+    instruction->is_short_form = field_flag(record, "isShortForm");
     instruction->has_side_effects = field_flag(record, "hasSideEffects");
     instruction->is_faulty = errors != report_error_count(target);
 }

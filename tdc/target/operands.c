@@ -49,6 +49,8 @@ bool target_describe_operand(const Target *target, const Record *record, TargetO
         return target_is(target, record, ROLE_POINTER_CLASS | ROLE_UNKNOWN_OPERAND);
     operand->is_skip =
         operand->kind == TARGET_OPERAND_LABEL && record_is_a(record, records_class(target->records, "SkipLabel"));
+    operand->is_pooled =
+        operand->kind == TARGET_OPERAND_IMMEDIATE && record_is_a(record, records_class(target->records, "Pooled"));
     const Record *type = field_def(record, "Type");
     operand->type = record_is_named(type, "iAny") ? NULL : target_type(target, type);
     return true;

@@ -90,6 +90,7 @@ typedef struct {
     uint32_t alignment; // in bits
     bool is_allocatable;
     bool is_referenced; // by an instruction, a form or a rule
+    bool is_bank;       // by more than short forms, so that values are selected into it
 } TargetClass;
 
 // ---- Instructions ----
@@ -116,6 +117,7 @@ typedef struct TargetOperand {
     const TargetType *type;            // as the record states it, iPTR resolved; null for a register, and for iAny
     bool is_output, is_early_clobber;
     bool is_skip;                        // a label that is just past the next instruction
+    bool is_pooled;                      // an immediate that is loaded from a pool
     const struct TargetOperand *tied_to; // set on both
 
     // LLVM only: the entries of MIOperandInfo. They have names if the operand list or that field gives them.
@@ -157,7 +159,8 @@ typedef struct {
     int64_t alignment, relaxed_alignment;
     const char *ordering; // its AtomicOrdering, or null
     bool has_side_effects;
-    bool is_faulty; // an error was reported in it
+    bool is_short_form; // it is never selected, but takes the place of longer ones
+    bool is_faulty;     // an error was reported in it
 } TargetInstruction;
 
 typedef struct {

@@ -263,7 +263,8 @@ static uint32_t assemble_far(const Machine *machine, EncodedInstruction branch, 
         fits = cg_encode_instruction(machine, &branch, bytes) == NO_OPERAND;
         if (!inverse) {
             uint64_t address = branch.address + size;
-            EncodedInstruction round = {jump, address, {(int64_t)encoded_address(machine, address + jump->size + jump->size)}};
+            EncodedInstruction round = {
+                jump, address, {(int64_t)encoded_address(machine, address + jump->size + jump->size)}};
             fits &= cg_encode_instruction(machine, &round, bytes + size) == NO_OPERAND;
             size += jump->size;
         }
@@ -290,6 +291,10 @@ uint32_t cg_instruction_assemble(Assembler *assembler, const AsmStatement *state
     EncodedInstruction instruction, refused = {0};
     uint8_t culprit = NO_OPERAND;
     for (const EncodingMatch *candidate = statement->candidates; candidate; candidate = candidate->next) {
+        // Hand-written assembly is read before the IR has said which features the program has.
+        if (candidate->next &&
+            !context_has_features(assembler->context, machine->instructions[candidate->encoding->opcode].features))
+            continue;
         compute_operands(assembler, statement, candidate, &instruction);
         uint8_t misfit = cg_encode_instruction(machine, &instruction, bytes);
         if (misfit == NO_OPERAND && candidate->encoding->size >= statement->size)

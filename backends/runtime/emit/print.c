@@ -2,8 +2,8 @@
 #include "emit/print.h"
 
 #include "emit/sections.h"
-#include "machine/timing.h"
 #include "machine/evaluate.h"
+#include "machine/timing.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -162,14 +162,24 @@ static void print_block_label(Printer *printer, const Code *code, BlockId block)
     cg_printer_directive(printer, SYNTAX_LABEL, name, "");
 }
 
+static const char *spell_pooled_symbol(Printer *printer, const CodeOperand *operand) {
+    const Transform *transform = &printer->context->machine->transforms[operand->transform];
+    const char *address = cg_symbols_spell_address(printer, operand->id, 0, operand->value);
+    if (!operand->transform || !transform->prefix)
+        return address;
+    size_t size = strlen(transform->prefix) + strlen(address) + strlen(transform->suffix) + 1;
+    char *text = cg_arena_reserve(&printer->context->function_arena, size, 1);
+    (void)snprintf(text, size, "%s%s%s", transform->prefix, address, transform->suffix);
+    return text;
+}
+
 static void print_data(Printer *printer, const Code *code, const CodeOperand *operands) {
     SyntaxField directive = printer_data_directive((uint32_t)operands[1].value);
     cg_printer_require(printer, directive, code->symbol);
     char digits[NUMBER_LENGTH + 1] = {0};
-    cg_printer_directive(printer, directive, "",
-                         operands->kind == CODE_SYMBOL
-                             ? cg_symbols_spell_address(printer, operands->id, 0, operands->value)
-                             : cg_text_spell_integer(digits, operands->value));
+    const char *value = operands->kind == CODE_SYMBOL ? spell_pooled_symbol(printer, operands)
+                                                      : cg_text_spell_integer(digits, operands->value);
+    cg_printer_directive(printer, directive, "", value);
 }
 
 static void print_frame_note(Printer *printer, const CodeOperand *operands) {
@@ -236,7 +246,9 @@ static void check_code_fits(Printer *printer, const Code *code) {
         return;
     FOR_EACH_BLOCK (block, code)
         FOR_EACH_INSTRUCTION (instruction, code, block)
-            printer->code_bytes += timing_own_size(machine, instruction->opcode, code_info(code, instruction));
+            printer->code_bytes += instruction->opcode == OPCODE_DATA
+                                       ? code_size(code, instruction)
+                                       : timing_own_size(machine, instruction->opcode, code_info(code, instruction));
     const Symbol *symbol = module_symbol(printer->context, code->symbol);
     uint64_t room = (uint64_t)1 << (machine->code_address_bits + space_code_shift(machine->spaces));
     if (printer->code_bytes > room)

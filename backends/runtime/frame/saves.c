@@ -234,6 +234,7 @@ bool cg_saves_place(const Code *code) {
         .depth = frame_entry_depth(machine) + frame->unnamed_bytes};
     bool makes_calls = find_written_units(context, code, planner.written);
     cg_units_add(machine, planner.written, frame->slot_scratch);
+    cg_units_add(machine, planner.written, frame->jump_scratch);
     if (frame->is_handler)
         add_for_handler(&planner, code, makes_calls);
     frame->fixed_bytes = frame->fixed_object_bytes;

@@ -162,7 +162,7 @@ static PhysicalRegister spare_base(const Machine *machine, const Move *move, con
     return 0;
 }
 
-PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move) {
+const uint64_t *cg_stack_wanted_units(const Code *code) {
     Context *context = code->context;
     const Machine *machine = context->machine;
     const CallTables *calls = machine->calls;
@@ -173,6 +173,12 @@ PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move) {
         add_list(machine, wanted, machine->instructions[i].implicit_defs);
         add_list(machine, wanted, machine->instructions[i].implicit_uses);
     }
+    return wanted;
+}
+
+PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move) {
+    const Machine *machine = code->context->machine;
+    const uint64_t *wanted = cg_stack_wanted_units(code);
     PhysicalRegister scratch = spare_base(machine, move, wanted);
     // The move may be one that only the stack pointer can be the base of.
     for (uint32_t i = 0; !scratch && i < machine->registers->move_count; i++) {

@@ -33,7 +33,10 @@ StackAccess cg_stack_slot_access(const Code *code, const CodeInstruction *instru
 void cg_stack_insert_access(const CodeCursor *cursor, StackAccess access, PhysicalRegister physical,
                             MemoryOperand place);
 
-// A register that can be the base of the move's address, and that no instruction or convention insists on; or 0.
+// The register units that some instruction or convention insists on.
+const uint64_t *cg_stack_wanted_units(const Code *code);
+
+// A register that has none of those and can be the base of the move's address; or 0.
 PhysicalRegister cg_stack_choose_scratch(const Code *code, const Move *move);
 
 // The load or the store of all that a register can hold, or NULL.

@@ -75,6 +75,9 @@ typedef struct Frame {
     // Withheld from the allocator: the ABI's frame scratch, or else a register to address slots that are out of reach.
     PhysicalRegister slot_scratch;
     bool moves_frame_pointer; // to such slots and back
+
+    // From the last pass, for the next try. Withheld and saved likewise, for the jumps that go farthest.
+    PhysicalRegister jump_scratch;
 } Frame;
 
 static inline bool frame_is_marker(const Frame *frame, uint32_t object) {

@@ -2,7 +2,7 @@
 // instead go to another jump to the same place, if one is near. The code only shrinks, so all that reached still does.
 #include "late/layout.h"
 
-#include "machine/evaluate.h"
+#include "late/extents.h"
 
 enum { MOST_JUMPS_TRIED = 32 }; // on each side
 
@@ -39,9 +39,6 @@ static BlockId target_of(const Code *code, InstructionId id) {
 static PlacedJump *find_relay(const Relays *relays, uint32_t index, const InstructionInfo *branch) {
     const Code *code = relays->code;
     const PlacedJump *own = &relays->jumps.items[index];
-    const OperandInfo *label = branch->operands;
-    while (label->kind != OPERAND_LABEL)
-        label++;
     uint32_t end = relays->jumps.count - index > MOST_JUMPS_TRIED ? index + MOST_JUMPS_TRIED : relays->jumps.count;
     PlacedJump *found = NULL;
     // One that serves already is best, and after that the farthest on, which later branches can reach too.
@@ -50,7 +47,7 @@ static PlacedJump *find_relay(const Relays *relays, uint32_t index, const Instru
         PlacedJump *other = &relays->jumps.items[i];
         if (other != own && other->instruction &&
             target_of(code, other->instruction) == target_of(code, own->instruction) &&
-            evaluate_accepts(code->context->machine, label->accepts, other->address - (own->address - branch->size)))
+            label_reaches(code->context->machine, branch, other->address - (own->address - branch->size)))
             found = other;
     }
     return found;
@@ -87,13 +84,13 @@ void cg_layout_relay_branches(Code *code) {
     uint32_t count = code->order.count;
     const BlockId *old_order = cg_code_take_order(code);
     for (uint32_t position = 0, next = 0; position < count; position++) {
-        ARRAY_PUSH(&code->context->function_arena, code->order, old_order[position]);
+        code_place_next(code, old_order[position]);
         const PlacedJump *jump = next < relays.jumps.count && relays.jumps.items[next].position == position
                                      ? &relays.jumps.items[next++]
                                      : NULL;
         if (jump && jump->entrance) {
             cg_code_split_block(code, old_order[position], jump->instruction, jump->entrance);
-            ARRAY_PUSH(&code->context->function_arena, code->order, jump->entrance);
+            code_place_next(code, jump->entrance);
         }
     }
 }

@@ -256,6 +256,7 @@ typedef struct {
 #include "machine/tables_encodings.h"
 #include "machine/tables_front_end.h"
 #include "machine/tables_lowering.h"
+#include "machine/tables_sizes.h"
 #include "machine/tables_spaces.h"
 #include "machine/tables_syntax.h"
 #include "machine/tables_timing.h"
@@ -303,6 +304,7 @@ typedef struct Machine {
     const RegisterTables *registers;
     const LoweringTables *lowering;
     const CallTables *calls;
+    const SizeTables *sizes;
     const SpaceTables *spaces;
     const SyntaxTables *syntax;
     const EncodingTables *encodings;

@@ -11,7 +11,8 @@ typedef struct {
     ExpressionId accepts;        // of the number, or of a label's distance; 0: all
     ExpressionId encode, decode; // inverses of each other; 0: no change
     uint8_t bits;                // numbers wrap round at this width
-    bool relative;               // to the start of the instruction
+    bool relative;               // to the start of the instruction,
+    uint8_t origin_mask;         // with these bits of its address cleared
     bool is_address;             // a symbol or a label
 } OperandFixup;
 

@@ -266,6 +266,8 @@ static void print_frame(const CodePrinter *printer, const Frame *frame) {
         print_units(printer, " results=", frame->result_units);
     if (frame->slot_scratch)
         print_register(printer, " scratch=", frame->slot_scratch);
+    if (frame->jump_scratch)
+        print_register(printer, " jump_scratch=", frame->jump_scratch);
     print_fields(printer, frame, cg_spelling_frame);
     for (uint32_t i = 0; i < frame->saved.count; i++) {
         const SavedRegister *saved = &frame->saved.items[i];

@@ -265,6 +265,8 @@ static void read_frame(CodeScanner *scanner) {
         frame->result_units = read_units(scanner);
     if (cg_code_scan_take(scanner, "scratch="))
         frame->slot_scratch = cg_code_scan_register(scanner);
+    if (cg_code_scan_take(scanner, "jump_scratch="))
+        frame->jump_scratch = cg_code_scan_register(scanner);
     while (cg_code_scan_field(scanner, frame, cg_spelling_frame)) {
     }
 }

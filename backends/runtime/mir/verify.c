@@ -1,6 +1,7 @@
 #include "mir/verify.h"
 
 #include "machine/register_lists.h"
+#include "mir/pools.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -135,7 +136,12 @@ static void verify_described_operand(const Verifier *verifier, const Instruction
     const RegisterTables *tables = verifier->machine->registers;
     const CodeOperand *operands = code_operands(verifier->code, verifier->instruction), *operand = &operands[index];
     const OperandInfo *wanted = &info->operands[index];
-    if (!is_of_kind(operand, wanted->kind) || !(operand->flags & CODE_WRITTEN) != (index >= info->output_count))
+    const CodeOperand *entry = code_pool_entry(verifier->code, operand);
+    if (entry && !(machine_is_pooled(verifier->machine, verifier->instruction->opcode, index) &&
+                   entry[1].value == machine_pool_use(verifier->machine, verifier->instruction->opcode)->size))
+        refuse(verifier, "names an entry of a pool that it cannot load");
+    if (!is_of_kind(entry ? entry : operand, wanted->kind) ||
+        !(operand->flags & CODE_WRITTEN) != (index >= info->output_count))
         refuse(verifier, "has the wrong kind of operand in place %" PRIu32, index);
     if (operand->kind == CODE_PHYSICAL && !bitset_has(tables->classes[wanted->register_class].members, operand->id))
         refuse(verifier, "has %s, which is not in class %s", tables->registers[operand->id].name,
@@ -292,6 +298,7 @@ static void verify_block(Verifier *verifier, FlowState *flow) {
         verify_place(verifier, flow);
     }
     verifier->instruction = NULL;
+    flow->arrives &= code->stage != CODE_ORDERED || !block->is_dead_end;
     // A block that the program never leaves has no successors, and needs no branch.
     bool leaves = flow->has_branched || (lists_successors(code) && block->successor_count);
     if (code->stage != CODE_ORDERED && leaves && (flow->arrives || !flow->has_branched))

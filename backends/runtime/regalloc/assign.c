@@ -4,8 +4,12 @@
 // pieces of strictly less weight. If it cannot, it is put off until the others have settled, and then split to fit.
 #include "machine/type.h"
 #include "regalloc/split.h"
+#include "regalloc/wishes.h"
 
 enum { MOST_HINTS = 4, MOST_EVICTIONS = 6 };
+
+// What a short form is worth, beside a copy that is not needed.
+#define SHORT_FORM_GAIN 0.125F
 
 typedef struct {
     PhysicalRegister physical;
@@ -17,6 +21,8 @@ typedef struct {
     ARRAY(uint64_t) heap; // a priority above the complement of a piece; the greatest is first
     Hint hints[MOST_HINTS];
     uint32_t hint_count;
+    bool has_short_forms;
+    const ClassInfo *wished; // the narrowest class that a short form wants the piece in, or NULL
 } Assigner;
 
 typedef enum { ROUND_DEFERRED, ROUND_LOCAL, ROUND_GLOBAL, ROUND_HINTED } AssignmentRound;
@@ -105,9 +111,22 @@ static PhysicalRegister register_around(const RegisterCache *cache, SubclassId s
     return 0;
 }
 
+static void add_wishes(Assigner *assigner, const Piece *piece, const Use *use) {
+    const RegisterCache *cache = assigner->allocator->cache;
+    RegisterWish wishes[MOST_WISHES];
+    for (uint32_t i = cg_wishes_of_use(assigner->allocator, use, wishes); i-- > 0;) {
+        const ClassInfo *narrow = &cache->tables->classes[wishes[i].narrow];
+        if (wishes[i].twin && subclasses_has(cache, piece->subclass, wishes[i].twin))
+            add_hint(assigner, wishes[i].twin, use->frequency * SHORT_FORM_GAIN);
+        if (wishes[i].narrow && (!assigner->wished || narrow->order_count < assigner->wished->order_count))
+            assigner->wished = narrow;
+    }
+}
+
 static void find_hints(Assigner *assigner, const Piece *piece) {
     const Allocator *allocator = assigner->allocator;
     assigner->hint_count = 0;
+    assigner->wished = NULL;
     for (uint32_t i = 0; i < piece->use_count; i++) {
         const Use *use = piece_use(allocator, piece, i);
         PhysicalRegister wanted = use->hint;
@@ -117,6 +136,8 @@ static void find_hints(Assigner *assigner, const Piece *piece) {
         }
         if (wanted && (wanted = register_around(allocator->cache, piece->subclass, use->part, wanted)))
             add_hint(assigner, wanted, use->frequency);
+        if (assigner->has_short_forms)
+            add_wishes(assigner, piece, use);
     }
     PhysicalRegister recent = allocator->variables.items[piece->variable].recent;
     if (piece->advice && subclasses_has(allocator->cache, piece->subclass, piece->advice))
@@ -133,6 +154,12 @@ static PhysicalRegister find_free(const Assigner *assigner, const Piece *piece) 
     for (uint32_t i = 0; i < assigner->hint_count; i++)
         if (cg_occupancy_fits(allocator, assigner->hints[i].physical))
             return assigner->hints[i].physical;
+    for (uint32_t i = 0; assigner->wished && i < assigner->wished->order_count; i++) {
+        PhysicalRegister wished = assigner->wished->order[i];
+        if (subclasses_has(allocator->cache, piece->subclass, wished) && !bitset_has(allocator->unsaved, wished) &&
+            cg_occupancy_fits(allocator, wished))
+            return wished;
+    }
     const Subclass *subclass = &allocator->cache->subclasses.items[piece->subclass];
     PhysicalRegister unsaved = 0;
     for (uint32_t i = 0; i < subclass->count; i++) {
@@ -316,7 +343,7 @@ static void assign_down_to(Assigner *assigner, AssignmentRound round) {
 
 // Most pieces lie within a block. Taken in the order in which they start, they are coloured like an interval graph.
 void cg_assign_registers(Allocator *allocator) {
-    Assigner assigner = {.allocator = allocator};
+    Assigner assigner = {.allocator = allocator, .has_short_forms = allocator->context->machine->sizes->short_forms};
     cg_occupancy_find_crowds(allocator);
     allocator->splitter = ARENA_NEW(allocator->arena, PieceSplitter, 1);
     ARRAY_RESERVE(allocator->arena, allocator->pieces, allocator->variables.count + 16);

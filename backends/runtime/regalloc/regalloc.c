@@ -25,6 +25,7 @@ const uint64_t *cg_regalloc_withheld_units(const Code *code) {
     uint64_t *units = ARENA_NEW(&code->context->function_arena, uint64_t, bitset_words(machine->registers->unit_count));
     cg_units_add(machine, units, machine->calls->return_address);
     cg_units_add(machine, units, code->frame->slot_scratch);
+    cg_units_add(machine, units, code->frame->jump_scratch);
     if (code->frame->has_frame_pointer)
         cg_units_add(machine, units, machine->calls->frame_pointer);
     return units;

@@ -1,5 +1,5 @@
-// Frames need register-plus-constant after registers are allocated. It is selected like any other addition, and the few
-// virtual registers that this takes are then given the scratch registers.
+// Frames need register-plus-constant after registers are allocated, and far jumps need an address. Each is selected
+// like any other, and the few virtual registers that this takes are then given the scratch registers.
 #include "select/select.h"
 
 #include "support/bits.h"
@@ -13,11 +13,21 @@ typedef struct {
     VirtualRegister *leader;    // those that a tie joins share one
 } ScratchAssignment;
 
+// Writes `value` to the register, and makes one block of the nodes from `first` on.
+static Function *finish_function(Context *context, Function *function, NodeId first, PhysicalRegister to,
+                                 NodeId value) {
+    cg_function_add_node(context, function, (Node){.op = OP_WRITE_REGISTER, .detail = to}, &value, 1);
+    Block block = {.first_node = first, .end_node = function->nodes.count, .loop_header = NO_BLOCK, .frequency = 1};
+    function->blocks.count = 0;
+    ARRAY_PUSH(&context->function_arena, function->blocks, block);
+    ARRAY_PUSH(&context->function_arena, function->order, 0);
+    return function;
+}
+
 static Function *build_addition(Context *context, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
     uint32_t bits = context->machine->registers->registers[to].bits, most = context->machine->data_address_bits;
     ValueType type = TYPE_INTEGER(bits < most ? bits : most);
     Function *function = cg_function_new(context, 0);
-    NodeId first = function->nodes.count;
     NodeId operands[2];
     operands[0] =
         cg_function_add_node(context, function, (Node){.op = OP_REGISTER, .type = type, .detail = from}, NULL, 0);
@@ -25,13 +35,7 @@ static Function *build_addition(Context *context, PhysicalRegister to, PhysicalR
         cg_function_add_node(context, function, (Node){.op = OP_CONSTANT, .type = type, .value = offset}, NULL, 0);
     NodeId sum =
         offset ? cg_function_add_node(context, function, (Node){.op = OP_ADD, .type = type}, operands, 2) : operands[0];
-    cg_function_add_node(context, function, (Node){.op = OP_WRITE_REGISTER, .detail = to}, &sum, 1);
-
-    Block block = {.first_node = first, .end_node = function->nodes.count, .loop_header = NO_BLOCK, .frequency = 1};
-    function->blocks.count = 0;
-    ARRAY_PUSH(&context->function_arena, function->blocks, block);
-    ARRAY_PUSH(&context->function_arena, function->order, 0);
-    return function;
+    return finish_function(context, function, operands[0], to, sum);
 }
 
 static bool belongs_to(const ScratchAssignment *assignment, const CodeOperand *operand, VirtualRegister leader) {
@@ -151,10 +155,10 @@ static bool assign_on_halves(ScratchAssignment *assignment, const PhysicalRegist
     return true;
 }
 
-static bool insert_addition(const CodeCursor *cursor, PhysicalRegister to, PhysicalRegister from, int64_t offset,
+static bool insert_function(const CodeCursor *cursor, Function *function, PhysicalRegister to, PhysicalRegister from,
                             const PhysicalRegister *scratch) {
     Context *context = cursor->code->context;
-    Code *draft = cg_select_function(context, build_addition(context, to, from, offset));
+    Code *draft = cg_select_function(context, function);
     bool is_on_halves = context->machine->registers->pair_type && write_halves_directly(draft, to);
     CgArena *arena = &context->function_arena;
     ScratchAssignment assignment = {context, draft, ARENA_NEW(arena, PhysicalRegister, draft->virtual_types.count),
@@ -180,6 +184,14 @@ static bool insert_addition(const CodeCursor *cursor, PhysicalRegister to, Physi
     return true;
 }
 
+bool cg_select_symbol(const CodeCursor *cursor, PhysicalRegister to, SymbolId symbol, const PhysicalRegister *scratch) {
+    Context *context = cursor->code->context;
+    Function *function = cg_function_new(context, 0);
+    Node address = {.op = OP_SYMBOL, .type = TYPE_INTEGER(context->machine->code_address_bits), .detail = symbol};
+    NodeId value = cg_function_add_node(context, function, address, NULL, 0);
+    return insert_function(cursor, finish_function(context, function, value, to, value), to, 0, scratch);
+}
+
 // Nearly every function moves the stack pointer, by one of a few amounts and with one instruction.
 enum { KNOWN_OFFSETS = 251, MOST_KNOWN_OPERANDS = 6 };
 
@@ -203,7 +215,7 @@ bool cg_select_offset(const CodeCursor *cursor, PhysicalRegister to, PhysicalReg
         return true;
     }
     InstructionId first = code_mark(code);
-    if (!insert_addition(cursor, to, from, offset, scratch))
+    if (!insert_function(cursor, build_addition(context, to, from, offset), to, from, scratch))
         return false;
     if (!*scratch && code_mark(code) == first + 1 && code_at(code, first)->operand_count <= MOST_KNOWN_OPERANDS) {
         *known = (struct KnownOffset){.offset = offset, .to = to, .from = from, .instruction = *code_at(code, first)};

@@ -79,10 +79,11 @@ struct SelectionCache *cg_selector_cache(Context *context) {
 
 static const bool *find_withheld_banks(const Selector *selector, const Frame *frame) {
     const Machine *machine = selector->machine;
-    if (!frame || (!frame->has_frame_pointer && !frame->slot_scratch))
+    if (!frame || (!frame->has_frame_pointer && !frame->slot_scratch && !frame->jump_scratch))
         return NULL;
     uint64_t *units = ARENA_NEW(selector->arena, uint64_t, bitset_words(machine->registers->unit_count));
     cg_units_add(machine, units, frame->slot_scratch);
+    cg_units_add(machine, units, frame->jump_scratch);
     if (frame->has_frame_pointer)
         cg_units_add(machine, units, machine->calls->frame_pointer);
     bool *is_withheld = ARENA_NEW(selector->arena, bool, (NonterminalId)~0U + 1U);

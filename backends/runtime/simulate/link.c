@@ -187,6 +187,7 @@ void cg_link_program(Simulator *simulator, const Reached *reached) {
             place_data(simulator, reached, space);
         }
     }
+    cg_pools_place_entries(simulator);
     simulator->thread_pointer = memory->data_start >> memory->shift;
     // Some jumps ignore the low bits of an address.
     uint32_t alignment = machine->syntax->function_alignment >> space_code_shift(machine->spaces);
@@ -208,6 +209,7 @@ void cg_link_program(Simulator *simulator, const Reached *reached) {
         if (reached_has(reached, id) && symbol->kind == SYMBOL_DATA && symbol->defined)
             fill_variable(simulator, symbol, *address_of(simulator, id));
     }
+    cg_pools_fill_entries(simulator);
 }
 
 // ---- Relocations ----
@@ -242,4 +244,13 @@ static int64_t answer(void *asker, const Expression *leaf) {
 
 int64_t cg_link_relocate(Simulator *simulator, ExpressionId formula, int64_t value) {
     return cg_evaluate_formula(simulator->machine, formula, value, answer, &(Relocation){simulator, value});
+}
+
+int64_t cg_link_operand_value(Simulator *simulator, const CodeOperand *operand) {
+    if (operand->kind != CODE_SYMBOL)
+        return operand->value;
+    int64_t address = (int64_t)(*address_of(simulator, operand->id) + (uint64_t)operand->value);
+    return operand->transform
+               ? cg_link_relocate(simulator, simulator->machine->transforms[operand->transform].value, address)
+               : address;
 }

@@ -68,7 +68,7 @@ static const uint64_t *unusual_clobbers(Simulator *simulator, const uint64_t *cl
 
 static void load_instruction(Simulator *simulator, const Code *code, const CodeInstruction *instruction,
                              const LoadedId *block_starts) {
-    if (instruction->opcode == OPCODE_DATA || instruction->opcode >= simulator->machine->instruction_count)
+    if (instruction->opcode >= simulator->machine->instruction_count)
         cg_fail_at(&simulator->context->failure, instruction->line,
                    "the simulator cannot load '%s', which states no effects", code_info(code, instruction)->name);
     if (instruction->opcode < OPCODE_FIRST_DESCRIBED)
@@ -100,6 +100,8 @@ void cg_simulator_load(void *consumer, const Code *code) {
         FOR_EACH_INSTRUCTION (instruction, code, block) {
             if (instruction->opcode == OPCODE_LABEL)
                 simulator->symbols.items[code_operands(code, instruction)->id].address = next;
+            if (instruction->opcode == OPCODE_DATA && !instruction->previous)
+                block_starts[block] = cg_pools_load_entry(simulator, code_operands(code, instruction));
             next += instruction->opcode >= OPCODE_FIRST_DESCRIBED;
         }
     }

@@ -154,7 +154,7 @@ typedef uint32_t LoadedId; // 0 is the host, to which main returns
 typedef struct {
     const Micro *micros, *micros_end; // NULL until it first runs
     uint64_t executions;
-    const CodeOperand *operands; // the `value` of a label is its LoadedId
+    const CodeOperand *operands; // the `value` of a label is its LoadedId, or its index among the pools' entries
     const uint64_t *clobbers;    // of a call by a convention other than C's
     SymbolId function;
     uint32_t line;
@@ -192,6 +192,13 @@ typedef struct {
     uint64_t address, contents;
 } TableEntry;
 
+// An entry of a pool.
+typedef struct {
+    CodeOperand value;
+    uint32_t size;
+    uint64_t address;
+} LoadedEntry;
+
 struct Simulator {
     Context *context;
     const Machine *machine;
@@ -209,6 +216,7 @@ struct Simulator {
     ARRAY(LoadedInstruction) steps;
     ARRAY(LoadedSymbol) symbols;
     ARRAY(TableEntry) table_entries;
+    ARRAY(LoadedEntry) pool_entries;
     uint64_t code_start, thread_pointer;
     uint32_t code_shift; // a step's address is code_start + (its id << code_shift)
 
@@ -243,6 +251,13 @@ void cg_link_program(Simulator *simulator, const Reached *reached);
 // link.c: computes a transform of an address, as a linker would.
 int64_t cg_link_relocate(Simulator *simulator, ExpressionId formula, int64_t value);
 uint64_t cg_link_table_entry(Simulator *simulator, uint64_t address);
+// link.c: of a number or a symbol.
+int64_t cg_link_operand_value(Simulator *simulator, const CodeOperand *operand);
+
+// pools.c. The first takes the operands of an OPCODE_DATA, and gives the entry's index.
+uint32_t cg_pools_load_entry(Simulator *simulator, const CodeOperand *operands);
+void cg_pools_place_entries(Simulator *simulator);
+void cg_pools_fill_entries(Simulator *simulator);
 
 // translate.c
 void cg_translate_step(Simulator *simulator, LoadedId id);

@@ -1,6 +1,7 @@
 // Turns an instruction's effects, with its operands filled in, into micro-operations. The effects happen together, so
 // all values are computed first; then come the stores, the writes to registers, and last the transfer of control.
 #include "machine/evaluate.h"
+#include "machine/sizes.h"
 #include "simulate/micros.h"
 
 #include <inttypes.h>
@@ -74,12 +75,7 @@ static int64_t immediate_value(Translation *t, const CodeOperand *operand) {
         cg_report_fault(simulator, "the label of a skip is not just past the next instruction");
     if (operand->kind == CODE_LABEL)
         return (int64_t)simulator_step_address(simulator, (LoadedId)operand->value);
-    if (operand->kind != CODE_SYMBOL)
-        return operand->value;
-    uint32_t shift = symbol_pointer_shift(t->machine, module_symbol(simulator->context, operand->id));
-    int64_t address = (int64_t)((simulator->symbols.items[operand->id].address >> shift) + (uint64_t)operand->value);
-    return operand->transform ? cg_link_relocate(simulator, t->machine->transforms[operand->transform].value, address)
-                              : address;
+    return cg_link_operand_value(simulator, operand);
 }
 
 static int64_t answer_width(void *asker, const Expression *leaf) {
@@ -201,6 +197,20 @@ static Fields translate_number(Translation *t, ValueType type, int64_t value) {
     return cg_micros_join_lanes(&t->micros, lanes, count);
 }
 
+static Fields translate_immediate(Translation *t, ValueType type, uint32_t index) {
+    const CodeOperand *operand = &t->step->operands[index];
+    if (operand->kind != CODE_LABEL || !machine_is_pooled(t->machine, t->step->opcode, index))
+        return translate_number(t, type, immediate_value(t, operand));
+    const PoolUse *use = machine_pool_use(t->machine, t->step->opcode);
+    Fields address = translate_number(t, TYPE_INTEGER(t->machine->data_address_bits),
+                                      (int64_t)t->simulator->pool_entries.items[operand->value].address);
+    Fields entry[3] = {cg_micros_load(&t->micros, 0, address, 8U * use->size, use->size)};
+    if (entry->width == type_bits(type))
+        return *entry;
+    return compute_lane(t, use->is_signed ? OP_SEXT : OP_ZEXT, TYPE_INTEGER(type_bits(type)),
+                        TYPE_INTEGER(entry->width), entry);
+}
+
 static Fields translate_relocation(Translation *t, const Expression *expression) {
     Simulator *simulator = t->simulator;
     Fields operand = translate_child(t, expression, 0);
@@ -233,8 +243,10 @@ static Fields translate_anew(Translation *t, const Expression *expression) {
     ValueType type = expression->type;
     switch (expression->op) {
     case OP_CONSTANT: return translate_number(t, type, expression->value);
-    case OP_OPERAND: return translate_number(t, type, immediate_value(t, &t->step->operands[expression->value]));
-    case OP_NEXT_ADDRESS: return translate_number(t, type, (int64_t)simulator_step_address(t->simulator, simulator_step_after(t->simulator, t->id)));
+    case OP_OPERAND: return translate_immediate(t, type, (uint32_t)expression->value);
+    case OP_NEXT_ADDRESS:
+        return translate_number(
+            t, type, (int64_t)simulator_step_address(t->simulator, simulator_step_after(t->simulator, t->id)));
     case OP_UNDEF: return cg_micros_poison(&t->micros, type ? type_bits(type) : 64);
     case OP_BITCONVERT: return translate_child(t, expression, 0);
     case OP_LOAD:

@@ -10,8 +10,11 @@
 // How a number or an address becomes the bits of an operand. `encode` is a formula of the number, and `decode` gives it
 // back from the bits that Inst keeps. A number that does not come back is out of range.
 class Fixup<bit relative, dag encode = (add value, 0), dag decode = (add value, 0)> {
-  // The number is the distance from the start of the instruction.
+  // The number is the distance from the origin: the instruction's address, rounded down to OriginAlignment.
   bit IsRelative = relative;
+  int OriginAlignment = 1;
+  assert !and(!gt(OriginAlignment, 0), !le(OriginAlignment, 256), !eq(!and(OriginAlignment, !sub(OriginAlignment, 1)), 0)),
+         "OriginAlignment must be a power of two, up to 256";
   dag Encode = encode;
   dag Decode = decode;
 }

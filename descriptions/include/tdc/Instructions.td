@@ -49,6 +49,16 @@ class Immediate<ValueType type, dag accepts = (all)> : Operand<type> {
   Fixup Fixup = AbsoluteFixup;
 }
 
+// A constant that the instruction loads from a pool among the code. The operand means the constant; the assembly shows
+// the label of its entry, and the bits hold the distance. `reach` tests that distance, in bytes from the Fixup's origin.
+class Pooled<ValueType type, dag reach, dag accepts = (all)> : Immediate<type, accepts> {
+  dag Reach = reach;
+  // The bytes of an entry, which is aligned to that. Left 0, it is the size of the type. A shorter entry is extended by
+  // its sign if the operand accepts -1, and otherwise by zeros.
+  int EntrySize = 0;
+  let Fixup = RelativeFixup;
+}
+
 // The address of a function or a variable, plus an offset.
 class Symbol<ValueType type, dag accepts = (all)> : Operand<type> {
   dag Accepts = accepts;
@@ -162,6 +172,9 @@ class Instruction {
 
   // It does more than its effects say: a system instruction.
   bit hasSideEffects = false;
+  // It is never selected. Once registers are allocated, it replaces each longer instruction that has the same effects
+  // and whose operands suit it.
+  bit isShortForm = false;
   // Its bits are those of other instructions, of which it is a special case or a sequence.
   bit isAlias = false;
 }

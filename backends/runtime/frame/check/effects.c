@@ -4,6 +4,7 @@
 
 #include "machine/evaluate.h"
 #include "machine/register_lists.h"
+#include "mir/pools.h"
 #include "support/bits.h"
 
 enum { MOST_WRITES = LONGEST_LIST + 8 };
@@ -190,6 +191,8 @@ static ClassId class_of(const Subject *subject, const Expression *expression) {
 
 static void evaluate_leaf(const FrameFacts *facts, const Subject *subject, const Expression *leaf, ValueFacts *value) {
     const CodeOperand *operand = leaf->op == OP_OPERAND && subject->operands ? &subject->operands[leaf->value] : NULL;
+    if (operand && code_pool_entry(facts->code, operand))
+        operand = code_pool_entry(facts->code, operand);
     uint32_t lane_bytes = bytes_of(type_element(leaf->type));
     ValueFacts lane;
     if (leaf->op == OP_CONSTANT || (operand && operand->kind == CODE_NUMBER))

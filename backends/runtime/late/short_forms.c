@@ -1,0 +1,90 @@
+// Short encodings. Which instruction can stand for which, tdc has found from their effects; what is left to see is
+// whether the registers and the numbers of one particular instruction suit.
+#include "late/extents.h"
+
+static bool is_pinned_to(const CodeOperand *operand, int64_t pinned) {
+    return operand->kind == CODE_PHYSICAL ? operand->id == pinned
+                                          : operand->kind == CODE_NUMBER && operand->value == pinned;
+}
+
+static bool suits(const Machine *machine, const OperandInfo *wanted, const CodeOperand *operand) {
+    switch (operand->kind) {
+    case CODE_PHYSICAL: return bitset_has(machine->registers->classes[wanted->register_class].members, operand->id);
+    case CODE_NUMBER: return evaluate_accepts(machine, wanted->accepts, operand->value);
+    default: return operand->kind == CODE_LABEL;
+    }
+}
+
+static bool are_same(const CodeOperand *first, const CodeOperand *second) {
+    return first->kind == second->kind &&
+           (first->kind == CODE_NUMBER ? first->value == second->value : first->id == second->id);
+}
+
+static bool form_suits(const Code *code, const CodeInstruction *instruction, const ShortForm *form) {
+    const Machine *machine = code->context->machine;
+    const InstructionInfo *info = &machine->instructions[form->opcode];
+    const CodeOperand *operands = code_operands(code, instruction);
+    if (!context_has_features(code->context, info->features))
+        return false;
+    for (uint32_t i = 0; i < code_info(code, instruction)->operand_count; i++) {
+        uint8_t place = form->operands[i].place;
+        if (place == NO_OPERAND ? !is_pinned_to(&operands[i], form->operands[i].pinned)
+                                : !suits(machine, &info->operands[place], &operands[i]))
+            return false;
+        for (uint32_t j = 0; place != NO_OPERAND && j < i; j++) {
+            uint8_t other = form->operands[j].place;
+            bool must_agree = other == place || (other != NO_OPERAND && other == info->operands[place].tied_to);
+            if (must_agree && !are_same(&operands[i], &operands[j]))
+                return false;
+        }
+    }
+    return true;
+}
+
+void cg_short_forms_advance(const Code *code, const CodeInstruction *instruction, InstructionExtent *extent) {
+    const Machine *machine = code->context->machine;
+    const ShortForm *forms = machine_short_forms(machine, instruction->opcode);
+    uint8_t next = extent->form;
+    extent->form = 0;
+    extent->saving = 0;
+    for (; forms && forms[next].opcode; next++) {
+        if (form_suits(code, instruction, &forms[next])) {
+            extent->form = (uint8_t)(next + 1);
+            extent->saving =
+                (int16_t)((int32_t)code_size(code, instruction) - machine->instructions[forms[next].opcode].size);
+            return;
+        }
+    }
+}
+
+// The registers that a call or a return carries stay at the end.
+static void apply(Code *code, CodeInstruction *instruction, const ShortForm *form) {
+    uint32_t old_count = code_info(code, instruction)->operand_count,
+             new_count = code->descriptors[form->opcode].operand_count;
+    uint32_t carried = instruction->operand_count - old_count;
+    ARRAY_RESERVE(&code->context->function_arena, code->operands, new_count + carried);
+    const CodeOperand *old = code_operands(code, instruction);
+    CodeOperand *operands = &code->operands.items[code->operands.count];
+    for (uint32_t i = 0; i < old_count; i++)
+        if (form->operands[i].place != NO_OPERAND)
+            operands[form->operands[i].place] = old[i];
+    for (uint32_t i = 0; i < carried; i++)
+        operands[new_count + i] = old[old_count + i];
+    instruction->opcode = form->opcode;
+    instruction->first_operand = code->operands.count;
+    instruction->operand_count = new_count + carried;
+    code->operands.count += instruction->operand_count;
+}
+
+void cg_short_forms_apply(Code *code, const InstructionExtent *extents) {
+    const ShortForm *const *forms = code->context->machine->sizes->short_forms;
+    if (!forms)
+        return;
+    FOR_EACH_BLOCK (block, code) {
+        FOR_EACH_INSTRUCTION (instruction, code, block) {
+            uint8_t form = extents[code_id(code, instruction)].form;
+            if (form)
+                apply(code, instruction, &forms[instruction->opcode][form - 1]);
+        }
+    }
+}
