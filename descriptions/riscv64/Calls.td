@@ -34,9 +34,7 @@ def LP64DResults : CallingConv<[
   CCAssignToReg<[X10, X11]>,
 ]>;
 
-def UnnamedRegisters : RegisterSaveArea<IntegerArguments, i64> {
-  let AdjoinsStackArguments = true;
-}
+def UnnamedRegisters : RegisterSaveArea<IntegerArguments, i64> { let AdjoinsStackArguments = true; }
 
 def MachineHandlers : InterruptConvention<MRET> { let Kinds = ["machine", ""]; }
 def SupervisorHandlers : InterruptConvention<SRET> { let Kinds = ["supervisor"]; }

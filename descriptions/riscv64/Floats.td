@@ -1,13 +1,28 @@
 // The F and D extensions.
 
+defvar float_names = ["ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "fs0", "fs1", "fa0", "fa1", "fa2", "fa3",
+                      "fa4", "fa5", "fa6", "fa7", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11",
+                      "ft8", "ft9", "ft10", "ft11"];
+foreach n = 0...31 in let HWEncoding = n, AltNames = ["f" # n] in def F#n : Register<float_names[n], f64>;
+def FPR : RegisterClass<"RV", [f64, f32], 64, (add (sequence "F%u", 10, 17), (sequence "F%u", 0, 7),
+                                                   (sequence "F%u", 28, 31), F8, F9, (sequence "F%u", 18, 27))>;
+
+defvar TOWARDS_ZERO = 0b001;
+defvar DYNAMIC_ROUNDING = 0b111;
+class FPType<bits<5> funct5, bits<2> format, bits<3> funct3> : RType<{funct5, format}, funct3, OP_FP>;
+class UnaryFPType<bits<5> funct5, bits<2> format, bits<5> operation, bits<3> funct3>
+    : UnaryType<{funct5, format}, operation, funct3, OP_FP>;
+class FusedType<bits<2> format, bits<2> operation> : Result, Sources {
+  bits<5> c;
+  bits<32> Inst = {c, format, b, a, DYNAMIC_ROUNDING, rd, 0b100, operation, 0b11};
+}
+
 class FloatCompute<string name, RegisterClass to, dag result>
     : Inst<(outs to:$rd), (ins FPR:$a, FPR:$b), name # " $rd, $a, $b", [(set $rd, result)]>;
 
 // A sign injection whose two sources are one register.
 class OwnSign<string name, dag result, bits<2> format, bits<3> funct3>
-    : Convert<name, FPR, FPR, result>, FPType<0b00100, format, funct3>, Alias {
-  let b = a;
-}
+    : Convert<name, FPR, FPR, result>, FPType<0b00100, format, funct3>, Alias { let b = a; }
 
 // `format` is the type's number in an encoding, and `size` its letter in a load or a store.
 multiclass Floats<ValueType type, string suffix, string size, bits<2> format> {
@@ -71,3 +86,10 @@ let Predicates = [HasF] in {
   def FMV_W_X : Convert<"fmv.w.x", FPR, GPR, (f32 (bitconvert (i32 (trunc $a))))>, UnaryFPType<0b11110, 0, 0, 0>;
   def : Pat<(f32 0), (FMV_W_X X0)>;
 }
+
+def ShortFPR : RegisterClass<"RV", [f64], 64, (sequence "F%u", 8, 15)>;
+let Predicates = [HasC, HasD] in defm C_DOUBLE : ShortAccesses<"fld", "fsd", FPR, FPR, ShortFPR, f64, 8, 0b001>;
+
+// The widest floats that are passed in float registers.
+def : ElfFlagField<0b110, 0b010>, Requires<[HasF]>;
+def : ElfFlagField<0b110, 0b100>, Requires<[HasD]>;

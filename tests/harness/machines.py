@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -58,6 +59,13 @@ class Machine(ABC):
     @property
     def cg(self) -> Path:
         return built(f"cg-{self.name}")
+
+    def copy_description(self, folder: Path) -> Path:
+        """Copies its folder to `folder`, and any folder that it includes beside that. Gives the top file."""
+        shutil.copytree(self.description.parent, folder)
+        for name in set(re.findall(r'include "\.\./(\w+)/', self.description.read_text(encoding="utf-8"))):
+            shutil.copytree(self.description.parents[1] / name, folder.parent / name, dirs_exist_ok=True)
+        return folder / self.description.name
 
     def clang(self, *flags: str, version: int = 22) -> list[str]:
         # Fused multiply-add would round differently from the reference.
@@ -128,6 +136,20 @@ class LinuxMachine(Machine):
     def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
         emulator = [] if os.uname().machine == self.name else [f"qemu-{self.name}", "-L", f"/usr/{self.triple}"]
         return attempt(*emulator, program, *arguments, timeout=timeout)
+
+
+@dataclass(frozen=True)
+class Riscv32(Machine):
+    def link(self, *inputs: Path, output: Path) -> Path:
+        """An input may also be C, which gcc compiles."""
+        run("riscv64-unknown-elf-gcc", "-march=rv32imc", "-mabi=ilp32", "-O1", "-w", "-ffreestanding", "-nostdlib",
+            "-isystem", FREESTANDING / "include", "-Wa,--fatal-warnings", "-Wl,--fatal-warnings,--no-warn-rwx-segments",
+            self.description.with_name("start.s"), *inputs,
+            *(["-lgcc"] if any(path.suffix == ".c" for path in inputs) else []), "-o", output)
+        return output
+
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
+        return attempt("qemu-riscv32", program, *arguments, timeout=timeout)
 
 
 @dataclass(frozen=True)
@@ -275,6 +297,7 @@ class M8c(SimulatedMachine):
 
 
 RISCV64 = LinuxMachine("riscv64", ("--target=riscv64-linux-gnu", "-march=rv64imafd"))
+RISCV32 = Riscv32("riscv32", ("--target=riscv32-unknown-elf", "-march=rv32imc"))
 X86_64 = LinuxMachine("x86_64", ("--target=x86_64-linux-gnu",))
 AARCH64 = LinuxMachine("aarch64", ("--target=aarch64-linux-gnu",))
 # clang has no Blackfin target. This one has the same byte order, and the same sizes for C's types up to double.

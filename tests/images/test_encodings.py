@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import AVR, MOS6502, TestCase, described_machines, for_each, run
+from harness import AVR, MOS6502, RISCV32, TestCase, described_machines, for_each, run
 from harness.generators import build_with_tables
 
 SAMPLES_OF_EACH = 24
@@ -41,7 +41,9 @@ class LlvmMc(Peer):
 
     def assemble(self, source):
         code, script, program, image = (source.with_suffix(ending) for ending in (".o", ".ld", ".out", ".bin"))
-        run("llvm-mc-22", *self.options, "-filetype=obj", source, "-o", code)
+        # With RISC-V's C on, llvm-mc would compress the other lines too.
+        text = re.sub(r"^(\w+): (c\..*)", r".option rvc\n\1: \2\n.option norvc", source.read_text(), flags=re.M)
+        run("llvm-mc-22", *self.options, "-filetype=obj", "-o", code, stdin=text)
         script.write_text(f"SECTIONS {{ .text {self.origin} : {{ *(.text) }} }}")
         run("ld.lld-22", "--no-relax", "-T", script, code, "-o", program)
         run("llvm-objcopy-22", "-Obinary", "-j.text", program, image)
@@ -69,8 +71,10 @@ class Ca65(Peer):
 
 PEERS = {
     # Only a linker turns auipc into lui for a low address, so test_start_and_end.py runs those forms instead.
-    "riscv64": LlvmMc(0x80000000, features="+zba,+zbb", lacks=r"(la \w+,|call|tail) -?\d",
+    "riscv64": LlvmMc(0x80000000, features="+c,+zba,+zbb", lacks=r"(la \w+,|call|tail) -?\d",
                       options=("-triple=riscv64", "-mattr=+m,+f,+d,+zba,+zbb")),
+    # Our assembler shortens calls, as a linker does. tests/riscv32 runs those.
+    "riscv32": LlvmMc(0x40000000, lacks=r"(call|tail) ", options=("-triple=riscv32", "-mattr=+m,+zicsr")),
     "msp430": LlvmMc(0x2000, options=("-triple=msp430",)),
     "avr": LlvmMc(0x2000, region="rom@1", options=("-triple=avr", "-mcpu=atmega328p")),
     "mos6502": Ca65(0x2000),
@@ -103,6 +107,7 @@ class Encodings(TestCase):
         # A line may come back as an alias, so the peer judges whether it is the same instruction.
         decoded = [self.as_written(line, int(address, 16), text, machine)
                    for line, (address, _, text) in zip(lines, ours)]
+        decoded = [line if re.match(peer.lacks, text) else text for line, text in zip(lines, decoded)]
         again = self.by_peer(peer, self.write("decoded.s", peer.text_of(decoded)), len(lines))
         self.assertEqual([(line, text) for line, text, first, second in zip(lines, decoded, theirs, again)
                           if first != second], [])
@@ -111,7 +116,8 @@ class Encodings(TestCase):
     @staticmethod
     def as_written(line, address, text, machine):
         """The disassembly, with an address as the sample has it: a distance, or a number with a sign."""
-        size = 1 << (16 if machine.small and machine is not AVR else 64)  # whose code has wider addresses
+        # AVR's code has wider addresses than its data.
+        size = 1 << (16 if machine.small and machine is not AVR else 32 if machine is RISCV32 else 64)
         origin, mark = (address, ".{:+}") if re.search(r"(?<!\w)\.[-+]", line) else (0, "{}")
         return re.sub(r"(?:0x|\$)(\w+)",
                       lambda found: mark.format((int(found[1], 16) - origin + size // 2) % size - size // 2), text)

@@ -71,7 +71,7 @@ SAMPLES = {
     "cannot be written for this assembler": [(M8C, "@g = global i8 0, align 16")],
     "does not fit in memory": [(M8C, "@g = global [300 x i8] zeroinitializer")],
     "is too large: no jump of": [
-        (wren_with("bb:$k", "Label<(fits_signed 8)>:$k"),
+        (wren_with("bb:$k", "Label<(fits_signed 8)>:$k").replace("(brind", "(tailcall"),
          body("br label %a\na:\n" + "store volatile i8 0, ptr %p\n" * 100 + "br label %a\nb:"))],
     "this is LLVM bitcode": [b"BC\xc0\xde"],
     "assembly for the C preprocessor (.S) is not supported": ["#include <asm.h>\n"],

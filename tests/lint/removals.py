@@ -74,7 +74,7 @@ def remove_at(path: Path, line: int) -> None:
 
 def describe_without(machine: Machine, removal: Removal, folder: Path) -> tuple[Path, list[Finding]] | None:
     """Also removes what refers to it. Gives the description and its gaps, or None if errors remain."""
-    shutil.copytree(machine.description.parent, folder)
+    machine.copy_description(folder)
     text = (folder / removal.file).read_text(encoding="utf-8")
     remove_at(folder / removal.file, text.count("\n", 0, text.index(removal.statement)) + 1)
     description = folder / machine.description.name

@@ -69,9 +69,9 @@ class AimedInputs(TestCase):
 
     def test_a_changed_rule_of_a_shipped_machine(self):
         shutil.copytree(ROOT / "descriptions/riscv64", self.folder / "changed")
-        path = self.folder / "changed/riscv64.td"
+        path = self.folder / "changed/Base.td"
         path.write_text(path.read_text().replace("(SLTUI (XORI $a, $b), 1)", "(SLTUI (ADDI $a, $b), 1)"))
-        self.assertRegex(self.check("-o", path).errors, r"error: with \$a = .*\[wrong-rule\]")
+        self.assertRegex(self.check("-o", path.with_name("riscv64.td")).errors, r"error: with \$a = .*\[wrong-rule\]")
 
     def test_a_false_alternative_in_an_effect(self):
         path = self.write("t.td", f'''include "{HERE / "toy.td"}"

@@ -163,7 +163,7 @@ class Mistakes(Edited):
 
 
 class WrongTypes(Edited):
-    CAUSES = {"GPR": {'def GPR : RegisterClass<"RV", [i64]': 'def GPR : RegisterClass<"RV", [i32]'},
+    CAUSES = {"GPR": {'def GPR : Integers<': 'def GPR : RegisterClass<"RV", [i32], 64, (sequence "X%u", 0, 31)>;\n//'},
               "RISCV64": {'Target<"riscv64", i64': 'Target<"riscv64", i32'}}
 
     @for_each(CAUSES)

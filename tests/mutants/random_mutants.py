@@ -94,7 +94,7 @@ def fate_of(seed: int) -> Fate:
     machine, folder = machines[seed % len(machines)], BUILD / "mutants" / str(seed)
     edit = edit_for(seed, machine.description.parent)
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(machine.description.parent, folder)
+    machine.copy_description(folder)
     (folder / edit.file.name).write_text(edit.apply(), encoding="utf-8")
     try:
         fate = judge(machine, edit, folder)

@@ -31,6 +31,7 @@ class Judge(TestCase):
         self.assertEqual(random_mutants.failure_of(RISCV64.cg, RISCV64), "")
 
     def test_an_edit_changes_one_place(self):
-        text = text_of(RISCV64.description)
+        path = RISCV64.description.with_name("Base.td")
+        text = text_of(path)
         start = text.index("XORI")
-        self.assertEqual(Edit(RISCV64.description, start, start + 4, "ADDI").apply(), text.replace("XORI", "ADDI", 1))
+        self.assertEqual(Edit(path, start, start + 4, "ADDI").apply(), text.replace("XORI", "ADDI", 1))

@@ -5,6 +5,7 @@ from harness import ROOT, TestCase, build_cg, built, described_machines, for_eac
 # Each joins registers that no instruction treats alike, with the types of both.
 UNUSED = {
     "riscv64": 'def Wide : RegisterClass<"RV", [i64, f64], 64, (add GPR, FPR)>;',
+    "riscv32": 'def Wide : RegisterClass<"RV", [i32, v2i16], 32, (add X5, X10)>;',
     "x86_64": 'def Wide : RegisterClass<"X86", [i32, f32], 32, (add GR32, XMM)>;',
     "aarch64": 'def Wide : RegisterClass<"A64", [i64, f64], 64, (add GPR64, FPR64)>;',
     "blackfin": 'def Wide : RegisterClass<"Bfin", [i32, v2i16], 32, (add R0, R7, P1, I2)>;',

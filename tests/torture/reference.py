@@ -19,8 +19,10 @@ HERE = Path(__file__).parent
 SECONDS, CLANG_SECONDS = 5, 20  # for a test to run, and to be compiled
 PASSES, FAILS, DOES_NOT_LINK, TOO_SLOW = "passes", "fails", "does not link", "is too slow"
 
-EMULATORS = {"--target=riscv32": "qemu-riscv32", "--target=mips": "qemu-mips", "--target=mipsel-unknown-elf": "qemu-mipsel"}
-START_FILES = {"--target=riscv32": "riscv32_start.s", "--target=mips": "mips_start.s",
+EMULATORS = {"--target=riscv32": "qemu-riscv32", "--target=riscv32-unknown-elf": "qemu-riscv32",
+             "--target=mips": "qemu-mips", "--target=mipsel-unknown-elf": "qemu-mipsel"}
+START_FILES = {"--target=riscv32": "riscv32_start.s", "--target=riscv32-unknown-elf": "riscv32_start.s",
+               "--target=mips": "mips_start.s",
                "--target=mipsel-unknown-elf": "mips_start.s", "--target=msp430": "msp430_routines.s",
                "--target=thumbv6m-none-eabi": "cortex_m0_routines.s"}
 

@@ -1,0 +1,50 @@
+// RV32I with M, C and Zicsr: static programs with the ILP32 ABI, for the GNU assembler or as an image.
+// Its instructions are those that it shares with riscv64. riscv32e.td defines RV32E, and then includes this.
+include "tdc/Target.td"
+
+#ifdef RV32E
+def RISCV32E : Target<"riscv32e", i32>;
+defvar REGISTER_COUNT = 16;
+#else
+def RISCV32 : Target<"riscv32", i32>;
+defvar REGISTER_COUNT = 32;
+#endif
+
+class Extension<string name> : Feature<name> { let AsmDirective = "\t.option arch, +" # name; }
+def HasM : Extension<"m">;
+def HasC : Extension<"c">;
+def HasZicsr : Extension<"zicsr">;
+// Without it a misaligned access may trap, or be emulated very slowly.
+def HasUnalignedAccess : Feature<"unaligned-scalar-mem", false> { let RelaxesAlignment = true; }
+
+defvar XLEN = 32;
+defvar XLenVT = i32;
+defvar CONTROL_FEATURES = [HasZicsr];
+
+include "../riscv64/Formats.td"
+include "../riscv64/Base.td"
+include "../riscv64/Compressed.td"
+include "../riscv64/Assembly.td"
+
+def : Pat<(simm32:$value), (ADDI (LUI (high20 $value)), (low12 $value))>;
+
+// Every address is known when the program is linked, and a load or a store adds its low part itself.
+def absolute : Symbol<i32, (seteq is_thread_local, 0)>;
+def : Pat<(absolute:$symbol), (offset_from (LUI (high20 $symbol)), (low12 $symbol))>;
+
+// In an image, a call takes the shortest of these that reaches, as it does when GNU's linker relaxes it.
+def short_jump : Label<(fits_signed 12)>;
+let Predicates = [HasC] in {
+  def C_JAL : AsmInst<(ins short_jump:$target), "c.jal $target">, CJType<0b001>;
+  def CALL_SHORT : AsmInst<(ins short_jump:$target), "call $target">, CJType<0b001>, Alias;
+  def TAIL_SHORT : AsmInst<(ins short_jump:$target), "tail $target">, CJType<0b101>, Alias;
+}
+let rd = 1 in def CALL_NEAR : AsmInst<(ins far:$target), "call $target">, JType, Alias;
+let rd = 0 in def TAIL_NEAR : AsmInst<(ins far:$target), "tail $target">, JType, Alias;
+
+def : AsmSyntax { let RetainFlag = "R"; }
+
+// lui and auipc both reach every address.
+foreach model = ["small", "medium"] in def : ServesCodeModel<model>;
+
+include "Calls.td"
