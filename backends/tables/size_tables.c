@@ -3,6 +3,7 @@
 #include "tdc/rules/short_forms.h"
 #include "tdc/target/fields.h"
 #include "tdc/target/report.h"
+#include "tdc/target/spaces.h"
 
 #include <inttypes.h>
 
@@ -57,6 +58,10 @@ static int64_t read_entry_size(TableWriter *writer, const Variant *variant, cons
                    "$%s is pooled, so it needs a scalar type of up to 64 bits, and entries of 1, 2, 4 or 8 bytes that "
                    "are no longer than that",
                    name);
+        return 0;
+    }
+    if (size >> spaces_shift(writer->target, writer->target->code_space->number) == 0) {
+        POOL_ERROR(writer, variant, operand, "the entries of $%s are less than a word, and so have no addresses", name);
         return 0;
     }
     if (size == bits / 8)

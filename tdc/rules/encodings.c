@@ -23,7 +23,7 @@ typedef struct {
     VariantEncoding *encoding;
     uint32_t forms_seen, operands_seen;
     const Record *owners[VARIANT_OPERAND_LIMIT]; // the instruction or the form of each of the variant's operands
-    bool big_endian, failed;
+    bool big_endian, reverses_extensions, failed;
 } Encoder;
 
 #define ENCODING_ERROR(encoder, record, location, check, ...)                                                          \
@@ -116,11 +116,12 @@ static void append_bytes(Encoder *encoder, const Part *part, const char *field) 
     encoding->size += size;
 }
 
-// In the order in which the assembly shows the forms.
+// In the order in which the assembly shows the forms, or the reverse.
 static void append_extensions(Encoder *encoder, const Part *part) {
     uint64_t done = 0;
-    for (uint32_t i = 0; i < part->signature->piece_count; i++) {
-        const TargetOperand *operand = part->signature->pieces[i].operand;
+    for (uint32_t count = part->signature->piece_count, i = 0; i < count; i++) {
+        const TargetOperand *operand =
+            part->signature->pieces[encoder->reverses_extensions ? count - 1 - i : i].operand;
         if (!operand || !part->inner[operand->index] || done >> operand->index & 1)
             continue;
         done |= (uint64_t)1 << operand->index;
@@ -295,11 +296,14 @@ Encodings encodings_build(Terms *terms, const Variants *variants) {
     RecordList layouts = records_of_class(target->records, "ImageLayout");
     bool big_endian = layouts.count ? field_integer(layouts.items[0], "BigEndianInstructions", target->big_endian)
                                     : target->big_endian;
+    bool reverses = layouts.count && field_flag(layouts.items[0], "ReversesExtensions");
     uint32_t count = 0;
     for (const Variant *variant = variants->items; variant < variants->items + variants->count; variant++) {
         if (!encoding_field(variant->instruction->record, "Inst"))
             continue;
-        items[count] = encode_variant(&(Encoder){.terms = terms, .target = target, .big_endian = big_endian}, variant);
+        items[count] = encode_variant(
+            &(Encoder){.terms = terms, .target = target, .big_endian = big_endian, .reverses_extensions = reverses},
+            variant);
         count += items[count] != NULL;
     }
     return (Encodings){items, count};

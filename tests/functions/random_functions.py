@@ -215,6 +215,8 @@ def main() -> int:
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.count)
+    if not machines[options.machine].judged:
+        print(f"{options.machine} has no judge in this run, so only our simulator runs its code")
     faults = compare(machines[options.machine], seeds, BUILD / "functions" / options.machine)
     too_large = sum("the stack has overflowed" in fault for fault in faults)
     print(*faults, sep="\n")

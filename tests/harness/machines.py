@@ -20,7 +20,7 @@ FREESTANDING_FLAGS = ["-ffreestanding", "-nostdlibinc", "-isystem", str(FREESTAN
 TRIPLE = re.compile(r"^target triple = .*", re.MULTILINE)
 # How cg, the linkers and the simulators say that a program is too large for its machine.
 OUT_OF_MEMORY = re.compile(r"does not fit in (the machine's )?memory|is larger than the memory|stack has overflowed"
-                           r"|will not fit in region|is not within region|overflows memory area")
+                           r"|will not fit in region|is not within region|overflows memory area|region '\w+' is full")
 
 
 def run_native(*sources: Path, compiler: str = "gcc", flags: Sequence[str] = (),
@@ -266,6 +266,26 @@ class CortexM0(Machine):
 
 
 @dataclass(frozen=True)
+class Dcpu16(Machine):
+    """Debian has no emulator for it. docs/testing.md says what one that the environment names must do."""
+
+    small = True
+    symbol_prefix = "_"
+    emulator = os.environ.get("TDC_DCPU16_EMULATOR", "")
+    judged = bool(emulator)
+
+    def link(self, *inputs: Path, output: Path) -> Path:
+        """The code lies in the upper half of memory, which leaves the data all that pointers reach."""
+        image = output.with_suffix(".bin")
+        run(self.cg, self.description.with_name("start.s"), *inputs, "--image", "-o", image,
+            "--regions=ram:0:64K:.start+constants+data+zeroed,high:64K:64K:code")
+        return image
+
+    def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:
+        return attempt(self.emulator, program, timeout=timeout)
+
+
+@dataclass(frozen=True)
 class SimulatedMachine(Machine):
     """Has no emulator that we can get, so only our own simulator runs its code."""
 
@@ -308,6 +328,7 @@ M8C = M8c("m8c", ("--target=msp430",))
 MSP430 = Msp430("msp430", ("--target=msp430",))
 AVR = Avr("avr", ("--target=avr", "-mmcu=atmega328p"))
 MOS6502 = Mos6502("mos6502", ("--target=msp430",))
+DCPU16 = Dcpu16("dcpu16", ("--target=msp430",))
 MIPS = Mips("mips", ("--target=mipsel-unknown-elf", "-march=mips2", "-msoft-float", "-fno-pic", "-mno-abicalls",
                      "-fomit-frame-pointer"))
 CORTEX_M0 = CortexM0("cortex_m0", ("--target=thumbv6m-none-eabi", "-fomit-frame-pointer"))

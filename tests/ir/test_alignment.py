@@ -23,5 +23,7 @@ class Alignment(TestCase):
             with self.subTest(each):
                 (wanted,) = re.findall(rf"ptr @data{number}, align (\d+)", inferred)
                 given = re.search(rf"(?:align (\d+)\n)?_?data{number}:", assembly)[1] or "1"
+                if machine.name == "dcpu16":  # whose assembly counts words
+                    wanted = str(max(int(wanted) // 2, 1))
                 is_ignored = machine.name == "mos6502" and wanted == "2"  # by its IgnoredAlignment
                 self.assertEqual(given, "1" if is_ignored else wanted)

@@ -15,6 +15,7 @@ UNUSED = {
     "mips": 'def Wide : RegisterClass<"Mips", [i32], 32, (add R2, R16, HI)>;',
     "avr": 'def Wide : RegisterClass<"AVR", [i8], 8, (add R2, R30, SPL)>;',
     "cortex_m0": 'def Wide : RegisterClass<"CortexM0", [i32, f32], 32, (add R0, R9, SP)>;',
+    "dcpu16": 'def Wide : RegisterClass<"DCPU16", [i16, v2i8], 16, (add A, EX)>;',
     "mos6502": 'def Wide : RegisterClass<"MOS6502", [i8], 8, (add A, X, Cell)>;',
 }
 PROGRAMS = ROOT / "tests" / "programs"

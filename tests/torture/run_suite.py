@@ -52,6 +52,8 @@ def main() -> int:
             shutil.rmtree(files, ignore_errors=True)
         return verdict
 
+    if not machine.judged:
+        print(f"{machine.name} has no judge in this run, so only our simulator runs its code")
     folder.mkdir(parents=True, exist_ok=True)
     verdicts = []
     with open(folder / "verdicts.txt", "w", buffering=1, encoding="utf-8") as log:

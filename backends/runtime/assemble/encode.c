@@ -63,8 +63,8 @@ static void read_both_ways(const Machine *machine, const OperandFixup *fixup, ui
     readings[1] = bits_sign_extend((uint64_t)apply(machine, fixup->decode, without), fixup->bits);
 }
 
-static uint64_t origin_of(const EncodedInstruction *instruction, const OperandFixup *fixup) {
-    return instruction->address & ~(uint64_t)fixup->origin_mask;
+static uint64_t origin_of(const Machine *machine, const EncodedInstruction *instruction, const OperandFixup *fixup) {
+    return encoded_address(machine, instruction->address & ~(uint64_t)fixup->origin_mask);
 }
 
 static bool encode_number(const Machine *machine, const EncodedInstruction *instruction, uint8_t operand, int64_t shown,
@@ -80,9 +80,10 @@ static bool encode_number(const Machine *machine, const EncodedInstruction *inst
     int64_t number = bits_sign_extend((uint64_t)shown, fixup->bits);
     if (number != shown && (uint64_t)shown > bits_mask(fixup->bits))
         return false;
-    int64_t distance = bits_sign_extend((uint64_t)number - origin_of(instruction, fixup), fixup->bits);
+    int64_t distance = bits_sign_extend((uint64_t)number - origin_of(machine, instruction, fixup), fixup->bits);
     bool is_place = is_label || machine_is_pooled(machine, encoding->opcode, operand);
-    if (!evaluate_accepts(machine, fixup->accepts, is_place ? distance : number))
+    int64_t bytes = (int64_t)((uint64_t)distance << space_shift(machine->spaces, machine->spaces->code_space));
+    if (!evaluate_accepts(machine, fixup->accepts, is_place ? bytes : number))
         return false;
 
     number = fixup->relative ? distance : number;
@@ -102,7 +103,7 @@ static bool decode_number(const Machine *machine, EncodedInstruction *instructio
     read_both_ways(machine, fixup, bits, kept_bits(instruction->encoding, operand), readings);
     for (size_t i = 0; i < COUNT_OF(readings); i++) {
         uint64_t number = (uint64_t)readings[fixup->is_address && !fixup->relative ? 1 - i : i];
-        number += fixup->relative ? origin_of(instruction, fixup) : 0;
+        number += fixup->relative ? origin_of(machine, instruction, fixup) : 0;
         int64_t shown = (int64_t)(fixup->is_address ? number & bits_mask(fixup->bits) : number);
         uint64_t again = 0;
         if (encode_number(machine, instruction, operand, shown, &again) && again == bits) {

@@ -47,7 +47,8 @@ static int64_t offset_of(const FrameWriter *writer, const Expression *address) {
     uint64_t value;
     if (!cg_linkage_evaluate(writer->machine, address, writer->calls->stack_pointer, SAMPLE_POINTER, &value))
         return INT64_MIN;
-    return bits_sign_extend(value - SAMPLE_POINTER, writer->machine->data_address_bits) +
+    return stack_bytes(writer->machine->spaces,
+                       bits_sign_extend(value - SAMPLE_POINTER, writer->machine->data_address_bits)) +
            frame_stack_pointer_offset(writer->machine, writer->depth);
 }
 

@@ -99,6 +99,8 @@ static bool try_step(FrameWriter *writer, Opcode opcode, int64_t offset, int64_t
     bool subtracts = expression_child(machine, expression_at(machine, *info->effects), 1)->op == OP_SUB;
     int64_t whole = subtracts ? -offset : offset, alignment = writer->calls->stack_alignment;
     int64_t each = count > 1 ? whole / count / alignment * alignment : whole, last = whole - each * (count - 1);
+    each = stack_addresses(machine->spaces, each);
+    last = stack_addresses(machine->spaces, last);
     if (!evaluate_accepts(machine, info->operands->accepts, each) ||
         !evaluate_accepts(machine, info->operands->accepts, last))
         return false;

@@ -249,7 +249,8 @@ int64_t cg_link_relocate(Simulator *simulator, ExpressionId formula, int64_t val
 int64_t cg_link_operand_value(Simulator *simulator, const CodeOperand *operand) {
     if (operand->kind != CODE_SYMBOL)
         return operand->value;
-    int64_t address = (int64_t)(*address_of(simulator, operand->id) + (uint64_t)operand->value);
+    uint32_t shift = symbol_pointer_shift(simulator->machine, module_symbol(simulator->context, operand->id));
+    int64_t address = (int64_t)((*address_of(simulator, operand->id) >> shift) + (uint64_t)operand->value);
     return operand->transform
                ? cg_link_relocate(simulator, simulator->machine->transforms[operand->transform].value, address)
                : address;

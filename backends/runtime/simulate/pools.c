@@ -12,7 +12,7 @@ void cg_pools_place_entries(Simulator *simulator) {
     Memory *memory = &simulator->memory;
     for (uint32_t i = 0; i < simulator->pool_entries.count; i++) {
         LoadedEntry *entry = &simulator->pool_entries.items[i];
-        entry->address = bits_align_up(memory->data_end, entry->size);
+        entry->address = bits_align_up(bits_align_up(memory->data_end, entry->size), 1U << memory->shift);
         memory->data_end = entry->address + entry->size;
         if (memory->data_end > memory->ceiling)
             cg_fail_at(&simulator->context->failure, 0, "the pooled constants do not fit in the machine's memory");

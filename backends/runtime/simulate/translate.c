@@ -202,8 +202,9 @@ static Fields translate_immediate(Translation *t, ValueType type, uint32_t index
     if (operand->kind != CODE_LABEL || !machine_is_pooled(t->machine, t->step->opcode, index))
         return translate_number(t, type, immediate_value(t, operand));
     const PoolUse *use = machine_pool_use(t->machine, t->step->opcode);
-    Fields address = translate_number(t, TYPE_INTEGER(t->machine->data_address_bits),
-                                      (int64_t)t->simulator->pool_entries.items[operand->value].address);
+    Fields address = translate_number(
+        t, TYPE_INTEGER(t->machine->data_address_bits),
+        (int64_t)(t->simulator->pool_entries.items[operand->value].address >> t->simulator->memory.shift));
     Fields entry[3] = {cg_micros_load(&t->micros, 0, address, 8U * use->size, use->size)};
     if (entry->width == type_bits(type))
         return *entry;

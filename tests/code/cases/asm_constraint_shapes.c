@@ -1,4 +1,4 @@
-// MACHINES: x86_64 aarch64 riscv64 msp430 m8c blackfin spu avr mos6502
+// MACHINES: x86_64 aarch64 riscv64 msp430 m8c blackfin spu avr mos6502 dcpu16
 // PRINTS: 1 2 3 4 5 6 7 8 9 10 11 12
 // An output of an empty asm gets the input that is tied to it, wherever either may be.
 int printf(const char *, ...);

@@ -1,4 +1,4 @@
-; MACHINES: x86_64 aarch64 riscv64 msp430 m8c blackfin spu avr mos6502
+; MACHINES: x86_64 aarch64 riscv64 msp430 m8c blackfin spu avr mos6502 dcpu16
 ; EXITS: 0
 ; However undef or poison reaches a freeze, all uses of the result see one value. Each function gives whether they do.
 @cell = global i16 0

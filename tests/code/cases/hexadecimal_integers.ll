@@ -1,4 +1,4 @@
-; MACHINES: x86_64 aarch64 riscv64 msp430 blackfin spu avr mos6502
+; MACHINES: x86_64 aarch64 riscv64 msp430 blackfin spu avr mos6502 dcpu16
 ; EXITS: 0
 ; The highest set bit of an s0x constant is its sign.
 @numbers = global { i16, i16, i64, i128, i128 } { i16 u0x8001, i16 s0x0006, i64 u0xFEDCBA9876543210,

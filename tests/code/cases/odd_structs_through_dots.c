@@ -1,4 +1,4 @@
-// MACHINES: spu m8c msp430 blackfin mos6502
+// MACHINES: spu m8c msp430 blackfin mos6502 dcpu16
 // PRINTS: 1 23 456 789 11 12
 // Structs that end in part of a word, and one that asks for more alignment than the stack has.
 #include <stdarg.h>

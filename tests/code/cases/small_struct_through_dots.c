@@ -1,4 +1,4 @@
-// MACHINES: spu m8c msp430 mos6502
+// MACHINES: spu m8c msp430 mos6502 dcpu16
 // PRINTS: 42
 // clang's mips passes a struct's last partial word as `i16 inreg`, and va_arg expects it in the word's first bytes.
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-// MACHINES: m8c msp430 avr mos6502
+// MACHINES: m8c msp430 avr mos6502 dcpu16
 // FLAGS: -O0
 // EXITS: 13
 // One rule compares all the bytes, and each of its instructions loads one of them.

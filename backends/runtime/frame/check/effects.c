@@ -45,7 +45,9 @@ static bool move_address(const FrameFacts *facts, Operator op, const ValueFacts 
     uint64_t number;
     if (!cg_facts_is_stack_address(facts, address, &offset) || !is_number(other, &number))
         return false;
-    uint64_t cleared = ~number & bits_mask(facts->machine->data_address_bits);
+    uint32_t shift = space_shift(facts->machine->spaces, 0);
+    uint64_t cleared = (~number & bits_mask(facts->machine->data_address_bits)) << shift;
+    number <<= shift;
     if (op == OP_ADD || op == OP_SUB)
         cg_facts_stack_address(facts, (int64_t)((uint64_t)offset + (op == OP_ADD ? number : -number)), value);
     else if (op == OP_AND && cleared < facts->machine->calls->stack_alignment)
