@@ -3,6 +3,7 @@
 // that a field which is too narrow shows.
 #include "assemble/encode.h"
 #include "machine/evaluate.h"
+#include "machine/register_lists.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -79,6 +80,17 @@ static void find_choices(const Machine *machine, const Encoding *encoding, uint8
     qsort(choices->items, choices->count, sizeof *choices->items, compare_numbers);
 }
 
+static void choose_members(const Machine *machine, const RegisterList *list, uint64_t *seed, int64_t *operands) {
+    uint32_t count = 0;
+    while (list->members[count])
+        count++;
+    PhysicalRegister members[LONGEST_LIST];
+    for (uint64_t set = 0; !cg_list_takes(machine, list, set, members);)
+        set = (bits_count(set) < list->length ? set : 0) | (uint64_t)1 << next_random(seed) % count;
+    for (uint32_t i = 0; i < list->length; i++)
+        operands[list->start + i] = members[i];
+}
+
 static void print_sample(const Machine *machine, const Encoding *encoding, const int64_t *operands) {
     const InstructionInfo *info = &machine->instructions[encoding->opcode];
     const TemplatePiece *piece = info->text;
@@ -119,6 +131,8 @@ int main(int argc, char **argv) {
                 uint8_t tie = info->operands[i].tied_to;
                 operands[i] = tie < i ? operands[tie] : choices[i].items[choice % choices[i].count];
             }
+            if (info->list)
+                choose_members(machine, info->list, &seed, operands);
             print_sample(machine, encoding, operands);
         }
     }

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import AVR, MOS6502, RISCV32, TestCase, described_machines, for_each, run
+from harness import AVR, CORTEX_M0, MOS6502, RISCV32, TestCase, described_machines, for_each, run
 from harness.generators import build_with_tables
 
 SAMPLES_OF_EACH = 24
@@ -29,6 +29,10 @@ class Peer(ABC):
             text += f"line{number}: {line}\n"
         return text
 
+    def placed(self, lines):
+        """The samples, made to suit the addresses that they will have."""
+        return lines
+
     @abstractmethod
     def assemble(self, source):
         """The image, and the addresses of the lines."""
@@ -48,6 +52,18 @@ class LlvmMc(Peer):
         run("ld.lld-22", "--no-relax", "-T", script, code, "-o", program)
         run("llvm-objcopy-22", "-Obinary", "-j.text", program, image)
         return image.read_bytes(), re.findall(r"^(\w+) t line", run("llvm-nm-22", program), re.M)
+
+
+@dataclass(frozen=True)
+class Thumb(LlvmMc):
+    def placed(self, lines):
+        """The distance to a literal counts from a multiple of 4."""
+        address, moved = 0, []
+        for line in lines:
+            literal = re.fullmatch(r"((?:ldr|adr) \w+, \.)([-+]\d+)", line)
+            moved.append(f"{literal[1]}{int(literal[2]) // 4 * 4 - address % 4:+}" if literal else line)
+            address += 4 if re.match(r"(bl|mrs|msr|dmb|dsb|isb) ", line) else 2
+        return moved
 
 
 @dataclass(frozen=True)
@@ -77,6 +93,9 @@ PEERS = {
     "riscv32": LlvmMc(0x40000000, lacks=r"(call|tail) ", options=("-triple=riscv32", "-mattr=+m,+zicsr")),
     "msp430": LlvmMc(0x2000, options=("-triple=msp430",)),
     "avr": LlvmMc(0x2000, region="rom@1", options=("-triple=avr", "-mcpu=atmega328p")),
+    # Whether a base is written back goes by whether it is in the list, and llvm-mc insists that the text agrees.
+    "cortex_m0": Thumb(0x2000000, options=("-triple=thumbv6m",),
+                       lacks=r"(ldm|stm) (r\d)!, \{.*\2|ldm (r\d), (?!.*\3)"),
     "mos6502": Ca65(0x2000),
 }
 
@@ -97,6 +116,7 @@ class Encodings(TestCase):
         return re.findall(r"^line\d+:\n(?:\w+:\n)*(\w+):\t(\w+) *\t([^\t\n]+).*\n(?!\w+:\t)", listing, re.M)
 
     def check(self, machine, peer, lines):
+        lines = peer.placed(lines)
         source = self.write("samples.s", peer.text_of(lines))
         ours = self.by_us(machine, peer, source)
         self.assertEqual(len(ours), len(lines))
@@ -117,7 +137,7 @@ class Encodings(TestCase):
     def as_written(line, address, text, machine):
         """The disassembly, with an address as the sample has it: a distance, or a number with a sign."""
         # AVR's code has wider addresses than its data.
-        size = 1 << (16 if machine.small and machine is not AVR else 32 if machine is RISCV32 else 64)
+        size = 1 << (16 if machine.small and machine is not AVR else 32 if machine in (RISCV32, CORTEX_M0) else 64)
         origin, mark = (address, ".{:+}") if re.search(r"(?<!\w)\.[-+]", line) else (0, "{}")
         return re.sub(r"(?:0x|\$)(\w+)",
                       lambda found: mark.format((int(found[1], 16) - origin + size // 2) % size - size // 2), text)

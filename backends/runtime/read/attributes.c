@@ -111,12 +111,27 @@ static void skip_constant(Lexer *lexer) {
         cg_lexer_skip_word(lexer);
 }
 
+static uint64_t read_stack_alignment(Lexer *lexer) {
+    cg_lexer_advance(lexer);
+    bool is_enclosed = lexer_accept(lexer, '(');
+    if (!is_enclosed)
+        lexer_take(lexer, '=');
+    uint64_t bytes = cg_lexer_take_count(lexer);
+    if (is_enclosed)
+        lexer_take(lexer, ')');
+    return bytes;
+}
+
 // A word, with its argument: "uwtable", "uwtable(sync)", `gc "name"` or, in a group, "alignstack=16".
 static TermUse read_function_word(IrReader *reader) {
     Lexer *lexer = &reader->lexer;
     Token word = lexer->token;
     TermUse use = find_word(reader, TERM_FUNCTION, TERM_FUNCTION);
     TermUse other = use.row ? use : find_word(reader, TERM_SYMBOL, TERM_SYMBOL);
+    if (word.kind == WORD_ALIGNSTACK) {
+        use.holds_in_handlers = read_stack_alignment(lexer) <= reader->context->machine->calls->stack_alignment;
+        return use;
+    }
     bool takes_string =
         cg_span_is(word.text, "gc") || cg_span_is(word.text, "partition") || cg_span_is(word.text, "code_model");
     cg_lexer_skip_word(lexer);
@@ -194,7 +209,8 @@ void cg_read_symbol_attribute(IrReader *reader, SymbolAttributes *attributes) {
 void cg_heed_definition(IrReader *reader, const SymbolAttributes *attributes) {
     for (uint32_t i = 0; i < attributes->reported.count; i++) {
         const TermUse *use = &attributes->reported.items[i];
-        if (!use->row || !(use->row->attributes & FUNCTION_SPARES_BODY))
+        bool holds = use->holds_in_handlers && attributes->bits & FUNCTION_INTERRUPT;
+        if (!use->row || !(holds || use->row->attributes & FUNCTION_SPARES_BODY))
             cg_term_report(reader->context, reader->lexer.line, use);
     }
 }

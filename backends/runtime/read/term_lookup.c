@@ -46,7 +46,7 @@ TermUse cg_term_find(const TermIndex *index, TermKind kind, Span name, Span valu
     }
     if (!entry && kind >= TERM_STRING)
         entry = find_by_start(table, name);
-    return (TermUse){kind, name, value, entry ? &cg_terms[entry->number] : NULL};
+    return (TermUse){kind, name, value, entry ? &cg_terms[entry->number] : NULL, false};
 }
 
 void cg_term_report(Context *context, uint32_t line, const TermUse *use) {

@@ -149,7 +149,7 @@ const TermRow cg_terms[] = {
     WARNED_IN_CALLS_TOO(STRING, "trap-func-name", "a trap is the machine's own, and calls no chosen function"),
     WARNED_IN_CALLS_TOO(STRING, "long-call, short-call", "calls reach as far as the description's do"),
     REFUSED(FUNCTION, "naked", "its body would have to be assembly"),
-    REFUSED(FUNCTION, "alignstack", "a function relies on its caller to align the stack"),
+    REFUSED(FUNCTION, "alignstack", "a function relies on its caller to align the stack, so only a handler may ask, for what the ABI gives"),
     REFUSED(STRING, "stackrealign", "a function relies on its caller to align the stack"),
     REFUSED_IN_CALLS(STRING, "no_callee_saved_registers", "a caller relies on the registers that the convention keeps"),
     REFUSED_IN_CALLS_TOO(FUNCTION, "preallocated", "a caller cannot build its arguments in place"),

@@ -65,7 +65,8 @@ void cg_term_index_fill(TermIndex *index, CgArena *arena);
 typedef struct {
     TermKind kind;
     Span name, value;
-    const TermRow *row; // NULL if there is none
+    const TermRow *row;     // NULL if there is none
+    bool holds_in_handlers; // it asks for no more than an interrupt handler is promised
 } TermUse;
 
 TermUse cg_term_find(const TermIndex *index, TermKind kind, Span name, Span value);
