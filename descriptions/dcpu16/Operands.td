@@ -74,7 +74,7 @@ class Special<bits<5> opcode> {
   bits<16> Inst = {a, opcode, 0b00000};
 }
 
-// An instruction whose a is the next word, $target. `low` is the rest of its first word.
+// An instruction whose a is the next word, $target.
 class WithTarget<bits<5> b, bits<5> opcode> {
   bits<16> target;
   bits<32> Inst = {target, 0b011111, b, opcode};

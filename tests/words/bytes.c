@@ -41,7 +41,7 @@ APART int at(const int *middle, int index) {
 
 // The first sum wraps round, and the second comes back.
 APART int round_about(uintptr_t far_away) {
-    return *(const int *)(far_away + UINTPTR_MAX / 2 + 1 + sizeof(int));
+    return *(const int *)(far_away + UINTPTR_MAX / 2 + 1 + sizeof(int)); // NOLINT(performance-no-int-to-ptr)
 }
 
 APART int after_odd_byte(const char *odd) {

@@ -177,7 +177,8 @@ class Dcpu16(Case):
         lines = {"set a, 0x30": [0x7c01, 0x30], "set [0x1000], 0x20": [0x7fc1, 0x20, 0x1000], "add b, -1": [0x8022],
                  "sub j, 30": [0xfce3], "ifn [i+0x2000], [sp+3]": [0x6ad3, 3, 0x2000], "set push, ex": [0x7701],
                  "set x, pop": [0x6061], "bor [sp], [c]": [0x2b2b], "set pc, pop": [0x6381], "hwi 0": [0x8640],
-                 "here: jsr here": [0x0020 | (0x21 + 15) << 10], "dat 2*here+1": [31], "set pc, 0x1234": [0x7f81, 0x1234]}
+                 "here: jsr here": [0x0020 | (0x21 + 15) << 10], "dat 2*here+1": [31],
+                 "set pc, 0x1234": [0x7f81, 0x1234]}
         image = self.folder / "code.bin"
         run(DCPU16.cg, self.write("start.s", "\n".join(["_start:", *lines, ""])), "--image", "-o", image)
         words = [word for line in lines.values() for word in line]

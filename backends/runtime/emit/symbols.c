@@ -3,8 +3,6 @@
 #include "emit/symbols.h"
 
 #include "machine/linked_names.h"
-#include "support/bits.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,8 +49,9 @@ void cg_printer_directive(Printer *printer, SyntaxField directive, const char *n
 }
 
 void cg_printer_number_directive(Printer *printer, SyntaxField directive, const char *name, uint64_t bytes) {
+    uint64_t unit = (uint64_t)1 << printer->shift;
     char digits[NUMBER_LENGTH];
-    (void)snprintf(digits, sizeof digits, "%" PRIu64, (bytes + bits_mask(printer->shift)) >> printer->shift);
+    (void)snprintf(digits, sizeof digits, "%" PRIu64, (bytes + unit - 1) / unit);
     cg_printer_directive(printer, directive, name, digits);
 }
 
