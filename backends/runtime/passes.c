@@ -156,7 +156,7 @@ Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first,
         PassId pass = compilation.next++;
         if (passes[pass].step)
             passes[pass].step(&compilation);
-        else if (!passes[pass].crosses_jumps || !compilation.code->frame->jump_scratch)
+        else if (!(passes[pass].crosses_jumps && compilation.code && compilation.code->frame->jump_scratch))
             passes[pass].edit(compilation.code);
         if (context->check && compilation.code)
             cg_code_verify(compilation.code, passes[pass].name);

@@ -39,6 +39,15 @@ static Cell write_short_forms(TableWriter *writer) {
     return table_finish(&by_opcode);
 }
 
+static Cell write_common_features(TableWriter *writer) {
+    uint64_t common = UINT64_MAX;
+    const Variants *variants = &writer->selection->variants;
+    for (const Variant *variant = variants->items; variant < variants->items + variants->count; variant++)
+        if (variant->instruction->is_short_form)
+            common &= (uint64_t)tables_features(writer, variant->features).number;
+    return cell_bits(writer->sheet, common == UINT64_MAX ? 0 : common);
+}
+
 // ---- Pools ----
 
 // Pools that are nearer than they need be do no harm, and the search for the reach stays short.
@@ -138,6 +147,7 @@ void size_tables_write(TableWriter *writer) {
     Table table = TABLE(writer->sheet, SizeTables, "size_tables");
     SizeTables *row = table_add_row(&table);
     PUT(&table, row->short_forms, write_short_forms(writer));
+    PUT(&table, row->short_form_features, write_common_features(writer));
     PUT(&table, row->pool_uses, write_pool_uses(writer));
     PUT(&table, row->far_jump, tables_opcode(find_far_jump(&writer->selection->variants)));
     Machine *machine = writer->machine;

@@ -1,5 +1,6 @@
 // What picolibc needs of a Linux process: its own start-up, a console, a heap and files to read.
 #include <fcntl.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/time.h>

@@ -35,14 +35,14 @@ static void make_shortest(const Mender *mender, const CodeInstruction *instructi
 static void start_round(Mender *mender) {
     Code *code = mender->code;
     const Machine *machine = mender->machine;
+    bool has_short_forms = context_has_short_forms(code->context);
     uint32_t known = mender->extents.count, count = code->instructions.count;
     ARRAY_RESERVE(&code->context->function_arena, mender->extents, count - known);
-    memset(mender->extents.items + known, 0, (count - known) * sizeof(InstructionExtent));
-    mender->extents.count = count;
     for (CodeInstruction *instruction = code_at(code, known); instruction < code_at(code, count); instruction++) {
+        ARRAY_PUSH(&code->context->function_arena, mender->extents, (InstructionExtent){0});
         if (instruction->opcode == machine->jump)
             instruction->opcode = machine->short_jump;
-        if (machine_short_forms(machine, instruction->opcode))
+        if (has_short_forms)
             make_shortest(mender, instruction);
     }
     mender->addresses = ARENA_NEW(&code->context->function_arena, int64_t, code->blocks.count);

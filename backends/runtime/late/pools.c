@@ -41,6 +41,7 @@ struct PoolPlan {
     // The pool at hand.
     PoolEntry entries[MOST_POOL_ENTRIES];
     uint32_t entry_count, bytes;
+    uint8_t last_size; // of its entries; 0 if it has none
 };
 
 // ---- The places ----
@@ -95,6 +96,10 @@ static bool is_same_value(const CodeOperand *first, const CodeOperand *second) {
            (first->kind == CODE_NUMBER || (first->id == second->id && first->transform == second->transform));
 }
 
+static void empty_pool(PoolPlan *plan) {
+    plan->entry_count = plan->bytes = plan->last_size = 0;
+}
+
 // Adds it if it is new. NULL if the pool is full.
 static PoolEntry *entry_for(PoolPlan *plan, uint32_t spot) {
     const CodeOperand *value = operand_at(plan, spot);
@@ -105,7 +110,9 @@ static PoolEntry *entry_for(PoolPlan *plan, uint32_t spot) {
             return entry;
     if (plan->entry_count == MOST_POOL_ENTRIES)
         return NULL;
-    bool is_aligned = !plan->entry_count++ || size > end[-1].size;
+    bool is_aligned = size > plan->last_size;
+    plan->entry_count++;
+    plan->last_size = size;
     *entry = (PoolEntry){*value, plan->bytes + (is_aligned ? size : 0), size, is_aligned, NO_BLOCK};
     plan->bytes = entry->offset + size;
     return entry;
@@ -113,7 +120,7 @@ static PoolEntry *entry_for(PoolPlan *plan, uint32_t spot) {
 
 // What the code after the pool must be aligned to, or 0 if it is already.
 static uint32_t realignment(const PoolPlan *plan) {
-    return plan->entries[plan->entry_count - 1].size < plan->code_alignment ? plan->code_alignment : 0;
+    return plan->last_size < plan->code_alignment ? plan->code_alignment : 0;
 }
 
 static uint32_t jump_bytes(const PoolPlan *plan, const PoolSpot *spot) {
@@ -145,7 +152,7 @@ static bool is_no_worse(const PoolPlan *plan, const PoolSpot *later, const PoolS
 static uint32_t choose_place(PoolPlan *plan, uint32_t first) {
     const PoolSpot *spots = plan->spots.items, *best = NULL;
     int64_t latest_start = INT64_MAX;
-    plan->entry_count = plan->bytes = 0;
+    empty_pool(plan);
     for (uint32_t i = first; i < plan->spots.count && spots[i].end <= latest_start; i++) {
         if (use_at(plan, i)) {
             const PoolEntry *entry = entry_for(plan, i);
@@ -165,7 +172,7 @@ static uint32_t choose_place(PoolPlan *plan, uint32_t first) {
 }
 
 static void gather(PoolPlan *plan, PoolStretch stretch) {
-    plan->entry_count = plan->bytes = 0;
+    empty_pool(plan);
     for (uint32_t i = stretch.first; i <= stretch.last; i++)
         if (use_at(plan, i))
             entry_for(plan, i);

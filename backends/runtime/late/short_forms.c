@@ -78,7 +78,7 @@ static void apply(Code *code, CodeInstruction *instruction, const ShortForm *for
 
 void cg_short_forms_apply(Code *code, const InstructionExtent *extents) {
     const ShortForm *const *forms = code->context->machine->sizes->short_forms;
-    if (!forms)
+    if (!context_has_short_forms(code->context))
         return;
     FOR_EACH_BLOCK (block, code) {
         FOR_EACH_INSTRUCTION (instruction, code, block) {

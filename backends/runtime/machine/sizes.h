@@ -2,7 +2,13 @@
 #ifndef CG_MACHINE_SIZES_H
 #define CG_MACHINE_SIZES_H
 
-#include "machine/tables.h"
+#include "machine/context.h"
+
+// Whether any could be used, with the features that are on.
+static inline bool context_has_short_forms(const Context *context) {
+    const SizeTables *sizes = context->machine->sizes;
+    return sizes->short_forms && context_has_features(context, sizes->short_form_features);
+}
 
 // NULL if it has none.
 static inline const ShortForm *machine_short_forms(const Machine *machine, Opcode opcode) {

@@ -25,5 +25,7 @@ typedef struct {
     const ShortForm *const *short_forms; // the shortest first, and then OPCODE_NONE; or NULL
     const PoolUse *pool_uses;
 
+    FeatureSet short_form_features; // that every short form needs
+
     Opcode far_jump; // goes farther than Machine.jump, but changes one register; its only operand is its label
 } SizeTables;

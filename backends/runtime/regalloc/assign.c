@@ -2,6 +2,7 @@
 //
 // Long pieces go first, since short ones fit into the holes that they leave. A piece that finds nothing free may evict
 // pieces of strictly less weight. If it cannot, it is put off until the others have settled, and then split to fit.
+#include "machine/sizes.h"
 #include "machine/type.h"
 #include "regalloc/split.h"
 #include "regalloc/wishes.h"
@@ -343,7 +344,7 @@ static void assign_down_to(Assigner *assigner, AssignmentRound round) {
 
 // Most pieces lie within a block. Taken in the order in which they start, they are coloured like an interval graph.
 void cg_assign_registers(Allocator *allocator) {
-    Assigner assigner = {.allocator = allocator, .has_short_forms = allocator->context->machine->sizes->short_forms};
+    Assigner assigner = {.allocator = allocator, .has_short_forms = context_has_short_forms(allocator->context)};
     cg_occupancy_find_crowds(allocator);
     allocator->splitter = ARENA_NEW(allocator->arena, PieceSplitter, 1);
     ARRAY_RESERVE(allocator->arena, allocator->pieces, allocator->variables.count + 16);
