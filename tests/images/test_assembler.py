@@ -51,6 +51,11 @@ class Assembler(TestCase):
     def test_bytes(self):
         self.assertEqual(self.image(SAMPLE, ".bin", REGIONS).read_bytes().hex(), BYTES)
 
+    def test_a_symbol_may_be_a_reserved_word(self):
+        text = ".text\n.globl _start\n_start:\nNAME: call #NAME\n.word NAME\n"
+        self.assertEqual(self.image(text.replace("NAME", "cg"), ".bin").read_bytes(),
+                         self.image(text.replace("NAME", "other"), ".bin").read_bytes())
+
     def test_file_as_windows_saves_it(self):
         text = "\ufeff" + SAMPLE.strip().replace("\n", "\r\n")
         self.assertEqual(self.image(text, ".bin", REGIONS).read_bytes().hex(), BYTES)

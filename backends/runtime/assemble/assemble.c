@@ -220,11 +220,11 @@ void cg_assembler_read(Assembler *assembler, const char *file, const char *text,
     }
 }
 
-static void reserve_register_name(Assembler *assembler, const char *name, size_t length) {
+static void reserve_name(Assembler *assembler, NameTable *names, const char *name, size_t length) {
     char *lowered = cg_arena_text(assembler->arena, name, length);
     for (char *next = lowered; *next; next++)
         *next = to_lower_case(*next);
-    cg_name_table_enter(&assembler->register_names, assembler->arena, (Span){lowered, (uint32_t)length});
+    cg_name_table_enter(names, assembler->arena, (Span){lowered, (uint32_t)length});
 }
 
 Assembler *cg_assembler_new(Context *context) {
@@ -233,11 +233,11 @@ Assembler *cg_assembler_new(Context *context) {
     *assembler = (Assembler){.context = context, .arena = &context->module_arena, .pass = 1};
     cg_expression_number(assembler, 0); // so that no term is number 0
     for (uint32_t i = 1; i < machine->registers->register_count; i++)
-        reserve_register_name(assembler, machine->registers->registers[i].name,
-                              strlen(machine->registers->registers[i].name));
+        reserve_name(assembler, &assembler->register_names, machine->registers->registers[i].name,
+                     strlen(machine->registers->registers[i].name));
     for (const char *word = machine->syntax->texts[SYNTAX_RESERVED_NAMES]; *(word += strspn(word, " "));
          word += strcspn(word, " "))
-        reserve_register_name(assembler, word, strcspn(word, " "));
+        reserve_name(assembler, &assembler->reserved_words, word, strcspn(word, " "));
     cg_directives_prepare(assembler);
     return assembler;
 }

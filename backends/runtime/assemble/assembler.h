@@ -122,7 +122,8 @@ typedef struct {
     Context *context;
     CgArena *arena;
     ARRAY(AsmDirective) directives;
-    NameTable register_names; // in lower case
+    NameTable register_names, reserved_words; // in lower case
+    bool avoids_reserved_words;               // as symbols, until a line has matched no instruction that way
     ARRAY(AsmTerm) terms;
     ARRAY(AsmSection *) sections;
     NameTable section_names;

@@ -34,7 +34,9 @@ static bool names_register(const Assembler *assembler, Span name) {
         return false;
     for (uint32_t i = 0; i < name.length; i++)
         lowered[i] = to_lower_case(name.text[i]);
-    return cg_name_table_find(&assembler->register_names, (Span){lowered, name.length});
+    name.text = lowered;
+    return cg_name_table_find(&assembler->register_names, name) ||
+           (assembler->avoids_reserved_words && cg_name_table_find(&assembler->reserved_words, name));
 }
 
 // 1b or 1f

@@ -183,7 +183,8 @@ static uint32_t count_parentheses(const InstructionInfo *info) {
     }
 }
 
-void cg_instruction_read(Assembler *assembler, Cursor line) {
+// Gives NULL only while reserved words are avoided.
+static const EncodingMatch *find_matches(Assembler *assembler, Cursor line) {
     const Machine *machine = assembler->context->machine;
     const EncodingMatch *first = NULL, **last = &first;
     const InstructionInfo *nearest = NULL;
@@ -223,8 +224,18 @@ void cg_instruction_read(Assembler *assembler, Cursor line) {
     }
     if (!first && lacking)
         refuse_feature(assembler, lacking);
-    if (!first)
+    if (!first && !assembler->avoids_reserved_words)
         refuse_line(assembler, nearest);
+    return first;
+}
+
+// A word such as `pop` is the operand that it spells wherever it can be, and otherwise a symbol.
+void cg_instruction_read(Assembler *assembler, Cursor line) {
+    const Machine *machine = assembler->context->machine;
+    assembler->avoids_reserved_words = true;
+    const EncodingMatch *first = find_matches(assembler, line);
+    assembler->avoids_reserved_words = false;
+    first = first ? first : find_matches(assembler, line);
     AsmStatement *statement = cg_assembler_add(assembler, STATEMENT_INSTRUCTION, first->encoding->size);
     statement->candidates = first;
     statement->is_skipped = assembler->section->ends_with_skip;
