@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from harness import ROOT, Outcome, TestCase, for_each, large_machines, run_native
+from harness import CORTEX_M0, ROOT, Outcome, TestCase, for_each, large_machines, run_native
 
 MACHINES = large_machines()
 REPORT = f'#include "{ROOT / "tests" / "programs" / "report.h"}"\n'
@@ -131,4 +131,7 @@ class Frames(TestCase):
     @for_each(MACHINES, sorted(Path(__file__).parent.glob("*.ll")))
     def test_ir(self, machine, module):
         """Each of these exits with 0, or with the number of the check that failed."""
-        self.check(machine, module, Outcome(0, ""))
+        if machine is CORTEX_M0 and "musttail" in module.read_text():  # it has no tail calls
+            self.assertIn("this musttail call cannot be made a jump", machine.simulate(module).errors)
+        else:
+            self.check(machine, module, Outcome(0, ""))

@@ -81,7 +81,7 @@ class Machine(ABC):
         if self.name == "x86_64":
             return self.ir(source, "-O2", *flags)
         plain = self.ir(source, "-O2", "-Xclang", "-disable-llvm-passes", *flags).read_text(encoding="utf-8")
-        text = re.sub(r'"(target-cpu|target-features|tune-cpu)"="[^"]*"', "", plain)
+        text = re.sub(r'"(target-cpu|target-features|tune-cpu|use-soft-float)"="[^"]*"', "", plain)
         command = ["opt-22", "-O2", "-mtriple=x86_64-linux-gnu", "-S"]
         triple = re.findall(TRIPLE, plain)[0]  # opt puts its own in the place of this, though the ABI stays ours
         return cached(f"{source.stem}.ll", [version_of(command[0]), *command, text, triple],

@@ -272,8 +272,8 @@ static SlotNeeds find_needs(const Code *code) {
     return needs;
 }
 
-// Gives false if the allocator must leave another register alone. A frame pointer at the far end is there because few
-// registers take an offset, and so no other can be spared.
+// Gives false if the allocator must leave another register alone. Where a frame pointer is at the far end because few
+// registers take an offset, no other can be spared.
 static bool provide_for_slots(const Code *code) {
     const CallTables *calls = code->context->machine->calls;
     Frame *frame = code->frame;
@@ -281,7 +281,9 @@ static bool provide_for_slots(const Code *code) {
         (frame->slot_scratch && frame->slot_scratch != calls->frame_scratch))
         return true;
     SlotNeeds needs = find_needs(code);
-    PhysicalRegister base = needs.far && !calls->frame_pointer_is_at_end ? cg_stack_choose_scratch(code, needs.far) : 0;
+    bool can_spare = !calls->frame_pointer_is_at_end ||
+                     (calls->stack_pointer_can_address && !code->context->machine->registers->pair_type);
+    PhysicalRegister base = needs.far && can_spare ? cg_stack_choose_scratch(code, needs.far) : 0;
     if (base && base != calls->frame_scratch) {
         frame->slot_scratch = base;
         return false;

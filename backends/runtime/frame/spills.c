@@ -5,7 +5,9 @@
 
 #include "frame/liveness.h"
 #include "frame/stack_access.h"
+#include "machine/evaluate.h"
 #include "machine/moves.h"
+#include "machine/type.h"
 
 static const char purpose[] = "to reach a spill slot";
 
@@ -79,6 +81,66 @@ static void displace_frame_pointer(SpillWriter *spills, int64_t displacement) {
     add_to_frame_pointer(writer, distance);
 }
 
+// ---- Sums that change no flag ----
+
+// Whether it does nothing but set its output, which may be `to`, to a value with that operator and so many inputs.
+static bool only_computes(const FrameWriter *writer, const InstructionInfo *info, Operator op, uint32_t inputs,
+                          PhysicalRegister to) {
+    const Machine *machine = writer->machine;
+    if (info->output_count != 1 || info->operand_count != 1 + inputs || *info->implicit_defs || !info->effects[0] ||
+        info->effects[1] || info->properties & INSTRUCTION_OPAQUE ||
+        !context_has_features(writer->context, info->features) ||
+        !bitset_has(machine->registers->classes[info->operands->register_class].members, to))
+        return false;
+    const Expression *value = expression_child(machine, expression_at(machine, *info->effects), 1);
+    for (uint32_t i = 0; i < value->child_count; i++)
+        if (expression_child(machine, value, i)->op != OP_OPERAND)
+            return false;
+    return value->op == op && type_bits(value->type) == machine->data_address_bits;
+}
+
+static bool takes_operand(const Machine *machine, const OperandInfo *info, CodeOperand operand) {
+    if (operand.kind == CODE_NUMBER)
+        return info->kind == OPERAND_IMMEDIATE && evaluate_accepts(machine, info->accepts, operand.value);
+    return info->kind == OPERAND_REGISTER &&
+           bitset_has(machine->registers->classes[info->register_class].members, operand.id);
+}
+
+// The output is the first of the operands. If the instruction ties it to an input, that is the second.
+static bool try_computing(FrameWriter *writer, Operator op, const CodeOperand *operands, uint32_t count) {
+    const Machine *machine = writer->machine;
+    for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
+        const InstructionInfo *info = &machine->instructions[opcode];
+        bool fits =
+            only_computes(writer, info, op, count - 1, (PhysicalRegister)operands->id) && info->operands->tied_to != 2;
+        for (uint32_t i = 1; fits && i < count; i++)
+            fits = takes_operand(machine, &info->operands[i], operands[i]);
+        if (fits) {
+            code_insert(&writer->cursor, opcode, operands, count);
+            return true;
+        }
+    }
+    return false;
+}
+
+// The cheapest sum may change flags that are still wanted. A load of the number and a plain addition may not.
+static void add_sparing_flags(SpillWriter *spills, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
+    FrameWriter *writer = spills->writer;
+    InstructionId mark = code_mark(writer->code);
+    cg_writer_offset(writer, to, from, offset);
+    if (!spoils_flags(spills, mark))
+        return;
+    cg_code_take_back(&writer->cursor, mark);
+    CodeOperand number[] = {code_physical(to, CODE_WRITTEN), {.kind = CODE_NUMBER, .value = offset}};
+    CodeOperand sum[] = {number[0], code_physical(to, 0), code_physical(from, 0)};
+    if (try_computing(writer, OP_OPERAND, number, COUNT_OF(number)) &&
+        try_computing(writer, OP_ADD, sum, COUNT_OF(sum)))
+        return;
+    cg_code_take_back(&writer->cursor, mark);
+    put_aside_if_live(spills, cg_writer_status(writer, purpose));
+    cg_writer_offset(writer, to, from, offset);
+}
+
 // ---- Accesses ----
 
 static int64_t slot_offset(const Code *code, const CodeInstruction *instruction) {
@@ -86,16 +148,17 @@ static int64_t slot_offset(const Code *code, const CodeInstruction *instruction)
     return code->frame->slot_offsets[slot->id] + slot->value;
 }
 
-static StackAccess reach_by_scratch(FrameWriter *writer, const CodeInstruction *instruction, const Move *move) {
+static StackAccess reach_by_scratch(SpillWriter *spills, const CodeInstruction *instruction, const Move *move) {
+    const FrameWriter *writer = spills->writer;
     const Frame *frame = writer->frame;
     PhysicalRegister physical = (PhysicalRegister)code_operands(writer->code, instruction)->id;
     int64_t offset = slot_offset(writer->code, instruction);
     if (frame->has_frame_pointer)
-        cg_writer_offset(writer, frame->slot_scratch, writer->calls->frame_pointer,
-                         offset - cg_frame_pointer_offset(writer->machine, frame));
+        add_sparing_flags(spills, frame->slot_scratch, writer->calls->frame_pointer,
+                          offset - cg_frame_pointer_offset(writer->machine, frame));
     else
-        cg_writer_offset(writer, frame->slot_scratch, writer->calls->stack_pointer,
-                         offset - frame_stack_pointer_offset(writer->machine, frame->size));
+        add_sparing_flags(spills, frame->slot_scratch, writer->calls->stack_pointer,
+                          offset - frame_stack_pointer_offset(writer->machine, frame->size));
     return cg_stack_access(writer->context, move, physical, frame->slot_scratch, 0);
 }
 
@@ -119,7 +182,7 @@ static void write_access(SpillWriter *spills, const CodeInstruction *instruction
         bring_frame_pointer(spills, instruction);
         access = cg_stack_slot_access(writer->code, instruction, spills->displacement);
     } else if (!stack_access_reaches(access)) {
-        access = reach_by_scratch(writer, instruction, access.move);
+        access = reach_by_scratch(spills, instruction, access.move);
     }
     if (!stack_access_reaches(access))
         cg_fail_at(&writer->context->failure, writer->cursor.line, "no instruction of %s reaches the spill slot of %s",
@@ -152,7 +215,7 @@ static InstructionId write_run(SpillWriter *spills, BlockId block, InstructionId
     return end;
 }
 
-// Of every index, and of the flags if the frame pointer moves.
+// Of every index, and of the flags if a slot may be out of reach.
 static const bool **find_liveness(const Code *code) {
     const RegisterCache *cache = cg_register_cache(code->context);
     const RegisterTables *tables = cache->tables;
@@ -160,7 +223,8 @@ static const bool **find_liveness(const Code *code) {
     for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++)
         if (move->index && !liveness[move->index])
             liveness[move->index] = cg_liveness_of_register(code, move->index);
-    for (PhysicalRegister flag = 1; code->frame->moves_frame_pointer && flag < tables->register_count; flag++)
+    bool has_far_slots = code->frame->moves_frame_pointer || code->frame->slot_scratch;
+    for (PhysicalRegister flag = 1; has_far_slots && flag < tables->register_count; flag++)
         if (cache->registers[flag].flags)
             liveness[flag] = cg_liveness_of_register(code, flag);
     return liveness;

@@ -3,6 +3,9 @@
 #include "frame/pushes.h"
 #include "machine/evaluate.h"
 #include "machine/halves.h"
+#include "machine/units.h"
+#include "mir/moves.h"
+#include "support/bits.h"
 
 enum { MOST_FILLERS = 16, MOST_STEPS = 4 };
 
@@ -163,8 +166,42 @@ static bool prefers_fillers(FrameWriter *writer, uint64_t depth, PhysicalRegiste
     return by_fillers < UINT32_MAX && by_fillers < weigh(writer, mark, try_sum(writer, from, offset));
 }
 
+// While `shelter` holds the value of `borrowed`, which is an argument or a result.
+static bool try_sum_in(FrameWriter *writer, PhysicalRegister borrowed, PhysicalRegister shelter, PhysicalRegister from,
+                       int64_t offset) {
+    const Machine *machine = writer->machine;
+    const uint64_t *live = writer->live_units;
+    size_t words = bitset_words(machine->registers->unit_count);
+    uint64_t *units = ARENA_NEW(&writer->context->function_arena, uint64_t, words);
+    cg_units_add(machine, units, borrowed);
+    for (size_t i = 0; i < words; i++)
+        units[i] = live[i] & ~units[i];
+    cg_units_add(machine, units, shelter);
+    InstructionId mark = code_mark(writer->code);
+    writer->live_units = units;
+    bool done = cg_move_insert_copy(&writer->cursor, shelter, borrowed, NULL) && try_sum(writer, from, offset) &&
+                cg_move_insert_copy(&writer->cursor, borrowed, shelter, NULL);
+    writer->live_units = live;
+    if (!done)
+        cg_code_take_back(&writer->cursor, mark);
+    return done;
+}
+
+// When no free register can take a large number, one that is in use steps aside.
+static bool try_sum_by_borrowing(FrameWriter *writer, PhysicalRegister from, int64_t offset) {
+    const RegisterTables *tables = writer->machine->registers;
+    for (const PhysicalRegister *shelter = cg_writer_scratch(writer); *shelter; shelter++)
+        for (PhysicalRegister borrowed = 1; borrowed < tables->register_count; borrowed++)
+            if (cg_units_overlap(writer->machine, writer->live_units, borrowed) &&
+                !tables->registers[borrowed].reserved &&
+                tables->registers[borrowed].bits == tables->registers[*shelter].bits &&
+                try_sum_in(writer, borrowed, *shelter, from, offset))
+                return true;
+    return false;
+}
+
 static void set_to_sum(FrameWriter *writer, PhysicalRegister from, int64_t offset) {
-    if (!try_sum(writer, from, offset))
+    if (!try_sum(writer, from, offset) && !try_sum_by_borrowing(writer, from, offset))
         cg_writer_offset(writer, writer->calls->stack_pointer, from, offset);
 }
 

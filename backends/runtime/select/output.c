@@ -76,11 +76,18 @@ static CodeOperand materialise(Selector *selector, NodeId id, uint32_t slot) {
     return location;
 }
 
+// A copy of the stack pointer that was made before a loop is no use to an operand that can only be that register.
+static bool has_only_reserved(const Selector *selector, NodeId id, uint32_t slot) {
+    ClassId class = selector_slot(selector, selector_state(selector, id)->type, slot)->register_class;
+    return selector_node(selector, id)->op == OP_REGISTER && !selector->machine->registers->classes[class].order_count;
+}
+
 CodeOperand cg_output_location(Selector *selector, NodeId id, uint32_t slot) {
     const NodeState *state = selector_state(selector, id);
     if (!state->is_blockless || state->span == selector->span)
         return state->location;
-    if (state->hoisted_location && state->hoisted_to == selector->blocks[selector->block].constant_home)
+    if (state->hoisted_location && state->hoisted_to == selector->blocks[selector->block].constant_home &&
+        !has_only_reserved(selector, id, slot))
         return (CodeOperand){.kind = CODE_VIRTUAL, .id = state->hoisted_location};
     CodeOperand location = materialise(selector, id, slot);
     selector_state(selector, id)->location = location;
