@@ -1,10 +1,14 @@
 // What only hand-written assembly needs, and how `cg --image` lays a program out.
 
+let d = 0, b = 0 in {
+  def MTHI : AsmInst<(ins GPR:$a), "mthi $a">, RType<0x11>;
+  def MTLO : AsmInst<(ins GPR:$a), "mtlo $a">, RType<0x13>;
+}
 def SYSCALL : AsmInst<(ins), "syscall">, Fixed<0x0000000c>;
 def RFE : AsmInst<(ins), "rfe">, Fixed<0x42000010>;
 
-// The coprocessor's registers are written as $12, like the others.
-class SystemMove<string name, bits<5> kind> : AsmInst<(ins GPR:$r, GPR:$d), name # " $r, $d"> {
+// The coprocessor's registers are written by number, as in `mfc0 $k0, $12`.
+class SystemMove<string name, bits<5> kind> : AsmInst<(ins GPR:$r, uimm5:$d), name # " $r, $$${d}"> {
   bits<5> r;
   bits<5> d;
   bits<32> Inst = {0b010000, kind, r, d, 0b00000000000};

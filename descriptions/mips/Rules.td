@@ -9,6 +9,7 @@ def : Pat<(i32 imm:$value), (ADDUI (LUI (high16 $value)), (low16 $value))>;
 def : Pat<(symbol:$address), (ADDUI (LUI (high16 $address)), (low16 $address))>;
 
 def : Pat<(symbol:$address), (offset_from (LUI (high16 $address)), (low16 $address))>;
+def : Pat<(add GPR:$index, symbol:$table), (offset_from (ADDU $index, (LUI (high16 $table))), (low16 $table))>;
 def : Pat<(add GPR:$base, imm:$offset), (offset_from (ADDU $base, (LUI (high16 $offset))), (low16 $offset))>;
 
 //===- Bits -===//
@@ -16,6 +17,13 @@ def : Pat<(add GPR:$base, imm:$offset), (offset_from (ADDU $base, (LUI (high16 $
 def : Pat<(not GPR:$a), (NOR $a, R0)>;
 def : Pat<(sext_inreg_i16 GPR:$a), (SRA (SLL $a, 16), 16)>;
 def : Pat<(sext_inreg_i8 GPR:$a), (SRA (SLL $a, 24), 24)>;
+
+// All ones if a bit is set.
+def one_bit : Immediate<i32, (is_power_of_two)>;
+def above_bit : Transform<(sub 31, (cttz value))>;
+def bit_is_set : PatFrag<(ops node:$a, node:$bit), (setne (and node:$a, node:$bit), 0)>;
+def : Pat<(i32 (sext (bit_is_set GPR:$a, one_bit:$bit))), (SRA (SLL $a, (above_bit $bit)), 31)>;
+def : Pat<(ineg (i32 (zext (bit_is_set GPR:$a, one_bit:$bit)))), (SRA (SLL $a, (above_bit $bit)), 31)>;
 
 //===- Comparisons -===//
 
@@ -42,3 +50,12 @@ defm : Ordered<setlt, setge, setle, setgt, SLT, SLTI>;
 defm : Ordered<setult, setuge, setule, setugt, SLTU, SLTUI>;
 def : Pat<(brcond (setgt GPR:$a, -1), near:$to), (BGEZ $a, $to)>;
 def : Pat<(brcond (setlt GPR:$a, 1), near:$to), (BLEZ $a, $to)>;
+
+// The sign of a narrow value is one of its bits.
+foreach narrow = [i8, i16] in {
+  defvar extended = (i32 (sext (narrow (trunc GPR:$a))));
+  defvar sign = (ANDI $a, !if(!eq(narrow, i8), 0x80, 0x8000));
+  def : Pat<(brcond (setlt extended, 0), near:$to), (BNE sign, R0, $to)>;
+  def : Pat<(brcond (setge extended, 0), near:$to), (BEQ sign, R0, $to)>;
+  def : Pat<(brcond (setgt extended, -1), near:$to), (BEQ sign, R0, $to)>;
+}

@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from abi.random_signatures import FLOATS, HALF, INTEGERS, Variety, random_program, vectors_of
-from harness import MSP430, ROOT, Machine, Outcome, TestCase, described_machines, for_each, in_turn, large_machines, run
+from harness import (MIPS, MSP430, ROOT, Machine, Outcome, TestCase, described_machines, for_each, in_turn,
+                     large_machines, run)
 
 SEEDS = range(int(os.environ.get("TDC_SIGNATURE_SEEDS", "1")))
 FUNCTIONS = 40
@@ -78,6 +79,20 @@ class Signatures(TestCase):
         callers, callees, expected = self.generate(seed, variety)
         modules = [machine.ir(callers, level), machine.ir(callees, level), *machine.support_library()]
         self.assert_outcome(machine.simulate(*modules), expected)
+
+
+class MipsSignatures(TestCase):
+    """gcc's code gets its routines from our support library, so all of that is compiled."""
+
+    @for_each(in_turn(LEVELS), ["callers", "callees"], SEEDS)
+    def test_with_gcc(self, level, ours, seed):
+        program = random_program(seed, FUNCTIONS, Variety(alignments=[8]))
+        sources = {"callers": self.write("callers.c", program.callers),
+                   "callees": self.write("callees.c", program.callees)}
+        assembly = MIPS.compile(MIPS.ir(sources.pop(ours), level), *MIPS.support_library(),
+                                output=self.folder / "ours.s")
+        linked = MIPS.link(assembly, *sources.values(), output=self.folder / "program")
+        self.assert_outcome(MIPS.execute(linked), Outcome(0, program.output))
 
 
 class Msp430Signatures(TestCase):

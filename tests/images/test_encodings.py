@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import AVR, CORTEX_M0, MOS6502, RISCV32, TestCase, described_machines, for_each, run
+from harness import AVR, CORTEX_M0, MIPS, MOS6502, RISCV32, TestCase, described_machines, for_each, run
 from harness.generators import build_with_tables
 
 SAMPLES_OF_EACH = 24
@@ -67,6 +67,17 @@ class Thumb(LlvmMc):
 
 
 @dataclass(frozen=True)
+class Mips(LlvmMc):
+    def text_of(self, lines):
+        return ".set noreorder\n.set noat\n" + super().text_of(lines)
+
+    def placed(self, lines):
+        """A jump stays within the page of 256 MiB, in whose middle the samples are."""
+        return [re.sub(r"^((?:j|jal) \.)([-+]\d+)", lambda found: f"{found[1]}{int(found[2]) // 8 * 4:+}", line)
+                for line in lines]
+
+
+@dataclass(frozen=True)
 class Ca65(Peer):
     definition = "{} = {}\n"
 
@@ -96,6 +107,8 @@ PEERS = {
     # Whether a base is written back goes by whether it is in the list, and llvm-mc insists that the text agrees.
     "cortex_m0": Thumb(0x2000000, options=("-triple=thumbv6m",),
                        lacks=r"(ldm|stm) (r\d)!, \{.*\2|ldm (r\d), (?!.*\3)"),
+    # llvm-mc has no rfe, and makes a trap of a division by $zero.
+    "mips": Mips(0x18000000, lacks=r"rfe|divu? .*\$zero$", options=("-triple=mipsel", "-mcpu=mips1")),
     "mos6502": Ca65(0x2000),
 }
 
@@ -137,9 +150,10 @@ class Encodings(TestCase):
     def as_written(line, address, text, machine):
         """The disassembly, with an address as the sample has it: a distance, or a number with a sign."""
         # AVR's code has wider addresses than its data.
-        size = 1 << (16 if machine.small and machine is not AVR else 32 if machine in (RISCV32, CORTEX_M0) else 64)
+        size = 1 << (16 if machine.small and machine is not AVR else 32 if machine in (RISCV32, CORTEX_M0, MIPS)
+                     else 64)
         origin, mark = (address, ".{:+}") if re.search(r"(?<!\w)\.[-+]", line) else (0, "{}")
-        return re.sub(r"(?:0x|\$)(\w+)",
+        return re.sub(r"0x(\w+)" if machine is MIPS else r"(?:0x|\$)(\w+)",
                       lambda found: mark.format((int(found[1], 16) - origin + size // 2) % size - size // 2), text)
 
     @for_each([machine for machine in described_machines() if machine.name in PEERS])

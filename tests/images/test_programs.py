@@ -4,7 +4,7 @@
 import re
 from dataclasses import replace
 
-from harness import RISCV64, ROOT, TestCase, attempt, for_each, in_turn, run, run_native
+from harness import MIPS, RISCV64, ROOT, TestCase, attempt, for_each, in_turn, run, run_native
 from images.small_machines import SMALL_MACHINES, build_image
 
 PROGRAMS = ROOT / "tests" / "programs"
@@ -58,6 +58,21 @@ class RiscV(TestCase):
         assembly = run(RISCV64.cg, RISCV64.ir(source, "-O2", "-ffreestanding"), "--features=+zba,+zbb")
         used = set(re.findall(r"^\t([a-z][\w.]*)", assembly, re.M)) - {"ret", "ld"}
         self.assertEqual(used, {"sh3add.uw", "sh2add", "andn", "min", "cpop", "clz", "rev8", "rori", "sext.h"})
+
+
+class Mips(TestCase):
+    @for_each([SMALL[0], SMALL[-1], FREESTANDING[0]], in_turn(["-O2", "-Os"]))
+    def test(self, source, level):
+        image = build_image(MIPS, self.folder, MIPS.ir(source, level), *MIPS.support_library(), "--check")
+        self.assert_outcome(MIPS.execute(image), run_native(source, compiler="clang-22"))
+
+    def test_jumps_stay_within_their_page(self):
+        module = MIPS.ir(SMALL[0], "-O2")
+        regions = "--regions=rom:0x50000000:64K:code+constants,ram:0x50100000:64K:data+zeroed"
+        image = build_image(MIPS, self.folder, module, *MIPS.support_library(), regions)
+        self.assert_outcome(MIPS.execute(image), run_native(SMALL[0], compiler="clang-22"))
+        beyond = self.write("beyond.s", ".globl _start\n_start: j 0x4ffffff0\n")
+        self.assertIn("range", attempt(MIPS.cg, beyond, regions, "--image", "-o", image).errors)
 
 
 class SmallMachines(TestCase):

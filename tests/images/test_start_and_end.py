@@ -2,7 +2,7 @@
 
 import struct
 
-from harness import AVR, MOS6502, RISCV64, TestCase, attempt, for_each
+from harness import AVR, MIPS, MOS6502, RISCV64, TestCase, attempt, for_each
 from images.small_machines import SMALL_MACHINES, build_image
 
 STRUCTORS = """
@@ -35,7 +35,7 @@ class Images(TestCase):
     def execute(self, machine, image):
         return attempt("qemu-riscv64", image) if machine == RISCV64 else machine.execute(image)
 
-    @for_each([RISCV64, *SMALL_MACHINES], ENDINGS)
+    @for_each([RISCV64, MIPS, *SMALL_MACHINES], ENDINGS)
     def test_constructors_and_destructors(self, machine, ending):
         in_main, in_destructor, status, output = ENDINGS[ending]
         module = machine.ir(self.write("main.c", STRUCTORS), "-O1", "-ffreestanding", f"-DIN_MAIN={in_main}",
@@ -57,7 +57,7 @@ class Images(TestCase):
             self.assertEqual(outcome.status, 7 if "7" in variable else 0)
 
     # ca65 has no weak symbols.
-    @for_each([RISCV64, *(machine for machine in SMALL_MACHINES if machine is not MOS6502)])
+    @for_each([RISCV64, MIPS, *(machine for machine in SMALL_MACHINES if machine is not MOS6502)])
     def test_an_absent_symbol_is_null(self, machine):
         module = machine.ir(self.write("main.c", ABSENT), "-O2", "-fno-pic")
         self.assertEqual(self.execute(machine, self.build(machine, module)).status, 7)

@@ -2,11 +2,12 @@
 //
 //   run_passes FIRST LAST    The input is IR with a function @f if FIRST is "read", and otherwise machine code. If LAST
 //                            is "print", the passes run to the end and the result is assembly. If it is "check", they
-//                            run to the end and the frame checker judges the result.
+//                            run to the end and the checkers of frames and of time judge the result.
 //   run_passes               The input is IR. Each function is written and read back between each two passes, and the
 //                            next pass must make the same of both. Prints how many times that was tried.
 #include "emit/print.h"
 #include "frame/check/check.h"
+#include "late/timing.h"
 #include "mir/text.h"
 #include "passes.h"
 #include "read/read.h"
@@ -35,16 +36,21 @@ static void print_assembly(const Code *code) {
     (void)fputs(first_text.bytes, stdout);
 }
 
+static void check_finished(const Code *code) {
+    cg_frame_check(code);
+    cg_timing_check(code);
+}
+
 static void run_range(const char *first_name, const char *last_name) {
     bool prints = strcmp(last_name, "print") == 0, checks = strcmp(last_name, "check") == 0;
     PassId first = cg_passes_find(&context, first_name),
-           last = cg_passes_find(&context, prints || checks ? "finish" : last_name);
+           last = cg_passes_find(&context, prints || checks ? "loops" : last_name);
     cg_module_read(&context, "input", first ? "" : input.bytes, first ? 0 : input.length - 1);
     context.failure.file = "input";
     Code *code = first ? cg_code_read(&context, input.bytes) : NULL;
     code = cg_passes_run(&context, cg_module_find(&context, "f"), code, first, last);
     if (checks)
-        cg_frame_check(code);
+        check_finished(code);
     else if (prints)
         print_assembly(code);
     else
@@ -58,16 +64,19 @@ static void require_same(const Code *original, const Code *copy, PassId pass) {
     cg_fail_at(&context.failure, 0, "what was read back differs after %s", cg_passes_name(pass));
 }
 
-// Placing the slots may send a function back to selection, which machine code alone cannot follow.
+// Placing the slots may send a function back to selection, which machine code alone cannot follow. So may the last
+// lengths, if a jump needs a register, and the last pass, if a counted loop is out of reach.
 static uint32_t read_back(SymbolId symbol) {
     PassId select = cg_passes_find(&context, "select"), slots = cg_passes_find(&context, "slots"), pass = select;
+    PassId finish = cg_passes_find(&context, "finish");
+    bool jumps_far = cg_passes_run(&context, symbol, NULL, 0, finish)->frame->jump_scratch;
     for (Code *code = cg_passes_run(&context, symbol, NULL, 0, select);; pass++) {
         Code *copy = cg_code_read(&context, text_of(code, &first_text));
         require_same(code, copy, pass);
-        if (!cg_passes_name(pass + 1))
+        if (pass + 1 == cg_passes_find(&context, "loops"))
             return pass + 1 - select;
-        if (pass + 1 == slots) {
-            code = cg_passes_run(&context, symbol, NULL, 0, slots);
+        if (pass + 1 == slots || (pass + 1 == finish && jumps_far)) {
+            code = cg_passes_run(&context, symbol, NULL, 0, pass + 1);
             continue;
         }
         cg_passes_run(&context, symbol, code, pass + 1, pass + 1);

@@ -34,10 +34,10 @@ static void count_exits(Ahead *ahead, BlockId block) {
 
 Ahead cg_ahead_new(Code *code) {
     Ahead ahead = {.dependences = cg_dependences_new(code), .code = code};
-    for (BlockId block = 0; block < code->blocks.count; block++)
-        ARRAY_PUSH(&code->context->pass_arena, ahead.blocks, (AheadBlock){.next = NO_BLOCK});
-    for (uint32_t position = 1; position < code->order.count; position++)
-        ahead.blocks.items[code->order.items[position - 1]].next = code->order.items[position];
+    ahead.blocks.items = ARENA_NEW(&code->context->pass_arena, AheadBlock, code->blocks.count);
+    ahead.blocks.count = ahead.blocks.capacity = code->blocks.count;
+    for (uint32_t i = 0; i < code->order.count; i++)
+        ahead.blocks.items[code->order.items[i]].next = i + 1 < code->order.count ? code->order.items[i + 1] : NO_BLOCK;
     ahead.blocks.items[code->order.items[0]].entries++;
     FOR_EACH_BLOCK (block, code)
         count_exits(&ahead, block);

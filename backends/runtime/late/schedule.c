@@ -17,9 +17,9 @@ typedef struct {
     uint64_t after[LONGEST_STRETCH];                   // the members that each must follow
     uint16_t delays[LONGEST_STRETCH][LONGEST_STRETCH]; // [later][earlier], for those
     uint32_t heights[LONGEST_STRETCH];                 // cycles from its start until all that depends on it is done
-} Stretch;
+} ScheduledStretch;
 
-static void find_dependences(Dependences *dependences, Stretch *stretch) {
+static void find_dependences(Dependences *dependences, ScheduledStretch *stretch) {
     for (uint32_t later = 0; later < stretch->count; later++) {
         InstructionId id = stretch->members[later];
         bool stays_last = stretch->ends_with_barrier && later + 1 == stretch->count;
@@ -44,7 +44,7 @@ static void find_dependences(Dependences *dependences, Stretch *stretch) {
 }
 
 // All that the member must follow has its start.
-static uint32_t earliest_start(const Stretch *stretch, const uint32_t *starts, uint32_t member, uint32_t now) {
+static uint32_t earliest_start(const ScheduledStretch *stretch, const uint32_t *starts, uint32_t member, uint32_t now) {
     for (uint64_t rest = stretch->after[member]; rest; rest &= rest - 1) {
         uint32_t earlier = bits_trailing_zeros(rest);
         uint32_t ready = starts[earlier] + stretch->delays[member][earlier];
@@ -53,7 +53,7 @@ static uint32_t earliest_start(const Stretch *stretch, const uint32_t *starts, u
     return now;
 }
 
-static uint32_t cycles_as_it_is(const Stretch *stretch) {
+static uint32_t cycles_as_it_is(const ScheduledStretch *stretch) {
     uint32_t starts[LONGEST_STRETCH], now = 0;
     for (uint32_t member = 0; member < stretch->count; member++) {
         starts[member] = earliest_start(stretch, starts, member, now);
@@ -63,7 +63,7 @@ static uint32_t cycles_as_it_is(const Stretch *stretch) {
 }
 
 // Gives the cycles that the new order takes.
-static uint32_t find_order(const Stretch *stretch, InstructionId *order) {
+static uint32_t find_order(const ScheduledStretch *stretch, InstructionId *order) {
     uint32_t starts[LONGEST_STRETCH], now = 0;
     uint64_t waiting = bits_mask(stretch->count);
     for (uint32_t position = 0; position < stretch->count; position++) {
@@ -86,7 +86,8 @@ static uint32_t find_order(const Stretch *stretch, InstructionId *order) {
 }
 
 // Gives the instruction after the stretch.
-static InstructionId schedule_stretch(Dependences *dependences, Stretch *stretch, BlockId block, InstructionId next) {
+static InstructionId schedule_stretch(Dependences *dependences, ScheduledStretch *stretch, BlockId block,
+                                      InstructionId next) {
     Code *code = dependences->code;
     bool may_wait = false;
     stretch->count = 0;
@@ -115,7 +116,7 @@ void cg_timing_schedule(Code *code) {
     if (!tables || (!tables->has_latencies && !tables->longest_hazard) || timing_keeps_order(code->context))
         return;
     Dependences dependences = cg_dependences_new(code);
-    Stretch *stretch = ARENA_NEW(&code->context->pass_arena, Stretch, 1);
+    ScheduledStretch *stretch = ARENA_NEW(&code->context->pass_arena, ScheduledStretch, 1);
     FOR_EACH_BLOCK (block, code)
         for (InstructionId next = code_block(code, block)->first; next;)
             next = schedule_stretch(&dependences, stretch, block, next);

@@ -34,13 +34,16 @@ static InstructionId empty_slot(const Ahead *ahead, InstructionId head) {
     return 0;
 }
 
-// One that names a label must stay where its distance from that was measured.
-static bool is_immovable(const Ahead *ahead, InstructionId id) {
+static bool ends_search(const Ahead *ahead, InstructionId id) {
+    return at(ahead, id)->bundled || timing_at(ahead, id)->is_barrier;
+}
+
+static bool names_label(const Ahead *ahead, InstructionId id) {
     const CodeInstruction *instruction = at(ahead, id);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (code_operands(ahead->code, instruction)[i].kind == CODE_LABEL)
             return true;
-    return instruction->bundled || timing_at(ahead, id)->is_barrier;
+    return false;
 }
 
 static bool has_hazard(const Ahead *ahead, InstructionId id) {
@@ -50,8 +53,10 @@ static bool has_hazard(const Ahead *ahead, InstructionId id) {
 }
 
 // Padding cannot follow an instruction in a slot, so one with a hazard must be able to leave again: see vacate_slots.
+// One that names a label, such as that of a pool, might no longer reach it.
 static bool suits_slot(const Ahead *ahead, InstructionId head, InstructionId id) {
-    return timing_at(ahead, id)->fits_slot && (timing_at(ahead, head)->slots == 1 || !has_hazard(ahead, id));
+    return timing_at(ahead, id)->fits_slot && !names_label(ahead, id) &&
+           (timing_at(ahead, head)->slots == 1 || !has_hazard(ahead, id));
 }
 
 // Whether `id` may pass all that lies from `first` up to `end`, or be passed by it.
@@ -99,7 +104,7 @@ static bool try_from_before(Ahead *ahead, CodePlace head, InstructionId candidat
 
 static bool fill_from_before(Ahead *ahead, CodePlace head) {
     InstructionId candidate = at(ahead, head.instruction)->previous;
-    for (uint32_t i = 0; i < MOST_CANDIDATES && candidate && !is_immovable(ahead, candidate); i++) {
+    for (uint32_t i = 0; i < MOST_CANDIDATES && candidate && !ends_search(ahead, candidate); i++) {
         if (suits_slot(ahead, head.instruction, candidate) &&
             is_free_of(ahead, candidate, at(ahead, candidate)->next, at(ahead, head.instruction)->next) &&
             try_from_before(ahead, head, candidate))
@@ -131,13 +136,20 @@ static bool covers_hazard(Ahead *ahead, InstructionId id) {
     return previous && next && cg_dependences_hazard(&ahead->dependences, previous, next);
 }
 
+// Only branches may follow a branch in its block.
+static bool could_precede(Ahead *ahead, InstructionId id, InstructionId head) {
+    const CodeInstruction *previous = at(ahead, ahead_bundle_head(ahead->code, at(ahead, head)->previous));
+    return !code_has(ahead->code, previous, INSTRUCTION_TERMINATES) &&
+           !cg_dependences_bind(&ahead->dependences, id, head);
+}
+
 // An instruction that could be the first of the block, or 0.
 static InstructionId find_opener(Ahead *ahead, InstructionId head, const WayOn *way) {
     InstructionId first = code_block(ahead->code, way->block)->first, candidate = first;
-    for (uint32_t i = 0; i < MOST_CANDIDATES && candidate && !is_immovable(ahead, candidate); i++) {
+    for (uint32_t i = 0; i < MOST_CANDIDATES && candidate && !ends_search(ahead, candidate); i++) {
         if (suits_slot(ahead, head, candidate) && is_free_of(ahead, candidate, first, candidate) &&
             !covers_hazard(ahead, candidate) &&
-            (!has_hazard(ahead, candidate) || !cg_dependences_bind(&ahead->dependences, candidate, head)) &&
+            (!has_hazard(ahead, candidate) || could_precede(ahead, candidate, head)) &&
             (!way->has_other || is_harmless(ahead, candidate, way->other)))
             return candidate;
         candidate = at(ahead, candidate)->next;

@@ -2,6 +2,7 @@
 // steps by a constant meets a limit that the loop does not change.
 #include "lower/counted_loops.h"
 
+#include "ir/entrances.h"
 #include "support/bits.h"
 
 enum { FARTHEST_GUARD = 3 }; // in blocks before the loop
@@ -14,6 +15,7 @@ typedef struct {
     uint32_t line;
     NodeId start, limit, stepped;
     int64_t step;
+    uint64_t mask;        // of the low bits that are compared, if those are not all
     bool tests_old_value; // the limit is compared with the value from before the step
 } CountedLoop;
 
@@ -95,21 +97,43 @@ static NodeId input_from(const CountedLoop *loop, NodeId phi, BlockId from) {
     return operand_at(loop, phi, index);
 }
 
+// A value of a narrow type has its high bits cleared before it is compared. Gives the mask, or 0.
+static uint64_t mask_of(const CountedLoop *loop, NodeId id) {
+    const Node *mask = node_at(loop, id)->op == OP_AND ? node_at(loop, operand_at(loop, id, 1)) : NULL;
+    return mask && mask->op == OP_CONSTANT && mask->value > 0 && bits_is_power_of_two((uint64_t)mask->value + 1)
+               ? (uint64_t)mask->value
+               : 0;
+}
+
+static NodeId unmasked(const CountedLoop *loop, NodeId id) {
+    return loop->mask && mask_of(loop, id) == loop->mask ? operand_at(loop, id, 0) : id;
+}
+
 static bool find_stepping(CountedLoop *loop, NodeId tested) {
     const Block *header = block_at(loop, loop->header);
+    loop->mask = mask_of(loop, tested);
+    tested = unmasked(loop, tested);
     loop->tests_old_value = node_at(loop, tested)->op != OP_ADD;
     NodeId phi = loop->tests_old_value ? tested : operand_at(loop, tested, 0);
     if (node_at(loop, phi)->op != OP_PHI || phi < header->first_node || phi >= header->end_node ||
         node_at(loop, phi)->type != loop->type)
         return false;
     loop->start = input_from(loop, phi, loop->entrance);
-    loop->stepped = input_from(loop, phi, loop->latch);
+    loop->stepped = unmasked(loop, input_from(loop, phi, loop->latch));
     if (node_at(loop, loop->stepped)->op != OP_ADD || operand_at(loop, loop->stepped, 0) != phi ||
         (!loop->tests_old_value && loop->stepped != tested))
         return false;
     const Node *step = node_at(loop, operand_at(loop, loop->stepped, 1));
     loop->step = step->value;
     return step->op == OP_CONSTANT && step->value;
+}
+
+// Otherwise the masked value may never equal it.
+static bool limit_is_within_mask(const CountedLoop *loop) {
+    const Node *limit = node_at(loop, loop->limit);
+    if (limit->op == OP_ZEXT)
+        return bits_mask(type_bits(node_at(loop, operand_at(loop, loop->limit, 0))->type)) <= loop->mask;
+    return limit->op == OP_CONSTANT ? (uint64_t)limit->value <= loop->mask : mask_of(loop, loop->limit) == loop->mask;
 }
 
 // The test of a block that goes to `to` just when two values differ, or 0.
@@ -128,7 +152,7 @@ static bool find_limit(CountedLoop *loop) {
     for (uint32_t side = 0; test && side < 2; side++) {
         loop->limit = operand_at(loop, test, !side);
         if (is_invariant(loop, loop->limit) && find_stepping(loop, operand_at(loop, test, side)))
-            return true;
+            return !loop->mask || limit_is_within_mask(loop);
     }
     return false;
 }
@@ -169,7 +193,7 @@ static uint64_t stride_of(const CountedLoop *loop) {
 
 // 0 if it is not known, or the value would step past its limit.
 static uint64_t constant_rounds(const CountedLoop *loop) {
-    uint64_t mask = bits_mask(type_bits(loop->type));
+    uint64_t mask = loop->mask ? loop->mask : bits_mask(type_bits(loop->type));
     uint64_t rise = (uint64_t)node_at(loop, loop->limit)->value - (uint64_t)node_at(loop, loop->start)->value;
     uint64_t distance = (loop->step < 0 ? -rise : rise) & mask;
     if (!differ_by_constant(loop, loop->start, loop->limit) || distance % stride_of(loop))
@@ -191,6 +215,8 @@ static bool can_compute_rounds(const CountedLoop *loop) {
     bool never_wraps = node_at(loop, loop->stepped)->flags & (NODE_NO_SIGNED_WRAP | NODE_NO_UNSIGNED_WRAP | NODE_EXACT);
     if (!is_covered(loop, OP_SUB) || !is_covered(loop, OP_ADD))
         return false;
+    if (loop->mask)
+        return stride_of(loop) == 1 && is_covered(loop, OP_AND);
     if (stride_of(loop) == 1)
         return !loop->tests_old_value && (never_wraps || is_guarded(loop));
     return never_wraps && bits_is_power_of_two(stride_of(loop)) && is_covered(loop, OP_SRL);
@@ -216,6 +242,12 @@ static NodeId add_rounds(const CountedLoop *loop) {
         rounds = add_operation(loop, OP_SUB, rounds, low);
     else if (low_value)
         rounds = add_operation(loop, OP_ADD, rounds, add_constant(loop, -low_value));
+    // With a mask, a value that starts at its limit makes a whole lap.
+    if (loop->mask) {
+        rounds = loop->tests_old_value ? rounds : add_operation(loop, OP_ADD, rounds, add_constant(loop, UINT64_MAX));
+        rounds = add_operation(loop, OP_AND, rounds, add_constant(loop, loop->mask));
+        return add_operation(loop, OP_ADD, rounds, add_constant(loop, 1));
+    }
     if (stride_of(loop) > 1)
         rounds = add_operation(loop, OP_SRL, rounds, add_constant(loop, bits_trailing_zeros(stride_of(loop))));
     return loop->tests_old_value ? add_operation(loop, OP_ADD, rounds, add_constant(loop, 1)) : rounds;
@@ -223,31 +255,12 @@ static NodeId add_rounds(const CountedLoop *loop) {
 
 // ---- Rewriting ----
 
-static void replace_block(const CountedLoop *loop, uint32_t first, uint32_t count, BlockId old, BlockId replacement) {
-    BlockId *list = &loop->function->block_lists.items[first];
-    for (uint32_t i = 0; i < count; i++)
-        list[i] = list[i] == old ? replacement : list[i];
-}
-
-// The block is a new one, as the entrance may lead elsewhere too, or be the end of another counted loop.
+// The block is a new one, as the entrance may lead elsewhere too.
 static void add_opening(const CountedLoop *loop) {
-    Context *context = loop->context;
-    Function *function = loop->function;
-    Block opening = {
-        .first_node = function->nodes.count, .first_successor = function->block_lists.count, .successor_count = 1};
-    NodeId rounds = add_rounds(loop);
-    Node write = {.op = OP_WRITE_REGISTER, .detail = context->machine->timing->loop.counter, .line = loop->line};
-    cg_function_add_node(context, function, write, &rounds, 1);
-    opening.end_node = cg_function_add_node(context, function, (Node){.op = OP_BR, .line = loop->line}, NULL, 0) + 1;
-    BlockId id = function->blocks.count;
-    ARRAY_PUSH(&context->function_arena, function->block_lists, loop->header);
-    ARRAY_PUSH(&context->function_arena, function->blocks, opening);
-
-    const Block *entrance = block_at(loop, loop->entrance), *header = block_at(loop, loop->header);
-    replace_block(loop, entrance->first_successor, entrance->successor_count, loop->header, id);
-    for (NodeId phi = header->first_node; phi < header->end_node; phi++)
-        if (node_at(loop, phi)->op == OP_PHI)
-            replace_block(loop, node_at(loop, phi)->detail, node_at(loop, phi)->operand_count, loop->entrance, id);
+    NodeId first = loop->function->nodes.count, rounds = add_rounds(loop);
+    Node write = {.op = OP_WRITE_REGISTER, .detail = loop->context->machine->timing->loop.counter, .line = loop->line};
+    cg_function_add_node(loop->context, loop->function, write, &rounds, 1);
+    cg_entrances_insert(loop->context, loop->function, loop->entrance, loop->header, first);
 }
 
 static void drop_test(const CountedLoop *loop) {

@@ -2,6 +2,7 @@
 // node to the builder.
 #include "lower/lower.h"
 
+#include "ir/entrances.h"
 #include "ir/additions.h"
 #include "lower/abi/calls.h"
 #include "lower/addresses.h"
@@ -260,9 +261,20 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
     }
 }
 
+// To count a loop's rounds takes knowing that its step does not wrap. `first` is the first node that was made for it.
+static void pass_on_promises(const Builder *builder, const Node *input, NodeId first) {
+    Node *sum = function_node(builder->output, builder->output->nodes.count - 1);
+    if (input->op == OP_ADD && builder->output->nodes.count > first && sum->op == OP_ADD && sum->type == input->type &&
+        function_node(builder->input, function_operand(builder->input, input, 0))->op == OP_PHI)
+        sum->flags |= input->flags & (NODE_NO_SIGNED_WRAP | NODE_NO_UNSIGNED_WRAP | NODE_EXACT);
+}
+
 static void define_node(const void *state, NodeId id) {
     const Lowering *lowering = state;
+    NodeId first = lowering->builder->output->nodes.count;
     Handle value = lower_node(lowering, id);
+    if (lowering->builder->context->machine->timing)
+        pass_on_promises(lowering->builder, function_node(lowering->builder->input, id), first);
     lowering->builder->inputs[id] =
         lowering->usage[id] & USAGE_ELSEWHERE ? cg_value_settle(lowering->builder, value) : value;
     if (lowering->word_sums)
@@ -400,5 +412,8 @@ Function *cg_lower_function(Context *context, Function *input) {
     if (is_narrow)
         reorder_output(&builder);
     cg_known_bits_keep(context, builder.output, builder.facts.items, builder.facts.count);
+    // Constants are made in such a block. A narrow machine has no registers to keep them in.
+    if (!is_narrow && !context->machine->minimises_size)
+        cg_entrances_part_loops(context, builder.output);
     return builder.output;
 }

@@ -52,7 +52,7 @@ static void mark_flags(const DeadSweep *sweep, const PhysicalRegister *registers
 }
 
 // The allocator takes a block's instructions to have consecutive numbers.
-static void close_gaps(const Selector *selector) {
+void cg_dead_close_gaps(const Selector *selector) {
     Code *code = selector->code;
     const CodeInstruction *old = code->instructions.items;
     InstructionId *firsts = ARENA_NEW(selector->arena, InstructionId, code->blocks.count);
@@ -86,5 +86,5 @@ void cg_dead_remove(Selector *selector) {
             }
         }
     }
-    close_gaps(selector);
+    cg_dead_close_gaps(selector);
 }

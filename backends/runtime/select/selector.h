@@ -293,6 +293,7 @@ static inline bool selector_accumulates(const Selector *selector, NodeId id) {
 
 // ---- dead.c ----
 void cg_dead_remove(Selector *selector);
+void cg_dead_close_gaps(const Selector *selector);
 
 // ---- candidates.c ----
 const Candidates *cg_candidates_for(const Selector *selector, NodeId id);
@@ -321,6 +322,9 @@ void cg_output_copy(Selector *selector, CodeOperand to, CodeOperand from);
 // ---- accesses.c ----
 // Gives the last instruction, which touches memory, an operand for each access of Selector.tile that it may make.
 void cg_accesses_describe(Selector *selector);
+
+// ---- high_parts.c ----
+void cg_high_parts_share(Selector *selector);
 
 // ---- flags.c ----
 void cg_flags_index(Context *context, struct SelectionCache *cache);

@@ -42,7 +42,8 @@ static void add_use(Simulator *simulator, StepTimes *times, PhysicalRegister phy
 
 static void find_uses(Simulator *simulator, const LoadedInstruction *step, StepTimes *times) {
     const InstructionInfo *info = &simulator->machine->instructions[step->opcode];
-    for (uint32_t i = 0; i < info->operand_count; i++)
+    // Inputs come first, so that a report names the read of a register that is also written.
+    for (uint32_t i = info->operand_count; i-- > 0;)
         if (step->operands[i].kind == CODE_PHYSICAL)
             add_use(simulator, times, (PhysicalRegister)step->operands[i].id, i < info->output_count);
     for (const PhysicalRegister *read = info->implicit_uses; *read; read++)

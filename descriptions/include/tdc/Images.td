@@ -13,8 +13,9 @@ class Fixup<bit relative, dag encode = (add value, 0), dag decode = (add value, 
   // The number is the distance from the origin: the instruction's address, rounded down to OriginAlignment.
   bit IsRelative = relative;
   int OriginAlignment = 1;
-  assert !and(!gt(OriginAlignment, 0), !le(OriginAlignment, 256), !eq(!and(OriginAlignment, !sub(OriginAlignment, 1)), 0)),
-         "OriginAlignment must be a power of two, up to 256";
+  assert !and(!gt(OriginAlignment, 0), !le(OriginAlignment, 0x80000000),
+              !eq(!and(OriginAlignment, !sub(OriginAlignment, 1)), 0)),
+         "OriginAlignment must be a power of two, up to 2^31";
   dag Encode = encode;
   dag Decode = decode;
 }

@@ -46,10 +46,13 @@ def uimm16 : Immediate<i32, (fits_unsigned 16)>;
 def uimm5 : Immediate<i32, (fits_unsigned 5)>;
 def symbol : Symbol<i32, (seteq is_thread_local, 0)>;
 
-// A branch counts words from its delay slot. A jump replaces the low 28 bits of its slot's address.
+// A branch counts words from its delay slot. A jump stays within its page of 256 MiB.
+def WithinPage : Fixup<true, decode = (low_bits value, 28)> { let OriginAlignment = 0x10000000; }
 def near : Label<(in_range -131068, 131072)> { let Fixup = ScaledFixup<true, 4, 4>; }
-def far : Label<(fits_signed 28)> { let Fixup = AbsoluteFixup; }
-def callee : Symbol<i32, (equals 0)>;
+let Fixup = WithinPage in {
+  def far : Label;
+  def callee : Symbol<i32, (equals 0)>;
+}
 
 def low16 : Transform<(signed_low_bits value, 16), "%lo($)">;
 def high16 : Transform<(low_bits (sra (add value, 0x8000), 16), 16), "%hi($)">;
@@ -120,9 +123,11 @@ let InputHazard = Hazard<2>, a = 0, b = 0 in {
   def MFHI : Inst<(outs GPR:$d), (ins High:$hi), "mfhi $d", [(set $d, (i32 $hi))]>, RType<0x10>;
   def MFLO : Inst<(outs GPR:$d), (ins Low:$lo), "mflo $d", [(set $d, (i32 $lo))]>, RType<0x12>;
 }
-let d = 0, b = 0 in {
-  def MTHI : Inst<(outs High:$hi), (ins GPR:$a), "mthi $a", [(set $hi, (i32 $a))]>, RType<0x11>;
-  def MTLO : Inst<(outs Low:$lo), (ins GPR:$a), "mtlo $a", [(set $lo, (i32 $a))]>, RType<0x13>;
+
+// Writing one of the two spoils the other if a product is still unread, so a copy first reads that one.
+let Cost = 16, Size = 8 in {
+  def TO_HI : Inst<(outs High:$hi), (ins GPR:$a), "mflo $$zero\nmthi $a", [(set $hi, (i32 $a))]>;
+  def TO_LO : Inst<(outs Low:$lo), (ins GPR:$a), "mfhi $$zero\nmtlo $a", [(set $lo, (i32 $a))]>;
 }
 
 //===- Memory. An access that is not aligned traps. -===//
