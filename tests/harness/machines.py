@@ -252,7 +252,7 @@ class Mips(Machine):
 
 @dataclass(frozen=True)
 class CortexM0(Machine):
-    gcc = ("arm-none-eabi-gcc", "-mcpu=cortex-m0", "-O1", "-w", "-Wa,--fatal-warnings", "-Wl,-z,noexecstack")
+    gcc = ("arm-none-eabi-gcc", "-mcpu=cortex-m0", "-O1", "-w", "-Wa,--fatal-warnings")
 
     def link(self, *inputs: Path, output: Path) -> Path:
         """An input may also be C, which gcc compiles."""

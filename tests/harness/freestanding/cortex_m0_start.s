@@ -27,4 +27,3 @@ putchar:
 	movs r7, #4
 	svc #0
 	pop {r0, r7, pc}
-	.section .note.GNU-stack,"",%progbits
