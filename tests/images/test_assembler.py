@@ -52,7 +52,7 @@ class Assembler(TestCase):
         self.assertEqual(self.image(SAMPLE, ".bin", REGIONS).read_bytes().hex(), BYTES)
 
     def test_a_symbol_may_be_a_reserved_word(self):
-        text = ".text\n.globl _start\n_start:\nNAME: call #NAME\n.word NAME\n"
+        text = ".text\n.globl _start\n_start:\nNAME: call #NAME\n.short NAME\n"
         self.assertEqual(self.image(text.replace("NAME", "cg"), ".bin").read_bytes(),
                          self.image(text.replace("NAME", "other"), ".bin").read_bytes())
 
