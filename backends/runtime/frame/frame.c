@@ -3,6 +3,7 @@
 
 #include "frame/saves.h"
 #include "frame/stack_access.h"
+#include "machine/moves.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -272,8 +273,16 @@ static SlotNeeds find_needs(const Code *code) {
     return needs;
 }
 
-// Gives false if the allocator must leave another register alone. Where a frame pointer is at the far end because few
-// registers take an offset, no other can be spared.
+// A frame pointer at the far end is there because few registers take an offset, and so no other can be spared. That is
+// not the reason where the longest offsets are the stack pointer's alone.
+static bool can_spare_base(const Machine *machine, const Move *far) {
+    const CallTables *calls = machine->calls;
+    MoveEnd bases = far->kind == MOVE_LOAD ? far->from : far->to;
+    return !calls->frame_pointer_is_at_end ||
+           (calls->stack_pointer_can_address && !move_end_has(machine->registers, bases, calls->frame_pointer));
+}
+
+// Gives false if the allocator must leave another register alone.
 static bool provide_for_slots(const Code *code) {
     const CallTables *calls = code->context->machine->calls;
     Frame *frame = code->frame;
@@ -281,9 +290,8 @@ static bool provide_for_slots(const Code *code) {
         (frame->slot_scratch && frame->slot_scratch != calls->frame_scratch))
         return true;
     SlotNeeds needs = find_needs(code);
-    bool can_spare = !calls->frame_pointer_is_at_end ||
-                     (calls->stack_pointer_can_address && !code->context->machine->registers->pair_type);
-    PhysicalRegister base = needs.far && can_spare ? cg_stack_choose_scratch(code, needs.far) : 0;
+    PhysicalRegister base =
+        needs.far && can_spare_base(code->context->machine, needs.far) ? cg_stack_choose_scratch(code, needs.far) : 0;
     if (base && base != calls->frame_scratch) {
         frame->slot_scratch = base;
         return false;
