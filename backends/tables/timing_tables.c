@@ -205,7 +205,8 @@ void timing_tables_write(TableWriter *writer) {
         has_penalties |= amount(record_of(variant), "TakenPenalty", UINT8_MAX) > 0;
         has_slots |= slots_of(variant) > 0;
     }
-    if (!longest_hazard && !has_latencies && !has_slots && !has_penalties && !records_of_class(writer->target->records, "CountedLoop").count)
+    if (!longest_hazard && !has_latencies && !has_slots && !has_penalties &&
+        !records_of_class(writer->target->records, "CountedLoop").count)
         return;
     Table table = TABLE(writer->sheet, TimingTables, "timing_tables");
     TimingTables *row = table_add_row(&table);

@@ -1,5 +1,5 @@
-// Little-endian MIPS I, as in the R3000: absolute addresses and the o32 ABI with soft floats, for the GNU assembler or as
-// an image. Every branch has a delay slot, and the processor does not wait for a load.
+// Little-endian MIPS I, as in the R3000: absolute addresses and the o32 ABI with soft floats, for the GNU assembler or
+// as an image. Every branch has a delay slot, and the processor does not wait for a load.
 include "tdc/Target.td"
 
 def MIPS : Target<"mips", i32>;

@@ -100,7 +100,8 @@ static void check_printed(const Target *target, const Record *record, const Targ
         const TargetOperand *operand = &signature->operands[i];
         bool matters = operand_has_choice(operand) || operand->kind == TARGET_OPERAND_LABEL ||
                        operand->kind == TARGET_OPERAND_SYMBOL;
-        if (!matters || operand->is_skip || is_printed(signature, operand) || is_printed(signature, operand->tied_to) || is_loop_label(target, record, operand, "End"))
+        if (!matters || operand->is_skip || is_printed(signature, operand) || is_printed(signature, operand->tied_to) ||
+            is_loop_label(target, record, operand, "End"))
             continue;
         report_warning(target, record, operand->place.location, "unprinted-operand",
                        "the assembly string leaves out $%s, so the assembler cannot know which %s is meant; print it%s",
@@ -135,7 +136,8 @@ static void check_mentioned(const Target *target, const Record *record, const Ta
     for (uint32_t i = 0; i < signature->operand_count; i++) {
         const TargetOperand *operand = &signature->operands[i];
         // An early clobber may be scratch space, and a tied input may be there for the bits that are kept.
-        bool is_mentioned = operand->is_early_clobber || operand->tied_to || is_loop_label(target, record, operand, "Start");
+        bool is_mentioned =
+            operand->is_early_clobber || operand->tied_to || is_loop_label(target, record, operand, "Start");
         for (uint32_t j = 0; j < effect_count; j++)
             is_mentioned |= mentions(effects[j].items[0], operand);
         if (!is_mentioned)

@@ -41,6 +41,7 @@ exit:
 }
 
 ; The end comes in a D register and the pointer steps in a P register. The comparison goes to the pointer.
+; The pointer may wrap, so the loop is not counted.
 ; WANT clear_words == 1 /CC = P\d == P\d/
 ; WANT clear_words == 0 IN LOOPS /^\s*([RPIMB]\d|FP) = ([RPIMB]\d|FP);/
 define void @clear_words(ptr %start, ptr %end) {
@@ -49,7 +50,7 @@ entry:
 loop:
   %p = phi ptr [ %start, %entry ], [ %next, %loop ]
   store i32 0, ptr %p
-  %next = getelementptr inbounds i8, ptr %p, i32 4
+  %next = getelementptr i8, ptr %p, i32 4
   %done = icmp eq ptr %next, %end
   br i1 %done, label %exit, label %loop
 exit:

@@ -25,8 +25,11 @@ NOINLINE void counted_pointer(const uint32_t *next, const uint32_t *end) {
 
 // From 0 it makes 256 rounds.
 NOINLINE void counted_byte(uint8_t count) {
-    LOOP do seen += count;
-    while (--count);
+    LOOP do {
+        seen += count;
+    }
+    while (--count)
+        ;
 }
 
 // Two ways lead to its end, which has no instruction of its own.
@@ -40,7 +43,9 @@ NOINLINE void counted_one_after_another(void) {
 }
 
 NOINLINE void counted_inner(int rows, int columns) {
-    LOOP for (int row = 0; row < rows; row++) LOOP for (int column = 0; column < columns; column++) seen += (uint32_t)row;
+    LOOP for (int row = 0; row < rows; row++) {
+        LOOP for (int column = 0; column < columns; column++) seen += (uint32_t)row;
+    }
 }
 
 NOINLINE void plain_with_call(int count) {
@@ -53,8 +58,11 @@ NOINLINE void plain_with_exit(int count) {
 
 // From 0 it would make more rounds than the counter holds.
 NOINLINE void plain_unguarded(unsigned count) {
-    LOOP do seen += 7;
-    while (--count);
+    LOOP do {
+        seen += 7;
+    }
+    while (--count)
+        ;
 }
 
 // The first loop is too long for the labels.

@@ -51,7 +51,8 @@ static LoopPlace find_start(const LoopLabeller *labeller, LoopPlace end) {
 static void sink_start(LoopLabeller *labeller, LoopPlace start) {
     Code *code = labeller->code;
     InstructionId before = code_at(code, start.id)->next;
-    while (before && !code->context->machine->timing->longest_hazard && !timing_at_place(labeller, before)->is_barrier &&
+    while (before && !code->context->machine->timing->longest_hazard &&
+           !timing_at_place(labeller, before)->is_barrier &&
            !cg_dependences_bind(&labeller->dependences, start.id, before))
         before = code_at(code, before)->next;
     cg_code_remove(code, block_of(labeller, start), start.id);

@@ -1,5 +1,5 @@
-// The passes that follow from what a description says of time. Each has a file of its own, and does nothing on a machine
-// that says nothing. The code is CODE_ORDERED.
+// The passes that follow from what a description says of time. Each has a file of its own, and does nothing on a
+// machine that says nothing. The code is CODE_ORDERED.
 #ifndef CG_LATE_TIMING_H
 #define CG_LATE_TIMING_H
 

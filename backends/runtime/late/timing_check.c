@@ -50,8 +50,8 @@ static void lay_out_line(TimingChecker *checker) {
                        (LineEntry){instruction, slots_left ? code_at(code, 0) : head, false});
         }
         if (slots_left)
-            refuse_timing(checker, code_at(code, code_block(code, block)->last), "ends a block before the delay slot of",
-                          head);
+            refuse_timing(checker, code_at(code, code_block(code, block)->last),
+                          "ends a block before the delay slot of", head);
         if (code_block(code, block)->is_dead_end && checker->line.count > checker->block_starts[block])
             checker->line.items[checker->line.count - 1].is_last = true;
     }

@@ -61,7 +61,8 @@ static bool find_ends(CountedLoop *loop) {
     if (latch->loop_header != loop->header || block_at(loop, loop->entrance)->loop_header == loop->header ||
         node_at(loop, latch->end_node - 1)->op != OP_BRCOND)
         return false;
-    loop->exit = function_successor(loop->function, latch, function_successor(loop->function, latch, 0) == loop->header);
+    loop->exit =
+        function_successor(loop->function, latch, function_successor(loop->function, latch, 0) == loop->header);
     loop->line = node_at(loop, latch->end_node - 1)->line;
     return block_at(loop, loop->exit)->loop_header != loop->header;
 }
@@ -283,8 +284,8 @@ static bool has_counted_loops(const Context *context) {
     if (!machine->timing || !machine->timing->loop.start)
         return false;
     const CountedLoopInfo *info = &machine->timing->loop;
-    return context_has_features(context,
-                                machine->instructions[info->start].features | machine->instructions[info->end].features);
+    return context_has_features(context, machine->instructions[info->start].features |
+                                             machine->instructions[info->end].features);
 }
 
 // Working out the count takes more bytes than the test that it saves. A handler would have to save the counter.

@@ -2,8 +2,8 @@
 // node to the builder.
 #include "lower/lower.h"
 
-#include "ir/entrances.h"
 #include "ir/additions.h"
+#include "ir/entrances.h"
 #include "lower/abi/calls.h"
 #include "lower/addresses.h"
 #include "lower/atomics.h"

@@ -12,7 +12,7 @@ typedef struct {
     ExpressionId encode, decode; // inverses of each other; 0: no change
     uint8_t bits;                // numbers wrap round at this width
     bool relative;               // to the start of the instruction,
-    uint32_t origin_mask;         // with these bits of its address cleared
+    uint32_t origin_mask;        // with these bits of its address cleared
     bool is_address;             // a symbol or a label
 } OperandFixup;
 

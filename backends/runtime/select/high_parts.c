@@ -1,5 +1,5 @@
-// A rule that reaches a symbol in two steps, as `lui %hi(x)` and `lw %lo(x)` do, writes the first anew for each access. It
-// is no node, so the selector neither shares it nor takes it out of a loop. This does both, where it would for a
+// A rule that reaches a symbol in two steps, as `lui %hi(x)` and `lw %lo(x)` do, writes the first anew for each access.
+// It is no node, so the selector neither shares it nor takes it out of a loop. This does both, where it would for a
 // constant; the allocator may make it again.
 #include "select/selector.h"
 

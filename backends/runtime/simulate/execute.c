@@ -156,7 +156,8 @@ void cg_execute_enter(Simulator *simulator, LoadedId call) {
     if (border < memory->stack_start || border > memory->stack_end ||
         simulator->activations.count > (memory->stack_end - memory->stack_start) / (memory->padding ? 8 : 1))
         report_overflow(simulator);
-    OpenCall open = {call, call ? simulator_step_after(simulator, call) : 0, stack_pointer, checked_return_pointer(simulator)};
+    OpenCall open = {call, call ? simulator_step_after(simulator, call) : 0, stack_pointer,
+                     checked_return_pointer(simulator)};
     ARRAY_PUSH(arena, simulator->activations, open);
 
     ARRAY_RESERVE(arena, simulator->kept_values, simulator->kept.count);

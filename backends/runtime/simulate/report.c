@@ -166,7 +166,8 @@ void cg_report_summary(Simulator *simulator) {
         add_to_tally(simulator, id, &tallies[simulator->steps.items[id].function]);
     qsort(tallies, simulator->symbols.count, sizeof *tallies, costliest_first);
 
-    (void)fprintf(simulator->options.log, "%14s %14s%s  function\n", "instructions", "cost", simulator->pipeline ? "         cycles" : "");
+    (void)fprintf(simulator->options.log, "%14s %14s%s  function\n", "instructions", "cost",
+                  simulator->pipeline ? "         cycles" : "");
     Tally total = {0};
     for (const Tally *tally = tallies; tally < tallies + simulator->symbols.count; tally++) {
         if (tally->instructions)

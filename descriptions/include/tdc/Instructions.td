@@ -191,9 +191,9 @@ class AsmInst<dag operands, string text> : Inst<(outs), operands, text, []> {
   let hasSideEffects = true;
 }
 
-// A loop that the processor counts by itself. `start` puts a register in a reserved counter, and may have a label for the
-// loop's bottom, or two for its top and bottom. `end` takes one from the counter, and goes to its label unless that leaves
-// zero. If the processor does that with no instruction, `end` has no text.
+// A loop that the processor counts by itself. `start` puts a register in a reserved counter, and may have a label for
+// the loop's bottom, or two for its top and bottom. `end` takes one from the counter, and goes to its label unless that
+// leaves zero. If the processor does that with no instruction, `end` has no text.
 class CountedLoop<Instruction start, Instruction end> {
   Instruction Start = start;
   Instruction End = end;
