@@ -7,7 +7,7 @@ accept, makes an image for qemu.
 import re
 import shutil
 
-from harness import RISCV32, ROOT, Outcome, TestCase, attempt, built, for_each, in_turn, run, run_native
+from harness import MIPS, RISCV32, ROOT, Outcome, TestCase, attempt, built, for_each, in_turn, run, run_native
 from harness.shapes import diamonds, live_values, shape_module, switch
 
 DESCRIPTIONS = ROOT / "descriptions"
@@ -99,6 +99,21 @@ class ShortReach(TestCase):
         assembly = self.check(far_jump, [RISCV32.ir(source, "-O2")], Outcome(7, ""))
         self.assertRegex(assembly, FAR_JUMPS[far_jump][1])
         self.assertGreater(len(re.findall(r"\tj \.LB\w+\n\t\.(p2|b)align", assembly)), 5)
+
+    def test_with_delay_slots(self):
+        """Every jump that the loop inserts has a slot, and a pool comes after that."""
+        description = MIPS.copy_description(self.folder / "mips")
+        text = re.sub(r"(?<=: )Label\b(<\(.*?\)>)?", "Label<(fits_signed 9)>", description.read_text())
+        description.write_text(text + """
+            def POOLED : Inst<(outs GPR:$d), (ins Pooled<i32, (in_range 4, 100)>:$value), "lw $d, $value",
+                              [(set $d, $value)]> { let Size = 8; let Cost = 5; }
+            def : Pat<(Symbol<i32>:$symbol), (POOLED $symbol)>;
+        """)
+        module = self.write("shape.ll", shape_module(switch, 300))
+        run("clang-22", "-w", module, "-o", self.folder / "reference")
+        command = [built("tdc"), description, "--cg", module, "--check"]
+        self.assert_outcome(attempt(*command, "--run"), attempt(self.folder / "reference"))
+        self.assertRegex(run(*command, "-o", "-"), r"\tjr \S+\n\tnop\n\t\.balign 4\n(.*\n)*?\t\.4byte .*far")
 
     @for_each(MISTAKES)
     def test_mistake(self, name):
