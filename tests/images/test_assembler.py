@@ -2,7 +2,7 @@
 
 import re
 
-from harness import MSP430, RISCV64, TestCase, attempt, for_each, run
+from harness import MSP430, RISCV64, TestCase, attempt, built, for_each, run
 
 REGIONS = "--regions=rom:0x1000:8K:code+constants+initial,ram:0x8000:1K:data+zeroed"
 SAMPLE = """
@@ -55,6 +55,11 @@ class Assembler(TestCase):
         text = ".text\n.globl _start\n_start:\nNAME: call #NAME\n.short NAME\n"
         self.assertEqual(self.image(text.replace("NAME", "cg"), ".bin").read_bytes(),
                          self.image(text.replace("NAME", "other"), ".bin").read_bytes())
+
+    def test_a_branch_with_a_delay_slot_is_not_lengthened(self):
+        source = self.write("far.s", ".text\n.globl _start\n_start: beq $4, $5, 1f\nnop\n.space 200000\n1: nop\n")
+        outcome = attempt(built("cg-mips"), source, "--image", "-o", self.folder / "far.bin")
+        self.assertRegex(outcome.errors, "far.s:3: error: .* cannot reach")
 
     def test_file_as_windows_saves_it(self):
         text = "\ufeff" + SAMPLE.strip().replace("\n", "\r\n")

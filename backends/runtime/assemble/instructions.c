@@ -3,6 +3,7 @@
 #include "assemble/assembler.h"
 
 #include "machine/register_lists.h"
+#include "machine/timing.h"
 #include "support/bits.h"
 
 #include <assert.h>
@@ -262,6 +263,10 @@ static uint32_t assemble_far(const Machine *machine, EncodedInstruction branch, 
     const Encoding *jump = cg_encoding_of(machine, machine->jump);
     if (!jump || info->operands[label].kind != OPERAND_LABEL ||
         !(info->properties & (INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES)))
+        return 0;
+    // The instruction that follows must stay in a delay slot, or out of one, as it was written.
+    uint32_t slots = timing_slots(machine, branch.encoding->opcode), jump_slots = timing_slots(machine, machine->jump);
+    if (slots != jump_slots || (slots && info->properties & INSTRUCTION_BRANCHES))
         return 0;
     int64_t target = branch.operands[label];
     uint32_t size = 0;
