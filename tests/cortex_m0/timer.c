@@ -1,5 +1,6 @@
 // SysTick strikes all through a sum that keeps many registers and the flags busy.
-#define PORT(address) (*(volatile unsigned *)(address))
+enum { CONTROL, PERIOD, COUNT };
+volatile unsigned *timer = (volatile unsigned *)0xe000e010;
 
 volatile unsigned ticks, noise = 1, many[12];
 
@@ -28,8 +29,8 @@ __attribute__((noinline)) unsigned long long sum(void) {
 
 int main(void) {
     unsigned long long quiet = sum();
-    PORT(0xe000e014) = 2003; // the period
-    PORT(0xe000e018) = 0;
-    PORT(0xe000e010) = 7; // count the processor's clock, and interrupt
+    timer[PERIOD] = 2003;
+    timer[COUNT] = 0;
+    timer[CONTROL] = 7; // count the processor's clock, and interrupt
     return (sum() != quiet) + 2 * (ticks < 20);
 }

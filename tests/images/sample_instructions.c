@@ -81,7 +81,7 @@ static void find_choices(const Machine *machine, const Encoding *encoding, uint8
 }
 
 static void choose_members(const Machine *machine, const RegisterList *list, uint64_t *seed, int64_t *operands) {
-    uint32_t count = 0;
+    uint32_t count = 1;
     while (list->members[count])
         count++;
     PhysicalRegister members[LONGEST_LIST];

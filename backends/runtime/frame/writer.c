@@ -170,7 +170,8 @@ void cg_writer_offset(FrameWriter *writer, PhysicalRegister to, PhysicalRegister
     if (!cg_writer_try_offset(writer, to, from, offset))
         cg_fail_at(&writer->context->failure, writer->cursor.line,
                    "the stack frame needs %s = %s + %lld, and no rules of %s do that", writer_name(writer, to),
-                   writer_name(writer, from), (long long)stack_addresses(writer->machine->spaces, offset), writer->machine->name);
+                   writer_name(writer, from), (long long)stack_addresses(writer->machine->spaces, offset),
+                   writer->machine->name);
 }
 
 static bool can_shelter(const FrameWriter *writer, PhysicalRegister shelter, PhysicalRegister physical) {
