@@ -23,6 +23,7 @@ void check_immediate_widths(const Lint *lint);
 void check_unset_bits(const Lint *lint);
 void check_missing_encodings(const Lint *lint);
 void check_same_encodings(const Lint *lint);
+void check_reaches(const Lint *lint);
 
 // features.c
 void check_rule_features(const Lint *lint);

@@ -1,8 +1,10 @@
 // Checks that the encodings of one of tdc's descriptions are whole, and that a processor could tell them apart.
 #include "tdc/lint/checks.h"
 #include "tdc/support/memory.h"
+#include "tdc/target/spaces.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
@@ -208,4 +210,51 @@ void check_same_encodings(const Lint *lint) {
     search_group(&search, group.items, group.count);
     free(search.reported);
     ARRAY_FREE(&group);
+}
+
+// ---- Distances that the bits cannot hold ----
+
+static bool holds(const EncodedOperand *number, uint64_t kept, int64_t value) {
+    uint64_t bits = (uint64_t)(number->encode ? formula_evaluate(number->encode, value) : value) & kept;
+    uint64_t sign = (uint64_t)1 << (63 - __builtin_clzll(kept));
+    int64_t readings[] = {(int64_t)bits, (int64_t)((bits ^ sign) - sign)};
+    for (size_t i = 0; i < COUNT_OF(readings); i++)
+        if ((number->decode ? formula_evaluate(number->decode, readings[i]) : readings[i]) == value)
+            return true;
+    return false;
+}
+
+// Ranges end near powers of two. A distance counts only if one that is aligned alike, and about half as far, is held.
+// Gives 0 if none is found.
+static int64_t find_overreach(const EncodedOperand *number, uint64_t kept, uint32_t shift) {
+    for (int64_t power = 64; power < (int64_t)1 << 30; power *= 2)
+        for (int64_t sign = -1; sign <= 1; sign += 2)
+            for (int64_t far = power - 8; far <= power + 16; far += 1 << shift)
+                if (formula_accepts(number->accepts, sign * far) && !holds(number, kept, sign * far / (1 << shift)) &&
+                    holds(number, kept, sign * (far - power / 2) / (1 << shift)))
+                    return sign * far;
+    return 0;
+}
+
+void check_reaches(const Lint *lint) {
+    const Target *target = lint->target;
+    const Encodings *encodings = &lint->selection->encodings;
+    uint32_t shift = spaces_shift(target, target->code_space ? target->code_space->number : 0);
+    Map seen = {0};
+    for (uint32_t i = 0; i < encodings->count; i++) {
+        const VariantEncoding *encoding = encodings->items[i];
+        for (uint32_t k = 0; k < encoding->variant->operand_count; k++) {
+            const EncodedOperand *number = &encoding->operands[k];
+            const TargetOperand *operand = encoding->variant->operands[k].source;
+            uint64_t kept = number->is_relative && number->accepts ? demand_on(encoding, k, encoding).kept : 0;
+            int64_t far = kept && !map_get(&seen, (uintptr_t)operand->record) ? find_overreach(number, kept, shift) : 0;
+            if (!far)
+                continue;
+            map_put(&seen, (uintptr_t)operand->record, &seen);
+            report_warning(target, operand->record, NO_LOCATION, "long-reach",
+                           "its range allows %" PRId64 " bytes, which the bits of %s cannot hold", far,
+                           encoding->variant->name);
+        }
+    }
+    map_free(&seen);
 }

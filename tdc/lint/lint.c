@@ -50,6 +50,8 @@ const LintCheck lint_checks[] = {
     {"unset-bits", "Bits of an encoding that nothing sets", LINT_ON_TDC, check_unset_bits},
     {"same-encoding", "Two instructions with one encoding", LINT_ON_TDC | LINT_NEEDS_SELECTION | LINT_IS_SLOW,
      check_same_encodings},
+    {"long-reach", "A label or a pooled constant that may be farther than its bits can say",
+     LINT_ON_TDC | LINT_NEEDS_SELECTION | LINT_IS_SLOW, check_reaches},
     {"missing-encoding", "An instruction with no encoding, where others have one",
      LINT_ON_TDC | LINT_NEEDS_SELECTION | LINT_IS_SLOW, check_missing_encodings},
 

@@ -60,7 +60,8 @@ static OutputPiece convert_instruction(RuleDraft *draft, const Tree *tree) {
 static OutputPiece convert_variable(RuleDraft *draft, const Tree *tree) {
     int64_t index = rule_draft_find(draft, tree->name);
     if (index < 0) {
-        draft->obstacle = "its output uses a name that is not a leaf of its pattern or an earlier step";
+        if (!draft->obstacle) // One that was too many has no entry.
+            draft->obstacle = "its output uses a name that is not a leaf of its pattern or an earlier step";
         return (OutputPiece){term_leaf(draft->terms, OP_UNDEF, tree->type, 0), NULL, false};
     }
     const RuleVariable *binding = &draft->variables[index];
