@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import ROOT, TestCase, attempt, built, for_each
+from harness import RISCV64, ROOT, TestCase, attempt, built, for_each
 
 STRANGERS = Path(__file__).parent / "strangers"
 SMALL = ROOT / "tests" / "lint" / "small.td"
@@ -65,3 +65,23 @@ class Stacks(TestCase):
         text = text.replace('def LR : Register<"lr", i16>;', 'def LR : Register<"lr", i16> { let isReserved = true; }')
         outcome = attempt(built("tdc"), self.write("machine.td", text), "--lint", "-Werror")
         self.assertEqual((outcome.status, outcome.errors), (0, ""))
+
+    def test_an_advancing_access_can_push(self):
+        text = SMALL.read_text() + """
+            let Constraints = "$next = $p" in {
+              def SW_DOWN : Inst<(outs GPR:$next), (ins GPR:$a, GPR:$p), "sw $a, -($p)",
+                                 [(store $a, (sub $p, 2)), (set $next, (sub $p, 2))]>;
+              def LW_UP : Inst<(outs GPR:$d, GPR:$next), (ins GPR:$p), "lw $d, (${p})+",
+                               [(set $d, (load $p)), (set $next, (add $p, 2))]>;
+            }"""
+        module = self.write("a.ll", "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n")
+        outcome = compiler(self.write("machine.td", text), module)
+        self.assertEqual(outcome.errors, "")
+        self.assertRegex(outcome.output, r"sw lr, -\(sp\)\s+call g\s+lw lr, \(sp\)\+")
+
+    def test_the_checker_passes_over_a_dead_jump_table(self):
+        cases = "".join(f"case {i}: seen = {7 * i % 5}; g(); break;" for i in range(6))
+        source = self.write("dead.c", "volatile int seen; void g(void);"
+                            f"void f(unsigned a) {{ if (a < a) switch (a) {{ {cases} }} switch (a) {{ {cases} }} }}")
+        RISCV64.compile(RISCV64.ir(source, "-O0", "-w"), output=self.folder / "dead.s")
+        self.assertIn("jr", (self.folder / "dead.s").read_text())

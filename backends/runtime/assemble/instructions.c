@@ -152,6 +152,17 @@ static _Noreturn void refuse_feature(const Assembler *assembler, FeatureSet need
                       context->machine->features[bits_trailing_zeros(needed & ~context->features)].name);
 }
 
+static const char *operand_hint(const RegisterTables *tables, const OperandInfo *operand) {
+    if (operand->kind != OPERAND_REGISTER)
+        return operand->kind == OPERAND_LABEL ? "LABEL" : "NUMBER";
+    PhysicalRegister only = 0;
+    uint32_t count = 0;
+    for (PhysicalRegister physical = 1; physical < tables->register_count; physical++)
+        if (bitset_has(tables->classes[operand->register_class].members, physical) && !count++)
+            only = physical;
+    return count == 1 ? tables->registers[only].name : tables->classes[operand->register_class].name;
+}
+
 // `nearest` is the instruction that matched most of the line, if any matched some.
 static _Noreturn void refuse_line(const Assembler *assembler, const InstructionInfo *nearest) {
     const Machine *machine = assembler->context->machine;
@@ -161,11 +172,7 @@ static _Noreturn void refuse_line(const Assembler *assembler, const InstructionI
     char shape[256] = "";
     for (const TemplatePiece *piece = nearest->text;; piece++) {
         const OperandInfo *operand = piece->operand == NO_OPERAND ? NULL : &nearest->operands[piece->operand];
-        const char *kind = !operand                         ? ""
-                           : operand->kind == OPERAND_LABEL ? "LABEL"
-                           : operand->kind != OPERAND_REGISTER
-                               ? "NUMBER"
-                               : machine->registers->classes[operand->register_class].name;
+        const char *kind = operand ? operand_hint(machine->registers, operand) : "";
         size_t used = strlen(shape);
         (void)snprintf(shape + used, sizeof shape - used, "%s%s", piece->text, kind);
         if (!operand)

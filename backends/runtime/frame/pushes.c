@@ -18,19 +18,35 @@ static bool is_transfer(const Machine *machine, const Expression *effect) {
     return (access->op == OP_LOAD || access->op == OP_STORE) && !access->value;
 }
 
-// The load or the store, if all the other effects are on the pointer and on flags.
-static const Expression *find_transfer(const Machine *machine, const InstructionInfo *info, PhysicalRegister pointer) {
-    const Expression *transfer = NULL;
+// The output that is tied to an input, if the pointer can be that; or NO_OPERAND.
+static uint8_t find_pointer_operand(const Machine *machine, const InstructionInfo *info, PhysicalRegister pointer) {
+    for (uint8_t i = 0; i < info->output_count; i++)
+        if (info->operands[i].tied_to != NO_OPERAND &&
+            move_end_has(machine->registers, (MoveEnd){.register_class = info->operands[i].register_class}, pointer))
+            return i;
+    return NO_OPERAND;
+}
+
+typedef struct {
+    const Expression *transfer; // the load or the store
+    const Expression *step;     // the pointer's new value
+} StackEffects;
+
+// Gives false unless all the other effects are on flags.
+static bool find_effects(const Machine *machine, const InstructionInfo *info, PhysicalRegister pointer,
+                         StackEffects *found) {
+    uint8_t operand = find_pointer_operand(machine, info, pointer);
     for (const ExpressionId *id = info->effects; *id; id++) {
         const Expression *effect = expression_at(machine, *id);
-        const Expression *target = effect->op == OP_SET ? expression_child(machine, effect, 0) : NULL;
-        if (target && target->op == OP_REGISTER && (target->value == pointer || target->type == TYPE_CONDITION))
-            continue;
-        if (transfer || !is_transfer(machine, effect))
-            return NULL;
-        transfer = effect;
+        const Expression *target = effect->op == OP_SET ? expression_child(machine, effect, 0) : effect;
+        if (target->op == OP_REGISTER ? target->value == pointer : target->op == OP_OPERAND && target->value == operand)
+            found->step = expression_child(machine, effect, 1);
+        else if (!found->transfer && is_transfer(machine, effect))
+            found->transfer = effect;
+        else if (target->op != OP_REGISTER || target->type != TYPE_CONDITION)
+            return false;
     }
-    return transfer;
+    return found->transfer && found->step;
 }
 
 // What is added to a stack's pointer to give the border between its used bytes and its free ones.
@@ -48,31 +64,53 @@ static bool find_border(const Context *context, PhysicalRegister pointer, bool *
     return true;
 }
 
-static bool match(const Context *context, const InstructionInfo *info, StackInstruction *found) {
+// `as_operand`: the pointer is one of the registers that an advancing access can take, as in `mov r1, @-r15`.
+static bool match(const Context *context, const InstructionInfo *info, bool as_operand, StackInstruction *found) {
     const Machine *machine = context->machine;
-    const Expression *transfer = find_transfer(machine, info, found->pointer);
-    if (!transfer || (info->list && info->list->accepts))
+    StackEffects effects = {0};
+    uint8_t moved = find_pointer_operand(machine, info, found->pointer);
+    if ((moved != NO_OPERAND) != as_operand || !find_effects(machine, info, found->pointer, &effects) ||
+        (info->list && info->list->accepts))
         return false;
-    found->is_push = transfer->op == OP_STORE;
-    const Expression *value = expression_child(machine, transfer, 0), *place = expression_child(machine, transfer, 1);
-    if (value->op == OP_OPERAND && info->operand_count == 1 && info->operands->kind == OPERAND_REGISTER)
-        found->registers = (MoveEnd){.register_class = info->operands->register_class};
-    else if (value->op == OP_REGISTER && info->operand_count == 0)
+    found->is_push = effects.transfer->op == OP_STORE;
+    const Expression *value = expression_child(machine, effects.transfer, 0),
+                     *place = expression_child(machine, effects.transfer, 1);
+    uint32_t others = info->operand_count - (as_operand ? 2U : 0U);
+    found->value_operand = value->op == OP_OPERAND ? (uint8_t)value->value : NO_OPERAND;
+    if (value->op == OP_OPERAND && others == 1 && info->operands[value->value].kind == OPERAND_REGISTER &&
+        (!as_operand || value->value != info->operands[moved].tied_to))
+        found->registers = (MoveEnd){.register_class = info->operands[value->value].register_class};
+    else if (value->op == OP_REGISTER && others == 0)
         found->registers = (MoveEnd){.fixed = (PhysicalRegister)value->value};
     else
         return false;
     found->bits = type_bits(value->type);
     bool grows_up;
     int64_t border, size = stack_addresses(machine->spaces, type_bytes(value->type));
-    uint64_t address;
-    if (!cg_linkage_evaluate(machine, found->is_push ? place : expression_child(machine, place, 0), found->pointer,
+    uint64_t address, after;
+    PhysicalRegister named = as_operand ? 0 : found->pointer;
+    if (!cg_linkage_evaluate(machine, found->is_push ? place : expression_child(machine, place, 0), named,
                              SAMPLE_POINTER, &address) ||
+        !cg_linkage_evaluate(machine, effects.step, named, SAMPLE_POINTER, &after) ||
         !find_border(context, found->pointer, &grows_up, &border))
         return false;
     bool descends = found->is_push != grows_up;
     return (int64_t)address == SAMPLE_POINTER + border - (descends ? size : 0) &&
-           (int64_t)cg_linkage_step(machine, info, found->pointer, SAMPLE_POINTER) ==
-               SAMPLE_POINTER + (descends ? -size : size);
+           (int64_t)after == SAMPLE_POINTER + (descends ? -size : size);
+}
+
+static bool is_known(const Context *context, const InstructionInfo *info) {
+    return info->effects && !(info->properties & INSTRUCTION_OPAQUE) && context_has_features(context, info->features);
+}
+
+static void add_matches(Context *context, PhysicalRegister pointer, bool as_operand) {
+    const Machine *machine = context->machine;
+    for (Opcode opcode = OPCODE_FIRST_DESCRIBED; pointer && opcode < machine->instruction_count; opcode++) {
+        StackInstruction found = {.opcode = opcode, .pointer = pointer};
+        if (is_known(context, &machine->instructions[opcode]) &&
+            match(context, &machine->instructions[opcode], as_operand, &found))
+            ARRAY_PUSH(&context->worker_arena, context->caches.frame->instructions, found);
+    }
 }
 
 static bool is_multiple(const Machine *machine, const InstructionInfo *info) {
@@ -99,20 +137,17 @@ const StackInstruction *cg_pushes_all(Context *context) {
     if (context->caches.frame)
         return context->caches.frame->instructions.items;
     FrameCache *cache = context->caches.frame = ARENA_NEW(&context->worker_arena, FrameCache, 1);
-    const PhysicalRegister pointers[] = {machine->calls->stack_pointer, machine->calls->return_stack};
+    add_matches(context, machine->calls->stack_pointer, false);
+    add_matches(context, machine->calls->return_stack, false);
+    add_matches(context, machine->calls->stack_pointer, true);
     for (uint32_t opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
         const InstructionInfo *info = &machine->instructions[opcode];
-        if (!info->effects || info->properties & INSTRUCTION_OPAQUE || !context_has_features(context, info->features))
+        if (!is_known(context, info))
             continue;
         if (is_step(machine, info))
             ARRAY_PUSH(&context->worker_arena, cache->steps, (Opcode)opcode);
         if (is_multiple(machine, info))
             ARRAY_PUSH(&context->worker_arena, cache->multiples, (Opcode)opcode);
-        for (size_t i = 0; i < COUNT_OF(pointers) && pointers[i]; i++) {
-            StackInstruction found = {.opcode = (Opcode)opcode, .pointer = pointers[i]};
-            if (match(context, info, &found))
-                ARRAY_PUSH(&context->worker_arena, cache->instructions, found);
-        }
     }
     ARRAY_PUSH(&context->worker_arena, cache->instructions, (StackInstruction){0});
     ARRAY_PUSH(&context->worker_arena, cache->multiples, OPCODE_NONE);

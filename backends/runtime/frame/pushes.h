@@ -11,6 +11,7 @@ typedef struct {
     PhysicalRegister pointer;
     uint32_t bits;
     MoveEnd registers;
+    uint8_t value_operand; // or NO_OPERAND. Any others are the pointer, before and after.
 } StackInstruction;
 
 // The list ends with an entry that has no opcode.

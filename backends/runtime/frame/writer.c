@@ -1,6 +1,7 @@
 #include "frame/writer.h"
 
 #include "frame/kept.h"
+#include "frame/pushes.h"
 #include "machine/convention.h"
 #include "machine/halves.h"
 #include "machine/units.h"
@@ -205,6 +206,10 @@ PhysicalRegister cg_writer_status(const FrameWriter *writer, const char *purpose
 
 CodeInstruction *cg_writer_insert_stack_instruction(FrameWriter *writer, Opcode opcode, PhysicalRegister physical) {
     const InstructionInfo *info = &writer->machine->instructions[opcode];
-    CodeOperand operand = code_physical(physical, info->output_count ? CODE_WRITTEN : 0);
-    return code_insert(&writer->cursor, opcode, &operand, info->operand_count);
+    const StackInstruction *step = cg_pushes_describe(writer->context, opcode);
+    CodeOperand operands[3];
+    for (uint8_t i = 0; i < info->operand_count; i++)
+        operands[i] = code_physical(i == step->value_operand ? physical : step->pointer,
+                                    i < info->output_count ? CODE_WRITTEN : 0);
+    return code_insert(&writer->cursor, opcode, operands, info->operand_count);
 }

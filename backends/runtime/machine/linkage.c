@@ -35,7 +35,8 @@ bool cg_linkage_evaluate(const Machine *machine, const Expression *expression, P
         expression->child_count > COUNT_OF(operands))
         return false;
     if (!expression->child_count) {
-        bool is_pointer = expression->op == OP_REGISTER && expression->value == pointer;
+        bool is_pointer =
+            pointer ? expression->op == OP_REGISTER && expression->value == pointer : expression->op == OP_OPERAND;
         *result = (is_pointer                      ? value
                    : expression->op == OP_CONSTANT ? (uint64_t)expression->value
                                                    : 0) &

@@ -8,6 +8,7 @@
 const InstructionInfo *cg_linkage_find_call(const Context *context);
 
 // With `pointer` holding `value`, and 0 for the next address. Gives false if the expression depends on anything else.
+// A `pointer` of 0 stands for any operand.
 bool cg_linkage_evaluate(const Machine *machine, const Expression *expression, PhysicalRegister pointer, uint64_t value,
                          uint64_t *result);
 
@@ -19,7 +20,8 @@ typedef struct {
 } AddressRange;
 
 // From the first to the last of the bytes that the instruction stores.
-AddressRange cg_linkage_stores(const Machine *machine, const InstructionInfo *info, PhysicalRegister pointer, uint64_t value);
+AddressRange cg_linkage_stores(const Machine *machine, const InstructionInfo *info, PhysicalRegister pointer,
+                               uint64_t value);
 
 // The stack on which calls push, if that is not the stack pointer's; otherwise all zero.
 typedef struct {

@@ -276,9 +276,10 @@ static void run_block(PathWalk *walk, BlockId id) {
         go_to(walk, code->order.items[next]);
 }
 
+// The labels of blocks that were found dead stand at the entry, where no jump goes.
 static void go_to_labels(PathWalk *walk) {
     FOR_EACH_BLOCK (id, walk->code)
-        if (code_at(walk->code, code_block(walk->code, id)->first)->opcode == OPCODE_LABEL)
+        if (walk->blocks[id].position && code_at(walk->code, code_block(walk->code, id)->first)->opcode == OPCODE_LABEL)
             go_to(walk, id);
 }
 
