@@ -50,6 +50,10 @@ class Strangers(TestCase):
     def test_lint_is_silent(self, name):
         self.assertEqual(attempt(built("tdc"), STRANGERS / name, "--lint").errors, "")
 
+    def test_an_address_is_not_made_by_moving_the_stack_pointer(self):
+        text = (STRANGERS / "thumb_save_lr.td").read_text().replace("def ADRSP", "let Cost = 40 in def ADRSP")
+        self.assertEqual(attempt(built("tdc"), self.write("dear.td", text), "--lint").errors, "")
+
     def test_registers_are_saved_through_the_accumulator(self):
         outcome = attempt(built("tdc"), STRANGERS / "save_through_accumulator.td", "--lint")
         self.assertEqual(outcome.status, 0, outcome.errors)

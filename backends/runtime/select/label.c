@@ -13,14 +13,24 @@ static uint32_t cost_with_companion(Selector *selector, Tile *tile, uint32_t cos
     return cost + 1;
 }
 
+// As `add sp, #8` would, if it were taken for the address of a local.
+static bool moves_stack_unasked(const Selector *selector, NodeId id, const Nonterminal *result) {
+    return result->kind == NONTERMINAL_BANK &&
+           !selector->machine->registers->classes[result->register_class].order_count &&
+           cg_selector_class_has(selector, result->register_class, selector->machine->calls->stack_pointer) &&
+           selector_node(selector, id)->op != OP_REGISTER &&
+           selector_node(selector, selector_state(selector, id)->last_user)->op != OP_WRITE_REGISTER;
+}
+
 static void try_rule(Selector *selector, NodeId id, uint16_t index) {
     const Rule *rule = &selector->machine->rules[index];
     uint32_t slot = selector_state(selector, id)->type ? selector->machine->nonterminals[rule->result].slot : 0;
     const Choice *so_far = &selector_choices(selector, id)[slot];
     if (!rule->companion && rule->cost >= so_far->cost && !so_far->holds_load)
         return;
+    const Nonterminal *result = &selector->machine->nonterminals[rule->result];
     if (selector_state(selector, id)->type &&
-        selector_withholds(selector, &selector->machine->nonterminals[rule->result]))
+        (selector_withholds(selector, result) || moves_stack_unasked(selector, id, result)))
         return;
     Tile tile;
     tile.rule = rule;
