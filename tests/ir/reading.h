@@ -22,7 +22,8 @@ static inline Context *reading_start(Reading *reading, uint8_t pointer_bits, boo
     static const CallTables no_calls = {.stack_alignment = 16};
     static const char *const directives[SYNTAX_COUNT] = {[SYNTAX_ALIGN] = ".balign",
                                                          [SYNTAX_INITIAL_VALUES_SECTION] = ""};
-    static const SyntaxTables syntax = {.texts = directives};
+    static const LinkedName no_names = {0};
+    static const SyntaxTables syntax = {.texts = directives, .linked_names = &no_names};
     reading->memory = (SpaceInfo){.name = "memory", .address_bits = pointer_bits, .has_load = true, .has_store = true};
     reading->spaces = (SpaceTables){.spaces = &reading->memory, .space_count = 1};
     reading->machine = (Machine){.name = "this machine",

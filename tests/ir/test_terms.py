@@ -96,6 +96,8 @@ class Rows(TestCase):
         name, _, value = term.replace("*", "any").partition("=")
         if name == "comdat" and value:
             return [f"$group = comdat {value}"]
+        if name == "alignstack" and row.verdict == "refused":
+            return [PLACES[row.kind].format(name="alignstack=64", value="", in_brackets="")]
         if row.kind == "bundle":
             callee = "llvm.assume" if row.verdict == "ignored" else "f"
             return [f'define void @f(i1 %c) {{\ncall void @{callee}(i1 %c) [ "{name}"() ]\nret void\n}}']
