@@ -69,7 +69,7 @@ class Machine(ABC):
 
     def clang(self, *flags: str, version: int = 22) -> list[str]:
         # clang 14 may take a gcc for bare boards to be the one for Linux, and then misses the C library's headers.
-        headers = [f"--sysroot=/usr/{self.name}-linux-gnu"] if version == 14 and self is RISCV64 else []
+        headers = ["-isystem", "/usr/riscv64-linux-gnu/include"] if version == 14 and self is RISCV64 else []
         # Fused multiply-add would round differently from the reference.
         return [f"clang-{version}", *self.clang_flags, *(headers if self.hosted else FREESTANDING_FLAGS), "-w",
                 "-ffp-contract=off", *flags]
