@@ -194,7 +194,8 @@ static int use_compiler(const Options *options, Records *records, Diagnostics *d
     if (!diagnostics->error_count && options->action == ACTION_CG)
         status = cg_driver_run(&driver, options->cg_words);
     else if (!diagnostics->error_count &&
-             suite_run(compiled.description.target, &driver, as_sources(&arena, &embedded_programs), embedded_programs.count, stdout))
+             suite_run(compiled.description.target, &driver, as_sources(&arena, &embedded_programs),
+                       embedded_programs.count, stdout))
         status = EXIT_SUCCESS;
     arena_free(&arena);
     compiled_free(&compiled);

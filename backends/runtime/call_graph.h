@@ -22,8 +22,8 @@ typedef struct {
     ARRAY(SymbolId) order; // callees before their callers, and a circle's members together
 } CallGraph;
 
-// A CodeConsumer. The code names symbols by their ids in the module.
-void cg_call_graph_add(void *graph, const Code *code);
+// A CodeConsumer, for a CallGraph. The code names symbols by their ids in the module.
+void cg_call_graph_add(void *consumer, const Code *code);
 
 // More code may be added afterwards, and the graph analysed again.
 void cg_call_graph_analyse(CallGraph *graph, const Reached *reached);

@@ -80,7 +80,8 @@ static bool read_mark(const CgSource *program, const char *mark, Text *words) {
 // A program may name, as "// Needs: variadic structs", a topic that a description can declare Unsupported.
 static bool is_unsupported(const Suite *suite, const CgSource *program, Text *why) {
     Text topic = {0};
-    bool is_left_out = read_mark(program, "// Needs: ", &topic) && probes_leave_out(suite->target, text_contents(&topic));
+    bool is_left_out =
+        read_mark(program, "// Needs: ", &topic) && probes_leave_out(suite->target, text_contents(&topic));
     if (is_left_out)
         text_format(why, "the description has Unsupported<\"%s\">", text_contents(&topic));
     text_free(&topic);
@@ -133,7 +134,8 @@ static bool run_program(Suite *suite, const CgSource *program, const char *text,
     CgSource ir = {.name = text_contents(&name)};
     bool compiled = cg_clang_compile_text(&clang, text, &ir);
     if (compiled) {
-        SuiteResult result = is_unsupported(suite, program, &why) ? RESULT_LEFT_OUT : simulate(suite, program, &ir, &why);
+        SuiteResult result =
+            is_unsupported(suite, program, &why) ? RESULT_LEFT_OUT : simulate(suite, program, &ir, &why);
         suite->counts[result]++;
         (void)fprintf(suite->out, "%-9s%s %s%s%s\n", words[result], program->name, level, why.length ? ": " : "",
                       text_contents(&why));
@@ -159,7 +161,8 @@ static bool run_programs(Suite *suite) {
 }
 
 bool suite_run(const Target *target, const Driver *driver, const CgSource *files, size_t file_count, FILE *out) {
-    Suite suite = {.target = target, .driver = driver,
+    Suite suite = {.target = target,
+                   .driver = driver,
                    .files = files,
                    .file_count = file_count,
                    .out = out,

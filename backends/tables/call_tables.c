@@ -47,7 +47,7 @@ static Cell write_rules(TableWriter *writer, const char *stem, uint32_t number, 
         PUT(&table, row->size, cell_number(rule->size));
         PUT(&table, row->alignment, cell_number(rule->alignment));
         if (rule->block_sizes)
- PUT(&table, row->block_sizes, cell_bits(writer->sheet, rule->block_sizes));
+            PUT(&table, row->block_sizes, cell_bits(writer->sheet, rule->block_sizes));
     }
     PassingRule *last = table_add_row(&table);
     PUT(&table, last->action, CELL(PASS_END));

@@ -1,5 +1,6 @@
 // Where a call leaves the return address and a return finds it, read from their effects, and whether that is where the
-// ABI says. The first call decides what the ABI leaves open, and an instruction that disagrees with that makes wrong code.
+// ABI says. The first call decides what the ABI leaves open, and an instruction that disagrees with that makes wrong
+// code.
 #pragma once
 
 #include "tdc/rules/variants.h"

@@ -63,13 +63,15 @@ static const TargetRegister *overlapping(TargetRegisterList list, const TargetRe
 }
 
 static TargetRegisterList read_callee_saved(ConventionReader *reader, const Record *record) {
-    const TargetRegister *frame_pointer = reader->convention->frame_pointer, *scratch = reader->convention->frame_scratch;
+    const TargetRegister *frame_pointer = reader->convention->frame_pointer,
+                         *scratch = reader->convention->frame_scratch;
     TargetRegisterList saved =
         target_register_set(reader->target, record_get(record, "SaveList"), record->place, reader->diagnostics);
     if (frame_pointer && !frame_pointer->is_reserved && !overlapping(saved, frame_pointer))
         abi_complain(reader, record->place, "the frame pointer %s must be callee-saved", frame_pointer->name);
     if (scratch && scratch->is_reserved && overlapping(saved, scratch))
-        abi_complain(reader, record->place, "%s cannot be callee-saved: it is the FrameScratch, and reserved", scratch->name);
+        abi_complain(reader, record->place, "%s cannot be callee-saved: it is the FrameScratch, and reserved",
+                     scratch->name);
     return saved;
 }
 

@@ -35,5 +35,5 @@ ConventionRules abi_read_rules(ConventionReader *reader, const Record *conventio
 
 static inline bool assigns_registers(const ConventionRule *rule) {
     return rule->action == CONVENTION_IN_REGISTERS || rule->action == CONVENTION_ALL_IN_REGISTERS ||
- rule->action == CONVENTION_IN_REGISTER_BLOCK;
+           rule->action == CONVENTION_IN_REGISTER_BLOCK;
 }

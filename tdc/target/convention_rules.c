@@ -79,7 +79,8 @@ static uint64_t read_block_sizes(ConventionReader *reader, const Record *action,
     for (uint32_t i = 0; i < registers.count; i++)
         if (registers.items[i]->size != registers.items[0]->size || registers.items[i]->size % 8 ||
             registers.items[i]->size & (registers.items[i]->size - 1)) {
-            abi_complain(reader, action->place, "the registers of a block must all have one size, a power of two of bytes");
+            abi_complain(reader, action->place,
+                         "the registers of a block must all have one size, a power of two of bytes");
             break;
         }
     const Value *listed = record_get(action, "Sizes");
@@ -91,7 +92,8 @@ static uint64_t read_block_sizes(ConventionReader *reader, const Record *action,
         sizes |= is_right ? (uint64_t)1 << size : 0;
     }
     if (!is_right)
-        abi_complain(reader, action->place, "Sizes must list numbers of registers, from 1 to as many as there are, and under 64");
+        abi_complain(reader, action->place,
+                     "Sizes must list numbers of registers, from 1 to as many as there are, and under 64");
     return sizes;
 }
 
@@ -119,7 +121,8 @@ static void add_rule(ConventionReader *reader, const Record *action, ConventionR
         rule.size = abi_number_field(reader, action, "Size", 0, ABI_BYTES_LIMIT);
     if (rule.action == CONVENTION_IN_REGISTER_BLOCK)
         rule.block_sizes = read_block_sizes(reader, action, rule.registers);
-    for (uint32_t i = 0; assigns_registers(&rule) && rule.action != CONVENTION_IN_REGISTER_BLOCK && i < rule.types.count; i++)
+    for (uint32_t i = 0;
+         assigns_registers(&rule) && rule.action != CONVENTION_IN_REGISTER_BLOCK && i < rule.types.count; i++)
         abi_check_registers_hold(reader, rule.registers, rule.types.items[i], action->place);
     ARRAY_PUSH(&reader->rules, rule);
 }

@@ -51,7 +51,8 @@ bool cg_kept_is_status(Context *context, PhysicalRegister physical) {
     const CallTables *calls = context->machine->calls;
     PhysicalRegister pointer = calls->return_stack ? calls->return_stack : calls->stack_pointer;
     return cg_register_cache(context)->registers[physical].flags &&
-           cg_pushes_find_route(context, pointer, true, physical) && cg_pushes_find_route(context, pointer, false, physical);
+           cg_pushes_find_route(context, pointer, true, physical) &&
+           cg_pushes_find_route(context, pointer, false, physical);
 }
 
 // Of the reserved registers, only those that hold a passing value in the middle of other code need saving.
@@ -59,7 +60,8 @@ static void add_for_handler(Context *context, PhysicalRegister physical, Physica
     const Machine *machine = context->machine;
     const RegisterInfo *info = &machine->registers->registers[physical];
     RegisterHalves halves = cg_halves_of(machine, physical);
-    if (!info->reserved || info->kept_zero || physical == machine->calls->frame_scratch || cg_kept_is_status(context, physical)) {
+    if (!info->reserved || info->kept_zero || physical == machine->calls->frame_scratch ||
+        cg_kept_is_status(context, physical)) {
         list[(*count)++] = physical;
     } else if (halves.low && physical != machine->calls->stack_pointer && physical != machine->calls->thread_pointer) {
         add_for_handler(context, halves.low, list, count);

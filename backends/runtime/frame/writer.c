@@ -8,6 +8,8 @@
 #include "mir/moves.h"
 #include "select/select.h"
 
+#include <assert.h>
+
 static const PhysicalRegister no_registers[] = {0};
 
 static uint64_t *busy_units(const FrameWriter *writer) {
@@ -135,7 +137,7 @@ static bool try_increment(FrameWriter *writer, PhysicalRegister physical, int64_
 static bool try_addition(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from, int64_t offset) {
     PhysicalRegister high = to == from ? cg_halves_of(writer->machine, to).high : 0;
     uint32_t bits = writer->machine->registers->registers[high].bits;
-    if (high && writer->machine->registers->pair_type && !((uint64_t)offset & bits_mask(bits))) {
+    if (high && bits < 64 && writer->machine->registers->pair_type && !((uint64_t)offset & bits_mask(bits))) {
         int64_t step = bits_sign_extend((uint64_t)offset >> bits, bits);
         return try_increment(writer, high, step) || try_addition(writer, high, high, step);
     }
@@ -208,6 +210,7 @@ CodeInstruction *cg_writer_insert_stack_instruction(FrameWriter *writer, Opcode 
     const InstructionInfo *info = &writer->machine->instructions[opcode];
     const StackInstruction *step = cg_pushes_describe(writer->context, opcode);
     CodeOperand operands[3];
+    assert(info->operand_count <= COUNT_OF(operands));
     for (uint8_t i = 0; i < info->operand_count; i++)
         operands[i] = code_physical(i == step->value_operand ? physical : step->pointer,
                                     i < info->output_count ? CODE_WRITTEN : 0);

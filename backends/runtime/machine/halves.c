@@ -20,7 +20,8 @@ PhysicalRegister cg_halves_join(const Machine *machine, const PhysicalRegister *
     PhysicalRegister second = cg_halves_join(machine, parts + count / 2, count / 2);
     for (PhysicalRegister whole = 1; first && whole < machine->registers->register_count; whole++) {
         RegisterHalves halves = cg_halves_of(machine, whole);
-        if (halves.low == (machine->big_endian ? second : first) && halves.high == (machine->big_endian ? first : second))
+        if (halves.low == (machine->big_endian ? second : first) &&
+            halves.high == (machine->big_endian ? first : second))
             return whole;
     }
     return 0;

@@ -41,7 +41,8 @@ bool cg_move_flag_is_fragile(Context *context, PhysicalRegister flag);
 
 // The MOVE_LOAD or MOVE_STORE of exactly `bits` of the register whose offset reaches farthest, or NULL. Without one,
 // the register has to be copied to another that has one.
-const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits, bool is_absolute);
+const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits,
+                                bool is_absolute);
 
 bool cg_move_takes_offset(const Machine *machine, const Move *move, int64_t offset);
 

@@ -108,7 +108,8 @@ typedef struct CallTables {
     bool stack_grows_up, stack_pointer_can_address, has_back_chain;
 
     // Frames are laid out as if the stack pointer were at the border between the used bytes and the free ones, which is
-    // the address of the higher. The register holds that plus this: -1 for the first free byte of a stack that grows down.
+    // the address of the higher. The register holds that plus this: -1 for the first free byte of a stack that grows
+    // down.
     int32_t stack_bias;
     PhysicalRegister return_stack; // the pointer of another stack, on which calls push; or 0
     uint32_t return_stack_saves;

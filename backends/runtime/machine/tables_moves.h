@@ -29,8 +29,8 @@ typedef struct {
     uint8_t offset_operand; // its index, or NO_OPERAND if the address is the base alone
     uint16_t bits;
     MoveEnd to, from;
-    bool is_absolute;       // there is no base, and the offset is a symbol: for a frame at a fixed address
-    PhysicalRegister index; // holds the offset, which is not negative; or 0
-    uint16_t index_setter;  // the opcode that puts its last operand, a number, in `index`
+    bool is_absolute;            // there is no base, and the offset is a symbol: for a frame at a fixed address
+    PhysicalRegister index;      // holds the offset, which is not negative; or 0
+    uint16_t index_setter;       // the opcode that puts its last operand, a number, in `index`
     const MoveOperand *operands; // one for each of the instruction's
 } Move;

@@ -210,7 +210,8 @@ static NodeId expand_block_operation(IntrinsicCall *call) {
         node.alignment = alignment_of_argument(call, 1);
     node.flags = constant_argument(call, 3) ? NODE_VOLATILE : 0;
     uint8_t to = cg_require_access(call->reader, call->arguments[0].value.type, OP_STORE);
-    node.value = PAIR(to, node.op == OP_MEMSET ? 0 : cg_require_access(call->reader, call->arguments[1].value.type, OP_LOAD));
+    node.value =
+        PAIR(to, node.op == OP_MEMSET ? 0 : cg_require_access(call->reader, call->arguments[1].value.type, OP_LOAD));
     node.detail = strstr(call->intrinsic->name, ".inline") != NULL;
     call->operands[2] =
         cg_compose_resize(call->composer, call->operands[2], compose_address_type(call->composer), false);

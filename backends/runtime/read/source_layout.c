@@ -60,7 +60,9 @@ static void check_machine(Context *context, const Lexer *lexer, bool big_endian,
 
 static void check_other_pointer(const Machine *machine, const Lexer *lexer, const LayoutItem *item) {
     if (space_info(machine->spaces, item->numbers[0]) && item->numbers[1] != machine->pointer_bits)
-        LEXER_FAIL(lexer, "this IR has %" PRIu32 "-bit pointers into address space %" PRIu32 ", but all those of %s have %d bits",
+        LEXER_FAIL(lexer,
+                   "this IR has %" PRIu32 "-bit pointers into address space %" PRIu32
+                   ", but all those of %s have %d bits",
                    item->numbers[1], item->numbers[0], machine->name, machine->pointer_bits);
 }
 

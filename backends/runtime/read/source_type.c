@@ -93,7 +93,8 @@ static void push_part(TypeTable *types, uint32_t number) {
 static SourceType *intern(TypeTable *types, SourceType model, uint32_t base) {
     CgArena *arena = types->arena;
     uint32_t field_count = types->parts.count - base;
-    push_part(types, model.kind | (uint32_t)model.packed << 8 | (uint32_t)model.variadic << 9 | (uint32_t)model.space << 16);
+    push_part(types,
+              model.kind | (uint32_t)model.packed << 8 | (uint32_t)model.variadic << 9 | (uint32_t)model.space << 16);
     push_part(types, model.element ? model.element->number : 0);
     push_part(types, (uint32_t)model.count);
     push_part(types, (uint32_t)(model.count >> 32));

@@ -75,7 +75,7 @@ typedef struct {
     uint32_t pointer_alignment, aggregate_alignment;
     uint32_t pointer_preferred, aggregate_preferred;
     uint32_t program_space; // of a callee, unless the call says another
-    bool has_x87; // so long double is not fp128
+    bool has_x87;           // so long double is not fp128
 
     SourceType *void_type, *label, *pointer, *half, *single, *double_type, *quad, *x87;
     SourceType *integers[MAXIMUM_INTEGER_BITS + 1];

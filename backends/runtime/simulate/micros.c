@@ -217,7 +217,7 @@ static Micro access(const Micros *micros, MicroKind kind, uint8_t space, CellId 
                     uint32_t alignment) {
     uint32_t count = size - done < 8 ? size - done : 8;
     return (Micro){.kind = (uint8_t)kind,
-.space = space,
+                   .space = space,
                    .a = address,
                    .count = (uint16_t)count,
                    .offset = (uint16_t)(micros->simulator->machine->big_endian ? size - done - count : done),
