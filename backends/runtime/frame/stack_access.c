@@ -112,7 +112,8 @@ void cg_stack_insert_access(const CodeCursor *cursor, StackAccess access, Physic
         uint32_t bits = code->context->machine->registers->registers[move->index].bits;
         CodeOperand operands[] = {code_physical(move->index, CODE_WRITTEN),
                                   {.kind = CODE_NUMBER, .value = bits_sign_extend((uint64_t)offset, bits)}};
-        code_insert(cursor, move->index_setter, operands + !setter->output_count, setter->operand_count);
+        uint32_t first = setter->output_count ? 0 : 1;
+        code_insert(cursor, move->index_setter, operands + first, COUNT_OF(operands) - first);
     }
     bool loads = move->kind == MOVE_LOAD;
     CodeInstruction *instruction =
