@@ -157,8 +157,7 @@ static uint64_t size_of(const FrameWriter *writer, const SavedRegister *saved) {
     return writer->machine->registers->registers[saved->physical].bits / 8U;
 }
 
-// Of the stack pointer, while the registers that are not pushed are stored or loaded.
-static uint64_t storing_depth(const FrameWriter *writer) {
+static uint64_t choose_storing_depth(const FrameWriter *writer) {
     const Frame *frame = writer->frame;
     const CallTables *calls = writer->calls;
     for (const SavedRegister *saved = frame->saved.items; saved < frame->saved.items + frame->saved.count; saved++) {
@@ -175,7 +174,7 @@ static uint64_t storing_depth(const FrameWriter *writer) {
 
 // Of the stack pointer while the register is saved or restored. If it is pushed, that is the one nearer to the caller.
 static uint64_t depth_for(const FrameWriter *writer, const SavedRegister *saved) {
-    return saved->push ? writer_depth_of(writer, saved) : storing_depth(writer);
+    return saved->push ? writer_depth_of(writer, saved) : writer->storing_depth;
 }
 
 // ---- Prologue and epilogue ----
@@ -352,6 +351,7 @@ void cg_prologue_insert(Code *code) {
     if (writer.frame->size == frame_entry_depth(machine) && !writer.frame->saved.count && !writer.frame->is_handler)
         return;
     cg_stack_pointer_guard_writes(&writer);
+    writer.storing_depth = choose_storing_depth(&writer);
     BlockId entry = code->order.items[0];
     writer.cursor = (CodeCursor){code, entry, code_block(code, entry)->first,
                                  module_symbol(context, code->symbol)->line, REASON_FRAME};

@@ -11,6 +11,7 @@ typedef struct {
     const CallTables *calls;
     Code *code;
     const Frame *frame;
+    uint64_t storing_depth; // of the stack pointer, while the registers that are not pushed are stored or loaded
 
     CodeCursor cursor;
     // At the cursor:

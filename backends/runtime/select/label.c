@@ -26,7 +26,7 @@ static void try_rule(Selector *selector, NodeId id, uint16_t index) {
     const Rule *rule = &selector->machine->rules[index];
     uint32_t slot = selector_state(selector, id)->type ? selector->machine->nonterminals[rule->result].slot : 0;
     const Choice *so_far = &selector_choices(selector, id)[slot];
-    if (!rule->companion && rule->cost >= so_far->cost && !so_far->holds_load)
+    if (!rule->companion && rule->cost >= so_far->cost && !(so_far->holds_load && selector->cache->is_narrow))
         return;
     const Nonterminal *result = &selector->machine->nonterminals[rule->result];
     if (selector_state(selector, id)->type &&
