@@ -24,12 +24,10 @@ SILENTLY_NEED_32_BIT_INT = {
     "pr79354",  # copies a float into an int
     "alias-1", "pr79043",  # store a float over an int
 }
+UNDEFINED = {"921202-1"}  # branches on a variable that has no value, so clang leaves main empty
 # No sanitizer reports these, and they pass where a pointer's every bit counts.
 UNDEFINED_ON = {
     ("m8c", "920922-1"),  # compares pointers 512 bytes past a variable, in a memory of 256
-    # branches on a variable that has no value, so clang leaves main empty
-    ("avr", "921202-1"), ("mos6502", "921202-1"), ("dcpu16", "921202-1"), ("riscv32", "921202-1"),
-    ("mips", "921202-1"), ("cortex_m0", "921202-1"),
     ("mips", "alloca-1"),  # wants 16 bytes of alignment, where clang's IR asks for 8
     ("avr", "divmod-1"),  # negates the least int
     ("avr", "pr53645"),  # its vectors have eight lanes there, and four of each divisor are zero

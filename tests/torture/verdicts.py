@@ -12,7 +12,7 @@ from harness.commands import OutOfTime
 from harness.machines import OUT_OF_MEMORY
 from torture.reference import (CLANG_SECONDS, DOES_NOT_LINK, FAILS, PASSES, SECONDS, TOO_SLOW, library_of,
                                sanitizer_objects, undefined_names, verdict_of_avr_gcc, verdict_of_clang)
-from torture.suite import HERE, UNDEFINED_ON, Test
+from torture.suite import HERE, UNDEFINED, UNDEFINED_ON, Test
 
 PASSED, LEFT_ASIDE, REFUSED, WRONG = "passed", "left aside", "refused", "WRONG"
 
@@ -173,7 +173,7 @@ def explain(test: Test, machine: Machine, module: Path, level: str, failure: str
 def verdict_on(test: Test, machine: Machine, level: str, folder: Path) -> Verdict:
     if machine.small and test.needs_32_bit_int:
         return Verdict(LEFT_ASIDE, "it needs a wider int")
-    if (machine.name, test.name) in UNDEFINED_ON:
+    if test.name in UNDEFINED or (machine.name, test.name) in UNDEFINED_ON:
         return Verdict(LEFT_ASIDE, "it has undefined behaviour, which matters on this machine")
     module = ir_of(test, machine, level)
     if not module:
