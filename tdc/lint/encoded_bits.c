@@ -94,16 +94,18 @@ static Demand demand_on(const VariantEncoding *encoding, uint32_t operand, const
     return demand;
 }
 
+// What the bits of an operand stand for, read without a sign or with one.
+static int64_t reading_of(const EncodedOperand *number, uint64_t kept, uint64_t bits, bool is_signed) {
+    uint64_t sign = is_signed ? (uint64_t)1 << (63 - __builtin_clzll(kept)) : 0;
+    int64_t value = (int64_t)((bits ^ sign) - sign);
+    return number->decode ? formula_evaluate(number->decode, value) : value;
+}
+
 static bool number_can_meet(const EncodedOperand *number, Demand demand) {
     if (!demand.kept || demand.fixed != demand.kept)
         return true;
-    uint64_t sign = (uint64_t)1 << (63 - __builtin_clzll(demand.kept));
-    int64_t readings[] = {(int64_t)demand.value, (int64_t)((demand.value ^ sign) - sign)};
-    for (size_t i = 0; i < COUNT_OF(readings); i++)
-        if (formula_accepts(number->accepts,
-                            number->decode ? formula_evaluate(number->decode, readings[i]) : readings[i]))
-            return true;
-    return false;
+    return formula_accepts(number->accepts, reading_of(number, demand.kept, demand.value, false)) ||
+           formula_accepts(number->accepts, reading_of(number, demand.kept, demand.value, true));
 }
 
 // A list is never empty.
@@ -216,12 +218,7 @@ void check_same_encodings(const Lint *lint) {
 
 static bool holds(const EncodedOperand *number, uint64_t kept, int64_t value) {
     uint64_t bits = (uint64_t)(number->encode ? formula_evaluate(number->encode, value) : value) & kept;
-    uint64_t sign = (uint64_t)1 << (63 - __builtin_clzll(kept));
-    int64_t readings[] = {(int64_t)bits, (int64_t)((bits ^ sign) - sign)};
-    for (size_t i = 0; i < COUNT_OF(readings); i++)
-        if ((number->decode ? formula_evaluate(number->decode, readings[i]) : readings[i]) == value)
-            return true;
-    return false;
+    return reading_of(number, kept, bits, false) == value || reading_of(number, kept, bits, true) == value;
 }
 
 // Ranges end near powers of two. A distance counts only if one that is aligned alike, and about half as far, is held.

@@ -13,10 +13,6 @@
 #include "mir/moves.h"
 #include "support/bits.h"
 
-static int64_t offset_at(const FrameWriter *writer, uint64_t depth) {
-    return frame_stack_pointer_offset(writer->machine, depth);
-}
-
 // ---- Saved registers ----
 
 static MemoryOperand save_place(PhysicalRegister physical) {
@@ -46,18 +42,11 @@ static StackAccess find_access(FrameWriter *writer, MoveKind kind, PhysicalRegis
     if (calls->stack_pointer_can_address || writer->stand_in)
         return cg_stack_access(writer->context, move, physical,
                                writer->stand_in ? writer->stand_in : calls->stack_pointer,
-                               saved->offset - offset_at(writer, writer->depth));
+                               saved->offset - writer_offset_at(writer, writer->depth));
     if (!frame_pointer_is_set(writer, kind))
         return (StackAccess){0};
     return cg_stack_access(writer->context, move, physical, calls->frame_pointer,
                            saved->offset - cg_frame_pointer_offset(writer->machine, writer->frame));
-}
-
-static bool is_scratch(const FrameWriter *writer, PhysicalRegister physical) {
-    const PhysicalRegister *scratch = cg_writer_scratch(writer);
-    while (*scratch && *scratch != physical)
-        scratch++;
-    return *scratch != 0;
 }
 
 static bool try_access_through(FrameWriter *writer, MoveKind kind, const SavedRegister *saved,
@@ -65,7 +54,7 @@ static bool try_access_through(FrameWriter *writer, MoveKind kind, const SavedRe
     const RegisterInfo *registers = writer->machine->registers->registers;
     StackAccess access = find_access(writer, kind, carrier, saved);
     if (!stack_access_reaches(access) || registers[carrier].bits != registers[saved->physical].bits ||
-        (access.move->index && !is_scratch(writer, access.move->index)))
+        (access.move->index && !scratch_has(cg_writer_scratch(writer), access.move->index)))
         return false;
     InstructionId mark = code_mark(writer->code);
     if (kind == MOVE_STORE && !cg_writer_try_copy(writer, carrier, saved->physical))
@@ -153,17 +142,13 @@ static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister
                kind == MOVE_STORE ? "saved on" : "restored from", writer->machine->name);
 }
 
-static uint64_t size_of(const FrameWriter *writer, const SavedRegister *saved) {
-    return writer->machine->registers->registers[saved->physical].bits / 8U;
-}
-
 static uint64_t choose_storing_depth(const FrameWriter *writer) {
     const Frame *frame = writer->frame;
     const CallTables *calls = writer->calls;
     for (const SavedRegister *saved = frame->saved.items; saved < frame->saved.items + frame->saved.count; saved++) {
         if (saved->push || saved->place != SAVED_ON_STACK)
             continue;
-        int64_t offset = saved->offset - offset_at(writer, frame->size);
+        int64_t offset = saved->offset - writer_offset_at(writer, frame->size);
         if (calls->stack_pointer_can_address
                 ? !cg_stack_reaches(writer->context, saved->physical, calls->stack_pointer, offset)
                 : saved->physical == calls->frame_pointer || calls->frame_pointer_is_at_end)
@@ -183,12 +168,14 @@ static void set_frame_pointer_after(FrameWriter *writer, const SavedRegister *sa
     if (writer->frame->has_frame_pointer && !writer->calls->frame_pointer_is_at_end &&
         saved->physical == writer->calls->frame_pointer)
         cg_writer_offset(writer, saved->physical, writer->calls->stack_pointer,
-                         cg_frame_pointer_offset(writer->machine, writer->frame) - offset_at(writer, writer->depth));
+                         cg_frame_pointer_offset(writer->machine, writer->frame) -
+                             writer_offset_at(writer, writer->depth));
 }
 
 // Best done while the stack pointer still is the caller's. Gives false if the place is out of reach from there.
 static bool store_back_chain_early(FrameWriter *writer) {
-    SavedRegister chain = {.physical = writer->calls->stack_pointer, .offset = offset_at(writer, writer->frame->size)};
+    SavedRegister chain = {.physical = writer->calls->stack_pointer,
+                           .offset = writer_offset_at(writer, writer->frame->size)};
     return writer->depth == 0 && try_access_through(writer, MOVE_STORE, &chain, chain.physical);
 }
 
@@ -196,7 +183,7 @@ static void store_back_chain_late(FrameWriter *writer) {
     const RegisterInfo *registers = writer->machine->registers->registers;
     PhysicalRegister stack_pointer = writer->calls->stack_pointer;
     for (const PhysicalRegister *scratch = cg_writer_scratch(writer); *scratch; scratch++) {
-        SavedRegister chain = {.physical = *scratch, .offset = offset_at(writer, writer->depth)};
+        SavedRegister chain = {.physical = *scratch, .offset = writer_offset_at(writer, writer->depth)};
         if (registers[*scratch].type != registers[stack_pointer].type)
             continue;
         cg_writer_offset(writer, *scratch, stack_pointer, -chain.offset);
@@ -230,7 +217,8 @@ static void clear_for_handler(FrameWriter *writer, PhysicalRegister physical) {
 
 static void save_one(FrameWriter *writer, const SavedRegister *saved) {
     access_saved(writer, MOVE_STORE, saved);
-    writer->depth += saved->place == SAVED_ON_STACK && saved->push ? size_of(writer, saved) : 0;
+    writer->depth +=
+        saved->place == SAVED_ON_STACK && saved->push ? register_bytes(writer->machine, saved->physical) : 0;
     writer->stored_count++;
     if (writer->machine->registers->registers[saved->physical].kept_zero)
         clear_for_handler(writer, saved->physical);
@@ -305,7 +293,8 @@ static bool try_lists(FrameWriter *writer, const CodeInstruction *exit) {
 
 static void restore_next(FrameWriter *writer, const CodeInstruction *exit) {
     const SavedRegister *saved = &writer->frame->saved.items[writer->stored_count - 1];
-    uint64_t popped = saved->place == SAVED_ON_STACK && saved->pop ? size_of(writer, saved) : 0;
+    uint64_t popped =
+        saved->place == SAVED_ON_STACK && saved->pop ? register_bytes(writer->machine, saved->physical) : 0;
     bool may_fill = popped && !writer->frame->is_dynamic && writer->depth != depth_for(writer, saved) + popped;
     if (may_fill && try_lists(writer, exit))
         return;

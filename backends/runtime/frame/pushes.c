@@ -132,7 +132,8 @@ static bool is_step(const Machine *machine, const InstructionInfo *info) {
            expression_child(machine, sum, 1)->op == OP_OPERAND;
 }
 
-const StackInstruction *cg_pushes_all(Context *context) {
+// Fills the cache on first use. The list ends with an entry that has no opcode.
+static const StackInstruction *find_all(Context *context) {
     const Machine *machine = context->machine;
     if (context->caches.frame)
         return context->caches.frame->instructions.items;
@@ -156,17 +157,17 @@ const StackInstruction *cg_pushes_all(Context *context) {
 }
 
 const Opcode *cg_pushes_multiples(Context *context) {
-    cg_pushes_all(context);
+    find_all(context);
     return context->caches.frame->multiples.items;
 }
 
 const Opcode *cg_pushes_steps(Context *context) {
-    cg_pushes_all(context);
+    find_all(context);
     return context->caches.frame->steps.items;
 }
 
 const StackInstruction *cg_pushes_describe(Context *context, Opcode opcode) {
-    const StackInstruction *found = cg_pushes_all(context);
+    const StackInstruction *found = find_all(context);
     while (found->opcode && found->opcode != opcode)
         found++;
     return found;
@@ -180,7 +181,7 @@ static bool has_shape(const Context *context, const StackInstruction *instructio
 
 const StackInstruction *cg_pushes_find(Context *context, PhysicalRegister pointer, bool is_push,
                                        PhysicalRegister physical) {
-    for (const StackInstruction *next = cg_pushes_all(context); next->opcode; next++)
+    for (const StackInstruction *next = find_all(context); next->opcode; next++)
         if (has_shape(context, next, pointer, is_push, physical) &&
             move_end_has(context->machine->registers, next->registers, physical))
             return next;
@@ -209,7 +210,7 @@ PhysicalRegister cg_pushes_carrier(Context *context, const StackInstruction *ins
 const StackInstruction *cg_pushes_find_route(Context *context, PhysicalRegister pointer, bool is_push,
                                              PhysicalRegister physical) {
     const StackInstruction *found = cg_pushes_find(context, pointer, is_push, physical);
-    for (const StackInstruction *next = cg_pushes_all(context); !found && next->opcode; next++)
+    for (const StackInstruction *next = find_all(context); !found && next->opcode; next++)
         if (has_shape(context, next, pointer, is_push, physical) && cg_pushes_carrier(context, next, physical, NULL))
             found = next;
     return found;

@@ -14,9 +14,6 @@ typedef struct {
     uint8_t value_operand; // or NO_OPERAND. Any others are the pointer, before and after.
 } StackInstruction;
 
-// The list ends with an entry that has no opcode.
-const StackInstruction *cg_pushes_all(Context *context);
-
 // Those that may do the work of several: the shortest variant of each whose only operand is a list, and each return
 // that loads. The list ends with OPCODE_NONE.
 const Opcode *cg_pushes_multiples(Context *context);

@@ -33,13 +33,6 @@ typedef struct {
     ListPlan best;
 } ListSearch;
 
-static bool is_scratch(const ListSearch *search, PhysicalRegister physical) {
-    const PhysicalRegister *scratch = search->scratch;
-    while (*scratch && *scratch != physical)
-        scratch++;
-    return *scratch != 0;
-}
-
 // ---- What the effects say ----
 
 // The offset from the caller's stack pointer, or INT64_MIN if that is not known.
@@ -121,10 +114,10 @@ static bool can_carry(const ListSearch *search, const RegisterList *list, Physic
     RegisterCache *cache = cg_register_cache(search->writer->context);
     uint32_t bits = cache->tables->registers[saved].bits;
     if (!saved)
-        return search->is_push ? !cache->tables->registers[member].reserved : is_scratch(search, member);
+        return search->is_push ? !cache->tables->registers[member].reserved : scratch_has(search->scratch, member);
     if (cg_list_bit(list, saved))
         return member == saved;
-    return !search->returns && is_scratch(search, member) && cache->tables->registers[member].bits == bits &&
+    return !search->returns && scratch_has(search->scratch, member) && cache->tables->registers[member].bits == bits &&
            cg_move_choose_copy(cache, search->is_push ? member : saved, search->is_push ? saved : member, bits).move;
 }
 

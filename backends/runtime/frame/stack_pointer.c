@@ -11,10 +11,6 @@ enum { MOST_FILLERS = 16, MOST_STEPS = 4 };
 
 static const char guard_purpose[] = "while the stack pointer is written";
 
-static int64_t offset_at(const FrameWriter *writer, uint64_t depth) {
-    return frame_stack_pointer_offset(writer->machine, depth);
-}
-
 // ---- Writes in halves ----
 
 static bool needs_guard(const FrameWriter *writer) {
@@ -207,7 +203,7 @@ static void set_to_sum(FrameWriter *writer, PhysicalRegister from, int64_t offse
 
 // `from` is the stack pointer, or a register with the same value.
 static void move_from(FrameWriter *writer, PhysicalRegister from, uint64_t depth) {
-    int64_t offset = offset_at(writer, depth) - offset_at(writer, writer->depth);
+    int64_t offset = writer_offset_at(writer, depth) - writer_offset_at(writer, writer->depth);
     if (offset && !(prefers_fillers(writer, depth, from, offset) && try_fillers(writer, depth)))
         set_to_sum(writer, from, offset);
     writer->depth = depth;
@@ -220,7 +216,7 @@ void cg_stack_pointer_move(FrameWriter *writer, uint64_t depth) {
 void cg_stack_pointer_open_frame(FrameWriter *writer) {
     const CallTables *calls = writer->calls;
     uint64_t depth = writer->frame->size;
-    int64_t offset = offset_at(writer, depth) - offset_at(writer, writer->depth);
+    int64_t offset = writer_offset_at(writer, depth) - writer_offset_at(writer, writer->depth);
     if (offset && needs_guard(writer) && !prefers_fillers(writer, depth, calls->frame_pointer, offset) &&
         try_through(writer, calls->frame_pointer, calls->stack_pointer, offset)) {
         writer->depth = depth;
@@ -235,7 +231,7 @@ void cg_stack_pointer_close_frame(FrameWriter *writer, uint64_t depth) {
     const Frame *frame = writer->frame;
     if (frame->is_dynamic) {
         set_to_sum(writer, calls->frame_pointer,
-                   offset_at(writer, depth) - cg_frame_pointer_offset(writer->machine, frame));
+                   writer_offset_at(writer, depth) - cg_frame_pointer_offset(writer->machine, frame));
         writer->depth = depth;
     }
     bool has_copy = frame->has_frame_pointer && calls->frame_pointer_is_at_end && needs_guard(writer);

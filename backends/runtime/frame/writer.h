@@ -25,6 +25,11 @@ static inline const char *writer_name(const FrameWriter *writer, PhysicalRegiste
     return writer->machine->registers->registers[physical].name;
 }
 
+// What the stack pointer holds at that depth, as an offset.
+static inline int64_t writer_offset_at(const FrameWriter *writer, uint64_t depth) {
+    return frame_stack_pointer_offset(writer->machine, depth);
+}
+
 // Of the stack pointer before the register is pushed.
 static inline uint64_t writer_depth_of(const FrameWriter *writer, const SavedRegister *saved) {
     return writer->calls->stack_grows_up ? (uint64_t)saved->offset
@@ -33,6 +38,12 @@ static inline uint64_t writer_depth_of(const FrameWriter *writer, const SavedReg
 
 // The registers that may be changed at the cursor. The list ends with 0.
 const PhysicalRegister *cg_writer_scratch(const FrameWriter *writer);
+
+static inline bool scratch_has(const PhysicalRegister *scratch, PhysicalRegister physical) {
+    while (*scratch && *scratch != physical)
+        scratch++;
+    return *scratch != 0;
+}
 
 // These insert nothing and give false if the machine has no way. They may change flags.
 bool cg_writer_try_copy(FrameWriter *writer, PhysicalRegister to, PhysicalRegister from);
