@@ -38,8 +38,7 @@ Cg *cg_new(const Machine *machine) {
         return NULL;
     Context *context = &cg->context;
     context->machine = machine;
-    context->module_arena.failure = context->function_arena.failure = context->pass_arena.failure = &context->failure;
-    context->worker_arena.failure = &context->failure;
+    context_bind_arenas(context);
     cg->assembly.failure = cg->image.failure = cg->observer.text.failure = &context->failure;
     return cg;
 }
@@ -47,10 +46,7 @@ Cg *cg_new(const Machine *machine) {
 void cg_free(Cg *cg) {
     if (!cg)
         return;
-    cg_arena_release(&cg->context.module_arena);
-    cg_arena_release(&cg->context.worker_arena);
-    cg_arena_release(&cg->context.function_arena);
-    cg_arena_release(&cg->context.pass_arena);
+    context_release_arenas(&cg->context);
     cg_text_release(&cg->assembly);
     cg_text_release(&cg->image);
     cg_text_release(&cg->observer.text);
@@ -88,6 +84,8 @@ static void apply_options(Cg *cg, const CgOptions *options) {
     };
     context->warnings = options->no_warnings ? NULL : cg->observer.log;
     context->remarks = options->remarks ? cg->observer.log : NULL;
+    // These tell of each pass as it runs.
+    context->jobs = options->remarks || options->print_after || options->time_passes ? 1 : options->jobs;
 }
 
 bool cg_check_options(Cg *cg, const CgOptions *options) {

@@ -65,6 +65,10 @@ typedef struct {
     FILE *input;         // cg_run, cg_load: what consoles read; NULL is no input
     // Whether a character can be read without waiting. NULL suits a file, or a program that may wait for each.
     bool (*input_is_ready)(FILE *input);
+
+    // Compile functions on up to so many threads, and no more than 64. Results and messages are as from one, and every
+    // function of yours is called on your own thread.
+    unsigned jobs;
 } CgOptions;
 
 // NULL if there is no memory.

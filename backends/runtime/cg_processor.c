@@ -104,16 +104,22 @@ bool cg_processor_write_register(CgProcessor *processor, int number, uint64_t va
 
 // ---- Memory and devices ----
 
-// A device may ask for these in the middle of a step, so they put back the place to which its faults jump.
+typedef struct {
+    Processor *processor;
+    bool (*work)(Processor *processor, const void *request);
+    const void *request;
+    bool is_done;
+} Attempt;
+
+static void make_attempt(void *data) {
+    Attempt *attempt = data;
+    attempt->is_done = attempt->work(attempt->processor, attempt->request);
+}
+
+// A device may ask for these in the middle of a step, whose own faults must still jump to their place.
 static bool attempt(CgProcessor *processor, bool (*work)(Processor *, const void *), const void *request) {
-    Failure *failure = failure_of(processor);
-    jmp_buf outer;
-    memcpy(outer, failure->exit, sizeof outer);
-    volatile bool is_done = false;
-    if (!setjmp(failure->exit))
-        is_done = work(processor, request);
-    memcpy(failure->exit, outer, sizeof outer);
-    return is_done;
+    Attempt made = {processor, work, request, false};
+    return cg_attempt(failure_of(processor), make_attempt, &made) && made.is_done;
 }
 
 typedef struct {

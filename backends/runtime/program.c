@@ -10,6 +10,7 @@
 #include "passes.h"
 #include "read/library.h"
 #include "targets.h"
+#include "workers.h"
 
 #include <inttypes.h>
 
@@ -91,17 +92,46 @@ static void check_data_fits(Context *context, const Reached *reached) {
     }
 }
 
-static void compile_symbol(Context *context, Reached *reached, SymbolId id, CodeConsumer *consume, void *consumer) {
+// One journey through the symbols that the program reaches.
+typedef struct {
+    Context *context;
+    Reached reached;
+    CodeConsumer *consume;
+    void *consumer;
+    Workers *workers; // NULL on one thread
+    uint32_t offered; // how far along the queue the workers have been given its functions
+} Journey;
+
+static bool has_body(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_FUNCTION && symbol->defined;
+}
+
+// Workers get no further than a name that the library may supply, since its file can change the code of the rest.
+static void offer_ahead(Journey *journey, uint32_t position) {
+    if (journey->offered < position)
+        journey->offered = position;
+    for (; journey->offered < journey->reached.queue.count; journey->offered++) {
+        SymbolId id = journey->reached.queue.items[journey->offered];
+        const Symbol *symbol = module_symbol(journey->context, id);
+        if (has_body(symbol) ? !cg_workers_offer(journey->workers, id) : !symbol->defined && journey->context->library)
+            return;
+    }
+}
+
+static void compile_symbol(Journey *journey, SymbolId id, bool was_offered) {
+    Context *context = journey->context;
     const Symbol *symbol = module_symbol(context, id);
-    if (symbol->kind != SYMBOL_FUNCTION || !symbol->defined) {
-        reach_from_data(context, reached, symbol);
+    if (!has_body(symbol)) {
+        reach_from_data(context, &journey->reached, symbol);
         return;
     }
     context->failure.file = symbol->file;
-    Code *code = cg_passes_compile(context, id);
+    Code *code = was_offered ? cg_workers_take(journey->workers) : NULL;
+    if (!code)
+        code = cg_passes_compile(context, id);
     cg_program_merge(context, code, context->additions);
-    reach_from_code(context, reached, code);
-    consume(consumer, code);
+    reach_from_code(context, &journey->reached, code);
+    journey->consume(journey->consumer, code);
     cg_arena_reset(&context->function_arena);
     cg_observe_time(context, TIME_OF_PRINTING);
 }
@@ -132,23 +162,38 @@ static SymbolId take_arrival(Context *context, Reached *reached, AbsentSymbols *
     return 0;
 }
 
-static Reached compile_functions(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
-    Reached reached = {0};
-    reach_roots(context, &reached, only_reached);
+// This ends because a symbol is queued once, and a file of the library is read once.
+static void travel(void *data) {
+    Journey *journey = data;
+    Context *context = journey->context;
+    Reached *reached = &journey->reached;
     AbsentSymbols absent = {0};
-    // This ends because a symbol is queued once, and a file of the library is read once.
     for (uint32_t next = 0;;) {
-        SymbolId id =
-            next < reached.queue.count ? reached.queue.items[next++] : take_arrival(context, &reached, &absent);
-        if (!id && next == reached.queue.count)
-            return reached;
+        bool is_queued = next < reached->queue.count;
+        SymbolId id = is_queued ? reached->queue.items[next++] : take_arrival(context, reached, &absent);
+        if (!id && next == reached->queue.count)
+            return;
         if (!id)
             continue;
-        ask_library(context, &reached, id);
-        compile_symbol(context, &reached, id, consume, consumer);
+        ask_library(context, reached, id);
+        if (is_queued && journey->workers)
+            offer_ahead(journey, next - 1);
+        compile_symbol(journey, id, is_queued && journey->workers);
         if (context->library && !module_symbol(context, id)->defined)
             ARRAY_PUSH(&context->module_arena, absent, id);
     }
+}
+
+static Reached compile_functions(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
+    Journey journey = {.context = context, .consume = consume, .consumer = consumer};
+    reach_roots(context, &journey.reached, only_reached);
+    journey.workers = cg_workers_start(context);
+    bool has_arrived = cg_attempt(&context->failure, travel, &journey);
+    if (journey.workers)
+        cg_workers_stop(journey.workers);
+    if (!has_arrived)
+        longjmp(context->failure.exit, 1);
+    return journey.reached;
 }
 
 // ---- Fixed frames ----

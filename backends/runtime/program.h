@@ -1,4 +1,4 @@
-// Takes the functions of a module through the passes, one at a time.
+// Takes the functions of a module through the passes, and hands them on one at a time.
 #ifndef CG_PROGRAM_H
 #define CG_PROGRAM_H
 
@@ -11,8 +11,7 @@ typedef void CodeConsumer(void *consumer, const Code *code);
 // Compiles every function of the module, or only those that main, the structors and the retained symbols reach.
 Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *consume, void *consumer);
 
-// Puts what compiling a function has added into the module, and makes the code name it by its ids there. No function
-// may be in the course of compilation meanwhile.
+// Puts what compiling a function has added into the module, and makes the code name it by its ids there.
 void cg_program_merge(Context *context, Code *code, const Additions *additions);
 
 #endif

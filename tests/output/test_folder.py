@@ -4,12 +4,10 @@
 import os
 import shutil
 
-from harness import RISCV64, ROOT, TEST_ALL, TestCase, attempt, built, described_machines, for_each, in_turn, run
+from harness import RISCV64, ROOT, TestCase, attempt, built, described_machines, for_each, in_turn, run
 from harness.generators import files_in
 
 STRICT = ["-std=c11", "-Wall", "-Wextra", "-Werror"]
-# Optimising takes five times as long, and the build has already optimised the same sources.
-LEVEL = "-O2" if TEST_ALL else "-O0"
 
 
 def times_in(folder):
@@ -97,14 +95,26 @@ class Folder(TestCase):
 
 
 class BuildsAlone(TestCase):
-    @for_each(["gcc", "clang-22"])
-    def test_whole_folder(self, compiler):
+    """They do not optimise, which takes five times as long: the build has already optimised the same sources."""
+
+    def test_without_threads(self):
+        self.check_whole_folder("gcc", "-DCG_NO_THREADS")
+        self.assertNotIn("pthread", run("nm", self.folder / "cg"))
+
+    def test_under_thread_sanitizer(self):
+        self.check_whole_folder("clang-22", "-fsanitize=thread")
+        modules = [RISCV64.ir(ROOT / "tests/programs/small/structs.c", "-O2", "-g"),
+                   RISCV64.ir(ROOT / "tests/programs/small/switches.c", "-Oz", "-Dmain=other"),
+                   *RISCV64.support_library()[:6]]
+        self.assertTrue(run(self.folder / "cg", *modules, "--jobs=4", "--check") == run(RISCV64.cg, *modules))
+
+    def check_whole_folder(self, compiler, option):
         run(built("tdc"), RISCV64.description, "-o", f"{self.folder}/")
-        run(compiler, *STRICT, LEVEL, *self.folder.glob("*.c"), "-lm", "-o", self.folder / "cg", timeout=900)
+        run(compiler, *STRICT, option, *self.folder.glob("*.c"), "-lm", "-o", self.folder / "cg", timeout=900)
         run(compiler, *STRICT, "-ffreestanding", "-fsyntax-only", *self.folder.glob("builtins/*.c"))
         program = ROOT / "docs" / "demo.ll"
         self.assertEqual(run(self.folder / "cg", program, "-o", "-"), run(RISCV64.cg, program, "-o", "-"))
-        self.assertEqual(run(self.folder / "cg", program, "--run"),
+        self.assertEqual(run(self.folder / "cg", program, "--run", "--jobs=2"),
                          "Below 1000, 871 takes longest to reach 1: 178 steps.\n")
 
     @for_each(described_machines(), in_turn(["gcc", "clang-14", "clang-22"]))

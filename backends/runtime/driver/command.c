@@ -2,6 +2,7 @@
 
 #include "driver/folders.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,7 @@ const char cg_command_usage[] =
     "  --features=LIST     turn features of the machine on or off: +name,-name\n"
     "  --only-reached      keep only what main, constructors and retained symbols reach\n"
     "  --check             check each pass, the register allocation and the finished code\n"
+    "  --jobs=COUNT        compile functions on COUNT threads; the output is the same\n"
     "  -w                  give no warnings\n"
     "\n"
     "  FILE.c              goes through clang; a run or an image then gets the routines that it needs\n"
@@ -78,6 +80,7 @@ static bool parse_option(Command *command, char ***words) {
         {"--features", NULL, &command->options.features},
         {"--only-reached", &command->options.only_reached, NULL},
         {"--check", &command->options.check, NULL},
+        {"--jobs", NULL, &command->jobs},
         {"-w", &command->options.no_warnings, NULL},
         {"--clang", NULL, &command->clang.program},
         {"--show-commands", &command->clang.shows_commands, NULL},
@@ -171,6 +174,14 @@ static bool parse_count(const char *word, uint64_t *count) {
     return (*word >= '1' && *word <= '9' && !*end) || complain("not a positive count: ", word);
 }
 
+static bool parse_counts(Command *command) {
+    uint64_t jobs = 1;
+    if (command->jobs && !parse_count(command->jobs, &jobs))
+        return false;
+    command->options.jobs = jobs < UINT_MAX ? (unsigned)jobs : UINT_MAX;
+    return !command->step_limit || parse_count(command->step_limit, &command->options.step_limit);
+}
+
 static bool check_debugger_options(Command *command) {
     if (!command->gdb)
         return true;
@@ -247,7 +258,7 @@ bool cg_command_parse(Command *command, char **words) {
         return complain("a run writes no assembly, so it cannot have ", "-o");
     if (!check_library_options(command) || !check_image_options(command) || !check_debugger_options(command))
         return false;
-    if (command->step_limit && !parse_count(command->step_limit, &command->options.step_limit))
+    if (!parse_counts(command))
         return false;
     return command->help || command->source_count || command->make_newlib || complain("no input file", "");
 }

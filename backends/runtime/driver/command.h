@@ -10,7 +10,7 @@ enum { GDB_ON_STANDARD_STREAMS = -1 };
 typedef struct {
     CgOptions options;
     Clang clang;
-    const char *output, *map, *depfile, *step_limit, *gdb;
+    const char *output, *map, *depfile, *step_limit, *jobs, *gdb;
     bool help, run, image, disassemble, has_c, shows_usage;
     bool debug;
     int gdb_port;

@@ -73,8 +73,7 @@ static SymbolId copy_private(Context *context, Symbol symbol) {
         cg_fail_at(&context->failure, symbol.line, "the address of a block of another function is not supported");
     symbol.name = cg_module_unique_name(context, symbol.name);
     if (symbol.bytes)
-        symbol.bytes =
-            memcpy(cg_arena_reserve(&context->module_arena, symbol.byte_count, 1), symbol.bytes, symbol.byte_count);
+        symbol.bytes = cg_arena_copy(&context->module_arena, symbol.bytes, symbol.byte_count, 1);
     memset(&symbol.fixups, 0, sizeof symbol.fixups);
     return cg_module_add(context, symbol);
 }

@@ -9,6 +9,13 @@ void cg_module_create(Context *context) {
     ARRAY_PUSH(&context->module_arena, context->module->symbols, (Symbol){.name = ""});
 }
 
+Module *cg_module_copy(const Module *module, CgArena *arena) {
+    Module *copy = cg_arena_copy(arena, module, 1, sizeof *module);
+    copy->symbols.items = cg_arena_copy(arena, module->symbols.items, module->symbols.count, sizeof(Symbol));
+    copy->names.entries = cg_arena_copy(arena, module->names.entries, module->names.capacity, sizeof(NameEntry));
+    return copy;
+}
+
 SymbolId cg_module_find_any(const Context *context, const char *name) {
     const NameEntry *entry = context->module ? cg_name_table_find(&context->module->names, cg_span_of(name)) : NULL;
     return entry ? entry->number : 0;

@@ -161,6 +161,9 @@ static inline Symbol symbol_private(SymbolKind kind, const char *name) {
 SymbolId cg_module_find(const Context *context, const char *name);
 SymbolId cg_module_find_any(const Context *context, const char *name);
 
+// A module that later merges do not change. It shares the rest, so it serves only until another file is read.
+Module *cg_module_copy(const Module *module, CgArena *arena);
+
 // ---- Changes: only while files are read, and while additions are merged. Names are not copied. ----
 
 void cg_module_create(Context *context);

@@ -31,9 +31,11 @@ typedef struct Context {
 
     FeatureSet forced_on, forced_off; // by --features
     bool check;                       // prove each allocation right
+    uint32_t jobs;                    // the most threads that may compile functions: see workers.h
     FILE *remarks;                    // where to say what became of each stack array, or NULL
     FILE *warnings;                   // where to warn, or NULL
     NameTable warned;                 // the warnings given so far, in the worker arena
+    bool only_counts_warnings;        // they go into `warned` and nowhere else
     Failure failure;
 
     CgArena module_arena;   // lives as long as the program being compiled
@@ -49,6 +51,19 @@ typedef struct Context {
     struct Subtargets *subtargets;      // likewise
     DerivedCaches caches;
 } Context;
+
+// A context must not move after this.
+static inline void context_bind_arenas(Context *context) {
+    context->module_arena.failure = context->worker_arena.failure = &context->failure;
+    context->function_arena.failure = context->pass_arena.failure = &context->failure;
+}
+
+static inline void context_release_arenas(Context *context) {
+    cg_arena_release(&context->module_arena);
+    cg_arena_release(&context->worker_arena);
+    cg_arena_release(&context->function_arena);
+    cg_arena_release(&context->pass_arena);
+}
 
 // Room on the stack: a variable, or a spill slot.
 typedef struct {

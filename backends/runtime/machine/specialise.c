@@ -3,13 +3,6 @@
 #include "machine/timing.h"
 #include "machine/units.h"
 
-#include <string.h>
-
-static void *copy_of(CgArena *arena, const void *items, size_t count, size_t size) {
-    void *copy = cg_arena_reserve(arena, count, size);
-    return count ? memcpy(copy, items, count * size) : copy;
-}
-
 // ---- Alignment ----
 
 static bool relaxes_alignment(const Machine *machine, FeatureSet features) {
@@ -33,18 +26,18 @@ static uint8_t relaxed(uint8_t alignment, uint8_t relaxed_alignment) {
 }
 
 static void relax_alignments(CgArena *arena, Machine *machine) {
-    InstructionInfo *infos = copy_of(arena, machine->instructions, machine->instruction_count, sizeof *infos);
+    InstructionInfo *infos = cg_arena_copy(arena, machine->instructions, machine->instruction_count, sizeof *infos);
     for (uint32_t i = 0; i < machine->instruction_count; i++)
         infos[i].alignment = relaxed(infos[i].alignment, infos[i].relaxed_alignment);
     machine->instructions = infos;
 
     uint32_t rule_count = count_rules(machine);
-    Rule *rules = copy_of(arena, machine->rules, rule_count, sizeof *rules);
+    Rule *rules = cg_arena_copy(arena, machine->rules, rule_count, sizeof *rules);
     for (uint32_t i = 0; i < rule_count; i++)
         rules[i].alignment = relaxed(rules[i].alignment, rules[i].relaxed_alignment);
     machine->rules = rules;
 
-    Coverage *coverage = copy_of(arena, machine->coverage, machine->coverage_count, sizeof *coverage);
+    Coverage *coverage = cg_arena_copy(arena, machine->coverage, machine->coverage_count, sizeof *coverage);
     for (uint32_t i = 0; i < machine->coverage_count; i++)
         coverage[i].alignment = relaxed(coverage[i].alignment, coverage[i].relaxed_alignment);
     machine->coverage = coverage;
@@ -56,18 +49,18 @@ static void price_by_size(CgArena *arena, Machine *machine) {
     machine->minimises_size = true;
     if (!machine->plain_size)
         return;
-    InstructionInfo *infos = copy_of(arena, machine->instructions, machine->instruction_count, sizeof *infos);
+    InstructionInfo *infos = cg_arena_copy(arena, machine->instructions, machine->instruction_count, sizeof *infos);
     for (uint32_t i = 0; i < machine->instruction_count; i++)
         infos[i].cost = (uint16_t)(timing_own_size(machine, (Opcode)i, &infos[i]) * PLAIN_COST / machine->plain_size);
     machine->instructions = infos;
 
     uint32_t rule_count = count_rules(machine);
-    Rule *rules = copy_of(arena, machine->rules, rule_count, sizeof *rules);
+    Rule *rules = cg_arena_copy(arena, machine->rules, rule_count, sizeof *rules);
     for (uint32_t i = 0; i < rule_count; i++)
         rules[i].cost = rules[i].size_cost;
     machine->rules = rules;
 
-    Coverage *coverage = copy_of(arena, machine->coverage, machine->coverage_count, sizeof *coverage);
+    Coverage *coverage = cg_arena_copy(arena, machine->coverage, machine->coverage_count, sizeof *coverage);
     for (uint32_t i = 0; i < machine->coverage_count; i++)
         coverage[i].cost = coverage[i].size_cost;
     machine->coverage = coverage;
@@ -86,11 +79,11 @@ static void drop_reserved(CgArena *arena, ClassInfo *info, const RegisterInfo *r
 }
 
 static void reserve_registers(CgArena *arena, Machine *machine, const uint64_t *units) {
-    RegisterTables *tables = copy_of(arena, machine->registers, 1, sizeof *tables);
-    RegisterInfo *registers = copy_of(arena, tables->registers, tables->register_count, sizeof *registers);
+    RegisterTables *tables = cg_arena_copy(arena, machine->registers, 1, sizeof *tables);
+    RegisterInfo *registers = cg_arena_copy(arena, tables->registers, tables->register_count, sizeof *registers);
     for (PhysicalRegister physical = 1; physical < tables->register_count; physical++)
         registers[physical].reserved |= cg_units_overlap(machine, units, physical);
-    ClassInfo *classes = copy_of(arena, tables->classes, tables->class_count, sizeof *classes);
+    ClassInfo *classes = cg_arena_copy(arena, tables->classes, tables->class_count, sizeof *classes);
     for (ClassId id = 1; id < tables->class_count; id++)
         drop_reserved(arena, &classes[id], registers);
     tables->registers = registers;
@@ -124,7 +117,7 @@ const Machine *cg_specialise_machine(CgArena *arena, const Machine *machine, con
     bool relaxes = relaxes_alignment(machine, key->features);
     if (!relaxes && !key->kept_units && !key->wants_small_code)
         return machine;
-    Machine *copy = copy_of(arena, machine, 1, sizeof *copy);
+    Machine *copy = cg_arena_copy(arena, machine, 1, sizeof *copy);
     copy->described = machine;
     if (relaxes)
         relax_alignments(arena, copy);

@@ -9,7 +9,7 @@ bool cg_warning_is_new(Context *context, const char *kind) {
         return false;
     words.text = cg_arena_text(&context->worker_arena, words.text, words.length);
     cg_name_table_enter(&context->warned, &context->worker_arena, words);
-    return true;
+    return !context->only_counts_warnings;
 }
 
 void cg_warn_at(Context *context, uint32_t line, const char *format, ...) {

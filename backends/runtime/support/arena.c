@@ -60,6 +60,11 @@ void *cg_arena_zeroed(CgArena *arena, size_t count, size_t size) {
     return memset(cg_arena_reserve(arena, count, size), 0, count * size);
 }
 
+void *cg_arena_copy(CgArena *arena, const void *items, size_t count, size_t size) {
+    void *copy = cg_arena_reserve(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
 char *cg_arena_text(CgArena *arena, const char *text, size_t length) {
     char *copy = cg_arena_reserve(arena, length + 1, 1);
     memcpy(copy, text, length);
@@ -88,6 +93,16 @@ void cg_arena_release(CgArena *arena) {
         arena->spare = chunk->next;
         free(chunk);
     }
+}
+
+void cg_arena_adopt(CgArena *to, CgArena *from) {
+    while (from->used) {
+        ArenaChunk *chunk = from->used;
+        from->used = chunk->next;
+        chunk->next = to->used;
+        to->used = chunk;
+    }
+    from->next = from->end = NULL;
 }
 
 void *cg_arena_grow_array(CgArena *arena, void *items, uint32_t count, uint32_t *capacity, size_t more, size_t size) {

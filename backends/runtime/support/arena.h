@@ -20,9 +20,13 @@ typedef struct {
 // The memory is not cleared.
 void *cg_arena_reserve(CgArena *arena, size_t count, size_t size);
 void *cg_arena_zeroed(CgArena *arena, size_t count, size_t size);
+void *cg_arena_copy(CgArena *arena, const void *items, size_t count, size_t size);
 char *cg_arena_text(CgArena *arena, const char *text, size_t length);
 void cg_arena_reset(CgArena *arena);
 void cg_arena_release(CgArena *arena);
+
+// What `from` holds now lasts until `to` is reset.
+void cg_arena_adopt(CgArena *to, CgArena *from);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)cg_arena_zeroed(arena, count, sizeof(Type)))
 

@@ -22,3 +22,15 @@ void cg_fail_at(Failure *failure, uint32_t line, const char *format, ...) {
     va_end(arguments);
     longjmp(failure->exit, 1);
 }
+
+bool cg_attempt(Failure *failure, void (*work)(void *data), void *data) {
+    jmp_buf outer;
+    memcpy(outer, failure->exit, sizeof outer);
+    volatile bool is_done = false;
+    if (!setjmp(failure->exit)) {
+        work(data);
+        is_done = true;
+    }
+    memcpy(failure->exit, outer, sizeof outer);
+    return is_done;
+}

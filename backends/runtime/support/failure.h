@@ -4,6 +4,7 @@
 #define CG_SUPPORT_FAILURE_H
 
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __GNUC__
@@ -20,5 +21,8 @@ typedef struct {
 
 // Words the message as "FILE:LINE: error: ..." and jumps to `exit`. Line 0 means that no line is to blame.
 _Noreturn void cg_fail_at(Failure *failure, uint32_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// Gives false if the work fails, and keeps `exit` for the next failure.
+bool cg_attempt(Failure *failure, void (*work)(void *data), void *data);
 
 #endif
