@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness import BUILD, Machine, described_machines, run
-from harness.real_programs import modules_of, object_by_llc
+from harness.real_programs import PACKAGED, modules_of, object_by_llc
 
 FOLDER = BUILD / "code_size"
-NAMES = ["duktape", "images", "resizing", "glyphs", "textures", "formatting", "maps", "hashing", "tdc"]
+NAMES = ["duktape", "images", "resizing", "glyphs", "textures", "formatting", "maps", "hashing", "tdc", *PACKAGED]
 
 
 def code_bytes(objects: Iterable[Path]) -> int:
