@@ -20,8 +20,10 @@ Word = str | Path
 # A time limit counts processor time, so that a busy machine fails no test. A command may wait this much longer.
 SECONDS_OF_WAITING = 600
 
-# The sanitizers exit with 1 by default, which would pass for "the input is wrong".
-SANITIZER_OPTIONS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
+# The sanitizers exit with 1 by default, which would pass for "the input is wrong". A small quarantine lets freed
+# pages be used again, which saves a sixth of the time.
+SANITIZER_OPTIONS = {"ASAN_OPTIONS": "exitcode=99:quarantine_size_mb=16",
+                     "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
 
 
 @dataclass(frozen=True)

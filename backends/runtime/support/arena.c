@@ -5,11 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Under a memory checker every object gets a chunk of its own, so that the checker can see an overrun.
+// Under AddressSanitizer each object has a fence after it, and no chunk is used twice, so that an overrun or a use
+// after a reset is seen.
 #ifdef __SANITIZE_ADDRESS__
-enum { CHUNK_SIZE = 0 };
+#include <sanitizer/asan_interface.h>
+enum { CHUNK_SIZE = 1 << 14, FENCE = 32, KEEPS_CHUNKS = false };
 #else
-enum { CHUNK_SIZE = 1 << 20 };
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+enum { CHUNK_SIZE = 1 << 20, FENCE = 0, KEEPS_CHUNKS = true };
 #endif
 
 enum { ALIGNMENT = alignof(max_align_t) };
@@ -25,6 +29,7 @@ static ArenaChunk *new_chunk(CgArena *arena, size_t size) {
     if (!chunk)
         cg_fail_at(arena->failure, 0, "out of memory");
     chunk->size = size;
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
     return chunk;
 }
 
@@ -48,11 +53,13 @@ static void *reserve_in_new_chunk(CgArena *arena, size_t size) {
 void *cg_arena_reserve(CgArena *arena, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size)
         cg_fail_at(arena->failure, 0, "out of memory");
-    size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena->next || bytes > (size_t)(arena->end - arena->next))
-        return reserve_in_new_chunk(arena, CHUNK_SIZE == 0 ? count * size : bytes);
+    size_t bytes = (count * size + FENCE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     void *memory = arena->next;
-    arena->next += bytes;
+    if (memory && bytes <= (size_t)(arena->end - arena->next))
+        arena->next += bytes;
+    else
+        memory = reserve_in_new_chunk(arena, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(memory, count * size);
     return memory;
 }
 
@@ -76,7 +83,7 @@ void cg_arena_reset(CgArena *arena) {
     while (arena->used) {
         ArenaChunk *chunk = arena->used;
         arena->used = chunk->next;
-        if (chunk->size && chunk->size == CHUNK_SIZE) {
+        if (KEEPS_CHUNKS && chunk->size == CHUNK_SIZE) {
             chunk->next = arena->spare;
             arena->spare = chunk;
         } else {
