@@ -17,7 +17,8 @@ static void find_in_pattern(const Selector *selector, const Tile *tile, const Ex
     if (pattern->op == OP_VARIABLE) {
         const Nonterminal *inner = tile_nonterminal(selector, tile, (uint32_t)pattern->value);
         if (inner && inner->kind != NONTERMINAL_BANK && selector_choices(selector, id)[inner->slot].holds_load) {
-            Tile operand = cg_match_again(selector, tile_inner_rule(selector, tile, (uint32_t)pattern->value), id);
+            Tile operand;
+            cg_match_again(selector, tile_inner_rule(selector, tile, (uint32_t)pattern->value), id, &operand);
             find_in_tile(selector, &operand, found);
         }
         return;

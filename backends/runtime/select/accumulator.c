@@ -99,8 +99,7 @@ void cg_accumulator_label(Selector *selector, NodeId id) {
     for (uint32_t slot = 0; slot < state->type->nonterminal_count; slot++)
         if (selector_slot(selector, state->type, slot)->kind == NONTERMINAL_BANK &&
             (slot == cache->accumulator->slot || is_phi || leaves_block(selector, state)))
-            choices[slot] = (Choice){stored.cost + copy_cost(state, cache->store_room->slot, slot), stored.rule,
-                                     NO_RULE, NO_RULE, false};
+            choice_copy(&choices[slot], stored.cost + copy_cost(state, cache->store_room->slot, slot), stored.rule);
 }
 
 uint32_t cg_accumulator_wanted(const Selector *selector, NodeId id, uint32_t wanted) {

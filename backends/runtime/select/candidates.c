@@ -2,35 +2,32 @@
 // shape of node that the program turns out to have, so the lists are the used part of a matching automaton.
 #include "select/selector.h"
 
-#include <string.h>
-
-// What is told apart. It has no padding.
+// What is told apart.
 typedef struct {
-    uint16_t op;
-    uint8_t operand_ops[2];
+    uint32_t ops;                             // of the node, and of its first two operands, a byte each from the lowest
     ValueType type, operand_type, inner_type; // of the node, of its first operand, and of that one's
 } NodeShape;
 
 typedef struct ShapeEntry {
     NodeShape shape;
-    Candidates candidates;
     struct ShapeEntry *next;
+    Candidates candidates;
 } ShapeEntry;
 
-typedef ARRAY(uint16_t) RuleList;
+typedef ARRAY(const Matcher *) Matchers;
 
 static NodeShape shape_of(const Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
-    NodeShape shape = {.op = node->op, .type = node->type};
+    NodeShape shape = {.ops = node->op, .type = node->type};
     if (!node->operand_count || node->op == OP_PHI)
         return shape;
     const Node *first = selector_node(selector, function_operand(selector->function, node, 0));
-    shape.operand_ops[0] = first->op;
+    shape.ops |= (uint32_t)first->op << 8;
     shape.operand_type = first->type;
     if (first->operand_count && first->op != OP_PHI)
         shape.inner_type = selector_node(selector, function_operand(selector->function, first, 0))->type;
     if (node->operand_count > 1)
-        shape.operand_ops[1] = selector_node(selector, function_operand(selector->function, node, 1))->op;
+        shape.ops |= (uint32_t)selector_node(selector, function_operand(selector->function, node, 1))->op << 16;
     return shape;
 }
 
@@ -47,10 +44,10 @@ static bool admits_operator(const Rule *rule, const Expression *pattern, Operato
 
 static bool admits(const Machine *machine, const Rule *rule, const NodeShape *shape) {
     const Expression *pattern = expression_at(machine, rule->pattern);
-    if (!admits_operator(rule, pattern, shape->op))
+    if (!admits_operator(rule, pattern, (uint8_t)shape->ops))
         return false;
-    for (uint32_t i = 0; i < pattern->child_count && i < COUNT_OF(shape->operand_ops); i++)
-        if (!admits_operator(rule, expression_child(machine, pattern, i), shape->operand_ops[i]))
+    for (uint32_t i = 0; i < pattern->child_count && i < 2; i++)
+        if (!admits_operator(rule, expression_child(machine, pattern, i), (uint8_t)(shape->ops >> 8 * (i + 1))))
             return false;
     const Expression *first = pattern->child_count ? expression_child(machine, pattern, 0) : NULL;
     if (!first || is_label(rule, first))
@@ -59,41 +56,119 @@ static bool admits(const Machine *machine, const Rule *rule, const NodeShape *sh
            (!first->child_count || expression_child(machine, first, 0)->type == shape->inner_type);
 }
 
-typedef enum { ANY_RESULT, INTO_REGISTERS, INTO_MODES } Wanted;
+const Matcher *cg_candidates_matcher(const Selector *selector, uint16_t rule) {
+    const Matcher **matcher = &selector->cache->matchers[rule];
+    if (!*matcher)
+        *matcher = cg_matcher_new(selector->context, rule);
+    return *matcher;
+}
 
-static uint32_t list_rules(const Selector *selector, const NodeShape *shape, Operator op, Wanted wanted,
-                           RuleList *list) {
+static Matchers admitted_rules(const Selector *selector, const NodeShape *shape, Operator op) {
     const Machine *machine = selector->machine;
+    Matchers admitted = {0};
     for (uint32_t i = selector->cache->first_group[op]; i < selector->cache->end_group[op]; i++) {
         const RuleGroup *group = &machine->rule_groups[i];
         for (uint32_t k = 0; group->type == shape->type && k < group->rule_count; k++) {
-            const Rule *rule = &machine->rules[group->first_rule + k];
-            if ((wanted == ANY_RESULT ||
-                 (machine->nonterminals[rule->result].kind == NONTERMINAL_MODE) == (wanted == INTO_MODES)) &&
-                context_has_features(selector->context, rule->features) && admits(machine, rule, shape))
-                ARRAY_PUSH(&selector->context->worker_arena, *list, (uint16_t)(group->first_rule + k));
+            uint16_t rule = (uint16_t)(group->first_rule + k);
+            if (context_has_features(selector->context, machine->rules[rule].features) &&
+                admits(machine, &machine->rules[rule], shape))
+                ARRAY_PUSH(selector->arena, admitted, cg_candidates_matcher(selector, rule));
         }
     }
-    return list->count;
+    return admitted;
+}
+
+// ---- Which modes can wait ----
+
+// Labelling one mode may then label another, but only one that is listed earlier, so the calls cannot go deep.
+static bool reads_later_mode(const Machine *machine, const Rule *rule) {
+    for (const Variable *variable = rule->variables; variable < rule->variables + rule->variable_count; variable++)
+        if (variable->kind == VARIABLE_NONTERMINAL && variable->nonterminal >= rule->result &&
+            machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_MODE)
+            return true;
+    return false;
+}
+
+// A chain rule from a mode sees that mode as the rules before it have left it, so neither of its ends can wait.
+static uint32_t slots_needed_at_once(const Machine *machine, Matchers rules) {
+    uint32_t slots = 0;
+    for (uint32_t i = 0; i < rules.count; i++) {
+        const Matcher *matcher = rules.items[i];
+        if (matcher->pattern.kind == PLACE_NONTERMINAL && !matcher->pattern.is_bank)
+            slots |= 1U << matcher->slot | 1U << matcher->pattern.slot;
+        else if (matcher->companion || reads_later_mode(machine, matcher->rule))
+            slots |= 1U << matcher->slot;
+    }
+    return slots;
+}
+
+// ---- The lists ----
+
+static void append_rules(RuleList *list, Matchers rules, uint32_t slots) {
+    for (uint32_t i = 0; i < rules.count; i++)
+        if (slots >> rules.items[i]->slot & 1)
+            list->matchers[list->count++] = rules.items[i];
+}
+
+// Each mask has a bit for each slot whose rules are wanted.
+static RuleList list_rules(const Selector *selector, Matchers own, uint32_t own_slots, Matchers chains,
+                           uint32_t chain_slots) {
+    RuleList list = {.matchers = ARENA_NEW(selector->arena, const Matcher *, own.count + chains.count)};
+    append_rules(&list, own, own_slots);
+    list.first_chain = list.count;
+    append_rules(&list, chains, chain_slots);
+    const Matcher **kept = ARENA_NEW(&selector->context->worker_arena, const Matcher *, list.count);
+    for (uint32_t i = 0; i < list.count; i++)
+        kept[i] = list.matchers[i];
+    list.matchers = kept;
+    return list;
+}
+
+static bool needs_no_rule(Operator op) {
+    return op == OP_REGISTER || op == OP_ARGUMENT || op == OP_RESULT || op == OP_PHI || op == OP_UNDEF ||
+           op == OP_READ_REGISTER || op == OP_BARRIER || op == OP_ASSEMBLY_RESULT;
+}
+
+static Candidates find_candidates(const Selector *selector, NodeShape shape) {
+    Operator op = (uint8_t)shape.ops;
+    const TypeInfo *type = selector_find_type(selector, shape.type);
+    Candidates found = {.slot_count = type ? type->nonterminal_count : 1, .needs_no_rule = needs_no_rule(op)};
+    uint32_t modes = 0;
+    for (uint32_t slot = 0; type && slot < found.slot_count; slot++) {
+        NonterminalKind kind = selector_slot(selector, type, slot)->kind;
+        found.bank_count += kind == NONTERMINAL_BANK && slot == found.bank_count;
+        modes |= (uint32_t)(kind == NONTERMINAL_MODE) << slot;
+    }
+    Matchers own = found.needs_no_rule ? (Matchers){0} : admitted_rules(selector, &shape, op);
+    Matchers chains = admitted_rules(selector, &shape, OP_VARIABLE);
+    for (uint32_t i = 0; i < own.count + chains.count; i++)
+        found.has_companions |= (i < own.count ? own.items[i] : chains.items[i - own.count])->companion != NULL;
+    if (op != OP_BY_RULE)
+        found.pending =
+            modes & ~slots_needed_at_once(selector->machine, own) & ~slots_needed_at_once(selector->machine, chains);
+    found.modes_at_once = modes & ~found.pending;
+
+    found.at_once = list_rules(selector, own, ~found.pending, chains, ~modes);
+    found.into_modes = list_rules(selector, own, 0, chains, found.modes_at_once);
+    RuleList *by_slot = ARENA_NEW(&selector->context->worker_arena, RuleList, found.slot_count);
+    for (uint32_t slot = 0; slot < found.slot_count; slot++)
+        if (found.pending >> slot & 1)
+            by_slot[slot] = list_rules(selector, own, 1U << slot, chains, 1U << slot);
+    found.by_slot = by_slot;
+    return found;
 }
 
 const Candidates *cg_candidates_for(const Selector *selector, NodeId id) {
     NodeShape shape = shape_of(selector, id);
-    uint64_t hash = (uint64_t)shape.op << 56 ^ (uint64_t)shape.operand_ops[0] << 48 ^
-                    (uint64_t)shape.operand_ops[1] << 40 ^ (uint64_t)shape.type << 8 ^ shape.operand_type ^
-                    (uint64_t)shape.inner_type << 16;
-    ShapeEntry **head = &selector->cache->shapes[((hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 32) % SHAPE_BUCKETS];
+    uint64_t hash = (uint64_t)shape.ops << 32 ^ (uint64_t)shape.inner_type << 16 ^ shape.type << 8 ^ shape.operand_type;
+    ShapeEntry **head = &selector->cache->shapes[(hash * 0x9e3779b97f4a7c15U >> 48) % SHAPE_BUCKETS];
     for (const ShapeEntry *entry = *head; entry; entry = entry->next)
-        if (memcmp(&entry->shape, &shape, sizeof shape) == 0)
+        if (entry->shape.ops == shape.ops && entry->shape.type == shape.type &&
+            entry->shape.operand_type == shape.operand_type && entry->shape.inner_type == shape.inner_type)
             return &entry->candidates;
 
     ShapeEntry *entry = ARENA_NEW(&selector->context->worker_arena, ShapeEntry, 1);
-    *entry = (ShapeEntry){.shape = shape, .next = *head};
-    RuleList list = {0};
-    entry->candidates.first_chain = list_rules(selector, &shape, shape.op, ANY_RESULT, &list);
-    entry->candidates.first_mode_chain = list_rules(selector, &shape, OP_VARIABLE, INTO_REGISTERS, &list);
-    entry->candidates.count = list_rules(selector, &shape, OP_VARIABLE, INTO_MODES, &list);
-    entry->candidates.rules = list.items;
+    *entry = (ShapeEntry){shape, *head, find_candidates(selector, shape)};
     *head = entry;
     return &entry->candidates;
 }

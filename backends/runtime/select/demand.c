@@ -23,12 +23,9 @@ static uint16_t differing_banks(const Machine *machine, const Rule *rule, const 
     return (uint16_t)differing;
 }
 
-const uint16_t *cg_demand_find_choices(Context *context) {
+const uint16_t *cg_demand_find_choices(Context *context, uint32_t rule_count) {
     const Machine *machine = context->machine;
     const RuleGroup *end = machine->rule_groups + machine->rule_group_count;
-    uint32_t rule_count = 0;
-    for (const RuleGroup *group = machine->rule_groups; group < end; group++)
-        rule_count += group->rule_count;
     uint16_t *choices = ARENA_NEW(&context->worker_arena, uint16_t, rule_count);
     for (const RuleGroup *group = machine->rule_groups; group < end; group++) {
         const Rule *rules = &machine->rules[group->first_rule];
@@ -42,8 +39,6 @@ const uint16_t *cg_demand_find_choices(Context *context) {
 
 // A rule that has a choice passes on what is demanded of its result, as does one that works in place.
 void cg_demand_note(Selector *selector, const Tile *tile, uint32_t variable) {
-    if (!selector->cache->has_bank_choices)
-        return;
     const NodeState *root = selector_state(selector, tile->root);
     NodeState *leaf = selector_state(selector, tile->nodes[variable]);
     uint32_t slot = tile_nonterminal(selector, tile, variable)->slot;

@@ -8,8 +8,9 @@
 #include <string.h>
 
 void cg_flags_forget(Selector *selector) {
+    static const FlagSetter unknown = {0};
     for (uint32_t i = 0; i < selector->cache->flags.count; i++)
-        selector->flags[i].instruction = 0;
+        selector->flags[i] = &unknown;
     selector->setter.input_count = 0;
 }
 
@@ -54,21 +55,26 @@ void cg_flags_index(Context *context, struct SelectionCache *cache) {
         find_flag_branches(context, cache);
 }
 
-void cg_flags_note_instruction(Selector *selector, ModeOperand mode) {
-    const Code *code = selector->code;
-    const InstructionInfo *info = code_info(code, selector_last(selector));
-    selector->setter.instruction = code_id(code, selector_last(selector));
-    selector->setter.earlier = NULL;
-    selector->setter.mode = mode;
-    selector->setter.may_be_spilled =
+static const FlagSetter *new_setter(Selector *selector, ModeOperand mode) {
+    FlagSetter *setter = cg_arena_reserve(selector->arena, 1, sizeof *setter);
+    *setter = selector->setter;
+    setter->instruction = code_id(selector->code, selector_last(selector));
+    setter->mode = mode;
+    setter->may_be_spilled =
         selector->cache->accumulator && selector->tile && selector_state(selector, selector->tile->root)->use_count > 1;
-    if (*info->implicit_defs && *info->implicit_uses) {
-        FlagSetter *earlier = ARENA_NEW(selector->arena, FlagSetter, selector->cache->flags.count);
-        selector->setter.earlier = memcpy(earlier, selector->flags, selector->cache->flags.count * sizeof *earlier);
+    if (*code_info(selector->code, selector_last(selector))->implicit_uses) {
+        size_t size = selector->cache->flags.count * sizeof(const FlagSetter *);
+        setter->earlier = memcpy(cg_arena_reserve(selector->arena, 1, size), selector->flags, size);
     }
-    for (const PhysicalRegister *def = info->implicit_defs; *def; def++)
+    return setter;
+}
+
+void cg_flags_note_instruction(Selector *selector, ModeOperand mode) {
+    const PhysicalRegister *defs = code_info(selector->code, selector_last(selector))->implicit_defs;
+    const FlagSetter *setter = *defs ? new_setter(selector, mode) : NULL;
+    for (const PhysicalRegister *def = defs; *def; def++)
         for (uint32_t i = 0; i < selector->cache->flags_within[*def].count; i++)
-            selector->flags[selector->cache->flags_within[*def].items[i]] = selector->setter;
+            selector->flags[selector->cache->flags_within[*def].items[i]] = setter;
     selector->setter.input_count = 0;
 }
 
@@ -81,7 +87,7 @@ static bool operand_is(const Selector *selector, const CodeOperand *operand, Nod
            state->location.part == operand->part;
 }
 
-static bool flags_give(const Selector *selector, const FlagSetter *flags, const Expression *meaning, NodeId node);
+static bool flags_give(const Selector *selector, const FlagSetter **flags, const Expression *meaning, NodeId node);
 
 // The operator that a later link of a carry chain amounts to, if nothing is carried in.
 static Operator as_first_link(Operator op) {
@@ -92,7 +98,7 @@ static Operator as_first_link(Operator op) {
                                 : OP_NONE;
 }
 
-static bool is_cleared(const Selector *selector, const FlagSetter *flags, const Expression *meaning);
+static bool is_cleared(const Selector *selector, const FlagSetter **flags, const Expression *meaning);
 
 // Whether all the operands that the piece of an effect reads are those of the mode's form.
 static bool is_within_mode(const Machine *machine, const Expression *effect, ModeOperand mode) {
@@ -210,14 +216,16 @@ static const Expression *without_not(const Machine *machine, const Expression *c
 
 // What an expression of one flag was last set to, or NULL. `flags` has a setter for each flag: the latest ones, or
 // those that an instruction saw.
-static const Expression *last_value(const Selector *selector, const FlagSetter *flags, const Expression *meaning,
+static const Expression *last_value(const Selector *selector, const FlagSetter **flags, const Expression *meaning,
                                     const FlagSetter **setter, bool *negated) {
     const Expression *read = without_not(selector->machine, meaning, negated);
     if (read->op != OP_REGISTER || read->type != TYPE_CONDITION)
         return NULL;
     PhysicalRegister flag = (PhysicalRegister)read->value;
-    for (*setter = flags; selector->cache->flags.items[*setter - flags] != flag;)
-        ++*setter;
+    uint32_t index = 0;
+    while (selector->cache->flags.items[index] != flag)
+        index++;
+    *setter = flags[index];
     InstructionId instruction = (*setter)->instruction;
     bool must_last = flags == selector->flags &&
                      (code_at(selector->code, instruction) != selector_last(selector) || (*setter)->may_be_spilled);
@@ -227,14 +235,14 @@ static const Expression *last_value(const Selector *selector, const FlagSetter *
     return effect ? without_not(selector->machine, effect, negated) : NULL;
 }
 
-static bool is_cleared(const Selector *selector, const FlagSetter *flags, const Expression *meaning) {
+static bool is_cleared(const Selector *selector, const FlagSetter **flags, const Expression *meaning) {
     const FlagSetter *setter = NULL;
     bool negated = false;
     const Expression *value = last_value(selector, flags, meaning, &setter, &negated);
     return value && value->op == OP_CONSTANT && (value->value != 0) == negated;
 }
 
-static bool flags_give(const Selector *selector, const FlagSetter *flags, const Expression *meaning, NodeId node) {
+static bool flags_give(const Selector *selector, const FlagSetter **flags, const Expression *meaning, NodeId node) {
     const FlagSetter *setter = NULL;
     bool negated = false;
     const Expression *value = last_value(selector, flags, meaning, &setter, &negated);

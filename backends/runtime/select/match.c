@@ -4,6 +4,8 @@
 #include "lower/builder/known_bits.h"
 #include "machine/evaluate.h"
 
+#include <string.h>
+
 typedef struct {
     const Selector *selector;
     const Tile *tile;
@@ -44,33 +46,40 @@ typedef struct {
     uint32_t cost;
 } Match;
 
+// A symbol that is made from its halves cannot give them.
+static bool asks_for_own_half(const Match *match, const Choice *choice) {
+    return selector_node(match->selector, match->tile->root)->op == OP_TRUNC && choice->rule != NO_RULE &&
+           match->selector->machine->rules[choice->rule].is_on_halves;
+}
+
+static uint32_t shared_cost(const Match *match, NodeId id, uint32_t slot) {
+    return selector_accumulates(match->selector, id) ? cg_accumulator_cost(match->selector, id, slot, match->tile->root)
+                                                     : cg_demand_cost(match->selector, id, slot, match->tile->root);
+}
+
 // `exclusive`: no other tile computes the node, and it can be moved to the root.
-static bool bind_nonterminal(Match *match, const Nonterminal *nonterminal, NodeId id, bool exclusive) {
+static inline bool bind_nonterminal(Match *match, const Place *place, NodeId id, bool exclusive) {
     Selector *selector = match->selector;
-    if (selector_node(selector, id)->type != nonterminal->type)
+    Operator op = selector_node(selector, id)->op;
+    const NodeState *state = selector_state(selector, id);
+    if (selector_withholds(selector, place->nonterminal) && op != OP_REGISTER)
         return false;
-    if (selector_withholds(selector, nonterminal) && selector_node(selector, id)->op != OP_REGISTER)
-        return false;
-    if (!selector_state(selector, id)->choices)
+    if (!state->labels)
         cg_label_node(selector, id);
-    const Choice *choice = &selector_choices(selector, id)[nonterminal->slot];
-    if (choice->holds_load && selector_state(selector, match->tile->root)->is_carry)
-        return choice->plain != NO_RULE;
-    if (choice->cost >= UNREACHABLE_COST || (choice->holds_load && !exclusive))
+    const Choice *choice = &state->labels->choices[place->slot];
+    if (choice->is_pending)
+        cg_label_mode(selector, id, place->slot);
+    if (choice->holds_load) {
+        if (selector_state(selector, match->tile->root)->is_carry)
+            return choice->plain != NO_RULE;
+        if (!exclusive)
+            return false;
+        match->holds_load = true;
+    }
+    if (choice->cost >= UNREACHABLE_COST || (op == OP_SYMBOL && asks_for_own_half(match, choice)))
         return false;
-    // A symbol that is made from its halves cannot give them.
-    if (selector_node(selector, id)->op == OP_SYMBOL && selector_node(selector, match->tile->root)->op == OP_TRUNC &&
-        choice->rule != NO_RULE && selector->machine->rules[choice->rule].is_on_halves)
-        return false;
-    match->holds_load |= choice->holds_load;
-    bool is_shared =
-        selector->cache->has_bank_choices && nonterminal->kind == NONTERMINAL_BANK && selector_state(selector, id)->cut;
-    if (!is_shared)
-        match->cost += choice->cost;
-    else if (selector_accumulates(selector, id))
-        match->cost += cg_accumulator_cost(selector, id, nonterminal->slot, match->tile->root);
-    else
-        match->cost += cg_demand_cost(selector, id, nonterminal->slot, match->tile->root);
+    bool is_shared = selector->cache->has_bank_choices && place->is_bank && state->cut;
+    match->cost += is_shared ? shared_cost(match, id, place->slot) : choice->cost;
     return true;
 }
 
@@ -97,139 +106,141 @@ static bool accepts(const Selector *selector, const Tile *tile, ExpressionId for
     return verdict->holds;
 }
 
-static bool bind(Match *match, uint32_t index, ValueType type, NodeId id, bool exclusive) {
-    Tile *tile = match->tile;
-    if (tile->nodes[index])
-        return tile->nodes[index] == id;
-    tile->nodes[index] = id;
-
-    const Variable *variable = &tile->rule->variables[index];
-    if (variable->overwritten && !tile->rule->companion && outlives(match->selector, id, tile->root))
-        match->cost += selector_accumulates(match->selector, id) && variable->kind == VARIABLE_NONTERMINAL
-                           ? cg_accumulator_copy_cost(match->selector, id,
-                                                      &match->selector->machine->nonterminals[variable->nonterminal])
-                           : TIED_COPY_COST;
+static uint32_t overwriting_cost(const Match *match, const Place *place, NodeId id) {
+    const Selector *selector = match->selector;
+    const Tile *tile = match->tile;
     // For a condition, a comparison is better than the subtraction that it stands for.
-    match->cost += variable->overwritten && match->selector->cache->is_narrow &&
-                   selector_node(match->selector, tile->root)->type == TYPE_CONDITION;
-    if (variable->kind == VARIABLE_NONTERMINAL)
-        return bind_nonterminal(match, &match->selector->machine->nonterminals[variable->nonterminal], id, exclusive);
-    const Node *node = selector_node(match->selector, id);
-    if (node->type != type || node->op != (variable->kind == VARIABLE_CONSTANT ? OP_CONSTANT : OP_SYMBOL))
-        return false;
-    return !variable->accepts || accepts(match->selector, tile, variable->accepts, id);
+    uint32_t cost = selector->cache->is_narrow && selector_node(selector, tile->root)->type == TYPE_CONDITION;
+    if (tile->rule->companion || !outlives(selector, id, tile->root))
+        return cost;
+    if (!selector_accumulates(selector, id) || place->kind != PLACE_NONTERMINAL)
+        return cost + TIED_COPY_COST;
+    return cost + cg_accumulator_copy_cost(selector, id, &selector->machine->nonterminals[place->nonterminal]);
 }
 
-static bool match_operand(Match *match, const Expression *pattern, NodeId id, bool exclusive);
+static inline bool bind(Match *match, const Place *place, NodeId id, bool exclusive) {
+    NodeId *bound = &match->tile->nodes[place->variable];
+    if (*bound)
+        return *bound == id;
+    *bound = id;
+    const Node *node = selector_node(match->selector, id);
+    if (node->type != place->type)
+        return false;
+    if (place->overwritten)
+        match->cost += overwriting_cost(match, place, id);
+    if (place->kind == PLACE_NONTERMINAL)
+        return bind_nonterminal(match, place, id, exclusive);
+    return node->op == place->op && (!place->accepts || accepts(match->selector, match->tile, place->accepts, id));
+}
+
+// What a pattern asks of a node besides its operator, its type and its operands.
+static inline bool has_details(Match *match, const Place *pattern, const Node *node, bool exclusive) {
+    const Rule *rule = match->tile->rule;
+    switch (node->op) {
+    case OP_CONSTANT: return node->value == pattern->value;
+    case OP_REGISTER:
+    case OP_INTRINSIC: return node->detail == pattern->value;
+    case OP_FENCE: return node_instruction_ordering(node) == rule->ordering;
+    case OP_LOAD:
+    case OP_STORE:
+        match->holds_load |= node->op == OP_LOAD;
+        return (exclusive || node->op == OP_STORE) && node->detail == pattern->value &&
+               (uint64_t)1 << node->alignment >= rule->alignment && node_instruction_ordering(node) == rule->ordering;
+    default: return true;
+    }
+}
+
+static bool may_fold(const Match *match, const NodeState *state, bool exclusive) {
+    return (state->foldable || exclusive || (match->makes_operand && !state->hoisted)) && !state->is_companion &&
+           !state->gives_carry;
+}
 
 // The pattern and the node have the same operator and type.
-static bool match_operator(Match *match, const Expression *pattern, NodeId id, bool exclusive) {
+static bool match_operator(Match *match, const Place *pattern, const Node *node, bool exclusive) {
     const Selector *selector = match->selector;
-    const Node *node = selector_node(selector, id);
-    if (node->op == OP_CONSTANT)
-        return node->value == pattern->value;
-    if (node->op == OP_REGISTER)
-        return node->detail == pattern->value;
-    if (node->op == OP_INTRINSIC && node->detail != pattern->value)
+    if (!has_details(match, pattern, node, exclusive))
         return false;
-    if (node->op == OP_LOAD && !exclusive)
-        return false;
-    if ((node->op == OP_LOAD || node->op == OP_STORE) &&
-        (node->detail != pattern->value || (uint64_t)1 << node->alignment < match->tile->rule->alignment))
-        return false;
-    if ((node->op == OP_LOAD || node->op == OP_STORE || node->op == OP_FENCE) &&
-        node_instruction_ordering(node) != match->tile->rule->ordering)
-        return false;
-    match->holds_load |= node->op == OP_LOAD;
-
     for (uint32_t i = 0; i < pattern->child_count; i++) {
-        const Expression *child = expression_child(selector->machine, pattern, i);
-        if (child->op == OP_VARIABLE && match->tile->rule->variables[child->value].kind == VARIABLE_LABEL)
+        const Place *child = &pattern->children[i];
+        if (child->kind == PLACE_LABEL)
             continue;
-        if (i >= node->operand_count ||
-            !match_operand(match, child, function_operand(selector->function, node, i), exclusive))
+        if (i >= node->operand_count)
+            return false;
+        NodeId id = function_operand(selector->function, node, i);
+        const NodeState *state = selector_state(selector, id);
+        bool alone = exclusive & state->movable;
+        const Node *operand = selector_node(selector, id);
+        if (child->kind != PLACE_OPERATOR
+                ? !bind(match, child, id, alone)
+                : operand->op != child->op || operand->type != child->type || !may_fold(match, state, alone) ||
+                      !match_operator(match, child, operand, alone))
             return false;
     }
     return true;
 }
 
-static bool match_operand(Match *match, const Expression *pattern, NodeId id, bool exclusive) {
-    const Node *node = selector_node(match->selector, id);
-    if (pattern->op != OP_VARIABLE && (node->op != pattern->op || node->type != pattern->type))
-        return false;
-    const NodeState *state = selector_state(match->selector, id);
-    exclusive &= state->movable;
-    if (pattern->op == OP_VARIABLE)
-        return bind(match, (uint32_t)pattern->value, pattern->type, id, exclusive);
-    bool may_fold = state->foldable || exclusive || (match->makes_operand && !state->hoisted);
-    return may_fold && !state->is_companion && !state->gives_carry && match_operator(match, pattern, id, exclusive);
-}
-
 // Lowering has chosen the rule, and gives a node for each of its variables.
 static bool bind_as_given(Match *match, const Node *node) {
+    const Selector *selector = match->selector;
     const Rule *rule = match->tile->rule;
     bool fits = true;
     for (uint32_t i = 0; i < rule->variable_count && fits; i++) {
-        NodeId id = function_operand(match->selector->function, node, i);
-        fits = rule->variables[i].kind == VARIABLE_ANY || bind(match, i, selector_node(match->selector, id)->type, id,
-                                                               selector_state(match->selector, id)->movable);
+        if (rule->variables[i].kind == VARIABLE_ANY)
+            continue;
+        NodeId id = function_operand(selector->function, node, i);
+        Place place = cg_matcher_variable(selector->machine, rule, i, selector_node(selector, id)->type);
+        fits = bind(match, &place, id, selector_state(selector, id)->movable);
     }
     return fits;
 }
 
-uint32_t cg_match_tile(Selector *selector, Tile *tile, bool *holds_load) {
-    const Rule *rule = tile->rule;
-    const Expression *pattern = expression_at(selector->machine, rule->pattern);
-    NonterminalKind result = pattern->type ? selector->machine->nonterminals[rule->result].kind : NONTERMINAL_BANK;
-    Match match = {selector, tile, .makes_operand = result == NONTERMINAL_MODE};
-    for (uint32_t i = 0; i < rule->variable_count; i++)
-        tile->nodes[i] = 0;
+static void start_tile(Tile *tile, const Rule *rule, NodeId root) {
+    tile->rule = rule;
+    tile->root = root;
+    memset(tile->nodes, 0, sizeof tile->nodes);
+}
+
+Fit cg_match_tile(Selector *selector, const Matcher *matcher, NodeId root, uint32_t bound, Tile *tile) {
+    const Rule *rule = matcher->rule;
+    Match match = {selector, tile, .makes_operand = matcher->gives == NONTERMINAL_MODE, .cost = matcher->cost};
+    start_tile(tile, rule, root);
 
     // A mode or a flag is computed where it is used, so a load in it must be able to go there.
-    bool exclusive = result == NONTERMINAL_BANK || selector_state(selector, tile->root)->movable;
-    const Node *root = selector_node(selector, tile->root);
-    bool fits = pattern->op == OP_VARIABLE ? bind(&match, (uint32_t)pattern->value, pattern->type, tile->root, true)
-                : root->op == OP_BY_RULE   ? bind_as_given(&match, root)
-                                           : match_operator(&match, pattern, tile->root, exclusive);
-    if (!fits || (rule->guard && !cg_match_evaluate(selector, tile, rule->guard, 0, 0)))
-        return UNREACHABLE_COST;
-    *holds_load = match.holds_load && result != NONTERMINAL_BANK;
-    return match.cost;
+    bool exclusive = matcher->gives == NONTERMINAL_BANK || selector_state(selector, root)->movable;
+    const Node *node = selector_node(selector, root);
+    bool fits = matcher->pattern.kind != PLACE_OPERATOR ? bind(&match, &matcher->pattern, root, true)
+                : node->op == OP_BY_RULE                ? bind_as_given(&match, node)
+                                                        : match_operator(&match, &matcher->pattern, node, exclusive);
+    if (!fits || match.cost >= bound || (matcher->has_guard && !cg_match_evaluate(selector, tile, rule->guard, 0, 0)))
+        return (Fit){NO_FIT, false};
+    return (Fit){match.cost, match.holds_load && matcher->gives != NONTERMINAL_BANK};
 }
 
 // Most of a pattern's nodes are leaves, so those get no call of their own.
-static void bind_children(const Selector *selector, Tile *tile, const Expression *pattern, NodeId id) {
-    const Machine *machine = selector->machine;
-    const Node *node = selector_node(selector, id);
-    const NodeId *operands = &selector->function->operands.items[node->first_operand];
-    const ExpressionId *children = &machine->children[pattern->first_child];
+static void bind_children(const Function *function, Tile *tile, const Place *pattern, NodeId id) {
+    const Node *node = function_node(function, id);
     uint32_t count = pattern->child_count < node->operand_count ? pattern->child_count : node->operand_count;
     for (uint32_t i = 0; i < count; i++) {
-        const Expression *child = expression_at(machine, children[i]);
-        if (child->op == OP_VARIABLE)
-            tile->nodes[child->value] = operands[i];
+        const Place *child = &pattern->children[i];
+        if (child->kind != PLACE_OPERATOR)
+            tile->nodes[child->variable] = function_operand(function, node, i);
         else if (child->child_count)
-            bind_children(selector, tile, child, operands[i]);
+            bind_children(function, tile, child, function_operand(function, node, i));
     }
 }
 
-static void bind_again(const Selector *selector, Tile *tile, const Expression *pattern, NodeId id) {
-    if (pattern->op == OP_VARIABLE)
-        tile->nodes[pattern->value] = id;
-    else if (selector_node(selector, id)->op == OP_BY_RULE)
+void cg_match_again(const Selector *selector, uint16_t rule, NodeId root, Tile *tile) {
+    const Matcher *matcher = selector->cache->matchers[rule];
+    start_tile(tile, matcher->rule, root);
+    if (matcher->companion && selector_state(selector, root)->companion)
+        bind_children(selector->function, tile, matcher->companion, selector_state(selector, root)->companion);
+    if (matcher->pattern.kind != PLACE_OPERATOR)
+        tile->nodes[matcher->pattern.variable] = root;
+    else if (selector_node(selector, root)->op != OP_BY_RULE)
+        bind_children(selector->function, tile, &matcher->pattern, root);
+    else
         for (uint32_t i = 0; i < tile->rule->variable_count; i++)
-            tile->nodes[i] = tile->rule->variables[i].kind == VARIABLE_ANY ? 0 : selector_operand(selector, id, i);
-    else if (pattern->child_count)
-        bind_children(selector, tile, pattern, id);
-}
-
-Tile cg_match_again(const Selector *selector, uint16_t rule, NodeId root) {
-    Tile tile = {.rule = &selector->machine->rules[rule], .root = root};
-    bind_again(selector, &tile, expression_at(selector->machine, tile.rule->pattern), root);
-    NodeId companion = selector_state(selector, root)->companion;
-    if (tile.rule->companion && companion)
-        bind_again(selector, &tile, expression_at(selector->machine, tile.rule->companion), companion);
-    return tile;
+            tile->nodes[i] = tile->rule->variables[i].kind == VARIABLE_ANY ? 0 : selector_operand(selector, root, i);
 }
 
 static bool contains(const Machine *machine, ExpressionId whole, ExpressionId part) {
@@ -265,8 +276,8 @@ static bool can_accompany(const Selector *selector, const Tile *tile, NodeId sou
 }
 
 NodeId cg_match_companion(Selector *selector, Tile *tile) {
-    const Expression *pattern = expression_at(selector->machine, tile->rule->companion);
-    NodeId source = tile->nodes[expression_child(selector->machine, pattern, 0)->value];
+    const Place *pattern = selector->cache->matchers[tile->rule - selector->machine->rules]->companion;
+    NodeId source = tile->nodes[pattern->children[0].variable];
     enum { MOST_TRIED = 16 };
     NodeId id = selector_state(selector, source)->followers;
     for (uint32_t tried = 0; id && tried < MOST_TRIED; id = selector_state(selector, id)->next_follower, tried++) {
@@ -274,7 +285,7 @@ NodeId cg_match_companion(Selector *selector, Tile *tile) {
         if (node->op != pattern->op || node->type != pattern->type || !can_accompany(selector, tile, source, id))
             continue;
         Tile attempt = *tile;
-        if (match_operator(&(Match){.selector = selector, .tile = &attempt}, pattern, id, false)) {
+        if (match_operator(&(Match){.selector = selector, .tile = &attempt}, pattern, node, false)) {
             *tile = attempt;
             return id;
         }

@@ -63,8 +63,10 @@ static CodeOperand materialise(Selector *selector, NodeId id, uint32_t slot) {
         return code_physical((PhysicalRegister)node->detail, 0);
     if (node->op == OP_UNDEF)
         return undefined(selector, node->type);
-    if (!selector_state(selector, id)->choices)
+    if (!selector_state(selector, id)->labels)
         cg_label_node(selector, id);
+    if (selector_choices(selector, id)[slot].is_pending)
+        cg_label_mode(selector, id, slot);
     uint16_t rule = selector_choices(selector, id)[slot].rule;
     if (rule == NO_RULE)
         cg_reduce_report_gap(selector, id);
@@ -102,8 +104,8 @@ VirtualRegister cg_output_virtual(Selector *selector, NodeId id, uint32_t slot) 
     return location.id;
 }
 
-static Tile inner_tile(const Selector *selector, const Tile *tile, uint32_t variable) {
-    return cg_match_again(selector, tile_inner_rule(selector, tile, variable), tile->nodes[variable]);
+static void find_inner_tile(const Selector *selector, const Tile *tile, uint32_t variable, Tile *inner) {
+    cg_match_again(selector, tile_inner_rule(selector, tile, variable), tile->nodes[variable], inner);
 }
 
 static bool changes(const Machine *machine, const Expression *output, PhysicalRegister physical) {
@@ -135,25 +137,30 @@ static void make_constants(Selector *selector, const Tile *outermost, const Tile
         if (nonterminal && nonterminal->kind == NONTERMINAL_BANK) {
             make_constant(selector, outermost, tile->nodes[i], nonterminal->slot);
         } else if (nonterminal) {
-            Tile inner = inner_tile(selector, tile, i);
+            Tile inner;
+            find_inner_tile(selector, tile, i, &inner);
             make_constants(selector, outermost, &inner);
         }
     }
 }
 
 void cg_output_constants(Selector *selector, uint16_t rule, NodeId root) {
-    Tile tile = cg_match_again(selector, rule, root);
+    if (selector_state(selector, root)->has_no_constants)
+        return;
+    Tile tile;
+    cg_match_again(selector, rule, root, &tile);
     make_constants(selector, &tile, &tile);
 }
 
 static bool is_mode(const Selector *selector, const Output *output, const Expression *input) {
-    if (input->op == OP_STEPS)
-        return is_mode(selector, output, expression_child(selector->machine, input, input->child_count - 1U));
+    while (input->op == OP_STEPS)
+        input = expression_child(selector->machine, input, input->child_count - 1U);
     const Nonterminal *nonterminal =
         input->op == OP_VARIABLE ? tile_nonterminal(selector, &output->tile, (uint32_t)input->value) : NULL;
     return input->op == OP_FORM || (nonterminal && nonterminal->kind == NONTERMINAL_MODE);
 }
 
+static inline CodeOperand read_variable(Selector *selector, const Output *output, uint32_t index);
 static uint32_t gather_inputs(Selector *selector, Output *output, const Expression *user, GatheredOperands *operands);
 
 // Appends the operands of a mode's form. The variants of the user count in a mixed radix, with a digit for each mode.
@@ -174,7 +181,7 @@ static uint32_t gather_mode(Selector *selector, Output *output, const Expression
     }
     Output inner;
     inner.built_count = 0;
-    inner.tile = inner_tile(selector, &output->tile, (uint32_t)mode->value);
+    find_inner_tile(selector, &output->tile, (uint32_t)mode->value, &inner.tile);
     uint32_t first = operands->count;
     variant = gather_mode(selector, &inner, expression_at(machine, inner.tile.rule->output), operands, variant);
     if (mode->type != TYPE_CONDITION)
@@ -182,25 +189,33 @@ static uint32_t gather_mode(Selector *selector, Output *output, const Expression
     return variant;
 }
 
+// A variable in a physical register is in one that does not change, such as the frame pointer.
+static inline CodeOperand plain_input(Selector *selector, Output *output, const Expression *input) {
+    return input->op == OP_VARIABLE ? read_variable(selector, output, (uint32_t)input->value)
+                                    : kept(selector, evaluate(selector, output, input), input->type);
+}
+
 // Modes come last, because one may set flags that must last until the instruction.
 static uint32_t gather_inputs(Selector *selector, Output *output, const Expression *user, GatheredOperands *operands) {
-    CodeOperand plain[MOST_OPERANDS];
+    CodeOperand after_mode[MOST_OPERANDS];
+    uint32_t modes = 0, first_mode = 0;
     for (uint32_t i = 0; i < user->child_count; i++) {
         const Expression *input = expression_child(selector->machine, user, i);
-        if (is_mode(selector, output, input))
-            continue;
-        // A variable in a physical register is in one that does not change, such as the frame pointer.
-        plain[i] = evaluate(selector, output, input);
-        if (input->op != OP_VARIABLE)
-            plain[i] = kept(selector, plain[i], input->type);
+        if (is_mode(selector, output, input)) {
+            modes |= 1U << i;
+        } else if (modes) {
+            after_mode[i] = plain_input(selector, output, input);
+        } else {
+            operands->items[operands->count++] = plain_input(selector, output, input);
+            first_mode++;
+        }
     }
     uint32_t variant = 0;
-    for (uint32_t i = 0; i < user->child_count; i++) {
-        const Expression *input = expression_child(selector->machine, user, i);
-        if (is_mode(selector, output, input))
-            variant = gather_mode(selector, output, input, operands, variant);
+    for (uint32_t i = first_mode; i < user->child_count; i++) {
+        if (modes >> i & 1)
+            variant = gather_mode(selector, output, expression_child(selector->machine, user, i), operands, variant);
         else
-            operands->items[operands->count++] = plain[i];
+            operands->items[operands->count++] = after_mode[i];
     }
     return variant;
 }
@@ -244,31 +259,37 @@ static CodeOperand *last_operands(const Selector *selector) {
     return code_operands(selector->code, selector_last(selector));
 }
 
-static CodeOperand read_variable(Selector *selector, const Output *output, uint32_t index) {
+static CodeOperand read_flag(Selector *selector, const Tile *tile, uint32_t index) {
+    PhysicalRegister physical = tile_nonterminal(selector, tile, index)->flag;
+    Expression flag = {.op = OP_REGISTER, .type = TYPE_CONDITION, .value = physical};
+    if (!cg_flags_hold(selector, &flag, tile->nodes[index])) {
+        Output inner;
+        inner.built_count = 0;
+        find_inner_tile(selector, tile, index, &inner.tile);
+        evaluate(selector, &inner, expression_at(selector->machine, inner.tile.rule->output));
+    }
+    return code_physical(physical, 0);
+}
+
+static inline CodeOperand read_variable(Selector *selector, const Output *output, uint32_t index) {
     const Tile *tile = &output->tile;
+    const Nonterminal *nonterminal = tile_nonterminal(selector, tile, index);
+    if (nonterminal && nonterminal->kind != NONTERMINAL_BANK)
+        return read_flag(selector, tile, index);
+    if (nonterminal) {
+        const NodeState *state = selector_state(selector, tile->nodes[index]);
+        return state->is_blockless ? cg_output_location(selector, tile->nodes[index], nonterminal->slot)
+                                   : state->location;
+    }
     const Node *node = selector_node(selector, tile->nodes[index]);
     switch (tile->rule->variables[index].kind) {
     case VARIABLE_CONSTANT: return (CodeOperand){.kind = CODE_NUMBER, .value = node->value};
     case VARIABLE_SYMBOL: return (CodeOperand){.kind = CODE_SYMBOL, .id = node->detail, .value = node->value};
     case VARIABLE_ANY: return output->named[index];
-    case VARIABLE_LABEL: {
-        const Block *block = &selector->function->blocks.items[selector->block];
-        return (CodeOperand){.kind = CODE_LABEL, .id = function_successor(selector->function, block, 0)};
-    }
     default: break;
     }
-    const Nonterminal *nonterminal = tile_nonterminal(selector, tile, index);
-    if (nonterminal->kind == NONTERMINAL_BANK)
-        return cg_output_location(selector, tile->nodes[index], nonterminal->slot);
-
-    Expression flag = {.op = OP_REGISTER, .type = TYPE_CONDITION, .value = nonterminal->flag};
-    if (!cg_flags_hold(selector, &flag, tile->nodes[index])) {
-        Output inner;
-        inner.built_count = 0;
-        inner.tile = inner_tile(selector, tile, index);
-        evaluate(selector, &inner, expression_at(selector->machine, inner.tile.rule->output));
-    }
-    return code_physical(nonterminal->flag, 0);
+    const Block *block = &selector->function->blocks.items[selector->block];
+    return (CodeOperand){.kind = CODE_LABEL, .id = function_successor(selector->function, block, 0)};
 }
 
 static CodeOperand set_register(Selector *selector, Output *output, const Expression *set) {
@@ -425,9 +446,10 @@ static CodeOperand retyped(Selector *selector, CodeOperand value, ValueType type
 
 CodeOperand cg_output_tile(Selector *selector, uint16_t rule, NodeId root) {
     Output output;
-    output.tile = cg_match_again(selector, rule, root);
+    cg_match_again(selector, rule, root, &output.tile);
     output.built_count = 0;
-    make_constants(selector, &output.tile, &output.tile);
+    if (!selector_state(selector, root)->has_no_constants)
+        make_constants(selector, &output.tile, &output.tile);
     const Tile *outer = selector->tile;
     selector->tile = &output.tile;
     CodeOperand value = evaluate(selector, &output, expression_at(selector->machine, output.tile.rule->output));

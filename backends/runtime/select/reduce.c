@@ -44,12 +44,12 @@ static uint32_t best_slot(const Selector *selector, NodeId id) {
     const NodeState *state = selector_state(selector, id);
     const TypeInfo *type = state->type;
     const Choice *choices = selector_choices(selector, id);
-    uint32_t best = 0;
+    uint32_t best = 0, banks = state->labels->candidates->bank_count;
     uint64_t least = UINT64_MAX;
-    for (uint32_t slot = 0; type && slot < type->nonterminal_count; slot++) {
-        if (selector_slot(selector, type, slot)->kind != NONTERMINAL_BANK || choices[slot].rule == NO_RULE)
+    for (uint32_t slot = 0; banks > 1 && slot < banks; slot++) {
+        if (choices[slot].rule == NO_RULE)
             continue;
-        uint32_t made_in = selector->machine->nonterminals[selector->machine->rules[choices[slot].rule].result].slot;
+        uint32_t made_in = selector->cache->matchers[choices[slot].rule]->slot;
         const uint16_t *copies = &type->copy_costs[(size_t)made_in * type->nonterminal_count];
         uint64_t cost = (uint64_t)choices[slot].cost + COST_IMPOSSIBLE - copies[slot];
         for (uint32_t to = 0; state->wanted >> to; to++)
@@ -64,7 +64,7 @@ static uint32_t best_slot(const Selector *selector, NodeId id) {
 
 static bool is_covered(const Selector *selector, NodeId id) {
     const NodeState *state = selector_state(selector, id);
-    return !state->choices || !state->type || !state->type->legal ||
+    return !state->labels || !state->type || !state->type->legal ||
            selector_choices(selector, id)[best_slot(selector, id)].cost < UNREACHABLE_COST;
 }
 
@@ -139,22 +139,29 @@ static void want_constant(Selector *selector, NodeId id, uint32_t slot, BlockId 
     selector_link(selector, &selector->blocks[home].constants, id, slot);
 }
 
-static void want_leaves(Selector *selector, uint16_t rule, NodeId root, BlockId block) {
-    Tile tile = cg_match_again(selector, rule, root);
+// Gives whether any leaf is blockless.
+static bool want_leaves(Selector *selector, uint16_t rule, NodeId root, BlockId block) {
+    Tile tile;
+    cg_match_again(selector, rule, root, &tile);
+    bool has_constants = false;
     for (uint32_t i = 0; i < tile.rule->variable_count; i++) {
         const Nonterminal *nonterminal = tile_nonterminal(selector, &tile, i);
         NodeId leaf = tile.nodes[i];
         if (!nonterminal)
             continue;
-        if (nonterminal->kind == NONTERMINAL_BANK)
+        if (nonterminal->kind != NONTERMINAL_BANK) {
+            has_constants |= want_leaves(selector, tile_inner_rule(selector, &tile, i), leaf, block);
+            continue;
+        }
+        if (selector->cache->has_bank_choices)
             cg_demand_note(selector, &tile, i);
-        if (nonterminal->kind != NONTERMINAL_BANK)
-            want_leaves(selector, tile_inner_rule(selector, &tile, i), leaf, block);
-        else if (selector_state(selector, leaf)->is_blockless)
+        has_constants |= selector_state(selector, leaf)->is_blockless;
+        if (selector_state(selector, leaf)->is_blockless)
             want_constant(selector, leaf, nonterminal->slot, block);
         else
             want(selector, leaf, 1U << nonterminal->slot);
     }
+    return has_constants;
 }
 
 // The banks that hold a register.
@@ -200,7 +207,8 @@ static void want_assembly_inputs(Selector *selector, NodeId id) {
 }
 
 static void claim_companion(Selector *selector, NodeId id) {
-    Tile tile = cg_match_again(selector, selector_state(selector, id)->rule, id);
+    Tile tile;
+    cg_match_again(selector, selector_state(selector, id)->rule, id, &tile);
     NodeId companion = cg_match_companion(selector, &tile);
     selector_state(selector, id)->companion = companion;
     if (companion)
@@ -230,7 +238,7 @@ static void reduce_node(Selector *selector, NodeId id) {
     case OP_RET: want_operands(selector, id, 0, node->operand_count ? calls[node->detail].registers : NULL); break;
     default: break;
     }
-    state->rule = state->choices ? selector_choices(selector, id)[best_slot(selector, id)].rule : NO_RULE;
+    state->rule = state->labels ? selector_choices(selector, id)[best_slot(selector, id)].rule : NO_RULE;
     // Reaching a trap is undefined, so a machine need not have one.
     if (state->rule == NO_RULE && node->op == OP_TRAP)
         return;
@@ -238,19 +246,15 @@ static void reduce_node(Selector *selector, NodeId id) {
         cg_reduce_report_gap(selector, id);
     if (selector->machine->rules[state->rule].companion)
         claim_companion(selector, id);
-    want_leaves(selector, state->rule, id, state->block);
+    state->has_no_constants = !want_leaves(selector, state->rule, id, state->block) && !selector->cache->keeps_zero;
 }
 
 void cg_reduce_function(Selector *selector) {
     const Function *function = selector->function;
     find_constant_homes(selector);
     // A value that comes round a loop is reached before the phi that wants it.
-    for (uint32_t i = 0; i < function->order.count; i++) {
-        const Block *block = &function->blocks.items[function->order.items[i]];
-        for (NodeId id = block->first_node; id < block->end_node; id++)
-            if (selector_node(selector, id)->op == OP_PHI && selector_state(selector, id)->live)
-                reduce_node(selector, id);
-    }
+    for (uint32_t i = selector->phis.count; i-- > 0;)
+        reduce_node(selector, selector->phis.items[i]);
 
     for (uint32_t i = function->order.count; i-- > 0;) {
         const Block *block = &function->blocks.items[function->order.items[i]];

@@ -74,7 +74,8 @@ static CodeOperand write_phi(Selector *selector, NodeId id) {
     const Function *function = selector->function;
     const Node *node = selector_node(selector, id);
     CodeOperand result = {CODE_VIRTUAL, CODE_WRITTEN, .id = code_new_virtual(selector->code, node->type)};
-    selector_append(selector, OPCODE_PHI, &result, 1);
+    InstructionId phi = code_id(selector->code, selector_append(selector, OPCODE_PHI, &result, 1));
+    ARRAY_PUSH(selector->arena, selector->written_phis, phi);
     for (uint32_t i = 0; i < node->operand_count; i++) {
         BlockId from = function->block_lists.items[node->detail + i];
         if (from != 0 && !function->blocks.items[from].predecessor_count)
@@ -88,10 +89,10 @@ static CodeOperand write_phi(Selector *selector, NodeId id) {
 
 static void resolve_phis(const Selector *selector) {
     const Code *code = selector->code;
-    for (uint32_t i = 0; i < code->instructions.count; i++) {
-        const CodeInstruction *instruction = &code->instructions.items[i];
+    for (uint32_t i = 0; i < selector->written_phis.count; i++) {
+        const CodeInstruction *instruction = code_at(code, selector->written_phis.items[i]);
         CodeOperand *operands = code_operands(code, instruction);
-        for (uint32_t j = 1; instruction->opcode == OPCODE_PHI && j < instruction->operand_count; j += 2)
+        for (uint32_t j = 1; j < instruction->operand_count; j += 2)
             operands[j].id = selector->phi_inputs[operands[j].id];
     }
 }
@@ -123,6 +124,10 @@ static void write_exports(Selector *selector) {
     write_phi_inputs(selector, 0);
 }
 
+static const Clearing *clearing_of(const Selector *selector, const NodeState *state) {
+    return &selector->cache->clearings.items[state->clearing - 1];
+}
+
 // Has the instruction that made a value write it into part of a wide register, which then holds its zero extension.
 static CodeOperand write_cleared(Selector *selector, NodeId id, CodeOperand value) {
     Code *code = selector->code;
@@ -132,8 +137,8 @@ static CodeOperand write_cleared(Selector *selector, NodeId id, CodeOperand valu
     if (last->opcode < OPCODE_FIRST_DESCRIBED || !code_info(code, last)->output_count || value.kind != CODE_VIRTUAL ||
         result->id != value.id || result->part || value.part)
         return value;
-    code->virtual_types.items[value.id] = state->clearing->wide;
-    value.part = result->part = state->clearing->part;
+    code->virtual_types.items[value.id] = clearing_of(selector, state)->wide;
+    value.part = result->part = clearing_of(selector, state)->part;
     result->flags |= CODE_FRESH;
     state->cleared = true;
     return value;
@@ -142,7 +147,7 @@ static CodeOperand write_cleared(Selector *selector, NodeId id, CodeOperand valu
 static CodeOperand write_tile(Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
     const NodeState *narrow = node->op == OP_ZEXT ? selector_state(selector, selector_operand(selector, id, 0)) : NULL;
-    if (narrow && narrow->cleared && narrow->clearing->wide == node->type)
+    if (narrow && narrow->cleared && clearing_of(selector, narrow)->wide == node->type)
         return (CodeOperand){.kind = CODE_VIRTUAL, .id = narrow->location.id};
     uint32_t first_new = selector->code->virtual_types.count;
     CodeOperand value = cg_output_tile(selector, selector_state(selector, id)->rule, id);
@@ -278,10 +283,9 @@ static void copy_flow_graph(Selector *selector) {
 
 // A shared value is labelled before its users, so the first choice of tiles serves only to learn where they want it.
 static void forget_all_but_phis(Selector *selector) {
-    selector->choices.count = 1;
     for (NodeId id = 0; id < selector->states.count; id++) {
         NodeState *state = selector_state(selector, id);
-        state->choices = 0;
+        state->labels = NULL;
         state->companion = 0;
         state->needed = state->is_companion = false;
         if (selector_node(selector, id)->op != OP_PHI)

@@ -20,10 +20,21 @@ static void find_clearings(Context *context, struct SelectionCache *cache) {
         for (uint32_t j = group->first_rule; j < group->first_rule + group->rule_count; j++) {
             const Expression *output = expression_at(machine, machine->rules[j].output);
             const PartInfo *part = output->op == OP_EXTRACT_SUBREG ? &machine->registers->parts[output->value] : NULL;
-            if (part && part->clears_rest && part->bits == type_bits(group->type))
+            if (part && part->clears_rest && part->bits == type_bits(group->type) && cache->clearings.count < UINT8_MAX)
                 ARRAY_PUSH(&context->worker_arena, cache->clearings,
                            (Clearing){group->type, expression_child(machine, output, 0)->type, (PartId)output->value});
         }
+    }
+}
+
+// There are fewer types than nonterminals, so some bucket stays empty.
+static void index_types(const Machine *machine, struct SelectionCache *cache) {
+    for (const TypeInfo *type = machine->types; type < machine->types + machine->type_count; type++) {
+        uint32_t at = selector_type_bucket(type->type);
+        while (cache->types[at])
+            at = (at + 1) % TYPE_BUCKETS;
+        cache->types[at] = cache->accumulator && type->type == cache->accumulator->type ? &cache->accumulated : type;
+        cache->has_bank_choices |= has_bank_choice(type);
     }
 }
 
@@ -32,20 +43,19 @@ static struct SelectionCache *index_tables(Context *context) {
     struct SelectionCache *cache = ARENA_NEW(&context->worker_arena, struct SelectionCache, 1);
     cache->shapes = ARENA_NEW(&context->worker_arena, struct ShapeEntry *, SHAPE_BUCKETS);
     cache->verdicts = ARENA_NEW(&context->worker_arena, Verdict, VERDICTS);
+    cache->constants = ARENA_NEW(&context->worker_arena, LabelledConstant, LABELLED_CONSTANTS);
     cache->access_sizes = ARENA_NEW(&context->worker_arena, AccessSizes, machine->instruction_count);
     for (uint32_t i = 0; i < machine->rule_group_count; i++) {
         Operator op = machine->rule_groups[i].op;
         cache->first_group[op] = cache->end_group[op] ? cache->first_group[op] : i;
         cache->end_group[op] = i + 1;
+        cache->rule_count += machine->rule_groups[i].rule_count;
     }
-    for (uint32_t i = 0; i < machine->rule_group_count; i++)
-        for (uint32_t j = 0; j < machine->rule_groups[i].rule_count; j++)
-            cache->has_companions |= machine->rules[machine->rule_groups[i].first_rule + j].companion != 0;
-    for (uint32_t i = 0; i < machine->type_count; i++) {
-        cache->has_bank_choices |= has_bank_choice(&machine->types[i]);
-        if (cache->most_slots < machine->types[i].nonterminal_count)
-            cache->most_slots = machine->types[i].nonterminal_count;
-    }
+    cache->matchers = ARENA_NEW(&context->worker_arena, const Matcher *, cache->rule_count);
+    for (uint32_t i = 0; i < cache->rule_count; i++)
+        cache->has_companions |= machine->rules[i].companion != 0;
+    for (uint32_t i = 0; i < machine->registers->register_count; i++)
+        cache->keeps_zero |= machine->registers->registers[i].kept_zero;
     cache->pointer_step = cache->has_companions ? cg_pointer_step_find(context) : 0;
     const LoweringCache *lowering = cg_coverage_prepare(context);
     cache->is_narrow = lowering->is_narrow;
@@ -53,9 +63,10 @@ static struct SelectionCache *index_tables(Context *context) {
     cache->store_room = lowering->store_room;
     if (cache->accumulator)
         cg_accumulator_price_copies(context, cache);
+    index_types(machine, cache);
     cg_flags_index(context, cache);
     if (cache->has_bank_choices)
-        cache->bank_choices = cg_demand_find_choices(context);
+        cache->bank_choices = cg_demand_find_choices(context, cache->rule_count);
     find_clearings(context, cache);
     return cache;
 }
@@ -89,6 +100,7 @@ static const bool *find_withheld_banks(const Selector *selector, const Frame *fr
     if (frame->has_frame_pointer)
         cg_units_add(machine, units, machine->calls->frame_pointer);
     bool *is_withheld = ARENA_NEW(selector->arena, bool, (NonterminalId)~0U + 1U);
+    bool is_any = false;
     for (const TypeInfo *type = machine->types; type < machine->types + machine->type_count; type++)
         for (uint32_t slot = 0; slot < type->nonterminal_count; slot++) {
             const Nonterminal *bank = selector_slot(selector, type, slot);
@@ -98,8 +110,9 @@ static const bool *find_withheld_banks(const Selector *selector, const Frame *fr
                    cg_units_overlap(machine, units, class->order[taken]))
                 taken++;
             is_withheld[type->first_nonterminal + slot] = taken && taken == class->order_count;
+            is_any |= is_withheld[type->first_nonterminal + slot];
         }
-    return is_withheld;
+    return is_any ? is_withheld : NULL;
 }
 
 Selector cg_selector_new(Context *context, Function *function) {
@@ -114,14 +127,12 @@ Selector cg_selector_new(Context *context, Function *function) {
                          .phi_inputs = ARENA_NEW(arena, VirtualRegister, function->operands.count)};
     selector.is_withheld = find_withheld_banks(&selector, function->frame);
     if (selector.cache->flags.count)
-        selector.flags = ARENA_NEW(arena, FlagSetter, selector.cache->flags.count);
+        selector.flags = ARENA_NEW(arena, const FlagSetter *, selector.cache->flags.count);
 
     // A few to spare, for the constants that rules make up.
     selector.states.capacity = function->nodes.count + 32;
     selector.states.items = ARENA_NEW(arena, NodeState, selector.states.capacity);
     selector.states.count = function->nodes.count;
-    ARRAY_RESERVE(arena, selector.choices, (size_t)function->nodes.count * selector.cache->most_slots);
-    ARRAY_PUSH(arena, selector.choices, (Choice){0});
     ARRAY_PUSH(arena, selector.links, (Link){0});
     return selector;
 }
@@ -130,7 +141,7 @@ NodeId cg_selector_add_node(Selector *selector, Node node, const NodeId *operand
     node.line = selector->line;
     NodeId id = cg_function_add_node(selector->context, selector->function, node, operands, count);
     NodeState state = {
-        .type = cg_selector_find_type(selector, node.type), .live = true, .is_blockless = true, .foldable = true};
+        .type = selector_find_type(selector, node.type), .live = true, .is_blockless = true, .foldable = true};
     state.gives_carry = node.op == OP_ADD; // the only sums that rules make up are those of a pair's low halves
     ARRAY_PUSH(selector->arena, selector->states, state);
     cg_label_node(selector, id);
@@ -142,15 +153,6 @@ NodeId cg_selector_add_located(Selector *selector, ValueType type, CodeOperand l
     selector_state(selector, id)->is_blockless = false;
     selector_state(selector, id)->location = location;
     return id;
-}
-
-const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type) {
-    if (selector->cache->accumulator && type == selector->cache->accumulated.type)
-        return &selector->cache->accumulated;
-    for (uint32_t i = 0; type != TYPE_NONE && i < selector->machine->type_count; i++)
-        if (selector->machine->types[i].type == type)
-            return &selector->machine->types[i];
-    return NULL;
 }
 
 bool cg_selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical) {

@@ -6,6 +6,7 @@
 #ifndef CG_SELECT_SELECTOR_H
 #define CG_SELECT_SELECTOR_H
 
+#include "select/matcher.h"
 #include "select/select.h"
 
 enum { NO_RULE = UINT16_MAX };
@@ -18,16 +19,47 @@ typedef struct {
     uint16_t direct; // for a mode: its rule from before the node's own register could serve as the operand
     uint16_t plain;  // for one that holds a load: a rule that takes the loaded value from a register, or NO_RULE
     bool holds_load; // for a mode or a flag: a load would move to wherever the node is used
+    bool is_pending; // a mode that no user has asked for yet: see cg_label_mode
 } Choice;
+
+// Has a bank get the value by a copy from where `rule` leaves it.
+static inline void choice_copy(Choice *choice, uint32_t cost, uint16_t rule) {
+    *choice = (Choice){.cost = cost, .rule = rule, .direct = NO_RULE, .plain = NO_RULE};
+}
+
+// Rules that may fit a node: those of its operator, and from `first_chain` on the chain rules.
+typedef struct {
+    const Matcher **matchers;
+    uint16_t first_chain, count;
+} RuleList;
+
+// All the rules that may fit a node of one shape.
+typedef struct {
+    uint32_t slot_count, bank_count;
+    uint32_t modes_at_once;  // a bit for each mode that is not pending
+    uint32_t pending;        // a bit for each slot that can be labelled when a user first asks for it
+    RuleList at_once;        // for the other slots, but for the next
+    RuleList into_modes;     // their chain rules into modes
+    const RuleList *by_slot; // for the pending ones
+    bool needs_no_rule;      // the value is somewhere without any instruction of its own
+    bool has_companions;
+} Candidates;
+
+typedef struct {
+    const Candidates *candidates;
+    uint32_t paid;    // what a node that is cut costs in its cheapest bank
+    Choice choices[]; // one for each slot
+} Labels;
 
 typedef struct {
     const TypeInfo *type; // NULL if no rule produces it, or it has no value
-    uint32_t choices;     // into Selector.choices, one for each slot; 0 until it is labelled
+    Labels *labels;       // NULL until it is labelled
     BlockId block;
     uint32_t epoch; // two nodes with the same one have nothing between them that a load must not pass
 
     uint32_t use_count;
     NodeId first_user, last_user;
+    NodeId last_reader; // its last user, where a phi reads at the end of the block that the value comes from
     NodeId followers, next_follower; // the nodes whose first operand is this one
     bool live;
     bool is_blockless; // belongs to no block
@@ -36,28 +68,29 @@ typedef struct {
     bool hoisted;      // a user is in a deeper loop
     bool cut;          // is paid for whatever its users choose
     bool computed;     // is wanted for its value, not just as an address
-    bool feeds_phi;
-    NodeId last_reader; // its last user, where a phi reads at the end of the block that the value comes from
-    bool is_stepped;    // adds a constant for a phi, and is never folded
-    bool gives_carry;   // a sum whose carry is wanted too
-    bool is_carry;      // and that carry
-    bool waits;         // something else needs the accumulator before its first user does
+    bool feeds_phi : 1;
+    bool is_stepped : 1;  // adds a constant for a phi, and is never folded
+    bool gives_carry : 1; // a sum whose carry is wanted too
+    bool is_carry : 1;    // and that carry
+    bool waits : 1;       // something else needs the accumulator before its first user does
+    bool cleared : 1;     // see `clearing`
 
-    const struct Clearing *clearing; // if a user zero-extends it, and its own instruction could do that
-    bool cleared;                    // and did
+    // If a user zero-extends it, and its own instruction could do that: 1 + an index into SelectionCache.clearings.
+    uint8_t clearing;
 
-    bool needed;       // is the root of a tile
+    bool needed;           // is the root of a tile
+    bool has_no_constants; // and that tile has no leaf that must first be made
+    bool is_companion;
     uint16_t wanted;   // a bit for each bank slot in which a user wants it
     uint16_t demanded; // and for each in which a user has to have it
     uint16_t rule;
     NodeId companion; // the node that this one's tile also computes
-    bool is_companion;
 
     // Where its value is. One that is blockless has a `location` only during one `span`, and another for a whole loop.
-    CodeOperand location;
     uint32_t span;
     BlockId hoisted_to;
     VirtualRegister hoisted_location;
+    CodeOperand location;
 } NodeState;
 
 // One entry of a list that each block has.
@@ -95,7 +128,7 @@ typedef struct FlagSetter {
     uint32_t input_count;
     ModeOperand mode;
     bool may_be_spilled; // its result has several users, and storing it may take the accumulator or an index
-    const struct FlagSetter *earlier; // if it read any register: the setter of each flag before it
+    const struct FlagSetter **earlier; // if it read any register: the setter of each flag before it
 } FlagSetter;
 
 typedef struct {
@@ -107,11 +140,12 @@ typedef struct {
     Code *code;
 
     ARRAY(NodeState) states; // by NodeId. Selecting a constant may add a node, so hold no pointer across that.
-    ARRAY(Choice) choices;
+    ARRAY(NodeId) phis;      // those that are live, from the last to the first
+    ARRAY(InstructionId) written_phis;
     BlockState *blocks;
     ARRAY(Link) links;
-    const bool *is_withheld; // by nonterminal: the frame has taken all of the bank. NULL if it has taken no register.
-    VirtualRegister *phi_inputs;    // by index into Function.operands
+    const bool *is_withheld;     // by nonterminal: the frame has taken all of the bank. NULL if it has taken no bank.
+    VirtualRegister *phi_inputs; // by index into Function.operands
     CodeOperand **assembly_outputs; // by statement of inline assembly, once it is written, and then by register
 
     // While instructions are written:
@@ -121,7 +155,7 @@ typedef struct {
     uint32_t constant_depth;
     const Tile *tile; // that is being written; the rules of its modes and flags count as part of it
     FlagSetter setter;
-    FlagSetter *flags; // for each of the cache's flags; NULL if there are none
+    const FlagSetter **flags; // for each of the cache's flags; NULL if there are none
 } Selector;
 
 // An instruction that writes a value of the narrow type into this part of a register has zero-extended it.
@@ -129,12 +163,6 @@ typedef struct Clearing {
     ValueType narrow, wide;
     PartId part;
 } Clearing;
-
-// The rules that may fit a node: those of its operator, then chain rules into banks and flags, then those into modes.
-typedef struct {
-    const uint16_t *rules;
-    uint32_t first_chain, first_mode_chain, count;
-} Candidates;
 
 // Whether an immediate's formula holds for a constant. Programs ask about the same few again and again.
 typedef struct {
@@ -149,20 +177,31 @@ typedef struct {
     uint16_t loaded, stored;
 } AccessSizes;
 
-enum { SHAPE_BUCKETS = 2039, VERDICTS = 4096 };
+// The labels of a constant depend on nothing but its value and type, so they serve in every function.
+typedef struct {
+    int64_t value;
+    ValueType type;
+    Labels *labels;
+} LabelledConstant;
+
+enum { SHAPE_BUCKETS = 2048, VERDICTS = 4096, LABELLED_CONSTANTS = 4096, TYPE_BUCKETS = 256 };
 
 typedef ARRAY(uint32_t) FlagIndices;
 
 struct SelectionCache {
     struct ShapeEntry **shapes;
+    const Matcher **matchers; // by rule; NULL until it is a candidate
     Verdict *verdicts;
-    AccessSizes *access_sizes; // by opcode; zero until first asked for
+    LabelledConstant *constants;
+    const TypeInfo *types[TYPE_BUCKETS]; // by selector_type_bucket, with open addressing
+    AccessSizes *access_sizes;           // by opcode; zero until first asked for
     ARRAY(Clearing) clearings;
     uint32_t first_group[OP_COUNT], end_group[OP_COUNT];
-    uint32_t most_slots;
+    uint32_t rule_count;
     int64_t pointer_step; // see cg_pointer_step_find
     bool has_companions, has_bank_choices;
-    bool is_narrow; // these three are as in LoweringCache
+    bool keeps_zero; // in some register, which any node may then turn out to be
+    bool is_narrow;  // these three are as in LoweringCache
     const Nonterminal *accumulator, *store_room;
     TypeInfo accumulated;         // their type, with the true costs of copies
     ARRAY(Opcode) flag_branches;  // those whose only operand is their label
@@ -184,15 +223,28 @@ static inline NodeId selector_operand(const Selector *selector, NodeId id, uint3
 }
 
 static inline Choice *selector_choices(const Selector *selector, NodeId id) {
-    return &selector->choices.items[selector_state(selector, id)->choices];
+    return selector_state(selector, id)->labels->choices;
+}
+
+static inline uint32_t selector_type_bucket(ValueType type) {
+    return type * 0x9e3779b1U >> 24;
+}
+
+// NULL if no rule produces the type.
+static inline const TypeInfo *selector_find_type(const Selector *selector, ValueType type) {
+    const TypeInfo *const *types = selector->cache->types;
+    uint32_t at = selector_type_bucket(type);
+    while (types[at] && types[at]->type != type)
+        at = (at + 1) % TYPE_BUCKETS;
+    return types[at];
 }
 
 static inline const Nonterminal *selector_slot(const Selector *selector, const TypeInfo *type, uint32_t slot) {
     return &selector->machine->nonterminals[type->first_nonterminal + slot];
 }
 
-static inline bool selector_withholds(const Selector *selector, const Nonterminal *nonterminal) {
-    return selector->is_withheld && selector->is_withheld[nonterminal - selector->machine->nonterminals];
+static inline bool selector_withholds(const Selector *selector, NonterminalId nonterminal) {
+    return selector->is_withheld && selector->is_withheld[nonterminal];
 }
 
 // NULL if the variable stands for no nonterminal.
@@ -240,7 +292,6 @@ NodeId cg_selector_add_node(Selector *selector, Node node, const NodeId *operand
 // The same for a value that is in a virtual register already.
 NodeId cg_selector_add_located(Selector *selector, ValueType type, CodeOperand location);
 struct SelectionCache *cg_selector_cache(Context *context);
-const TypeInfo *cg_selector_find_type(const Selector *selector, ValueType type);
 bool cg_selector_class_has(const Selector *selector, ClassId class, PhysicalRegister physical);
 
 // ---- select.c ----
@@ -263,10 +314,18 @@ void cg_rebase_addresses(Context *context, Function *function);
 void cg_uses_analyse(Selector *selector);
 
 // ---- match.c ----
-// Lays the tile's rule on its root. If it fits, gives what the leaves cost, and else UNREACHABLE_COST.
-uint32_t cg_match_tile(Selector *selector, Tile *tile, bool *holds_load);
+typedef struct {
+    uint32_t cost; // of the rule and its leaves
+    bool holds_load;
+} Fit;
+
+#define NO_FIT UINT32_MAX
+
+// Lays the rule on `root`, and fills in `tile`. The cost is NO_FIT if it does not fit, or would cost `bound`
+// or more.
+Fit cg_match_tile(Selector *selector, const Matcher *matcher, NodeId root, uint32_t bound, Tile *tile);
 // The same for a rule that is known to fit.
-Tile cg_match_again(const Selector *selector, uint16_t rule, NodeId root);
+void cg_match_again(const Selector *selector, uint16_t rule, NodeId root, Tile *tile);
 // The node that the tile's instruction could compute as well, or 0. Binds the variables that only it has.
 NodeId cg_match_companion(Selector *selector, Tile *tile);
 // A formula over the tile's variables, about the node `subject` or, if that is 0, the number `value`.
@@ -274,8 +333,8 @@ int64_t cg_match_evaluate(const Selector *selector, const Tile *tile, Expression
                           int64_t value);
 
 // ---- demand.c ----
-const uint16_t *cg_demand_find_choices(Context *context);
-// Notes what a chosen tile needs of a variable that is in a bank.
+const uint16_t *cg_demand_find_choices(Context *context, uint32_t rule_count);
+// Notes what a chosen tile needs of a variable that is in a bank, if the machine has a choice of banks.
 void cg_demand_note(Selector *selector, const Tile *tile, uint32_t variable);
 // What `user` pays for having a shared node in the bank of `slot`.
 uint32_t cg_demand_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user);
@@ -302,10 +361,13 @@ void cg_dead_close_gaps(const Selector *selector);
 
 // ---- candidates.c ----
 const Candidates *cg_candidates_for(const Selector *selector, NodeId id);
+const Matcher *cg_candidates_matcher(const Selector *selector, uint16_t rule);
 
 // ---- label.c ----
 void cg_label_function(Selector *selector);
 void cg_label_node(Selector *selector, NodeId id);
+// A machine may have a dozen modes for a type, of which a node's users ask for one or two. The rest stay pending.
+void cg_label_mode(Selector *selector, NodeId id, uint32_t slot);
 
 // ---- reduce.c ----
 void cg_reduce_function(Selector *selector);

@@ -33,16 +33,18 @@ static bool must_stay(const Selector *selector, const Node *node) {
     return is_pinned_load(selector_node(selector, operand)) && !is_legal(selector_state(selector, operand));
 }
 
-static void mark_live(Selector *selector, Worklist *work, NodeId id) {
+static inline void mark_live(Selector *selector, Worklist *work, NodeId id) {
     NodeState *state = selector_state(selector, id);
     if (state->live)
         return;
     state->live = true;
-    if (is_blockless(selector->function, selector_node(selector, id))) {
+    const Node *node = selector_node(selector, id);
+    if (is_blockless(selector->function, node)) {
         state->is_blockless = state->foldable = true;
-        state->type = cg_selector_find_type(selector, selector_node(selector, id)->type);
+        state->type = selector_find_type(selector, node->type);
     }
-    ARRAY_PUSH(selector->arena, *work, id);
+    work->items[work->count] = id;
+    work->count += node->operand_count != 0;
 }
 
 static void place_nodes(Selector *selector, Worklist *work) {
@@ -55,7 +57,7 @@ static void place_nodes(Selector *selector, Worklist *work) {
             if (node->op == OP_NONE || is_blockless(function, node))
                 continue;
             NodeState *state = selector_state(selector, id);
-            state->type = cg_selector_find_type(selector, node->type);
+            state->type = selector_find_type(selector, node->type);
             state->block = function->order.items[i];
             epoch += is_pinned_load(node);
             state->epoch = epoch;
@@ -86,7 +88,7 @@ static void note_use(Selector *selector, NodeId user, uint32_t index, NodeId use
     for (uint32_t i = 0; node->op == OP_ZEXT && i < selector->cache->clearings.count; i++) {
         const Clearing *clearing = &selector->cache->clearings.items[i];
         if (clearing->wide == node->type && clearing->narrow == selector_node(selector, used)->type)
-            state->clearing = clearing;
+            state->clearing = (uint8_t)(i + 1);
     }
     state->hoisted |= blocks[user_state->block].loop_depth > blocks[state->block].loop_depth;
     if (user > state->last_user)
@@ -219,7 +221,7 @@ void cg_uses_analyse(Selector *selector) {
     Worklist work = {0};
     ARRAY_RESERVE(selector->arena, work, selector->function->nodes.count);
     place_nodes(selector, &work);
-    // Each node enters the list once, when it is first found live.
+    // A node with operands enters the list once, when it is first found live.
     while (work.count)
         visit_operands(selector, &work, work.items[--work.count]);
     if (selector->cache->is_narrow)
@@ -228,9 +230,13 @@ void cg_uses_analyse(Selector *selector) {
     const Function *function = selector->function;
     for (uint32_t i = function->order.count; i-- > 0;) {
         const Block *block = &function->blocks.items[function->order.items[i]];
-        for (NodeId id = block->end_node; id-- > block->first_node;)
-            if (selector_state(selector, id)->live && !selector_state(selector, id)->is_blockless)
-                classify(selector, id);
+        for (NodeId id = block->end_node; id-- > block->first_node;) {
+            if (!selector_state(selector, id)->live || selector_state(selector, id)->is_blockless)
+                continue;
+            classify(selector, id);
+            if (selector_node(selector, id)->op == OP_PHI)
+                ARRAY_PUSH(selector->arena, selector->phis, id);
+        }
     }
     if (selector->cache->accumulator)
         cg_accumulator_find_waits(selector);
