@@ -16,13 +16,13 @@ typedef struct Workers Workers;
 Workers *cg_workers_start(Context *owner);
 
 // False if too many are waiting. The module may gain a file only when all that were offered have been taken.
-bool cg_workers_offer(Workers *workers, SymbolId function);
+bool cg_workers_offer(Workers *team, SymbolId function);
 
 // The function that was offered first and is not yet taken, with the owner's context as cg_passes_compile would leave
 // it. NULL if the owner must compile it.
-Code *cg_workers_take(Workers *workers);
+Code *cg_workers_take(Workers *team);
 
 // Must be called, after an error too.
-void cg_workers_stop(Workers *workers);
+void cg_workers_stop(Workers *team);
 
 #endif

@@ -2,6 +2,7 @@
 // IR alone: a step shows the variable as it is at the step's own line there, wherever the passes have put the
 // instruction. A record may speak of only some bytes, so the variable is first cut wherever one starts or ends.
 #include "debug/function.h"
+#include "support/search.h"
 
 enum { MOST_CUTS = 256 };
 
@@ -203,16 +204,12 @@ static void bind_blocks(VariableBinder *binder, VariablePiece *piece) {
 static const DebugRecord *record_at(const VariableBinder *binder, const VariablePiece *piece, uint32_t line) {
     if (piece->home || !piece->at_starts)
         return piece->home;
-    uint32_t position = position_of(binder, line), low = 0, high = piece->records.count;
+    uint32_t position = position_of(binder, line), after;
     if (position >= binder->end_block - binder->first_block)
         return NULL;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        bool is_earlier = piece->records.items[middle]->line < line;
-        *(is_earlier ? &low : &high) = middle + is_earlier;
-    }
-    bool is_in_block = low && position_of(binder, piece->records.items[low - 1]->line) == position;
-    return is_in_block ? piece->records.items[low - 1] : piece->at_starts[position];
+    SEARCH_SORTED(after, piece->records.count, piece->records.items[after]->line < line);
+    bool is_in_block = after && position_of(binder, piece->records.items[after - 1]->line) == position;
+    return is_in_block ? piece->records.items[after - 1] : piece->at_starts[position];
 }
 
 // ---- Steps ----

@@ -2,6 +2,7 @@
 #include "debug/places.h"
 
 #include "support/bits.h"
+#include "support/search.h"
 
 bool cg_sources_may_name(const Locator *locator, SymbolId symbol) {
     Context *context = locator->writer->context;
@@ -31,13 +32,9 @@ ByteSource cg_sources_of_object(const Locator *locator, uint32_t object, int64_t
 
 // NULL if the node is no address in the frame.
 static const FrameAddress *find_address(const Frame *frame, NodeId id) {
-    uint32_t low = 0, high = frame->addresses.count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        bool is_earlier = frame->addresses.items[middle].node < id;
-        *(is_earlier ? &low : &high) = middle + is_earlier;
-    }
-    return low < frame->addresses.count && frame->addresses.items[low].node == id ? &frame->addresses.items[low] : NULL;
+    uint32_t at;
+    SEARCH_SORTED(at, frame->addresses.count, frame->addresses.items[at].node < id);
+    return at < frame->addresses.count && frame->addresses.items[at].node == id ? &frame->addresses.items[at] : NULL;
 }
 
 ByteSource cg_sources_of_address(const Locator *locator, NodeId id) {

@@ -2,6 +2,7 @@
 #include "inspect/dwarf.h"
 
 #include "support/memo.h"
+#include "support/search.h"
 
 // ---- Forms ----
 
@@ -261,15 +262,9 @@ const EntryAttribute *cg_entry_own(const Dwarf *dwarf, EntryId entry, uint32_t n
 }
 
 EntryId cg_entry_at(const Dwarf *dwarf, uint64_t offset) {
-    EntryId low = 1, high = dwarf->entries.count;
-    while (low < high) {
-        EntryId middle = low + (high - low) / 2;
-        if (dwarf->entries.items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < dwarf->entries.count && dwarf->entries.items[low].offset == offset ? low : 0;
+    EntryId at;
+    SEARCH_SORTED(at, dwarf->entries.count, !at || dwarf->entries.items[at].offset < offset);
+    return at < dwarf->entries.count && dwarf->entries.items[at].offset == offset ? at : 0;
 }
 
 static EntryId referred_to(const Dwarf *dwarf, const EntryAttribute *attribute) {

@@ -1,5 +1,6 @@
 // Runs the programs of .debug_line, which say the line that each instruction comes from.
 #include "inspect/dwarf.h"
+#include "support/search.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -207,13 +208,7 @@ void cg_dwarf_sort_lines(Dwarf *dwarf) {
 }
 
 const LineSpan *cg_dwarf_line_at(const Dwarf *dwarf, uint64_t address) {
-    uint32_t low = 0, high = dwarf->lines.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (dwarf->lines.items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && address < dwarf->lines.items[low - 1].end ? &dwarf->lines.items[low - 1] : NULL;
+    uint32_t after;
+    SEARCH_SORTED(after, dwarf->lines.count, dwarf->lines.items[after].start <= address);
+    return after && address < dwarf->lines.items[after - 1].end ? &dwarf->lines.items[after - 1] : NULL;
 }

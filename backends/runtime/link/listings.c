@@ -1,6 +1,7 @@
 // An image as text for people: its map, and its disassembly.
 #include "assemble/encode.h"
 #include "link/image.h"
+#include "support/search.h"
 
 #include <inttypes.h>
 
@@ -15,15 +16,9 @@ void cg_image_write_name(CgText *out, const char *name) {
 }
 
 uint32_t cg_image_first_symbol_from(const Image *image, uint64_t address) {
-    uint32_t low = 0, high = image->symbols.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (image->symbols.items[middle].value < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t at;
+    SEARCH_SORTED(at, image->symbols.count, image->symbols.items[at].value < address);
+    return at;
 }
 
 // ---- The map ----

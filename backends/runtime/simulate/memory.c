@@ -3,6 +3,7 @@
 // A machine that moves only whole rows reads the bytes round an object and writes them back. So padding between objects
 // reads as poison, and a store faults there only if it changes something.
 #include "simulate/processor.h"
+#include "support/search.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -258,17 +259,11 @@ uint64_t cg_memory_reserve(Simulator *simulator, uint64_t size) {
 
 static HeapBlock *live_block(Simulator *simulator, uint64_t address) {
     Memory *memory = &simulator->memory;
-    uint32_t low = 0;
-    for (uint32_t high = memory->blocks.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (memory->blocks.items[middle].address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == memory->blocks.count || memory->blocks.items[low].address != address || !memory->blocks.items[low].live)
+    uint32_t at;
+    SEARCH_SORTED(at, memory->blocks.count, memory->blocks.items[at].address < address);
+    if (at == memory->blocks.count || memory->blocks.items[at].address != address || !memory->blocks.items[at].live)
         cg_report_fault(simulator, "0x%" PRIx64 " is not from malloc, or was freed before", address);
-    return &memory->blocks.items[low];
+    return &memory->blocks.items[at];
 }
 
 uint64_t cg_memory_allocated_size(Simulator *simulator, uint64_t address) {
