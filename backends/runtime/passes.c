@@ -14,6 +14,7 @@
 #include "lower/counted_loops.h"
 #include "lower/lower.h"
 #include "mir/landings.h"
+#include "mir/linked_loops.h"
 #include "mir/verify.h"
 #include "observer.h"
 #include "promote/arrays.h"
@@ -108,6 +109,7 @@ static void place_objects(Compilation *compilation) {
 static void select_code(Compilation *compilation) {
     cg_frame_assume_size(compilation->context->machine, compilation->function);
     compilation->code = cg_select_function(compilation->context, compilation->function);
+    cg_linked_loops_seal(compilation->code);
 }
 
 // Each further try has a frame pointer, a scratch register or a larger frame. None is taken back, so the tries end.
@@ -123,6 +125,7 @@ static void place_slots(Compilation *compilation) {
 }
 
 static void finish(Compilation *compilation) {
+    cg_linked_loops_open(compilation->code);
     if (cg_layout_settle_lengths(compilation->code))
         return;
     compilation->code->frame->saved.count = 0;

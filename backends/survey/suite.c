@@ -147,10 +147,18 @@ static bool run_program(Suite *suite, const CgSource *program, const char *text,
     return compiled && !suite->library.has_failed;
 }
 
+// Any other machine would only call routines for it.
+static bool is_for_machine(const Suite *suite, const CgSource *program) {
+    bool is_for = !strstr(program->text, "// Only with indivisible instructions.");
+    for (uint32_t i = 0; i < suite->target->instructions.count && !is_for; i++)
+        is_for = suite->target->instructions.items[i]->is_indivisible;
+    return is_for;
+}
+
 static bool run_programs(Suite *suite) {
     bool goes_on = true;
     for (const CgSource *file = suite->files; goes_on && file < suite->files + suite->file_count; file++) {
-        if (strcmp(strrchr(file->name, '.'), ".c") != 0)
+        if (strcmp(strrchr(file->name, '.'), ".c") != 0 || !is_for_machine(suite, file))
             continue;
         char *text =
             memory_checked(cg_support_library_join(suite->files, suite->file_count, (size_t)(file - suite->files)));

@@ -1,4 +1,5 @@
-// Writes the platform's table of atomic operations. tdc/Atomics.td has checked the names in it.
+// Writes the platform's table of atomic operations, whose names tdc/Atomics.td has checked, and what each indivisible
+// instruction does.
 #include "backends/tables/tables.h"
 
 #include "tdc/target/fields.h"
@@ -25,6 +26,22 @@ static Cell ordering_set(const Value *names) {
     return cell_number(set);
 }
 
+static Cell write_kinds(TableWriter *writer) {
+    Table infos = TABLE(writer->sheet, AtomicInfo, "atomic_infos");
+    for (uint32_t i = 0; i < writer->selection->atomics.count; i++) {
+        const AtomicKind *kind = &writer->selection->atomics.items[i];
+        AtomicInfo *info = table_add_row(&infos);
+        PUT(&infos, info->type, tables_type(writer, kind->type));
+        PUT(&infos, info->op, tables_operator(writer, kind->op));
+        PUT(&infos, info->extension, tables_operator(writer, kind->extension));
+        PUT(&infos, info->inverts, cell_flag(kind->inverts));
+        PUT(&infos, info->is_pair, cell_flag(kind->is_pair));
+        PUT(&infos, info->high_register, tables_register(kind->high_register));
+        PUT(&infos, info->high_output, cell_number(kind->high_output));
+    }
+    return table_finish(&infos);
+}
+
 void atomic_tables_write(TableWriter *writer, Table *table, LoweringTables *row) {
     RecordList records = records_of_class(writer->target->records, "AtomicMapping");
     Table mappings = TABLE(writer->sheet, AtomicMapping, "atomic_mappings");
@@ -41,4 +58,5 @@ void atomic_tables_write(TableWriter *writer, Table *table, LoweringTables *row)
     }
     PUT(table, row->atomic_mapping_count, cell_number(records.count));
     PUT(table, row->atomic_mappings, table_finish(&mappings));
+    PUT(table, row->atomics, write_kinds(writer));
 }

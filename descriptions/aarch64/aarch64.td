@@ -6,6 +6,7 @@ def AArch64 : Target<"aarch64", i64>;
 // A kernel turns these off, so that it need not save the vector registers.
 def HasFP : Feature<"fp-armv8">;
 def HasNEON : Feature<"neon"> { let Implies = [HasFP]; }
+def HasLSE : Feature<"lse", false> { let AsmDirective = "\t.arch_extension lse"; }
 // Device memory, and all memory before the MMU is on, traps on a misaligned access.
 def HasUnalignedAccess : Feature<"unaligned-access"> {
   let NameInIr = "";

@@ -1,4 +1,4 @@
-// RV32I with M, C and Zicsr: static programs with the ILP32 ABI, for the GNU assembler or as an image.
+// RV32I with M, A, C and Zicsr: static programs with the ILP32 ABI, for the GNU assembler or as an image.
 // Its instructions are those that it shares with riscv64. riscv32e.td defines RV32E, and then includes this.
 include "tdc/Target.td"
 
@@ -12,6 +12,7 @@ defvar REGISTER_COUNT = 32;
 
 class Extension<string name> : Feature<name> { let AsmDirective = "\t.option arch, +" # name; }
 def HasM : Extension<"m">;
+def HasA : Extension<"a"> { let EnabledByDefault = false; }
 def HasC : Extension<"c">;
 // Vendors' headers use these under any -march, as clang's own assembler lets them. Only --features takes them away.
 def HasZicsr : Extension<"zicsr"> { let NameInIr = ""; }
@@ -24,6 +25,7 @@ defvar CONTROL_FEATURES = [HasZicsr];
 
 include "../riscv64/Formats.td"
 include "../riscv64/Base.td"
+include "../riscv64/Atomics.td"
 include "../riscv64/Compressed.td"
 include "../riscv64/Assembly.td"
 include "../riscv64/Simulation.td"

@@ -5,7 +5,7 @@ def : FrontEndInfo<["--target=riscv64-linux-gnu", "-march=rv64imafd"], ["riscv64
 }
 
 // Older versions of clang name only the extensions that are on.
-def : IrImplies<["cpu=generic-rv64", "+64bit"], off = [HasM, HasF]>;
+def : IrImplies<["cpu=generic-rv64", "+64bit"], off = [HasM, HasA, HasF]>;
 def : IrChooses<["+fast-unaligned-access"], [HasUnalignedAccess]>;
 
 foreach n = 1...31 in def : IrReserves<["+reserve-x" # n], [!cast<Register>("X" # n)]>;

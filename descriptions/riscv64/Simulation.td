@@ -80,7 +80,7 @@ if !eq(XLEN, 32) then {
 
 // Bit 3 of mstatus allows interrupts, and bit 7 keeps what that was. Bits 11 and 12 say that it was machine mode.
 class Enter<dag from, dag cause, dag offset = (XLenVT 0)> {
-  list<dag> Effects = [(set MEPC, from), (set MCAUSE, cause), (set MTVAL, 0),
+  list<dag> Effects = [(set MEPC, from), (set MCAUSE, cause), (set MTVAL, 0), (set RESERVATION, 0),
                        (set MSTATUS, (or (and MSTATUS, -137), (or (shl (and MSTATUS, 8), 4), 0x1800))),
                        (brind (add (and MTVEC, -4), offset))];
 }

@@ -1,10 +1,11 @@
-// RV64I with M, F, D, C, Zba and Zbb: position-independent code with the LP64D ABI, for the GNU assembler or as an image.
-// riscv32 includes Formats.td, Base.td, Compressed.td, Assembly.td and Simulation.td too.
+// RV64I with M, A, F, D, C, Zba and Zbb: position-independent code with the LP64D ABI, for the GNU assembler or as an image.
+// riscv32 includes Formats.td, Base.td, Atomics.td, Compressed.td, Assembly.td and Simulation.td too.
 include "tdc/Target.td"
 
 def RISCV64 : Target<"riscv64", i64>;
 
 def HasM : Feature<"m">;
+def HasA : Feature<"a">;
 def HasF : Feature<"f">;
 def HasD : Feature<"d"> { let Implies = [HasF]; }
 class OptionalExtension<string name> : Feature<name, false> { let AsmDirective = "\t.option arch, +" # name; }
@@ -20,6 +21,7 @@ defvar REGISTER_COUNT = 32;
 defvar CONTROL_FEATURES = []<Predicate>;
 include "Formats.td"
 include "Base.td"
+include "Atomics.td"
 include "Compressed.td"
 include "Assembly.td"
 include "Simulation.td"

@@ -6,6 +6,7 @@ def X86_64 : Target<"x86_64", i64>;
 // A kernel turns these off, so that it need not save the XMM registers.
 def HasSSE : Feature<"sse">;
 def HasSSE2 : Feature<"sse2"> { let Implies = [HasSSE]; }
+def HasCX16 : Feature<"cx16", false>;
 
 include "Registers.td"
 include "Operands.td"

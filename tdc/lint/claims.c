@@ -135,7 +135,8 @@ static void list_rules(RuleClaims *claims, const Selection *selection) {
         in_order[selection->rules.items[i].order] = &selection->rules.items[i];
     for (uint32_t i = 0; i < selection->rules.count; i++) {
         const SelectionRule *rule = in_order[i];
-        if (!term_is(rule->pattern, OP_INTRINSIC) && !(i && is_commuted_copy(rule, in_order[i - 1])))
+        if (!term_is(rule->pattern, OP_INTRINSIC) && !term_is(rule->pattern, OP_ATOMIC) &&
+            !(i && is_commuted_copy(rule, in_order[i - 1])))
             ARRAY_PUSH(&claims->all, (RuleClaim){rule->is_pattern ? CLAIM_PAT : CLAIM_DERIVED, rule->record, rule, 1});
     }
 }

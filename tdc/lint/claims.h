@@ -26,7 +26,8 @@ typedef struct {
     Terms terms;
 } RuleClaims;
 
-// A rule's commuted copies are left out. So is what only defines a meaning: an Intrinsic's rule, or a Routine.
+// A rule's commuted copies are left out. So is what only defines a meaning: an Intrinsic's rule, an
+// indivisible instruction's, or a Routine.
 void claims_list(RuleClaims *claims, const Lint *lint, bool with_library);
 void claims_free(RuleClaims *claims);
 

@@ -26,9 +26,10 @@ def : Internal<"fmuladd", ["commutes"], 3>;
 defm : Internals<["argument", "result", "phi", "row", "reduce", "freeze", "frame_address", "return_address",
                   "by_rule"]>;
 defm : Internals<["switch", "unreachable", "invoke", "assembly_branch"], ["ordered", "ends_block"]>;
-defm : Internals<["barrier", "memcpy", "memmove", "memset", "atomic_update", "compare_exchange", "lifetime_start",
-                  "lifetime_end", "allocate", "stack_save", "stack_restore", "va_start", "va_copy", "va_arg",
-                  "read_register", "write_register", "assembly", "assembly_result"], ["ordered"]>;
+defm : Internals<["barrier", "memcpy", "memmove", "memset", "atomic_update", "compare_exchange", "atomic",
+                  "lifetime_start", "lifetime_end", "allocate", "stack_save", "stack_restore",
+                  "va_start", "va_copy", "va_arg", "read_register", "write_register", "assembly",
+                  "assembly_result"], ["ordered"]>;
 
 //===- Only in terms and tables: see Expression in the runtime's machine/tables.h -===//
 

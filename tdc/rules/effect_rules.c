@@ -120,37 +120,46 @@ static bool is_copy(const RuleDraft *draft) {
     return term_is(pattern, OP_REGISTER) || (source && !source->mode);
 }
 
+bool rule_draft_give_to(RuleDraft *draft, const Tree *target, const TargetType *type) {
+    if (target && target->kind == TREE_LEAF && target->operand->register_class)
+        draft->rule.result = nonterminal_of_bank(draft->selection, target->operand->register_class, type);
+    else if (target && target->kind == TREE_REGISTER && !target->reg->is_reserved)
+        draft->rule.result = nonterminal_of_register(draft->selection, target->reg, type);
+    return !target || draft->rule.result;
+}
+
+void rule_draft_commit_instruction(RuleDraft *draft, const TargetInstruction *instruction, const Tree *target) {
+    const Term **inputs = find_inputs(draft, &instruction->signature);
+    if (!inputs)
+        return;
+    const TargetType *type = draft->rule.pattern->type;
+    bool is_explicit = target && target->kind == TREE_LEAF;
+    const Term *output = rule_draft_instruction(draft, instruction, is_explicit ? target->operand->index : 0,
+                                                is_explicit ? type : NULL, inputs);
+    if (target && !is_explicit)
+        output = term_binary(draft->terms, OP_STEPS, type, output,
+                             term_leaf(draft->terms, OP_REGISTER, type, target->reg->id));
+    draft->rule.output = rule_draft_with_fixed_inputs(draft, output);
+    draft->rule.features = instruction->signature.features;
+    draft->rule.cost = instruction->signature.cost;
+    rule_draft_commit(draft);
+}
+
 static void add_effect(Selection *selection, const TypedInstruction *typed, uint32_t index, const Tree *effect) {
-    const TargetInstruction *instruction = typed->instruction;
     const Tree *target = effect->kind == TREE_SET ? effect->children[0] : NULL;
     const Tree *value = target ? effect->children[1] : effect;
-    RuleDraft draft = rule_draft_new(selection, instruction->record);
-    if (target && target->kind == TREE_LEAF && target->operand->register_class)
-        draft.rule.result = nonterminal_of_bank(selection, target->operand->register_class, value->type);
-    else if (target && target->kind == TREE_REGISTER && !target->reg->is_reserved)
-        draft.rule.result = nonterminal_of_register(selection, target->reg, value->type);
-    if (target ? !draft.rule.result : is_operator(effect, "br"))
+    RuleDraft draft = rule_draft_new(selection, typed->instruction->record);
+    if (!rule_draft_give_to(&draft, target, value->type) || is_operator(effect, "br"))
         return;
 
     draft.rule.pattern = rule_draft_pattern(&draft, value);
     add_companion(&draft, typed, index);
-    const Term **inputs = find_inputs(&draft, &instruction->signature);
-    if (!inputs || is_copy(&draft) || term_has(draft.rule.pattern, OP_UNDEF))
+    if (is_copy(&draft) || term_has(draft.rule.pattern, OP_UNDEF))
         return;
     for (uint32_t i = 0; draft.rule.result && draft.rule.result->flag && i < typed->effect_count; i++)
         if (typed->effects[i].count && reads_unset_flag(&draft, typed->effects[i].items[0], NULL))
             return;
-
-    bool is_explicit = target && target->kind == TREE_LEAF;
-    const Term *output = rule_draft_instruction(&draft, instruction, is_explicit ? target->operand->index : 0,
-                                                is_explicit ? value->type : NULL, inputs);
-    if (target && !is_explicit)
-        output = term_binary(draft.terms, OP_STEPS, value->type, output,
-                             term_leaf(draft.terms, OP_REGISTER, value->type, target->reg->id));
-    draft.rule.output = rule_draft_with_fixed_inputs(&draft, output);
-    draft.rule.features = instruction->signature.features;
-    draft.rule.cost = instruction->signature.cost;
-    rule_draft_commit(&draft);
+    rule_draft_commit_instruction(&draft, typed->instruction, target);
 }
 
 // A meaning that reads flags is reached through Pats, which say how to set them.
@@ -210,7 +219,11 @@ void effect_rules_add(Selection *selection) {
         if (typed->instruction->signature.list || typed->instruction->is_short_form ||
             linkage_is_spare_return(&selection->terms, variants, &variants->items[variants->first_of_instruction[i]]))
             continue;
-        for (uint32_t j = 0; j < typed->effect_count && !typed->instruction->has_side_effects; j++)
+        if (typed->instruction->has_side_effects)
+            continue;
+        if (typed->instruction->is_indivisible)
+            atomic_rules_add(selection, typed);
+        for (uint32_t j = 0; j < typed->effect_count && !typed->instruction->is_indivisible; j++)
             for (uint32_t k = 0; k < typed->effects[j].count && others_are_harmless(typed, j); k++)
                 add_effect(selection, typed, j, typed->effects[j].items[k]);
     }

@@ -34,7 +34,14 @@ const Term *rule_draft_form(RuleDraft *draft, const TargetForm *form, const Term
 // Adds the rule, once for each order in which its commuting operators may find their operands.
 void rule_draft_commit(RuleDraft *draft);
 
+// These two are for a rule whose output is one instruction. `target` is what an effect of that sets, or NULL.
+// Gives false if no value of the type can be wanted there.
+bool rule_draft_give_to(RuleDraft *draft, const Tree *target, const TargetType *type);
+// Adds the rule, unless its pattern leaves an input of the instruction unsaid.
+void rule_draft_commit_instruction(RuleDraft *draft, const TargetInstruction *instruction, const Tree *target);
+
 void effect_rules_add(Selection *selection);
+void atomic_rules_add(Selection *selection, const TypedInstruction *typed);
 void pattern_rules_add(Selection *selection);
 void free_rules_add(Selection *selection);
 // Needs the coverage of the other rules. Gives whether it added any.

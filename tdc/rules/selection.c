@@ -127,5 +127,6 @@ void selection_free(Selection *selection) {
     ARRAY_FREE(&selection->moves);
     ARRAY_FREE(&selection->rules);
     ARRAY_FREE(&selection->coverage);
+    ARRAY_FREE(&selection->atomics);
     free(selection);
 }

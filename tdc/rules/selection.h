@@ -67,6 +67,15 @@ typedef struct {
     const SelectionRule *rule;
 } CoveredOperation;
 
+// What an indivisible instruction does: see AtomicInfo in backends/runtime/machine/tables_lowering.h.
+typedef struct {
+    Operator op, extension;
+    const TargetType *type;
+    bool inverts, is_pair;
+    const TargetRegister *high_register;
+    uint32_t high_output;
+} AtomicKind;
+
 typedef struct {
     const TypedRules *typed;
     Terms terms;
@@ -77,6 +86,7 @@ typedef struct {
     uint32_t nonterminal_count;
     ARRAY(SelectionRule) rules; // grouped by selection_root and type, and then in the order in which they win ties
     ARRAY(CoveredOperation) coverage;
+    ARRAY(AtomicKind) atomics; // by the value of an OP_ATOMIC
     int64_t
         plain_size; // the bytes that cost what a plain instruction does, where cost is size; 0 if sizes are not known
     const TargetType *pair_type; // the integer that is worked on by halves, or null: see pair_rules.c

@@ -91,6 +91,8 @@ static void read_instruction(Target *target, TargetInstruction *instruction) {
     if (relaxed < 0 || relaxed & (relaxed - 1) || relaxed > instruction->alignment)
         report_error(target, record, field_location(record, "RelaxedAlignment"), NULL,
                      "RelaxedAlignment must be a power of two, and no more than Alignment");
+    instruction->is_indivisible = field_flag(record, "isIndivisible");
+    instruction->ordering = instruction->is_indivisible ? "relaxed" : NULL;
     if (*field_string(record, "AtomicOrdering"))
         instruction->ordering = field_string(record, "AtomicOrdering");
     instruction->is_short_form = field_flag(record, "isShortForm");

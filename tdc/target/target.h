@@ -159,7 +159,8 @@ typedef struct {
     // modes read are in TargetForm.uses.
     TargetRegisterList defs, uses;
     int64_t alignment, relaxed_alignment;
-    const char *ordering; // its AtomicOrdering, or null
+    const char *ordering; // its AtomicOrdering; failing that "relaxed" if it is indivisible, and else null
+    bool is_indivisible;
     bool has_side_effects;
     bool is_short_form; // it is never selected, but takes the place of longer ones
     bool is_faulty;     // an error was reported in it

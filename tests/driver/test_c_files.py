@@ -129,9 +129,10 @@ class FromTheDescription(TestCase):
     @for_each(described_machines())
     def test_suite(self, machine):
         outcome = self.tdc(machine.description, "--test")
-        left_out = {"m8c": 4, "avr": 2}.get(machine.name, 0)
+        left_out = {"m8c": 4, "avr": 2, "riscv32": 2}.get(machine.name, 0)
+        count = len(PROGRAMS) - (not machine.hosted and machine.name != "riscv32")  # one is for atomic instructions
         self.assertEqual((outcome.status, outcome.errors), (0, ""), outcome.output)
-        summary = f"{2 * len(PROGRAMS) - left_out} right, 0 wrong, {left_out} left out\n"
+        summary = f"{2 * count - left_out} right, 0 wrong, {left_out} left out\n"
         self.assertTrue(outcome.output.endswith(summary))
 
     def test_suite_finds_a_struct_that_is_not_where_clang_reads_it(self):

@@ -132,7 +132,7 @@ class LinuxMachine(Machine):
 
     def link(self, *inputs: Path, output: Path) -> Path:
         run(f"{self.triple}-gcc", "-O1", "-w", "-pie", "-Wa,--fatal-warnings", "-Wl,--fatal-warnings,-z,text", *inputs,
-            "-pthread", "-lm", "-latomic", "-o", output)
+            "-pthread", "-lm", "-o", output)
         return output
 
     def execute(self, program: Path, *arguments: Word, timeout: int = 120) -> Outcome:

@@ -102,9 +102,10 @@ class Ca65(Peer):
 PEERS = {
     # Only a linker turns auipc into lui for a low address, so test_start_and_end.py runs those forms instead.
     "riscv64": LlvmMc(0x80000000, features="+c,+zba,+zbb", lacks=r"(la \w+,|call|tail|fence) -?\d",
-                      options=("-triple=riscv64", "-mattr=+m,+f,+d,+zba,+zbb")),
+                      options=("-triple=riscv64", "-mattr=+m,+a,+f,+d,+zba,+zbb")),
     # Our assembler shortens calls, as a linker does. tests/riscv32 runs those.
-    "riscv32": LlvmMc(0x40000000, lacks=r"(call|tail) |fence \d", options=("-triple=riscv32", "-mattr=+m,+zicsr")),
+    "riscv32": LlvmMc(0x40000000, features="+a", lacks=r"(call|tail) |fence \d",
+                      options=("-triple=riscv32", "-mattr=+m,+a,+zicsr")),
     # llvm-mc lacks some of the addressing modes of br, push and mov. tests/running has mspdebug run them.
     "msp430": LlvmMc(0x2000, lacks=r"br @|push @|push .*[(&]|push\.b [^r]|mov(\.b)? @\w+\+, [^r]",
                      options=("-triple=msp430",)),

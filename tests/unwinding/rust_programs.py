@@ -23,7 +23,7 @@ class Rust(TestCase):
         run("rustc", f"-Copt-level={level}", "--emit=llvm-ir", PANICS, "-o", module)
         (library,) = Path(run("rustc", "--print", "target-libdir").strip()).glob("libstd-*.so")
         run("gcc", X86_64.compile(module, output=self.folder / "panics.s"), library, f"-Wl,-rpath,{library.parent}",
-            "-latomic", "-o", program)
+            "-o", program)
         expected = attempt(reference)
         self.assertIn("guard 0 leaves, panicking: true", expected.output)
         self.assert_outcome(attempt(program), expected)

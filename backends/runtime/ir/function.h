@@ -64,6 +64,8 @@ enum {
 //   OP_ATOMIC_UPDATE     (address, value) gives the old value; detail: the Operator, OP_NONE to exchange, OP_COUNT
 //                        for nand
 //   OP_COMPARE_EXCHANGE  (address, expected, new) gives the old value
+//   OP_ATOMIC            (address, values...), only when lowered; detail: index into LoweringTables.atomics. An OP_RESULT
+//                        follows for the high half of a pair: in its register, or else in the output numbered `value`.
 //   OP_SHUFFLE           (first, second, one i32 constant or undef for each lane...)
 //   OP_CONCAT (rows...), OP_ROW (vector, constant index)   between a vector and its equal pieces: see machine/tuples.h
 //   OP_REDUCE            (vector); detail: the Operator. For OP_FADD and OP_FMUL, (vector, start), in lane order.

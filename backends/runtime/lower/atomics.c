@@ -1,11 +1,10 @@
 // Atomic operations. A load or a store that one instruction makes, and a fence, follow the description's
-// AtomicMappings. The rest are the __atomic routines, which are told the ordering.
+// AtomicMappings. An update is left to atomic_updates.c if the machine has instructions for it. The rest are the
+// __atomic routines, which are told the ordering.
 #include "lower/atomics.h"
 
-#include "lower/builder/blocks.h"
+#include "lower/atomic_updates.h"
 #include "lower/legalise/inputs.h"
-#include "lower/legalise/loops.h"
-#include "lower/legalise/memory.h"
 #include "lower/legalise/routines.h"
 
 #include <stdio.h>
@@ -117,35 +116,32 @@ static Handle ordering_argument(Builder *builder, Ordering ordering) {
 }
 
 // Each routine has a variant for each size, named with the number of bytes. `operands` follow the address.
-static Handle call_sized(Builder *builder, const Node *input, Service service, Handle address, const Handle *operands,
+static Handle call_sized(Builder *builder, const AtomicUpdate *update, Service service, const Handle *operands,
                          uint32_t count) {
-    ValueType sized = input->op == OP_STORE ? value_type(builder, operands[0]) : TYPE_INTEGER(type_bits(input->type));
-    uint32_t bytes = type_bytes(sized);
-    if (sized % 8 || !bits_is_power_of_two(bytes) || bytes > 16)
+    uint32_t bytes = type_bytes(update->integer);
+    if (update->integer % 8 || !bits_is_power_of_two(bytes) || bytes > 16)
         cg_fail_at(&builder->context->failure, builder->line, "an atomic access cannot have the type %s",
-                   cg_type_name(sized).text);
+                   cg_type_name(update->integer).text);
     char name[LONGEST_ROUTINE_NAME];
     (void)snprintf(name, sizeof name, "%s_%u", builder->machine->lowering->services[service], (unsigned)bytes);
     bool compares = service == SERVICE_ATOMIC_COMPARE_EXCHANGE;
-    Handle arguments[5] = {address};
+    Handle arguments[5] = {update->access.address};
     for (uint32_t i = 0; i < count; i++)
         arguments[1 + i] = operands[i];
-    arguments[1 + count] = ordering_argument(builder, node_ordering(input));
+    arguments[1 + count] = ordering_argument(builder, update->ordering);
     if (compares)
-        arguments[2 + count] = ordering_argument(builder, node_failure_ordering(input));
-    ValueType type = compares || service == SERVICE_ATOMIC_STORE ? TYPE_NONE : sized;
+        arguments[2 + count] = ordering_argument(builder, update->failure_ordering);
+    ValueType type = compares || service == SERVICE_ATOMIC_STORE ? TYPE_NONE : update->integer;
     return cg_routine_call(builder, name, type, arguments, 2 + count + compares, OP_ZEXT);
 }
 
 // Gives the old value. The routine leaves it where the expected one was put.
-static Handle compare_exchange(Builder *builder, const Node *input, Handle address, Handle expected,
-                               Handle replacement) {
-    ValueType integer = value_type(builder, expected);
-    Access slot = cg_access_scratch(builder, integer);
+static Handle compare_exchange(Builder *builder, const AtomicUpdate *update, Handle expected, Handle replacement) {
+    Access slot = cg_access_scratch(builder, update->integer);
     cg_access_store(builder, expected, slot);
     Handle slot_address = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, slot.address);
-    call_sized(builder, input, SERVICE_ATOMIC_COMPARE_EXCHANGE, address, (Handle[]){slot_address, replacement}, 2);
-    return cg_access_load(builder, integer, slot);
+    call_sized(builder, update, SERVICE_ATOMIC_COMPARE_EXCHANGE, (Handle[]){slot_address, replacement}, 2);
+    return cg_access_load(builder, update->integer, slot);
 }
 
 static Service service_for(uint32_t update) {
@@ -161,50 +157,78 @@ static Service service_for(uint32_t update) {
     }
 }
 
-// No routine does this operation. So load, compute, and compare-exchange, and start again if another thread has changed
-// the value meanwhile. A round that fails needs no ordering, since only the last one counts.
-static Handle update_in_loop(Builder *builder, const Node *input, Access access, Handle operand) {
-    Operator op = (Operator)input->detail;
-    ValueType type = value_type(builder, operand);
-    ValueType integer = TYPE_INTEGER(type_bits(type));
-    Handle guess = cg_build_load(builder, integer, access.address, access.alignment, NODE_VOLATILE);
-    Loop loop = cg_loop_begin(builder, &guess, 1);
-    Handle wanted = cg_build_binary(builder, op, cg_build_bitconvert(builder, type, loop.values[0]), operand);
-    Handle found =
-        compare_exchange(builder, input, access.address, loop.values[0], cg_build_bitconvert(builder, integer, wanted));
-    cg_loop_repeat_if(builder, &loop, cg_build_binary(builder, OP_SETNE, found, loop.values[0]), &found);
-    return found;
+static Handle by_routine(Builder *builder, const Node *input, const AtomicUpdate *update) {
+    if (input->op == OP_LOAD)
+        return call_sized(builder, update, SERVICE_ATOMIC_LOAD, NULL, 0);
+    if (input->op == OP_COMPARE_EXCHANGE)
+        return compare_exchange(builder, update, update->expected, update->operand);
+    Service service = input->op == OP_STORE ? SERVICE_ATOMIC_STORE : service_for(update->op);
+    if (service == SERVICE_COUNT)
+        return cg_atomic_updates_retry(builder, update, compare_exchange);
+    return call_sized(builder, update, service,
+                      (Handle[]){cg_build_bitconvert(builder, update->integer, update->operand)}, 1);
 }
 
 // ---- The operations ----
 
-static Handle as_integer(Builder *builder, Handle value) {
-    return cg_build_bitconvert(builder, TYPE_INTEGER(type_bits(value_type(builder, value))), value);
+static bool is_used(Builder *builder, const Node *node) {
+    const Function *input = builder->input;
+    if (!builder->is_used) {
+        builder->is_used = ARENA_NEW(builder->arena, bool, input->nodes.count);
+        for (const Node *user = input->nodes.items; user < input->nodes.items + input->nodes.count; user++)
+            for (uint32_t i = 0; user->op != OP_NONE && i < user->operand_count; i++)
+                builder->is_used[function_operand(input, user, i)] = true;
+    }
+    return builder->is_used[node - input->nodes.items];
 }
 
-static void store(Builder *builder, const Node *input, Access access) {
-    Handle value = as_integer(builder, builder_operand(builder, input, 0));
-    ValueType integer = value_type(builder, value);
-    if (is_single_access(builder, integer, access))
-        access_by_mapping(builder, input, integer, access, value);
-    else
-        call_sized(builder, input, SERVICE_ATOMIC_STORE, access.address, &value, 1);
+// A load that is too wide for an instruction exchanges 0 for 0, and such a store is an exchange.
+static AtomicUpdate update_of(Builder *builder, const Node *input) {
+    AtomicUpdate update = {.access = {.address = builder_operand(builder, input, input->op == OP_STORE),
+                                      .alignment = 1U << input->alignment,
+                                      .flags = NODE_VOLATILE},
+                           .ordering = node_ordering(input),
+                           .failure_ordering = node_failure_ordering(input),
+                           .load_ordering =
+                               find_mapping(builder, &(Node){.op = OP_LOAD, .ordering = input->ordering}).instruction,
+                           .op = input->op == OP_ATOMIC_UPDATE ? input->detail
+                                 : input->op == OP_STORE       ? OP_NONE
+                                                               : OP_COMPARE_EXCHANGE};
+    if (input->op != OP_LOAD)
+        update.operand = builder_operand(builder, input, input->op == OP_STORE ? 0 : input->operand_count - 1);
+    update.integer = TYPE_INTEGER(type_bits(update.operand ? value_type(builder, update.operand) : input->type));
+    if (input->op == OP_LOAD)
+        update.expected = update.operand = cg_build_constant(builder, update.integer, 0);
+    else if (input->op == OP_COMPARE_EXCHANGE)
+        update.expected = builder_operand(builder, input, 1);
+    return update;
+}
+
+// Where the instructions do not give the ordering themselves, fences do.
+static Handle by_instructions(Builder *builder, const Node *input, AtomicUpdate update) {
+    Ordering ordering = node_binds_one_thread(input) ? ORDERING_RELAXED : update.ordering;
+    update.ordering = ordering;
+    update.is_wanted = is_used(builder, input);
+    if (cg_atomic_updates_are_native(builder, &update))
+        return cg_atomic_updates_lower(builder, &update);
+    update.ordering = ORDERING_RELAXED;
+    bool has_both = ordering == ORDERING_ACQUIRE_RELEASE;
+    fence(builder, has_both ? ORDERING_RELEASE : ordering == ORDERING_ACQUIRE ? ORDERING_NONE : ordering);
+    Handle old = cg_atomic_updates_lower(builder, &update);
+    fence(builder, has_both ? ORDERING_ACQUIRE : ordering == ORDERING_RELEASE ? ORDERING_NONE : ordering);
+    return old;
 }
 
 // Gives the bits that were in memory.
-static Handle load_or_update(Builder *builder, const Node *input, Access access) {
-    ValueType integer = TYPE_INTEGER(type_bits(input->type));
-    if (input->op == OP_LOAD)
-        return is_single_access(builder, integer, access)
-                   ? access_by_mapping(builder, input, integer, access, 0)
-                   : call_sized(builder, input, SERVICE_ATOMIC_LOAD, access.address, NULL, 0);
-    Handle operand = builder_operand(builder, input, 1);
-    if (input->op == OP_COMPARE_EXCHANGE)
-        return compare_exchange(builder, input, access.address, operand, builder_operand(builder, input, 2));
-    if (service_for(input->detail) == SERVICE_COUNT)
-        return update_in_loop(builder, input, access, operand);
-    return call_sized(builder, input, service_for(input->detail), access.address,
-                      (Handle[]){as_integer(builder, operand)}, 1);
+static Handle lower_access(Builder *builder, const Node *input) {
+    AtomicUpdate update = update_of(builder, input), relaxed = update;
+    if ((input->op == OP_LOAD || input->op == OP_STORE) && is_single_access(builder, update.integer, update.access))
+        return access_by_mapping(builder, input, update.integer, update.access,
+                                 input->op == OP_STORE ? cg_build_bitconvert(builder, update.integer, update.operand)
+                                                       : 0);
+    relaxed.ordering = ORDERING_RELAXED;
+    return cg_atomic_updates_are_native(builder, &relaxed) ? by_instructions(builder, input, update)
+                                                           : by_routine(builder, input, &update);
 }
 
 Handle cg_atomics_lower(Builder *builder, const Node *input) {
@@ -215,11 +239,6 @@ Handle cg_atomics_lower(Builder *builder, const Node *input) {
         fence(builder, mapping.after);
         return 0;
     }
-    Access access = {.address = builder_operand(builder, input, input->op == OP_STORE),
-                     .alignment = 1U << input->alignment,
-                     .flags = NODE_VOLATILE};
-    if (input->op != OP_STORE)
-        return cg_build_bitconvert(builder, input->type, load_or_update(builder, input, access));
-    store(builder, input, access);
-    return 0;
+    Handle old = lower_access(builder, input);
+    return input->op == OP_STORE ? 0 : cg_build_bitconvert(builder, input->type, old);
 }

@@ -52,6 +52,21 @@ typedef struct {
     FeatureSet features;
 } AtomicMapping;
 
+// What an indivisible instruction does. Its rule's pattern is an OP_ATOMIC on the address and the values, and gives the
+// old value if it has a type. A conditional store gives 1 if it was made, and else 0.
+typedef struct {
+    ValueType type; // in memory
+    // The Operator that makes the new value, OP_NONE for an exchange, OP_COMPARE_EXCHANGE, OP_LOAD for a linked load or
+    // OP_STORE for a conditional one.
+    uint8_t op;
+    uint8_t extension; // of the old value in its register, or OP_NONE
+    bool inverts;      // its operand, or the result of a conditional store
+    // Each value is two operands, the low half first. The old high half goes to that register, or else to that output.
+    bool is_pair;
+    PhysicalRegister high_register;
+    uint8_t high_output;
+} AtomicInfo;
+
 // As the IR's module flag numbers them.
 enum { CODE_MODEL_SMALL = 1, CODE_MODEL_COUNT = 5 };
 #define CODE_MODEL_NAMES {"tiny", "small", "kernel", "medium", "large"}
@@ -65,5 +80,6 @@ typedef struct LoweringTables {
     uint32_t intrinsic_count;
     const AtomicMapping *atomic_mappings; // of two that apply, the later wins
     uint32_t atomic_mapping_count;
-    uint8_t code_models; // a bit for each that the description lists
+    const AtomicInfo *atomics; // by the value of an OP_ATOMIC
+    uint8_t code_models;       // a bit for each that the description lists
 } LoweringTables;

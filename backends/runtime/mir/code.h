@@ -132,6 +132,7 @@ typedef struct {
     float frequency;
     uint32_t alignment; // in bytes; 0 for none
     bool is_dead_end;   // when ordered: the program never gets to its end, so it does not fall through
+    bool is_linked;     // when ordered: nothing that touches memory may be added to it; see linked_loops.h
 } CodeBlock;
 
 // A block whose address is taken. Its one predecessor is the one that jumps indirectly. Ordering the blocks turns each
@@ -165,6 +166,7 @@ typedef struct {
     ARRAY(ValueType) virtual_types;
     ARRAY(StackObject) slots;
     Frame *frame;
+    struct LinkedLoop *linked_loops;
     struct CodeDebug *debug; // NULL unless it has debug information: see debug.h
 } Code;
 

@@ -2,6 +2,7 @@
 
 #include "machine/register_lists.h"
 #include "mir/landings.h"
+#include "mir/linked_loops.h"
 #include "mir/pools.h"
 #include "support/bits.h"
 
@@ -187,6 +188,9 @@ static void verify_described(const Verifier *verifier) {
 
 static void verify_memory(const Verifier *verifier) {
     const Code *code = verifier->code;
+    if (code_block(code, verifier->block)->is_linked && !code_is_atomic(code, verifier->instruction) &&
+        code_has(code, verifier->instruction, INSTRUCTION_LOADS | INSTRUCTION_STORES | INSTRUCTION_CALLS))
+        refuse(verifier, "touches memory between a linked load and its store");
     for (uint32_t i = 0; i < verifier->instruction->memory_count; i++) {
         const MemoryOperand *access = &code->memory.items[verifier->instruction->first_memory + i];
         if (!code_has(code, verifier->instruction, access->stores ? INSTRUCTION_STORES : INSTRUCTION_LOADS))

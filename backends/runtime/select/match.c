@@ -140,6 +140,7 @@ static inline bool has_details(Match *match, const Place *pattern, const Node *n
     case OP_CONSTANT: return node->value == pattern->value;
     case OP_REGISTER:
     case OP_INTRINSIC: return node->detail == pattern->value;
+    case OP_ATOMIC: return node->detail == pattern->value && node->ordering == rule->ordering;
     case OP_FENCE: return node_instruction_ordering(node) == rule->ordering;
     case OP_LOAD:
     case OP_STORE:

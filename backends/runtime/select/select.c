@@ -190,15 +190,25 @@ static void write_jump_node(Selector *selector) {
     write_jump(selector, block->successor_count - 1);
 }
 
+// Only copies have been written since the instruction.
+static CodeOperand further_output(const Selector *selector, const Node *result) {
+    const CodeInstruction *instruction = selector_last(selector);
+    while (instruction->opcode < OPCODE_FIRST_DESCRIBED)
+        instruction = code_at(selector->code, instruction->previous);
+    return (CodeOperand){.kind = CODE_VIRTUAL, .id = code_operands(selector->code, instruction)[result->value].id};
+}
+
 static CodeOperand write_node(Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
     CodeOperand physical = code_physical((PhysicalRegister)node->detail, 0);
     uint16_t rule = selector_state(selector, id)->rule;
-    selector->code->has_barrier |= node->op == OP_BARRIER || node->op == OP_FENCE;
+    selector->code->has_barrier |= node->op == OP_BARRIER || node->op == OP_FENCE || node->op == OP_ATOMIC;
     switch (node->op) {
     case OP_PHI: return write_phi(selector, id);
-    case OP_ARGUMENT:
     case OP_RESULT:
+        return node->detail ? cg_output_copy_to_virtual(selector, physical, node->type)
+                            : further_output(selector, node);
+    case OP_ARGUMENT:
     case OP_READ_REGISTER: return cg_output_copy_to_virtual(selector, physical, node->type);
     case OP_BARRIER:
         return node->operand_count ? cg_select_bound_for(selector, selector_operand(selector, id, 0), 0)

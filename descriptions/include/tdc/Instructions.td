@@ -170,6 +170,10 @@ class Instruction {
   assert IsAtomicOrdering<AtomicOrdering>.OrEmpty,
          "AtomicOrdering must be \"acquire\", \"release\", \"acq_rel\" or \"seq_cst\"";
 
+  // No other processor can come between its load and its store, or it is a linked load or a conditional store. Its
+  // effects say which atomic operation it is, and it is selected only for those.
+  bit isIndivisible = false;
+
   // It does more than its effects say: a system instruction.
   bit hasSideEffects = false;
   // It is never selected. Once registers are allocated, it replaces each longer instruction that has the same effects

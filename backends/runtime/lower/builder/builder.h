@@ -43,6 +43,7 @@ typedef struct Builder {
     uint32_t depth; // of nested expansions
     VectorTrial vector_trial;
     struct SelectBranch *choice; // the latest branch that stands for a select
+    bool *is_used;               // for each input node; NULL until an atomic update asks
 } Builder;
 
 // Starts an output function that has no nodes yet, and an empty block for each of the input's.

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import BLACKFIN, TestCase, described_machines, for_each, run
+from harness import BLACKFIN, RISCV64, TestCase, described_machines, for_each, run
 
 LINUX = [machine for machine in described_machines() if machine.hosted]
 TYPES = ["i8", "i16", "i32", "i64", "ptr", "float", "double"]
@@ -69,8 +69,8 @@ class Mappings(TestCase):
 
 
 class Routines(TestCase):
-    @for_each(LINUX)
-    def test_they_are_told_the_ordering(self, machine):
+    def test_they_are_told_the_ordering(self):
+        machine = RISCV64
         main = self.write("main.c", """
             int word;
             int main(void) {
@@ -93,6 +93,6 @@ class Routines(TestCase):
             int swap(int *p, int *old, int new, int success, int failure) __asm__("__atomic_compare_exchange_4");
             int swap(int *p, int *old, int new, int success, int failure) { return printf("%d/%d ", success, failure); }
         """)
-        assembly = machine.compile(machine.ir(main, "-O2"), output=self.folder / "main.s")
+        assembly = machine.compile(machine.ir(main, "-O2"), output=self.folder / "main.s", options=["--features=-a"])
         program = machine.link(assembly, routines, output=self.folder / "program")
         self.assertEqual(machine.execute(program).output, "0 2 3 4 5 3/0 4/2 5/2 5/0 ")
