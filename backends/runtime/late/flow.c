@@ -1,5 +1,6 @@
 #include "late/flow.h"
 
+#include "machine/sizes.h"
 #include "mir/edit.h"
 #include "regalloc/regalloc.h"
 
@@ -7,8 +8,9 @@
 
 bool cg_flow_suits(const Code *code) {
     const RegisterCache *cache = cg_register_cache(code->context);
-    return cache->tables->unit_count <= MOST_UNITS && !cache->shared_flags && cache->is_cramped &&
-           !code->calls_returns_twice && !code->has_landings;
+    bool pays = cache->is_cramped || (code->context->machine->minimises_size && context_has_short_forms(code->context));
+    return cache->tables->unit_count <= MOST_UNITS && !cache->shared_flags && pays && !code->calls_returns_twice &&
+           !code->has_landings;
 }
 
 UnitSet cg_flow_units(const CodeFlow *flow, const uint64_t *words) {

@@ -1,7 +1,8 @@
 // Where control can go in allocated code, and which register units are live there.
 //
 // The passes that use this repay their time only where registers are narrow and few, so that most instructions are
-// moves. Such a machine has few enough units for a set of them to be passed by value.
+// moves, or where bytes count and a few registers give short forms. Such a machine has few enough units for a set of
+// them to be passed by value.
 #ifndef CG_LATE_FLOW_H
 #define CG_LATE_FLOW_H
 

@@ -8,6 +8,7 @@
 // run.
 #include "late/recolour.h"
 
+#include "late/extents.h"
 #include "late/webs.h"
 #include "mir/edit.h"
 
@@ -37,11 +38,13 @@ typedef struct {
     WebSite *sites;
     const InstructionInfo *infos, *timed_infos; // the second are priced by time, even in a function that is to be small
     WebList movable, copies;
+    WebList shortenable;           // the sites that have short forms
     Price *weights, *time_weights; // by block
     Price *prices;                 // by site
     Price saving_prices[MOST_UNITS], ranks[MOST_UNITS];
     uint32_t tenants[MOST_UNITS];
     uint64_t random;
+    bool has_short_forms; // and bytes count
 
     // The step in hand.
     uint32_t step;
@@ -103,8 +106,18 @@ static Opcode choose_stand_in(const Search *search, const WebSite *site) {
     return *opcode;
 }
 
+static Opcode shortest_form(const Search *search, const WebSite *site, Opcode opcode) {
+    const Code *code = search->graph.flow.code;
+    const CodeOperand *own = code_operands(code, code_at(code, site->instruction));
+    CodeOperand operands[MOST_SITE_OPERANDS];
+    for (uint32_t i = 0; i < site->operand_count; i++)
+        operands[i] = site->operands[i][0] ? code_physical(register_at(search, site, i), 0) : own[i];
+    return cg_short_forms_choose(code, opcode, operands);
+}
+
 static Price price_of_opcode(const Search *search, const WebSite *site, Opcode opcode) {
-    return search->infos[opcode].cost * search->weights[site->block] +
+    Opcode final = search->has_short_forms && site->operand_count ? shortest_form(search, site, opcode) : opcode;
+    return search->infos[final].cost * search->weights[site->block] +
            search->timed_infos[opcode].cost * search->time_weights[site->block];
 }
 
@@ -287,8 +300,33 @@ static uint8_t any_allowed(Search *search, const Web *web) {
     return (uint8_t)(colour < MOST_UNITS ? colour : units_next(web->allowed, 0));
 }
 
+// A short form wants two operands in one register, or one in a small class.
+static bool propose_shortening(Search *search) {
+    const Code *code = search->graph.flow.code;
+    const WebSite *site = &search->sites[search->shortenable.items[random_below(search, search->shortenable.count)]];
+    Opcode opcode = code_at(code, site->instruction)->opcode;
+    uint32_t index = random_below(search, site->operand_count);
+    WebId seed = site->operands[index][0], other = site->operands[random_below(search, site->operand_count)][0];
+    if (!seed || shortest_form(search, site, opcode) != opcode)
+        return false;
+    if (other && other != seed)
+        return gather_group(search, seed, search->webs[other].colour);
+    const ShortForm *form = machine_short_forms(code->context->machine, opcode);
+    while (form[1].opcode)
+        form++;
+    uint8_t place = form->operands[index].place;
+    const ClassInfo *class =
+        &search->graph.flow.cache->tables
+             ->classes[place == NO_OPERAND ? 0 : search->infos[form->opcode].operands[place].register_class];
+    return class->order_count &&
+           gather_group(search, seed,
+                        colour_of(&search->graph, class->order[random_below(search, class->order_count)]));
+}
+
 // Half of the steps aim at one copy: to make it idle, or one with a fellow.
 static bool propose_step(Search *search) {
+    if (search->shortenable.count && random_below(search, 3))
+        return propose_shortening(search);
     if (!search->copies.count || random_below(search, 2)) {
         WebId id = search->movable.items[random_below(search, search->movable.count)];
         return gather_group(search, id, any_allowed(search, &search->webs[id]));
@@ -375,7 +413,8 @@ static void price_colours(Search *search) {
             continue;
         search->ranks[colours[0]] = rank++ / 2;
         if (bitset_has(flow->preserved.words, colours[0]))
-            search->saving_prices[colours[0]] = search->weights[flow->code->order.items[0]] * 2 * PLAIN_COST;
+            search->saving_prices[colours[0]] =
+                search->weights[flow->code->order.items[0]] * (search->has_short_forms ? 1 : 2) * PLAIN_COST;
     }
 }
 
@@ -398,6 +437,10 @@ static void start_search(Search *search) {
         search->prices[id] = price_of_site(search, &search->sites[id]);
         if (search->sites[id].holders[0])
             ARRAY_PUSH(arena, search->copies, id);
+        const Code *code = graph->flow.code;
+        if (search->has_short_forms && search->sites[id].operand_count &&
+            machine_short_forms(code->context->machine, code_at(code, search->sites[id].instruction)->opcode))
+            ARRAY_PUSH(arena, search->shortenable, id);
     }
 }
 
@@ -431,6 +474,7 @@ void cg_recolour_function(Code *code) {
         return;
     Search search = {.graph.flow = cg_flow_new(code),
                      .infos = code->descriptors,
+                     .has_short_forms = machine->minimises_size && context_has_short_forms(code->context),
                      .timed_infos = machine_as_described(machine)->instructions};
     search.graph.stand_ins.flow = &search.graph.flow;
     cg_webs_loosen(&search.graph);

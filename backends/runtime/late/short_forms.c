@@ -22,13 +22,12 @@ static bool are_same(const CodeOperand *first, const CodeOperand *second) {
            (first->kind == CODE_NUMBER ? first->value == second->value : first->id == second->id);
 }
 
-static bool form_suits(const Code *code, const CodeInstruction *instruction, const ShortForm *form) {
+static bool form_suits(const Code *code, Opcode opcode, const CodeOperand *operands, const ShortForm *form) {
     const Machine *machine = code->context->machine;
     const InstructionInfo *info = &machine->instructions[form->opcode];
-    const CodeOperand *operands = code_operands(code, instruction);
     if (!context_has_features(code->context, info->features))
         return false;
-    for (uint32_t i = 0; i < code_info(code, instruction)->operand_count; i++) {
+    for (uint32_t i = 0; i < code->descriptors[opcode].operand_count; i++) {
         uint8_t place = form->operands[i].place;
         if (place == NO_OPERAND ? !is_pinned_to(&operands[i], form->operands[i].pinned)
                                 : !suits(code->context, &info->operands[place], &operands[i]))
@@ -43,6 +42,13 @@ static bool form_suits(const Code *code, const CodeInstruction *instruction, con
     return true;
 }
 
+Opcode cg_short_forms_choose(const Code *code, Opcode opcode, const CodeOperand *operands) {
+    for (const ShortForm *form = machine_short_forms(code->context->machine, opcode); form && form->opcode; form++)
+        if (form_suits(code, opcode, operands, form))
+            return form->opcode;
+    return opcode;
+}
+
 void cg_short_forms_advance(const Code *code, const CodeInstruction *instruction, InstructionExtent *extent) {
     const Machine *machine = code->context->machine;
     const ShortForm *forms = machine_short_forms(machine, instruction->opcode);
@@ -50,7 +56,7 @@ void cg_short_forms_advance(const Code *code, const CodeInstruction *instruction
     extent->form = 0;
     extent->saving = 0;
     for (; forms && forms[next].opcode; next++) {
-        if (form_suits(code, instruction, &forms[next])) {
+        if (form_suits(code, instruction->opcode, code_operands(code, instruction), &forms[next])) {
             extent->form = (uint8_t)(next + 1);
             extent->saving = (int16_t)((int32_t)code_size(code, instruction) -
                                        (int32_t)machine->instructions[forms[next].opcode].size);

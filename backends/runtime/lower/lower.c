@@ -33,11 +33,12 @@ typedef struct {
     Builder *builder;
     const uint8_t *usage;
     Phis *phis;
-    const ValueType *widths; // from cg_ranges_find; like `selects`, NULL unless the machine is narrow
-    const Selects *selects;
+    const ValueType *widths; // from cg_ranges_find; NULL unless the machine is narrow
+    const Selects *selects;  // NULL unless it is narrow or the function is to be small
     ThreadLocals *thread_locals;
     Invokes *invokes;
     WordSums *word_sums;   // NULL unless the function reaches memory whose addresses name words
+    const bool *is_shared; // from cg_usage_find_shared; NULL: any value may be
     const bool *is_summed; // from cg_lane_sums_find
     bool *label_is_placed; // for each input block
 } Lowering;
@@ -171,10 +172,26 @@ static Handle lower_remainder(Builder *builder, NodeId id) {
     Operator divide = node->op == OP_SREM ? OP_SDIV : OP_UDIV;
     int64_t constant = 0;
     if (!cg_builder_covers(builder, divide, node->type, node->type) ||
+        (builder->machine->minimises_size && cg_builder_covers(builder, node->op, node->type, node->type)) ||
         cg_builder_is_constant(builder, divisor, &constant) || !has_quotient(builder, id))
         return cg_build_binary(builder, node->op, dividend, divisor);
     Handle quotient = cg_build_binary(builder, divide, dividend, divisor);
     return cg_build_binary(builder, OP_SUB, dividend, cg_build_binary(builder, OP_MUL, quotient, divisor));
+}
+
+// Of a sum that cg_ranges_mark_sums has marked. It shares no node, since an equal sum may wrap. 0 if nothing is gained.
+static Handle add_below_zeros(Builder *builder, ValueType type, const Handle *operands) {
+    int64_t step = 0;
+    NodeId left = cg_value_holder(builder, operands[0]);
+    if (!cg_builder_is_constant(builder, operands[1], &step) || node_is(builder, left, OP_CONSTANT) ||
+        !cg_node_is_extended(builder, left, OP_ZEXT, type))
+        return 0;
+    Node sum = {.op = OP_ADD, .type = node_at(builder, left)->type};
+    if (!cg_builder_covers(builder, OP_ADD, sum.type, sum.type))
+        return 0;
+    NodeId result = cg_builder_append(builder, sum, (NodeId[]){left, node_constant(builder, sum.type, step)}, 2);
+    cg_builder_assume_extended(builder, result, OP_ZEXT, type);
+    return value_held_in(builder, type, result);
 }
 
 // Uses what the input's flags promise, as when an `or disjoint` becomes an `add`. The output's nodes do not carry them.
@@ -184,6 +201,10 @@ static Handle lower_operation(Builder *builder, const Node *node) {
     Operator op = node->op;
     int64_t constant = 0;
     if (node->flags && type_is_integer(node->type)) {
+        Handle sum =
+            op == OP_ADD && node->flags & NODE_NOT_NEGATIVE ? add_below_zeros(builder, node->type, operands) : 0;
+        if (sum)
+            return sum;
         if (op == OP_OR && node->flags & NODE_DISJOINT && cg_builder_is_constant(builder, operands[1], &constant))
             op = OP_ADD;
         else if (op == OP_ZEXT && node->flags & NODE_NOT_NEGATIVE)
@@ -292,6 +313,9 @@ static void define_node(const void *state, NodeId id) {
         pass_on_promises(lowering->builder, function_node(lowering->builder->input, id), first);
     lowering->builder->inputs[id] =
         lowering->usage[id] & USAGE_ELSEWHERE ? cg_value_settle(lowering->builder, value) : value;
+    if (value && (!lowering->is_shared || lowering->is_shared[id]) &&
+        value_kind(lowering->builder, value) <= VALUE_HELD)
+        node_facts(lowering->builder, value_of(lowering->builder, value).operands[0])->is_shared = true;
     if (lowering->word_sums)
         cg_word_sums_define(lowering->word_sums, id);
 }
@@ -410,20 +434,22 @@ static const NodeId *reorder_output(Builder *builder) {
 
 Function *cg_lower_function(Context *context, Function *input) {
     bool is_narrow = cg_coverage_prepare(context)->is_narrow;
-    if (is_narrow)
+    bool counts_steps = is_narrow || (context->machine->minimises_size && !input->is_unoptimised);
+    if (counts_steps)
         cg_reshape_function(context, input);
     Builder builder;
     cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;
+    if (counts_steps && !is_narrow)
+        cg_ranges_mark_sums(&builder);
     Lowering lowering = {.builder = &builder,
                          .usage = cg_usage_find(&builder),
                          .thread_locals = cg_thread_locals_find(&builder),
                          .invokes = &(Invokes){0},
                          .label_is_placed = ARENA_NEW(builder.arena, bool, input->blocks.count)};
-    if (is_narrow) {
-        lowering.widths = cg_ranges_find(&builder);
-        lowering.selects = cg_selects_find(&builder, define_node, &lowering);
-    }
+    lowering.widths = is_narrow ? cg_ranges_find(&builder) : NULL;
+    lowering.selects = counts_steps ? cg_selects_find(&builder, define_node, &lowering) : NULL;
+    lowering.is_shared = counts_steps && !is_narrow ? cg_usage_find_shared(&builder) : NULL;
     lowering.word_sums = cg_word_sums_find(&builder, lowering.usage);
     lowering.is_summed = cg_lane_sums_find(&builder);
     lowering.phis = cg_phis_prepare(&builder, lowering.usage, lowering.widths);

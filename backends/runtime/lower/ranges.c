@@ -254,12 +254,44 @@ static void narrow_indices(const Builder *builder, ValueType *types) {
     }
 }
 
-const ValueType *cg_ranges_find(Builder *builder) {
+static Ranges find_ranges(Builder *builder) {
     const Function *function = builder->input;
     Ranges ranges = {function, ARENA_NEW(builder->arena, ValueRange, function->nodes.count),
                      ARENA_NEW(builder->arena, bool, function->nodes.count)};
     for (uint32_t i = 0; i < function->order.count; i++)
         find_in_block(&ranges, function->order.items[i]);
+    return ranges;
+}
+
+static bool is_narrow_sum(const Builder *builder, const Node *node) {
+    return node->op == OP_ADD && node->type > TYPE_CONDITION && has_range(node->type) &&
+           cg_builder_holding_type(builder, node->type) > node->type && node->type != builder->cache->extended_type &&
+           function_node(builder->input, function_operand(builder->input, node, 1))->op == OP_CONSTANT;
+}
+
+void cg_ranges_mark_sums(Builder *builder) {
+    const Function *function = builder->input;
+    Ranges ranges = {0};
+    for (uint32_t i = 0; i < function->order.count; i++) {
+        const Block *block = &function->blocks.items[function->order.items[i]];
+        for (NodeId id = block->first_node; id < block->end_node; id++) {
+            Node *sum = function_node(function, id);
+            if (!is_narrow_sum(builder, sum))
+                continue;
+            ranges = ranges.function ? ranges : find_ranges(builder);
+            int64_t step = function_node(function, function_operand(function, sum, 1))->value;
+            ValueRange range = range_on(&ranges, function_operand(function, sum, 0),
+                                        entrance_of(function, function->order.items[i]), 0);
+            if (step < 0 ? range.low >= (uint64_t)-step
+                         : sum->flags & NODE_NO_UNSIGNED_WRAP || range.high + (uint64_t)step <= bits_mask(sum->type))
+                sum->flags |= NODE_NOT_NEGATIVE;
+        }
+    }
+}
+
+const ValueType *cg_ranges_find(Builder *builder) {
+    const Function *function = builder->input;
+    Ranges ranges = find_ranges(builder);
     ValueType *types = ARENA_NEW(builder->arena, ValueType, function->nodes.count);
     for (NodeId id = 1; id < function->nodes.count; id++) {
         ValueType type = function_node(function, id)->type;

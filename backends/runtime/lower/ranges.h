@@ -9,6 +9,10 @@
 // if it is narrower.
 const ValueType *cg_ranges_find(Builder *builder);
 
+// Gives NODE_NOT_NEGATIVE to each sum with a constant that stays within the unsigned range of a type that is narrower
+// than its register. If the other operand has zeros above it, then so has the sum.
+void cg_ranges_mark_sums(Builder *builder);
+
 // The same for the second operand of an input node, if that is a sum which stays within a small object. For any other
 // node, its type.
 ValueType cg_ranges_of_index(const Builder *builder, const Node *sum);

@@ -1,6 +1,7 @@
 #include "lower/reshape.h"
 
 #include "ir/debug.h"
+#include "lower/builder/coverage.h"
 #include "lower/order.h"
 #include "support/bits.h"
 
@@ -21,6 +22,44 @@ static int64_t constant_at(const Function *function, NodeId user, uint32_t opera
 static void set_constant(Context *context, Function *function, NodeId user, uint32_t operand, Node constant) {
     NodeId id = cg_function_add_node(context, function, constant, NULL, 0);
     function->operands.items[function_node(function, user)->first_operand + operand] = id;
+}
+
+// The comparison that takes control from the end of `latch` to `header` just when it holds, or else 0.
+static NodeId test_to_go_round(const Function *function, BlockId latch, BlockId header) {
+    const Block *block = &function->blocks.items[latch];
+    const Node *branch = function_node(function, block->end_node - 1);
+    if (branch->op != OP_BRCOND || function_successor(function, block, 0) != header ||
+        function_successor(function, block, 1) == header)
+        return 0;
+    NodeId test = function_operand(function, branch, 0);
+    return test >= block->first_node && test < block->end_node ? test : 0;
+}
+
+// A loop that goes round while `i < 7` needs both `i` and `i + 1` at its end. It does the same while `i + 1 != 8`, if
+// it starts at 7 or below.
+static void test_after_step(NodeOrder *order, Users *users, BlockId header, NodeId phi) {
+    Function *function = order->function;
+    uint32_t start = !is_constant(function, phi, 0);
+    BlockId latch = function->block_lists.items[function_node(function, phi)->detail + !start];
+    NodeId next = function_operand(function, function_node(function, phi), !start);
+    NodeId test = test_to_go_round(function, latch, header);
+    Node *comparison = function_node(function, test);
+    const Node *step = function_node(function, next);
+    if (!is_constant(function, phi, start) || (comparison->op != OP_SETULT && comparison->op != OP_SETLT) ||
+        users[test].count != 1 || function_operand(function, comparison, 0) != phi || !is_constant(function, test, 1) ||
+        step->op != OP_ADD || function_operand(function, step, 0) != phi || !is_constant(function, next, 1))
+        return;
+    int64_t first = constant_at(function, phi, start), stride = constant_at(function, next, 1),
+            bound = constant_at(function, test, 1), most = (int64_t)bits_mask(step->type - 1);
+    if (first < 0 || first > bound || stride <= 0 || stride > most / 2 || bound > most - 2 * stride)
+        return;
+    Node end = {OP_CONSTANT, .type = step->type, .value = first + ((bound - first + stride - 1) / stride + 1) * stride};
+    comparison->op = OP_SETNE;
+    function->operands.items[comparison->first_operand] = next;
+    users[phi] = (Users){users[phi].count - 1, next};
+    users[next] = (Users){users[next].count + 1, test};
+    cg_order_move(order, test, latch, function->blocks.items[latch].end_node - 1, latch);
+    set_constant(order->context, function, test, 1, end);
 }
 
 // A counter that only counts goes down to zero, where its step sets the flags for the branch: `for (i = 0; i != 8;
@@ -86,11 +125,9 @@ static void take_into_selects(NodeOrder *order, const Users *users, BlockId bloc
     }
 }
 
-void cg_reshape_function(Context *context, Function *input) {
-    uint32_t count = input->nodes.count;
-    Users *users = ARENA_NEW(&context->function_arena, Users, count);
-    bool *changed = ARENA_NEW(&context->function_arena, bool, count); // those that now have other values
-    for (NodeId id = 1; id < count; id++) {
+static Users *find_users(Context *context, const Function *input) {
+    Users *users = ARENA_NEW(&context->function_arena, Users, input->nodes.count);
+    for (NodeId id = 1; id < input->nodes.count; id++) {
         const Node *node = function_node(input, id);
         for (uint32_t i = 0; node->op != OP_NONE && i < node->operand_count; i++) {
             Users *of_operand = &users[function_operand(input, node, i)];
@@ -98,14 +135,31 @@ void cg_reshape_function(Context *context, Function *input) {
             of_operand->other_than_phi = node->op == OP_PHI ? of_operand->other_than_phi : id;
         }
     }
-    for (NodeId id = 1; id < count; id++) {
+    return users;
+}
+
+static void reshape_counters(NodeOrder *order, Users *users, BlockId header, bool *changed) {
+    Function *input = order->function;
+    for (NodeId id = input->blocks.items[header].first_node; id < input->blocks.items[header].end_node; id++) {
         const Node *node = function_node(input, id);
-        if (node->op == OP_PHI && node->operand_count == 2 && node->type > TYPE_CONDITION && node->type <= 64)
-            reverse_counter(context, input, users, id, changed);
+        if (node->op == OP_PHI && node->operand_count == 2 && node->type > TYPE_CONDITION && node->type <= 64) {
+            test_after_step(order, users, header, id);
+            reverse_counter(order->context, input, users, id, changed);
+        }
     }
+}
+
+void cg_reshape_function(Context *context, Function *input) {
+    const LoweringCache *cache = cg_coverage_prepare(context);
+    uint32_t count = input->nodes.count;
+    Users *users = find_users(context, input);
+    bool *changed = ARENA_NEW(&context->function_arena, bool, count); // those that now have other values
     NodeOrder order = cg_order_begin(context, input);
-    for (uint32_t i = 0; i < input->order.count; i++)
+    for (uint32_t i = 0; i < input->order.count && (cache->is_narrow || !cache->end_group[OP_SELECT]); i++)
         take_into_selects(&order, users, input->order.items[i], changed);
+    for (BlockId id = 0; id < input->blocks.count; id++)
+        if (input->blocks.items[id].loop_header == id)
+            reshape_counters(&order, users, id, changed);
     if (input->debug)
         cg_debug_forget_nodes(input, changed, count);
     cg_order_finish(&order);

@@ -12,9 +12,14 @@ typedef struct SelectRole {
     uint8_t side;  // the operand of a select that needs the node; 0 for the selects themselves
 } SelectRole;
 
-static bool is_branching_select(const Function *input, const Node *node) {
-    return node->op == OP_SELECT && type_is_integer(node->type) && node->type != TYPE_CONDITION &&
-           !operator_has(function_node(input, function_operand(input, node, 0))->op, OPERATOR_BLOCKLESS);
+// Between two constants, arithmetic on the condition may do with no branch.
+static bool is_branching_select(const Builder *builder, const Node *node) {
+    const Function *input = builder->input;
+    if (node->op != OP_SELECT || !type_is_integer(node->type) || node->type == TYPE_CONDITION ||
+        operator_has(function_node(input, function_operand(input, node, 0))->op, OPERATOR_BLOCKLESS))
+        return false;
+    return builder->cache->is_narrow || function_node(input, function_operand(input, node, 1))->op != OP_CONSTANT ||
+           function_node(input, function_operand(input, node, 2))->op != OP_CONSTANT;
 }
 
 static bool can_wait(const Node *node) {
@@ -61,7 +66,7 @@ Selects *cg_selects_find(Builder *builder, NodeLowerer *lower, const void *lower
     for (const Block *block = input->blocks.items; block < input->blocks.items + input->blocks.count; block++) {
         NodeId leader = 0;
         for (NodeId id = block->end_node; id-- > block->first_node;) {
-            if (is_branching_select(input, function_node(input, id)))
+            if (is_branching_select(builder, function_node(input, id)))
                 selects->roles[id].leader = leader = joins_group(input, id, leader) ? leader : id;
             if (selects->roles[id].leader)
                 claim_operands(selects, block, id);

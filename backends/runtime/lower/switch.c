@@ -6,6 +6,7 @@
 #include "lower/builder/blocks.h"
 #include "lower/indirect_jumps.h"
 #include "lower/legalise/inputs.h"
+#include "lower/legalise/operations.h"
 #include "lower/legalise/words.h"
 #include "support/bits.h"
 
@@ -17,11 +18,16 @@ enum {
     TABLE_LOOKAHEAD = 16,       // how many more cases may yet make up for a gap; it keeps the search linear
     BIT_TEST_MOST_TARGETS = 3,
     CHAIN_MOST_CLUSTERS = 3,
-    // Where a narrow machine counts bytes: a longer chain, and the room that a test and a table's jump take, in
-    // entries.
+    // Where bytes count: a longer chain, and the room that things take, in halves of a test for one value.
     SMALL_CHAIN_MOST_CLUSTERS = 8,
+    HALVES_PER_VALUE = 2,
+    HALVES_PER_RANGE = 3,
+    HALVES_PER_MASK = 5,
+    HALVES_PER_JUMP = 9,
+    // The same on a narrow machine, in entries.
     ENTRIES_PER_TEST = 2,
     ENTRIES_PER_JUMP = 12,
+    MOST_LISTED_TARGETS = 32,
 };
 
 typedef struct {
@@ -97,8 +103,71 @@ static void collect_ranges(Switch *state, const Node *input, const Block *block)
     state->ranges.count = last + 1;
 }
 
-static bool counts_bytes(const Switch *state) {
-    return state->builder->machine->minimises_size && state->builder->cache->is_narrow;
+static uint32_t entry_size(const Builder *builder) {
+    return builder->machine->calls->jump_tables == JUMP_TABLES_RELATIVE ? 4 : type_bytes(builder->pointer_type);
+}
+
+// The different targets of a table, each with its place, as long as they are few.
+typedef struct {
+    BlockId items[MOST_LISTED_TARGETS];
+    uint32_t count; // one more than there is room for, once they are too many
+} TargetList;
+
+static uint32_t list_target(TargetList *list, BlockId target) {
+    uint32_t place = 0;
+    while (place < list->count && place < MOST_LISTED_TARGETS && list->items[place] != target)
+        place++;
+    if (place < MOST_LISTED_TARGETS)
+        list->items[place] = target;
+    list->count += place == list->count;
+    return place;
+}
+
+// A table with few targets can be a byte for each value, which leads to one entry for each target. Gives the bytes that
+// this saves, or 0.
+static uint64_t saving_by_bytes(const Builder *builder, uint64_t entries, const TargetList *targets) {
+    uint64_t size = entry_size(builder), bytes = entries + size * targets->count + 2 * size;
+    bool is_possible = builder->machine->minimises_size && !builder->cache->is_narrow &&
+                       !space_shift(builder->machine->spaces, 0) && targets->count <= MOST_LISTED_TARGETS;
+    return is_possible && bytes < entries * size ? entries * size - bytes : 0;
+}
+
+// A test for one value is a constant and a branch, of which one is likely to be short.
+static int64_t bytes_per_half(const Builder *builder) {
+    return builder->machine->plain_size / 2 + 1;
+}
+
+static int64_t halves_to_test(const Range *range) {
+    return span(range->values) ? HALVES_PER_RANGE : HALVES_PER_VALUE;
+}
+
+// The table or the bit tests that save most bytes over a test for each range; or else the first range alone.
+static CaseCluster smallest_cluster(const Switch *state, const Range *ranges, uint32_t available) {
+    const Builder *builder = state->builder;
+    CaseCluster best = {CLUSTER_RANGE, ranges, 1};
+    TargetList targets = {{state->otherwise}, 1};
+    int64_t most = 0, halves = 0, half = bytes_per_half(builder);
+    for (uint32_t count = 1; count <= available; count++) {
+        uint64_t entries = span(bounds_of(ranges, count)) + 1;
+        if (entries - 1 >= (uint64_t)(count + TABLE_LOOKAHEAD) * TABLE_ENTRIES_PER_CASE)
+            break;
+        halves += halves_to_test(&ranges[count - 1]);
+        list_target(&targets, ranges[count - 1].target);
+        int64_t by_bits = (halves - HALVES_PER_RANGE - HALVES_PER_MASK * (int64_t)(targets.count - 1)) * half;
+        int64_t by_table = (halves - HALVES_PER_JUMP) * half -
+                           (int64_t)(entries * entry_size(builder) - saving_by_bytes(builder, entries, &targets));
+        if (entries <= type_bits(state->word) && by_bits > most) {
+            most = by_bits;
+            best = (CaseCluster){CLUSTER_BITS, ranges, count};
+        }
+        // Many tests in a row are slow, so a table that is hardly larger is the better.
+        by_table += count / 2;
+        if (state->has_tables && by_table > most) {
+            most = by_table;
+            best = (CaseCluster){CLUSTER_TABLE, ranges, count};
+        }
+    }
+    return best;
 }
 
 // How many of the ranges a table should take; 0 if it does not pay.
@@ -110,8 +179,9 @@ static uint32_t table_length(const Switch *state, const Range *ranges, uint32_t 
         uint64_t entries = span(bounds_of(ranges, count));
         if (entries >= (cases + TABLE_LOOKAHEAD) * TABLE_ENTRIES_PER_CASE)
             break;
-        if (counts_bytes(state) ? entries + ENTRIES_PER_JUMP < (uint64_t)count * ENTRIES_PER_TEST
-                                : entries < cases * TABLE_ENTRIES_PER_CASE && count >= TABLE_LEAST_RANGES)
+        if (state->builder->machine->minimises_size
+                ? entries + ENTRIES_PER_JUMP < (uint64_t)count * ENTRIES_PER_TEST
+                : entries < cases * TABLE_ENTRIES_PER_CASE && count >= TABLE_LEAST_RANGES)
             best = count;
     }
     return best;
@@ -136,14 +206,20 @@ static uint32_t bit_test_length(const Switch *state, const Range *ranges, uint32
     return best;
 }
 
+static CaseCluster longest_cluster(const Switch *state, const Range *ranges, uint32_t available) {
+    uint32_t table = state->has_tables ? table_length(state, ranges, available) : 0;
+    uint32_t bits = bit_test_length(state, ranges, available);
+    return table > bits ? (CaseCluster){CLUSTER_TABLE, ranges, table}
+           : bits       ? (CaseCluster){CLUSTER_BITS, ranges, bits}
+                        : (CaseCluster){CLUSTER_RANGE, ranges, 1};
+}
+
 static void collect_clusters(Switch *state) {
+    const Machine *machine = state->builder->machine;
+    bool weighs_bytes = machine->minimises_size && machine->plain_size && !state->builder->cache->is_narrow;
     for (uint32_t i = 0; i < state->ranges.count;) {
-        const Range *ranges = &state->ranges.items[i];
-        uint32_t table = state->has_tables ? table_length(state, ranges, state->ranges.count - i) : 0;
-        uint32_t bits = bit_test_length(state, ranges, state->ranges.count - i);
-        CaseCluster cluster = table > bits ? (CaseCluster){CLUSTER_TABLE, ranges, table}
-                              : bits       ? (CaseCluster){CLUSTER_BITS, ranges, bits}
-                                           : (CaseCluster){CLUSTER_RANGE, ranges, 1};
+        CaseCluster cluster = (weighs_bytes ? smallest_cluster : longest_cluster)(state, &state->ranges.items[i],
+                                                                                  state->ranges.count - i);
         ARRAY_PUSH(state->builder->arena, state->clusters, cluster);
         i += cluster.count;
     }
@@ -159,6 +235,17 @@ static Handle distance_from(const Switch *state, int64_t low) {
     return cg_build_with_constant(state->builder, OP_ADD, state->value, (int64_t)(0 - (uint64_t)low));
 }
 
+// The same with zeros above it. Made before the test of the bounds, it shares its nodes with that test.
+static Handle index_from(const Switch *state, int64_t low) {
+    Handle distance = distance_from(state, low);
+    if (value_kind(state->builder, distance) != VALUE_HELD || !state->builder->machine->minimises_size)
+        return distance;
+    ValueType holding = value_type(state->builder, cg_value_holder(state->builder, distance));
+    return cg_build_resize(state->builder,
+                           cg_narrow_natural_extension(state->builder, value_type(state->builder, distance)), holding,
+                           distance);
+}
+
 static Handle is_within(const Switch *state, Bounds wanted, Bounds known) {
     if (wanted.low == wanted.high)
         return cg_build_with_constant(state->builder, OP_SETEQ, state->value, wanted.low);
@@ -169,9 +256,9 @@ static Handle is_within(const Switch *state, Bounds wanted, Bounds known) {
     return cg_build_with_constant(state->builder, OP_SETULE, distance_from(state, wanted.low), (int64_t)span(wanted));
 }
 
-static void build_bit_tests(const Switch *state, const CaseCluster *cluster, int64_t low) {
+static void build_bit_tests(const Switch *state, const CaseCluster *cluster, int64_t low, Handle distance) {
     Builder *builder = state->builder;
-    Handle index = cg_build_resize(builder, OP_ZEXT, state->word, distance_from(state, low));
+    Handle index = cg_build_resize(builder, OP_ZEXT, state->word, distance);
     uint64_t tested = 0;
     uint64_t all = 0;
     uint64_t *masks = ARENA_NEW(builder->arena, uint64_t, cluster->count);
@@ -200,41 +287,37 @@ static void build_bit_tests(const Switch *state, const CaseCluster *cluster, int
     }
 }
 
-static SymbolId make_table(Builder *builder, const BlockId *targets, uint32_t count, uint32_t entry_size) {
+// The entries start at `start`.
+static SymbolId make_table(Builder *builder, const BlockId *targets, uint32_t count, uint32_t start) {
     Context *context = builder->context;
+    uint32_t size = entry_size(builder);
     SymbolId table = cg_additions_private(context, SYMBOL_DATA, "table");
     module_symbol(context, table)->group = module_symbol(context, builder->input->symbol)->group;
     bool relative = builder->machine->calls->jump_tables == JUMP_TABLES_RELATIVE;
     ARRAY_RESERVE(builder->arena, module_symbol(context, table)->fixups, count);
     for (uint32_t i = 0; i < count; i++) {
-        DataFixup entry = {.offset = (uint64_t)i * entry_size,
+        DataFixup entry = {.offset = start + (uint64_t)i * size,
                            .symbol = cg_indirect_jump_label(builder, targets[i]),
                            .relative_to = relative ? table : 0,
-                           .size = (uint8_t)entry_size};
+                           .size = (uint8_t)size};
         ARRAY_PUSH(builder->arena, module_symbol(context, table)->fixups, entry);
     }
     Symbol *symbol = module_symbol(context, table);
     symbol->constant = true;
-    symbol->alignment = entry_size;
-    symbol->size = (uint64_t)count * entry_size;
+    symbol->alignment = size;
+    symbol->size = start + (uint64_t)count * size;
     return table;
 }
 
-static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bounds bounds) {
-    Builder *builder = state->builder;
-    uint32_t count = (uint32_t)span(bounds) + 1;
-    BlockId *targets = ARENA_NEW(builder->arena, BlockId, count);
-    const Range *range = cluster->ranges;
-    for (uint32_t i = 0; i < count; i++) {
-        int64_t value = bounds.low + i;
-        range += value > range->values.high;
-        targets[i] = value >= range->values.low || state->is_exhaustive ? range->target : state->otherwise;
-    }
-    bool relative = builder->machine->calls->jump_tables == JUMP_TABLES_RELATIVE;
-    ValueType entry_type = relative ? TYPE_INTEGER(32) : builder->pointer_type;
-    uint32_t size = type_bytes(entry_type);
-    Handle table = cg_build_symbol(builder, make_table(builder, targets, count, size), 0);
-    Handle index = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, distance_from(state, bounds.low));
+// Where a table is, and where in it the entry for the index.
+typedef struct {
+    Handle table;
+    Access entry;
+} TablePlace;
+
+static TablePlace place_by_index(Builder *builder, const BlockId *targets, uint32_t count, Handle index) {
+    uint32_t size = entry_size(builder);
+    Handle table = cg_build_symbol(builder, make_table(builder, targets, count, 0), 0);
     Handle offset = cg_build_with_constant(builder, OP_SHL, index, bits_trailing_zeros(size));
     Access access = {.address = cg_build_binary(builder, OP_ADD, table, offset), .alignment = size};
     uint32_t shift = words_shift(builder, access);
@@ -242,10 +325,46 @@ static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bo
         access.word = cg_build_binary(
             builder, OP_ADD, cg_build_with_constant(builder, OP_SHL, index, bits_trailing_zeros(size >> shift)),
             cg_words_address(builder, shift, table));
-    Handle entry = cg_access_load(builder, entry_type, access);
+    return (TablePlace){table, access};
+}
+
+// The table starts with a byte for each value, which says where the entry is, counting from `origin`.
+static TablePlace place_by_byte(Builder *builder, const BlockId *targets, uint32_t count, Handle index,
+                                TargetList *list) {
+    uint32_t size = entry_size(builder), start = (uint32_t)bits_align_up(count, size);
+    uint32_t origin = start + (list->count - 1) * size > UINT8_MAX ? start : 0;
+    SymbolId id = make_table(builder, list->items, list->count, start);
+    Symbol *symbol = module_symbol(builder->context, id);
+    symbol->bytes = ARENA_NEW(builder->arena, uint8_t, symbol->byte_count = count);
+    for (uint32_t i = 0; i < count; i++)
+        symbol->bytes[i] = (uint8_t)(start - origin + list_target(list, targets[i]) * size);
+    Handle table = cg_build_symbol(builder, id, 0);
+    Access byte = {.address = cg_build_binary(builder, OP_ADD, table, index), .alignment = 1, .extension = OP_ZEXT};
+    Handle offset = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, cg_access_load(builder, 8, byte));
+    Handle address = cg_build_with_constant(builder, OP_ADD, cg_build_binary(builder, OP_ADD, table, offset), origin);
+    return (TablePlace){table, {.address = address, .alignment = size}};
+}
+
+static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bounds bounds, Handle distance) {
+    Builder *builder = state->builder;
+    uint32_t count = (uint32_t)span(bounds) + 1;
+    BlockId *targets = ARENA_NEW(builder->arena, BlockId, count);
+    TargetList list = {0};
+    const Range *range = cluster->ranges;
+    for (uint32_t i = 0; i < count; i++) {
+        int64_t value = bounds.low + i;
+        range += value > range->values.high;
+        targets[i] = value >= range->values.low || state->is_exhaustive ? range->target : state->otherwise;
+        list_target(&list, targets[i]);
+    }
+    Handle index = cg_build_resize(builder, OP_ZEXT, builder->pointer_type, distance);
+    TablePlace place = saving_by_bytes(builder, count, &list) ? place_by_byte(builder, targets, count, index, &list)
+                                                              : place_by_index(builder, targets, count, index);
+    bool relative = builder->machine->calls->jump_tables == JUMP_TABLES_RELATIVE;
+    Handle entry = cg_access_load(builder, relative ? TYPE_INTEGER(32) : builder->pointer_type, place.entry);
     if (relative)
-        entry =
-            cg_build_binary(builder, OP_ADD, cg_build_resize(builder, OP_SEXT, builder->pointer_type, entry), table);
+        entry = cg_build_binary(builder, OP_ADD, cg_build_resize(builder, OP_SEXT, builder->pointer_type, entry),
+                                place.table);
     cg_indirect_jump_build(builder, entry, targets, count);
 }
 
@@ -253,7 +372,8 @@ static void build_table_jump(const Switch *state, const CaseCluster *cluster, Bo
 // table entries. That takes no value from a lower cluster, since those were tested first.
 static Bounds cluster_bounds(const Switch *state, const CaseCluster *cluster) {
     Bounds bounds = bounds_of(cluster->ranges, cluster->count);
-    bool is_cheap = cluster->kind == CLUSTER_BITS ? bounds.high < type_bits(state->word) : bounds.low <= 2;
+    bool is_cheap = cluster->kind == CLUSTER_BITS ? bounds.high < type_bits(state->word)
+                                                  : bounds.low <= 2 && !state->builder->machine->minimises_size;
     if (cluster->kind != CLUSTER_RANGE && bounds.low > 0 && is_cheap)
         bounds.low = 0;
     return bounds;
@@ -263,6 +383,7 @@ static Bounds cluster_bounds(const Switch *state, const CaseCluster *cluster) {
 static void build_cluster(const Switch *state, const CaseCluster *cluster, Bounds known, BlockId miss, float chance) {
     Builder *builder = state->builder;
     Bounds bounds = cluster_bounds(state, cluster);
+    Handle distance = cluster->kind == CLUSTER_RANGE ? 0 : index_from(state, bounds.low);
     if (miss != NO_BLOCK) {
         BlockId inside = cluster->kind == CLUSTER_RANGE ? cluster->ranges->target : cg_builder_new_block(builder);
         cg_build_branch(builder, is_within(state, bounds, known), inside, miss, chance);
@@ -273,9 +394,9 @@ static void build_cluster(const Switch *state, const CaseCluster *cluster, Bound
     if (cluster->kind == CLUSTER_RANGE)
         cg_build_jump(builder, cluster->ranges->target);
     else if (cluster->kind == CLUSTER_BITS)
-        build_bit_tests(state, cluster, bounds.low);
+        build_bit_tests(state, cluster, bounds.low, distance);
     else
-        build_table_jump(state, cluster, bounds);
+        build_table_jump(state, cluster, bounds, distance);
 }
 
 // Every range is taken to be as likely as any other, and as the default.
@@ -300,7 +421,7 @@ static void build_chain(const Switch *state, const CaseCluster *clusters, uint32
 }
 
 static void build_search(const Switch *state, const CaseCluster *clusters, uint32_t count, Bounds known) {
-    if (count <= (counts_bytes(state) ? SMALL_CHAIN_MOST_CLUSTERS : CHAIN_MOST_CLUSTERS)) {
+    if (count <= (state->builder->machine->minimises_size ? SMALL_CHAIN_MOST_CLUSTERS : CHAIN_MOST_CLUSTERS)) {
         build_chain(state, clusters, count, known);
         return;
     }

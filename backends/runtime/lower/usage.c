@@ -35,6 +35,7 @@ static uint8_t wanted_by(const Node *user, uint8_t own) {
     case OP_SWITCH:
     case OP_CALL:
     case OP_RET: return USAGE_EITHER;
+    case OP_ADD: return user->flags & NODE_NOT_NEGATIVE ? own & (USAGE_ZEROS | USAGE_EITHER) : 0;
     case OP_PHI:
     case OP_SELECT:
     case OP_AND:
@@ -127,6 +128,20 @@ const uint8_t *cg_usage_find(Builder *builder) {
     if (builder->cache->accumulator)
         find_last_users(builder, usage);
     return usage;
+}
+
+const bool *cg_usage_find_shared(Builder *builder) {
+    const Function *input = builder->input;
+    bool *is_used = ARENA_NEW(builder->arena, bool, input->nodes.count);
+    bool *is_shared = ARENA_NEW(builder->arena, bool, input->nodes.count);
+    for (const Node *node = input->nodes.items; node < input->nodes.items + input->nodes.count; node++) {
+        for (uint32_t i = 0; node->op != OP_NONE && i < node->operand_count; i++) {
+            NodeId operand = function_operand(input, node, i);
+            is_shared[operand] = is_used[operand];
+            is_used[operand] = true;
+        }
+    }
+    return is_shared;
 }
 
 Operator cg_usage_extension(const Builder *builder, uint8_t usage, ValueType type) {

@@ -19,6 +19,9 @@ typedef enum {
 // A set of Usages for each input node.
 const uint8_t *cg_usage_find(Builder *builder);
 
+// For each input node, whether it has more than one user.
+const bool *cg_usage_find_shared(Builder *builder);
+
 // The extension that suits the users of a narrow integer best; OP_ANYEXT if they need none.
 Operator cg_usage_extension(const Builder *builder, uint8_t usage, ValueType type);
 

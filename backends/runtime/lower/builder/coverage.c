@@ -240,6 +240,7 @@ typedef struct {
     const Rule *rule;
     bool folds;
     NodeId first_folded; // unless it is 0: the operations from here on must not be left to other rules
+    bool is_plain;       // the rule must cost no more than a plain instruction, and take its constants itself
 } TreeMatch;
 
 static bool children_match(const TreeMatch *match, const Expression *pattern, const NodeId *operands, uint32_t count);
@@ -292,7 +293,8 @@ static bool children_match(const TreeMatch *match, const Expression *pattern, co
             const Variable *variable = &match->rule->variables[child->value];
             bool must_fold = match->first_folded && operands[i] >= match->first_folded && node->operand_count &&
                              node->type != TYPE_CONDITION;
-            if (must_fold || !variable_matches(match, variable, node))
+            bool must_load = match->is_plain && node->op == OP_CONSTANT && variable->kind != VARIABLE_CONSTANT;
+            if (must_fold || must_load || !variable_matches(match, variable, node))
                 return false;
         } else if (child->op != node->op) {
             return false;
@@ -313,7 +315,7 @@ static bool rule_matches(const TreeMatch *match, const Node *root, const NodeId 
     const Machine *machine = builder->machine;
     const Rule *rule = match->rule;
     if (rule->guard || rule->is_on_halves || !context_has_features(builder->context, rule->features) ||
-        machine->nonterminals[rule->result].kind != NONTERMINAL_BANK)
+        machine->nonterminals[rule->result].kind != NONTERMINAL_BANK || (match->is_plain && rule->cost > PLAIN_COST))
         return false;
     const Expression *pattern = expression_at(machine, rule->pattern);
     if (pattern->op == OP_VARIABLE)
@@ -355,6 +357,12 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
 bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
                               uint32_t count, NodeId first_folded) {
     return some_rule_matches((TreeMatch){builder, .folds = true, .first_folded = first_folded},
+                             &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
+}
+
+bool cg_coverage_is_one_step(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
+                             uint32_t count) {
+    return some_rule_matches((TreeMatch){builder, .is_plain = true},
                              &(Node){.op = (uint8_t)op, .type = type, .operand_count = count}, operands);
 }
 

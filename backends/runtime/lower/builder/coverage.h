@@ -70,6 +70,9 @@ bool cg_coverage_accepts(const Builder *builder, Operator op, ValueType type, co
 // Unless `first_folded` is 0, it must fold all the operations from that node on.
 bool cg_coverage_accepts_tree(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
                               uint32_t count, NodeId first_folded);
+// Whether one plain instruction does `op` on these nodes, with no constant in a register.
+bool cg_coverage_is_one_step(const Builder *builder, Operator op, ValueType type, const NodeId *operands,
+                             uint32_t count);
 // Whether a rule takes the condition, and all that is under it, as an operand that a branch can test.
 bool cg_coverage_branches_on(const Builder *builder, NodeId condition);
 // Whether some rule for `op` has an immediate as its second operand.

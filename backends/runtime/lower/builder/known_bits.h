@@ -16,6 +16,7 @@ typedef struct Facts {
     NodeId next;        // in the builder's hash chain
     uint32_t derived;   // a Handle: for a 0 or 1, the test that it came from; for a vector, its lanes
     bool is_offset;     // a pair plus a constant that is only an address, and so is likely never to be computed
+    bool is_shared;     // it holds an input value that has several users, or may have
     uint8_t period;     // of a vector whose lanes are all the same: the bytes of one. Otherwise 0.
 } Facts;
 

@@ -196,6 +196,14 @@ Handle cg_by_constant_divide(Builder *builder, Operator op, Handle value, int64_
     return cg_build_binary(builder, OP_SUB, value, cg_build_with_constant(builder, OP_MUL, quotient, (int64_t)size));
 }
 
+// Where bytes count, the machine's own division is shorter than all but a shift or a mask.
+static bool is_shorter_as_it_is(const Builder *builder, const Operation *division, int64_t divisor) {
+    bool is_signed = division->op == OP_SDIV || division->op == OP_SREM;
+    return builder->machine->minimises_size && !coverage_is_wide(builder, division->type) && divisor > 2 &&
+           (is_signed || !bits_is_power_of_two((uint64_t)divisor)) &&
+           cost_at(builder, division->op, division->type) <= 2 * PLAIN_COST;
+}
+
 Handle cg_by_constant_operate(Builder *builder, const Operation *operation) {
     int64_t constant = 0;
     if (operation->op == OP_MULHS || operation->op == OP_MULHU ||
@@ -203,6 +211,8 @@ Handle cg_by_constant_operate(Builder *builder, const Operation *operation) {
         return 0;
     if (operation->op == OP_MUL)
         return multiply(builder, operation->operands[0], constant);
+    if (is_shorter_as_it_is(builder, operation, constant))
+        return 0;
     return cg_by_constant_divide(builder, operation->op, operation->operands[0], constant);
 }
 

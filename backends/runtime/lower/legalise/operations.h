@@ -35,6 +35,11 @@ Handle cg_operation_select_narrow(Builder *builder, const Operation *operation);
 Handle cg_simplify_integer(Builder *builder, Operation *operation); // at any width
 Handle cg_simplify_node(Builder *builder, Operation *operation);    // at a legal one
 
+// ---- fields.c ----
+
+// For a shift or a mask of a node by a constant: the same in fewer instructions, or else 0.
+Handle cg_fields_combine(Builder *builder, Operator op, NodeId left, int64_t constant);
+
 // ---- narrow.c ----
 
 Handle cg_narrow_convert(Builder *builder, Operator op, ValueType type, Handle value);

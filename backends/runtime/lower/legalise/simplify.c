@@ -116,7 +116,7 @@ static Handle mask_with_constant(Builder *builder, NodeId left, int64_t constant
     int64_t earlier = 0;
     if (left >= builder->scope && node_has_constant(builder, left, OP_AND, &earlier))
         return cg_build_with_constant(builder, OP_AND, node_operand(builder, left, 0), earlier & constant);
-    return 0;
+    return cg_fields_combine(builder, OP_AND, left, constant);
 }
 
 static Handle shift_by_constant(Builder *builder, Operator op, NodeId left, int64_t count) {
@@ -128,7 +128,7 @@ static Handle shift_by_constant(Builder *builder, Operator op, NodeId left, int6
         return node_constant(builder, type, 0);
     int64_t earlier = 0;
     if (left < builder->scope || !node_has_constant(builder, left, op, &earlier))
-        return 0;
+        return cg_fields_combine(builder, op, left, count);
     int64_t total = earlier + count;
     return cg_build_with_constant(builder, op, node_operand(builder, left, 0),
                                   op == OP_SRA && total >= type ? type - 1 : total);
