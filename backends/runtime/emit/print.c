@@ -5,6 +5,7 @@
 #include "emit/file_assembly.h"
 #include "emit/frame_notes.h"
 #include "emit/sections.h"
+#include "emit/templates.h"
 #include "ir/assembly.h"
 #include "machine/constraints.h"
 #include "machine/evaluate.h"
@@ -110,7 +111,7 @@ void cg_print_instruction(Printer *printer, SymbolId function, const Instruction
     for (const TemplatePiece *piece = info->text;; piece++) {
         for (const char *next = piece->text; *next; next++) {
             printer_character(printer, *next);
-            if (*next == '\n' && next[1] != '\t')
+            if (templates_needs_tab(next))
                 printer_character(printer, '\t');
         }
         if (piece->operand == NO_OPERAND)
@@ -172,11 +173,20 @@ static uint64_t *find_branch_targets(const Code *code) {
     return targets;
 }
 
+// Gives the end of the copy.
+static char *put_text(char *out, const char *text) {
+    while (*text)
+        *out++ = *text++;
+    return out;
+}
+
 const char *cg_print_spell_block(Printer *printer, SymbolId function, BlockId block) {
     const char *prefix = printer_syntax(printer, SYNTAX_PRIVATE_PREFIX);
-    size_t size = strlen(prefix) + sizeof "B4294967295_4294967295";
-    char *name = cg_arena_reserve(&printer->context->function_arena, size, 1);
-    (void)snprintf(name, size, "%sB%" PRIu32 "_%" PRIu32, prefix, function, block);
+    char *name =
+        cg_arena_reserve(&printer->context->function_arena, strlen(prefix) + sizeof "B4294967295_4294967295", 1);
+    char digits[NUMBER_LENGTH];
+    char *end = put_text(put_text(put_text(name, prefix), "B"), cg_text_spell_integer(digits, function));
+    *put_text(put_text(end, "_"), cg_text_spell_integer(digits, block)) = '\0';
     return name;
 }
 
@@ -235,8 +245,12 @@ static void print_line(Printer *printer, const Code *code, const CodeInstruction
     if (is_assembly)
         cg_file_assembly_introduce(printer);
     uint32_t first_line = is_assembly && printer->assemblies ? present_line(printer) : 0;
-    printer_character(printer, '\t');
-    cg_print_instruction(printer, code->symbol, code_info(code, instruction), code_operands(code, instruction));
+    if (instruction->opcode < printer->context->machine->instruction_count) {
+        cg_templates_print(printer, code, instruction, print_operand);
+    } else {
+        printer_character(printer, '\t');
+        cg_print_instruction(printer, code->symbol, code_info(code, instruction), code_operands(code, instruction));
+    }
     if (first_line)
         note_assembly(printer, code, instruction, first_line);
     if (printer->explain)

@@ -27,8 +27,16 @@ void cg_printer_string(Printer *printer, const char *string) {
 }
 
 void cg_printer_integer(Printer *printer, int64_t number) {
-    char digits[NUMBER_LENGTH];
-    cg_printer_string(printer, cg_text_spell_integer(digits, number));
+    char *start = printer_room(printer, NUMBER_LENGTH);
+    uint64_t magnitude = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    size_t length = 1U + (number < 0) + (magnitude >= 10) + (magnitude >= 100);
+    for (uint64_t rest = magnitude / 1000; rest; rest /= 10)
+        length++;
+    printer->pending_count += length;
+    *start = '-';
+    do
+        start[--length] = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
 }
 
 void cg_printer_directive(Printer *printer, SyntaxField directive, const char *name, const char *value) {

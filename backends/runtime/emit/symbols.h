@@ -15,10 +15,11 @@ typedef struct {
 typedef struct {
     Context *context;
     CgText *out;
-    bool explain;               // comment on where each instruction came from
-    bool is_for_image;          // our own assembler is to read it
-    bool keeps_all;             // every symbol that is defined will be printed
-    struct DebugPrinter *debug; // made on first use: see debug.c
+    bool explain;                // comment on where each instruction came from
+    bool is_for_image;           // our own assembler is to read it
+    bool keeps_all;              // every symbol that is defined will be printed
+    struct DebugPrinter *debug;  // made on first use: see debug.c
+    struct Templates *templates; // likewise: see templates.h
 
     struct PrintedAssemblies *assemblies; // notes inline assembly, unless it is NULL
 
@@ -39,10 +40,16 @@ typedef struct {
 
 void cg_printer_flush(Printer *printer);
 
-static inline void printer_character(Printer *printer, char character) {
-    if (printer->pending_count == sizeof printer->pending)
+// Where the next `length` bytes go, which are few. It is for the caller to count them in `pending_count`.
+static inline char *printer_room(Printer *printer, size_t length) {
+    if (printer->pending_count > sizeof printer->pending - length)
         cg_printer_flush(printer);
-    printer->pending[printer->pending_count++] = character;
+    return &printer->pending[printer->pending_count];
+}
+
+static inline void printer_character(Printer *printer, char character) {
+    *printer_room(printer, 1) = character;
+    printer->pending_count++;
 }
 
 void cg_printer_string(Printer *printer, const char *string);

@@ -27,6 +27,8 @@ typedef struct {
     UnwindRow *row;           // for the reader's facts
     const Snapshot *snapshot; // of those; NULL if they have changed since
     bool runs_body;           // too, since late passes may have let the frame's code use a number that it leaves
+    uint32_t version;         // of the facts: it changes whenever they may have grown
+    uint32_t *idle_in;        // by register: a version in which it was found not to be followed
     WalkedBlock *blocks;      // after the function's own, one that stands for all whose address is taken
     ARRAY(BlockId) queue;
     UnwindRows rows;
@@ -49,6 +51,7 @@ static void resume_from(UnwindWalk *walk, const Snapshot *snapshot) {
     ByteFact *locations = memcpy(facts->locations, snapshot->facts.locations, facts->location_count * sizeof(ByteFact));
     *facts = snapshot->facts;
     facts->locations = locations;
+    walk->version++;
     walk->snapshot = snapshot;
     walk->row = snapshot->row;
 }
@@ -99,12 +102,18 @@ static bool is_followed(const UnwindWalk *walk, PhysicalRegister physical) {
     return physical == machine->calls->stack_pointer;
 }
 
-static bool writes_followed(const UnwindWalk *walk, const Subject *subject) {
+static inline bool is_idle(UnwindWalk *walk, PhysicalRegister physical) {
+    if (walk->idle_in[physical] != walk->version && !is_followed(walk, physical))
+        walk->idle_in[physical] = walk->version;
+    return walk->idle_in[physical] == walk->version;
+}
+
+static bool writes_followed(UnwindWalk *walk, const Subject *subject) {
     for (uint32_t i = 0; i < subject->info->output_count; i++)
-        if (is_followed(walk, (PhysicalRegister)subject->operands[i].id))
+        if (!is_idle(walk, (PhysicalRegister)subject->operands[i].id))
             return true;
     for (const PhysicalRegister *written = subject->info->implicit_defs; *written; written++)
-        if (is_followed(walk, *written))
+        if (!is_idle(walk, *written))
             return true;
     return false;
 }
@@ -151,6 +160,7 @@ static void run_instruction(UnwindWalk *walk, const CodeInstruction *instruction
     if (!matters && !walk->runs_body)
         return;
     cg_facts_execute(&walk->reader.facts, &subject);
+    walk->version++;
     walk->snapshot = NULL;
     if (!matters)
         return;
@@ -205,6 +215,8 @@ UnwindRows cg_unwind_find_rows(const Code *code) {
     UnwindWalk walk = {.code = code,
                        .arena = arena,
                        .runs_body = cg_register_cache(code->context)->is_cramped,
+                       .version = 1,
+                       .idle_in = ARENA_NEW(arena, uint32_t, code->context->machine->registers->register_count),
                        .blocks = ARENA_NEW(arena, WalkedBlock, code->blocks.count + 1),
                        .rows = {.by_block = ARENA_NEW(arena, UnwindRow *, code->blocks.count),
                                 .by_instruction = ARENA_NEW(arena, UnwindRow *, code->instructions.count)}};

@@ -63,7 +63,7 @@ static VertexId add_vertex(Flow *flow, BlockId block, VertexId parent) {
 // Files the edge from the top of the depth-first stack to `to` under the nearest common ancestor of its ends. `to` is
 // not on the stack, so that ancestor is the deepest vertex there that was numbered before `to`.
 static void add_edge(Flow *flow, uint32_t depth, VertexId to) {
-    uint32_t low = 0;
+    uint32_t low = flow->stack[depth - 1] < to ? depth - 1 : 0;
     for (uint32_t high = depth; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
         if (flow->stack[middle] < to)

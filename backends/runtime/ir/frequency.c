@@ -90,12 +90,13 @@ static float edge_weight(const Estimate *estimate, const Block *block, uint32_t 
 }
 
 static void divide_flow(Estimate *estimate, const Block *block) {
-    float total = 0;
+    float total = 0, weights[2]; // few blocks have more
     for (uint32_t i = 0; i < block->successor_count; i++)
-        total += edge_weight(estimate, block, i);
+        total += weights[i % 2] = edge_weight(estimate, block, i);
     for (uint32_t i = 0; i < block->successor_count; i++) {
         BlockId to = function_successor(estimate->function, block, i);
-        float flow = block->frequency * edge_weight(estimate, block, i) / total;
+        float flow =
+            block->frequency * (block->successor_count > 2 ? edge_weight(estimate, block, i) : weights[i]) / total;
         if (leaves_loop(estimate, block->loop_header, to))
             ARRAY_PUSH(estimate->arena, estimate->exits, (Exit){to, flow});
         else if (estimate->blocks[to].position > block->position)

@@ -1,5 +1,7 @@
 #include "machine/dwarf_numbers.h"
 
+#include "support/bits.h"
+
 static bool holds_another_number(const RegisterTables *tables, PhysicalRegister whole) {
     for (uint32_t part = 1; part < tables->part_count; part++) {
         uint16_t number = tables->registers[tables->sub_registers[whole * tables->part_count + part]].dwarf_number;
@@ -34,7 +36,15 @@ uint32_t cg_dwarf_return_column(const Machine *machine) {
     uint32_t number = machine->registers->registers[machine->calls->return_address].dwarf_number;
     if (number != NO_DWARF_NUMBER)
         return number;
-    for (number = 0; widest_with(machine->registers, number, true);)
-        number++;
-    return number;
+    // The first number that no register has, sought among 64 at a time.
+    for (uint32_t first = 0;; first += 64) {
+        uint64_t taken = 0;
+        for (PhysicalRegister physical = 1; physical < machine->registers->register_count; physical++) {
+            const RegisterInfo *info = &machine->registers->registers[physical];
+            if (info->bits && info->dwarf_number != NO_DWARF_NUMBER && info->dwarf_number - first < 64)
+                taken |= (uint64_t)1 << (info->dwarf_number - first);
+        }
+        if (~taken)
+            return first + bits_trailing_zeros(~taken);
+    }
 }

@@ -36,19 +36,28 @@ typedef struct {
     CodeReason reason;
 } CodeCursor;
 
-// Inserts an instruction whose operands are already in Code.operands, and belong to no other that is in a block.
-static inline CodeInstruction *code_link(const CodeCursor *cursor, CodeInstruction instruction) {
+// Makes room for an instruction at the cursor, and leaves all but its links zero.
+static inline CodeInstruction *code_link_blank(const CodeCursor *cursor) {
     Code *code = cursor->code;
     ARRAY_RESERVE(&code->context->function_arena, code->instructions, 1);
     InstructionId id = code->instructions.count++;
     CodeBlock *block = code_block(code, cursor->block);
     InstructionId *back = cursor->before ? &code_at(code, cursor->before)->previous : &block->last;
-    instruction.previous = *back;
-    instruction.next = cursor->before;
-    *(*back ? &code_at(code, *back)->next : &block->first) = id;
+    InstructionId previous = *back, next = cursor->before;
+    *(previous ? &code_at(code, previous)->next : &block->first) = id;
     *back = id;
-    *code_at(code, id) = instruction;
+    *code_at(code, id) = (CodeInstruction){.previous = previous, .next = next};
     return code_at(code, id);
+}
+
+// Inserts an instruction whose operands are already in Code.operands, and belong to no other that is in a block.
+static inline CodeInstruction *code_link(const CodeCursor *cursor, CodeInstruction model) {
+    CodeInstruction *instruction = code_link_blank(cursor);
+    InstructionId previous = instruction->previous;
+    *instruction = model;
+    instruction->previous = previous;
+    instruction->next = cursor->before;
+    return instruction;
 }
 
 static inline CodeInstruction *code_insert(const CodeCursor *cursor, Opcode opcode, const CodeOperand *operands,
@@ -60,11 +69,13 @@ static inline CodeInstruction *code_insert(const CodeCursor *cursor, Opcode opco
     for (uint32_t i = 0; i < count; i++)
         code->operands.items[first + i] = operands[i];
     code->operands.count += count;
-    return code_link(cursor, (CodeInstruction){.opcode = opcode,
-                                               .first_operand = first,
-                                               .operand_count = count,
-                                               .line = cursor->line,
-                                               .reason = (uint8_t)cursor->reason});
+    CodeInstruction *instruction = code_link_blank(cursor);
+    instruction->opcode = opcode;
+    instruction->first_operand = first;
+    instruction->operand_count = count;
+    instruction->line = cursor->line;
+    instruction->reason = (uint8_t)cursor->reason;
+    return instruction;
 }
 
 // The twin keeps the line and the reason of its original.

@@ -74,7 +74,8 @@ uint8_t cg_read_flags(IrReader *reader) {
         case WORD_WEAK:
         case WORD_ALIGNSTACK: break;
         case TOKEN_WORD:
-            cg_heed_term(reader, TERM_FLAG, reader->lexer.token.text);
+            if (!term_is_quiet(&reader->lexer.token, TERM_FLAG))
+                cg_heed_term(reader, TERM_FLAG, reader->lexer.token.text);
             flags |= cg_span_is(reader->lexer.token.text, "inbounds") ? NODE_EXACT : 0;
             if (!cg_span_is(reader->lexer.token.text, "inrange"))
                 break;
@@ -303,7 +304,11 @@ static void read_other_word(IrReader *reader, ValueAttributes *attributes) {
 static bool read_value_attribute(IrReader *reader, ValueAttributes *attributes) {
     Lexer *lexer = &reader->lexer;
     TokenKind word = lexer->token.kind;
-    if (names_described_space(reader)) {
+    if (word < TOKEN_STRING)
+        return false;
+    if (word == TOKEN_WORD && term_is_quiet(&lexer->token, TERM_PARAMETER) && !cg_span_is(lexer->token.text, "inreg")) {
+        cg_lexer_skip_word(lexer);
+    } else if (names_described_space(reader)) {
         cg_lexer_advance(lexer);
         attributes->callee = cg_source_type_pointer(reader->types, cg_source_type_read_space(lexer));
     } else if (word == TOKEN_WORD || word == WORD_CC || word == WORD_ADDRSPACE || word == WORD_INALLOCA ||

@@ -8,7 +8,14 @@
 void cg_body_start(IrReader *reader, Body *body, uint32_t line_count) {
     *body = (Body){.numbered_limit = line_count + 64};
     body->numbered = ARENA_NEW(reader->arena, LocalId, body->numbered_limit);
-    ARRAY_RESERVE(reader->arena, body->locals, 64);
+    // An array that grows is copied, so each gets the room that most functions of this length need.
+    Function *function = reader->composer.function;
+    ARRAY_RESERVE(reader->arena, body->locals, line_count + 16);
+    ARRAY_RESERVE(reader->arena, body->uses, line_count / 2);
+    ARRAY_RESERVE(reader->arena, function->nodes, line_count + line_count / 4 + 16);
+    ARRAY_RESERVE(reader->arena, function->operands, 2 * line_count);
+    ARRAY_RESERVE(reader->arena, function->blocks, line_count / 6);
+    ARRAY_RESERVE(reader->arena, function->block_lists, line_count / 2);
     ARRAY_PUSH(reader->arena, body->locals, (LocalEntry){0});
     reader->body = body;
 }
@@ -19,42 +26,58 @@ typedef struct {
 
 static LocalName local_name(const LocalEntry *local) {
     LocalName name;
-    if (local->name.text)
-        (void)snprintf(name.text, sizeof name.text, "%%%.*s", SPAN_ARGUMENTS(local->name));
+    if (!local->is_numbered)
+        (void)snprintf(name.text, sizeof name.text, "%%%.*s",
+                       SPAN_ARGUMENTS(((Span){local->name, local->name_length})));
     else
         (void)snprintf(name.text, sizeof name.text, "%%%" PRIu64, local->number);
     return name;
 }
 
-static LocalId *slot_for(IrReader *reader, const Token *name) {
+static LocalId *slot_by_name(IrReader *reader, const Token *name) {
     Body *body = reader->body;
     if (!name->numbered)
         return &cg_name_table_enter(&body->named, reader->arena, name->text)->number;
-    if (name->number < body->numbered_limit)
-        return &body->numbered[name->number];
     char key[24]; // with a quote, which only an escape can put into a name
     int length = snprintf(key, sizeof key, "\"%" PRIu64, name->number);
     Span span = {cg_arena_text(reader->arena, key, (size_t)length), (uint32_t)length};
     return &cg_name_table_enter(&body->named, reader->arena, span)->number;
 }
 
-static LocalId mention(IrReader *reader, const Token *name) {
+static inline LocalId *slot_for(IrReader *reader, const Token *name) {
+    const Body *body = reader->body;
+    return name->numbered && name->number < body->numbered_limit ? &body->numbered[name->number]
+                                                                 : slot_by_name(reader, name);
+}
+
+static LocalId add_local(IrReader *reader, const Token *name) {
     Body *body = reader->body;
-    LocalId *slot = slot_for(reader, name);
-    if (!*slot) {
-        *slot = body->locals.count;
-        LocalEntry local = {.number = name->number, .block = NO_BLOCK, .line = name->place.line};
-        if (!name->numbered)
-            local.name = name->text;
-        ARRAY_PUSH(reader->arena, body->locals, local);
+    ARRAY_PUSH(reader->arena, body->locals,
+               (LocalEntry){
+                   .number = name->number, .is_numbered = name->numbered, .block = NO_BLOCK, .line = name->place.line});
+    LocalEntry *local = &body->locals.items[body->locals.count - 1];
+    if (!name->numbered) {
+        local->name = name->text.text;
+        local->name_length = name->text.length;
     }
+    return body->locals.count - 1;
+}
+
+static inline LocalId mention(IrReader *reader, const Token *name) {
+    LocalId *slot = slot_for(reader, name);
+    if (!*slot)
+        *slot = add_local(reader, name);
     return *slot;
 }
 
-static void require_local_type(const IrReader *reader, const LocalEntry *local, const SourceType *type) {
+static _Noreturn void fail_for_type(const IrReader *reader, const LocalEntry *local, const SourceType *type) {
+    READER_FAIL(reader, "%s is %s here, but %s on line %" PRIu32, local_name(local).text,
+                cg_source_type_name(type).text, cg_source_type_name(local->value.type).text, local->line);
+}
+
+static inline void require_local_type(const IrReader *reader, const LocalEntry *local, const SourceType *type) {
     if (local->value.type != type)
-        READER_FAIL(reader, "%s is %s here, but %s on line %" PRIu32, local_name(local).text,
-                    cg_source_type_name(type).text, cg_source_type_name(local->value.type).text, local->line);
+        fail_for_type(reader, local, type);
 }
 
 NodeId cg_read_local(IrReader *reader, SourceType *type) {
@@ -77,8 +100,11 @@ NodeId cg_read_local(IrReader *reader, SourceType *type) {
     return local->value.node;
 }
 
-LocalId cg_body_mention_block(IrReader *reader, const Token *name) {
-    LocalId id = mention(reader, name);
+LocalId cg_body_read_block_name(IrReader *reader) {
+    if (reader->lexer.token.kind != TOKEN_LOCAL)
+        cg_lexer_missing(&reader->lexer, TOKEN_LOCAL);
+    LocalId id = mention(reader, &reader->lexer.token);
+    cg_lexer_advance(&reader->lexer);
     LocalEntry *local = &reader->body->locals.items[id];
     if (!local->value.type)
         local->value.type = reader->types->label;
@@ -160,7 +186,8 @@ static void resolve_names(IrReader *reader) {
     for (uint32_t i = 0; i < function->block_lists.count; i++)
         function->block_lists.items[i] = body->locals.items[function->block_lists.items[i]].block;
     for (uint32_t i = 0; body->has_placeholders && i < function->operands.count; i++)
-        function->operands.items[i] = resolve(function, function->operands.items[i]);
+        if (function_node(function, function->operands.items[i])->op == OP_NONE)
+            function->operands.items[i] = resolve(function, function->operands.items[i]);
     for (const Block *block = function->blocks.items; block < function->blocks.items + function->blocks.count;
          block++) {
         for (uint32_t i = 0; i < block->successor_count; i++) {

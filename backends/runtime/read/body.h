@@ -10,8 +10,12 @@ typedef uint32_t LocalId; // 0 is "none"
 // names the real node.
 typedef struct {
     SourceValue value;
-    Span name; // empty if it goes by `number`
-    uint64_t number;
+    union {
+        const char *name;
+        uint64_t number;
+    };
+    uint32_t name_length;
+    bool is_numbered;
     BlockId block;       // that defines it, or that it is; NO_BLOCK until then
     uint32_t line;       // of its first mention
     uint32_t phi, entry; // for a block: the last phi that named it, and at which of its entries
@@ -54,7 +58,7 @@ void cg_body_start(IrReader *reader, Body *body, uint32_t line_count);
 // `name` is NULL for what is numbered silently. The current block is the last of the function.
 void cg_body_define(IrReader *reader, const Token *name, SourceValue value);
 void cg_body_define_block(IrReader *reader, const Token *name);
-LocalId cg_body_mention_block(IrReader *reader, const Token *name);
+LocalId cg_body_read_block_name(IrReader *reader);
 
 // The value of that name, which this does not count as a use. It has no type if it is not defined.
 SourceValue cg_body_look_up(IrReader *reader, const Token *name);

@@ -16,11 +16,6 @@ static Block *current_block(const IrReader *reader) {
     return &function->blocks.items[function->blocks.count - 1];
 }
 
-static LocalId read_block_name(IrReader *reader) {
-    Token name = lexer_take(&reader->lexer, TOKEN_LOCAL);
-    return cg_body_mention_block(reader, &name);
-}
-
 // ---- Phis ----
 
 typedef struct {
@@ -46,7 +41,7 @@ static void read_phi_entry(IrReader *reader, SourceType *type, PhiEntries *entri
     PhiEntry entry = {.value = cg_read_value(reader, type)};
     entry.text = (Span){start, (uint32_t)(lexer->token.place.at - start)};
     lexer_expect(lexer, ',');
-    constant.predecessor = read_block_name(reader);
+    constant.predecessor = cg_body_read_block_name(reader);
     lexer_expect(lexer, ']');
 
     if (first_use < body->uses.count) {
@@ -103,7 +98,7 @@ static SourceValue read_phi(IrReader *reader) {
 void cg_read_successor(IrReader *reader) {
     Function *function = reader->composer.function;
     lexer_expect(&reader->lexer, WORD_LABEL);
-    LocalId id = read_block_name(reader);
+    LocalId id = cg_body_read_block_name(reader);
     if (!current_block(reader)->successor_count++)
         current_block(reader)->first_successor = function->block_lists.count;
     ARRAY_PUSH(reader->arena, function->block_lists, id);
@@ -257,7 +252,8 @@ static void read_attachments(IrReader *reader, TokenKind instruction) {
     while (lexer->token.kind == TOKEN_ATTACHMENT) {
         bool is_profile = instruction == WORD_BR && cg_span_is(lexer->token.text, "prof");
         Span name = lexer->token.text;
-        cg_heed_term(reader, TERM_METADATA, name);
+        if (!term_is_quiet(&lexer->token, TERM_METADATA))
+            cg_heed_term(reader, TERM_METADATA, name);
         cg_lexer_advance(lexer);
         if (reader->debug)
             cg_read_debug_attachment(reader, name);

@@ -6,42 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define WORD_SPELLING(constant, spelling) {spelling, sizeof(spelling) - 1},
-static const Span spellings[] = {FOR_EACH_WORD(WORD_SPELLING)};
-
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
-static bool is_letter(char character) {
-    return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
-}
-
-const char *cg_word_spelling(TokenKind word) {
-    return spellings[word - TOKEN_WORD - 1].text;
-}
-
-// Where the word is in the lexicon, or else the free place for it.
-static uint32_t word_slot(const Lexicon *lexicon, Span word) {
-    const uint8_t *text = (const uint8_t *)word.text;
-    uint32_t slot = text[0] * 613U + text[word.length / 2] * 89U + text[word.length - 1] * 7U + word.length * 1201U;
-    for (;; slot++) {
-        slot %= COUNT_OF(lexicon->words);
-        if (!lexicon->words[slot])
-            return slot;
-        Span known = spellings[lexicon->words[slot] - TOKEN_WORD - 1];
-        if (known.length == word.length && memcmp(known.text, word.text, word.length) == 0)
-            return slot;
-    }
-}
-
-void cg_lexicon_fill(Lexicon *lexicon) {
-    for (uint32_t i = 0; i < COUNT_OF(spellings); i++)
-        lexicon->words[word_slot(lexicon, spellings[i])] = (uint16_t)(TOKEN_WORD + 1 + i);
-    for (char character = 1; character < 127; character++)
-        lexicon->in_name[(uint8_t)character] = is_letter(character) || is_digit(character) || strchr("-$._", character);
-}
-
 static Span span_between(const char *start, const char *end) {
     return (Span){start, (uint32_t)(end - start)};
 }
@@ -54,7 +18,7 @@ static const char *name_end(const Lexer *lexer, const char *at) {
 
 static const char *scan_digits(const char *at, uint64_t *number) {
     uint64_t value = 0;
-    for (; is_digit(*at); at++)
+    for (; lexer_is_digit(*at); at++)
         value = value * 10 + (uint64_t)(*at - '0');
     *number = value;
     return at;
@@ -141,10 +105,10 @@ static const char *scan_word(Lexer *lexer, const char *start) {
     const char *end = name_end(lexer, start);
     if (*end == ':')
         return scan_name(lexer, TOKEN_LABEL, start) + 1;
-    if (is_digit(start[*start == '-']))
+    if (lexer_is_digit(start[*start == '-']))
         return scan_number(lexer, start);
     token->text = span_between(start, end);
-    if (*start == 'i' && is_digit(start[1]) && scan_digits(start + 1, &token->number) == end) {
+    if (*start == 'i' && lexer_is_digit(start[1]) && scan_digits(start + 1, &token->number) == end) {
         token->kind = token->text.length <= EXACT_DIGITS ? TOKEN_INTEGER_TYPE : TOKEN_WORD;
     } else if (*start == 'c' && start[1] == '"') {
         token->kind = TOKEN_BYTES;
@@ -154,8 +118,8 @@ static const char *scan_word(Lexer *lexer, const char *start) {
     } else if (*start == '.' && cg_span_is(token->text, "...")) {
         token->kind = TOKEN_ELLIPSIS;
     } else {
-        TokenKind word = lexer->lexicon->words[word_slot(lexer->lexicon, token->text)];
-        token->kind = word ? word : TOKEN_WORD;
+        const LexiconEntry *entry = cg_lexicon_find(lexer->lexicon, token->text);
+        token->kind = entry->length ? entry->kind : TOKEN_WORD;
         if (token->text.length > 3 && start[1] == '0' && start[2] == 'x' && (*start == 'u' || *start == 's'))
             scan_hexadecimal(token);
     }
@@ -165,7 +129,7 @@ static const char *scan_word(Lexer *lexer, const char *start) {
 static const char *scan_comma(Lexer *lexer, const char *after) {
     while (*after == ' ' || *after == '\t')
         after++;
-    if (*after == '!' && is_letter(after[1]))
+    if (*after == '!' && lexer_is_letter(after[1]))
         return scan_name(lexer, TOKEN_ATTACHMENT, after + 1);
     lexer->token.kind = ',';
     return after;
@@ -197,12 +161,10 @@ static const char *scan_token(Lexer *lexer, const char *at) {
     return at + (first != 0);
 }
 
-void cg_lexer_advance(Lexer *lexer) {
-    const char *at = lexer->after.at;
-    lexer->line = lexer->token.place.line;
+void cg_lexer_scan_from(Lexer *lexer, const char *at) {
     for (;;) {
-        while (*at == ' ')
-            at++;
+        if (*at == ' ')
+            at += strspn(at, " ");
         if (*at == '\n' || *at == '\r' || *at == '\t')
             lexer->after.line += *at++ == '\n';
         else if (*at == ';' || (*at == '#' && strncmp(at, "#dbg_", 5) == 0)) // a debug record fills its line
@@ -212,6 +174,7 @@ void cg_lexer_advance(Lexer *lexer) {
     }
     lexer->token.place = (TextPlace){at, lexer->after.line};
     lexer->token.numbered = false;
+    lexer->token.marks = 0;
     lexer->after.at = scan_token(lexer, at);
 }
 
@@ -248,10 +211,12 @@ void cg_lexer_missing(const Lexer *lexer, TokenKind kind) {
 }
 
 uint64_t cg_lexer_take_count(Lexer *lexer) {
-    Token token = lexer_take(lexer, TOKEN_INTEGER);
-    if (token.text.text[0] == '-' || token.number >> 63 || token.text.length > EXACT_DIGITS)
-        LEXER_FAIL(lexer, "%.*s is out of range", SPAN_ARGUMENTS(token.text));
-    return token.number;
+    Span text = lexer->token.text;
+    uint64_t count = lexer->token.number;
+    lexer_expect(lexer, TOKEN_INTEGER);
+    if (text.text[0] == '-' || count >> 63 || text.length > EXACT_DIGITS)
+        LEXER_FAIL(lexer, "%.*s is out of range", SPAN_ARGUMENTS(text));
+    return count;
 }
 
 static int bracket_step(TokenKind kind) {
@@ -275,6 +240,39 @@ void cg_lexer_skip_word(Lexer *lexer) {
         cg_lexer_skip_brackets(lexer);
 }
 
+// In stretches of a fixed length, which compilers turn into vector code.
+static uint32_t count_line_breaks(const char *at, const char *end) {
+    enum { STRETCH = 128 };
+    uint32_t count = 0;
+    for (; end - at >= STRETCH; at += STRETCH) {
+        uint8_t found = 0;
+        for (uint32_t i = 0; i < STRETCH; i++)
+            found = (uint8_t)(found + (at[i] == '\n'));
+        count += found;
+    }
+    for (; at < end; at++)
+        count += *at == '\n';
+    return count;
+}
+
+// From a function's opening brace to the one that closes it, or to a NUL. Other brackets matter only when the body is
+// read.
+static TextPlace skip_body(const Lexer *lexer, TextPlace place) {
+    const char *at = place.at + 1;
+    for (uint32_t depth = 1;; at++) {
+        at += strcspn(at, "{}\";");
+        if (*at == ';')
+            at += strcspn(at, "\n");
+        depth = depth + (*at == '{') - (*at == '}');
+        if (*at == '"' || !*at || !depth)
+            place = (TextPlace){at, place.line + count_line_breaks(place.at, at)};
+        if (!*at || !depth)
+            return place;
+        if (*at == '"')
+            at = closing_quote(lexer, at, place.line);
+    }
+}
+
 void cg_lexer_skip_statement(Lexer *lexer, bool has_body) {
     TextPlace place = lexer->token.place;
     int depth = 0;
@@ -285,6 +283,10 @@ void cg_lexer_skip_statement(Lexer *lexer, bool has_body) {
         place.at += strcspn(place.at, "()[]{}\";\n");
         if (*place.at == ';')
             place.at += strcspn(place.at, "\n");
+        if (*place.at == '{' && !depth && has_body) {
+            place = skip_body(lexer, place);
+            depth++;
+        }
         char mark = *place.at;
         if ((mark == '\n' || !mark) && depth <= 0 && may_end)
             break;

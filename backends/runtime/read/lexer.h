@@ -94,14 +94,24 @@ typedef struct {
 typedef struct {
     TokenKind kind;
     bool numbered;   // a name that is a number, as in %12
+    uint16_t marks;  // of a TOKEN_WORD or a TOKEN_ATTACHMENT: see cg_lexicon_mark
     Span text;       // without sigil or quotes, and with escapes decoded
     uint64_t number; // modulo 2^64
     TextPlace place;
 } Token;
 
+typedef struct {
+    uint64_t ending; // its last eight characters, which tell most words apart
+    const char *text;
+    uint16_t length;              // 0 in a free entry
+    uint16_t kind, marks, number; // as in Token
+} LexiconEntry;
+
+enum { LEXICON_BITS = 10 };
+
 // Made once for a module by cg_lexicon_fill, since the runtime has no global variables.
 typedef struct {
-    uint16_t words[2048]; // token kinds, by hash
+    LexiconEntry words[1 << LEXICON_BITS];
     bool in_name[256];
 } Lexicon;
 
@@ -115,10 +125,42 @@ typedef struct {
 } Lexer;
 
 void cg_lexicon_fill(Lexicon *lexicon);
+// Gives the word's tokens these bits too, which saves the reader from looking it up again. The text is not copied.
+void cg_lexicon_mark(Lexicon *lexicon, Span word, uint16_t marks);
 const char *cg_word_spelling(TokenKind word);
+
+static inline bool lexicon_entry_is(const LexiconEntry *entry, Span word, uint64_t ending) {
+    if (entry->ending != ending || entry->length != word.length)
+        return false;
+    for (uint32_t i = sizeof ending; i < word.length; i++)
+        if (entry->text[i - sizeof ending] != word.text[i - sizeof ending])
+            return false;
+    return true;
+}
+
+// Where the word is in the lexicon, or else the free place for it.
+static inline uint32_t lexicon_slot(const Lexicon *lexicon, Span word, uint64_t ending) {
+    uint32_t slot = (uint32_t)(ending * 0x9e3779b97f4a7c15U >> (64 - LEXICON_BITS));
+    while (!lexicon_entry_is(&lexicon->words[slot], word, ending) && lexicon->words[slot].length)
+        slot = (slot + 1) % COUNT_OF(lexicon->words);
+    return slot;
+}
+
+static inline bool lexer_is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static inline bool lexer_is_letter(char character) {
+    return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
+}
+
+// The word's entry, which is a free one if the lexicon lacks it.
+const LexiconEntry *cg_lexicon_find(const Lexicon *lexicon, Span word);
 
 void cg_lexer_seek(Lexer *lexer, TextPlace place);
 void cg_lexer_advance(Lexer *lexer);
+// Makes the first token from `at` on the next one. `after` has the line of that place.
+void cg_lexer_scan_from(Lexer *lexer, const char *at);
 
 #define LEXER_FAIL(lexer, ...) cg_fail_at((lexer)->arena->failure, (lexer)->line, __VA_ARGS__)
 _Noreturn void cg_lexer_unexpected(const Lexer *lexer, const char *expected);

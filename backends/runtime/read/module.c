@@ -518,7 +518,7 @@ static void start_module(Context *context) {
     cg_module_create(context);
     context->module->index = ARENA_NEW(&context->module_arena, ModuleIndex, 1);
     cg_lexicon_fill(&context->module->index->lexicon);
-    cg_term_index_fill(&context->module->index->terms, &context->module_arena);
+    cg_term_index_fill(&context->module->index->terms, &context->module->index->lexicon, &context->module_arena);
 }
 
 void cg_module_read(Context *context, const char *file, const char *text, size_t length) {

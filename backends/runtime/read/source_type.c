@@ -260,22 +260,36 @@ static SourceType *read_address_space(TypeTable *types, Lexer *lexer) {
     return cg_source_type_pointer(types, space);
 }
 
-SourceType *cg_source_type_read(TypeTable *types, Lexer *lexer) {
+static bool extends_type(TokenKind kind) {
+    return kind == '*' || kind == '(' || kind == WORD_ADDRSPACE;
+}
+
+// `type` is its base if that has been taken, and else NULL.
+static SourceType *read_rest(TypeTable *types, Lexer *lexer, SourceType *type) {
     if (++types->nesting > MAXIMUM_NESTING)
         LEXER_FAIL(lexer, "a type is nested more than %d deep", MAXIMUM_NESTING);
-    SourceType *type = read_base(types, lexer);
-    for (;;) {
-        if (lexer_accept(lexer, '*'))
-            type = types->pointer;
-        else if (lexer_accept(lexer, '('))
-            type = read_fields(types, lexer, (SourceType){.kind = SOURCE_FUNCTION, .element = type}, ')');
-        else if (lexer_accept(lexer, WORD_ADDRSPACE))
-            type = read_address_space(types, lexer);
-        else
-            break;
+    if (!type)
+        type = read_base(types, lexer);
+    while (extends_type(lexer->token.kind)) {
+        TokenKind kind = lexer->token.kind;
+        cg_lexer_advance(lexer);
+        type = kind == '*'   ? types->pointer
+               : kind == '(' ? read_fields(types, lexer, (SourceType){.kind = SOURCE_FUNCTION, .element = type}, ')')
+                             : read_address_space(types, lexer);
     }
     types->nesting--;
     return type;
+}
+
+// Most types are just `ptr`, or an integer that has been met before.
+SourceType *cg_source_type_read(TypeTable *types, Lexer *lexer) {
+    const Token *token = &lexer->token;
+    bool is_integer = token->kind == TOKEN_INTEGER_TYPE && token->number <= MAXIMUM_INTEGER_BITS;
+    SourceType *type = token->kind == WORD_PTR ? types->pointer : is_integer ? types->integers[token->number] : NULL;
+    if (!type || types->nesting == MAXIMUM_NESTING)
+        return read_rest(types, lexer, NULL);
+    cg_lexer_advance(lexer);
+    return extends_type(token->kind) ? read_rest(types, lexer, type) : type;
 }
 
 void cg_type_table_read_definition(TypeTable *types, Lexer *lexer) {

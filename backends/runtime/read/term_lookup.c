@@ -7,12 +7,15 @@
 
 enum { LONGEST_NAME = 128 };
 
-void cg_term_index_fill(TermIndex *index, CgArena *arena) {
+void cg_term_index_fill(TermIndex *index, Lexicon *lexicon, CgArena *arena) {
     for (uint32_t row = 0; row < cg_term_count; row++) {
         for (const char *at = cg_terms[row].names; *at;) {
             const char *end = strstr(at, ", ");
             Span name = end ? (Span){at, (uint32_t)(end - at)} : cg_span_of(at);
-            cg_name_table_enter(&index->by_name[cg_terms[row].kind], arena, name)->number = row;
+            TermKind kind = cg_terms[row].kind;
+            cg_name_table_enter(&index->by_name[kind], arena, name)->number = row;
+            if (cg_terms[row].verdict < VERDICT_WARNED && (kind <= TERM_FLAG || kind == TERM_METADATA))
+                cg_lexicon_mark(lexicon, name, (uint16_t)(1U << kind));
             at += name.length + (end ? 2 : 0);
         }
     }

@@ -3,7 +3,7 @@
 #ifndef CG_READ_TERMS_H
 #define CG_READ_TERMS_H
 
-#include "support/name_table.h"
+#include "read/lexer.h"
 
 #include <stdbool.h>
 
@@ -67,7 +67,13 @@ typedef struct {
     NameTable by_name[TERM_KIND_COUNT]; // to an index into cg_terms
 } TermIndex;
 
-void cg_term_index_fill(TermIndex *index, CgArena *arena);
+// Also marks in the lexicon the words that a body has on most of its lines, for term_is_quiet.
+void cg_term_index_fill(TermIndex *index, Lexicon *lexicon, CgArena *arena);
+
+// Whether a TOKEN_WORD or a TOKEN_ATTACHMENT is known to be a term of that kind which is not reported.
+static inline bool term_is_quiet(const Token *token, TermKind kind) {
+    return token->marks >> kind & 1;
+}
 
 // A term as the text has it.
 typedef struct {

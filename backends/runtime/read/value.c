@@ -317,14 +317,11 @@ static NodeId read_literal(IrReader *reader, const SourceType *type) {
     return cg_compose_wide_constant(&reader->composer, type->value, &number);
 }
 
-static NodeId read_node(IrReader *reader, SourceType *type) {
+static NodeId read_constant(IrReader *reader, SourceType *type) {
     Lexer *lexer = &reader->lexer;
     TokenKind first = lexer->token.kind;
     switch (first) {
-    case TOKEN_LOCAL:
-        if (!reader->body || reader->constant_depth)
-            cg_lexer_unexpected(lexer, "a constant");
-        return cg_read_local(reader, type);
+    case TOKEN_LOCAL: cg_lexer_unexpected(lexer, "a constant");
     case TOKEN_INTEGER:
     case TOKEN_FLOAT: return read_literal(reader, type);
     case TOKEN_GLOBAL:
@@ -354,7 +351,8 @@ static NodeId read_node(IrReader *reader, SourceType *type) {
 }
 
 SourceValue cg_read_value(IrReader *reader, SourceType *type) {
-    return (SourceValue){type, read_node(reader, type)};
+    bool is_local = reader->lexer.token.kind == TOKEN_LOCAL && reader->body && !reader->constant_depth;
+    return (SourceValue){type, is_local ? cg_read_local(reader, type) : read_constant(reader, type)};
 }
 
 SourceValue cg_read_typed_value(IrReader *reader) {

@@ -1,5 +1,7 @@
 #include "support/arena.h"
 
+#include "support/pages.h"
+
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -9,11 +11,12 @@
 // after a reset is seen.
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
-enum { CHUNK_SIZE = 1 << 14, FENCE = 32, KEEPS_CHUNKS = false };
+enum { FIRST_CHUNK_SIZE = 1 << 14, CHUNK_SIZE = 1 << 14, FENCE = 32, KEEPS_CHUNKS = false };
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
-enum { CHUNK_SIZE = 1 << 20, FENCE = 0, KEEPS_CHUNKS = true };
+// Most functions need only the first chunk, and touch little of it.
+enum { FIRST_CHUNK_SIZE = 1 << 19, CHUNK_SIZE = 2 * HUGE_PAGE_SIZE - 64, FENCE = 0, KEEPS_CHUNKS = true };
 #endif
 
 enum { ALIGNMENT = alignof(max_align_t) };
@@ -25,7 +28,7 @@ struct ArenaChunk {
 };
 
 static ArenaChunk *new_chunk(CgArena *arena, size_t size) {
-    ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
+    ArenaChunk *chunk = cg_pages_allocate(sizeof(ArenaChunk) + size);
     if (!chunk)
         cg_fail_at(arena->failure, 0, "out of memory");
     chunk->size = size;
@@ -33,17 +36,26 @@ static ArenaChunk *new_chunk(CgArena *arena, size_t size) {
     return chunk;
 }
 
+// The first spare one that has room, or else a new one.
+static ArenaChunk *take_chunk(CgArena *arena, size_t size) {
+    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
+        ArenaChunk *chunk = *link;
+        if (chunk->size >= size) {
+            *link = chunk->next;
+            return chunk;
+        }
+    }
+    return new_chunk(arena, size <= FIRST_CHUNK_SIZE && !arena->used ? FIRST_CHUNK_SIZE
+                            : size > CHUNK_SIZE                      ? size
+                                                                     : CHUNK_SIZE);
+}
+
 static void *reserve_in_new_chunk(CgArena *arena, size_t size) {
-    // A large object gets its own chunk, so that the rest of the current one is not wasted.
-    bool alone = size > CHUNK_SIZE / 4;
-    ArenaChunk *chunk = arena->spare;
-    if (alone || !chunk)
-        chunk = new_chunk(arena, alone ? size : CHUNK_SIZE);
-    else
-        arena->spare = chunk->next;
+    ArenaChunk *chunk = take_chunk(arena, size);
     chunk->next = arena->used;
     arena->used = chunk;
-    if (!alone) {
+    // Later objects go where there is more room left.
+    if (!arena->next || chunk->size - size > (size_t)(arena->end - arena->next)) {
         arena->next = (char *)chunk->bytes + size;
         arena->end = (char *)chunk->bytes + chunk->size;
     }
@@ -51,7 +63,8 @@ static void *reserve_in_new_chunk(CgArena *arena, size_t size) {
 }
 
 void *cg_arena_reserve(CgArena *arena, size_t count, size_t size) {
-    if (size && count > SIZE_MAX / 2 / size)
+    // Only large factors are worth a division.
+    if ((count | size) >> (4 * sizeof size - 1) && size && count > SIZE_MAX / 2 / size)
         cg_fail_at(arena->failure, 0, "out of memory");
     size_t bytes = (count * size + FENCE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     void *memory = arena->next;
@@ -83,7 +96,7 @@ void cg_arena_reset(CgArena *arena) {
     while (arena->used) {
         ArenaChunk *chunk = arena->used;
         arena->used = chunk->next;
-        if (KEEPS_CHUNKS && chunk->size == CHUNK_SIZE) {
+        if (KEEPS_CHUNKS && chunk->size <= CHUNK_SIZE) {
             chunk->next = arena->spare;
             arena->spare = chunk;
         } else {

@@ -6,10 +6,6 @@ Span cg_span_of(const char *string) {
     return (Span){string, (uint32_t)strlen(string)};
 }
 
-bool cg_span_is(Span span, const char *string) {
-    return span.length == strlen(string) && memcmp(span.text, string, span.length) == 0;
-}
-
 uint32_t cg_hexadecimal_digit(char character) {
     if (character >= '0' && character <= '9')
         return (uint32_t)(character - '0');

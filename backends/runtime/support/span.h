@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     const char *text; // not copied, and not terminated
@@ -14,7 +15,10 @@ typedef struct {
 #define SPAN_ARGUMENTS(span) (int)((span).length < 200 ? (span).length : 200), (span).text
 
 Span cg_span_of(const char *string);
-bool cg_span_is(Span span, const char *string);
+
+static inline bool cg_span_is(Span span, const char *string) {
+    return span.length == strlen(string) && memcmp(span.text, string, span.length) == 0;
+}
 
 // The value of a hexadecimal digit, or 16 if the character is none.
 uint32_t cg_hexadecimal_digit(char character);
