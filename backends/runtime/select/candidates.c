@@ -94,7 +94,7 @@ static uint32_t slots_needed_at_once(const Machine *machine, Matchers rules) {
     uint32_t slots = 0;
     for (uint32_t i = 0; i < rules.count; i++) {
         const Matcher *matcher = rules.items[i];
-        if (matcher->pattern.kind == PLACE_NONTERMINAL && !matcher->pattern.is_bank)
+        if (matcher->pattern.kind == PATTERN_NONTERMINAL && !matcher->pattern.is_bank)
             slots |= 1U << matcher->slot | 1U << matcher->pattern.slot;
         else if (matcher->companion || reads_later_mode(machine, matcher->rule))
             slots |= 1U << matcher->slot;

@@ -58,7 +58,7 @@ static uint32_t shared_cost(const Match *match, NodeId id, uint32_t slot) {
 }
 
 // `exclusive`: no other tile computes the node, and it can be moved to the root.
-static inline bool bind_nonterminal(Match *match, const Place *place, NodeId id, bool exclusive) {
+static inline bool bind_nonterminal(Match *match, const PatternPlace *place, NodeId id, bool exclusive) {
     Selector *selector = match->selector;
     Operator op = selector_node(selector, id)->op;
     const NodeState *state = selector_state(selector, id);
@@ -106,19 +106,19 @@ static bool accepts(const Selector *selector, const Tile *tile, ExpressionId for
     return verdict->holds;
 }
 
-static uint32_t overwriting_cost(const Match *match, const Place *place, NodeId id) {
+static uint32_t overwriting_cost(const Match *match, const PatternPlace *place, NodeId id) {
     const Selector *selector = match->selector;
     const Tile *tile = match->tile;
     // For a condition, a comparison is better than the subtraction that it stands for.
     uint32_t cost = selector->cache->is_narrow && selector_node(selector, tile->root)->type == TYPE_CONDITION;
     if (tile->rule->companion || !outlives(selector, id, tile->root))
         return cost;
-    if (!selector_accumulates(selector, id) || place->kind != PLACE_NONTERMINAL)
+    if (!selector_accumulates(selector, id) || place->kind != PATTERN_NONTERMINAL)
         return cost + TIED_COPY_COST;
     return cost + cg_accumulator_copy_cost(selector, id, &selector->machine->nonterminals[place->nonterminal]);
 }
 
-static inline bool bind(Match *match, const Place *place, NodeId id, bool exclusive) {
+static inline bool bind(Match *match, const PatternPlace *place, NodeId id, bool exclusive) {
     NodeId *bound = &match->tile->nodes[place->variable];
     if (*bound)
         return *bound == id;
@@ -128,13 +128,13 @@ static inline bool bind(Match *match, const Place *place, NodeId id, bool exclus
         return false;
     if (place->overwritten)
         match->cost += overwriting_cost(match, place, id);
-    if (place->kind == PLACE_NONTERMINAL)
+    if (place->kind == PATTERN_NONTERMINAL)
         return bind_nonterminal(match, place, id, exclusive);
     return node->op == place->op && (!place->accepts || accepts(match->selector, match->tile, place->accepts, id));
 }
 
 // What a pattern asks of a node besides its operator, its type and its operands.
-static inline bool has_details(Match *match, const Place *pattern, const Node *node, bool exclusive) {
+static inline bool has_details(Match *match, const PatternPlace *pattern, const Node *node, bool exclusive) {
     const Rule *rule = match->tile->rule;
     switch (node->op) {
     case OP_CONSTANT: return node->value == pattern->value;
@@ -157,13 +157,13 @@ static bool may_fold(const Match *match, const NodeState *state, bool exclusive)
 }
 
 // The pattern and the node have the same operator and type.
-static bool match_operator(Match *match, const Place *pattern, const Node *node, bool exclusive) {
+static bool match_operator(Match *match, const PatternPlace *pattern, const Node *node, bool exclusive) {
     const Selector *selector = match->selector;
     if (!has_details(match, pattern, node, exclusive))
         return false;
     for (uint32_t i = 0; i < pattern->child_count; i++) {
-        const Place *child = &pattern->children[i];
-        if (child->kind == PLACE_LABEL)
+        const PatternPlace *child = &pattern->children[i];
+        if (child->kind == PATTERN_LABEL)
             continue;
         if (i >= node->operand_count)
             return false;
@@ -171,7 +171,7 @@ static bool match_operator(Match *match, const Place *pattern, const Node *node,
         const NodeState *state = selector_state(selector, id);
         bool alone = exclusive & state->movable;
         const Node *operand = selector_node(selector, id);
-        if (child->kind != PLACE_OPERATOR
+        if (child->kind != PATTERN_OPERATOR
                 ? !bind(match, child, id, alone)
                 : operand->op != child->op || operand->type != child->type || !may_fold(match, state, alone) ||
                       !match_operator(match, child, operand, alone))
@@ -189,7 +189,7 @@ static bool bind_as_given(Match *match, const Node *node) {
         if (rule->variables[i].kind == VARIABLE_ANY)
             continue;
         NodeId id = function_operand(selector->function, node, i);
-        Place place = cg_matcher_variable(selector->machine, rule, i, selector_node(selector, id)->type);
+        PatternPlace place = cg_matcher_variable(selector->machine, rule, i, selector_node(selector, id)->type);
         fits = bind(match, &place, id, selector_state(selector, id)->movable);
     }
     return fits;
@@ -209,21 +209,21 @@ Fit cg_match_tile(Selector *selector, const Matcher *matcher, NodeId root, uint3
     // A mode or a flag is computed where it is used, so a load in it must be able to go there.
     bool exclusive = matcher->gives == NONTERMINAL_BANK || selector_state(selector, root)->movable;
     const Node *node = selector_node(selector, root);
-    bool fits = matcher->pattern.kind != PLACE_OPERATOR ? bind(&match, &matcher->pattern, root, true)
-                : node->op == OP_BY_RULE                ? bind_as_given(&match, node)
-                                                        : match_operator(&match, &matcher->pattern, node, exclusive);
+    bool fits = matcher->pattern.kind != PATTERN_OPERATOR ? bind(&match, &matcher->pattern, root, true)
+                : node->op == OP_BY_RULE                  ? bind_as_given(&match, node)
+                                                          : match_operator(&match, &matcher->pattern, node, exclusive);
     if (!fits || match.cost >= bound || (matcher->has_guard && !cg_match_evaluate(selector, tile, rule->guard, 0, 0)))
         return (Fit){NO_FIT, false};
     return (Fit){match.cost, match.holds_load && matcher->gives != NONTERMINAL_BANK};
 }
 
 // Most of a pattern's nodes are leaves, so those get no call of their own.
-static void bind_children(const Function *function, Tile *tile, const Place *pattern, NodeId id) {
+static void bind_children(const Function *function, Tile *tile, const PatternPlace *pattern, NodeId id) {
     const Node *node = function_node(function, id);
     uint32_t count = pattern->child_count < node->operand_count ? pattern->child_count : node->operand_count;
     for (uint32_t i = 0; i < count; i++) {
-        const Place *child = &pattern->children[i];
-        if (child->kind != PLACE_OPERATOR)
+        const PatternPlace *child = &pattern->children[i];
+        if (child->kind != PATTERN_OPERATOR)
             tile->nodes[child->variable] = function_operand(function, node, i);
         else if (child->child_count)
             bind_children(function, tile, child, function_operand(function, node, i));
@@ -235,7 +235,7 @@ void cg_match_again(const Selector *selector, uint16_t rule, NodeId root, Tile *
     start_tile(tile, matcher->rule, root);
     if (matcher->companion && selector_state(selector, root)->companion)
         bind_children(selector->function, tile, matcher->companion, selector_state(selector, root)->companion);
-    if (matcher->pattern.kind != PLACE_OPERATOR)
+    if (matcher->pattern.kind != PATTERN_OPERATOR)
         tile->nodes[matcher->pattern.variable] = root;
     else if (selector_node(selector, root)->op != OP_BY_RULE)
         bind_children(selector->function, tile, &matcher->pattern, root);
@@ -277,7 +277,7 @@ static bool can_accompany(const Selector *selector, const Tile *tile, NodeId sou
 }
 
 NodeId cg_match_companion(Selector *selector, Tile *tile) {
-    const Place *pattern = selector->cache->matchers[tile->rule - selector->machine->rules]->companion;
+    const PatternPlace *pattern = selector->cache->matchers[tile->rule - selector->machine->rules]->companion;
     NodeId source = tile->nodes[pattern->children[0].variable];
     enum { MOST_TRIED = 16 };
     NodeId id = selector_state(selector, source)->followers;

@@ -2,17 +2,17 @@
 
 #include "support/bits.h"
 
-Place cg_matcher_variable(const Machine *machine, const Rule *rule, uint32_t variable, ValueType type) {
+PatternPlace cg_matcher_variable(const Machine *machine, const Rule *rule, uint32_t variable, ValueType type) {
     const Variable *info = &rule->variables[variable];
-    Place place = {.kind = info->kind == VARIABLE_LABEL ? PLACE_LABEL : PLACE_IMMEDIATE,
-                   .op = info->kind == VARIABLE_CONSTANT ? OP_CONSTANT : OP_SYMBOL,
-                   .variable = (uint8_t)variable,
-                   .overwritten = info->overwritten,
-                   .type = type,
-                   .accepts = info->accepts};
+    PatternPlace place = {.kind = info->kind == VARIABLE_LABEL ? PATTERN_LABEL : PATTERN_IMMEDIATE,
+                          .op = info->kind == VARIABLE_CONSTANT ? OP_CONSTANT : OP_SYMBOL,
+                          .variable = (uint8_t)variable,
+                          .overwritten = info->overwritten,
+                          .type = type,
+                          .accepts = info->accepts};
     if (info->kind == VARIABLE_NONTERMINAL) {
         const Nonterminal *nonterminal = &machine->nonterminals[info->nonterminal];
-        place.kind = PLACE_NONTERMINAL;
+        place.kind = PATTERN_NONTERMINAL;
         place.nonterminal = info->nonterminal;
         place.slot = nonterminal->slot;
         place.is_bank = nonterminal->kind == NONTERMINAL_BANK;
@@ -21,18 +21,18 @@ Place cg_matcher_variable(const Machine *machine, const Rule *rule, uint32_t var
     return place;
 }
 
-static Place place_of(Context *context, const Rule *rule, const Expression *pattern) {
+static PatternPlace place_of(Context *context, const Rule *rule, const Expression *pattern) {
     if (pattern->op == OP_VARIABLE)
         return cg_matcher_variable(context->machine, rule, (uint32_t)pattern->value, pattern->type);
-    Place *children = ARENA_NEW(&context->worker_arena, Place, pattern->child_count);
+    PatternPlace *children = ARENA_NEW(&context->worker_arena, PatternPlace, pattern->child_count);
     for (uint32_t i = 0; i < pattern->child_count; i++)
         children[i] = place_of(context, rule, expression_child(context->machine, pattern, i));
-    return (Place){.kind = PLACE_OPERATOR,
-                   .op = pattern->op,
-                   .child_count = pattern->child_count,
-                   .type = pattern->type,
-                   .value = pattern->value,
-                   .children = children};
+    return (PatternPlace){.kind = PATTERN_OPERATOR,
+                          .op = pattern->op,
+                          .child_count = pattern->child_count,
+                          .type = pattern->type,
+                          .value = pattern->value,
+                          .children = children};
 }
 
 const Matcher *cg_matcher_new(Context *context, uint16_t index) {
@@ -47,7 +47,7 @@ const Matcher *cg_matcher_new(Context *context, uint16_t index) {
                          .gives = NONTERMINAL_BANK};
     matcher->pattern = place_of(context, rule, expression_at(machine, rule->pattern));
     if (rule->companion) {
-        Place *companion = ARENA_NEW(&context->worker_arena, Place, 1);
+        PatternPlace *companion = ARENA_NEW(&context->worker_arena, PatternPlace, 1);
         *companion = place_of(context, rule, expression_at(machine, rule->companion));
         matcher->companion = companion;
     }

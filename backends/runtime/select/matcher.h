@@ -6,14 +6,14 @@
 #include "machine/context.h"
 
 typedef enum {
-    PLACE_NONTERMINAL, // a variable for a node in a bank, a flag or a mode
-    PLACE_IMMEDIATE,   // a variable for a node that is `op`: a constant or a symbol
-    PLACE_LABEL,       // a variable that stands for no node
-    PLACE_OPERATOR,
-} PlaceKind;
+    PATTERN_NONTERMINAL, // a variable for a node in a bank, a flag or a mode
+    PATTERN_IMMEDIATE,   // a variable for a node that is `op`: a constant or a symbol
+    PATTERN_LABEL,       // a variable that stands for no node
+    PATTERN_OPERATOR,
+} PatternPlaceKind;
 
-typedef struct Place {
-    uint8_t kind; // PlaceKind
+typedef struct PatternPlace {
+    uint8_t kind; // PatternPlaceKind
     uint8_t op;   // Operator
     uint8_t child_count;
     uint8_t variable;
@@ -24,14 +24,14 @@ typedef struct Place {
     ValueType type;       // of the node
     ExpressionId accepts; // as in Variable
     int64_t value;        // as in Expression
-    const struct Place *children;
-} Place;
+    const struct PatternPlace *children;
+} PatternPlace;
 
 typedef struct {
-    Place pattern;
+    PatternPlace pattern;
     const Rule *rule;
-    const Place *companion; // or NULL
-    uint16_t index, cost;   // of the rule
+    const PatternPlace *companion; // or NULL
+    uint16_t index, cost;          // of the rule
     NonterminalId result;
     uint8_t slot; // of its result; 0 if it has none
     bool has_guard;
@@ -42,6 +42,6 @@ typedef struct {
 // It is in the worker arena.
 const Matcher *cg_matcher_new(Context *context, uint16_t index);
 
-Place cg_matcher_variable(const Machine *machine, const Rule *rule, uint32_t variable, ValueType type);
+PatternPlace cg_matcher_variable(const Machine *machine, const Rule *rule, uint32_t variable, ValueType type);
 
 #endif
