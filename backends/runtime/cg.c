@@ -158,6 +158,7 @@ static void write_assembly(Cg *cg, const CgOptions *options, PrintedAssemblies *
                        .assemblies = assemblies};
     cg_printer_directive(&printer, SYNTAX_HEADER, "", "");
 
+    cg_program_arrange_variables(context, options->only_reached);
     Reached reached = cg_program_compile(context, options->only_reached, print_code, &printer);
     for (SymbolId symbol = 1; symbol < context->module->symbols.count; symbol++)
         if (reached_has(&reached, symbol))

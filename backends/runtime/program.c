@@ -6,9 +6,11 @@
 #include "ir/additions.h"
 #include "ir/addressing.h"
 #include "ir/exceptions.h"
+#include "ir/neighbours.h"
 #include "observer.h"
 #include "passes.h"
 #include "read/library.h"
+#include "read/read.h"
 #include "targets.h"
 #include "workers.h"
 
@@ -67,6 +69,7 @@ static void reach_from_code(Context *context, Reached *reached, const Code *code
 
 static void reach_from_data(Context *context, Reached *reached, const Symbol *symbol) {
     reach(context, reached, symbol->target);
+    reach(context, reached, symbol->next_neighbour);
     for (uint32_t i = 0; i < symbol->fixups.count; i++) {
         reach(context, reached, symbol->fixups.items[i].symbol);
         reach(context, reached, symbol->fixups.items[i].relative_to);
@@ -194,6 +197,45 @@ static Reached compile_functions(Context *context, bool only_reached, CodeConsum
     if (!has_arrived)
         longjmp(context->failure.exit, 1);
     return journey.reached;
+}
+
+// ---- Neighbours ----
+
+typedef struct {
+    Context *context;
+    Reached reached, used; // the second by small functions
+    bool is_small;         // the function in hand
+} Skimmer;
+
+static void note_mention(void *visitor, SymbolId symbol) {
+    Skimmer *skimmer = visitor;
+    reach(skimmer->context, &skimmer->reached, symbol);
+    if (skimmer->is_small)
+        reach(skimmer->context, &skimmer->used, symbol);
+}
+
+static bool is_to_be_small(const Symbol *symbol) {
+    return has_body(symbol) && properties_find(&symbol->attributes, "optsize");
+}
+
+// Neighbours are kept or dropped together, so a variable is none if only functions that are not reached use it.
+void cg_program_arrange_variables(Context *context, bool only_reached) {
+    SymbolId small = 1;
+    while (small < context->module->symbols.count && !is_to_be_small(module_symbol(context, small)))
+        small++;
+    if (small == context->module->symbols.count || !cg_neighbours_pay(context->machine))
+        return;
+    Skimmer skimmer = {.context = context};
+    reach_roots(context, &skimmer.reached, only_reached);
+    for (uint32_t i = 0; i < skimmer.reached.queue.count; i++) {
+        const Symbol *symbol = module_symbol(context, skimmer.reached.queue.items[i]);
+        skimmer.is_small = is_to_be_small(symbol);
+        if (has_body(symbol))
+            cg_function_skim(context, skimmer.reached.queue.items[i], note_mention, &skimmer);
+        else
+            reach_from_data(context, &skimmer.reached, symbol);
+    }
+    cg_neighbours_arrange(context, skimmer.used.queue.items, skimmer.used.queue.count);
 }
 
 // ---- Fixed frames ----

@@ -111,17 +111,14 @@ static void print_contents_apart(Printer *printer, SymbolId id) {
 }
 
 static SyntaxField usual_section(const Printer *printer, const Symbol *symbol) {
-    bool zeroed = !symbol->fixups.count && count_zeros(symbol, 0, symbol->size) == symbol->size &&
-                  printer_can(printer, SYNTAX_RESERVE) && !symbol->section && !symbol->space;
+    bool zeroed =
+        symbol_is_all_zeros(symbol) && printer_can(printer, SYNTAX_RESERVE) && !symbol->section && !symbol->space;
     if (symbol->per_thread)
         return zeroed ? SYNTAX_THREAD_ZEROED_SECTION : SYNTAX_THREAD_DATA_SECTION;
     if (!symbol->constant)
         return zeroed && printer_can(printer, SYNTAX_ZEROED_SECTION) ? SYNTAX_ZEROED_SECTION : SYNTAX_DATA_SECTION;
-    // The distance between two symbols is the same wherever the program is loaded. An address is not.
-    for (uint32_t i = 0; i < symbol->fixups.count; i++)
-        if (!symbol->fixups.items[i].relative_to && printer_can(printer, SYNTAX_RELOCATED_SECTION))
-            return SYNTAX_RELOCATED_SECTION;
-    return SYNTAX_CONSTANT_SECTION;
+    return symbol_holds_addresses(symbol) && printer_can(printer, SYNTAX_RELOCATED_SECTION) ? SYNTAX_RELOCATED_SECTION
+                                                                                            : SYNTAX_CONSTANT_SECTION;
 }
 
 static void ask_once(Printer *printer, SyntaxField request, bool *asked) {
@@ -193,8 +190,11 @@ void cg_data_print_symbol(Printer *printer, SymbolId id) {
         int64_t unit = (int64_t)1 << symbol_pointer_shift(printer->context->machine, symbol);
         const char *address = cg_symbols_spell_place(printer, symbol->target, symbol->offset / unit);
         cg_printer_directive(printer, SYNTAX_ALIAS, cg_symbols_spell(printer, id), address);
-    } else if (symbol->kind == SYMBOL_DATA) {
+    } else if (symbol->kind == SYMBOL_DATA && (!symbol->leader || symbol->leader == id)) {
         print_variable(printer, id);
+        for (SymbolId next = symbol->next_neighbour; next && next != id;
+             next = module_symbol(printer->context, next)->next_neighbour)
+            print_variable(printer, next);
     }
 }
 

@@ -24,6 +24,7 @@ typedef enum {
     NODE_EXACT = 1 << 4,        // a division or right shift that leaves no remainder; a sum that stays in its object
     NODE_DISJOINT = 1 << 5,     // an `or` that is also an `add`
     NODE_NOT_NEGATIVE = 1 << 6, // a `zext` that is also a `sext`
+    NODE_BASE = NODE_EXACT,     // a lowered symbol that is worth a register: see lower/bases.h
     // The node has the same value all through the function, as a constant has, and so belongs to no block: the selector
     // repeats it in each user, or makes it once before a loop. It marks a stack object's address, as a frame register
     // plus a constant, and the load of a pooled constant that a loop needs.

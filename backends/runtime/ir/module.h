@@ -73,6 +73,11 @@ typedef struct {
     uint8_t *bytes;
     ARRAY(DataFixup) fixups; // by rising offset
 
+    // A variable that lies with others: the first of them, how far after that, and the next, round in a circle. All are
+    // 0 for any other symbol. See ir/neighbours.h.
+    SymbolId leader, next_neighbour;
+    uint64_t distance;
+
     SymbolId target;
     int64_t offset;
     struct FunctionSource *source;     // the reader's note of where the body is
@@ -122,6 +127,21 @@ static inline Symbol *module_symbol(const Context *context, SymbolId id) {
 
 static inline bool symbol_is_visible(const Symbol *symbol) {
     return symbol->linkage != LINKAGE_INTERNAL && symbol->linkage != LINKAGE_PRIVATE;
+}
+
+static inline bool symbol_is_all_zeros(const Symbol *symbol) {
+    uint64_t zeros = 0;
+    while (zeros < symbol->byte_count && !symbol->bytes[zeros])
+        zeros++;
+    return zeros == symbol->byte_count && !symbol->fixups.count;
+}
+
+// The distance between two symbols is the same wherever the program is loaded. An address is not.
+static inline bool symbol_holds_addresses(const Symbol *symbol) {
+    for (uint32_t i = 0; i < symbol->fixups.count; i++)
+        if (!symbol->fixups.items[i].relative_to)
+            return true;
+    return false;
 }
 
 // What a formula's leaf, such as `is_local`, says of the symbol. 0 if it asks something else.

@@ -40,7 +40,9 @@ static bool would_vanish(const uint8_t *usage, NodeId input) {
 static AddressSum operand_as_sum(Builder *builder, const uint8_t *usage, const Node *input, uint32_t index) {
     Handle value = builder_operand(builder, input, index);
     int64_t offset = 0;
-    if (would_vanish(usage, function_operand(builder->input, input, index)) && value_is_node(value) &&
+    NodeId operand = function_operand(builder->input, input, index);
+    bool is_from_base = function_node(builder->input, operand)->op == OP_SYMBOL && builder->machine->minimises_size;
+    if ((is_from_base || would_vanish(usage, operand)) && value_is_node(value) &&
         node_has_constant(builder, value, OP_ADD, &offset) && is_near(offset))
         return (AddressSum){node_operand(builder, value, 0), offset};
     return (AddressSum){value, 0};

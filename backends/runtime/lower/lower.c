@@ -8,6 +8,7 @@
 #include "lower/addresses.h"
 #include "lower/assembly.h"
 #include "lower/atomics.h"
+#include "lower/bases.h"
 #include "lower/builder/blocks.h"
 #include "lower/debug_values.h"
 #include "lower/indirect_jumps.h"
@@ -440,8 +441,10 @@ Function *cg_lower_function(Context *context, Function *input) {
     Builder builder;
     cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;
-    if (counts_steps && !is_narrow)
+    if (counts_steps && !is_narrow) {
         cg_ranges_mark_sums(&builder);
+        cg_bases_choose(&builder);
+    }
     Lowering lowering = {.builder = &builder,
                          .usage = cg_usage_find(&builder),
                          .thread_locals = cg_thread_locals_find(&builder),

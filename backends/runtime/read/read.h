@@ -11,4 +11,10 @@ void cg_module_read(Context *context, const char *file, const char *text, size_t
 // compiling the function, so it also starts the function's additions: see ir/additions.h.
 Function *cg_function_read(Context *context, SymbolId symbol);
 
+typedef void SymbolVisitor(void *visitor, SymbolId symbol);
+
+// A quick look at a body that is not read yet: visits what each plain name after an @ stands for. It misses names in
+// quotes, and may take text in a string or a comment for a name.
+void cg_function_skim(const Context *context, SymbolId function, SymbolVisitor *visit, void *visitor);
+
 #endif

@@ -74,8 +74,8 @@ static void find_object(const Selector *selector, NodeId id, MemoryOperand *acce
     const Symbol *symbol = node->op == OP_SYMBOL ? module_symbol(selector->context, node->detail) : NULL;
     if (symbol && symbol->kind == SYMBOL_DATA && symbol->defined && symbol->linkage != LINKAGE_WEAK) {
         access->object_kind = OBJECT_SYMBOL;
-        access->object = node->detail;
-        access->offset = (int64_t)(((uint64_t)node->value + added) << shift);
+        access->object = symbol->leader ? symbol->leader : node->detail; // one may be reached from another
+        access->offset = (int64_t)((symbol->distance + (uint64_t)node->value + added) << shift);
     }
     if (!frame->addresses.count || !(node->op == OP_REGISTER || node->flags & NODE_INVARIANT))
         return;

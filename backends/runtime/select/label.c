@@ -152,6 +152,18 @@ static void cap_costs(Selector *selector, NodeId id) {
     discount(labels->choices, slots);
 }
 
+// A base is made once for all its users. A sum that is only an address need not be made at all, if each user folds it.
+static void adjust_shared_address(Selector *selector, NodeId id) {
+    const Node *node = selector_node(selector, id);
+    const NodeState *state = selector_state(selector, id);
+    uint32_t banks = state->labels->candidates->bank_count;
+    if (node->op == OP_SYMBOL && node->flags & NODE_BASE)
+        discount(state->labels->choices, banks);
+    if (node->op == OP_ADD && state->cut && state->foldable && !state->computed && !selector->cache->is_narrow)
+        for (uint32_t slot = 0; slot < banks; slot++)
+            state->labels->choices[slot].cost += state->labels->choices[slot].cost < UNREACHABLE_COST;
+}
+
 static void label_in(Selector *selector, NodeId id, const Candidates *candidates, CgArena *arena) {
     const Node *node = selector_node(selector, id);
     NodeState *state = selector_state(selector, id);
@@ -176,6 +188,7 @@ static void label_in(Selector *selector, NodeId id, const Candidates *candidates
     if (selector_accumulates(selector, id))
         cg_accumulator_label(selector, id);
     labels->paid = state->cut ? discount(labels->choices, candidates->bank_count) : 0;
+    adjust_shared_address(selector, id);
     for (uint32_t slot = candidates->bank_count; candidates->modes_at_once >> slot; slot++)
         if (candidates->modes_at_once >> slot & 1)
             settle_mode(state, &labels->choices[slot]);

@@ -334,8 +334,9 @@ Code *cg_select_function(Context *context, Function *function) {
     for (uint32_t i = 0; i < function->order.count; i++)
         write_block(&selector, function->order.items[i]);
     resolve_phis(&selector);
-    // Nothing may come between what sets a flag and the branch that reads it.
-    if (!selector.flags)
+    if (selector.machine->minimises_size && !selector.cache->is_narrow && !function->is_unoptimised)
+        cg_constants_share(&selector);
+    else if (!selector.flags) // nothing may come between what sets a flag and the branch that reads it
         cg_high_parts_share(&selector);
     if (selector.cache->is_narrow)
         cg_dead_remove(&selector);

@@ -390,6 +390,9 @@ void cg_output_copy(Selector *selector, CodeOperand to, CodeOperand from);
 // Gives the last instruction, which touches memory, an operand for each access of Selector.tile that it may make.
 void cg_accesses_describe(Selector *selector);
 
+// ---- constants.c ----
+void cg_constants_share(Selector *selector);
+
 // ---- high_parts.c ----
 void cg_high_parts_share(Selector *selector);
 

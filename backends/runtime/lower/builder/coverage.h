@@ -29,6 +29,11 @@ typedef struct LoweringCache {
     // Whether a word can be rotated through the carry, to the right and to the left: 1 or -1, or 0 until it is asked.
     int8_t rotates[2];
 
+    // Whether variables are reached from bases: 1 or -1, or 0 until it is asked. See lower/bases.c for the rest.
+    int8_t has_bases;
+    bool splits_symbols;
+    uint32_t reaches[4], farthest_offset;
+
     // The largest legal vector that picks can describe, and its size; both 0 if there is none.
     ValueType vector_type;
     uint32_t vector_bytes;

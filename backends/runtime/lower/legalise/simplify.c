@@ -94,7 +94,8 @@ static Handle add_constant(Builder *builder, NodeId left, int64_t constant) {
     if (base.op == OP_FRAME)
         return cg_node_leaf(builder, OP_FRAME, base.type, base.detail, offset);
     if (base.op == OP_SYMBOL)
-        return symbol_takes(builder, base.detail, offset)
+        return !(base.flags & NODE_BASE && offset >= 0 && offset <= builder->cache->farthest_offset) &&
+                       symbol_takes(builder, base.detail, offset)
                    ? cg_node_leaf(builder, OP_SYMBOL, base.type, base.detail, offset)
                    : 0;
     // From another block, the sum's operand may be dead by now.
