@@ -133,8 +133,26 @@ static bool is_reserved(const Printer *printer, const char *name) {
     return false;
 }
 
-static bool names_a_register(const Printer *printer, const char *name) {
+static size_t longer(size_t length, const char *name) {
+    return strlen(name) > length ? strlen(name) : length;
+}
+
+static size_t longest_register(const Machine *machine) {
+    size_t longest = 0;
+    for (uint32_t i = 1; i < machine->registers->register_count; i++)
+        longest = machine->registers->registers[i].simulated ? longest
+                                                             : longer(longest, machine->registers->registers[i].name);
+    for (const RegisterAlias *alias = machine->encodings->register_aliases; alias->name; alias++)
+        longest = longer(longest, alias->name);
+    return longest;
+}
+
+static bool names_a_register(Printer *printer, const char *name) {
     const Machine *machine = printer->context->machine;
+    if (!printer->longest_register)
+        printer->longest_register = longest_register(machine);
+    if (strlen(name) > printer->longest_register)
+        return is_reserved(printer, name);
     for (uint32_t i = 1; i < machine->registers->register_count; i++)
         if (!machine->registers->registers[i].simulated && is_spelled(machine->registers->registers[i].name, name))
             return true;
@@ -144,7 +162,7 @@ static bool names_a_register(const Printer *printer, const char *name) {
     return is_reserved(printer, name);
 }
 
-static bool can_stand_bare(const Printer *printer, const char *name) {
+static bool can_stand_bare(Printer *printer, const char *name) {
     for (const char *next = name; *next; next++)
         if (!is_name_character(printer, *next))
             return false;

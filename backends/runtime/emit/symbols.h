@@ -30,6 +30,7 @@ typedef struct {
     NameTable named_sections; // the flags of each
     uint64_t code_bytes;      // at most, of the functions so far
     uint32_t files_done;      // whose assembly at file scope has been printed
+    size_t longest_register;  // the length of its name, or 0 until that is wanted
     bool has_definitions;     // for inline assembly
     bool asked_to_copy, asked_to_clear;
     bool has_frame_section, describes_all_frames; // see frame_notes.c

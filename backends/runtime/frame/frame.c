@@ -54,9 +54,9 @@ static void keep_all_variables(Context *context, const Function *function, bool 
 }
 
 // Deletes the OP_FRAME nodes that nothing uses, and says which objects are left.
-static bool *find_used_objects(Context *context, Function *function) {
+static bool *find_used_objects(Context *context, Function *function, NodeId first_address) {
     bool *objects = ARENA_NEW(&context->function_arena, bool, function->objects.count);
-    for (NodeId id = 1; id < function->nodes.count; id++) {
+    for (NodeId id = 1; first_address < function->nodes.count && id < function->nodes.count; id++) {
         const Node *node = function_node(function, id);
         for (uint32_t i = 0; node->op != OP_NONE && i < node->operand_count; i++) {
             const Node *operand = function_node(function, function_operand(function, node, i));
@@ -64,7 +64,7 @@ static bool *find_used_objects(Context *context, Function *function) {
                 objects[operand->detail] = true;
         }
     }
-    for (NodeId id = 1; id < function->nodes.count; id++)
+    for (NodeId id = first_address; id < function->nodes.count; id++)
         if (function_node(function, id)->op == OP_FRAME && !objects[function_node(function, id)->detail])
             function_node(function, id)->op = OP_NONE;
     if (function->is_unoptimised)
@@ -196,13 +196,16 @@ void cg_frame_assume_size(const Machine *machine, Function *function) {
 
 void cg_frame_place_objects(Context *context, Function *function) {
     context->has_fixed_frame = function->frame->fixed_symbol != 0;
-    const bool *used = find_used_objects(context, function);
+    NodeId first_address = 1; // most functions have none
+    while (first_address < function->nodes.count && function_node(function, first_address)->op != OP_FRAME)
+        first_address++;
+    const bool *used = find_used_objects(context, function, first_address);
     const int64_t *offsets = place_objects(context, function, used);
     function->frame->is_placed = used;
     function->frame->object_offsets = offsets;
     if (function->frame->has_frame_pointer || wants_frame_pointer(context, function, used))
         require_frame_pointer(context, function->symbol, function->frame);
-    for (NodeId id = 1, end = function->nodes.count; id < end; id++)
+    for (NodeId id = first_address, end = function->nodes.count; id < end; id++)
         if (function_node(function, id)->op == OP_FRAME)
             rewrite_address(context, function, id, offsets);
     function->frame->size = frame_entry_depth(context->machine);

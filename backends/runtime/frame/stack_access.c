@@ -1,6 +1,7 @@
 #include "frame/stack_access.h"
 
 #include "machine/convention.h"
+#include "machine/moves.h"
 #include "machine/units.h"
 #include "mir/moves.h"
 #include "support/bits.h"
@@ -37,8 +38,8 @@ static bool is_cheaper(const Machine *machine, const Move *move, const Move *oth
 }
 
 // The allocator knows no offsets, so `like` is the move that reaches farthest, and may be the dearest.
-StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
-                            int64_t offset) {
+static const Move *cheapest_like(const Context *context, const Move *like, PhysicalRegister physical,
+                                 PhysicalRegister base, int64_t offset) {
     const Machine *machine = context->machine;
     const Move *best = move_serves(context, like, physical, base, offset) ? like : NULL;
     for (uint32_t i = 0; i < machine->registers->move_count; i++) {
@@ -47,6 +48,28 @@ StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister
             move_serves(context, move, physical, base, offset) && changes_no_more(machine, move, like))
             best = move;
     }
+    return best;
+}
+
+// Every function saves the same few registers at the same few offsets, so the answers for small ones are remembered.
+static const Move *remembered_like(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
+                                   int64_t offset) {
+    enum { NEAR = 1024 };
+    RegisterCache *cache = cg_register_cache(context);
+    uint64_t index = (uint64_t)(like - cache->tables->moves);
+    if (offset < -NEAR || offset >= NEAR || index > UINT16_MAX)
+        return cheapest_like(context, like, physical, base, offset);
+    uint64_t question =
+        ASKS_FOR_STACK_ACCESS | (uint64_t)(offset + NEAR) << 48 | index << 32 | (uint64_t)base << 16 | physical;
+    uint64_t *answer = cg_memo_answer(&context->worker_arena, &cache->move_memo, question);
+    if (!*answer)
+        *answer = move_as_answer(cache->tables, cheapest_like(context, like, physical, base, offset));
+    return move_of_answer(cache->tables, *answer);
+}
+
+StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
+                            int64_t offset) {
+    const Move *best = remembered_like(context, like, physical, base, offset);
     return (StackAccess){best ? best : like, best ? base : 0, offset};
 }
 

@@ -4,8 +4,7 @@
 #include "support/bits.h"
 
 NodeId cg_compose_node(Composer *composer, Node node, const NodeId *operands, uint32_t count) {
-    node.line = composer->line;
-    return cg_function_add_node(composer->context, composer->function, node, operands, count);
+    return cg_function_add_node_at(composer->context, composer->function, &node, composer->line, operands, count);
 }
 
 NodeId cg_compose_leaf(Composer *composer, Operator op, ValueType type, uint32_t detail, int64_t value) {

@@ -12,19 +12,39 @@ Function *cg_function_new(Context *context, SymbolId symbol) {
     return function;
 }
 
-NodeId cg_function_add_node(Context *context, Function *function, Node node, const NodeId *operands, uint32_t count) {
-    CgArena *arena = &context->function_arena;
+static void make_room(Context *context, Function *function, uint32_t line, uint32_t operand_count) {
     if (function->nodes.count >= MAXIMUM_NODES || function->operands.count >= 4 * MAXIMUM_NODES)
-        cg_fail_at(&context->failure, node.line,
+        cg_fail_at(&context->failure, line,
                    "the function is too large: the limit is %d operations, once wide values are split", MAXIMUM_NODES);
-    node.first_operand = function->operands.count;
-    node.operand_count = count;
-    ARRAY_RESERVE(arena, function->operands, count);
-    for (uint32_t i = 0; i < count; i++)
-        function->operands.items[node.first_operand + i] = operands ? operands[i] : 0;
+    ARRAY_RESERVE(&context->function_arena, function->operands, operand_count);
+    ARRAY_RESERVE(&context->function_arena, function->nodes, 1);
+}
+
+// Field by field: the model has just been written so, and a processor stalls if it is then read in larger pieces.
+NodeId cg_function_add_node_at(Context *context, Function *function, const Node *model, uint32_t line,
+                               const NodeId *operands, uint32_t count) {
+    make_room(context, function, line, count);
+    uint32_t first = function->operands.count;
     function->operands.count += count;
-    ARRAY_PUSH(arena, function->nodes, node);
-    return function->nodes.count - 1;
+    for (uint32_t i = 0; i < count; i++)
+        function->operands.items[first + i] = operands ? operands[i] : 0;
+    Node *node = &function->nodes.items[function->nodes.count];
+    _Static_assert(sizeof *node == 32, "a new field must be copied here");
+    node->op = model->op;
+    node->flags = model->flags;
+    node->alignment = model->alignment;
+    node->ordering = model->ordering;
+    node->type = model->type;
+    node->first_operand = first;
+    node->operand_count = count;
+    node->detail = model->detail;
+    node->line = line;
+    node->value = model->value;
+    return function->nodes.count++;
+}
+
+NodeId cg_function_add_node(Context *context, Function *function, Node node, const NodeId *operands, uint32_t count) {
+    return cg_function_add_node_at(context, function, &node, node.line, operands, count);
 }
 
 // A counting sort, in which a node's key is its anchor, or else the node itself.

@@ -195,6 +195,9 @@ Function *cg_function_new(Context *context, SymbolId symbol);
 
 // Appends `node` with the given operands. `operands` may be NULL, to fill them in later.
 NodeId cg_function_add_node(Context *context, Function *function, Node node, const NodeId *operands, uint32_t count);
+// The same, but with this line.
+NodeId cg_function_add_node_at(Context *context, Function *function, const Node *model, uint32_t line,
+                               const NodeId *operands, uint32_t count);
 
 // Moves each node whose entry in `anchors` is not 0 to just before that node, which must itself stay. Nodes with one
 // anchor keep their order. All nodes are renumbered, and deleted ones are dropped.

@@ -17,6 +17,7 @@ typedef struct {
     ARRAY(InstructionExtent) extents; // by instruction
     int64_t *addresses;               // by block
 
+    bool has_skips;
     // In this round:
     bool has_grown, has_far_ones;
     const CodeInstruction *far_jump; // one of those
@@ -42,6 +43,7 @@ static void start_round(Mender *mender) {
         ARRAY_PUSH(&code->context->function_arena, mender->extents, (InstructionExtent){0});
         if (instruction->opcode == machine->jump)
             instruction->opcode = machine->short_jump;
+        mender->has_skips |= code_has(code, instruction, INSTRUCTION_SKIPS);
         if (has_short_forms)
             make_shortest(mender, instruction);
     }
@@ -236,7 +238,7 @@ static bool can_skip_jump(const Machine *machine, Opcode jump) {
 
 static void mend_skips(Mender *mender) {
     const Machine *machine = mender->machine;
-    if (!mark_far_skips(mender))
+    if (!mender->has_skips || !mark_far_skips(mender))
         return;
     if (!can_skip_jump(machine, machine->jump) || !can_skip_jump(machine, machine->short_jump))
         cg_fail_at(&mender->code->context->failure, 0, "a skip cannot go over a jump of %s, which is several lines",

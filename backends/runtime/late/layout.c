@@ -3,8 +3,9 @@
 #include "late/layout.h"
 
 #include "mir/landings.h"
+#include "support/sort.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 // Below this many executions for each call, a chain goes to the end of the function.
 #define COLD_FREQUENCY 0.02F
@@ -15,11 +16,10 @@
 // edges are taken first whose ends have no other choice.
 typedef enum { EDGE_ANY, EDGE_FORWARD, EDGE_ONLY_WAY_IN, EDGE_ONLY_WAY_OUT } EdgeUrgency;
 
+enum { EDGE_BITS = 30 };
+
 typedef struct {
     BlockId from, to;
-    uint32_t urgency; // an EdgeUrgency, which counts before the gain
-    float gain;
-    uint32_t index;
 } LayoutEdge;
 
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
     Code *code;
     LayoutBlock *blocks;
     ARRAY(LayoutEdge) edges;
+    ARRAY(uint64_t) ranks; // of each edge: see edge_rank
 } Layout;
 
 // The instruction `back` places before the end of a block, if it has one of the properties.
@@ -104,10 +105,20 @@ static bool minimises_size(const Layout *layout) {
     return layout->code->context->machine->minimises_size;
 }
 
+// The least is the first to be taken: the most urgent, then that with the most gain, then the earliest. The lowest bits
+// are the index. The bits of a float rise with it if it is positive, and fall if it is negative.
+static uint64_t edge_rank(EdgeUrgency urgency, float gain, uint32_t index) {
+    uint32_t bits = 0;
+    if (gain != 0)
+        memcpy(&bits, &gain, sizeof bits);
+    uint32_t loss = gain < 0 ? bits : INT32_MAX - bits;
+    return (uint64_t)(EDGE_ONLY_WAY_OUT - urgency) << (32 + EDGE_BITS) | (uint64_t)loss << EDGE_BITS | index;
+}
+
 static void add_edge(Layout *layout, BlockId from, BlockId to, EdgeUrgency urgency, float gain) {
-    LayoutEdge edge = {from, destination_of(layout, to), minimises_size(layout) ? urgency : EDGE_ANY, gain,
-                       layout->edges.count};
-    ARRAY_PUSH(&layout->code->context->function_arena, layout->edges, edge);
+    CgArena *arena = &layout->code->context->function_arena;
+    ARRAY_PUSH(arena, layout->ranks, edge_rank(minimises_size(layout) ? urgency : EDGE_ANY, gain, layout->edges.count));
+    ARRAY_PUSH(arena, layout->edges, (LayoutEdge){from, destination_of(layout, to)});
 }
 
 // Falling through saves a jump altogether, but a branch only its being taken. A branch that closes a loop is best
@@ -183,22 +194,11 @@ static void thread_landings(Layout *layout, BlockId id) {
 
 // ---- Ordering ----
 
-static int compare_edges(const void *first, const void *second) {
-    const LayoutEdge *a = first;
-    const LayoutEdge *b = second;
-    if (a->urgency != b->urgency)
-        return a->urgency > b->urgency ? -1 : 1;
-    if (a->gain != b->gain)
-        return a->gain > b->gain ? -1 : 1;
-    return a->index < b->index ? -1 : 1;
-}
-
 static void join_chains(Layout *layout) {
     LayoutBlock *blocks = layout->blocks;
-    if (layout->edges.count)
-        qsort(layout->edges.items, layout->edges.count, sizeof(LayoutEdge), compare_edges);
+    cg_sort_numbers(&layout->code->context->function_arena, layout->ranks.items, layout->ranks.count);
     for (uint32_t i = 0; i < layout->edges.count; i++) {
-        LayoutEdge edge = layout->edges.items[i];
+        LayoutEdge edge = layout->edges.items[layout->ranks.items[i] % (1U << EDGE_BITS)];
         if (blocks[edge.from].next != NO_BLOCK || blocks[edge.to].previous != NO_BLOCK ||
             blocks[edge.from].other_end == edge.to)
             continue;
@@ -235,10 +235,6 @@ static void order_chains(Layout *layout) {
     }
 }
 
-static int compare_keys(const void *first, const void *second) {
-    return *(const uint64_t *)first < *(const uint64_t *)second ? -1 : 1;
-}
-
 // Unoptimised code keeps the order of the IR, which is that of the source.
 static void order_by_lines(Layout *layout) {
     Code *code = layout->code;
@@ -247,7 +243,7 @@ static void order_by_lines(Layout *layout) {
     uint64_t *keys = ARENA_NEW(&code->context->function_arena, uint64_t, count);
     for (uint32_t i = 1; i < count; i++)
         keys[i] = (uint64_t)(code_at(code, code_block(code, old_order[i])->last)->line - 1U) << 32 | i;
-    qsort(keys, count, sizeof *keys, compare_keys);
+    cg_sort_numbers(&code->context->function_arena, keys, count);
     for (uint32_t i = 0; i < count; i++) {
         BlockId id = old_order[(uint32_t)keys[i]];
         if (layout->blocks[id].destination == id)
@@ -315,7 +311,10 @@ static void place_labels(Layout *layout) {
 }
 
 void cg_layout_blocks(Code *code) {
-    Layout layout = {code, ARENA_NEW(&code->context->function_arena, LayoutBlock, code->blocks.count), {0}};
+    Layout layout = {.code = code,
+                     .blocks = ARENA_NEW(&code->context->function_arena, LayoutBlock, code->blocks.count)};
+    ARRAY_RESERVE(&code->context->function_arena, layout.edges, 2 * (size_t)code->order.count);
+    ARRAY_RESERVE(&code->context->function_arena, layout.ranks, 2 * (size_t)code->order.count);
     find_destinations(&layout);
     FOR_EACH_BLOCK (id, code) {
         code_block(code, id)->is_dead_end = !ending(&layout, id, 0, INSTRUCTION_TERMINATES);

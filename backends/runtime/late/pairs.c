@@ -2,7 +2,7 @@
 // so that saved registers and spills are paired too.
 #include "late/pairs.h"
 
-#include "machine/evaluate.h"
+#include "machine/accepted.h"
 #include "machine/moves.h"
 #include "mir/debug.h"
 
@@ -123,11 +123,17 @@ typedef struct {
     int64_t offset;
 } PairCandidate;
 
+// What it does, if it is one plain load or store. Otherwise NULL.
+static inline const AccessEffect *effect_of(const Pairing *pairing, const CodeInstruction *instruction) {
+    const AccessEffect *singles = pairing->context->caches.pairs->singles;
+    bool is_single = instruction->memory_count && instruction->opcode < pairing->context->machine->instruction_count &&
+                     singles[instruction->opcode].type;
+    return is_single ? &singles[instruction->opcode] : NULL;
+}
+
 static PairCandidate access_of(const Pairing *pairing, CodeInstruction *instruction) {
-    if (instruction->opcode >= pairing->context->machine->instruction_count)
-        return (PairCandidate){0};
-    const AccessEffect *transfer = &pairing->context->caches.pairs->singles[instruction->opcode];
-    if (!transfer->type || !code_has_plain_accesses(pairing->code, instruction) ||
+    const AccessEffect *transfer = effect_of(pairing, instruction);
+    if (!transfer || !code_has_plain_accesses(pairing->code, instruction) ||
         (pairing->code->has_barrier && instruction->reason == REASON_NONE))
         return (PairCandidate){0};
     const CodeOperand *operands = code_operands(pairing->code, instruction);
@@ -211,7 +217,8 @@ static const Pair *pair_for(const Pairing *pairing, const PairCandidate *low, co
             info->alignment <= code_info(pairing->code, low->instruction)->alignment &&
             takes(pairing, info, pair->low.value, low->value) && takes(pairing, info, pair->high.value, high->value) &&
             takes(pairing, info, pair->low.base, low->base) &&
-            evaluate_accepts(context->machine, info->operands[pair->low.offset].accepts, low->offset - pair->low.added))
+            cg_accepts_number(pairing->context, info->operands[pair->low.offset].accepts,
+                              low->offset - pair->low.added))
             return pair;
     }
     return NULL;
@@ -265,10 +272,15 @@ static void fuse_in_block(const Pairing *pairing, uint32_t *positions) {
     FOR_EACH_INSTRUCTION (instruction, code, pairing->block)
         positions[code_id(code, instruction)] = count++;
     FOR_EACH_INSTRUCTION (instruction, code, pairing->block) {
+        if (!effect_of(pairing, instruction))
+            continue;
         PairCandidate first = access_of(pairing, instruction);
         uint32_t farthest = positions[code_id(code, instruction)] + FARTHEST_PARTNER;
         for (InstructionId next = instruction->next; first.transfer && next && positions[next] <= farthest;
              next = code_at(code, next)->next) {
+            const AccessEffect *effect = effect_of(pairing, code_at(code, next));
+            if (!effect || code_operands(code, code_at(code, next))[effect->base].id != first.base)
+                continue;
             PairCandidate second = access_of(pairing, code_at(code, next));
             if (try_fusing(pairing, &first, &second))
                 break;

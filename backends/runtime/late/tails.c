@@ -28,7 +28,8 @@ typedef struct {
     uint32_t instruction_count; // on entry
     TailPlace *places;          // by instruction
     Tail *block_tails;          // by block
-    Tail *table;
+    Tail *firsts;               // by tail: the first that was seen with it as its rest
+    Tail *table;                // the others
     uint32_t mask;
 } Merger;
 
@@ -53,17 +54,31 @@ static bool are_equal(const Merger *merger, const CodeInstruction *first, const 
     return true;
 }
 
-static Tail find_tail(Merger *merger, const CodeInstruction *instruction, Tail rest) {
+// The place that holds the instruction's twin, or else is free for it. Most tails follow just one instruction, and need
+// no hash.
+static Tail *place_of_tail(const Merger *merger, const CodeInstruction *instruction, Tail rest) {
     const Code *code = merger->code;
+    Tail *first = &merger->firsts[rest];
+    if (!code_has(code, instruction, INSTRUCTION_TERMINATES) &&
+        (!*first || are_equal(merger, code_at(code, *first), instruction)))
+        return first;
     uint64_t hash = (uint64_t)rest << 16 | instruction->opcode;
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         hash = hash * 31 + operand_key(merger, &code_operands(code, instruction)[i]);
     uint32_t at = (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32);
     for (Tail tail; (tail = merger->table[at &= merger->mask]); at++)
         if (merger->places[tail].rest == rest && are_equal(merger, code_at(code, tail), instruction))
-            return tail;
-    merger->places[code_id(code, instruction)].rest = rest;
-    return merger->table[at] = code_id(code, instruction);
+            break;
+    return &merger->table[at];
+}
+
+static Tail find_tail(Merger *merger, const CodeInstruction *instruction, Tail rest) {
+    Tail *place = place_of_tail(merger, instruction, rest);
+    if (!*place) {
+        *place = code_id(merger->code, instruction);
+        merger->places[*place].rest = rest;
+    }
+    return *place;
 }
 
 // Each indirect jump is left its own history, by which processors predict it.
@@ -184,6 +199,7 @@ void cg_layout_merge_tails(Code *code) {
                      .instruction_count = code->instructions.count,
                      .places = ARENA_NEW(arena, TailPlace, code->instructions.count),
                      .block_tails = ARENA_NEW(arena, Tail, code->blocks.count),
+                     .firsts = ARENA_NEW(arena, Tail, code->instructions.count + code->blocks.count),
                      .mask = (uint32_t)bits_mask(bits_length(code->instructions.count) + 1)};
     merger.table = ARENA_NEW(arena, Tail, merger.mask + 1);
     for (BlockId id = 0; id < code->blocks.count; id++)

@@ -4,67 +4,42 @@
 
 enum { USAGE_EXTENSIONS = USAGE_ZEROS | USAGE_SIGN | USAGE_EITHER };
 
-// What a node wants of its operands, given what is wanted of it.
-static uint8_t wanted_by(const Node *user, uint8_t own) {
-    switch (user->op) {
-    case OP_ZEXT: return user->flags & NODE_NOT_NEGATIVE ? USAGE_EITHER : USAGE_ZEROS;
-    case OP_SEXT:
-    case OP_SETLT:
-    case OP_SETLE:
-    case OP_SETGT:
-    case OP_SETGE:
-    case OP_SRA:
-    case OP_SDIV:
-    case OP_SREM:
-    case OP_SMIN:
-    case OP_SMAX:
-    case OP_ABS:
-    case OP_SINT_TO_FP: return USAGE_SIGN;
-    case OP_SETEQ:
-    case OP_SETNE:
-    case OP_SETULT:
-    case OP_SETULE:
-    case OP_SETUGT:
-    case OP_SETUGE:
-    case OP_UMIN:
-    case OP_UMAX:
-    case OP_SRL:
-    case OP_UDIV:
-    case OP_UREM:
-    case OP_UINT_TO_FP:
-    case OP_SWITCH:
-    case OP_CALL:
-    case OP_RET: return USAGE_EITHER;
-    case OP_ADD: return user->flags & NODE_NOT_NEGATIVE ? own & (USAGE_ZEROS | USAGE_EITHER) : 0;
-    case OP_PHI:
-    case OP_SELECT:
-    case OP_AND:
-    case OP_OR:
-    case OP_XOR: return own & USAGE_EXTENSIONS;
-    default: return 0;
-    }
+// The extension that these want of their operands, whatever is wanted of them.
+// clang-format off
+static const uint8_t extensions_wanted[OP_COUNT] = {
+    [OP_SEXT] = USAGE_SIGN, [OP_SETLT] = USAGE_SIGN, [OP_SETLE] = USAGE_SIGN, [OP_SETGT] = USAGE_SIGN,
+    [OP_SETGE] = USAGE_SIGN, [OP_SRA] = USAGE_SIGN, [OP_SDIV] = USAGE_SIGN, [OP_SREM] = USAGE_SIGN,
+    [OP_SMIN] = USAGE_SIGN, [OP_SMAX] = USAGE_SIGN, [OP_ABS] = USAGE_SIGN, [OP_SINT_TO_FP] = USAGE_SIGN,
+    [OP_SETEQ] = USAGE_EITHER, [OP_SETNE] = USAGE_EITHER, [OP_SETULT] = USAGE_EITHER, [OP_SETULE] = USAGE_EITHER,
+    [OP_SETUGT] = USAGE_EITHER, [OP_SETUGE] = USAGE_EITHER, [OP_UMIN] = USAGE_EITHER, [OP_UMAX] = USAGE_EITHER,
+    [OP_SRL] = USAGE_EITHER, [OP_UDIV] = USAGE_EITHER, [OP_UREM] = USAGE_EITHER, [OP_UINT_TO_FP] = USAGE_EITHER,
+    [OP_SWITCH] = USAGE_EITHER, [OP_CALL] = USAGE_EITHER, [OP_RET] = USAGE_EITHER,
+};
+// clang-format on
+
+static bool adds_constant(const Function *input, const Node *sum) {
+    return function_node(input, function_operand(input, sum, 1))->op == OP_CONSTANT;
 }
 
-static bool serves_address(const Node *user, uint32_t operand, uint8_t own) {
+// What a node wants of its operands, given what is wanted of it. A store wants its second as a load does its only one.
+static uint32_t wanted_by(const Function *input, const Node *user, uint32_t own) {
+    uint32_t value = own & USAGE_VALUE; // for those that may only serve to make an address
     switch (user->op) {
-    case OP_LOAD: return true;
-    case OP_STORE: return operand == 1;
-    case OP_OR: return user->flags & NODE_DISJOINT && !(own & USAGE_VALUE);
+    case OP_LOAD: return USAGE_POINTER;
+    case OP_ZEXT: return value | (user->flags & NODE_NOT_NEGATIVE ? USAGE_EITHER : USAGE_ZEROS);
     case OP_ADD:
+        return value | (user->flags & NODE_NOT_NEGATIVE ? own & (USAGE_ZEROS | USAGE_EITHER) : 0) |
+               (own & USAGE_POINTER && adds_constant(input, user) ? USAGE_POINTER : 0);
     case OP_MUL:
     case OP_SHL:
-    case OP_SEXT:
-    case OP_ZEXT: return !(own & USAGE_VALUE);
-    default: return false;
+    case OP_SEXT: return value | extensions_wanted[user->op];
+    case OP_OR: return (user->flags & NODE_DISJOINT ? value : USAGE_VALUE) | (own & USAGE_EXTENSIONS);
+    case OP_PHI: return USAGE_VALUE | (own & (USAGE_EXTENSIONS | USAGE_POINTER));
+    case OP_SELECT:
+    case OP_AND:
+    case OP_XOR: return USAGE_VALUE | (own & USAGE_EXTENSIONS);
+    default: return USAGE_VALUE | extensions_wanted[user->op];
     }
-}
-
-static bool takes_pointer(const Function *input, const Node *user, uint32_t operand, uint8_t own) {
-    if (user->op == OP_LOAD || user->op == OP_STORE)
-        return operand == (user->op == OP_STORE);
-    bool adds_constant =
-        user->op == OP_ADD && function_node(input, function_operand(input, user, 1))->op == OP_CONSTANT;
-    return own & USAGE_POINTER && (adds_constant || user->op == OP_PHI);
 }
 
 // Blocks are visited backwards, users before their operands. A value that a loop carries round is the exception: it is
@@ -79,20 +54,22 @@ static void note_phi_operands(const Function *input, const Block *block, uint8_t
 
 // Gives whether a phi's operand that was already passed got something new.
 static bool visit_block(const Function *input, const Block *block, uint8_t *usage) {
-    bool changed = false;
-    for (NodeId id = block->end_node; id-- > block->first_node;) {
-        const Node *node = function_node(input, id);
-        uint8_t wanted = wanted_by(node, usage[id]);
-        for (uint32_t i = 0; i < node->operand_count; i++) {
-            NodeId operand = function_operand(input, node, i);
-            changed |= node->op == OP_PHI && operand > id && (wanted & ~usage[operand]);
-            usage[operand] |= wanted | (serves_address(node, i, usage[id]) ? 0 : USAGE_VALUE);
-            usage[operand] |= takes_pointer(input, node, i, usage[id]) ? USAGE_POINTER : 0;
-            if (operand < block->first_node || operand >= block->end_node)
-                usage[operand] |= USAGE_ELSEWHERE;
+    uint32_t news = 0;
+    NodeId first = block->first_node, length = block->end_node - first;
+    for (NodeId id = first + length; id-- > first;) {
+        Node node = *function_node(input, id);
+        if (!node.operand_count)
+            continue;
+        const NodeId *operands = &input->operands.items[node.first_operand];
+        uint32_t wanted = wanted_by(input, &node, usage[id]);
+        for (uint32_t i = 0; i < node.operand_count; i++) {
+            NodeId operand = operands[i];
+            news |= node.op == OP_PHI && operand > id ? wanted & ~(uint32_t)usage[operand] : 0;
+            usage[operand] |= (uint8_t)((node.op == OP_STORE && i == 1 ? USAGE_POINTER : wanted) |
+                                        (operand - first >= length ? USAGE_ELSEWHERE : 0));
         }
     }
-    return changed;
+    return news & USAGE_EXTENSIONS;
 }
 
 static void find_last_users(Builder *builder, uint8_t *usage) {

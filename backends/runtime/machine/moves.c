@@ -150,17 +150,15 @@ static MoveChoice search_moves(const RegisterCache *cache, const MoveRequest *re
 MoveChoice cg_move_choose(RegisterCache *cache, MoveRequest request) {
     if (request.live_flags & cache->flags_that_moves_change || request.room > ANY_ROOM)
         return search_moves(cache, &request);
-    uint64_t question = (uint64_t)1 << 63 | (uint64_t)cache->context->has_fixed_frame << 61 |
+    uint64_t question = ASKS_FOR_CHOICE | (uint64_t)cache->context->has_fixed_frame << 61 |
                         (uint64_t)request.keeps_rest << 60 | (uint64_t)(request.room / 8) << 48 |
                         (uint64_t)request.bits << 32 | (uint64_t)request.to << 16 | request.from;
     uint64_t *answer = cg_memo_answer(&cache->context->worker_arena, &cache->move_memo, question);
     if (!*answer) {
         MoveChoice choice = search_moves(cache, &request);
-        uint64_t number = choice.move ? (uint64_t)(choice.move - cache->tables->moves) + 2 : 1;
-        *answer = number << 32 | (uint64_t)choice.to << 16 | choice.from;
+        *answer = move_as_answer(cache->tables, choice.move) << 32 | (uint64_t)choice.to << 16 | choice.from;
     }
-    uint64_t number = *answer >> 32;
-    return (MoveChoice){.move = number > 1 ? &cache->tables->moves[number - 2] : NULL,
+    return (MoveChoice){.move = move_of_answer(cache->tables, *answer >> 32),
                         .to = (PhysicalRegister)(*answer >> 16),
                         .from = (PhysicalRegister)*answer};
 }
@@ -213,9 +211,8 @@ bool cg_move_is_nearer_than_stack(RegisterCache *cache, PhysicalRegister home, P
            move_info(cache, store)->cost + move_info(cache, load)->cost;
 }
 
-const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits,
-                                bool is_absolute) {
-    const RegisterCache *cache = cg_register_cache(context);
+static const Move *search_accesses(const RegisterCache *cache, MoveKind kind, PhysicalRegister physical, uint32_t bits,
+                                   bool is_absolute) {
     MoveChoice best = {0};
     for (uint32_t i = 0; i < cache->tables->move_count; i++) {
         MoveChoice choice = {.move = &cache->tables->moves[i]};
@@ -226,4 +223,15 @@ const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegiste
             best = choice;
     }
     return best.move;
+}
+
+const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits,
+                                bool is_absolute) {
+    RegisterCache *cache = cg_register_cache(context);
+    uint64_t question =
+        ASKS_FOR_ACCESS | (uint64_t)kind << 49 | (uint64_t)is_absolute << 48 | (uint64_t)bits << 16 | physical;
+    uint64_t *answer = cg_memo_answer(&context->worker_arena, &cache->move_memo, question);
+    if (!*answer)
+        *answer = move_as_answer(cache->tables, search_accesses(cache, kind, physical, bits, is_absolute));
+    return move_of_answer(cache->tables, *answer);
 }

@@ -48,4 +48,18 @@ bool cg_move_takes_offset(const Machine *machine, const Move *move, int64_t offs
 
 void cg_move_derive_facts(RegisterCache *cache);
 
+// The two highest bits of a question in RegisterCache.move_memo say which kind it is.
+#define ASKS_FOR_ACCESS ((uint64_t)1 << 62)
+#define ASKS_FOR_CHOICE ((uint64_t)2 << 62)
+#define ASKS_FOR_STACK_ACCESS ((uint64_t)3 << 62)
+
+// A move, or NULL, as a number that is not 0.
+static inline uint64_t move_as_answer(const RegisterTables *tables, const Move *move) {
+    return move ? (uint64_t)(move - tables->moves) + 2 : 1;
+}
+
+static inline const Move *move_of_answer(const RegisterTables *tables, uint64_t answer) {
+    return answer > 1 ? &tables->moves[answer - 2] : NULL;
+}
+
 #endif

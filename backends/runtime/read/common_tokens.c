@@ -2,7 +2,9 @@
 // break. Those are read here, with no calls. Anything else is left to lexer.c, which can read every token.
 #include "read/lexer.h"
 
-// Each of these gives the end of the token, or NULL if it is not one for it.
+enum { FARTHEST_LOOK = sizeof ", !" + sizeof(uint64_t) };
+
+// Each scan_ function gives the end of the token, or NULL if it is not one for it.
 
 static inline const char *scan_digits(Token *token, const Lexicon *lexicon, TokenKind kind, const char *start) {
     const char *end = start;
@@ -15,18 +17,38 @@ static inline const char *scan_digits(Token *token, const Lexicon *lexicon, Toke
     return end == start || end - start > EXACT_DIGITS || lexicon->in_name[(uint8_t)*end] || *end == ':' ? NULL : end;
 }
 
+// The next eight characters, up to the first that comes before the digits, as spaces, commas and brackets do.
+static inline uint64_t beginning_at(const char *at) {
+    const uint8_t *bytes = (const uint8_t *)at;
+    const uint64_t each = UINT64_MAX / 255;
+    uint64_t eight = bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 | (uint64_t)bytes[3] << 24 |
+                     (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 | (uint64_t)bytes[6] << 48 |
+                     (uint64_t)bytes[7] << 56;
+    uint64_t stops = (eight - each * '0') & ~eight & each * 0x80;
+    return eight & (((stops & (0 - stops)) >> 7) - 1);
+}
+
+static inline bool stands_at(const Lexicon *lexicon, const LexiconEntry *entry, const char *start) {
+    for (uint32_t i = sizeof entry->beginning; i < entry->length; i++)
+        if (start[i] != entry->text[i])
+            return false;
+    return !lexicon->in_name[(uint8_t)start[entry->length]] && start[entry->length] != ':';
+}
+
 static inline const char *scan_word(Token *token, const Lexicon *lexicon, const char *start) {
-    const char *end = start;
-    uint64_t ending = 0;
-    for (; lexicon->in_name[(uint8_t)*end]; end++)
-        ending = ending << 8 | (uint8_t)*end;
-    Span word = {start, (uint32_t)(end - start)};
-    const LexiconEntry *entry = &lexicon->words[lexicon_slot(lexicon, word, ending)];
-    token->kind = entry->kind;
-    token->marks = entry->marks;
-    token->number = entry->number;
-    token->text = word;
-    return entry->length && *end != ':' ? end : NULL;
+    uint64_t beginning = beginning_at(start);
+    for (uint32_t slot = lexicon_first_slot(beginning);; slot = (slot + 1) % COUNT_OF(lexicon->words)) {
+        const LexiconEntry *entry = &lexicon->words[slot];
+        if (!entry->length)
+            return NULL;
+        if (entry->beginning == beginning && stands_at(lexicon, entry, start)) {
+            token->kind = entry->kind;
+            token->marks = entry->marks;
+            token->number = entry->number;
+            token->text = (Span){start, entry->length};
+            return start + entry->length;
+        }
+    }
 }
 
 static inline const char *scan_comma(Token *token, const Lexicon *lexicon, const char *at) {
@@ -67,7 +89,7 @@ void cg_lexer_advance(Lexer *lexer) {
     }
     lexer->token.place.at = at;
     lexer->token.place.line = lexer->after.line;
-    const char *end = scan_token(&lexer->token, lexer->lexicon, at);
+    const char *end = lexer->end - at >= FARTHEST_LOOK ? scan_token(&lexer->token, lexer->lexicon, at) : NULL;
     if (end)
         lexer->after.at = end;
     else

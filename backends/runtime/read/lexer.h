@@ -101,7 +101,7 @@ typedef struct {
 } Token;
 
 typedef struct {
-    uint64_t ending; // its last eight characters, which tell most words apart
+    uint64_t beginning; // its first eight characters, from the lowest byte up, which tell most words apart
     const char *text;
     uint16_t length;              // 0 in a free entry
     uint16_t kind, marks, number; // as in Token
@@ -129,21 +129,9 @@ void cg_lexicon_fill(Lexicon *lexicon);
 void cg_lexicon_mark(Lexicon *lexicon, Span word, uint16_t marks);
 const char *cg_word_spelling(TokenKind word);
 
-static inline bool lexicon_entry_is(const LexiconEntry *entry, Span word, uint64_t ending) {
-    if (entry->ending != ending || entry->length != word.length)
-        return false;
-    for (uint32_t i = sizeof ending; i < word.length; i++)
-        if (entry->text[i - sizeof ending] != word.text[i - sizeof ending])
-            return false;
-    return true;
-}
-
-// Where the word is in the lexicon, or else the free place for it.
-static inline uint32_t lexicon_slot(const Lexicon *lexicon, Span word, uint64_t ending) {
-    uint32_t slot = (uint32_t)(ending * 0x9e3779b97f4a7c15U >> (64 - LEXICON_BITS));
-    while (!lexicon_entry_is(&lexicon->words[slot], word, ending) && lexicon->words[slot].length)
-        slot = (slot + 1) % COUNT_OF(lexicon->words);
-    return slot;
+// Where the search for a word starts. It goes on upward, and ends at a free entry.
+static inline uint32_t lexicon_first_slot(uint64_t beginning) {
+    return (uint32_t)(beginning * 0x9e3779b97f4a7c15U >> (64 - LEXICON_BITS));
 }
 
 static inline bool lexer_is_digit(char character) {

@@ -10,23 +10,31 @@ const char *cg_word_spelling(TokenKind word) {
     return spellings[word - TOKEN_WORD - 1].text;
 }
 
-static uint64_t ending_of(Span word) {
-    uint64_t ending = 0;
-    for (uint32_t i = 0; i < word.length; i++)
-        ending = ending << 8 | (uint8_t)word.text[i];
-    return ending;
+static uint64_t beginning_of(Span word) {
+    uint64_t beginning = 0;
+    for (uint32_t i = 0; i < word.length && i < sizeof beginning; i++)
+        beginning |= (uint64_t)(uint8_t)word.text[i] << 8 * i;
+    return beginning;
+}
+
+// Where the word is, or else the free place for it.
+static uint32_t slot_of(const Lexicon *lexicon, Span word) {
+    for (uint32_t slot = lexicon_first_slot(beginning_of(word));; slot = (slot + 1) % COUNT_OF(lexicon->words)) {
+        const LexiconEntry *entry = &lexicon->words[slot];
+        if (!entry->length || (entry->length == word.length && memcmp(entry->text, word.text, word.length) == 0))
+            return slot;
+    }
 }
 
 const LexiconEntry *cg_lexicon_find(const Lexicon *lexicon, Span word) {
-    return &lexicon->words[lexicon_slot(lexicon, word, ending_of(word))];
+    return &lexicon->words[slot_of(lexicon, word)];
 }
 
 static LexiconEntry *enter(Lexicon *lexicon, Span word) {
-    uint64_t ending = ending_of(word);
-    LexiconEntry *entry = &lexicon->words[lexicon_slot(lexicon, word, ending)];
+    LexiconEntry *entry = &lexicon->words[slot_of(lexicon, word)];
     if (!entry->length)
-        *entry =
-            (LexiconEntry){.ending = ending, .text = word.text, .length = (uint16_t)word.length, .kind = TOKEN_WORD};
+        *entry = (LexiconEntry){
+            .beginning = beginning_of(word), .text = word.text, .length = (uint16_t)word.length, .kind = TOKEN_WORD};
     return entry;
 }
 

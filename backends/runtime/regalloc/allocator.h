@@ -195,8 +195,6 @@ void cg_steps_add_join(Allocator *allocator, uint32_t edge, CodeOperand to, Code
 void cg_steps_replace(Allocator *allocator, Steps steps);
 // Whether the step gives one virtual register the same value wherever it stands, and changes at most flags.
 bool cg_steps_is_repeatable(const Allocator *allocator, const Step *step);
-// What an operand of the step demands of its whole virtual register.
-SubclassId cg_steps_operand_subclass(Allocator *allocator, const Step *step, uint32_t index);
 // The line of the IR that is to blame for a step.
 uint32_t cg_steps_line(const Allocator *allocator, uint32_t step);
 
@@ -228,6 +226,23 @@ static inline const InstructionInfo *step_info(const Allocator *allocator, const
 
 static inline bool step_is_described(const Step *step) {
     return step->opcode >= OPCODE_FIRST_DESCRIBED;
+}
+
+// What an operand that must be in `subclass` demands of its whole virtual register.
+static inline SubclassId operand_demand(const Allocator *allocator, const CodeOperand *operand, SubclassId subclass) {
+    if (!operand->part)
+        return subclass;
+    return cg_subclasses_with_part(allocator->cache, allocator->variables.items[operand->id].type->holders,
+                                   operand->part, subclass);
+}
+
+// The same for an operand of a step.
+static inline SubclassId step_operand_demand(const Allocator *allocator, const Step *step, uint32_t index) {
+    const InstructionInfo *info = step_info(allocator, step);
+    bool has_class = step_is_described(step) && index < info->operand_count;
+    return operand_demand(allocator, &step_operands(allocator, step)[index],
+                          has_class ? allocator->cache->class_subclasses[info->operands[index].register_class]
+                                    : SUBCLASS_ANY);
 }
 
 static inline CodeOperand virtual_operand(VirtualRegister id, PartId part, uint8_t flags) {

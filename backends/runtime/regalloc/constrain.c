@@ -37,36 +37,40 @@ typedef struct {
     ARRAY(Insertion) insertions;
     uint32_t *first_insertions; // before each step
     uint32_t *dominators;
+    bool *is_constrained; // by step: it has an operand that is tied, or virtual and fixed
     Steps steps;
 } Constrainer;
 
 enum { MOST_GROUPS = 16, LONGEST_CLIMB = 64 };
 
-// The one register that an operand allows, or 0.
-static PhysicalRegister fixed_register(const Constrainer *constrainer, const InstructionInfo *info, uint32_t index) {
-    const RegisterTables *tables = constrainer->cache->tables;
-    if (index >= info->operand_count)
-        return 0;
-    const ClassInfo *class_info = &tables->classes[info->operands[index].register_class];
-    if (class_info->order_count)
-        return class_info->order_count == 1 ? class_info->order[0] : 0;
+static PhysicalRegister reserved_member(const RegisterTables *tables, const ClassInfo *class_info) {
     for (PhysicalRegister physical = 1; physical < tables->register_count; physical++)
         if (bitset_has(class_info->members, physical) && !tables->registers[physical].constant)
             return physical;
     return 0;
 }
 
+// The one register that an operand allows, or 0.
+static inline PhysicalRegister fixed_register(const Constrainer *constrainer, const InstructionInfo *info,
+                                              uint32_t index) {
+    const RegisterTables *tables = constrainer->cache->tables;
+    if (index >= info->operand_count)
+        return 0;
+    const ClassInfo *class_info = &tables->classes[info->operands[index].register_class];
+    if (class_info->order_count > 1)
+        return 0;
+    return class_info->order_count ? class_info->order[0] : reserved_member(tables, class_info);
+}
+
 // What the operand will demand of its register once this pass has made copies of the fixed and tied ones.
-static SubclassId lasting_demand(Constrainer *constrainer, const Step *step, uint32_t index) {
+static inline SubclassId lasting_demand(Constrainer *constrainer, const Step *step, uint32_t index) {
     Allocator *allocator = constrainer->allocator;
     const InstructionInfo *info = step_info(allocator, step);
     bool tied_input =
         index >= info->output_count && index < info->operand_count && info->operands[index].tied_to != NO_OPERAND;
     if (!step_is_described(step) || !(tied_input || fixed_register(constrainer, info, index)))
-        return cg_steps_operand_subclass(allocator, step, index);
-    Step copy = *step;
-    copy.opcode = OPCODE_COPY;
-    return cg_steps_operand_subclass(allocator, &copy, index);
+        return step_operand_demand(allocator, step, index);
+    return operand_demand(allocator, &step_operands(allocator, step)[index], SUBCLASS_ANY);
 }
 
 static void study_steps(Constrainer *constrainer) {
@@ -74,9 +78,14 @@ static void study_steps(Constrainer *constrainer) {
     for (uint32_t i = 0; i < allocator->steps.count; i++) {
         const Step *step = &allocator->steps.items[i];
         const CodeOperand *operands = step_operands(allocator, step);
+        const InstructionInfo *info = step_info(allocator, step);
+        uint32_t described = step_is_described(step) ? info->operand_count : 0;
+        bool is_constrained = false;
         for (uint32_t k = 0; k < step->operand_count; k++) {
+            is_constrained |= k < described && info->operands[k].tied_to != NO_OPERAND;
             if (operands[k].kind != CODE_VIRTUAL)
                 continue;
+            is_constrained |= k < described && fixed_register(constrainer, info, k);
             ConstrainedValue *value = &constrainer->values[operands[k].id];
             SubclassId subclass = lasting_demand(constrainer, step, k);
             value->subclass = subclasses_meet(constrainer->cache, value->subclass, subclass);
@@ -88,6 +97,7 @@ static void study_steps(Constrainer *constrainer) {
                 value->last_read = i;
             }
         }
+        constrainer->is_constrained[i] = is_constrained;
     }
 }
 
@@ -184,7 +194,7 @@ static Step twin_definition(Constrainer *constrainer, VirtualRegister id, Virtua
     uint32_t first = allocator->code->operands.count;
     for (uint32_t i = 0; i < step.operand_count; i++) {
         CodeOperand operand = step_operands(allocator, &step)[i];
-        ARRAY_PUSH(allocator->arena, allocator->code->operands, operand);
+        ARRAY_PUSH(&allocator->context->function_arena, allocator->code->operands, operand);
     }
     step.first_operand = first;
     step.span = place->span;
@@ -349,7 +359,7 @@ static void commute(Constrainer *constrainer, Step *step, uint32_t index) {
     }
 }
 
-static void add_step(Constrainer *constrainer, Step step) {
+static inline void add_step(Constrainer *constrainer, Step step) {
     ARRAY_PUSH(constrainer->allocator->arena, constrainer->steps, step);
 }
 
@@ -434,6 +444,8 @@ void cg_constrain_operands(Allocator *allocator) {
     Constrainer constrainer = {.allocator = allocator,
                                .cache = allocator->cache,
                                .values = ARENA_NEW(allocator->arena, ConstrainedValue, allocator->variables.count),
+                               .is_constrained =
+                                   cg_arena_reserve(allocator->arena, allocator->steps.count, sizeof(bool)),
                                .value_count = allocator->variables.count};
     study_steps(&constrainer);
     for (uint32_t edge = 0; edge < allocator->edge_count; edge++)
@@ -442,13 +454,13 @@ void cg_constrain_operands(Allocator *allocator) {
         if (!subclasses_is_roomy(allocator->cache, constrainer.values[id].subclass))
             separate_all_classes(&constrainer);
 
-    ARRAY_RESERVE(allocator->arena, constrainer.steps, allocator->steps.count + allocator->steps.count / 4);
+    ARRAY_RESERVE(allocator->arena, constrainer.steps, allocator->steps.count + allocator->steps.count / 2);
     for (uint32_t i = 0; i < allocator->steps.count; i++) {
         const Step *step = &allocator->steps.items[i];
         for (uint32_t k = constrainer.first_insertions ? constrainer.first_insertions[i] : 0; k;
              k = constrainer.insertions.items[k].next)
             add_step(&constrainer, constrainer.insertions.items[k].step);
-        if (step_is_described(step))
+        if (constrainer.is_constrained[i])
             constrain_instruction(&constrainer, i);
         else if (step->opcode != OPCODE_NONE || !i || step[-1].span != step->span)
             add_step(&constrainer, *step);

@@ -50,12 +50,18 @@ static void scan_step(FixedScan *scan, uint32_t index) {
     Step *step = &allocator->steps.items[index];
     const CodeOperand *operands = step_operands(allocator, step);
     const InstructionInfo *info = step_info(allocator, step);
-    for (uint32_t i = 0; i < step->operand_count; i++)
-        if (operands[i].kind == CODE_PHYSICAL && operands[i].flags & CODE_WRITTEN)
+    bool reads_physical = false;
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        if (operands[i].kind != CODE_PHYSICAL)
+            continue;
+        if (operands[i].flags & CODE_WRITTEN)
             scan_write(scan, operands[i].id, write_position(allocator, index, i));
+        else
+            reads_physical = true;
+    }
     for (const PhysicalRegister *written = info->implicit_defs; written && *written; written++)
         scan_write(scan, *written, 2 * index + !(info->properties & INSTRUCTION_IS_ASSEMBLY));
-    for (uint32_t i = 0; i < step->operand_count; i++)
+    for (uint32_t i = 0; reads_physical && i < step->operand_count; i++)
         if (operands[i].kind == CODE_PHYSICAL && !(operands[i].flags & CODE_WRITTEN))
             scan_read(scan, operands[i].id, 2 * index);
     for (const PhysicalRegister *read = info->implicit_uses; read && *read; read++)
@@ -99,14 +105,14 @@ static uint32_t *lane_value(const UseScan *scan, const CodeOperand *operand) {
 }
 
 // One write of several lanes gives each a different value. No function has so many uses as to reach the lane's bits.
-static uint32_t written_value(const Allocator *allocator, const Use *write, uint32_t lane) {
+static inline uint32_t written_value(const Allocator *allocator, const Use *write, uint32_t lane) {
     const TypeFacts *type = allocator->variables.items[write->variable].type;
     bool several = type->lanes && !bits_is_power_of_two(cg_tuples_lanes(allocator->cache, type, write->part));
     return several ? write->value | lane << 27 : write->value;
 }
 
-static Use *add_use(Allocator *allocator, CodeOperand *operand, StepPosition position, SubclassId subclass,
-                    float frequency) {
+static inline Use *add_use(Allocator *allocator, CodeOperand *operand, StepPosition position, SubclassId subclass,
+                           float frequency) {
     LiveRange *variable = &allocator->variables.items[operand->id];
     bool written = operand->flags & CODE_WRITTEN;
     bool keeps_rest = written && operand->part && !(operand->flags & CODE_FRESH) && variable->use_count;
@@ -200,8 +206,8 @@ static void note_write(UseScan *scan, uint32_t index, const CodeOperand *operand
     bool repeatable =
         !values[0] && cg_steps_is_repeatable(allocator, step) && !(recipe_flags(allocator, index) & step[1].live_flags);
     variable->recipe = repeatable ? index : 0;
-    for (uint32_t lanes = cg_tuples_lanes(allocator->cache, variable->type, operand->part), lane = 0; lanes;
-         lanes >>= 1, lane++)
+    uint32_t lanes = variable->type->lanes ? cg_tuples_lanes(allocator->cache, variable->type, operand->part) : 1;
+    for (uint32_t lane = 0; lanes; lanes >>= 1, lane++)
         if (lanes & 1)
             values[lane] = written_value(allocator, &allocator->uses.items[operand->value], lane);
 }
@@ -215,14 +221,14 @@ static void add_step_uses(UseScan *scan, uint32_t index, float frequency) {
         written++;
     for (uint32_t i = written; i < step->operand_count; i++)
         if (operands[i].kind == CODE_VIRTUAL)
-            add_use(allocator, &operands[i], 2 * index, cg_steps_operand_subclass(allocator, step, i), frequency);
+            add_use(allocator, &operands[i], 2 * index, step_operand_demand(allocator, step, i), frequency);
     for (uint32_t i = 0; i < written; i++) {
         if (operands[i].kind != CODE_VIRTUAL)
             continue;
         if (step->glued && step_is_described(step) && step_info(allocator, step)->operands[i].tied_to != NO_OPERAND)
             mark_tied(allocator, index, &operands[i]);
-        add_use(allocator, &operands[i], write_position(allocator, index, i),
-                cg_steps_operand_subclass(allocator, step, i), frequency);
+        add_use(allocator, &operands[i], write_position(allocator, index, i), step_operand_demand(allocator, step, i),
+                frequency);
     }
     if (step->opcode == OPCODE_COPY)
         add_copy_uses(scan, index);
@@ -238,11 +244,10 @@ static void add_join_uses(UseScan *scan, uint32_t edge, uint32_t side, StepPosit
         CodeOperand *operand = &join_operands(allocator, join)[side];
         if (operand->kind != CODE_VIRTUAL)
             continue;
-        Step copy = {.opcode = OPCODE_COPY, .first_operand = allocator->joins.items[join].first_operand};
-        Use *use = add_use(allocator, operand, position, cg_steps_operand_subclass(allocator, &copy, side),
+        Use *use = add_use(allocator, operand, position, operand_demand(allocator, operand, SUBCLASS_ANY),
                            allocator->edges[edge].frequency);
         use->edge = edge;
-        use->operand = copy.first_operand;
+        use->operand = allocator->joins.items[join].first_operand;
         if (side == 0) {
             uint32_t *value = lane_value(scan, operand);
             use->value = *value = *value ? *value : use->value;
@@ -311,7 +316,7 @@ typedef struct {
     uint32_t last_span; // that the register is live into
 } Walk;
 
-static void add_segment(Allocator *allocator, LiveRange *variable, Segment segment) {
+static inline void add_segment(Allocator *allocator, LiveRange *variable, Segment segment) {
     if (variable->segment_count) {
         Segment *last = &allocator->segments.items[allocator->segments.count - 1];
         if (last->end >= segment.start && last->lane == segment.lane && last->value == segment.value) {
@@ -414,7 +419,7 @@ void cg_liveness_compute(Allocator *allocator) {
                  .live_out = ARENA_NEW(arena, VirtualRegister, allocator->span_count),
                  .read_ends = ARENA_NEW(arena, StepPosition, allocator->span_count),
                  .pending = ARENA_NEW(arena, uint32_t, allocator->span_count)};
-    ARRAY_RESERVE(arena, allocator->segments, 3 * (size_t)allocator->variables.count);
+    ARRAY_RESERVE(arena, allocator->segments, 4 * (size_t)allocator->variables.count);
     for (VirtualRegister id = 1; id < allocator->variables.count; id++) {
         LiveRange *variable = &allocator->variables.items[id];
         variable->first_segment = allocator->segments.count;

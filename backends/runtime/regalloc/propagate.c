@@ -21,6 +21,7 @@ typedef struct {
     PropagatedValue *values;
     ARRAY(Need) needs;
     ARRAY(VirtualRegister) pending;
+    ARRAY(Step *) removable;
 } Propagator;
 
 static void count_writes(Propagator *propagator) {
@@ -43,7 +44,7 @@ static bool accepts_register(const Allocator *allocator, const Step *step, uint3
            bitset_has(allocator->cache->tables->classes[info->operands[index].register_class].members, physical);
 }
 
-static void need(Propagator *propagator, VirtualRegister id) {
+static inline void need(Propagator *propagator, VirtualRegister id) {
     if (!propagator->values[id].needed && propagator->values[id].first_need)
         ARRAY_PUSH(propagator->allocator->arena, propagator->pending, id);
     propagator->values[id].needed = true;
@@ -100,19 +101,22 @@ static bool is_always_zero(const Allocator *allocator, uint32_t physical) {
     return info->constant || (info->kept_zero && !bitset_has(allocator->changed, physical));
 }
 
-static void propagate_step(Propagator *propagator, const Step *step) {
+static void propagate_step(Propagator *propagator, Step *step) {
     const Allocator *allocator = propagator->allocator;
     CodeOperand *operands = step_operands(allocator, step);
     bool removable = is_removable(propagator, step);
     for (uint32_t i = 0; i < step->operand_count; i++) {
         if (operands[i].kind != CODE_VIRTUAL || operands[i].flags & CODE_WRITTEN)
             continue;
-        replace_read(propagator, step, i, &operands[i]);
+        if (propagator->values[operands[i].id].source || propagator->values[operands[i].id].constant)
+            replace_read(propagator, step, i, &operands[i]);
         if (removable)
             need_if_needed(propagator, operands[0].id, &operands[i]);
         else if (operands[i].kind == CODE_VIRTUAL)
             need(propagator, operands[i].id);
     }
+    if (removable)
+        ARRAY_PUSH(allocator->arena, propagator->removable, step);
     if (!removable || step->opcode != OPCODE_COPY || operands[0].part)
         return;
     PropagatedValue *value = &propagator->values[operands[0].id];
@@ -126,9 +130,9 @@ static void propagate_step(Propagator *propagator, const Step *step) {
 
 static void remove_unneeded(Propagator *propagator) {
     Allocator *allocator = propagator->allocator;
-    for (uint32_t i = 0; i < allocator->steps.count; i++) {
-        Step *step = &allocator->steps.items[i];
-        if (is_removable(propagator, step) && !propagator->values[step_operands(allocator, step)->id].needed) {
+    for (uint32_t i = 0; i < propagator->removable.count; i++) {
+        Step *step = propagator->removable.items[i];
+        if (!propagator->values[step_operands(allocator, step)->id].needed) {
             step->opcode = OPCODE_NONE;
             step->operand_count = 0;
         }

@@ -134,15 +134,14 @@ static void rewrite_instruction(Rewriter *rewriter, const Step *step) {
             operands[i].id = rewriter->redirects[operands[i].id];
         }
     }
-    CodeInstruction instruction = allocator->selected[step->origin];
-    instruction.first_operand = step->first_operand;
-    code_link(&(CodeCursor){.code = allocator->code, .block = rewriter->emitter.block}, instruction);
+    CodeCursor cursor = {.code = allocator->code, .block = rewriter->emitter.block};
+    code_link(&cursor, allocator->selected[step->origin])->first_operand = step->first_operand;
     ARRAY_PUSH(allocator->arena, allocator->origins, (Origin){.instruction = step->origin, .swapped = step->swapped});
 }
 
 static void start_block(Rewriter *rewriter, BlockId id) {
     rewriter->emitter.block = id;
-    ARRAY_PUSH(rewriter->allocator->arena, rewriter->allocator->code->order, id);
+    ARRAY_PUSH(&rewriter->allocator->context->function_arena, rewriter->allocator->code->order, id);
 }
 
 static void rewrite_steps(Rewriter *rewriter, const BlockSpan *span) {
@@ -179,8 +178,8 @@ static void open_edge_block(Rewriter *rewriter, const BlockSpan *from, uint32_t 
                        .frequency = source->frequency * edge->frequency / from->frequency};
     rewriter->redirects[target] = code->block_lists.items[source->first_successor + exit - from->first_exit] =
         code->blocks.count;
-    ARRAY_PUSH(allocator->arena, code->block_lists, target);
-    ARRAY_PUSH(allocator->arena, code->blocks, block);
+    ARRAY_PUSH(&code->context->function_arena, code->block_lists, target);
+    ARRAY_PUSH(&code->context->function_arena, code->blocks, block);
 }
 
 static void fill_edge_block(Rewriter *rewriter, uint32_t edge) {

@@ -57,7 +57,7 @@ void cg_slots_assign(Allocator *allocator) {
         } else {
             variable->first_slot = allocator->code->slots.count + 1;
             for (uint32_t lane = 0; lane < pool->lane_count; lane++)
-                ARRAY_PUSH(allocator->arena, allocator->code->slots, pool->shape);
+                ARRAY_PUSH(&allocator->context->function_arena, allocator->code->slots, pool->shape);
         }
     }
 }

@@ -12,9 +12,10 @@ VirtualRegister cg_steps_new_virtual(Allocator *allocator, const TypeFacts *type
 static uint32_t add_copy_operands(Allocator *allocator, CodeOperand to, CodeOperand from) {
     to.flags |= CODE_WRITTEN;
     from.flags = 0;
-    ARRAY_PUSH(allocator->arena, allocator->code->operands, to);
-    ARRAY_PUSH(allocator->arena, allocator->code->operands, from);
-    return allocator->code->operands.count - 2;
+    Code *code = allocator->code;
+    ARRAY_PUSH(&code->context->function_arena, code->operands, to);
+    ARRAY_PUSH(&code->context->function_arena, code->operands, from);
+    return code->operands.count - 2;
 }
 
 Step cg_steps_copy(Allocator *allocator, const Step *served, CodeOperand to, CodeOperand from) {
@@ -73,18 +74,6 @@ bool cg_steps_is_repeatable(const Allocator *allocator, const Step *step) {
     if (allocator->variables.items[operands[0].id].type->lanes || part_offset(allocator->cache, operands[0].part))
         return false;
     return !step_is_described(step) || is_pure(allocator, step_info(allocator, step));
-}
-
-SubclassId cg_steps_operand_subclass(Allocator *allocator, const Step *step, uint32_t index) {
-    const CodeOperand *operand = &step_operands(allocator, step)[index];
-    const InstructionInfo *info = step_info(allocator, step);
-    SubclassId subclass = SUBCLASS_ANY;
-    if (step_is_described(step) && index < info->operand_count)
-        subclass = allocator->cache->class_subclasses[info->operands[index].register_class];
-    if (!operand->part)
-        return subclass;
-    return cg_subclasses_with_part(allocator->cache, allocator->variables.items[operand->id].type->holders,
-                                   operand->part, subclass);
 }
 
 uint32_t cg_steps_line(const Allocator *allocator, uint32_t step) {
@@ -193,7 +182,8 @@ static void add_block(Allocator *allocator, Steps *steps, uint32_t index, uint32
 
 void cg_steps_build(Allocator *allocator) {
     const Code *code = allocator->code;
-    ARRAY_RESERVE(allocator->arena, allocator->variables, code->virtual_types.count + 16);
+    ARRAY_RESERVE(allocator->arena, allocator->variables,
+                  code->virtual_types.count + code->virtual_types.count / 16 + 16);
     const TypeFacts *type = cg_subclasses_of_type(allocator->cache, TYPE_NONE);
     cg_steps_new_virtual(allocator, type);
     for (VirtualRegister id = 1; id < code->virtual_types.count; id++) {

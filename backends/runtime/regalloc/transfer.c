@@ -215,7 +215,7 @@ static ValuePlace take_refuge(Emitter *emitter, StackObject shape) {
     }
     if (index == emitter->refuges.count) {
         ARRAY_PUSH(allocator->arena, emitter->refuges, (Refuge){.slot = allocator->code->slots.count});
-        ARRAY_PUSH(allocator->arena, allocator->code->slots, shape);
+        ARRAY_PUSH(&allocator->context->function_arena, allocator->code->slots, shape);
         grow_counts(emitter);
     }
     emitter->refuges.items[index].busy = true;

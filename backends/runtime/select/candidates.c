@@ -78,26 +78,66 @@ static Matchers admitted_rules(const Selector *selector, const NodeShape *shape,
     return admitted;
 }
 
-// ---- Which modes can wait ----
+// ---- Which chain rules can apply, and which modes can wait ----
 
-// Labelling one mode may then label another, but only one that is listed earlier, so the calls cannot go deep.
-static bool reads_later_mode(const Machine *machine, const Rule *rule) {
-    for (const Variable *variable = rule->variables; variable < rule->variables + rule->variable_count; variable++)
-        if (variable->kind == VARIABLE_NONTERMINAL && variable->nonterminal >= rule->result &&
-            machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_MODE)
-            return true;
-    return false;
+static bool reads_own_mode(const Matcher *matcher) {
+    return matcher->pattern.kind == PATTERN_NONTERMINAL && !matcher->pattern.is_bank;
 }
 
-// A chain rule from a mode sees that mode as the rules before it have left it, so neither of its ends can wait.
-static uint32_t slots_needed_at_once(const Machine *machine, Matchers rules) {
+static uint32_t slots_given(Matchers rules, uint32_t first) {
+    uint32_t slots = 0;
+    for (uint32_t i = first; i < rules.count; i++)
+        slots |= 1U << rules.items[i]->slot;
+    return slots;
+}
+
+static uint32_t slots_with_companions(Matchers rules) {
+    uint32_t slots = 0;
+    for (uint32_t i = 0; i < rules.count; i++)
+        slots |= rules.items[i]->companion ? 1U << rules.items[i]->slot : 0;
+    return slots;
+}
+
+// In the order in which they are tried, with those into modes last. One from a mode or a flag is left out if no earlier
+// rule gives that.
+static Matchers possible_chains(const Selector *selector, Matchers chains, uint32_t given) {
+    Matchers possible = {0};
+    for (uint32_t into_modes = 0; into_modes < 2; into_modes++) {
+        for (uint32_t i = 0; i < chains.count; i++) {
+            const Matcher *chain = chains.items[i];
+            if ((chain->gives == NONTERMINAL_MODE) != into_modes ||
+                (reads_own_mode(chain) && !(given >> chain->pattern.slot & 1)))
+                continue;
+            given |= 1U << chain->slot;
+            ARRAY_PUSH(selector->arena, possible, chain);
+        }
+    }
+    return possible;
+}
+
+// The slots that have a rule with a mode among its variables. Unless `any`, only one that is not listed earlier counts.
+static uint32_t slots_reading_modes(const Machine *machine, Matchers rules, bool any) {
     uint32_t slots = 0;
     for (uint32_t i = 0; i < rules.count; i++) {
-        const Matcher *matcher = rules.items[i];
-        if (matcher->pattern.kind == PATTERN_NONTERMINAL && !matcher->pattern.is_bank)
-            slots |= 1U << matcher->slot | 1U << matcher->pattern.slot;
-        else if (matcher->companion || reads_later_mode(machine, matcher->rule))
-            slots |= 1U << matcher->slot;
+        const Rule *rule = rules.items[i]->rule;
+        for (const Variable *variable = rule->variables; variable < rule->variables + rule->variable_count; variable++)
+            if (variable->kind == VARIABLE_NONTERMINAL && (any || variable->nonterminal >= rule->result) &&
+                machine->nonterminals[variable->nonterminal].kind == NONTERMINAL_MODE)
+                slots |= 1U << rules.items[i]->slot;
+    }
+    return slots;
+}
+
+// To label a pending mode may label others. Each is one that is listed earlier, or one that reads no mode in its turn,
+// so the calls cannot go deep. A chain rule that sees a mode half made must be tried in its turn, with both its ends.
+static uint32_t slots_needed_at_once(const Machine *machine, Matchers own, Matchers chains) {
+    uint32_t slots = slots_reading_modes(machine, own, false);
+    uint32_t nested = slots_reading_modes(machine, own, true) | slots_reading_modes(machine, chains, true);
+    for (uint32_t i = 0; i < chains.count; i++) {
+        const Matcher *chain = chains.items[i];
+        if (reads_own_mode(chain) &&
+            (chain->gives != NONTERMINAL_MODE || (nested | slots_given(chains, i)) >> chain->pattern.slot & 1))
+            slots |= 1U << chain->slot | 1U << chain->pattern.slot;
     }
     return slots;
 }
@@ -141,11 +181,11 @@ static Candidates find_candidates(const Selector *selector, NodeShape shape) {
     }
     Matchers own = found.needs_no_rule ? (Matchers){0} : admitted_rules(selector, &shape, op);
     Matchers chains = admitted_rules(selector, &shape, OP_VARIABLE);
-    for (uint32_t i = 0; i < own.count + chains.count; i++)
-        found.has_companions |= (i < own.count ? own.items[i] : chains.items[i - own.count])->companion != NULL;
+    uint32_t accompanied = slots_with_companions(own) | slots_with_companions(chains);
+    found.has_companions = accompanied;
+    chains = possible_chains(selector, chains, op == OP_BY_RULE ? UINT32_MAX : slots_given(own, 0));
     if (op != OP_BY_RULE)
-        found.pending =
-            modes & ~slots_needed_at_once(selector->machine, own) & ~slots_needed_at_once(selector->machine, chains);
+        found.pending = modes & ~accompanied & ~slots_needed_at_once(selector->machine, own, chains);
     found.modes_at_once = modes & ~found.pending;
 
     found.at_once = list_rules(selector, own, ~found.pending, chains, ~modes);

@@ -2,7 +2,7 @@
 #include "support/memo.h"
 
 static uint64_t *memo_find(const AnswerMemo *memo, uint64_t question) {
-    uint32_t index = (uint32_t)(question * 0x9e3779b97f4a7c15U >> 40);
+    uint32_t index = (uint32_t)((question ^ question >> 32) * 0x9e3779b97f4a7c15U >> 32);
     while (memo->questions[index &= memo->capacity - 1] && memo->questions[index] != question)
         index++;
     return &memo->questions[index];

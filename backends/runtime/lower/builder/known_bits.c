@@ -216,39 +216,72 @@ static bool solve_node(const Context *context, const Function *function, NodeId 
     return node->op == OP_PHI && (facts->known.zeros != before.zeros || facts->known.ones != before.ones);
 }
 
-static bool solve_round(const Context *context, const Function *function, bool hopeful) {
+// The times count the nodes that have been solved.
+typedef struct {
+    uint32_t solved, changed;
+} SolvingTimes;
+
+typedef struct {
+    const Context *context;
+    const Function *function;
+    SolvingTimes *times; // by node
+    uint32_t now;
+} BitSolver;
+
+static bool needs_solving(const BitSolver *solver, NodeId id) {
+    const Node *node = function_node(solver->function, id);
+    bool is_needed = !solver->times[id].solved || node->op == OP_PHI;
+    for (uint32_t i = 0; i < node->operand_count && !is_needed; i++)
+        is_needed = solver->times[function_operand(solver->function, node, i)].changed >= solver->times[id].solved;
+    return is_needed;
+}
+
+static bool solve_round(BitSolver *solver, bool hopeful) {
+    const Function *function = solver->function;
+    const Facts *solved = solver->context->caches.lowering->solved;
     bool changed = false;
     for (uint32_t i = 0; i < function->order.count; i++) {
         const Block *block = &function->blocks.items[function->order.items[i]];
-        for (NodeId id = block->first_node; id < block->end_node; id++)
-            changed |= solve_node(context, function, id, hopeful);
+        for (NodeId id = block->first_node; id < block->end_node; id++) {
+            if (!needs_solving(solver, id))
+                continue;
+            KnownBits before = solved[id].known;
+            changed |= solve_node(solver->context, function, id, hopeful);
+            solver->times[id].solved = ++solver->now;
+            if (solved[id].known.zeros != before.zeros || solved[id].known.ones != before.ones)
+                solver->times[id].changed = solver->now;
+        }
     }
     return changed;
 }
 
 static void solve(Context *context, const Function *function) {
-    Facts *solved = ARENA_NEW(&context->function_arena, Facts, function->nodes.count);
+    Facts *solved = cg_arena_reserve(&context->function_arena, function->nodes.count, sizeof *solved);
+    BitSolver solver = {context, function, ARENA_NEW(&context->function_arena, SolvingTimes, function->nodes.count), 1};
     context->caches.lowering->solved = solved;
     context->caches.lowering->solved_count = function->nodes.count;
+    solved[0] = (Facts){0};
     // A value that has not been reached yet is both all zeros and all ones, which takes nothing from a phi.
-    for (NodeId id = 1; id < function->nodes.count; id++)
+    for (NodeId id = 1; id < function->nodes.count; id++) {
         solved[id] = (Facts){.known = {UINT64_MAX, UINT64_MAX}, .sign_bits = 1};
-    for (NodeId id = 1; id < function->nodes.count; id++)
-        if (operator_has(function_node(function, id)->op, OPERATOR_BLOCKLESS))
+        if (operator_has(function_node(function, id)->op, OPERATOR_BLOCKLESS)) {
             solve_node(context, function, id, false);
+            solver.times[id].solved = solver.now;
+        }
+    }
     for (uint32_t round = 0; round < MOST_ROUNDS; round++)
-        if (!solve_round(context, function, true))
+        if (!solve_round(&solver, true))
             return;
-    solve_round(context, function, false);
+    solve_round(&solver, false);
 }
 
 KnownBits cg_known_bits_of(Context *context, const Function *function, NodeId id) {
     const LoweringCache *cache = context->caches.lowering;
     const Node *node = function_node(function, id);
-    if (function == cache->noted_function && !cache->solved)
+    if (function == cache->noted_function && !cache->solved && node->op != OP_CONSTANT)
         solve(context, function);
     // Selection adds leaves and small functions of its own, and the frame changes constants.
-    if (function != cache->noted_function || id >= cache->solved_count || node->op == OP_CONSTANT) {
+    if (function != cache->noted_function || node->op == OP_CONSTANT || id >= cache->solved_count) {
         Facts facts = {0};
         if (operator_has(node->op, OPERATOR_BLOCKLESS))
             cg_known_bits_derive(context, function, NULL, node, &facts);

@@ -7,12 +7,11 @@
 #include <string.h>
 
 NodeId cg_builder_append(Builder *builder, Node node, const NodeId *operands, uint32_t count) {
-    node.line = builder->line;
-    NodeId id = cg_function_add_node(builder->context, builder->output, node, operands, count);
-    Facts facts = {.sign_bits = 1};
-    if (operands || !count)
-        cg_known_bits_derive(builder->context, builder->output, builder->facts.items, node_at(builder, id), &facts);
-    ARRAY_PUSH(builder->arena, builder->facts, facts);
+    NodeId id = cg_function_add_node_at(builder->context, builder->output, &node, builder->line, operands, count);
+    ARRAY_PUSH(builder->arena, builder->facts, (Facts){.sign_bits = 1});
+    if (node.type && (operands || !count))
+        cg_known_bits_derive(builder->context, builder->output, builder->facts.items, node_at(builder, id),
+                             &builder->facts.items[builder->facts.count - 1]);
     return id;
 }
 
