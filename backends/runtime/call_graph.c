@@ -1,5 +1,7 @@
 #include "call_graph.h"
 
+#include "mir/shared.h"
+
 static CallNode *node_of(CallGraph *graph, SymbolId symbol) {
     while (module_symbol(graph->context, symbol)->kind == SYMBOL_ALIAS)
         symbol = module_symbol(graph->context, symbol)->target;
@@ -11,23 +13,35 @@ static void make_nodes(CallGraph *graph) {
         ARRAY_PUSH(&graph->context->module_arena, graph->nodes, (CallNode){0});
 }
 
+static void add_instruction(CallGraph *graph, CallNode *caller, const Code *code, const CodeInstruction *instruction) {
+    const CodeOperand *operands = code_operands(code, instruction);
+    for (uint32_t i = 0; i < instruction->operand_count; i++) {
+        if (operands[i].kind != CODE_SYMBOL)
+            continue;
+        CallNode *named = node_of(graph, operands[i].id);
+        if (code_has(code, instruction, INSTRUCTION_CALLS | INSTRUCTION_RETURNS))
+            ARRAY_PUSH(&graph->context->module_arena, caller->callees, (SymbolId)(named - graph->nodes.items));
+        else
+            named->is_loose = true;
+    }
+}
+
+// A function may enter a shared routine past some of its calls, so each counts just those that it has given up.
 void cg_call_graph_add(void *consumer, const Code *code) {
     CallGraph *graph = consumer;
     make_nodes(graph);
+    if (code->routine)
+        return;
     CallNode *caller = node_of(graph, code->symbol);
     caller->is_loose |= code->frame->is_handler;
     FOR_EACH_BLOCK (block, code) {
         FOR_EACH_INSTRUCTION (instruction, code, block) {
-            const CodeOperand *operands = code_operands(code, instruction);
-            for (uint32_t i = 0; i < instruction->operand_count; i++) {
-                if (operands[i].kind != CODE_SYMBOL)
-                    continue;
-                CallNode *named = node_of(graph, operands[i].id);
-                if (code_has(code, instruction, INSTRUCTION_CALLS | INSTRUCTION_RETURNS))
-                    ARRAY_PUSH(&graph->context->module_arena, caller->callees, (SymbolId)(named - graph->nodes.items));
-                else
-                    named->is_loose = true;
-            }
+            const Detour *detour = code_detour(code, instruction);
+            if (!detour)
+                add_instruction(graph, caller, code, instruction);
+            else
+                FOR_EACH_REPLACED (replaced, code, detour)
+                    add_instruction(graph, caller, code, replaced);
         }
     }
 }

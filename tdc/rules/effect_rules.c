@@ -217,6 +217,7 @@ void effect_rules_add(Selection *selection) {
         const TypedInstruction *typed = &rules->instructions[i];
         const Variants *variants = &selection->variants;
         if (typed->instruction->signature.list || typed->instruction->is_short_form ||
+            linkage_is_near(&variants->items[variants->first_of_instruction[i]]) ||
             linkage_is_spare_return(&selection->terms, variants, &variants->items[variants->first_of_instruction[i]]))
             continue;
         if (typed->instruction->has_side_effects)

@@ -3,6 +3,13 @@
 #include "tdc/target/fields.h"
 #include "tdc/target/spaces.h"
 
+bool linkage_is_near(const Variant *variant) {
+    const Term *control = variant->control;
+    return control && (term_is(control, OP_CALL) || term_is(control, OP_TAILCALL)) &&
+           term_is(control->children[0], OP_OPERAND) &&
+           variant->operands[control->children[0]->value].source->kind == TARGET_OPERAND_LABEL;
+}
+
 bool linkage_applies(const Variant *variant) {
     const Term *control = variant->control;
     return control && (term_is(control, OP_CALL) || term_is(control, OP_TAILCALL) || term_is(control, OP_RET));
@@ -184,7 +191,8 @@ LinkageAbi linkage_abi(const Terms *terms, const Variants *variants) {
                       .return_address = target_register(target, field_def(all.items[0], "ReturnAddress")),
                       .stack_grows_up = field_flag(all.items[0], "StackGrowsUp")};
     for (uint32_t i = 0; abi.stack_pointer && !abi.return_address && i < variants->count; i++)
-        if (variants->items[i].control && term_is(variants->items[i].control, OP_CALL))
+        if (variants->items[i].control && term_is(variants->items[i].control, OP_CALL) &&
+            !linkage_is_near(&variants->items[i]))
             return learn_from_call(terms, variants, &variants->items[i], abi);
     return abi;
 }

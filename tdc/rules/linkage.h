@@ -45,3 +45,6 @@ Discord linkage_discord(const Terms *terms, const Variant *variant, LinkageAbi a
 
 // Whether it is a return that disagrees with the ABI, on a machine that has one that agrees: `pop {pc}` beside `bx lr`.
 bool linkage_is_spare_return(const Terms *terms, const Variants *variants, const Variant *variant);
+
+// Whether it is a call or a tail call to a Label. Only shared code is sure to be within its reach, so no rule has it.
+bool linkage_is_near(const Variant *variant);

@@ -9,6 +9,7 @@ import re
 import socket
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import add, and_, lshift, or_
 from pathlib import Path
 
 from unwinding.frame_tables import Function, read_functions, read_symbols
@@ -73,6 +74,9 @@ class Stepper:
         symbols, self.functions = read_symbols(program), read_functions(program)
         self.main = symbols[f"{prefix}main"]
         self.handlers = [address for name, address in symbols.items() if name == f"{prefix}handler"]
+        # Some assemblers keep no name for a shared routine.
+        named = {address for name, address in symbols.items() if "shared" not in name}
+        self.shared = {function.start for function in self.functions} - named
 
     def function_at(self, pc: int) -> Function | None:
         function = self.functions[bisect.bisect(self.functions, pc, key=lambda each: each.start) - 1]
@@ -109,9 +113,11 @@ class Stepper:
                 stack.append(self.base(registers, operands[0]) + operands[1])
             elif name.startswith("const"):
                 stack.append(operands[0])
+            elif name == "deref_size":
+                stack.append(self.load(stack.pop(), operands[0]))
             else:
-                left, right = stack.pop(), stack.pop()
-                stack.append({"plus": left + right, "and": left & right, "or": left | right}[name])
+                right, left = stack.pop(), stack.pop()
+                stack.append({"plus": add, "and": and_, "or": or_, "shl": lshift}[name](left, right))
         return stack[-1]
 
     def follow(self, number: int, rule: str, registers: Registers, frame: int) -> int | None:
@@ -120,7 +126,9 @@ class Stepper:
             return self.load(self.evaluate(rule[1:-1], registers, frame), size)
         if rule.startswith("DW_OP"):
             return self.evaluate(rule, registers, frame) // self.layout.unit
-        return None if rule == "undefined" else registers[number if rule == "same" else int(rule.removeprefix("reg"))]
+        if rule == "same":
+            return registers.get(number)
+        return None if rule == "undefined" else registers[int(rule.removeprefix("reg"))]
 
     def unwind(self, function: Function, pc: int, registers: Registers) -> Caller:
         row = function.row_at(pc)
@@ -140,6 +148,13 @@ class Stepper:
             if not function:  # a routine in assembly
                 return
             found = self.unwind(function, pc, registers)
+            pointer = self.layout.stack_pointer
+            # A shared routine that was called leads to the function that it is a part of.
+            if function.start in self.shared and (found.pc, found.registers[pointer]) != (truth.pc,
+                                                                                          truth.registers[pointer]):
+                function = self.function_at(found.pc - 1)
+                assert function, f"the shared routine at {pc:#x} leads nowhere"
+                found = self.unwind(function, found.pc - 1, found.registers)
             assert found.pc == truth.pc and all(value is None or found.registers[number] == value
                                                 for number, value in truth.registers.items()), \
                 f"at {now.pc:#x}, caller {depth} is\n{truth}, and not\n{found}"
@@ -158,7 +173,7 @@ class Stepper:
                 if not callers:
                     break
             function = self.function_at(now.pc)
-            if function and now.pc == function.start:
+            if function and now.pc == function.start and now.pc not in self.shared:
                 found = self.unwind(function, now.pc, now.registers)
                 kept = self.layout.kept_by_handlers if now.pc in self.handlers else self.layout.kept
                 truth = Caller(found.pc, {number: now.registers[number] for number in kept}

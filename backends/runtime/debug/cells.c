@@ -2,6 +2,7 @@
 
 #include "machine/registers.h"
 #include "machine/units.h"
+#include "mir/shared.h"
 
 #include <string.h>
 
@@ -182,6 +183,10 @@ CellChanges cg_cells_changes(Cells *cells, const CodeInstruction *instruction) {
     if (instruction->opcode < OPCODE_FIRST_DESCRIBED)
         return changes;
     find_written(cells, &changes, instruction);
+    const Detour *detour = code_detour(cells->code, instruction);
+    if (detour)
+        FOR_EACH_REPLACED (replaced, cells->code, detour)
+            find_written(cells, &changes, replaced);
     if (!code_has(cells->code, instruction, INSTRUCTION_CALLS | INSTRUCTION_OPAQUE))
         find_moves(cells, &changes, instruction);
     return changes;

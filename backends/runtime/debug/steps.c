@@ -162,12 +162,13 @@ static const StoreLines *find_stores(const StepFinder *finder) {
     StoreLines *stores = ARENA_NEW(finder->arena, StoreLines, code->instructions.count);
     FOR_EACH_BLOCK (block, code)
         FOR_EACH_INSTRUCTION (instruction, code, block)
-            if (code_has(code, instruction, INSTRUCTION_STORES | INSTRUCTION_CALLS) && !instruction->reason)
+            if (code_has(code, instruction, INSTRUCTION_STORES | INSTRUCTION_CALLS) &&
+                (!instruction->reason || instruction->reason == REASON_SHARED))
                 stores[code_id(code, instruction)] = (StoreLines){instruction->line, instruction->line};
     for (uint32_t i = 0; i < code->debug->joined.count; i++) {
         JoinedLine joined = code->debug->joined.items[i];
         StoreLines *lines = &stores[joined.instruction];
-        if (lines->least)
+        if (lines->least && joined.line != code_at(code, joined.instruction)->line)
             *(joined.line < lines->least ? &lines->least : &lines->most) = joined.line;
     }
     return stores;

@@ -122,6 +122,11 @@ void cg_print_debug_row(Printer *printer, const LineRow *row) {
     cg_printer_directive(printer, SYNTAX_SOURCE_LINE, "", place);
 }
 
+void cg_print_debug_no_line(Printer *printer) {
+    if (printer->debug && printer->debug->announced_files)
+        cg_print_debug_row(printer, &(LineRow){.file = 1});
+}
+
 // ---- The sections ----
 
 // The description's own directives may count words, and ours do not.

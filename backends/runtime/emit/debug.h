@@ -15,4 +15,7 @@ void cg_print_debug_row(Printer *printer, const LineRow *row);
 // Does nothing if no file has debug information.
 void cg_print_debug_sections(Printer *printer, const Reached *reached);
 
+// For code that has no place in the source, which an assembler would give the last line that it was told of.
+void cg_print_debug_no_line(Printer *printer);
+
 #endif

@@ -80,8 +80,8 @@ static void print_rule(const FrameNotes *notes, const UnwindRule *rule, const Un
         print_note(printer, "offset", 2, rule->column, rule->offset);
     else if (rule->kind == UNWIND_IN_REGISTER)
         print_note(printer, "register", 2, rule->column, rule->base);
-    else if (old)
-        print_note(printer, "restore", 1, rule->column, 0);
+    else if (old) // To restore is to go back to the rule on entry, and a shared ending starts with registers saved.
+        print_note(printer, notes->code->routine ? "same_value" : "restore", 1, rule->column, 0);
 }
 
 // ---- Rows ----

@@ -199,11 +199,11 @@ static void evaluate_leaf(const FrameFacts *facts, const Subject *subject, const
     ValueFacts lane;
     if (leaf->op == OP_CONSTANT || (operand && operand->kind == CODE_NUMBER))
         set_number(&lane, lane_bytes, (uint64_t)(operand ? operand->value : leaf->value));
-    else // Only the call that leads here has no operands.
+    else
         value_facts_fill(&lane, lane_bytes,
-                         leaf->op == OP_NEXT_ADDRESS && !subject->operands ? FACT_RETURN
-                         : operand                                         ? FACT_LOST
-                                                                           : FACT_UNKNOWN);
+                         leaf->op == OP_NEXT_ADDRESS && (subject->is_entry || !subject->operands) ? FACT_RETURN
+                         : operand                                                                ? FACT_LOST
+                                                                                                  : FACT_UNKNOWN);
     repeat_lane(facts, leaf->type, &lane, value);
 }
 

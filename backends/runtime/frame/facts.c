@@ -92,7 +92,7 @@ void cg_facts_forget_register(FrameFacts *facts, PhysicalRegister physical, Fact
     const RegisterTables *tables = facts->machine->registers;
     if (tables->registers[physical].type) {
         fill_storage(facts, &tables->registers[physical],
-                     (ByteFact){.kind = (uint8_t)kind, .lasts = kind == FACT_LOST});
+                     (ByteFact){.kind = (uint8_t)kind, .lasts = kind != FACT_UNKNOWN});
         return;
     }
     for (uint32_t part = 1; part < tables->part_count; part++) {

@@ -13,10 +13,11 @@ typedef enum {
     // Made from known bytes in a way that cannot be followed. It gets the benefit of the doubt, since a
     // description may keep a return address in a form of its own.
     FACT_LOST,
-    FACT_NUMBER, // `value`
-    FACT_ENTRY,  // what the register byte at the location `value` held on entry
-    FACT_RETURN, // byte `index` of the return address
-    FACT_STACK,  // byte `index` of the caller's stack pointer plus `value`
+    FACT_SPOILED, // by the way to a shared routine and back, so nothing may read it
+    FACT_NUMBER,  // `value`
+    FACT_ENTRY,   // what the register byte at the location `value` held on entry
+    FACT_RETURN,  // byte `index` of the return address
+    FACT_STACK,   // byte `index` of the caller's stack pointer plus `value`
 } FactKind;
 
 typedef struct {
@@ -54,6 +55,7 @@ typedef struct {
     const CodeOperand *operands; // NULL if they are not known
     bool is_framework;           // it is part of the frame, a spill, a call or a return, and not of the function's body
     bool stores_count; // it is such, or passes an argument. Where the program's own stores go is the program's affair.
+    bool is_entry;     // it is the call that leads here, as any is that has no operands
 } Subject;
 
 // Nothing is known yet.

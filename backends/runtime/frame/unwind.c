@@ -6,6 +6,7 @@
 #include "frame/unwind_row.h"
 #include "machine/registers.h"
 #include "mir/pools.h"
+#include "mir/shared.h"
 
 #include <string.h>
 
@@ -146,10 +147,10 @@ static void run_call(UnwindWalk *walk) {
 
 static void run_instruction(UnwindWalk *walk, const CodeInstruction *instruction) {
     const Code *code = walk->code;
-    Subject subject = {code_info(code, instruction), code_operands(code, instruction), false,
-                       instruction->reason == REASON_FRAME};
+    Subject subject = {code_info(code, instruction), code_operands(code, instruction),
+                       .stores_count = instruction->reason == REASON_FRAME};
     // Inline assembly must leave the frame as it was, and can say with directives of its own what it does meanwhile.
-    if (instruction->opcode < OPCODE_FIRST_DESCRIBED ||
+    if (instruction->opcode < OPCODE_FIRST_DESCRIBED || instruction->reason == REASON_SHARED ||
         subject.info->properties & (INSTRUCTION_RETURNS | INSTRUCTION_IS_ASSEMBLY))
         return;
     if (subject.info->properties & INSTRUCTION_CALLS) {
@@ -169,6 +170,36 @@ static void run_instruction(UnwindWalk *walk, const CodeInstruction *instruction
     for (const PhysicalRegister *written = subject.info->implicit_defs; *written; written++)
         note_carrier(walk, *written);
     walk->row = cg_unwind_row_read(&walk->reader, walk->row, subject.info->properties & INSTRUCTION_STORES);
+}
+
+// Seen from the routine, the link leads back to the detour, and the function's own way back is in the shelter.
+// A register that is saved in a fixed frame is looked for there once it has been changed, which may be at any time.
+static void start_detour(UnwindWalk *walk, const Detour *detour) {
+    const Passage *passage = detour->routine->passage;
+    if (passage->kind == PASSAGE_TO_MIDDLE)
+        FOR_EACH_REPLACED (replaced, walk->code, detour)
+            run_instruction(walk, replaced);
+    if (!passage->shelter)
+        return;
+    cg_facts_forget_register(&walk->reader.facts, passage->link, FACT_UNKNOWN);
+    walk->snapshot = NULL;
+    walk->row = cg_unwind_row_read(&walk->reader, walk->row, false);
+}
+
+// A prologue does as the instructions that it replaces would, but for saving the shelter.
+static void finish_detour(UnwindWalk *walk, const Detour *detour) {
+    FrameFacts *facts = &walk->reader.facts;
+    const Passage *passage = detour->routine->passage;
+    if (passage->kind != PASSAGE_TO_PROLOGUE)
+        return;
+    if (passage->shelter) {
+        ValueFacts link;
+        cg_facts_read_register(facts, passage->shelter, 0, TYPE_NONE, &link);
+        cg_facts_write_register(facts, passage->link, 0, TYPE_NONE, &link, true);
+        cg_facts_forget_register(facts, passage->shelter, FACT_UNKNOWN);
+    }
+    FOR_EACH_REPLACED (replaced, walk->code, detour)
+        run_instruction(walk, replaced);
 }
 
 // Gives whether control may also go on to the next instruction.
@@ -192,10 +223,16 @@ static void run_block(UnwindWalk *walk, BlockId id) {
     const CodeInstruction *head = NULL;
     walk->rows.by_block[id] = walk->row;
     FOR_EACH_INSTRUCTION (instruction, code, id) {
+        if (code_detour(code, instruction))
+            start_detour(walk, code_detour(code, instruction));
         walk->rows.by_instruction[code_id(code, instruction)] = walk->row;
         head = head && instruction->bundled ? head : instruction;
         run_instruction(walk, instruction);
-        if (!code_at(code, instruction->next)->bundled && !follow_control(walk, head))
+        if (code_at(code, instruction->next)->bundled)
+            continue;
+        if (code_detour(code, head))
+            finish_detour(walk, code_detour(code, head));
+        if (!follow_control(walk, head))
             return;
     }
     uint32_t next = walk->blocks[id].position + 1;

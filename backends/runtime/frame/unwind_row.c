@@ -1,6 +1,8 @@
 #include "frame/unwind_row.h"
 
+#include "frame/unwind_shared.h"
 #include "machine/halves.h"
+#include "mir/shared.h"
 
 #include <string.h>
 
@@ -67,6 +69,8 @@ void cg_unwind_row_start(RowReader *reader, const Code *code, CgArena *arena) {
     const HandlerConvention *handler = frame->is_handler ? &machine->calls->handlers[frame->handler_kind] : NULL;
     *reader = (RowReader){
         .facts = cg_facts_new(code, arena), .arena = arena, .arrival = cg_unwind_arrival(code->context, handler)};
+    if (code->routine)
+        cg_unwind_shared_arrive(code, &reader->arrival);
     cg_facts_set_stack_pointer(&reader->facts, frame_stack_pointer_offset(machine, frame_entry_depth(machine)));
     if (reader->facts.return_stack.step)
         cg_facts_set_return_pointer(&reader->facts, reader->arrival.pointer);
@@ -74,6 +78,8 @@ void cg_unwind_row_start(RowReader *reader, const Code *code, CgArena *arena) {
         add_column(reader, reader->arrival.link);
     for (uint32_t i = 0; i < frame->saved.count; i++)
         add_saved(reader, &frame->saved.items[i], frame->saved.items[i].physical);
+    if (code->routine)
+        cg_unwind_shared_start(reader);
     size_t most_rules = reader->columns.count + reader->arrival.register_count + RULES_BEYOND_COLUMNS;
     reader->draft = cg_arena_reserve(arena, 1, sizeof(UnwindRow) + most_rules * sizeof(UnwindRule));
 }
@@ -103,13 +109,14 @@ static UnwindRule rule_by_base(const RowReader *reader, PhysicalRegister base) {
     return rule;
 }
 
-// The frame pointer comes first, since it stays where it is while the stack pointer moves.
+// The frame pointer comes first, since it stays where it is while the stack pointer moves. Not all the users of a
+// shared routine need have one.
 static UnwindRule find_frame(const RowReader *reader, StackEnds *ends) {
     const CallTables *calls = reader->facts.machine->calls;
     UnwindRule by_stack = rule_by_base(reader, calls->stack_pointer);
     ends->has_stack = by_stack.kind == UNWIND_REGISTER_PLUS;
     ends->border = -by_stack.offset;
-    if (!reader->facts.code->frame->has_frame_pointer)
+    if (!reader->facts.code->frame->has_frame_pointer || (reader->facts.code->routine && ends->has_stack))
         return by_stack;
     UnwindRule by_frame = rule_by_base(reader, calls->frame_pointer);
     return by_frame.kind == UNWIND_REGISTER_PLUS || by_stack.kind == UNWIND_LOST ? by_frame : by_stack;
@@ -234,6 +241,8 @@ static void draft_row(RowReader *reader, bool has_stored) {
     add_rule(row, FRAME_COLUMN, find_frame(reader, &ends));
     if (!arrival->link)
         add_pushed(reader, &ends, arrival->way_back);
+    if (reader->facts.code->routine && reader->facts.code->routine->passage->holder)
+        cg_unwind_shared_find_holder(reader, &row->rules[RETURN_RULE]);
     for (const UnwindColumn *column = reader->columns.items; column < reader->columns.items + reader->columns.count;
          column++)
         add_rule(row, info_of(reader, column->physical)->dwarf_number,

@@ -136,6 +136,25 @@ static void put_operation(DwarfBytes *out, uint32_t operation, int64_t operand) 
     dwarf_put_byte(out, operation);
 }
 
+// The value is as it lay in memory.
+static void put_halves(DwarfBytes *out, const Machine *machine, const UnwindRule *rule) {
+    uint32_t bits = machine->code_address_bits / 2U;
+    bool is_first_high = machine->calls->stack_grows_up != machine->big_endian;
+    if (rule->lag < 0) {
+        put_operation(out, DW_OP_plus, rule->offset + (machine->calls->stack_grows_up ? 0 : bits / 8));
+        dwarf_put_byte(out, DW_OP_deref_size);
+        dwarf_put_byte(out, bits / 8);
+    } else {
+        put_register_plus(out, (uint32_t)rule->lag, 0);
+        put_operation(out, DW_OP_and, (int64_t)bits_mask(bits));
+    }
+    put_operation(out, DW_OP_shl, is_first_high ? 0 : bits);
+    put_register_plus(out, rule->base, 0);
+    put_operation(out, DW_OP_and, (int64_t)bits_mask(bits));
+    put_operation(out, DW_OP_shl, is_first_high ? bits : 0);
+    dwarf_put_byte(out, DW_OP_or);
+}
+
 static void put_expression(DwarfBytes *out, const Machine *machine, const UnwindRule *rule) {
     int64_t low_half = (int64_t)bits_mask(machine->data_address_bits / 2U);
     switch (rule->kind) {
@@ -152,6 +171,7 @@ static void put_expression(DwarfBytes *out, const Machine *machine, const Unwind
         dwarf_put_byte(out, DW_OP_or);
         put_operation(out, DW_OP_plus, rule->offset);
         break;
+    case UNWIND_IN_HALVES: put_halves(out, machine, rule); break;
     default: put_register_plus(out, rule->base, rule->offset);
     }
 }

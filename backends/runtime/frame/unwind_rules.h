@@ -19,6 +19,9 @@ typedef enum {
     UNWIND_REGISTER_PLUS,  // it is `base` plus `offset`
     // The same, while only one half of `base` has been written: `lag` is first added to the low half, with no carry.
     UNWIND_TORN_REGISTER_PLUS,
+    // A return address that is being popped from the frame's address plus `offset`: `base` holds the half that came
+    // first, and `lag` is the register with the other, or -1 while that is still in memory.
+    UNWIND_IN_HALVES,
 } UnwindKind;
 
 enum { FRAME_COLUMN = NO_DWARF_NUMBER };

@@ -50,6 +50,7 @@ typedef struct {
     bool local; // resolved within the linked program, so it needs no entry in an offset table
     bool constant, per_thread, returns_twice;
     bool has_unwind_table; // a function that the program itself may have to unwind
+    bool wants_sharing;    // a function that is to be as small as possible: see share/share.h
     uint8_t protection;    // StackProtection
     bool has_fixed_offset; // a thread-local that the IR says is at one distance from every thread's pointer
     bool needs_locator;    // a thread-local whose address takes a call: see ir/addressing.h
@@ -102,6 +103,9 @@ typedef struct Module {
     ARRAY(Symbol) symbols;
     ARRAY(Structor) constructors, destructors;
     bool is_whole_program; // no linker is to come, and no system's libraries
+    bool wants_sharing;    // some function does
+    struct SharingPlan *sharing;
+    SymbolId first_rehearsed; // the first that was added in the rehearsal for that; or 0
     StackGuard guard;
     NameTable names;           // to the SymbolId
     NameTable shared;          // from the key of an addition that was merged, to the SymbolId

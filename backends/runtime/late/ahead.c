@@ -127,10 +127,12 @@ static bool forget_units(const Dependences *dependences, uint64_t *units, const 
     return !dependences_meet(dependences, units, units);
 }
 
-// Whether a call or a return hands one of the units on.
+// Whether a call or a return hands one of the units on. A shared routine may read any.
 static bool passes_on(const Code *code, const CodeInstruction *transfer, const uint64_t *units) {
     const Machine *machine = code->context->machine;
     const CodeOperand *operands = code_operands(code, transfer);
+    if (transfer->reason == REASON_SHARED)
+        return true;
     for (uint32_t i = 0; i < transfer->operand_count; i++)
         if (operands[i].kind == CODE_PHYSICAL && !(operands[i].flags & CODE_WRITTEN) &&
             cg_units_overlap(machine, units, (PhysicalRegister)operands[i].id))

@@ -55,6 +55,9 @@ static bool has_hazard(const Ahead *ahead, InstructionId id) {
 // Padding cannot follow an instruction in a slot, so one with a hazard must be able to leave again: see vacate_slots.
 // One that names a label, such as that of a pool, might no longer reach it.
 static bool suits_slot(const Ahead *ahead, InstructionId head, InstructionId id) {
+    // From within a shared routine, an unwinder takes the function's frame to be as it was before the slot.
+    if (at(ahead, head)->reason == REASON_SHARED && at(ahead, head)->clobbers && at(ahead, id)->reason == REASON_FRAME)
+        return false;
     return timing_at(ahead, id)->fits_slot && !names_label(ahead, id) &&
            (timing_at(ahead, head)->slots == 1 || !has_hazard(ahead, id));
 }

@@ -18,6 +18,7 @@ const InstructionInfo *cg_linkage_find_call(const Context *context) {
     for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
         const InstructionInfo *info = &machine->instructions[opcode];
         if (!(info->properties & INSTRUCTION_CALLS) || info->output_count ||
+            (info->operand_count && info->operands->kind == OPERAND_LABEL) ||
             !context_has_features(context, info->features))
             continue;
         for (const ExpressionId *id = info->effects; *id; id++)

@@ -102,6 +102,7 @@ typedef enum {
     REASON_FIXED, // an instruction or a convention fixes the register
     REASON_TIED,
     REASON_FRAME,
+    REASON_SHARED, // a detour: see shared.h
     REASON_COUNT,
 } CodeReason;
 
@@ -168,6 +169,11 @@ typedef struct {
     Frame *frame;
     struct LinkedLoop *linked_loops;
     struct CodeDebug *debug; // NULL unless it has debug information: see debug.h
+
+    // Each is NULL unless code is shared: see shared.h.
+    const struct SharedRoutine *routine;          // that this is
+    const struct Detour *detours;                 // by instruction
+    const struct RehearsedInstruction *rehearsed; // see share/share.h
 } Code;
 
 // ---- Looking at code. An insertion may move the array, so hold an InstructionId across one, not a pointer. ----

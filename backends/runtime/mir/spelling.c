@@ -11,7 +11,7 @@ const char *const cg_spelling_stages[] = {[CODE_SELECTED] = "selected",
 const char *const cg_spelling_reasons[] = {
     [REASON_NONE] = "none",         [REASON_SPILL] = "spill", [REASON_RELOAD] = "reload", [REASON_SPLIT] = "split",
     [REASON_REPEATED] = "repeated", [REASON_PHI] = "phi",     [REASON_CLASS] = "class",   [REASON_FIXED] = "fixed",
-    [REASON_TIED] = "tied",         [REASON_FRAME] = "frame", [REASON_COUNT] = NULL};
+    [REASON_TIED] = "tied",         [REASON_FRAME] = "frame", [REASON_SHARED] = "shared", [REASON_COUNT] = NULL};
 
 #define ORDERING_NAME(constant, name) name,
 const char *const cg_spelling_orderings[] = {FOR_EACH_ORDERING(ORDERING_NAME) NULL};

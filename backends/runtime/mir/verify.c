@@ -142,7 +142,9 @@ static void verify_described_operand(const Verifier *verifier, const Instruction
     if (entry && !(machine_is_pooled(verifier->machine, verifier->instruction->opcode, index) &&
                    entry[1].value == machine_pool_use(verifier->machine, verifier->instruction->opcode)->size))
         refuse(verifier, "names an entry of a pool that it cannot load");
-    if (!is_of_kind(entry ? entry : operand, wanted->kind) ||
+    bool is_near_routine =
+        wanted->kind == OPERAND_LABEL && info->properties & (INSTRUCTION_CALLS | INSTRUCTION_RETURNS);
+    if (!is_of_kind(entry ? entry : operand, is_near_routine ? OPERAND_IMMEDIATE : wanted->kind) ||
         !(operand->flags & CODE_WRITTEN) != (index >= info->output_count))
         refuse(verifier, "has the wrong kind of operand in place %" PRIu32, index);
     if (operand->kind == CODE_PHYSICAL && wanted->register_class &&

@@ -341,6 +341,9 @@ static void finish_function(IrReader *reader, const PendingSymbol *pending) {
     if (pending->wins) {
         symbol->source->attributes = attributes;
         symbol->has_unwind_table = needs_unwind_table(reader->context->machine, attributes.bits);
+        symbol->wants_sharing =
+            (attributes.bits & (FUNCTION_SHARES_CODE | FUNCTION_IS_UNOPTIMISED)) == FUNCTION_SHARES_CODE;
+        reader->context->module->wants_sharing |= symbol->wants_sharing;
         symbol->protection = (uint8_t)protection_for(attributes.bits);
         symbol->section = placement.section;
         symbol->group = placement.group;

@@ -44,6 +44,7 @@ typedef enum {
     FUNCTION_PROTECTS_STRONGLY = 1 << 18,
     FUNCTION_PROTECTS_ALWAYS = 1 << 19,
     FUNCTION_IS_UNOPTIMISED = 1 << 20,
+    FUNCTION_SHARES_CODE = 1 << 23,
 
     // A row's warning or refusal is for the function's body, unless these say otherwise.
     FUNCTION_BINDS_CALLERS = 1 << 21,

@@ -23,4 +23,12 @@ void cg_duties_check_call(const FrameChecker *checker, const CodeInstruction *ca
 // For a return or a tail call. May execute it.
 void cg_duties_check_exit(FrameChecker *checker, const CodeInstruction *exit, const Subject *subject);
 
+// Nothing may read what a detour has spoiled.
+void cg_duties_check_inputs(const FrameChecker *checker, const CodeInstruction *instruction);
+
+// The stack pointer is `depth` farther on than the function has it. Each stack address that `shared` computes must be
+// the one that the instruction it replaces would have, and that one must be right.
+void cg_duties_check_shared(FrameChecker *checker, const CodeInstruction *replaced, const Subject *original,
+                            const Subject *shared, uint64_t depth);
+
 #endif

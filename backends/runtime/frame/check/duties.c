@@ -1,6 +1,7 @@
 #include "frame/check/checker.h"
 
 #include "frame/stack_access.h"
+#include "mir/shared.h"
 #include "support/bits.h"
 
 #include <inttypes.h>
@@ -182,6 +183,66 @@ void cg_duties_check_accesses(const FrameChecker *checker, const CodeInstruction
     }
 }
 
+// ---- Shared code ----
+
+static void check_input(const FrameChecker *checker, const CodeInstruction *instruction, PhysicalRegister physical) {
+    ValueFacts value;
+    cg_facts_read_register(&checker->facts, physical, 0, TYPE_NONE, &value);
+    if (value.count && value.bytes->kind == FACT_SPOILED)
+        refuse(checker, instruction, "reads %s, which the way to shared code has changed", name_of(checker, physical));
+}
+
+void cg_duties_check_inputs(const FrameChecker *checker, const CodeInstruction *instruction) {
+    const CodeOperand *operands = code_operands(checker->code, instruction);
+    for (const PhysicalRegister *read = code_info(checker->code, instruction)->implicit_uses; *read; read++)
+        check_input(checker, instruction, *read);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (operands[i].kind == CODE_PHYSICAL && !(operands[i].flags & CODE_WRITTEN))
+            check_input(checker, instruction, (PhysicalRegister)operands[i].id);
+}
+
+// Takes the stack pointer toward the caller, if it is known.
+static void undo_depth(FrameChecker *checker, int64_t depth) {
+    const CallTables *calls = checker->machine->calls;
+    int64_t offset;
+    if (depth && cg_duties_stack_offset(checker, &offset))
+        cg_facts_set_stack_pointer(&checker->facts,
+                                   offset + calls->stack_bias + (calls->stack_grows_up ? -depth : depth));
+}
+
+static bool has_same_addresses(FrameChecker *checker, const Subject *original, const Subject *shared, int64_t depth,
+                               const Expression *expression) {
+    ValueFacts wanted, found;
+    int64_t wanted_offset, found_offset;
+    if (expression->type && expression->op != OP_SET && expression->op != OP_STORE) {
+        undo_depth(checker, depth);
+        cg_facts_evaluate(&checker->facts, original, expression, &wanted);
+        undo_depth(checker, -depth);
+        cg_facts_evaluate(&checker->facts, shared, expression, &found);
+        if (cg_facts_is_stack_address(&checker->facts, &wanted, &wanted_offset))
+            return cg_facts_is_stack_address(&checker->facts, &found, &found_offset) && found_offset == wanted_offset;
+    }
+    for (uint32_t i = 0; i < expression->child_count; i++)
+        if (!has_same_addresses(checker, original, shared, depth, expression_child(checker->machine, expression, i)))
+            return false;
+    return true;
+}
+
+void cg_duties_check_shared(FrameChecker *checker, const CodeInstruction *replaced, const Subject *original,
+                            const Subject *shared, uint64_t depth) {
+    if (shared->info != original->info)
+        refuse(checker, replaced, "has become %s in shared code", shared->info->name);
+    undo_depth(checker, (int64_t)depth);
+    cg_duties_check_accesses(checker, replaced, original);
+    undo_depth(checker, -(int64_t)depth);
+    for (const ExpressionId *id = shared->info->effects; *id; id++) {
+        const Expression *effect = expression_at(checker->machine, *id);
+        if ((effect->op == OP_CALL || !(shared->info->properties & INSTRUCTION_CALLS)) &&
+            !has_same_addresses(checker, original, shared, (int64_t)depth, effect))
+            refuse(checker, replaced, "has another place on the stack in shared code");
+    }
+}
+
 // ---- Calls and exits ----
 
 void cg_duties_check_call(const FrameChecker *checker, const CodeInstruction *call) {
@@ -245,12 +306,15 @@ static void check_destination(const FrameChecker *checker, const CodeInstruction
 
 void cg_duties_check_exit(FrameChecker *checker, const CodeInstruction *exit, const Subject *subject) {
     const ExpressionId *id = subject->info->effects;
-    while (*id && expression_at(checker->machine, *id)->op != OP_RET)
+    const SharedRoutine *routine = checker->code->routine;
+    while (*id && expression_at(checker->machine, *id)->op != OP_RET &&
+           expression_at(checker->machine, *id)->op != OP_BRIND)
         id++;
     if (*id && !checker->code->frame->is_handler && !(subject->info->properties & INSTRUCTION_OPAQUE)) {
         check_destination(checker, exit, subject, expression_at(checker->machine, *id));
         cg_facts_execute(&checker->facts, subject);
-        check_stack_pointer(checker, exit, 0);
+        if (!routine || routine->passage->kind != PASSAGE_TO_PROLOGUE)
+            check_stack_pointer(checker, exit, 0);
     } else {
         check_as_on_entry(checker, exit);
     }

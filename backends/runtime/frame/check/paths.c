@@ -6,6 +6,7 @@
 #include "machine/registers.h"
 #include "machine/units.h"
 #include "mir/landings.h"
+#include "mir/shared.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -65,7 +66,8 @@ static const PhysicalRegister *kept_registers(const Code *code, CgArena *arena) 
     uint64_t *all_units = memset(cg_arena_reserve(arena, size, 1), UINT8_MAX, size);
     ARRAY(PhysicalRegister) kept = {0};
     for (const PhysicalRegister *next = cg_kept_to_save(code->context, code->frame, all_units); *next; next++)
-        if (*next != machine->calls->stack_pointer && !cg_register_cache(code->context)->registers[*next].flags &&
+        if (!code->routine && *next != machine->calls->stack_pointer &&
+            !cg_register_cache(code->context)->registers[*next].flags &&
             (*next != machine->calls->return_address || code->frame->is_handler))
             ARRAY_PUSH(arena, kept, *next);
     if (code->frame->is_handler && machine->calls->return_stack)
@@ -82,9 +84,11 @@ static void enter(FrameChecker *checker, CgArena *arena) {
         facts->locations[location] = (ByteFact){.kind = FACT_ENTRY, .value = (int32_t)location};
     if (facts->return_stack.step)
         cg_facts_set_return_pointer(facts, facts->return_stack.first_pointer);
-    if (call) {
+    const LooseInstruction *entry = checker->code->routine ? &checker->code->routine->passage->entry : NULL;
+    if (call || entry) {
         cg_facts_set_stack_pointer(facts, checker->machine->calls->stack_bias);
-        cg_facts_execute(facts, &(Subject){.info = call, .is_framework = true, .stores_count = true});
+        cg_facts_execute(facts, &(Subject){entry ? &checker->code->descriptors[entry->opcode] : call,
+                                           entry ? entry->operands : NULL, true, true, true});
     } else {
         believe_abi(facts);
     }
@@ -229,27 +233,75 @@ static Subject subject_of(const Code *code, const CodeInstruction *instruction) 
     CodeReason reason = instruction->reason;
     bool is_framework = reason == REASON_FRAME || reason == REASON_SPILL || reason == REASON_RELOAD ||
                         code_has(code, instruction, INSTRUCTION_RETURNS);
-    Subject subject = {code_info(code, instruction), code_operands(code, instruction), is_framework, is_framework};
+    Subject subject = {code_info(code, instruction), code_operands(code, instruction), is_framework,
+                       .stores_count = is_framework};
     for (uint32_t i = 0; i < instruction->memory_count; i++)
         subject.stores_count |= code->memory.items[instruction->first_memory + i].object_kind == OBJECT_OUTGOING;
     return subject;
+}
+
+static void run_subject(PathWalk *walk, const CodeInstruction *instruction, const Subject *subject) {
+    const Code *code = walk->code;
+    if (code->detours)
+        cg_duties_check_inputs(&walk->checker, instruction);
+    if (code_has(code, instruction, INSTRUCTION_RETURNS | (code->routine ? INSTRUCTION_JUMPS_INDIRECTLY : 0)))
+        cg_duties_check_exit(&walk->checker, instruction, subject);
+    else if (code_has(code, instruction, INSTRUCTION_CALLS))
+        run_call(walk, instruction);
+    else
+        run_plain(walk, subject);
+}
+
+static void run_loose(PathWalk *walk, const LooseInstruction *list, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        run_plain(walk,
+                  &(Subject){&walk->code->descriptors[list[i].opcode], list[i].operands, true, .stores_count = true});
+}
+
+static void spoil(PathWalk *walk, const Passage *passage) {
+    for (const PhysicalRegister *spoiled = passage->spoiled; *spoiled; spoiled++)
+        if (*spoiled != passage->shelter && !cg_register_cache(walk->code->context)->registers[*spoiled].flags)
+            cg_facts_forget_register(&walk->checker.facts, *spoiled, FACT_SPOILED);
+}
+
+// Goes through the routine as a part of this function. That it comes back is for its own check to show.
+static void run_detour(PathWalk *walk, const Detour *detour) {
+    const Code *code = walk->code;
+    const SharedRoutine *routine = detour->routine;
+    const Passage *passage = routine->passage;
+    run_loose(walk, &passage->entry, 1);
+    run_loose(walk, passage->opening.items, passage->opening.count);
+    spoil(walk, passage);
+    FOR_EACH_REPLACED (replaced, code, detour) {
+        Subject original = subject_of(code, replaced), shared = original;
+        if (routine->has_final_jump && replaced_index + 1 == routine->body.count) {
+            run_loose(walk, passage->closing.items, passage->closing.count);
+            run_subject(walk, replaced, &original);
+            return;
+        }
+        shared.info = &code->descriptors[routine->body.items[replaced_index].opcode];
+        shared.operands = routine->body.items[replaced_index].operands;
+        cg_duties_check_shared(&walk->checker, replaced, &original, &shared, passage->depth);
+        run_subject(walk, replaced, &shared);
+    }
+    run_loose(walk, passage->closing.items, passage->closing.count);
+    spoil(walk, passage);
 }
 
 static void run_instruction(PathWalk *walk, const CodeInstruction *instruction) {
     const Code *code = walk->code;
     if (instruction->opcode < OPCODE_FIRST_DESCRIBED || starts_handler(code, instruction))
         return;
+    if (code_detour(code, instruction)) {
+        run_detour(walk, code_detour(code, instruction));
+        return;
+    }
     Subject subject = subject_of(code, instruction);
     cg_duties_check_accesses(&walk->checker, instruction, &subject);
-    if (code_has(code, instruction, INSTRUCTION_RETURNS))
-        cg_duties_check_exit(&walk->checker, instruction, &subject);
-    else if (code_has(code, instruction, INSTRUCTION_CALLS))
-        run_call(walk, instruction);
-    else
-        run_plain(walk, &subject);
+    run_subject(walk, instruction, &subject);
     const CodeOperand *target =
         instruction->clobbers ? code_landing(code, instruction) : code_branch_target(code, instruction);
-    if (target || code_has(code, instruction, INSTRUCTION_JUMPS_INDIRECTLY))
+    if (target || (code_has(code, instruction, INSTRUCTION_JUMPS_INDIRECTLY) && !code->routine))
         go_to(walk, target ? target->id : code->blocks.count);
 }
 
@@ -295,6 +347,8 @@ static void follow_paths(PathWalk *walk) {
 }
 
 void cg_frame_check(const Code *code) {
+    if (code->routine && code->routine->passage->kind == PASSAGE_TO_ENDING) // it has no caller but its users'
+        return;
     CgArena *arena = &code->context->pass_arena;
     PathWalk walk = {
         .checker = {code, code->context->machine, cg_facts_new(code, arena), kept_registers(code, arena), NULL},
