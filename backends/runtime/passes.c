@@ -11,6 +11,8 @@
 #include "late/recolour.h"
 #include "late/repeats.h"
 #include "late/timing.h"
+#include "loops/loops.h"
+#include "lower/builder/coverage.h"
 #include "lower/counted_loops.h"
 #include "lower/lower.h"
 #include "mir/landings.h"
@@ -37,7 +39,8 @@ typedef struct {
 } Compilation;
 
 typedef void PassStep(Compilation *compilation);
-static PassStep read_body, promote, lower, count_loops, place_objects, select_code, place_slots, finish, label_loops;
+static PassStep read_body, promote, reshape_loops, lower, count_loops, place_objects, select_code, place_slots, finish,
+    label_loops;
 
 typedef enum {
     CROSSES = 1 << 0, // it may leave a flag or a restored register live across a jump, which a far one would spoil
@@ -56,6 +59,7 @@ typedef struct {
 static const Pass passes[] = {
     {"read",       .step = read_body},                    // read/      text becomes SSA, of any types and operators
     {"promote",    .step = promote},                      // promote/   stack objects that do not escape become values
+    {"strides",    .step = reshape_loops},                // loops/     steps pointers in place of indices
     {"lower",      .step = lower},                        // lower/     leaves only what the machine's rules cover
     {"count",      .step = count_loops},                  // lower/     finds loops that the processor can count
     {"objects",    .step = place_objects},                // frame/     a stack object becomes a register and an offset
@@ -92,6 +96,11 @@ static void read_body(Compilation *compilation) {
 static void promote(Compilation *compilation) {
     cg_arrays_promote(compilation->context, compilation->function);
     cg_freeze_remove(compilation->context, compilation->function);
+}
+
+static void reshape_loops(Compilation *compilation) {
+    if (!cg_coverage_prepare(compilation->context)->is_narrow)
+        cg_loops_reshape(compilation->context, compilation->function);
 }
 
 static void lower(Compilation *compilation) {

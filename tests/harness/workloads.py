@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness.cache import cached, version_of
 from harness.commands import BUILD, Word, installed, run
-from harness.machines import Machine
+from harness.machines import LinuxMachine, Machine
 from harness.real_programs import HELD_OUT, PROGRAMS, modules_of, object_by_llc
 from harness.styles import DUKTAPE
 
@@ -100,12 +100,13 @@ def title_of(workload: Workload) -> str:
 
 
 @cache
-def build(machine: Machine, program: str) -> tuple[Path, Path]:
+def build(machine: LinuxMachine, program: str) -> tuple[Path, Path]:
     """Our build of the program, and llc's."""
     modules = modules_of(machine, program)
     folder = FOLDER / machine.name / program
     folder.mkdir(parents=True, exist_ok=True)
     assembly = [machine.compile(module, output=folder / f"{number}-{module.stem}.s")
                 for number, module in enumerate(modules)]
-    return (machine.link(*assembly, output=folder / "ours"),
-            machine.link(*map(object_by_llc, modules), output=folder / "llc"))
+    # Not by `link`: GNU ld 2.40 takes the thread-locals in llc's code for RISC-V to need relocations in the text.
+    run(f"{machine.triple}-gcc", "-pie", *map(object_by_llc, modules), "-lm", "-o", folder / "llc")
+    return machine.link(*assembly, output=folder / "ours"), folder / "llc"

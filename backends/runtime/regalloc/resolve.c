@@ -23,6 +23,7 @@ typedef struct {
     ARRAY(PieceHandover) handovers;
     uint32_t lane_id; // counts the lanes that have been resolved
     Mark *exits;      // by span: the piece at its end
+    uint32_t *handed; // by step: the latest lane that is handed over in the gap before it
     uint32_t *joined; // by edge: the latest lane that a join on it writes
 } TransferResolver;
 
@@ -96,8 +97,11 @@ static void add_transfer(Allocator *allocator, uint32_t *list, Transfer transfer
 // ---- Handovers ----
 
 static void add_handover(TransferResolver *resolver, PieceHandover handover) {
-    if (handover.from != handover.to)
-        ARRAY_PUSH(resolver->allocator->arena, resolver->handovers, handover);
+    if (handover.from == handover.to)
+        return;
+    ARRAY_PUSH(resolver->allocator->arena, resolver->handovers, handover);
+    if (!handover.on_edge)
+        resolver->handed[handover.where] = resolver->lane_id;
 }
 
 static void collect_tiles(TransferResolver *resolver, const LiveRange *variable, uint32_t lane) {
@@ -175,8 +179,31 @@ static void find_handovers(TransferResolver *resolver, const LiveRange *variable
 
 // ---- Stores ----
 
-static bool needs_store(const Allocator *allocator, const Use *use) {
-    return (use->flags & (USE_WRITES | USE_TIED)) == USE_WRITES && allocator->pieces.items[use->piece].physical;
+// Whether the variable stays in its register until the same block writes it again, as in `x = a * 3; x += b`. Its uses
+// are in the order of their pieces, and then of their positions.
+static bool is_overwritten(const TransferResolver *resolver, const LiveRange *variable, uint32_t index) {
+    enum { FARTHEST_STEPS = 32 };
+    const Allocator *allocator = resolver->allocator;
+    const Use *write = variable_use(allocator, variable, index);
+    uint32_t step = write->position / 2, end = allocator->spans[allocator->steps.items[step].span].end_step;
+    end = end < step + FARTHEST_STEPS ? end : step + FARTHEST_STEPS;
+    while (++index < variable->use_count && !variable->type->lanes) {
+        const Use *use = variable_use(allocator, variable, index);
+        if (use->piece != write->piece || use->position / 2 >= end)
+            return false;
+        while (step < use->position / 2)
+            if (resolver->handed[++step] == resolver->lane_id)
+                return false;
+        if (use->flags & USE_WRITES && use->position > write->position)
+            return true;
+    }
+    return false;
+}
+
+static bool needs_store(const TransferResolver *resolver, const LiveRange *variable, uint32_t index) {
+    const Use *use = variable_use(resolver->allocator, variable, index);
+    return (use->flags & (USE_WRITES | USE_TIED)) == USE_WRITES &&
+           resolver->allocator->pieces.items[use->piece].physical && !is_overwritten(resolver, variable, index);
 }
 
 // Dirt spreads from register to register. A chain that is still spreading after a few rounds is taken to be all dirty.
@@ -201,7 +228,7 @@ static bool is_cheaper_to_store_at_writes(const TransferResolver *resolver, cons
     for (uint32_t i = 0; i < variable->use_count; i++) {
         const Use *use = variable_use(allocator, variable, i);
         allocator->pieces.items[use->piece].is_dirty |= (use->flags & USE_WRITES) != 0;
-        if (!needs_store(allocator, use))
+        if (!needs_store(resolver, variable, i))
             continue;
         at_writes += use->frequency * (float)bits_count(cg_tuples_lanes(allocator->cache, variable->type, use->part));
         possible &= use->position / 2 < allocator->spans[span_index_at(allocator, use->position)].first_terminator &&
@@ -225,10 +252,11 @@ static void store_join(Allocator *allocator, const Use *use) {
     add_transfer(allocator, &allocator->edge_transfers[use->edge], transfer);
 }
 
-static void store_at_writes(Allocator *allocator, const LiveRange *variable) {
+static void store_at_writes(const TransferResolver *resolver, const LiveRange *variable) {
+    Allocator *allocator = resolver->allocator;
     for (uint32_t i = 0; i < variable->use_count; i++) {
         const Use *use = variable_use(allocator, variable, i);
-        if (!needs_store(allocator, use))
+        if (!needs_store(resolver, variable, i))
             continue;
         if (use->flags & USE_JOINS) {
             store_join(allocator, use);
@@ -253,7 +281,7 @@ static void resolve_variable(TransferResolver *resolver, const LiveRange *variab
         find_handovers(resolver, variable, lane);
     bool stored = variable->first_slot && is_cheaper_to_store_at_writes(resolver, variable);
     if (stored)
-        store_at_writes(allocator, variable);
+        store_at_writes(resolver, variable);
     for (uint32_t i = 0; i < resolver->handovers.count; i++) {
         const PieceHandover *handover = &resolver->handovers.items[i];
         const Piece *from = &allocator->pieces.items[handover->from], *to = &allocator->pieces.items[handover->to];
@@ -274,6 +302,7 @@ void cg_resolve_transfers(Allocator *allocator) {
     ARRAY_PUSH(arena, allocator->transfers, (Transfer){0});
     TransferResolver resolver = {.allocator = allocator,
                                  .exits = ARENA_NEW(arena, Mark, allocator->span_count),
+                                 .handed = ARENA_NEW(arena, uint32_t, allocator->steps.count),
                                  .joined = ARENA_NEW(arena, uint32_t, allocator->edge_count)};
     for (VirtualRegister id = 1; id < allocator->variables.count; id++)
         if (allocator->pieces.items[allocator->variables.items[id].first_piece].next)

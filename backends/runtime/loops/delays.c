@@ -1,0 +1,121 @@
+// In `*p++ = *q++`, the IR often has the new pointer before the access that needs the old one. The two then cannot
+// share a register, and the loop gets a copy. So a step that goes to a phi waits as long as its users allow. It keeps
+// no more values alive by that, since it reads one and makes one.
+#include "loops/editor.h"
+
+// Keeps the search for a common dominator linear.
+enum { MOST_CLIMBS = 12 };
+
+typedef struct {
+    NodeId node;
+    // The latest place that is before all the users seen so far.
+    BlockId block;
+    NodeId anchor;
+} Delay;
+
+typedef struct {
+    LoopEditor *editor;
+    ARRAY(Delay) delays;
+} Delayer;
+
+static bool is_step(const LoopEditor *editor, NodeId id) {
+    return editor_node(editor, id)->op == OP_ADD && id < editor->first_new &&
+           editor_node(editor, editor_operands(editor, id)[1])->op == OP_CONSTANT;
+}
+
+static void note_user(const Delayer *delayer, NodeId step, BlockId block, NodeId user) {
+    const LoopEditor *editor = delayer->editor;
+    Delay *delay = &delayer->delays.items[editor->nodes.items[step].delay - 1];
+    for (uint32_t climbs = 0; !flow_dominates(editor_block(editor, delay->block), editor_block(editor, block));) {
+        delay->block =
+            ++climbs < MOST_CLIMBS ? editor_block(editor, delay->block)->dominator : editor->nodes.items[step].block;
+        delay->anchor = editor_terminator(editor, delay->block);
+    }
+    if (block == delay->block && user < delay->anchor)
+        delay->anchor = user;
+}
+
+static void note_phi(Delayer *delayer, NodeId phi) {
+    LoopEditor *editor = delayer->editor;
+    for (uint32_t i = 0; i < editor_node(editor, phi)->operand_count; i++) {
+        NodeId step = editor_operands(editor, phi)[i];
+        BlockId from = editor->function->block_lists.items[editor_node(editor, phi)->detail + i];
+        if (!is_step(editor, step) || editor_block(editor, from)->position == NO_BLOCK)
+            continue;
+        if (!editor->nodes.items[step].delay) {
+            ARRAY_PUSH(&editor->context->function_arena, delayer->delays,
+                       (Delay){step, from, editor_terminator(editor, from)});
+            editor->nodes.items[step].delay = delayer->delays.count;
+        }
+        note_user(delayer, step, from, editor_terminator(editor, from));
+    }
+}
+
+static void note_users(const Delayer *delayer, BlockId block) {
+    const LoopEditor *editor = delayer->editor;
+    for (NodeId id = editor_block(editor, block)->first_node; id < editor_block(editor, block)->end_node; id++) {
+        const Node *node = editor_node(editor, id);
+        for (uint32_t i = 0; node->op != OP_PHI && node->op != OP_NONE && i < node->operand_count; i++)
+            if (editor->nodes.items[editor_operands(editor, id)[i]].delay)
+                note_user(delayer, editor_operands(editor, id)[i], block, id);
+    }
+}
+
+// Whether a load or a store just beside the step could make it as well.
+static bool has_access_nearby(const LoopEditor *editor, NodeId step) {
+    enum { FARTHEST = 6 };
+    const Block *block = editor_block(editor, editor->nodes.items[step].block);
+    for (NodeId id = step > block->first_node + FARTHEST ? step - FARTHEST : block->first_node;
+         id < block->end_node && id <= step + FARTHEST; id++) {
+        Operator op = editor_node(editor, id)->op;
+        if ((op == OP_LOAD ? editor->indexing->load_steps : op == OP_STORE && editor->indexing->store_steps) &&
+            editor_operands(editor, id)[op == OP_STORE] == editor_operands(editor, step)[0])
+            return true;
+    }
+    return false;
+}
+
+// Nothing may come between a call that can throw, or assembly that jumps, and the end of its block.
+static bool can_go_before(const LoopEditor *editor, NodeId anchor) {
+    return editor_node(editor, anchor)->op != OP_INVOKE && editor_node(editor, anchor)->op != OP_ASSEMBLY_BRANCH &&
+           !editor->nodes.items[anchor].delay;
+}
+
+static void delay_step(LoopEditor *editor, Delay delay) {
+    BlockId home = editor->nodes.items[delay.node].block;
+    if (delay.block != home &&
+        (editor_block(editor, delay.block)->loop_header != editor_block(editor, home)->loop_header ||
+         has_access_nearby(editor, delay.node)))
+        delay.anchor = editor_terminator(editor, home);
+    if (delay.anchor != delay.node + 1 && can_go_before(editor, delay.anchor)) {
+        editor->nodes.items[delay.node].anchor = delay.anchor;
+        editor->is_changed = true;
+    }
+}
+
+void cg_delays_find(LoopEditor *editor) {
+    Delayer delayer = {editor, {0}};
+    const Function *function = editor->function;
+    for (uint32_t i = 0; i < function->order.count; i++) {
+        const Block *block = editor_block(editor, function->order.items[i]);
+        for (NodeId id = block->first_node; editor_is_among_phis(editor, id); id++)
+            if (editor_node(editor, id)->op == OP_PHI)
+                note_phi(&delayer, id);
+    }
+    for (uint32_t i = 0; delayer.delays.count && i < function->order.count; i++)
+        note_users(&delayer, function->order.items[i]);
+    // A new node is where its anchor is.
+    for (NodeId id = editor->first_new; id < editor->nodes.count; id++) {
+        const EditedNode *added = &editor->nodes.items[id];
+        for (uint32_t i = 0; i < editor_node(editor, id)->operand_count; i++) {
+            NodeId operand = editor_operands(editor, id)[i];
+            bool is_phi = editor_node(editor, id)->op == OP_PHI;
+            if (editor->nodes.items[operand].delay && is_phi)
+                note_phi(&delayer, id);
+            else if (editor->nodes.items[operand].delay)
+                note_user(&delayer, operand, added->block, added->anchor);
+        }
+    }
+    for (uint32_t i = 0; i < delayer.delays.count; i++)
+        delay_step(editor, delayer.delays.items[i]);
+}
