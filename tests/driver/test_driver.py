@@ -5,8 +5,8 @@ import re
 
 from harness import RISCV64, ROOT, Outcome, TestCase, attempt, described_machines, for_each, run
 
-PASSES = ["read", "promote", "strides", "lower", "count", "objects", "select", "allocate", "landings", "repeats", "sink",
-          "recolour",
+PASSES = ["read", "promote", "strides", "lower", "count", "objects", "select", "allocate", "landings", "repeats",
+          "sink", "recolour",
           "slots", "prologue", "pairs", "dispatches", "tails", "arms", "leftovers", "halves", "layout", "schedule",
           "finish", "delays", "loops"]
 MANUAL = ROOT / "docs" / "generated-compiler.md"

@@ -15,8 +15,8 @@ CONFIGURATION = json.loads((BUILD / "configuration.json").read_text())
 COMPILER_LAYERS = ["tdc/support", "grammar", "tdc/records", "tdc/operators", "tdc/target", "tdc/infer", "tdc/rules",
                    "tdc/lint", "tdc/prove", "tdc/project"]
 RUNTIME_LAYERS = [f"backends/runtime/{name}".rstrip("/") for name in (
-    "support", "machine", "ir", "read", "promote", "loops", "lower/builder", "lower/legalise", "lower/abi", "lower", "mir",
-    "select", "regalloc", "frame", "frame/check", "late", "debug", "emit",
+    "support", "machine", "ir", "read", "promote", "loops", "lower/builder", "lower/legalise", "lower/abi", "lower",
+    "mir", "select", "regalloc", "frame", "frame/check", "late", "debug", "emit",
     "assemble", "link", "inspect", "simulate", "", "debugger", "driver")]
 LAYERS = [*COMPILER_LAYERS, *RUNTIME_LAYERS, "backends/tables", "backends/survey", "tdc", "tdc/lsp"]
 

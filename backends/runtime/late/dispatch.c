@@ -2,7 +2,7 @@
 // gives the processor a separate history by which to predict each.
 #include "late/layout.h"
 
-enum { LONGEST_DISPATCH = 6 };
+enum { LONGEST_DISPATCH = 12 };
 
 static bool is_dispatch(const Code *code, BlockId id) {
     const CodeBlock *block = code_block(code, id);

@@ -7,6 +7,8 @@
 #include "lower/ranges.h"
 #include "lower/usage.h"
 #include "machine/evaluate.h"
+#include "machine/indexing.h"
+#include "support/bits.h"
 
 // Keeps the arithmetic on offsets from overflowing.
 enum { FARTHEST_OFFSET = 1 << 24 };
@@ -48,12 +50,21 @@ static AddressSum operand_as_sum(Builder *builder, const uint8_t *usage, const N
     return (AddressSum){value, 0};
 }
 
+// Whether an access takes an index only without an offset, and the loop can keep each of its bases in a register.
+static bool keeps_bases(Builder *builder) {
+    enum { MANY_REGISTERS = 24 };
+    if (!builder->input->blocks.items[builder->input_block].loop_depth || builder->machine->minimises_size)
+        return false;
+    const Indexing *indexing = cg_indexing_find(builder->context);
+    return indexing->from_register && !indexing->from_register_offset && indexing->register_count >= MANY_REGISTERS;
+}
+
 // Moves a symbol's offset into the sum's, so that `table + 40 + i` and `table + 80 + i` share `table + i`.
 static AddressSum without_symbol_offset(Builder *builder, AddressSum sum) {
     if (!value_is_node(sum.variable) || !node_is(builder, sum.variable, OP_SYMBOL))
         return sum;
     Node symbol = *node_at(builder, sum.variable);
-    if (!symbol.value || !is_near(symbol.value) || !is_in_reach(builder->machine, symbol.value))
+    if (!symbol.value || !is_near(symbol.value) || !is_in_reach(builder->machine, symbol.value) || keeps_bases(builder))
         return sum;
     return (AddressSum){cg_node_leaf(builder, OP_SYMBOL, symbol.type, symbol.detail, 0), symbol.value};
 }
@@ -102,6 +113,41 @@ static AddressSum extend(Builder *builder, const uint8_t *usage, const Node *inp
     return (AddressSum){cg_build_resize(builder, extension, input->type, narrow), offset};
 }
 
+// The operand of an input node that is `op` with a constant, and serves only addresses. Otherwise 0.
+static NodeId take_apart(const Builder *builder, const uint8_t *usage, NodeId id, Operator op, int64_t *constant) {
+    const Node *node = function_node(builder->input, id);
+    if (node->op != op || usage[id] & USAGE_ELSEWHERE)
+        return 0;
+    const Node *right = function_node(builder->input, function_operand(builder->input, node, 1));
+    *constant = right->value;
+    return right->op == OP_CONSTANT ? function_operand(builder->input, node, 0) : 0;
+}
+
+// A field that indexes a table takes a shift, a mask and another shift. Unless the access does that last shift, the
+// field is better taken straight to its place: `((x >> 8) & 255) << 2` is `(x >> 6) & 1020`.
+static Handle scale_field(Builder *builder, const uint8_t *usage, NodeId id) {
+    int64_t up = 0, mask = 0, down = 0;
+    const Node *input = function_node(builder->input, id);
+    if (!cg_builder_is_constant(builder, builder_operand(builder, input, 1), &up))
+        return 0;
+    NodeId field = function_operand(builder->input, input, 0);
+    if (function_node(builder->input, field)->op == OP_ZEXT && would_vanish(usage, field))
+        field = function_operand(builder->input, function_node(builder->input, field), 0);
+    NodeId shifted = would_vanish(usage, field) ? take_apart(builder, usage, field, OP_AND, &mask) : 0;
+    NodeId source = shifted ? take_apart(builder, usage, shifted, OP_SRL, &down) : 0;
+    ValueType type = function_node(builder->input, field)->type;
+    if (!source || up <= 0 || up > down || down >= type || type > builder->cache->word ||
+        (up < 8 && cg_indexing_find(builder->context)->from_register >> up & 1))
+        return 0;
+    mask = (int64_t)(((uint64_t)mask & bits_mask(type - (uint32_t)down)) << up);
+    Handle moved = cg_build_with_constant(builder, OP_SRL, cg_builder_input(builder, source), down - up);
+    NodeId held = cg_value_holder(builder, moved);
+    ValueType holding = node_at(builder, held)->type;
+    if (!cg_coverage_is_one_step(builder, OP_AND, holding, (NodeId[]){held, node_constant(builder, holding, mask)}, 2))
+        return 0;
+    return cg_build_resize(builder, OP_ZEXT, input->type, cg_build_with_constant(builder, OP_AND, moved, mask));
+}
+
 static Handle add_pairs(Builder *builder, const Node *input) {
     Handle base = builder_operand(builder, input, 0), index = builder_operand(builder, input, 1);
     ValueType type = cg_ranges_of_index(builder, input);
@@ -116,6 +162,9 @@ Handle cg_addresses_lower(Builder *builder, const uint8_t *usage, NodeId id) {
         return 0;
     if (coverage_is_pair(builder, input->type))
         return input->op == OP_ADD ? add_pairs(builder, input) : 0;
+    Handle field = input->op == OP_SHL ? scale_field(builder, usage, id) : 0;
+    if (field)
+        return field;
     AddressSum sum = {0};
     switch (input->op) {
     case OP_ADD: sum = add(builder, usage, input); break;

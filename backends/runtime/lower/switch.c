@@ -64,6 +64,10 @@ static uint64_t span(Bounds bounds) {
     return (uint64_t)bounds.high - (uint64_t)bounds.low;
 }
 
+static Bounds widened(Bounds bounds, int64_t value) {
+    return (Bounds){value < bounds.low ? value : bounds.low, value > bounds.high ? value : bounds.high};
+}
+
 static Bounds bounds_of(const Range *ranges, uint32_t count) {
     return (Bounds){ranges->values.low, ranges[count - 1].values.high};
 }
@@ -76,12 +80,24 @@ static int compare_ranges(const void *first, const void *second) {
     return (a->values.low > b->values.low) - (a->values.low < b->values.low);
 }
 
+// Whether the cases lie closer together as signed numbers: -1 and 1 do, and a byte's 100 and 200 do not.
+static bool are_closer_with_sign(const Function *function, const Node *input, uint32_t bits) {
+    Bounds with = {INT64_MAX, INT64_MIN}, without = with;
+    for (uint32_t i = 1; i < input->operand_count; i++) {
+        int64_t value = function_node(function, function_operand(function, input, i))->value;
+        with = widened(with, value);
+        without = widened(without, (int64_t)((uint64_t)value & bits_mask(bits)));
+    }
+    return span(with) < span(without);
+}
+
 static void collect_ranges(Switch *state, const Node *input, const Block *block) {
     const Function *function = state->builder->input;
     for (uint32_t i = 1; i < input->operand_count; i++) {
         int64_t value = function_node(function, function_operand(function, input, i))->value;
+        if (!state->is_signed)
+            value = (int64_t)((uint64_t)value & bits_mask(type_bits(value_type(state->builder, state->value))));
         Range range = {{value, value}, function_successor(function, block, i)};
-        state->is_signed |= value < 0;
         if (range.target != state->otherwise)
             ARRAY_PUSH(state->builder->arena, state->ranges, range);
     }
@@ -472,7 +488,7 @@ void cg_switch_lower(Builder *builder, const Node *input) {
         return;
     }
     // Narrow values are mostly loaded with zeros above them, and wide ones mostly kept with their sign.
-    state.is_signed = bits >= 32;
+    state.is_signed = bits >= 32 || are_closer_with_sign(builder->input, input, bits);
     state.is_exhaustive = is_unreachable(builder->input, state.otherwise);
     state.word = cg_builder_covers(builder, OP_SRL, word, word) ? word : TYPE_NONE;
     state.has_tables = !builder->input->avoids_jump_tables && machine->calls->jump_tables != JUMP_TABLES_NONE &&

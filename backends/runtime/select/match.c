@@ -265,6 +265,22 @@ static bool is_early_enough(const Selector *selector, const Tile *tile, NodeId c
     return access->op == OP_LOAD || (access->op == OP_STORE && selector_operand(selector, user, 0) != candidate);
 }
 
+// Whether a node between the two reads `source`, or an offset from it, which would then need a copy.
+static bool is_read_between(const Selector *selector, NodeId source, NodeId first, NodeId last) {
+    enum { FARTHEST = 256 };
+    for (NodeId id = first + 1; id < last && id < first + FARTHEST; id++) {
+        for (uint32_t i = 0; selector_state(selector, id)->live && i < selector_node(selector, id)->operand_count;
+             i++) {
+            NodeId operand = selector_operand(selector, id, i);
+            if (operand == source ||
+                (selector_node(selector, operand)->op == OP_ADD && selector_state(selector, operand)->foldable &&
+                 selector_operand(selector, operand, 0) == source))
+                return true;
+        }
+    }
+    return false;
+}
+
 // Nothing is gained if the companion is only an address, which its user could fold, or if a tied instruction would need
 // a copy of a pointer that is wanted later. Where advancing is the cheapest way through memory, it pays anyway.
 static bool can_accompany(const Selector *selector, const Tile *tile, NodeId source, NodeId candidate) {
@@ -273,7 +289,9 @@ static bool can_accompany(const Selector *selector, const Tile *tile, NodeId sou
         state->companion || !is_early_enough(selector, tile, candidate))
         return false;
     NodeId last = selector_state(selector, source)->last_user;
-    return selector->cache->pointer_step || (state->computed && (last <= tile->root || last == candidate));
+    return selector->cache->pointer_step ||
+           (state->computed && (last <= tile->root || last == candidate) &&
+            (selector->cache->is_narrow || !is_read_between(selector, source, tile->root, candidate)));
 }
 
 NodeId cg_match_companion(Selector *selector, Tile *tile) {

@@ -4,10 +4,14 @@
 
 #include <stdio.h>
 
-// A constant leaves a loop that runs at least this many times as often as the block before it, unless calls in the loop
-// would make it take a saved register.
+// A constant leaves a loop that runs at least this many times as often as the block before it. Across calls it needs a
+// saved register, so it leaves a loop with calls only if it is used among them, and never on a narrow machine.
 static const float WORTH_HOISTING = 2.0F;
 static const float RARE_CALLS = 0.125F;
+
+static bool has_few_calls(const Function *function, const float *calls, BlockId header) {
+    return calls[header] < RARE_CALLS * function->blocks.items[header].frequency;
+}
 
 static void find_constant_homes(Selector *selector) {
     const Function *function = selector->function;
@@ -28,9 +32,12 @@ static void find_constant_homes(Selector *selector) {
         BlockId id = function->order.items[i];
         BlockId header = blocks[id].loop_header;
         BlockId home = NO_BLOCK;
-        if (header != NO_BLOCK && calls[header] < RARE_CALLS * blocks[header].frequency) {
+        if (header != NO_BLOCK && (!selector->cache->is_narrow || has_few_calls(function, calls, header))) {
             BlockId before = blocks[header].dominator;
-            home = selector->blocks[before].constant_home == NO_BLOCK ? before : selector->blocks[before].constant_home;
+            bool goes_on =
+                selector->blocks[before].constant_home != NO_BLOCK &&
+                (has_few_calls(function, calls, blocks[before].loop_header) || !has_few_calls(function, calls, header));
+            home = goes_on ? selector->blocks[before].constant_home : before;
         }
         bool worth_it = home != NO_BLOCK && !selector->machine->minimises_size &&
                         blocks[id].frequency > WORTH_HOISTING * blocks[home].frequency;

@@ -169,6 +169,24 @@ static Handle compare_wide(Builder *builder, Operation *test) {
     return cg_wide_compare(builder, test->op, test->operands[0], test->operands[1]);
 }
 
+// The sign of a byte that is not known to be extended is one of its bits. Gives 0 if that is no shorter to test.
+static Handle test_sign_bit(Builder *builder, const Operation *test) {
+    Handle left = test->operands[0];
+    ValueType type = value_type(builder, left);
+    bool is_negative = test->op == OP_SETLT && cg_value_equals(builder, test->operands[1], 0);
+    if ((!is_negative && !(test->op == OP_SETGT && cg_value_equals(builder, test->operands[1], -1))) ||
+        value_kind(builder, left) != VALUE_HELD)
+        return 0;
+    NodeId held = cg_value_holder(builder, left);
+    ValueType holding = node_at(builder, held)->type;
+    NodeId operands[] = {held, node_constant(builder, holding, (int64_t)1 << (type - 1))};
+    if (cg_node_is_extended(builder, held, OP_SEXT, type) ||
+        !cg_coverage_is_one_step(builder, OP_AND, holding, operands, 2))
+        return 0;
+    return cg_build_with_constant(builder, is_negative ? OP_SETNE : OP_SETEQ,
+                                  cg_build_binary(builder, OP_AND, held, operands[1]), 0);
+}
+
 static Handle compare_integers(Builder *builder, Operation *test) {
     Handle left = test->operands[0];
     Handle right = test->operands[1];
@@ -178,8 +196,10 @@ static Handle compare_integers(Builder *builder, Operation *test) {
         return truth(builder, result != 0);
     if (coverage_is_wide(builder, type))
         return compare_wide(builder, test);
-    if (!cg_builder_is_legal(builder, type))
-        return compare_at(builder, test, cg_builder_holding_type(builder, type));
+    if (!cg_builder_is_legal(builder, type)) {
+        Handle sign = test_sign_bit(builder, test);
+        return sign ? sign : compare_at(builder, test, cg_builder_holding_type(builder, type));
+    }
     Handle simpler = node_is(builder, right, OP_CONSTANT) ? simplify_comparison(builder, test) : 0;
     if (simpler || cg_condition_is_native(builder, test->op, type))
         return simpler;
