@@ -1,6 +1,7 @@
 // In `*p++ = *q++`, the IR often has the new pointer before the access that needs the old one. The two then cannot
 // share a register, and the loop gets a copy. So a step that goes to a phi waits as long as its users allow. It keeps
-// no more values alive by that, since it reads one and makes one.
+// no more values alive by that, since it reads one and makes one. Code after the loop that wants the old value works
+// it out from the new.
 #include "loops/editor.h"
 
 // Keeps the search for a common dominator linear.
@@ -48,16 +49,52 @@ static void note_phi(Delayer *delayer, NodeId phi) {
             editor->nodes.items[step].delay = delayer->delays.count;
         }
         note_user(delayer, step, from, editor_terminator(editor, from));
+        if (editor_operands(editor, step)[0] == phi && editor_node(editor, phi)->operand_count == 2 &&
+            editor_node(editor, phi)->type <= 64)
+            editor->nodes.items[phi].step = step;
     }
 }
 
-static void note_users(const Delayer *delayer, BlockId block) {
+// Nothing may come between a call that can throw, or assembly that jumps, and the end of its block.
+static bool can_go_before(const LoopEditor *editor, NodeId anchor) {
+    return editor_node(editor, anchor)->op != OP_INVOKE && editor_node(editor, anchor)->op != OP_ASSEMBLY_BRANCH &&
+           !editor->nodes.items[anchor].delay;
+}
+
+// Whether the block is after the phi's loop, and is only reached once the step has been taken.
+static bool follows_step(const Delayer *delayer, NodeId phi, BlockId block) {
     const LoopEditor *editor = delayer->editor;
+    const Block *latest =
+        editor_block(editor, delayer->delays.items[editor->nodes.items[editor->nodes.items[phi].step].delay - 1].block);
+    return editor_block(editor, block)->loop_depth < editor_block(editor, editor->nodes.items[phi].block)->loop_depth &&
+           editor_block(editor, block)->position != NO_BLOCK && flow_dominates(latest, editor_block(editor, block)) &&
+           can_go_before(editor, editor_terminator(editor, block)) && !editor->context->machine->minimises_size;
+}
+
+static void step_back(LoopEditor *editor, NodeId user, uint32_t index, NodeId anchor) {
+    NodeId step = editor->nodes.items[editor_operands(editor, user)[index]].step;
+    ValueType type = editor_node(editor, step)->type;
+    NodeId back =
+        cg_editor_constant(editor, type, 0 - (uint64_t)editor_node(editor, editor_operands(editor, step)[1])->value);
+    NodeId old = cg_editor_add(editor, anchor, OP_ADD, type, step, back);
+    editor_operands(editor, user)[index] = old;
+    cg_editor_retain(editor, old);
+}
+
+static void note_users(const Delayer *delayer, BlockId block) {
+    LoopEditor *editor = delayer->editor;
     for (NodeId id = editor_block(editor, block)->first_node; id < editor_block(editor, block)->end_node; id++) {
-        const Node *node = editor_node(editor, id);
-        for (uint32_t i = 0; node->op != OP_PHI && node->op != OP_NONE && i < node->operand_count; i++)
-            if (editor->nodes.items[editor_operands(editor, id)[i]].delay)
-                note_user(delayer, editor_operands(editor, id)[i], block, id);
+        const Node node = *editor_node(editor, id);
+        for (uint32_t i = 0; node.op != OP_NONE && i < node.operand_count; i++) {
+            NodeId operand = editor_operands(editor, id)[i];
+            if (editor->nodes.items[operand].delay && node.op != OP_PHI)
+                note_user(delayer, operand, block, id);
+            if (!editor->nodes.items[operand].step || editor->nodes.items[id].delay)
+                continue;
+            BlockId reading = node.op == OP_PHI ? editor->function->block_lists.items[node.detail + i] : block;
+            if (follows_step(delayer, operand, reading))
+                step_back(editor, id, i, node.op == OP_PHI ? editor_terminator(editor, reading) : id);
+        }
     }
 }
 
@@ -73,12 +110,6 @@ static bool has_access_nearby(const LoopEditor *editor, NodeId step) {
             return true;
     }
     return false;
-}
-
-// Nothing may come between a call that can throw, or assembly that jumps, and the end of its block.
-static bool can_go_before(const LoopEditor *editor, NodeId anchor) {
-    return editor_node(editor, anchor)->op != OP_INVOKE && editor_node(editor, anchor)->op != OP_ASSEMBLY_BRANCH &&
-           !editor->nodes.items[anchor].delay;
 }
 
 static void delay_step(LoopEditor *editor, Delay delay) {

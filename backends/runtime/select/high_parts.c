@@ -123,8 +123,8 @@ static void share_in_block(PartSharer *sharer, BlockId block, uint32_t *stretch)
             continue;
         VirtualRegister made = code_operands(code, instruction)->id;
         sharer->constants[made] = (MadeConstant){.maker = id, .block = block};
-        if (is_high_part(code, instruction) ||
-            (home != NO_BLOCK && !code_has(code, instruction, INSTRUCTION_REPEATABLE)))
+        if (is_high_part(code, instruction) || (home != NO_BLOCK && !sharer->selector->blocks[block].is_among_calls &&
+                                                !code_has(code, instruction, INSTRUCTION_REPEATABLE)))
             share(sharer, made, home == NO_BLOCK ? *stretch : home);
     }
 }

@@ -78,6 +78,10 @@ static inline bool bind_nonterminal(Match *match, const PatternPlace *place, Nod
     }
     if (choice->cost >= UNREACHABLE_COST || (op == OP_SYMBOL && asks_for_own_half(match, choice)))
         return false;
+    // The accesses at offsets from a sum can all do without it, so to each it costs nearly what it would alone.
+    if (state->has_offsets && !state->computed && place->is_bank && state->labels->paid > PLAIN_COST / 2 &&
+        state->labels->paid < UNREACHABLE_COST)
+        match->cost += state->labels->paid - PLAIN_COST / 2;
     bool is_shared = selector->cache->has_bank_choices && place->is_bank && state->cut;
     match->cost += is_shared ? shared_cost(match, id, place->slot) : choice->cost;
     return true;

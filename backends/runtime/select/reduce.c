@@ -42,6 +42,7 @@ static void find_constant_homes(Selector *selector) {
         bool worth_it = home != NO_BLOCK && !selector->machine->minimises_size &&
                         blocks[id].frequency > WORTH_HOISTING * blocks[home].frequency;
         selector->blocks[id].constant_home = worth_it ? home : NO_BLOCK;
+        selector->blocks[id].is_among_calls = worth_it && !has_few_calls(function, calls, header);
         selector->blocks[id].constants = 0;
     }
 }
@@ -140,6 +141,10 @@ static void want_constant(Selector *selector, NodeId id, uint32_t slot, BlockId 
     BlockId home = selector->blocks[user].constant_home;
     NodeState *state = selector_state(selector, id);
     if (home == NO_BLOCK || !selector_choices(selector, id)[slot].cost || (state->needed && state->hoisted_to == home))
+        return;
+    // Few machines save registers for these, and a reload is no better than a load.
+    ValueType type = selector_node(selector, id)->type;
+    if (selector->blocks[user].is_among_calls && (type_is_float(type) || type_is_vector(type)))
         return;
     state->needed = true;
     state->hoisted_to = home;

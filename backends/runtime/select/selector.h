@@ -70,6 +70,7 @@ typedef struct {
     bool computed;     // is wanted for its value, not just as an address
     bool feeds_phi : 1;
     bool is_stepped : 1;  // adds a constant for a phi, and is never folded
+    bool has_offsets : 1; // a user adds a constant to it
     bool gives_carry : 1; // a sum whose carry is wanted too
     bool is_carry : 1;    // and that carry
     bool waits : 1;       // something else needs the accumulator before its first user does
@@ -101,6 +102,7 @@ typedef struct {
 
 typedef struct {
     BlockId constant_home; // where the constants that it uses are better made, or NO_BLOCK
+    bool is_among_calls;   // which lie between that home and the block
     uint32_t constants;    // Links: a node, and its slot, made at the end of this block
     uint32_t phi_inputs;   // Links: an index into Function.operands, and the phi
 } BlockState;

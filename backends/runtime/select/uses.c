@@ -3,6 +3,7 @@
 #include "select/selector.h"
 
 #include "lower/order.h"
+#include "machine/indexing.h"
 
 typedef ARRAY(NodeId) Worklist;
 
@@ -72,13 +73,21 @@ static bool is_address_of(const Node *user, uint32_t index) {
     return (user->op == OP_LOAD && index == 0) || (user->op == OP_STORE && index == 1);
 }
 
+static bool adds_constant(const Selector *selector, NodeId id) {
+    return selector_node(selector, id)->op == OP_ADD &&
+           selector_node(selector, selector_operand(selector, id, 1))->op == OP_CONSTANT;
+}
+
 static void note_use(Selector *selector, NodeId user, uint32_t index, NodeId used) {
     const Block *blocks = selector->function->blocks.items;
     const Node *node = selector_node(selector, user);
     const NodeState *user_state = selector_state(selector, user);
     NodeState *state = selector_state(selector, used);
     state->use_count++;
-    state->computed |= !is_address_of(node, index);
+    if (adds_constant(selector, user))
+        state->has_offsets = true;
+    else
+        state->computed |= !is_address_of(node, index);
     state->feeds_phi |= node->op == OP_PHI;
     NodeId reader =
         node->op == OP_PHI ? blocks[selector->function->block_lists.items[node->detail + index]].end_node - 1 : user;
@@ -123,11 +132,6 @@ static void visit_operands(Selector *selector, Worklist *work, NodeId id) {
     }
 }
 
-static bool adds_constant(const Selector *selector, NodeId id) {
-    return selector_node(selector, id)->op == OP_ADD &&
-           selector_node(selector, selector_operand(selector, id, 1))->op == OP_CONSTANT;
-}
-
 // As the index of an address, it is no instruction.
 static bool extends_to_pair(const Selector *selector, NodeId id) {
     const Node *node = selector_node(selector, id);
@@ -168,6 +172,38 @@ static NodeId reader_for(const Selector *selector, NodeId user) {
     return shift ? shift : user;
 }
 
+// Folding a stepped pointer would keep its old value alive beside the new one, unless that lives on anyway. An access
+// in the same block may be able to make the step itself.
+static bool is_stepped(const Selector *selector, NodeId id) {
+    const NodeState *state = selector_state(selector, id);
+    if (!state->feeds_phi || !adds_constant(selector, id))
+        return false;
+    const NodeState *old = selector_state(selector, selector_operand(selector, id, 0));
+    return selector->cache->is_narrow ||
+           (!old->is_blockless && old->last_user <= id &&
+            !(selector->cache->has_companions && selector_state(selector, state->first_user)->block == state->block));
+}
+
+// A sum with a few nearby accesses at offsets from it is not wanted for its value, if they can each make all of it.
+static void note_offsets(const Selector *selector, NodeId id) {
+    enum { MOST_USERS = 4, FARTHEST = 48 };
+    NodeState *state = selector_state(selector, id);
+    if (state->has_offsets && !state->computed)
+        state->computed = state->use_count > MOST_USERS || state->last_user > id + FARTHEST ||
+                          selector->cache->is_narrow || selector->machine->minimises_size ||
+                          !cg_indexing_find(selector->context)->from_register_offset;
+    if (state->computed && adds_constant(selector, id))
+        selector_state(selector, selector_operand(selector, id, 0))->computed = true;
+}
+
+// A load that is folded reads its address only when its user comes.
+static void prolong_address(const Selector *selector, NodeId load) {
+    NodeState *address = selector_state(selector, selector_operand(selector, load, 0));
+    NodeId user = selector_state(selector, load)->last_user;
+    if (address->use_count > 1 && !address->is_blockless && address->last_user < user)
+        address->last_user = user;
+}
+
 // The node's users have been classified.
 static void classify(Selector *selector, NodeId id) {
     NodeState *state = selector_state(selector, id);
@@ -175,8 +211,8 @@ static void classify(Selector *selector, NodeId id) {
     bool single = state->use_count == 1 && selector_node(selector, state->last_user)->op != OP_PHI;
     bool user_is_repeated = user->use_count && user->cut && user->foldable;
     bool in_tree = single && !state->hoisted && !user_is_repeated;
-    // Folding a stepped pointer would keep its old value alive beside the new one.
-    state->is_stepped = selector->cache->is_narrow && state->feeds_phi && adds_constant(selector, id);
+    note_offsets(selector, id);
+    state->is_stepped = is_stepped(selector, id);
     bool repeatable =
         !is_legal(state) || (adds_constant(selector, id) && !state->is_stepped) || extends_to_pair(selector, id);
 
@@ -189,6 +225,8 @@ static void classify(Selector *selector, NodeId id) {
     state->cut = !in_tree;
     if (!single)
         state->last_user = reader_for(selector, state->last_user);
+    else if (state->movable && selector_node(selector, id)->op == OP_LOAD && !selector->cache->is_narrow)
+        prolong_address(selector, id);
     if (selector->cache->is_narrow)
         state->last_reader = reader_for(selector, state->last_reader);
 }
