@@ -1,5 +1,6 @@
 // Writing any of these parts clears the rest of the register.
 let ClearsRest = true in {
+  def sub_8 : SubRegIndex<8>;
   def sub_16 : SubRegIndex<16>;
   def sub_32 : SubRegIndex<32>;
   def sub_64 : SubRegIndex<64>;
@@ -32,7 +33,8 @@ def TailTarget : RegisterClass<"A64", [i64], 64, (add X16, X17)>;
 
 // V and Q are the same bits under two names.
 foreach n = 0...31 in {
-  def H#n : Register<"h"#n, f16>;
+  def B#n : Register<"b"#n, i8>;
+  def H#n : Holding<"B"#n, sub_8, "h"#n, f16>;
   def S#n : Holding<"H"#n, sub_16, "s"#n, f32>;
   def D#n : Holding<"S"#n, sub_32, "d"#n, f64>;
   def Q#n : Holding<"D"#n, sub_64, "q"#n, f128>;

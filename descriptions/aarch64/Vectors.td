@@ -42,6 +42,10 @@ multiclass Binaries<Shape s, list<dag> operations> {
   }
 }
 
+class Folded<SDNode op, ValueType type> {
+  dag Value = !foldl((extractelt (type $a), 0), !range(1, type.nElem), others, i, (op others, (extractelt (type $a), i)));
+}
+
 def BSL : Accumulating<"bsl", bytes, (xor (and (xor $a, $b), $c), $b)>;
 
 // A true lane becomes all ones, which bsl can then choose by.
@@ -62,6 +66,8 @@ def VNOT : LanewiseUnary<"mvn", bytes, (xor $a, (splat (i8 -1)))>;
 def TBL : NeonOp<(outs VR:$dst), (ins VR:$table, VR:$indices), "tbl ${dst}.16b, {${table}.16b}, ${indices}.16b",
                  [(set $dst, (v16i8 (lookup (v16i8 $table), $indices)))]>;
 defm V : Binaries<bytes, [(and "and"), (or "orr"), (xor "eor")]>;
+def BIC : Lanewise<"bic", bytes, (and $a, (xor $b, (splat (i8 -1))))>;
+def ORN : Lanewise<"orn", bytes, (or $a, (xor $b, (splat (i8 -1))))>;
 
 foreach s = [bytes, halves, words, doublewords, singles, doubles] in
   def lane#s.Type : Immediate<i64, (in_range 0, !sub(s.Type.nElem, 1))>;
@@ -75,6 +81,24 @@ foreach s = [bytes, halves, words, doublewords] in {
   if !ne(s, doublewords) then {
     defm V#s.Type : Binaries<s, [(mul "mul"), (smin "smin"), (smax "smax"), (umin "umin"), (umax "umax")]>;
     def V#s.Type#_mla : Accumulating<"mla", s, (add (mul $a, $b), $c)>;
+    def V#s.Type#_mls : Accumulating<"mls", s, (sub $c, (mul $a, $b))>;
+    foreach way = [(ops "s", smax, smin, sext), (ops "u", umax, umin, zext)] in {
+      defvar letter = !getdagarg<string>(way, 0);
+      defvar greater = !getdagarg<SDNode>(way, 1);
+      defvar lesser = !getdagarg<SDNode>(way, 2);
+      defvar extend = !getdagarg<SDNode>(way, 3);
+      defvar wide = !cast<ValueType>("v" # s.Type.nElem # "i" # !mul(s.Element.Size, 2));
+      defvar sum = (add (wide (extend (s.Type $a))), (extend (s.Type $b)));
+      def V#s.Type#_#letter#abd : Lanewise<letter # "abd", s, (sub (greater $a, $b), (lesser $a, $b))>;
+      def V#s.Type#_#letter#hadd : Lanewise<letter # "hadd", s, (trunc (srl sum, (splat 1)))>;
+      def V#s.Type#_#letter#rhadd : Lanewise<letter # "rhadd", s, (trunc (srl (add sum, (splat 1)), (splat 1)))>;
+    }
+
+    // These leave one number made of all the lanes, and clear the rest.
+    foreach op = [add, smin, smax, umin, umax] in
+      def V#s.Type#_#op#v
+          : NeonOp<(outs VR:$dst), (ins VR:$a), op.Opcode # "v ${dst:sub_" # s.Element.Size # "}, ${a}" # s.Arrangement,
+                   [(set $dst, (s.Type (insertelt (splat (s.Element 0)), Folded<op, s.Type>.Value, 0)))]>;
     def V#s.Type#_clz : LanewiseUnary<"clz", s, (ctlz $a)>;
     def byte#s.Type : Immediate<s.Element, (fits_unsigned 8)>;
     def V#s.Type#_movi : NeonOp<(outs VR:$dst), (ins !cast<Immediate>("byte" # s.Type):$byte),
@@ -87,6 +111,7 @@ foreach s = [bytes, halves, words, doublewords] in {
     def : NeonPat<(s.Type (or VR:$a, VR:$b)), (V_or $a, $b)>;
     def : NeonPat<(s.Type (xor VR:$a, VR:$b)), (V_xor $a, $b)>;
     def : NeonPat<(s.Type (xor VR:$a, (splat (s.Element -1)))), (VNOT $a)>;
+    def : NeonPat<(s.Type (and VR:$a, (xor VR:$b, (splat (s.Element -1))))), (BIC $a, $b)>;
     def : NeonPat<(s.Type (splat (s.Element 0))), (VZERO)>;
     def : NeonPat<(s.Type (splat (s.Element -1))), (VONES)>;
   }
@@ -99,6 +124,17 @@ foreach s = [bytes, halves, words, doublewords] in {
                                    ", #$n",
                                [(set $dst, (s.Type (op $a, (splat $n))))]>;
   }
+  defvar count = !cast<Immediate>("nonzero_shift" # s.Type);
+  let Constraints = "$dst = $c" in
+  foreach shift = [(srl "usra"), (sra "ssra")] in
+    def V#s.Type#_#!getdagarg<string>(shift, 0)
+        : NeonOp<(outs VR:$dst), (ins VR:$a, count:$n, VR:$c),
+                 !getdagarg<string>(shift, 0) # " ${dst}" # s.Arrangement # ", ${a}" # s.Arrangement # ", #$n",
+                 [(set $dst, (s.Type (add (!getdagop<SDNode>(shift) $a, (splat $n)), $c)))]>;
+  // The two sides of a rotation have no bit in common.
+  let Guard = (setge (add $m, $n), s.Element.Size) in
+  def : NeonPat<(s.Type (or (shl VR:$b, (splat count:$m)), (srl VR:$a, (splat count:$n)))),
+                (!cast<Instruction>("V" # s.Type # "_usra") $a, $n, (!cast<Instruction>("V" # s.Type # "_shl") $b, $m))>;
 
   // A negative count shifts right. Counts of the width or more are left undescribed.
   defvar zero = (splat (s.Element 0));
@@ -126,6 +162,8 @@ foreach s = [bytes, halves, words, doublewords] in {
                              [(set $dst, (s.Type (insertelt $a, scalar, $lane)))]>;
 }
 def Vv16i8_cnt : LanewiseUnary<"cnt", bytes, (ctpop $a)>;
+def Vv2i64_addp : NeonOp<(outs VR:$dst), (ins VR:$a), "addp ${dst:sub_64}, ${a}.2d",
+                         [(set $dst, (v2i64 (insertelt (splat (i64 0)), Folded<add, v2i64>.Value, 0)))]>;
 
 foreach s = [singles, doubles] in {
   defm V#s.Type : Binaries<s, float_binaries>;
@@ -135,6 +173,8 @@ foreach s = [singles, doubles] in {
     def V#s.Type#_#op : LanewiseUnary<!getdagarg<string>(operation, 0), s, (op $a)>;
   }
   def V#s.Type#_fmla : Accumulating<"fmla", s, (fma $a, $b, $c)>;
+  def V#s.Type#_fmls : Accumulating<"fmls", s, (fma (fneg $a), $b, $c)>;
+  def V#s.Type#_fabd : Lanewise<"fabd", s, (fabs (fsub $a, $b))>;
   def V#s.Type#_scvtf : LanewiseUnary<"scvtf", s, (sint_to_fp (s.Mask $a))>;
   def V#s.Type#_ucvtf : LanewiseUnary<"ucvtf", s, (uint_to_fp (s.Mask $a))>;
   def V#s.Type#_fcvtzs : LanewiseUnary<"fcvtzs", s, (fp_to_sint (s.Type $a)), s.Mask>;
@@ -232,6 +272,13 @@ multiclass Widening<Shape narrow, Shape wide, ValueType half, int part> {
                                      letter # op.Opcode # "w" # start # wide.Arrangement # ", ${b}" # arrangement,
                                      [(set $dst, (wide.Type (op $a, (extend b))))]>;
       }
+      defvar product = (wide.Type (mul (extend a), (extend b)));
+      let Constraints = "$dst = $c" in
+      foreach sum = [(ops "mlal", (add product, $c)), (ops "mlsl", (sub $c, product))] in
+        def _#letter#!getdagarg<string>(sum, 0)
+            : NeonOp<(outs VR:$dst), (ins VR:$a, VR:$b, VR:$c),
+                     letter # !getdagarg<string>(sum, 0) # start # arrangement # ", ${b}" # arrangement,
+                     [(set $dst, !getdagarg<dag>(sum, 1))]>;
     }
 }
 
@@ -241,6 +288,52 @@ foreach part = [0, 1] in {
   defm Vv2i64_#part : Widening<words, doublewords, v2i32, part>;
   defm Vv2f64_#part : Widening<singles, doubles, v2f32, part>;
 }
+
+class Stepped<dag first, list<dag> steps> {
+  dag Value = !foldl(first, steps, so_far, step, !con((!getdagop<SDNode>(step) so_far), step));
+}
+
+// The first instruction fills the lower half of its register and clears the rest, and the second fills the upper half.
+// Together they narrow two registers. `steps` is what they first do to each lane, as operators with their constants.
+multiclass Narrowing<string name, Shape narrow, Shape wide, ValueType half, list<dag> steps, dag count = (ins)> {
+  defvar operands = ", ${a}" # wide.Arrangement # !if(!empty(count), "", ", #$n");
+  defvar narrowed = (half (trunc Stepped<(wide.Type $a), steps>.Value));
+  def _low : NeonOp<(outs VR:$dst), !con((ins VR:$a), count), name # " ${dst}." # half.nElem # !substr(narrow.Lane, 1) # operands,
+                    [(set $dst, (narrow.Type (concat narrowed, (splat (narrow.Element 0)))))]>;
+  let Constraints = "$dst = $low" in
+  def _high : NeonOp<(outs VR:$dst), !con((ins VR:$low, VR:$a), count), name # "2 ${dst}" # narrow.Arrangement # operands,
+                     [(set $dst, (narrow.Type (concat LaneRange<(narrow.Type $low), 0, half.nElem>.Value, narrowed)))]>;
+  defvar low = !cast<Instruction>(NAME # "_low");
+  defvar high = !cast<Instruction>(NAME # "_high");
+  defvar both = Stepped<JoinedLanes<wide.Type, (wide.Type VR:$a), (wide.Type VR:$b)>.Value, steps>.Value;
+  def : NeonPat<(narrow.Type (trunc both)), !if(!empty(count), (high (low $a), $b), (high (low $a, $n), $b, $n))>;
+}
+
+foreach shapes = [(ops bytes, halves, v8i8), (ops halves, words, v4i16), (ops words, doublewords, v2i32)] in {
+  defvar narrow = !getdagarg<Shape>(shapes, 0);
+  defvar wide = !getdagarg<Shape>(shapes, 1);
+  defvar half = !getdagarg<ValueType>(shapes, 2);
+  defvar size = narrow.Element.Size;
+  def narrowing_shift#size : Immediate<wide.Element, (in_range 1, size)>;
+  defvar shift = !cast<Immediate>("narrowing_shift" # size);
+  defvar signed = [(smax (splat !shl(-1, !sub(size, 1)))), (smin (splat !sub(!shl(1, !sub(size, 1)), 1)))];
+  defvar unsigned = [(smax (splat 0)), (smin (splat !sub(!shl(1, size), 1)))];
+  defm SHRN#size : Narrowing<"shrn", narrow, wide, half, [(srl (splat shift:$n))], (ins shift:$n)>;
+  defm SQXTN#size : Narrowing<"sqxtn", narrow, wide, half, signed>;
+  defm SQXTUN#size : Narrowing<"sqxtun", narrow, wide, half, unsigned>;
+  defm SQSHRN#size : Narrowing<"sqshrn", narrow, wide, half, [(sra (splat shift:$n))] # signed, (ins shift:$n)>;
+  defm SQSHRUN#size : Narrowing<"sqshrun", narrow, wide, half, [(sra (splat shift:$n))] # unsigned, (ins shift:$n)>;
+  def : NeonPat<(narrow.Type (trunc JoinedLanes<wide.Type, (wide.Type VR:$a), (wide.Type VR:$b)>.Value)),
+                (!cast<Instruction>("V" # narrow.Type # "_uzp1") $a, $b)>;
+
+  defvar neighbours = !foreach(first, [0, 1], (wide.Type (zext (half PickedLanes<(narrow.Type $a),
+                                                                                 !range(first, narrow.Type.nElem, 2)>.Value))));
+  def UADDLP#size : NeonOp<(outs VR:$dst), (ins VR:$a), "uaddlp ${dst}" # wide.Arrangement # ", ${a}" # narrow.Arrangement,
+                           [(set $dst, (add neighbours[0], neighbours[1]))]>;
+}
+def : NeonPat<(v8i16 (ctpop VR:$a)), (UADDLP8 (Vv16i8_cnt $a))>;
+def : NeonPat<(v4i32 (ctpop VR:$a)), (UADDLP16 (UADDLP8 (Vv16i8_cnt $a)))>;
+def : NeonPat<(v2i64 (ctpop VR:$a)), (UADDLP32 (UADDLP16 (UADDLP8 (Vv16i8_cnt $a))))>;
 
 // It clears the upper half.
 defvar rounded = !foreach(i, [0, 1], (f32 (fpround (extractelt (v2f64 $a), i))));

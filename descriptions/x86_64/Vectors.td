@@ -1,4 +1,4 @@
-// SSE2 on vectors. Operands in memory are left out: they must be aligned, and a vectorised loop's seldom are.
+// SSE2 on vectors. Whole operands in memory are left out: they must be aligned, and a vectorised loop's seldom are.
 include "tdc/Lanes.td"
 
 class Packed<ValueType type, string letter, ValueType mask = type> {
@@ -15,8 +15,8 @@ def singles : Packed<v4f32, "ps", v4i32>;
 def doubles : Packed<v2f64, "pd", v2i64>;
 
 class PackedBinary<string name, ValueType type, dag result> : Binary<name, XMM, (type result)>;
-class PackedUnary<string name, ValueType type, dag result>
-    : Inst<(outs XMM:$dst), (ins XMM:$a), name # " $a, $dst", [(set $dst, (type result))]>;
+class PackedUnary<string name, ValueType type, dag result, DAGOperand source = XMM>
+    : Inst<(outs XMM:$dst), (ins source:$a), name # " $a, $dst", [(set $dst, (type result))]>;
 // The immediate is $n, and the result replaces $a.
 class WithImmediate<string name, ValueType type, Immediate immediate, dag result>
     : Inst<(outs XMM:$dst), (ins XMM:$a, immediate:$n), name # " $$$n, $dst", [(set $dst, (type result))]> {
@@ -40,12 +40,27 @@ class Selected<dag source, int place, int first = 0, int width = 2> {
   dag Value = (extractelt source, (add (and (srl $n, !mul(place, width)), !sub(!shl(1, width), 1)), first));
 }
 class Built<list<dag> lanes> { dag Value = !dag(build_vector, lanes, ?); }
+class Mixing<string name, ValueType type, Immediate immediate, list<dag> lanes>
+    : Inst<(outs XMM:$dst), (ins XMM:$a, XMM:$b, immediate:$n), name # " $$$n, $b, $dst",
+           [(set $dst, (type Built<lanes>.Value))]> {
+  let Constraints = "$dst = $a";
+}
 class WideSum<dag source, int first, int count> {
   list<dag> Terms = !foreach(i, !range(first, !add(first, count)), (i64 (zext (extractelt source, i))));
   dag Value = !foldl(Terms[0], !tail(Terms), sum, term, (add sum, term));
 }
 class Narrowed<SDNode op, ValueType element>
     : Built<!foreach(i, [0, 1], (element (op (extractelt (v2f64 $a), i)))) # !listsplat((element 0), 2)>;
+
+// For an instruction that reads only the first bytes of its operand: a register, or as many in memory.
+multiclass FirstBytes<ValueType type, Packed loaded> {
+  def "" : OperandMode<type>;
+  def _register : Form<!cast<OperandMode>(NAME), (ins XMM:$register), "$register", (type $register)>;
+  def _memory : Form<!cast<OperandMode>(NAME), (ins Address:$address), "$address",
+                     (type (bitconvert (loaded.Type (insertelt (splat (loaded.Element 0)), (load $address), 0))))>;
+}
+foreach p = [bytes, words, doublewords, singles] in defm Half#p.Letter : FirstBytes<p.Type, quadwords>;
+foreach p = [bytes, words] in defm Quarter#p.Letter : FirstBytes<p.Type, doublewords>;
 
 let Predicates = [HasSSE, HasSSE2] in {
 
@@ -146,10 +161,10 @@ def PSHUFLW : Shuffle<"pshuflw", v8i16, !foreach(i, quarters, Selected<(v8i16 $a
 def PSHUFHW : Shuffle<"pshufhw", v8i16, !foreach(i, quarters, (extractelt (v8i16 $a), i)) #
                                         !foreach(i, quarters, Selected<(v8i16 $a), i, 4>.Value)>;
 defvar two_from_each = !foreach(i, quarters, Selected<!if(!lt(i, 2), (v4f32 $a), (v4f32 $b)), i>.Value);
-let Constraints = "$dst = $a" in
-def SHUFPS : Inst<(outs XMM:$dst), (ins XMM:$a, XMM:$b, selector:$n), "shufps $$$n, $b, $dst",
-                  [(set $dst, (v4f32 Built<two_from_each>.Value))]>;
+def SHUFPS : Mixing<"shufps", v4f32, selector, two_from_each>;
 def MOVSSrr : PackedBinary<"movss", v4f32, (insertelt $a, (extractelt (v4f32 $b), 0), 0)>;
+def MOVSDrr : PackedBinary<"movsd", v2f64, (insertelt $a, (extractelt (v2f64 $b), 0), 0)>;
+def MOVQrr : PackedUnary<"movq", v2i64, (insertelt (splat (i64 0)), (extractelt (v2i64 $a), 0), 0)>;
 
 defvar no_bytes = (v16i8 (splat (i8 0)));
 defvar zeros_after = JoinedLanes<v16i8, (v16i8 $a), no_bytes>.Value;
@@ -185,7 +200,24 @@ let Cost = 8 in {
 def : Pat<(extractelt (v8i16 XMM:$a), word_lane:$n), (EXTRACT_SUBREG (PEXTRW $a, $n), sub_16)>;
 def : Pat<(v8i16 (insertelt XMM:$a, GR16:$b, word_lane:$n)), (PINSRW $a, (SUBREG_TO_REG $b, sub_16), $n)>;
 
+// The top bit of each lane.
+foreach pair = [(bytes "pmovmskb"), (doublewords "movmskps"), (quadwords "movmskpd")] in {
+  defvar type = !getdagop<Packed>(pair).Type;
+  defvar signs = !foreach(i, !range(type.nElem), (i32 (zext (setlt (extractelt (type $a), i), 0))));
+  def !toupper(!getdagarg<string>(pair, 0))
+      : Inst<(outs GR32:$dst), (ins XMM:$a), !getdagarg<string>(pair, 0) # " $a, $dst",
+             [(set $dst, !foldl(signs[0], !range(1, type.nElem), others, i, (or others, (shl signs[i], i))))]>;
+}
+
 //===- What takes several instructions -===//
+
+def : Pat<(v16i8 (sext (setule (v16i8 XMM:$a), XMM:$b))), (PCMPEQB (PMINUB $a, $b), $a)>;
+def : Pat<(v8i16 (sext (setule (v8i16 XMM:$a), XMM:$b))), (PCMPEQW (PSUBUSW $a, $b), (PZERO))>;
+
+// Each half is exact as a float, so only their sum is rounded.
+def : Expansion<(v4f32 (uint_to_fp v4i32:$x)),
+                (fadd (fmul (v4f32 (sint_to_fp (srl $x, 16))), (v4f32 (sint_to_fp (v4i32 65536)))),
+                      (sint_to_fp (and $x, 0xffff)))>;
 
 def : Pat<(v4i32 (mul XMM:$a, XMM:$b)),
           (PUNPCKLDQ (PSHUFD (PMULUDQ $a, $b), 0xe8), (PSHUFD (PMULUDQ (PSHUFD $a, 0xf5), (PSHUFD $b, 0xf5)), 0xe8))>;
@@ -240,8 +272,9 @@ foreach p = [singles, doubles] in {
 
 def CVTDQ2PS : PackedUnary<"cvtdq2ps", v4f32, (sint_to_fp (v4i32 $a))>;
 def CVTTPS2DQ : PackedUnary<"cvttps2dq", v4i32, (fp_to_sint (v4f32 $a))>;
-def CVTDQ2PD : PackedUnary<"cvtdq2pd", v2f64, (sint_to_fp (v2i32 LaneRange<(v4i32 $a), 0, 2>.Value))>;
-def CVTPS2PD : PackedUnary<"cvtps2pd", v2f64, (fpextend (v2f32 LaneRange<(v4f32 $a), 0, 2>.Value))>;
+def CVTPS2DQ : PackedUnary<"cvtps2dq", v4i32, (fp_to_sint (frint (v4f32 $a)))>;
+def CVTDQ2PD : PackedUnary<"cvtdq2pd", v2f64, (sint_to_fp (v2i32 LaneRange<(v4i32 $a), 0, 2>.Value)), Halfd>;
+def CVTPS2PD : PackedUnary<"cvtps2pd", v2f64, (fpextend (v2f32 LaneRange<(v4f32 $a), 0, 2>.Value)), Halfps>;
 
 def CVTTPD2DQ : PackedUnary<"cvttpd2dq", v4i32, Narrowed<fp_to_sint, i32>.Value>;
 def CVTPD2PS : PackedUnary<"cvtpd2ps", v4f32, Narrowed<fpround, f32>.Value>;

@@ -87,7 +87,8 @@ class Function:
         self.values: list[Vector] = []
         steps = [self.arithmetic, self.arithmetic, self.by_uniform, self.intrinsic, self.resize, self.resize,
                  self.shuffle, self.shuffle, self.choose, self.through_floats, self.replace_lane, self.reduce,
-                 self.reinterpret, self.loop, self.widened_product, self.series]
+                 self.reinterpret, self.loop, self.widened_product, self.series, self.promoted, self.promoted,
+                 self.promoted, self.walk]
         value = self.load(self.chance.choice([2, 2, 3, 4, 4, 4, 6, 8, 8, 16, 16, 32]), self.chance.choice(INTEGERS))
         for _ in range(self.chance.randint(1, 5)):
             self.values.append(value)
@@ -177,6 +178,69 @@ class Function:
         element = INTEGERS[min(INTEGERS.index(value.element) + 1, 3)]
         left, right = self.resized(value, element), self.resized(self.another(value), element)
         return self.binary(self.chance.choice(["mul", "mul", "add", "sub"]), left, right)
+
+    def uniform(self, like: Vector, number: int) -> Vector:
+        return self.constant(like, [number] * like.lanes)
+
+    def extreme(self, name: str, value: Vector, other: Vector) -> Vector:
+        return Vector(self.call(name, value, value.type, value.typed, other.typed), value.lanes, value.element)
+
+    def promoted(self, value: Vector) -> Vector:
+        """Narrow values that are computed on in wide lanes, as C does, and perhaps clamped on their way back."""
+        narrow, wide = self.chance.choice([("i8", "i16"), ("i8", "i32"), ("i8", "i32"), ("i16", "i32"), ("i32", "i64")])
+        bits, usual = bits_of(narrow), self.chance.choice(["zext", "sext"])
+        first = self.resized(value, narrow)
+
+        def term() -> Vector:
+            source = self.chance.choice([first, self.load(first.lanes, narrow), self.another(first)])
+            extended = self.cast(self.chance.choice([usual] * 5 + ["zext", "sext"]), source, wide)
+            kind = self.chance.randrange(8)
+            if kind == 0:
+                return self.binary("and", self.load(first.lanes, wide), self.uniform(extended, (1 << bits - 1) - 1))
+            return self.uniform(extended, self.chance.choice([1, 1, 3, 77, 255, -9])) if kind == 1 else extended
+
+        result = term()
+        steps = "add add sub mul and or xor shl lshr ashr halve abs smin smax umin umax".split()
+        for step in self.chance.choices(steps, k=self.chance.randint(1, 3)):
+            if step in ("shl", "lshr", "ashr"):
+                result = self.binary(step, result, self.uniform(result, self.chance.randint(1, bits + 1)))
+            elif step == "halve":
+                total = self.binary("add", self.binary("add", result, self.uniform(result, 1)), term())
+                total = self.chance.choice([total, self.binary("add", result, term())])
+                result = self.binary(self.chance.choice(["lshr", "ashr"]), total, self.uniform(result, 1))
+            elif step == "abs":
+                result = self.binary("sub", result, term())
+                result = Vector(self.call(step, result, result.type, result.typed, "i1 0"), result.lanes, wide)
+            else:
+                result = (self.extreme if step[1:] in ("min", "max") else self.binary)(step, result, term())
+        lowest = self.chance.choice([0, -1 << bits - 1])
+        limits = [("smax", lowest), (self.chance.choice(["smin", "umin"]), lowest + (1 << bits) - 1)]
+        for name, limit in self.chance.sample(limits, self.chance.choice([0, 1, 2, 2])):
+            result = self.extreme(name, result, self.uniform(result, limit + self.chance.choice([0] * 7 + [-1, 1])))
+        return self.resized(result, self.chance.choice([narrow, narrow, narrow, wide]))
+
+    def walk(self, value: Vector) -> Vector:
+        """A loop that reaches the data by its counter, and does a step with a value from outside."""
+        name, before = f"walk{len(self.lines)}", self.block
+        start, step = self.chance.choice([(0, 1), (2, 4), (9, -2)])
+        outside = self.another(value)
+        self.lines += [f"  br label %{name}", f"{name}:",
+                       f"  %{name}.i = phi i64 [{start}, %{before}], [%{name}.n, %{name}]",
+                       f"  %{name}.v = phi {value.type} [{value.name}, %{before}], [%{name}.w, %{name}]"]
+        total = Vector(f"%{name}.v", value.lanes, value.element)
+        for _ in range(self.chance.randint(1, 3)):
+            index = self.emit(self.chance.choice([f"{operation} i64 %{name}.i, {number}" for operation, number in
+                                                  [("add", 3), ("shl", 2), ("mul", 3), ("xor", -1), ("xor", 5)]]))
+            place = self.emit(f"getelementptr i8, ptr {self.emit(f'getelementptr i8, ptr %data, i64 {index}')}, i64 32")
+            loaded = self.make(value.lanes, "i8", f"load <{value.lanes} x i8>, ptr {place}, align 1")
+            term = self.binary(self.chance.choice(["mul", "sub", "and"]), self.resized(loaded, value.element), outside)
+            total = self.binary("add", total, term)
+        self.lines += [f"  %{name}.w = bitcast {total.typed} to {total.type}",
+                       f"  %{name}.n = add i64 %{name}.i, {step}"]
+        ends = self.emit(f"icmp eq i64 %{name}.n, {start + 3 * step}")
+        self.lines += [f"  br i1 {ends}, label %{name}.end, label %{name}", f"{name}.end:"]
+        self.block = f"{name}.end"
+        return total
 
     def by_uniform(self, value: Vector) -> Vector:
         bits = bits_of(value.element)
@@ -333,12 +397,15 @@ def module_text(seeds: range, any_order: bool) -> str:
                       "define i32 @main() {", *calls, "  ret i32 0", "}\n"])
 
 
-def wrong_seeds(machine: Machine, seeds: range, folder: Path, is_simulated: bool) -> list[int]:
+def wrong_seeds(machine: Machine, seeds: range, folder: Path, is_simulated: bool, features: str = "") -> list[int]:
     folder.mkdir(parents=True, exist_ok=True)
     module = folder / "vectors.ll"
-    module.write_text(module_text(seeds, any_order=machine.name == "spu"), encoding="ascii")
+    text = module_text(seeds, any_order=machine.name == "spu")
+    module.write_text(text, encoding="ascii")
     run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", module, "-o", folder / "peer.o")
     run("gcc", folder / "peer.o", "-lm", "-o", folder / "peer")
+    if features:
+        module.write_text(text.replace(" noinline {", f' noinline "target-features"="{features}" {{'), encoding="ascii")
     outcome = machine.simulate(module) if is_simulated else machine.judge(module, folder=folder)
     if outcome.status:
         raise AssertionError(f"{outcome.command}\n{outcome.errors[-2000:]}")
@@ -351,12 +418,13 @@ def main() -> int:
     parser.add_argument("machine", choices=["x86_64", "aarch64", "spu", "riscv64"])
     parser.add_argument("count", type=int)
     parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--features", default="", help="as the IR names them, such as +sse4.2")
     options = parser.parse_args()
     machine = next(each for each in described_machines() if each.name == options.machine)
     end = options.first_seed + options.count
     for first in range(options.first_seed, end, FUNCTIONS_PER_MODULE):
         seeds = range(first, min(first + FUNCTIONS_PER_MODULE, end))
-        wrong = wrong_seeds(machine, seeds, BUILD / "vectors", is_simulated=machine.name == "spu")
+        wrong = wrong_seeds(machine, seeds, BUILD / "vectors", machine.name == "spu", options.features)
         if wrong:
             print(f"Wrong: seeds {wrong}. The files are in {BUILD / 'vectors'}.")
             return 1

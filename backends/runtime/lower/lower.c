@@ -14,6 +14,7 @@
 #include "lower/indirect_jumps.h"
 #include "lower/invokes.h"
 #include "lower/lane_sums.h"
+#include "lower/lane_widths.h"
 #include "lower/legalise/copies.h"
 #include "lower/legalise/inputs.h"
 #include "lower/legalise/memory.h"
@@ -25,6 +26,7 @@
 #include "lower/ranges.h"
 #include "lower/reshape.h"
 #include "lower/selects.h"
+#include "lower/strides.h"
 #include "lower/switch.h"
 #include "lower/thread_locals.h"
 #include "lower/usage.h"
@@ -293,6 +295,8 @@ static Handle lower_node(const Lowering *lowering, NodeId id) {
         Handle value = lowering->is_summed && lowering->is_summed[id]
                            ? cg_lane_sums_lower(builder, node)
                            : cg_addresses_lower(builder, lowering->usage, id);
+        if (!value && type_is_vector(node->type))
+            value = cg_lane_widths_lower(builder, id);
         return value ? value : lower_operation(builder, node);
     }
     }
@@ -438,6 +442,7 @@ Function *cg_lower_function(Context *context, Function *input) {
     bool counts_steps = is_narrow || (context->machine->minimises_size && !input->is_unoptimised);
     if (counts_steps)
         cg_reshape_function(context, input);
+    cg_strides_step_pointers(context, input);
     Builder builder;
     cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;

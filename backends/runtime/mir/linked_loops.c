@@ -170,7 +170,7 @@ static void add_step(Sealer *sealer, const CodeInstruction *instruction, LoopPar
     ARRAY_PUSH(sealer->arena, sealer->loop->steps, (LoopStep){*instruction, operands, place});
 }
 
-// Empties the block, but for what is invariant, which goes to the head.
+// Empties the block. What is invariant is inserted anew in the head, whose instructions so keep consecutive numbers.
 static void take_block(Sealer *sealer, LoopPart place) {
     Code *code = sealer->code;
     BlockId block = sealer->blocks[place];

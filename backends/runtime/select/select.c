@@ -5,6 +5,7 @@
 #include "mir/debug.h"
 #include "mir/landings.h"
 #include "select/assembly.h"
+#include "select/invariants.h"
 #include "support/bits.h"
 
 // The first bank that a user wants the node in, or that holds the register that it is bound for.
@@ -334,6 +335,7 @@ Code *cg_select_function(Context *context, Function *function) {
     for (uint32_t i = 0; i < function->order.count; i++)
         write_block(&selector, function->order.items[i]);
     resolve_phis(&selector);
+    cg_invariants_hoist(&selector);
     if (selector.machine->minimises_size && !selector.cache->is_narrow && !function->is_unoptimised)
         cg_constants_share(&selector);
     else if (!selector.flags) // nothing may come between what sets a flag and the branch that reads it

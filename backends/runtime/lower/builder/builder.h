@@ -42,8 +42,9 @@ typedef struct Builder {
     NodeId scope;   // the nodes from here on dominate the end of the current block
     uint32_t depth; // of nested expansions
     VectorTrial vector_trial;
-    struct SelectBranch *choice; // the latest branch that stands for a select
-    bool *is_used;               // for each input node; NULL until an atomic update asks
+    struct SelectBranch *choice;   // the latest branch that stands for a select
+    bool *is_used;                 // for each input node; NULL until an atomic update asks
+    struct LaneRange *lane_ranges; // likewise, until a vector does
 } Builder;
 
 // Starts an output function that has no nodes yet, and an empty block for each of the input's.

@@ -167,6 +167,24 @@ static void find_vector_type(const Machine *machine, LoweringCache *cache) {
     }
 }
 
+// Looks for (add (add BASE, OFFSET), INDEX).
+static bool has_full_addresses(const Context *context, const LoweringCache *cache) {
+    const Machine *machine = context->machine;
+    for (uint32_t at = cache->first_group[OP_ADD]; at < cache->end_group[OP_ADD]; at++) {
+        const RuleGroup *group = &machine->rule_groups[at];
+        for (uint32_t i = 0; group->type == cache->address && i < group->rule_count; i++) {
+            const Rule *rule = &machine->rules[group->first_rule + i];
+            const Expression *sum = expression_child(machine, expression_at(machine, rule->pattern), 0);
+            const Expression *offset = sum->op == OP_ADD ? expression_child(machine, sum, 1) : NULL;
+            if (offset && offset->op == OP_VARIABLE && rule->variables[offset->value].kind == VARIABLE_CONSTANT &&
+                machine->nonterminals[rule->result].kind == NONTERMINAL_MODE &&
+                context_has_features(context, rule->features))
+                return true;
+        }
+    }
+    return false;
+}
+
 LoweringCache *cg_coverage_prepare(Context *context) {
     if (!context->caches.lowering) {
         LoweringCache *cache = ARENA_NEW(&context->worker_arena, LoweringCache, 1);
@@ -179,6 +197,7 @@ LoweringCache *cg_coverage_prepare(Context *context) {
         cache->indexes_pairs = cache->pair && indexes_pairs(context);
         cache->tuples = cg_tuple_shapes_find(context, &context->worker_arena);
         find_vector_type(context->machine, cache);
+        cache->has_full_addresses = cache->vector_bytes && has_full_addresses(context, cache);
         context->caches.lowering = cache;
     }
     return context->caches.lowering;

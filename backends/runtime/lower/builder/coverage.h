@@ -16,6 +16,7 @@ typedef struct LoweringCache {
     // If words are computed in one register and kept in others: the banks for each. Otherwise NULL.
     const Nonterminal *accumulator, *store_room;
     bool indexes_pairs;        // some pattern adds an extended word to a pair
+    bool has_full_addresses;   // a mode adds a base, an index and an offset
     ValueType address;         // of data
     bool *legal;               // for each of Machine.types, with the features that are on
     const Coverage **coverage; // a hash table of the entries whose features are on

@@ -1,5 +1,6 @@
 #include "lower/legalise/byte_moves.h"
 
+#include "lower/legalise/vectors.h"
 #include "machine/evaluate.h"
 
 #include <assert.h>
@@ -303,12 +304,21 @@ ByteMoves *cg_byte_moves_prepare(Builder *builder) {
     if (cache->byte_moves)
         return cache->byte_moves;
     cache->byte_moves = ARENA_NEW(&builder->context->worker_arena, ByteMoves, 1);
+    cache->byte_moves->lookup = cg_vector_rules_find_lookup(builder);
     for (const RuleGroup *group = machine->rule_groups; group < machine->rule_groups + machine->rule_group_count;
          group++)
         if (type_is_vector(group->type) && type_bytes(group->type) == cache->vector_bytes &&
             cg_builder_is_legal(builder, group->type))
             read_group(builder, cache->byte_moves, group);
     return cache->byte_moves;
+}
+
+bool cg_bytes_have_widening(Builder *builder, Operator op, ValueType type) {
+    const ByteMoves *moves = cg_byte_moves_prepare(builder);
+    for (uint32_t i = 0; i < moves->computing.count; i++)
+        if (moves->computing.items[i].op == op && moves->computing.items[i].operand_element == type_element(type))
+            return true;
+    return false;
 }
 
 // An input that does not matter is given the other, since an undefined register would make the processor wait for it.

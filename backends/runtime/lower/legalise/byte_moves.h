@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct ByteMoves {
     ARRAY(ByteMove) plain, computing;
+    const Rule *lookup;        // from cg_vector_rules_find_lookup
     struct GatherPlan **plans; // for byte_search.c
 } ByteMoves;
 

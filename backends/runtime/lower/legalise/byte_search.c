@@ -358,6 +358,7 @@ static NodeId build(const ByteSearch *search, const Goal *goal, uint32_t depth) 
 typedef struct {
     Handle rows[MOST_TABLE_ROWS];
     uint32_t row_count;
+    bool is_by_rows; // no rule takes them all at once
     int64_t indices[WIDEST_VECTOR_BYTES];
 } ByteTable;
 
@@ -375,10 +376,25 @@ static ByteTable table_for(const ByteSearch *search, const Goal *goal) {
             table.rows[table.row_count++] = pick.source;
     }
     ValueType byte = TYPE_INTEGER(8);
-    return cg_builder_covers(search->builder, OP_LOOKUP, TYPE_VECTOR(search->size, byte),
-                             TYPE_VECTOR(search->size * table.row_count, byte))
-               ? table
-               : (ByteTable){0};
+    table.is_by_rows = !cg_builder_covers(search->builder, OP_LOOKUP, TYPE_VECTOR(search->size, byte),
+                                          TYPE_VECTOR(search->size * table.row_count, byte));
+    return !table.is_by_rows || search->moves->lookup ? table : (ByteTable){0};
+}
+
+// Each row gives zeros for the bytes of the others.
+static NodeId look_up_by_rows(const ByteSearch *search, const ByteTable *table, const Handle *rows) {
+    NodeId found = 0;
+    for (uint32_t row = 0; row < table->row_count; row++) {
+        int64_t indices[WIDEST_VECTOR_BYTES];
+        for (uint32_t i = 0; i < search->size; i++)
+            indices[i] = table->indices[i] >= 0 && table->indices[i] / search->size == row
+                             ? table->indices[i] % search->size
+                             : -1;
+        NodeId part =
+            cg_vector_rules_look_up(search->builder, search->moves->lookup, rows[row], byte_constants(search, indices));
+        found = found ? combine(search->builder, OP_OR, found, part) : part;
+    }
+    return found;
 }
 
 static NodeId look_up(const ByteSearch *search, const ByteTable *table) {
@@ -386,6 +402,8 @@ static NodeId look_up(const ByteSearch *search, const ByteTable *table) {
     Handle *rows = value_list(builder, table->row_count);
     for (uint32_t i = 0; i < table->row_count; i++)
         rows[i] = cg_build_bitconvert(builder, TYPE_VECTOR(search->size, TYPE_INTEGER(8)), table->rows[i]);
+    if (table->is_by_rows)
+        return look_up_by_rows(search, table, rows);
     Handle whole =
         cg_lanes_join(builder, TYPE_VECTOR(search->size * table->row_count, TYPE_INTEGER(8)), rows, table->row_count);
     return cg_tuples_look_up(builder, whole, byte_constants(search, table->indices));
@@ -419,7 +437,9 @@ static Gathering choose(const ByteSearch *search, const Goal *goal) {
         return way;
     way.table = table_for(search, goal);
     uint32_t by_table = builder->input->blocks.items[builder->input_block].loop_depth ? 2 * PLAIN_COST : 3 * PLAIN_COST;
-    while (way.cost >= NO_PLAN && way.depth < (way.table.row_count ? 2U : DEEPEST_PLAN))
+    bool has_several = way.table.is_by_rows && way.table.row_count > 1;
+    by_table += has_several ? (way.table.row_count - 1) * by_table : 0;
+    while (way.cost >= NO_PLAN && way.depth < (!way.table.row_count ? DEEPEST_PLAN : has_several ? 3U : 2U))
         way.cost = plan(search, goal, ++way.depth).cost;
     if (way.table.row_count && way.cost >= by_table)
         way.cost = by_table;

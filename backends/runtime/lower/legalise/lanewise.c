@@ -92,6 +92,41 @@ static Handle in_wider_lanes(Builder *builder, const Operation *operation) {
     return cg_build_unary(builder, OP_TRUNC, operation->type, cg_build_binary(builder, operation->op, left, right));
 }
 
+// Where a product takes many instructions, and the factor is a sum or a difference of two powers of two.
+static Handle multiply_by_shifts(Builder *builder, const Operation *operation) {
+    Handle lane = operation->op == OP_MUL ? cg_lanes_uniform(builder, operation->operands[1]) : 0;
+    int64_t factor = 0;
+    if (!lane || !cg_builder_is_constant(builder, lane, &factor) || factor <= 0 || factor > INT32_MAX ||
+        type_element_bits(operation->type) == 8 || cg_coverage_cost(builder, OP_MUL, operation->type) <= 3 * PLAIN_COST)
+        return 0;
+    int64_t lowest = factor & -factor;
+    bool adds = bits_is_power_of_two((uint64_t)(factor - lowest));
+    if (!adds && !bits_is_power_of_two((uint64_t)(factor + lowest)))
+        return 0;
+    Handle terms[2];
+    for (uint32_t i = 0; i < 2; i++)
+        terms[i] = cg_build_with_constant(builder, OP_SHL, operation->operands[0],
+                                          bits_trailing_zeros((uint64_t)(i      ? lowest
+                                                                         : adds ? factor - lowest
+                                                                                : factor + lowest)));
+    return bits_length((uint64_t)(factor + lowest)) > type_element_bits(operation->type)
+               ? 0
+               : cg_build_binary(builder, adds ? OP_ADD : OP_SUB, terms[0], terms[1]);
+}
+
+// Swapping bytes only moves them.
+static Handle swap_bytes(Builder *builder, const Operation *operation) {
+    uint32_t each = type_bytes(type_element(operation->type));
+    if (operation->op != OP_BSWAP || !bits_is_power_of_two(each))
+        return 0;
+    const Pick *old = cg_picks_of(builder, operation->operands[0]);
+    Pick picks[WIDEST_VECTOR_BYTES];
+    for (uint32_t i = 0; i < type_bytes(operation->type); i++)
+        picks[i] = old[i ^ (each - 1)];
+    NodeId swapped = cg_bytes_gather(builder, picks);
+    return swapped ? cg_build_bitconvert(builder, operation->type, swapped) : 0;
+}
+
 static Handle by_constant(Builder *builder, const Operation *operation) {
     Handle lane = operation->count == 2 ? cg_lanes_uniform(builder, operation->operands[1]) : 0;
     int64_t constant = 0;
@@ -114,8 +149,8 @@ static Handle multiply_and_add(Builder *builder, const Operation *operation) {
 }
 
 static Handle by_other_operations(Builder *builder, const Operation *operation) {
-    Handle (*const ways[])(Builder *, const Operation *) = {multiply_and_add, as_bits, by_constant, cg_expand_operation,
-                                                            in_wider_lanes};
+    Handle (*const ways[])(Builder *, const Operation *) = {multiply_and_add,    as_bits,       swap_bytes, by_constant,
+                                                            cg_expand_operation, in_wider_lanes};
     Handle result = 0;
     for (size_t i = 0; i < COUNT_OF(ways) && !result; i++) {
         VectorTrial outer = trial_begin(builder);
@@ -162,6 +197,10 @@ static Handle on_registers(Builder *builder, const Operation *operation, uint32_
     bool is_covered =
         is_even && cg_builder_covers(builder, operation->op, operation->type, operand_type(builder, operation, 0));
     Handle result = is_even ? with_immediate(builder, operation) : 0;
+    if (!result && (operation->op == OP_ADD || operation->op == OP_SUB))
+        result = cg_vector_rules_accumulate(builder, operation);
+    if (!result && is_covered && operation->op == OP_MUL)
+        result = multiply_by_shifts(builder, operation);
     if (!result && !(is_covered && is_gathered))
         result = cg_bytes_operate(builder, operation, lanes);
     if (!result && is_covered)

@@ -154,19 +154,58 @@ Handle cg_masks_operate(Builder *builder, Operator op, ValueType type, const Han
         builder, cg_build_operation(builder, op, integers_like(type, type_element_bits(held)), integers, count));
 }
 
-// Each lane keeps one bit of its own, and then they are all put together.
+// By an instruction that gathers the top bits of a register's lanes, if the mask fills registers at some width.
+static Handle bits_by_rule(Builder *builder, Handle condition) {
+    ValueType held = cg_masks_held_type(builder, value_type(builder, condition));
+    uint32_t lanes = type_lanes(value_type(builder, condition));
+    if (!held || !bits_is_power_of_two(lanes))
+        return 0;
+    for (uint32_t bits = type_element_bits(held); bits >= 8; bits /= 2) {
+        ValueType whole = cg_picks_register_type(builder, bits);
+        if (!whole || !cg_vector_rules_signs(builder, cg_build_undefined(builder, whole)))
+            continue;
+        Handle integers = cg_masks_as_integers(builder, condition, integers_like(held, bits));
+        uint32_t each = type_lanes(whole) < lanes ? type_lanes(whole) : lanes;
+        Handle *parts = value_list(builder, lanes / each);
+        for (uint32_t i = 0; i < lanes / each; i++)
+            parts[i] =
+                cg_build_resize(builder, OP_ZEXT, each,
+                                cg_vector_rules_signs(builder, cg_picks_window(builder, integers, i * each, each)));
+        return cg_build_join(builder, lanes, parts, lanes / each);
+    }
+    return 0;
+}
+
+// A mask is all ones or all zeros, so its greatest lane tells as much as an `or` of them.
+Handle cg_masks_reduce(Builder *builder, Operator op, Handle condition) {
+    Handle bits = op == OP_XOR ? 0 : bits_by_rule(builder, condition),
+           integers = value_of(builder, condition).operands[0];
+    if (bits)
+        return cg_build_with_constant(builder, op == OP_OR ? OP_SETNE : OP_SETEQ, bits, -(op == OP_AND));
+    ValueType whole = cg_picks_register_type(builder, value_type(builder, integers));
+    Operator extreme = op == OP_OR ? OP_UMAX : op == OP_AND ? OP_UMIN : OP_ADD;
+    bool has_rule = whole && cg_vector_rules_reduce(builder, extreme, cg_build_undefined(builder, whole));
+    return cg_build_resize(builder, OP_ANYEXT, TYPE_CONDITION,
+                           cg_vector_reduce(builder, has_rule ? extreme : op, integers, 0));
+}
+
+// Failing that instruction, each lane keeps one bit of its own, and then they are all put together.
 Handle cg_masks_to_bits(Builder *builder, Handle condition) {
     Handle integers = value_of(builder, condition).operands[0];
     ValueType type = value_type(builder, integers), element = type_element(type);
     uint32_t lanes = type_lanes(type), each = element < lanes ? element : lanes;
     if (!each || lanes % each || builder->machine->big_endian)
         return 0;
+    Handle gathered = bits_by_rule(builder, condition);
+    if (gathered)
+        return gathered;
     Handle *weights = value_list(builder, lanes), *parts = value_list(builder, lanes / each);
     for (uint32_t i = 0; i < lanes; i++)
         weights[i] = cg_build_constant(builder, element, (int64_t)((uint64_t)1 << i % each));
     Handle bits = cg_build_binary(builder, OP_AND, integers, cg_lanes_join(builder, type, weights, lanes));
     for (uint32_t i = 0; i < lanes / each; i++) {
-        Handle part = cg_vector_reduce(builder, OP_OR, cg_lanes_piece(builder, bits, TYPE_VECTOR(each, element), i), 0);
+        Handle part =
+            cg_vector_reduce(builder, OP_ADD, cg_lanes_piece(builder, bits, TYPE_VECTOR(each, element), i), 0);
         parts[i] = cg_build_resize(builder, OP_ZEXT, each, part);
     }
     return cg_build_join(builder, lanes, parts, lanes / each);

@@ -92,6 +92,20 @@ static bool moves_whole(const Builder *builder, Operator op, ValueType type, Acc
     return !half || entry->cost < 2 * half->cost;
 }
 
+// Neighbouring vectors would share `base + index`, and so compute it. As `(base + offset) + index`, each address is one
+// that the access takes whole.
+static NodeId with_index_last(Builder *builder, NodeId address) {
+    int64_t offset = 0;
+    NodeId sum = node_has_constant(builder, address, OP_ADD, &offset) ? node_operand(builder, address, 0) : 0;
+    if (!sum || sum < builder->scope || !node_is(builder, sum, OP_ADD) || offset != (int32_t)offset)
+        return address;
+    uint32_t index = !node_is(builder, node_operand(builder, sum, 0), OP_SHL);
+    ValueType type = node_at(builder, sum)->type;
+    NodeId base = cg_node_pure(builder, OP_ADD, type,
+                               (NodeId[]){node_operand(builder, sum, !index), node_operand(builder, address, 1)}, 2);
+    return cg_node_pure(builder, OP_ADD, type, (NodeId[]){base, node_operand(builder, sum, index)}, 2);
+}
+
 NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access access, const NodeId *operands) {
     Node node = {.op = (uint8_t)op,
                  .flags = access.flags,
@@ -107,6 +121,8 @@ NodeId cg_access_append(Builder *builder, Operator op, ValueType type, Access ac
         all[count - 1] = join_address(builder, access);
     else if (access.word)
         all[count - 1] = cg_builder_node(builder, access.word);
+    else if (builder->cache->has_full_addresses && access.is_of_vector)
+        all[count - 1] = with_index_last(builder, all[count - 1]);
     return cg_builder_append(builder, node, all, count);
 }
 
@@ -253,6 +269,7 @@ static Handle load_integer(Builder *builder, ValueType type, Access access) {
 
 Handle cg_access_load(Builder *builder, ValueType type, Access access) {
     access = resolve(builder, access);
+    access.is_of_vector |= type_is_vector(type);
     if (moves_whole(builder, OP_LOAD, type, access))
         return cg_access_append(builder, OP_LOAD, type, access, &access.address);
     if (type_is_integer(type))
@@ -295,6 +312,8 @@ static void store_vector(Builder *builder, Handle value, Access access) {
     ValueType piece_type = cg_lanes_piece_type(builder, type);
     if (!moves_whole(builder, OP_STORE, piece_type, of_pieces(access, piece_type)))
         piece_type = type_element(type);
+    if (type_is_vector(piece_type)) // stores that stand side by side may be joined
+        value = cg_value_settle(builder, value);
     for (uint32_t i = 0; i < type_lanes(type) / type_lanes(piece_type); i++) {
         Handle piece = cg_lanes_piece(builder, value, piece_type, i);
         cg_access_store(builder, piece, cg_access_at_offset(builder, access, (uint64_t)i * type_bytes(piece_type)));
@@ -348,6 +367,7 @@ static bool is_better_as_integer(const Builder *builder, Handle value) {
 void cg_access_store(Builder *builder, Handle value, Access access) {
     ValueType type = value_type(builder, value);
     access = resolve(builder, access);
+    access.is_of_vector |= type_is_vector(type);
     if (moves_whole(builder, OP_STORE, type, access) && !is_better_as_integer(builder, value))
         cg_access_append(builder, OP_STORE, TYPE_NONE, access,
                          (NodeId[]){cg_builder_node(builder, value), access.address});

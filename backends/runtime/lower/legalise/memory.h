@@ -16,6 +16,7 @@ typedef struct {
     uint8_t flags;      // NodeFlag
     uint8_t ordering;   // as in Node
     uint8_t space;
+    bool is_of_vector; // or of a part of one
     // What would best serve the users of a narrow load. Either may be 0.
     Operator extension;
     ValueType extended_type;

@@ -157,7 +157,8 @@ Handle cg_picks_lane(Builder *builder, ValueType element, const Pick *picks) {
 static Handle into_first_lane(Builder *builder, Handle scalar) {
     ValueType type = cg_picks_register_type(builder, value_type(builder, scalar));
     Handle index = node_constant(builder, builder->cache->address, 0), vector = 0;
-    for (int is_cleared = 0; type && !vector && is_cleared < 2; is_cleared++) {
+    for (int is_cleared = type && cg_vector_rules_clear_on_entry(builder, type); type && !vector && is_cleared < 2;
+         is_cleared++) {
         NodeId zero = node_constant(builder, type_element(type), 0);
         NodeId rest =
             is_cleared ? cg_node_pure(builder, OP_SPLAT, type, &zero, 1) : cg_node_leaf(builder, OP_UNDEF, type, 0, 0);

@@ -81,4 +81,7 @@ ValueType cg_bytes_type_for(const Builder *builder, Operator op);
 // as a widening product does. Declines if there is none, or gathering the operands first costs no more.
 NodeId cg_bytes_operate(Builder *builder, const Operation *operation, uint32_t lanes);
 
+// Whether a rule does the operator on lanes of that type which it first extends.
+bool cg_bytes_have_widening(Builder *builder, Operator op, ValueType type);
+
 #endif

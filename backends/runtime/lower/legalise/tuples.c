@@ -23,14 +23,18 @@ static NodeId join_rows(Builder *builder, const TupleShape *shape, Handle vector
     return cg_node_pure(builder, OP_CONCAT, shape->whole, rows, shape->row_count);
 }
 
-static bool allows(const Coverage *entry, Access access) {
-    return entry && entry->alignment <= access.alignment;
+// Such an instruction seldom takes an offset, which a loop would then have to add in each round.
+static bool allows(const Builder *builder, const Coverage *entry, Access access) {
+    bool adds_offset = builder->input->blocks.items[builder->input_block].loop_depth && value_is_node(access.address) &&
+                       node_has_constant(builder, access.address, OP_ADD, &(int64_t){0});
+    return entry && entry->alignment <= access.alignment && !adds_offset;
 }
 
 Handle cg_tuples_load(Builder *builder, ValueType type, Access access) {
     const TupleShape *shape = shape_of(builder, type);
     if (!shape ||
-        !allows(cg_coverage_find(builder, OP_LOAD, shape->whole, builder->cache->address, OP_NONE, TYPE_NONE), access))
+        !allows(builder, cg_coverage_find(builder, OP_LOAD, shape->whole, builder->cache->address, OP_NONE, TYPE_NONE),
+                access))
         return 0;
     NodeId whole = cg_access_append(builder, OP_LOAD, shape->whole, access, &access.address);
     Handle *pieces = value_list(builder, shape->row_count);
@@ -44,7 +48,8 @@ Handle cg_tuples_load(Builder *builder, ValueType type, Access access) {
 
 bool cg_tuples_store(Builder *builder, Handle vector, Access access) {
     const TupleShape *shape = shape_of(builder, value_type(builder, vector));
-    if (!shape || !allows(cg_coverage_find(builder, OP_STORE, TYPE_NONE, shape->whole, OP_NONE, TYPE_NONE), access))
+    if (!shape ||
+        !allows(builder, cg_coverage_find(builder, OP_STORE, TYPE_NONE, shape->whole, OP_NONE, TYPE_NONE), access))
         return false;
     cg_access_append(builder, OP_STORE, TYPE_NONE, access,
                      (NodeId[]){join_rows(builder, shape, vector), access.address});

@@ -188,10 +188,13 @@ Handle cg_vector_operate(Builder *builder, Operator op, ValueType type, const Ha
 Handle cg_vector_reduce(Builder *builder, Operator op, Handle vector, Handle start) {
     ValueType type = value_type(builder, vector);
     if (value_kind(builder, vector) == VALUE_MASK && !start && (op == OP_AND || op == OP_OR || op == OP_XOR))
-        return cg_build_resize(builder, OP_ANYEXT, TYPE_CONDITION,
-                               cg_vector_reduce(builder, op, value_of(builder, vector).operands[0], 0));
+        return cg_masks_reduce(builder, op, vector);
     while (!start && type_lanes(type) % 2 == 0 && cg_picks_register_type(builder, type) &&
            !cg_lanes_is_list(builder, vector)) {
+        Handle reduced =
+            type == cg_picks_register_type(builder, type) ? cg_vector_rules_reduce(builder, op, vector) : 0;
+        if (reduced)
+            return reduced;
         ValueType half = with_lanes(type, type_lanes(type) / 2);
         Handle low = cg_lanes_piece(builder, vector, half, 0);
         Handle combined = cg_vector_try(builder, op, low, cg_lanes_piece(builder, vector, half, 1));

@@ -50,6 +50,21 @@ Handle cg_masks_select(Builder *builder, Handle mask, Handle if_true, Handle if_
 // Logic, shuffles and extensions, where an operand is a VALUE_MASK.
 Handle cg_masks_operate(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count);
 Handle cg_masks_to_bits(Builder *builder, Handle condition);
+// For OP_AND, OP_OR and OP_XOR.
+Handle cg_masks_reduce(Builder *builder, Operator op, Handle condition);
+
+// ---- vector_rules.c: each takes whole registers ----
+
+// Whether a rule puts a scalar into a vector of that type, and clears the rest.
+bool cg_vector_rules_clear_on_entry(const Builder *builder, ValueType type);
+// For a sum or a difference, where one rule also makes one of its terms.
+NodeId cg_vector_rules_accumulate(Builder *builder, const Operation *operation);
+Handle cg_vector_rules_reduce(Builder *builder, Operator op, Handle vector);
+// An integer with the top bit of each lane, the first lowest.
+NodeId cg_vector_rules_signs(Builder *builder, Handle vector);
+// A rule that looks up the bytes of one register, and gives 0 for a negative index. NULL if there is none.
+const Rule *cg_vector_rules_find_lookup(const Builder *builder);
+NodeId cg_vector_rules_look_up(Builder *builder, const Rule *rule, Handle table, Handle indices);
 
 // ---- tuples.c ----
 
