@@ -135,3 +135,7 @@ def : Pat<(add Low:$a, two_bytes:$b), (ADDS_BYTE (ADDS_BYTE $a, 255), (beyond_by
 def : Pat<(and Low:$a, low_ones:$b), (LSRS_IMMEDIATE (LSLS_IMMEDIATE $a, (leading_zeros $b)), (leading_zeros $b))>;
 def : Pat<(and Low:$a, high_ones:$b), (LSLS_IMMEDIATE (LSRS_IMMEDIATE $a, (trailing_zeros $b)), (trailing_zeros $b))>;
 def : Pat<(and Low:$a, inverted_byte:$b), (BICS $a, (complement $b))>;
+def inverted_shifted_byte : Immediate<i32, (all (setlt value, -256), (setult (without_zeros (complement value)), 256))>;
+def : Pat<(and Low:$a, inverted_shifted_byte:$b), (BICS $a, (complement $b))> { let AddedCost = 8; }
+def negative_two_bytes : Immediate<i32, (in_range -510, -256)>;
+def : Pat<(add Low:$a, negative_two_bytes:$b), (SUBS_BYTE (SUBS_BYTE $a, 255), (beyond_byte (negated $b)))>;

@@ -93,7 +93,7 @@ def LUI : Inst<(outs GPR:$rd), (ins uimm20:$b), "lui $rd, $b", [(set $rd, (word 
 
 //===- Memory -===//
 // The low bits of funct3 give the size.
-class Aligned<bits<3> funct3> { int Alignment = !shl(1, !and(funct3, 3)); int RelaxedAlignment = 1; }
+class Aligned<bits<3> funct3> { bits<3> Funct3 = funct3; int Alignment = !shl(1, !and(funct3, 3)); int RelaxedAlignment = 1; }
 class Load<string name, RegisterClass registers, dag loaded, bits<3> funct3, bits<7> opcode = LOAD>
     : Inst<(outs registers:$rd), (ins Address:$address), name # " $rd, $address", [(set $rd, loaded)]>,
       LoadType<funct3, opcode>, Aligned<funct3>;
@@ -166,6 +166,9 @@ def simm32 : Immediate<XLenVT, (fits_signed 32)>;
 def lui_value : Immediate<XLenVT, (all (fits_signed 32), (multiple_of 4096))>;
 def high20 : Transform<(low_bits (sra (add value, 0x800), 12), 20), "%hi($)">;
 def : Pat<(lui_value:$value), (LUI (high20 $value))>;
+def port_address : Immediate<XLenVT, (in_range -2147483648, 0x7ffff7ff)>;
+def : Pat<(port_address:$value), (offset_from (LUI (high20 $value)), (low12 $value))>;
+def : Pat<(simm12:$value), (offset_from X0, $value)>;
 
 //===- Operations that take more than one instruction, or a less obvious one -===//
 def : Pat<(add GPR:$a, simm13:$b), (ADDI (ADDI $a, (nearest_simm12 $b)), (beyond_simm12 $b))>;
@@ -179,6 +182,27 @@ def : Pat<(sext_inreg_i8 GPR:$a), (SRAI (SLLI $a, !sub(XLEN, 8)), !sub(XLEN, 8))
 def any_low_mask : Immediate<XLenVT, (all (setgt value, 0), (seteq (and value, (add value, 1)), 0))>;
 def leading_zeros : Transform<(sub (ctlz value), !sub(64, XLEN))>;
 def : Pat<(and GPR:$a, any_low_mask:$mask), (SRLI (SLLI $a, (leading_zeros $mask)), (leading_zeros $mask))>;
+def high_mask : Immediate<XLenVT, (all (setlt value, -2048), (any_low_mask (xor value, -1)))>;
+def : Pat<(and GPR:$a, high_mask:$mask), (SLLI (SRLI $a, (trailing_zeros $mask)), (trailing_zeros $mask))>;
+
+// A branch needs only the bits that decide it, and one shift leaves those.
+class BranchOnShifted<dag test, Instruction branch, dag shifted>
+    : Pat<(brcond test, near:$target), (branch shifted, X0, $target)>;
+def wide_low_mask : Immediate<XLenVT, (all (any_low_mask value), (setgt value, 31))>;
+def high_bit : Immediate<XLenVT, (all is_power_of_two, (setgt value, 2047))>;
+foreach way = [(seteq BEQ, BGE), (setne BNE, BLT)] in {
+  defvar test = !getdagop<SDNode>(way);
+  defvar by_zero = !getdagarg<Instruction>(way, 0);
+  def : BranchOnShifted<(test (and GPR:$a, wide_low_mask:$b), 0), by_zero, (SLLI $a, (leading_zeros $b))>;
+  def : BranchOnShifted<(test (and GPR:$a, high_mask:$b), 0), by_zero, (SRLI $a, (trailing_zeros $b))>;
+  def : BranchOnShifted<(test (and GPR:$a, high_bit:$b), 0), !getdagarg<Instruction>(way, 1), (SLLI $a, (leading_zeros $b))>;
+}
+foreach narrow = [(sext_inreg_i8 8), (sext_inreg_i16 16)] in {
+  defvar extended = (XLenVT (!getdagop<PatFrag>(narrow) GPR:$a));
+  defvar raised = (SLLI $a, !sub(XLEN, !getdagarg<int>(narrow, 0)));
+  def : BranchOnShifted<(setlt extended, 0), BLT, raised>;
+  def : BranchOnShifted<(setge extended, 0), BGE, raised>;
+}
 
 def : Pat<(XLenVT (zext (seteq GPR:$a, 0))), (SLTUI $a, 1)>;
 def : Pat<(XLenVT (zext (setne GPR:$a, 0))), (SLTU X0, $a)>;

@@ -47,3 +47,13 @@ class PairType<bits<7> opcode> : Alias, Result {
   bits<32> target;
   bits<64> Inst = {target{11...0}, rd, 0b000, result, opcode, target{31...12}, rd, first};
 }
+class LoadPairType<bits<3> funct3> : Alias, Result {
+  bits<32> address;
+  bits<64> Inst = {address{11...0}, rd, funct3, rd, LOAD, address{31...12}, rd, OP_AUIPC};
+}
+// By way of t1.
+class StorePairType<bits<3> funct3> : Alias {
+  bits<5> b;
+  bits<32> address;
+  bits<64> Inst = {address{11...5}, b, 0b00110, funct3, address{4...0}, STORE, address{31...12}, 0b00110, OP_AUIPC};
+}

@@ -76,6 +76,20 @@ def from_32 : Transform<(sub 32, value)>;
 def : Pat<(shl (unsigned_word GPR:$a), shift32:$b), (SRLI (SLLI $a, 32), (from_32 $b))>;
 def : Pat<(word GPR:$a), (ADDWI $a, 0)>;
 
+// An access to a symbol is auipc, and then the access with the low part of the distance. In a loop the address is better
+// kept in a register, so only a function that is to be small takes these.
+def NotT1 : RegisterClass<"RV", [i64], 64, (sub GPR, X6)>;
+let Cost = 13 in {
+  foreach plain = [LB, LH, LW, LD, LBU, LHU, LWU] in
+    def !cast<string>(plain) # _SYMBOL
+        : Inst<(outs GPR:$rd), (ins local:$address), plain.AsmString, plain.Pattern>,
+          LoadPairType<plain.Funct3>, Aligned<plain.Funct3>;
+  let Defs = [X6] in foreach plain = [SB, SH, SW, SD] in
+    def !cast<string>(plain) # _SYMBOL
+        : Inst<(outs), (ins NotT1:$b, local:$address), plain.AsmString # ", t1", plain.Pattern>,
+          StorePairType<plain.Funct3>, Aligned<plain.Funct3>;
+}
+
 // An absent weak symbol is at 0, which auipc cannot reach from 2 GiB up, where many boards have their memory.
 def low_address : Symbol<i64> { let Fixup = AbsolutePairFixup; }
 let first = OP_LUI in {

@@ -1,5 +1,7 @@
 #include "tdc/rules/rule_draft.h"
 
+#include "tdc/target/fields.h"
+
 RuleDraft rule_draft_new(Selection *selection, const Record *record) {
     return (RuleDraft){.selection = selection,
                        .terms = &selection->terms,
@@ -118,6 +120,11 @@ static bool is_skip(const TargetSignature *signature) {
     return false;
 }
 
+static int64_t entry_bytes(const TargetOperand *pooled) {
+    int64_t stated = field_integer(pooled->record, "EntrySize", 0);
+    return stated > 0 && stated <= 8 ? stated : pooled->type ? pooled->type->size / 8 : 0;
+}
+
 const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *instruction, uint32_t result,
                                    const TargetType *type, const Term *const *inputs) {
     enum { PLAIN_COST = 4 };
@@ -126,6 +133,7 @@ const Term *rule_draft_instruction(RuleDraft *draft, const TargetInstruction *in
         const Term *input = inputs[i - signature->output_count];
         if (signature->operands[i].tied_to && term_is(input, OP_VARIABLE))
             draft->variables[input->value].is_overwritten = true;
+        draft->rule.bytes += signature->operands[i].is_pooled ? entry_bytes(&signature->operands[i]) : 0;
     }
     // What a skip costs beyond a plain instruction is the jump that it skips, which takes room too.
     draft->rule.spent += is_skip(signature) && signature->cost > PLAIN_COST ? PLAIN_COST : signature->cost;

@@ -6,6 +6,7 @@
 #include "machine/convention.h"
 #include "machine/halves.h"
 #include "machine/moves.h"
+#include "machine/register_lists.h"
 #include "machine/units.h"
 #include "support/bits.h"
 
@@ -221,6 +222,21 @@ static void place_registers(SavePlanner *planner) {
                 place_register(planner, planner->pieces.items[i]);
 }
 
+// A function that pushes a list anyway is shorter with the return address in it, if the pop can then return.
+static bool pops_into_return(const SavePlanner *planner) {
+    const Machine *machine = planner->machine;
+    const RegisterList *list = machine->minimises_size && !planner->frame->unnamed_bytes && !planner->frame->is_handler
+                                   ? cg_list_that_pushes(machine, machine->calls->return_address)
+                                   : NULL;
+    bool can_return = false;
+    for (const Opcode *opcode = cg_pushes_multiples(planner->context); list && *opcode; opcode++)
+        can_return |= (machine->instructions[*opcode].properties & INSTRUCTION_RETURNS) != 0;
+    const PhysicalRegister *saved = can_return ? cg_frame_callee_saved(planner->context, planner->frame) : NULL;
+    while (saved && *saved && !(cg_list_bit(list, *saved) && cg_units_overlap(machine, planner->written, *saved)))
+        saved++;
+    return saved && *saved;
+}
+
 bool cg_saves_place(const Code *code) {
     Context *context = code->context;
     const Machine *machine = context->machine;
@@ -240,8 +256,9 @@ bool cg_saves_place(const Code *code) {
     frame->fixed_bytes = frame->fixed_object_bytes;
     // That stack is small, and recursion would soon fill it.
     planner.return_stack_room = frame->fixed_symbol || !makes_calls ? calls->return_stack_saves : 0;
-    if (calls->return_address && (makes_calls || frame->has_frame_pointer || frame->saves_return_address ||
-                                  cg_units_overlap(machine, planner.written, calls->return_address))) {
+    if (calls->return_address &&
+        (makes_calls || frame->has_frame_pointer || frame->saves_return_address ||
+         cg_units_overlap(machine, planner.written, calls->return_address) || pops_into_return(&planner))) {
         int64_t offset = cg_frame_take_return_address(machine, frame, &planner.depth);
         add_on_stack(&planner, (SavedRegister){.physical = calls->return_address, .offset = offset},
                      calls->return_address_offset < 0);

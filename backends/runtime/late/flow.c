@@ -6,9 +6,18 @@
 
 #include <string.h>
 
+// These passes would take a move of such a part for a plain copy.
+static bool has_part_that_clears(const RegisterTables *tables) {
+    for (uint32_t part = 1; part < tables->part_count; part++)
+        if (tables->parts[part].clears_rest)
+            return true;
+    return false;
+}
+
 bool cg_flow_suits(const Code *code) {
     const RegisterCache *cache = cg_register_cache(code->context);
-    bool pays = cache->is_cramped || (code->context->machine->minimises_size && context_has_short_forms(code->context));
+    bool pays = cache->is_cramped || (code->context->machine->minimises_size &&
+                                      context_has_short_forms(code->context) && !has_part_that_clears(cache->tables));
     return cache->tables->unit_count <= MOST_UNITS && !cache->shared_flags && pays && !code->calls_returns_twice &&
            !code->has_landings;
 }

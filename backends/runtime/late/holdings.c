@@ -140,7 +140,8 @@ HoldingsWalk cg_holdings_start(const CodeFlow *flow) {
                          .spare = ARENA_NEW(arena, ValueNumber, flow->cache->tables->register_count),
                          .keeps_flags = can_keep_flags(code)};
     find_loops(&walk);
-    for (uint32_t round = 0; walk.was_refuted && round < MOST_ROUNDS; round++) {
+    // What stays the same round a loop is worth finding only where most instructions are moves.
+    for (uint32_t round = 0; walk.was_refuted && round < MOST_ROUNDS && flow->cache->is_cramped; round++) {
         start_round(&walk);
         FOR_EACH_BLOCK (block, code) {
             cg_holdings_enter(&walk, block);

@@ -333,6 +333,7 @@ void cg_layout_blocks(Code *code) {
     }
     for (uint32_t i = 0; i < code->order.count; i++)
         shorten_ending(&layout, code->order.items[i], i + 1 < code->order.count ? code->order.items[i + 1] : NO_BLOCK);
+    cg_layout_bring_near(code);
     if (code->context->machine->calls->loop_alignment > 1 && !minimises_size(&layout) && !code->is_unoptimised)
         align_loops(&layout);
     place_labels(&layout);

@@ -20,6 +20,9 @@ void cg_layout_merge_tails(Code *code);
 // this makes needless. The code is then CODE_ORDERED.
 void cg_layout_blocks(Code *code);
 
+// In a function that is to be small, changes that order so that more branches reach.
+void cg_layout_bring_near(Code *code);
+
 // Chooses short forms, places pools, and rewrites the branches whose targets are out of their reach. Gives false if a
 // jump needs a register: the frame then says which, and the function must be selected again.
 bool cg_layout_settle_lengths(Code *code);

@@ -10,6 +10,7 @@
 
 #include "late/extents.h"
 #include "late/webs.h"
+#include "machine/register_lists.h"
 #include "mir/edit.h"
 
 typedef int64_t Price;
@@ -17,6 +18,9 @@ typedef int64_t Price;
 enum {
     LARGEST_GROUP = 40,
     STEPS_PER_WEB = 120,
+    // For short forms, a few small steps that only go down find most of what there is.
+    SMALL_GROUP = 6,
+    FEW_STEPS_PER_WEB = 8,
     MOST_STEPS = 60000,
     PRICE_OF_COST = 256, // so that there is room below it for what only breaks ties
     PRICE_IMPOSSIBLE = 1 << 30,
@@ -167,7 +171,8 @@ static bool take_in(Search *search, WebId id) {
     if (search->web_steps[id] == search->step)
         return true;
     uint8_t colour = exchange(search, web->colour);
-    if (colour == NO_COLOUR || !bitset_has(web->allowed.words, colour) || search->group.count == LARGEST_GROUP)
+    if (colour == NO_COLOUR || !bitset_has(web->allowed.words, colour) ||
+        search->group.count == (search->has_short_forms ? SMALL_GROUP : LARGEST_GROUP))
         return false;
     search->web_steps[id] = search->step;
     ARRAY_PUSH(search_arena(search), search->group, (Recolouring){id, web->colour});
@@ -350,11 +355,15 @@ static bool propose_step(Search *search) {
     return colour != NO_COLOUR && gather_group(search, ends[end], colour);
 }
 
-// Gives the change in price.
-static Price try_step(Search *search, Price temperature) {
+static void start_step(Search *search) {
     search->step++;
     search->group.count = search->touched.count = 0;
     search->change = 0;
+}
+
+// Gives the change in price.
+static Price try_step(Search *search, Price temperature) {
+    start_step(search);
     if (!propose_step(search))
         return 0;
     apply_step(search);
@@ -364,18 +373,45 @@ static Price try_step(Search *search, Price temperature) {
     return search->change;
 }
 
+// Chance leaves a web in any colour that costs the same. This takes it to the first free one that is no dearer, so that
+// code which is alike gets the same registers.
+static void polish(Search *search, WebId id) {
+    enum { MOST_COLOURS_TRIED = 3 };
+    const RegisterCache *cache = search->graph.flow.cache;
+    const Subclass *carriers = &cache->subclasses.items[cache->carriers];
+    UnitSet free = search->webs[id].allowed;
+    for (uint32_t i = 0; i < search->webs[id].neighbours.count; i++)
+        bitset_remove(free.words, search->webs[search->webs[id].neighbours.items[i]].colour);
+    for (uint32_t i = 0, tried = 0; i < carriers->count && tried < MOST_COLOURS_TRIED; i++) {
+        uint8_t colour = colour_of(&search->graph, carriers->order[i]);
+        if (colour == search->webs[id].colour)
+            return;
+        if (!bitset_has(free.words, colour))
+            continue;
+        tried++;
+        start_step(search);
+        if (!gather_group(search, id, colour))
+            continue;
+        apply_step(search);
+        if (search->change <= 0)
+            return;
+        take_step_back(search);
+    }
+}
+
 static void anneal(Search *search) {
     const Code *code = search->graph.flow.code;
     uint32_t web_count = search->graph.webs.count;
-    uint64_t wanted =
-        (uint64_t)search->movable.count * (code->context->machine->minimises_size ? STEPS_PER_WEB : STEPS_PER_WEB / 4);
+    uint64_t wanted = (uint64_t)search->movable.count * (search->has_short_forms                  ? FEW_STEPS_PER_WEB
+                                                         : code->context->machine->minimises_size ? STEPS_PER_WEB
+                                                                                                  : STEPS_PER_WEB / 4);
     uint32_t steps = wanted < MOST_STEPS ? (uint32_t)wanted : MOST_STEPS;
     uint8_t *first_colours = ARENA_NEW(search_arena(search), uint8_t, web_count);
     for (WebId id = 0; id < web_count; id++)
         first_colours[id] = search->webs[id].colour;
     Price hottest = PLAIN_COST * search->weights[code->order.items[0]] / 4;
     // A search that is cut short has no time to win back what it gives away.
-    hottest = wanted ? hottest * steps / (Price)wanted : 0;
+    hottest = wanted && !search->has_short_forms ? hottest * steps / (Price)wanted : 0;
     Price change = 0;
     for (uint32_t left = steps; left > 0; left--)
         change += try_step(search, left < steps / 4 ? 0 : hottest * (left - steps / 4) / (steps - steps / 4));
@@ -403,6 +439,14 @@ static void weigh_blocks(Search *search) {
     }
 }
 
+// A store and a load, unless bytes count and they are short, or a list takes the register, or it must be copied to one.
+static Price cost_of_saving(const Search *search, PhysicalRegister physical) {
+    const Machine *machine = search->graph.flow.code->context->machine;
+    if (!machine->minimises_size || !cg_list_that_pushes(machine, machine->calls->return_address))
+        return search->has_short_forms ? PLAIN_COST : 2 * PLAIN_COST;
+    return cg_list_that_pushes(machine, physical) ? PLAIN_COST / 4 : 3 * PLAIN_COST;
+}
+
 // Of colours that cost the same, the description's favourites are best: code that is alike can then be shared.
 static void price_colours(Search *search) {
     const CodeFlow *flow = &search->graph.flow;
@@ -414,7 +458,7 @@ static void price_colours(Search *search) {
         search->ranks[colours[0]] = rank++ / 2;
         if (bitset_has(flow->preserved.words, colours[0]))
             search->saving_prices[colours[0]] =
-                search->weights[flow->code->order.items[0]] * (search->has_short_forms ? 1 : 2) * PLAIN_COST;
+                search->weights[flow->code->order.items[0]] * cost_of_saving(search, carriers->order[i]);
     }
 }
 
@@ -481,6 +525,8 @@ void cg_recolour_function(Code *code) {
     cg_webs_find(&search.graph);
     start_search(&search);
     anneal(&search);
+    for (uint32_t i = 0; !machine->registers->pair_type && i < search.movable.count; i++)
+        polish(&search, search.movable.items[i]);
     for (SiteId id = 0; id < search.graph.sites.count; id++)
         rewrite_site(&search, &search.sites[id]);
 }

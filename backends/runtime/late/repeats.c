@@ -260,8 +260,8 @@ static void improve_all(Repeats *repeats) {
 
 void cg_repeats_remove(Code *code) {
     Context *context = code->context;
-    // A second return from setjmp is a way into a block that no branch shows.
-    if (!cg_flow_suits(code))
+    // A second return from setjmp is a way into a block that no branch shows. With room to spare, little is repeated.
+    if (!cg_flow_suits(code) || !cg_register_cache(context)->is_cramped)
         return;
     CodeFlow flow = cg_flow_new(code);
     cg_flow_find_live(&flow);

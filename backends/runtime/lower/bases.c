@@ -11,7 +11,7 @@
 enum { WEIGHT_OF_SPLIT_ACCESS = 1, WEIGHT_OF_ADDRESS = 2, WEIGHT_OF_BASE = 4 };
 enum { FARTHEST_BITS = 12, NO_ACCESS = COUNT_OF((LoweringCache){0}.reaches) };
 
-// One use of a variable's address.
+// One use of a variable's address, or one access at a constant address, which has no leader.
 typedef struct {
     NodeId leaf;
     SymbolId leader; // of its neighbours, or else itself
@@ -64,11 +64,11 @@ static void study_machine(Builder *builder) {
 
 static bool is_within_reach(Builder *builder, const AddressUse *use, int64_t base) {
     const LoweringCache *cache = builder->cache;
-    int64_t offset = use->place - base;
+    uint64_t offset = (uint64_t)use->place - (uint64_t)base;
     if (use->access != NO_ACCESS)
-        return offset <= cache->reaches[use->access] && offset % (1 << use->access) == 0;
+        return offset <= cache->reaches[use->access] && offset % (1U << use->access) == 0;
     NodeId operands[] = {cg_node_leaf(builder, OP_UNDEF, cache->address, 0, 0),
-                         node_constant(builder, cache->address, offset)};
+                         node_constant(builder, cache->address, (int64_t)offset)};
     return offset <= cache->farthest_offset && cg_coverage_is_one_step(builder, OP_ADD, cache->address, operands, 2);
 }
 
@@ -79,28 +79,32 @@ static uint8_t access_of(uint64_t bytes) {
     return (uint8_t)(logarithm < NO_ACCESS ? logarithm : NO_ACCESS - 1);
 }
 
-static void note_use(Builder *builder, AddressUses *uses, const Node *user, uint32_t index) {
-    NodeId id = function_operand(builder->input, user, index);
-    const Node *leaf = function_node(builder->input, id);
+static bool is_variable(const Builder *builder, const Node *leaf) {
     const Symbol *symbol = leaf->op == OP_SYMBOL ? module_symbol(builder->context, leaf->detail) : NULL;
-    if (!symbol || symbol->kind != SYMBOL_DATA || !symbol->local || symbol->per_thread || symbol->space ||
-        leaf->value < 0 || leaf->value > INT32_MAX)
+    return symbol && symbol->kind == SYMBOL_DATA && symbol->local && !symbol->per_thread && !symbol->space &&
+           leaf->value >= 0 && leaf->value <= INT32_MAX;
+}
+
+static void note_use(Builder *builder, AddressUses *uses, const Node *user, uint32_t index) {
+    const Function *input = builder->input;
+    NodeId id = function_operand(input, user, index);
+    const Node *leaf = function_node(input, id);
+    bool is_access = (user->op == OP_LOAD || user->op == OP_STORE) && index == (user->op == OP_STORE) && !user->detail;
+    AddressUse use = {id, 0, leaf->value, leaf->value, NO_ACCESS, WEIGHT_OF_ADDRESS};
+    if (is_variable(builder, leaf)) {
+        const Symbol *symbol = module_symbol(builder->context, leaf->detail);
+        use.leader = symbol->leader ? symbol->leader : leaf->detail;
+        use.start = (int64_t)symbol->distance;
+        use.place += use.start;
+        if (user->op == OP_ADD)
+            use.access = access_of(symbol->alignment | (uint64_t)leaf->value | builder->cache->address / 8);
+    } else if (leaf->op != OP_CONSTANT || !is_access) {
         return;
-    AddressUse use = {id,
-                      symbol->leader ? symbol->leader : leaf->detail,
-                      (int64_t)symbol->distance,
-                      (int64_t)symbol->distance + leaf->value,
-                      NO_ACCESS,
-                      WEIGHT_OF_ADDRESS};
-    if (user->op == OP_LOAD || (user->op == OP_STORE && index == 1)) {
-        use.access =
-            access_of(1U << user->alignment |
-                      type_bytes(user->op == OP_LOAD
-                                     ? user->type
-                                     : function_node(builder->input, function_operand(builder->input, user, 0))->type));
+    }
+    if (is_access) {
+        const Node *value = user->op == OP_LOAD ? user : function_node(input, function_operand(input, user, 0));
+        use.access = access_of(1U << user->alignment | type_bytes(value->type));
         use.weight = builder->cache->splits_symbols ? WEIGHT_OF_SPLIT_ACCESS : WEIGHT_OF_ADDRESS;
-    } else if (user->op == OP_ADD) {
-        use.access = access_of(symbol->alignment | (uint64_t)leaf->value | builder->cache->address / 8);
     }
     ARRAY_PUSH(builder->arena, *uses, use);
 }
@@ -141,37 +145,53 @@ static int compare_uses(const void *first, const void *second) {
 
 // ---- The bases ----
 
-// The variable of the first use is the base of all that it reaches. Gives the first use that is left.
-static const AddressUse *choose_base(Builder *builder, const AddressUse *first, const AddressUse *end) {
-    const AddressUse *next = first;
-    uint32_t weight = 0;
-    for (; next < end && next->leader == first->leader && next->place >= first->start &&
-           ((next > first && next->leaf == next[-1].leaf) || is_within_reach(builder, next, first->start));
-         next++)
-        weight += next->weight;
-    if (weight < WEIGHT_OF_BASE) {
-        while (next < end && next->leaf == first->leaf)
-            next++;
-        return next;
-    }
+static void rebase_symbols(Builder *builder, const AddressUse *first, const AddressUse *end) {
     SymbolId base = function_node(builder->input, first->leaf)->detail;
-    for (const AddressUse *use = first; use < next; use++) {
+    for (const AddressUse *use = first; use < end; use++) {
         Node *leaf = function_node(builder->input, use->leaf);
         leaf->detail = base;
         leaf->value = use->place - first->start;
     }
     NodeId marked = cg_node_leaf(builder, OP_SYMBOL, builder->cache->address, base, 0);
     node_at(builder, marked)->flags |= NODE_BASE;
+}
+
+// The variable or the address of the first use is the base of all that it reaches. Gives the first use that is left.
+static const AddressUse *choose_base(Builder *builder, const AddressUse *first, const AddressUse *end, NodeId **bases) {
+    const AddressUse *next = first;
+    uint32_t weight = 0;
+    for (; next < end && next->leader == first->leader &&
+           ((next > first && next->leaf == next[-1].leaf) || is_within_reach(builder, next, first->start));
+         next++)
+        weight += next->weight;
+    if (weight < WEIGHT_OF_BASE) {
+        while (next < end && next->leaf == first->leaf)
+            next++;
+    } else if (first->leader) {
+        rebase_symbols(builder, first, next);
+    } else {
+        *bases = *bases ? *bases : ARENA_NEW(builder->arena, NodeId, builder->input->nodes.count);
+        for (const AddressUse *use = first; use < next; use++)
+            (*bases)[use->leaf] = node_constant(builder, builder->cache->address, first->start);
+    }
     return next;
 }
 
-void cg_bases_choose(Builder *builder) {
+const NodeId *cg_bases_choose(Builder *builder) {
     if (!builder->cache->has_bases)
         study_machine(builder);
     AddressUses uses = builder->cache->has_bases > 0 ? find_uses(builder) : (AddressUses){0};
     if (!uses.count)
-        return;
+        return NULL;
     qsort(uses.items, uses.count, sizeof *uses.items, compare_uses);
+    NodeId *bases = NULL;
     for (const AddressUse *next = uses.items, *end = next + uses.count; next < end;)
-        next = choose_base(builder, next, end);
+        next = choose_base(builder, next, end, &bases);
+    return bases;
+}
+
+NodeId cg_bases_reach(Builder *builder, NodeId base, int64_t address) {
+    ValueType type = builder->cache->address;
+    NodeId operands[] = {base, node_constant(builder, type, address - node_at(builder, base)->value)};
+    return cg_builder_append(builder, (Node){.op = OP_ADD, .type = type}, operands, 2);
 }

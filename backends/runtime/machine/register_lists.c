@@ -18,3 +18,13 @@ bool cg_list_takes(const Machine *machine, const RegisterList *list, uint64_t se
             *registers++ = *member;
     return !set;
 }
+
+const RegisterList *cg_list_that_pushes(const Machine *machine, PhysicalRegister physical) {
+    for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
+        const InstructionInfo *info = &machine->instructions[opcode];
+        if (info->list && info->properties == INSTRUCTION_STORES &&
+            *info->implicit_defs == machine->calls->stack_pointer && cg_list_bit(info->list, physical))
+            return info->list;
+    }
+    return NULL;
+}

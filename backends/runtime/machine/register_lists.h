@@ -14,6 +14,9 @@ uint64_t cg_list_bit(const RegisterList *list, PhysicalRegister physical);
 // Whether the variant can have that set. If so, `registers` gets its `length` operands.
 bool cg_list_takes(const Machine *machine, const RegisterList *list, uint64_t set, PhysicalRegister *registers);
 
+// The list of an instruction that pushes the register with others, so that saving it takes no room; or NULL.
+const RegisterList *cg_list_that_pushes(const Machine *machine, PhysicalRegister physical);
+
 enum { LONGEST_LIST = MAXIMUM_ENCODED_OPERANDS };
 
 #endif

@@ -3,11 +3,11 @@
 // allocator makes it again, or keeps it on the stack.
 //
 // A constant is the instruction that gives it, with any before it that serve only that one, as `lui` serves `addi`.
-#include "select/selector.h"
+#include "select/gaps.h"
 
 #include "support/memo.h"
 
-enum { LONGEST_CHAIN = 8, MOST_FLAGS = 64 };
+enum { LONGEST_CHAIN = 8 };
 
 typedef struct {
     InstructionId maker; // if that gives a constant
@@ -23,52 +23,17 @@ typedef struct {
     Selector *selector;
     Code *code;
     ConstantState *states; // by virtual register
-    bool *passes_flags;    // by instruction: a flag is wanted after it
-    AnswerMemo leaders;    // by a hash
+    CodeGaps gaps;
+    AnswerMemo leaders; // by a hash
 } ConstantSharer;
 
 // ---- What may move ----
 
-static uint64_t flags_of(const Selector *selector, PhysicalRegister physical) {
-    uint64_t flags = 0;
-    for (uint32_t i = 0; selector->flags && i < selector->cache->flags_within[physical].count; i++)
-        flags |= (uint64_t)1 << selector->cache->flags_within[physical].items[i];
-    return flags;
-}
-
-static void study_block(const ConstantSharer *sharer, BlockId block) {
-    const Code *code = sharer->code;
-    uint64_t wanted = 0;
-    for (InstructionId id = code_block(code, block)->last; id; id = code_at(code, id)->previous) {
-        const InstructionInfo *info = code_info(code, code_at(code, id));
-        const CodeOperand *operands = code_operands(code, code_at(code, id));
-        sharer->passes_flags[id] = wanted;
-        for (const PhysicalRegister *def = info->implicit_defs; def && *def; def++)
-            wanted &= ~flags_of(sharer->selector, *def);
-        for (const PhysicalRegister *use = info->implicit_uses; use && *use; use++)
-            wanted |= flags_of(sharer->selector, *use);
-        for (uint32_t i = 0; i < code_at(code, id)->operand_count; i++) {
-            if (operands[i].kind == CODE_PHYSICAL && !(operands[i].flags & CODE_WRITTEN))
-                wanted |= flags_of(sharer->selector, (PhysicalRegister)operands[i].id);
-            if (operands[i].kind == CODE_VIRTUAL)
-                sharer->states[operands[i].id].reads += !(operands[i].flags & CODE_WRITTEN);
-        }
-    }
-}
-
-static bool only_computes(const ConstantSharer *sharer, const CodeInstruction *instruction) {
-    const Machine *machine = sharer->selector->machine;
-    const InstructionInfo *info = code_info(sharer->code, instruction);
-    const CodeOperand *result = code_operands(sharer->code, instruction);
-    if (instruction->opcode < OPCODE_FIRST_DESCRIBED || instruction->opcode >= machine->instruction_count ||
-        info->output_count != 1 || info->properties & ~INSTRUCTION_REPEATABLE || *info->implicit_uses ||
-        result->kind != CODE_VIRTUAL || result->part)
-        return false;
-    for (const PhysicalRegister *def = info->implicit_defs; *def; def++)
-        if (machine->registers->registers[*def].type != TYPE_CONDITION ||
-            sharer->passes_flags[code_id(sharer->code, instruction)])
-            return false;
-    return true;
+static void count_reads(const ConstantSharer *sharer, const CodeInstruction *instruction) {
+    const CodeOperand *operands = code_operands(sharer->code, instruction);
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (operands[i].kind == CODE_VIRTUAL && !(operands[i].flags & CODE_WRITTEN))
+            sharer->states[operands[i].id].reads++;
 }
 
 // A whole address is a constant of its own, which other sums can share.
@@ -157,19 +122,6 @@ static bool join_leader(ConstantSharer *sharer, VirtualRegister id) {
     return true;
 }
 
-// Before the block's branches, and whatever gets flags or fixed registers ready for them.
-static CodeCursor end_of(const ConstantSharer *sharer, BlockId block, uint32_t old_count) {
-    Code *code = sharer->code;
-    CodeCursor cursor = {.code = code, .block = block, .before = code_block(code, block)->last};
-    for (InstructionId id; (id = code_at(code, cursor.before)->previous) && id < old_count; cursor.before = id) {
-        const CodeInstruction *instruction = code_at(code, id);
-        bool fixes = instruction->opcode == OPCODE_COPY && code_operands(code, instruction)->kind == CODE_PHYSICAL;
-        if (!sharer->passes_flags[id] && !fixes && !code_has(code, instruction, INSTRUCTION_TERMINATES))
-            break;
-    }
-    return cursor;
-}
-
 static void rename_to_leader(const ConstantSharer *sharer, CodeOperand *operand) {
     if (operand->kind == CODE_VIRTUAL && !(operand->flags & CODE_WRITTEN) && sharer->states[operand->id].leader)
         operand->id = sharer->states[operand->id].leader;
@@ -177,13 +129,12 @@ static void rename_to_leader(const ConstantSharer *sharer, CodeOperand *operand)
 
 static void rewrite(const ConstantSharer *sharer) {
     Code *code = sharer->code;
-    uint32_t old_count = code->instructions.count;
     for (VirtualRegister id = 1; id < code->virtual_types.count; id++) {
         const ConstantState *state = &sharer->states[id];
         if (state->leader) {
             move_constant(sharer, id, NULL);
         } else if (state->maker && state->home != state->block) {
-            CodeCursor cursor = end_of(sharer, state->home, old_count);
+            CodeCursor cursor = cg_gaps_before(&sharer->gaps, state->home, code_block(code, state->home)->last);
             move_constant(sharer, id, &cursor);
         }
     }
@@ -196,16 +147,17 @@ static void rewrite(const ConstantSharer *sharer) {
 
 void cg_constants_share(Selector *selector) {
     Code *code = selector->code;
-    // A call that may throw has to stay just before its branches.
-    if (selector->cache->flags.count > MOST_FLAGS || selector->function->exceptions)
+    if (!cg_gaps_can_find(selector))
         return;
+    cg_stack_arguments_delay(selector);
     ConstantSharer sharer = {selector, code, ARENA_NEW(selector->arena, ConstantState, code->virtual_types.count),
-                             ARENA_NEW(selector->arena, bool, code->instructions.count), .leaders = {0}};
-    FOR_EACH_BLOCK (block, code)
-        study_block(&sharer, block);
+                             cg_gaps_find(selector), .leaders = {0}};
     FOR_EACH_BLOCK (block, code)
         FOR_EACH_INSTRUCTION (instruction, code, block)
-            if (only_computes(&sharer, instruction))
+            count_reads(&sharer, instruction);
+    FOR_EACH_BLOCK (block, code)
+        FOR_EACH_INSTRUCTION (instruction, code, block)
+            if (cg_gaps_can_move(&sharer.gaps, instruction, INSTRUCTION_REPEATABLE))
                 find_constant(&sharer, block, instruction);
     bool has_twins = false;
     for (VirtualRegister id = 1; id < code->virtual_types.count; id++)

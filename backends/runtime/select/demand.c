@@ -77,6 +77,10 @@ static uint32_t copy_cost(const Selector *selector, NodeId id, uint32_t slot) {
 
 uint32_t cg_demand_cost(const Selector *selector, NodeId id, uint32_t slot, NodeId user) {
     const Block *blocks = selector->function->blocks.items;
+    // A sum that is only an address need not be made at all, if each user folds it.
+    const NodeState *state = selector_state(selector, id);
+    if (selector_node(selector, id)->op == OP_ADD && state->foldable && !state->computed && !selector->cache->is_narrow)
+        return copy_cost(selector, id, slot) + PLAIN_COST / 2;
     // One copy may serve several users, and none of them would choose it at its full price.
     uint32_t cost = copy_cost(selector, id, slot) / (selector_state(selector, id)->use_count > 1 ? 2 : 1);
     float made = blocks[selector_state(selector, id)->block].frequency;

@@ -301,6 +301,11 @@ NodeId cg_choice_extend(Builder *builder, Operator extension, ValueType type, Ha
                                           -(int64_t)inverted);
         bit = cg_build_resize(builder, OP_ZEXT, type, test_as_bit(builder, type, condition, &inverted));
     }
+    int64_t count = 0;
+    if (extension == OP_SEXT && !inverted && !builder->cache->is_narrow &&
+        node_has_constant(builder, bit, OP_SRL, &count) && count + 1 == type &&
+        cg_builder_covers(builder, OP_SRA, type, type))
+        return cg_build_with_constant(builder, OP_SRA, node_operand(builder, bit, 0), count);
     if (extension == OP_SEXT)
         return inverted ? cg_build_with_constant(builder, OP_ADD, bit, -1)
                         : cg_build_binary(builder, OP_SUB, node_constant(builder, type, 0), bit);

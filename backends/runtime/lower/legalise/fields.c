@@ -41,10 +41,11 @@ static FieldMove low_field_of(const Builder *builder, NodeId node) {
 static Handle shift_field(Builder *builder, Operator op, NodeId left, uint32_t count) {
     Node inner = *node_at(builder, left);
     FieldMove field = low_field_of(builder, left);
+    if (field.width && op == OP_SHL && count + field.width >= inner.type)
+        return cg_build_with_constant(builder, OP_SHL, field.source, count);
+    // The machine has instructions of its own for that type.
     if (!field.width || field.width == builder->cache->extended_type)
         return 0;
-    if (op == OP_SHL && count + field.width >= inner.type)
-        return cg_build_with_constant(builder, OP_SHL, field.source, count);
     if (op == OP_SRL && field.is_signed && count + 1 == inner.type)
         return build_field(builder, (FieldMove){field.source, field.width - 1, 1, 0, false});
     if (cg_coverage_is_one_step(builder, inner.op, inner.type, &builder->output->operands.items[inner.first_operand],
