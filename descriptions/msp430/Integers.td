@@ -98,6 +98,14 @@ def : Pat<(and Word:$a, 0xff), Zeroed<(i16 $a)>.Output>;
 def : Pat<(shl Word:$a, 8), (SWPB Zeroed<(i16 $a)>.Output)>;
 def : Pat<(srl Word:$a, 8), Zeroed<(SWPB $a)>.Output>;
 def : Pat<(sra Word:$a, 8), (SXT (SWPB $a))>;
+let Guard = (seteq (and (known_zeros $a), 0xff00), 0xff00) in
+def : Pat<(shl Word:$a, 8), (SWPB $a)>;
+
+// The low byte of one word takes the place of that of another, by way of their difference.
+defvar low_bytes_differ = (XOR_B (EXTRACT_SUBREG $high, low_byte), (ByteSource_register (EXTRACT_SUBREG $low, low_byte)));
+foreach direction = [fshl, fshr] in
+  def : Pat<(direction Word:$high, Word:$low, 8),
+            (SWPB (XOR_W (SUBREG_TO_REG low_bytes_differ, low_byte), (WordSource_register $low)))>;
 
 // The sign goes the short way round, through the carry.
 defvar zero = (WordSource_generated 0);

@@ -2,7 +2,8 @@
 
 import re
 
-from harness import AVR, M8C, MOS6502, ROOT, TestCase, attempt, built, described_machines, for_each, run, run_native
+from harness import (AVR, M8C, MOS6502, MSP430, ROOT, TestCase, attempt, built, described_machines, for_each, run,
+                     run_native)
 
 NARROW = [machine for machine in described_machines() if machine in (AVR, M8C, MOS6502)]
 TYPES = """
@@ -138,6 +139,43 @@ class Narrow(TestCase):
         machine, program, pattern = SHAPES[name]
         assembly = machine.compile(machine.ir(self.write("case.c", program), "-Os"), output=self.folder / "case.s")
         self.assertRegex(re.sub(r"\s*\n\s*", ";", assembly.read_text()), pattern)
+
+
+class WordsOfTwoBytes(TestCase):
+    """What is done for the MSP430, which swaps the bytes of a word and indexes a symbol by a register."""
+    ORDER = [0, 5, 10, 15, 4, 9, 14, 3, 8, 13, 2, 7, 12, 1, 6, 11]
+    PERMUTES = "ALONE void permute(uint8_t *to, const uint8_t *from) { uint8_t row[16];" + \
+        "".join(f"row[{place}] = from[{source}] ^ {place};" for place, source in enumerate(ORDER)) + \
+        each("to[@] = row[@];", range(16)) + "}"
+    PROGRAMS = {
+        "shifts": "volatile uint64_t huge = 0x1c7e9a5c36e1f04b; volatile uint32_t wide = 0x9a5c36e1;" +
+                  "volatile uint8_t byte = 0xd3; int main(void) {" +
+                  each("show(wide << @); show(wide >> @); show((int32_t)wide >> @); show((uint32_t)byte << @);"
+                       "show((uint32_t)(uint16_t)wide >> @); show(huge << @ >> 32 ^ huge >> @);",
+                       [3, 8, 9, 12, 13, 24, 26]) + "return 0; }",
+        # A load may pass the stores to other bytes, but none that may be to its own.
+        "permutations": "uint8_t bytes[20];" + PERMUTES + "ALONE void in_place(uint8_t *state) { uint8_t row[16];" +
+                        "".join(f"row[{place}] = state[{source}] + 1;" for place, source in enumerate(ORDER)) +
+                        each("state[@] = row[@];", range(16)) + """}
+            int main(void) {
+                for (uint8_t i = 0; i < 20; i++) bytes[i] = i * 13;
+                in_place(bytes + 1), permute(bytes, bytes), permute(bytes + 3, bytes), permute(bytes, bytes + 2);
+                for (uint8_t i = 0; i < 20; i++) show(bytes[i]);
+                return 0;
+            }""",
+        "tables": """
+            uint8_t table[12] = {1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233}; volatile int index = 4;
+            int main(void) { uint8_t *at = table + index; show(at[-3] + at[0] * 3 + at[7] * 5); return 0; }""",
+    }
+
+    @for_each([machine for machine in described_machines() if machine is MSP430], PROGRAMS)
+    def test_values(self, machine, name):
+        source = self.write("case.c", TYPES + self.PROGRAMS[name])
+        self.assert_outcome(machine.simulate(machine.ir(source, "-Os"), *machine.support_library()), run_native(source))
+
+    def test_a_permutation_needs_no_stack(self):
+        source = self.write("case.c", TYPES + self.PROGRAMS["permutations"])
+        self.assertNotRegex(run(MSP430.cg, MSP430.ir(source, "-Os")).split("in_place:")[1].split("ret")[0], r"\(r1\)")
 
 
 class Multiplier(TestCase):

@@ -23,6 +23,10 @@ const NodeId *cg_order_finish(const NodeOrder *order);
 // ---- sink.c ----
 void cg_order_sink(Context *context, Function *input);
 
+// ---- late_loads.c ----
+// Gives whether any has moved.
+bool cg_order_load_late(Context *context, Function *input);
+
 // ---- chains.c ----
 // For a node that is the carry out of a sum or a difference: the node for that, just before it. Otherwise 0.
 NodeId cg_order_sum_of_carry(const Function *function, NodeId carry);

@@ -164,4 +164,6 @@ void cg_reshape_function(Context *context, Function *input) {
         cg_debug_forget_nodes(input, changed, count);
     cg_order_finish(&order);
     cg_order_sink(context, input);
+    if (context->machine->minimises_size && cg_order_load_late(context, input))
+        cg_order_sink(context, input); // their addresses follow
 }

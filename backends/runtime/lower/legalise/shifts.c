@@ -221,12 +221,33 @@ static bool passes_bits_along(Builder *builder, Operator op) {
                          : shifts_by(builder, OP_FSHR, word, 1) || rotates_through_carry(builder, false));
 }
 
+// Whether every bit that may be set is in the lowest word, before the shift and after it.
+static bool stays_in_word(Builder *builder, Operator op, Handle value, uint32_t by) {
+    ValueType type = value_type(builder, value), word = builder->cache->word;
+    const Handle *parts = cg_wide_parts(builder, value, op == OP_SHL ? OP_ANYEXT : OP_ZEXT);
+    bool stays = op != OP_SRA && type % word == 0 &&
+                 (op == OP_SRL || cg_node_is_extended(builder, parts[0], OP_ZEXT, word - by));
+    for (uint32_t i = 1; stays && i < wide_part_count(builder, type); i++)
+        stays = cg_value_equals(builder, parts[i], 0);
+    return stays;
+}
+
 // By less than a word. Nearly a whole word is a few bits the other way, in a value that has one more word.
 static Handle shift_within_words(Builder *builder, Operator op, Handle value, uint32_t by) {
     ValueType type = value_type(builder, value), word = builder->cache->word;
     uint32_t count = wide_part_count(builder, type);
     if (count == 1)
         return cg_build_with_constant(builder, op, value, by);
+    if (stays_in_word(builder, op, value, by))
+        return cg_build_resize(builder, OP_ZEXT, type,
+                               cg_build_with_constant(builder, op, cg_build_extract_bits(builder, word, value, 0), by));
+    // A machine that swaps the halves of a word goes that far in one step.
+    uint32_t half = word / 2;
+    if (by >= half && by <= half + half / 2 && shifts_by(builder, OP_SHL, word, half) &&
+        shifts_by(builder, OP_SRL, word, half) && word > 8) {
+        value = op == OP_SHL ? shift_left(builder, type, value, half) : shift_right(builder, op, type, value, half);
+        return by == half ? value : shift_within_words(builder, op, value, by - half);
+    }
     if ((word - by) * (count + 1) >= by * count || !passes_bits_along(builder, op == OP_SHL ? OP_SRL : OP_SHL))
         return shift_bit_by_bit(builder, op, value, by);
     ValueType longer = (count + 1) * word;

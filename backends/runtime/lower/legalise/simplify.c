@@ -88,6 +88,44 @@ static bool symbol_takes(const Builder *builder, SymbolId id, int64_t offset) {
             !cg_coverage_accepts_symbol(builder, OP_SYMBOL, id, 0));
 }
 
+static int64_t answer_for_symbol(void *symbol, const Expression *leaf) {
+    return symbol_answer(symbol, leaf->op);
+}
+
+// Whether an operand can be the symbol plus a register, as in `table+2(r4)`.
+static bool can_index(const Builder *builder, const Node *symbol, int64_t offset) {
+    const Machine *machine = builder->machine;
+    for (uint32_t group = builder->cache->first_group[OP_ADD]; group < builder->cache->end_group[OP_ADD]; group++) {
+        for (uint32_t i = 0; i < machine->rule_groups[group].rule_count; i++) {
+            const Rule *rule = &machine->rules[machine->rule_groups[group].first_rule + i];
+            const Expression *pattern = expression_at(machine, rule->pattern);
+            const Expression *index = expression_child(machine, pattern, 0),
+                             *table = expression_child(machine, pattern, 1);
+            const Variable *variable = table->op == OP_VARIABLE ? &rule->variables[table->value] : NULL;
+            if (variable && variable->kind == VARIABLE_SYMBOL && index->op == OP_VARIABLE &&
+                machine->nonterminals[rule->result].kind == NONTERMINAL_MODE &&
+                context_has_features(builder->context, rule->features) &&
+                (!variable->accepts || cg_evaluate_formula(machine, variable->accepts, offset, answer_for_symbol,
+                                                           module_symbol(builder->context, symbol->detail))))
+                return true;
+        }
+    }
+    return false;
+}
+
+// `table + i + 2` is then one operand, where `table + i` would have to be made first.
+static Handle add_to_table(Builder *builder, NodeId sum, int64_t constant) {
+    for (uint32_t side = 0; side < 2; side++) {
+        Node table = *node_at(builder, node_operand(builder, sum, side));
+        int64_t offset = bits_sign_extend((uint64_t)table.value + (uint64_t)constant, table.type);
+        if (table.op == OP_SYMBOL && !(table.flags & NODE_BASE) && can_index(builder, &table, offset) &&
+            symbol_takes(builder, table.detail, offset))
+            return cg_build_binary(builder, OP_ADD, node_operand(builder, sum, !side),
+                                   cg_node_leaf(builder, OP_SYMBOL, table.type, table.detail, offset));
+    }
+    return 0;
+}
+
 static Handle add_constant(Builder *builder, NodeId left, int64_t constant) {
     Node base = *node_at(builder, left);
     int64_t offset = bits_sign_extend((uint64_t)base.value + (uint64_t)constant, base.type);
@@ -103,7 +141,7 @@ static Handle add_constant(Builder *builder, NodeId left, int64_t constant) {
     if (left >= builder->scope && node_has_constant(builder, left, OP_ADD, &earlier))
         return cg_build_with_constant(builder, OP_ADD, node_operand(builder, left, 0),
                                       (int64_t)((uint64_t)earlier + (uint64_t)constant));
-    return 0;
+    return left >= builder->scope && base.op == OP_ADD ? add_to_table(builder, left, constant) : 0;
 }
 
 static Handle mask_with_constant(Builder *builder, NodeId left, int64_t constant) {
