@@ -7,7 +7,9 @@
 %define api.token.prefix {TOKEN_}
 %define api.location.type {Location}
 %define parse.error custom
-%define parse.lac full
+/* With these two the parser knows exactly which tokens it expected, at no cost while the text is right. */
+%define lr.type canonical-lr
+%define lr.default-reduction consistent
 %locations
 %param {SyntaxReader *reader}
 
@@ -24,19 +26,34 @@ int grammar_lex(GRAMMAR_STYPE *value, Location *location, SyntaxReader *reader);
 #define YYLLOC_DEFAULT(current, parts, count) ((current) = YYRHSLOC(parts, (count) ? 1 : 0))
 #define YYMAXDEPTH 4000
 
-#define EXPRESSION(location, what, ...) \
-    expression_new(reader, location, (SyntaxExpression){.kind = EXPRESSION_##what, __VA_ARGS__})
-#define STATEMENT(location, what, ...) \
-    statement_new(reader, location, (Statement){.kind = STATEMENT_##what, __VA_ARGS__})
-#define TYPE(location, what, ...) \
-    type_syntax_new(reader, location, (TypeSyntax){.kind = TYPE_SYNTAX_##what, __VA_ARGS__})
-#define NO_EXPRESSIONS ((ExpressionList){0})
-#define NO_STATEMENTS ((StatementList){.brace_depth = reader->brace_depth})
+#define EXPRESSION(where, what, ...) \
+    expression_new(reader, (SyntaxExpression){.kind = EXPRESSION_##what, .location = where, __VA_ARGS__})
+#define STATEMENT(where, what, ...) \
+    statement_new(reader, (Statement){.kind = STATEMENT_##what, .location = where, __VA_ARGS__})
+#define TYPE(where, what, ...) \
+    type_syntax_new(reader, (TypeSyntax){.kind = TYPE_SYNTAX_##what, .location = where, __VA_ARGS__})
+#define IN_ORDER expressions_in_order
+
+static inline SyntaxExpression *expression_new(SyntaxReader *reader, SyntaxExpression model) {
+    SyntaxExpression *expression = ARENA_NEW(reader->context.arena, SyntaxExpression);
+    *expression = model;
+    return expression;
+}
+
+static inline Statement *statement_new(SyntaxReader *reader, Statement model) {
+    Statement *statement = ARENA_NEW(reader->context.arena, Statement);
+    *statement = model;
+    return statement;
+}
+
+static TypeSyntax *type_syntax_new(SyntaxReader *reader, TypeSyntax model) {
+    return arena_copy(reader->context.arena, &model, sizeof model);
+}
 
 // After an error, goes on with the next item of the list that the error lies in.
 #define RECOVER(list, in_record) \
     do { \
-        yychar = skip_item(reader, yychar, &yylval, &yylloc, (list).brace_depth, in_record); \
+        yychar = skip_item(reader, yychar, &yylval, &yylloc, (list)->brace_depth, in_record); \
         if (yychar == TOKEN_END) \
             YYABORT; \
         yyerrok; \
@@ -47,6 +64,7 @@ static int skip_item(SyntaxReader *reader, int token, GRAMMAR_STYPE *value, Loca
 static void grammar_error(const Location *location, SyntaxReader *reader, const char *message);
 }
 
+/* The parser copies one of these at every step, so each is a single word. */
 %union {
     int64_t integer;
     bool flag;
@@ -54,9 +72,8 @@ static void grammar_error(const Location *location, SyntaxReader *reader, const 
     const Name *name;
     TypeSyntax *type;
     SyntaxExpression *expression;
-    ExpressionList expressions;
     Statement *statement;
-    StatementList statements;
+    StatementList *statements;
 }
 
 %token END 0 "the end of the file"
@@ -71,8 +88,9 @@ static void grammar_error(const Location *location, SyntaxReader *reader, const 
 %type <flag> field_keyword
 %type <type> type optional_type
 %type <expression> value name optional_name suffixed name_suffixed suffix simple_value initializer
-%type <expression> range parent parents argument arguments dag_operator dag_argument
-%type <expressions> values optional_values ranges strings parent_list argument_list dag_arguments clauses
+%type <expression> range parent parents named_argument arguments dag_operator labelled
+/* These are lists, chained from their last item to their first until IN_ORDER turns them round. */
+%type <expression> values optional_values ranges strings parent_list argument_list dag_arguments clauses
 %type <statement> statement bare_statement shared_statement block branch record_body item declaration parameters
 %type <statement> assignment
 %type <statements> statements items parameter_list assignments
@@ -83,17 +101,17 @@ static void grammar_error(const Location *location, SyntaxReader *reader, const 
 
 %%
 
-file: statements { reader->result = $1.first; };
+file: statements { reader->result = $1->first; };
 
 /* Statements */
 
 statements
-    : %empty                { $$ = NO_STATEMENTS; }
+    : %empty                { $$ = statement_list_new(reader); }
     | statements statement  { $$ = statement_append($1, $2); }
     | statements error      { $$ = $1; RECOVER($1, false); }
     ;
 
-block: '{' statements '}' { $$ = $2.first; };
+block: '{' statements '}' { $$ = $2->first; };
 
 branch: block | statement;
 
@@ -115,7 +133,7 @@ bare_statement
     | DEF optional_name parents record_body
         { $$ = STATEMENT(@1, DEF, .value = $2, .parents = $3, .body = $4); }
     | DEFM optional_name ':' parent_list ';'
-        { $$ = STATEMENT(@1, DEFM, .value = $2, .parents = $4.first); }
+        { $$ = STATEMENT(@1, DEFM, .value = $2, .parents = IN_ORDER($4)); }
     | DEFSET type IDENTIFIER '=' block
         { $$ = STATEMENT(@3, DEFSET, .type = $2, .name = $3, .body = $5); }
     | DEFTYPE IDENTIFIER '=' type ';'
@@ -127,9 +145,9 @@ bare_statement
     | IF value THEN branch ELSE branch
         { $$ = STATEMENT(@1, IF, .value = $2, .body = $4, .otherwise = $6); }
     | LET assignments IN block
-        { $$ = STATEMENT(@1, LET, .parameters = $2.first, .body = $4, .has_braces = true); }
+        { $$ = STATEMENT(@1, LET, .parameters = $2->first, .body = $4, .has_braces = true); }
     | LET assignments IN statement
-        { $$ = STATEMENT(@1, LET, .parameters = $2.first, .body = $4); }
+        { $$ = STATEMENT(@1, LET, .parameters = $2->first, .body = $4); }
     | shared_statement
     ;
 
@@ -141,7 +159,7 @@ shared_statement
     ;
 
 assignments
-    : assignment                  { $$ = statement_append(NO_STATEMENTS, $1); }
+    : assignment                  { $$ = statement_append(statement_list_new(reader), $1); }
     | assignments ',' assignment  { $$ = statement_append($1, $3); }
     ;
 
@@ -149,18 +167,18 @@ assignment
     : IDENTIFIER '=' value
         { $$ = STATEMENT(@1, ASSIGNMENT, .name = $1, .value = $3); }
     | IDENTIFIER '<' ranges '>' '=' value
-        { $$ = STATEMENT(@1, ASSIGNMENT, .name = $1, .ranges = $3.first, .value = $6); }
+        { $$ = STATEMENT(@1, ASSIGNMENT, .name = $1, .ranges = IN_ORDER($3), .value = $6); }
     ;
 
 /* Records */
 
 parameters
     : %empty                  { $$ = NULL; }
-    | '<' parameter_list '>'  { $$ = $2.first; }
+    | '<' parameter_list '>'  { $$ = $2->first; }
     ;
 
 parameter_list
-    : declaration                     { $$ = statement_append(NO_STATEMENTS, $1); }
+    : declaration                     { $$ = statement_append(statement_list_new(reader), $1); }
     | parameter_list ',' declaration  { $$ = statement_append($1, $3); }
     ;
 
@@ -171,11 +189,11 @@ field_keyword: %empty { $$ = false; } | FIELD { $$ = true; };
 
 initializer: %empty { $$ = NULL; } | '=' value { $$ = $2; };
 
-parents: %empty { $$ = NULL; } | ':' parent_list { $$ = $2.first; };
+parents: %empty { $$ = NULL; } | ':' parent_list { $$ = IN_ORDER($2); };
 
 parent_list
-    : parent                  { $$ = expression_append(NO_EXPRESSIONS, $1); }
-    | parent_list ',' parent  { $$ = expression_append($1, $3); }
+    : parent
+    | parent_list ',' parent  { $$ = expression_chain($3, $1); }
     ;
 
 parent
@@ -185,23 +203,22 @@ parent
 
 arguments
     : '<' '>'                { $$ = NULL; }
-    | '<' argument_list '>'  { $$ = $2.first; }
+    | '<' argument_list '>'  { $$ = IN_ORDER($2); }
     ;
 
 argument_list
-    : argument                    { $$ = expression_append(NO_EXPRESSIONS, $1); }
-    | argument_list ',' argument  { $$ = expression_append($1, $3); }
-    ;
-
-argument
     : value
-    | value '=' value  { $$ = EXPRESSION(@1, NAMED_ARGUMENT, .operands = expression_chain($1, $3)); }
+    | named_argument
+    | argument_list ',' value           { $$ = expression_chain($3, $1); }
+    | argument_list ',' named_argument  { $$ = expression_chain($3, $1); }
     ;
 
-record_body: ';' { $$ = NULL; } | '{' items '}' { $$ = $2.first; };
+named_argument: value '=' value { $$ = EXPRESSION(@1, NAMED_ARGUMENT, .operands = expression_chain($1, $3)); };
+
+record_body: ';' { $$ = NULL; } | '{' items '}' { $$ = $2->first; };
 
 items
-    : %empty       { $$ = NO_STATEMENTS; }
+    : %empty       { $$ = statement_list_new(reader); }
     | items item   { $$ = statement_append($1, $2); }
     | items error  { $$ = $1; RECOVER($1, true); }
     ;
@@ -211,7 +228,7 @@ item
     | LET IDENTIFIER '=' value ';'
         { $$ = STATEMENT(@2, ASSIGNMENT, .name = $2, .value = $4); }
     | LET IDENTIFIER '{' ranges '}' '=' value ';'
-        { $$ = STATEMENT(@2, ASSIGNMENT, .name = $2, .ranges = $4.first, .value = $7); }
+        { $$ = STATEMENT(@2, ASSIGNMENT, .name = $2, .ranges = IN_ORDER($4), .value = $7); }
     | shared_statement
     ;
 
@@ -247,8 +264,8 @@ optional_name: %empty %prec SHORTER { $$ = NULL; } | name;
 suffixed
     : simple_value
     | '{' '}'                  { $$ = EXPRESSION(@1, BRACES, .operands = NULL); }
-    | '{' ranges '}'           { $$ = EXPRESSION(@1, BRACES, .operands = $2.first); }
-    | suffixed '{' ranges '}'  { $$ = EXPRESSION(@2, BIT_RANGE, .operands = expression_chain($1, $3.first)); }
+    | '{' ranges '}'           { $$ = EXPRESSION(@1, BRACES, .operands = IN_ORDER($2)); }
+    | suffixed '{' ranges '}'  { $$ = EXPRESSION(@2, BIT_RANGE, .operands = expression_chain($1, IN_ORDER($3))); }
     | suffixed suffix          { $$ = $2; $$->operands = expression_chain($1, $2->operands); }
     ;
 
@@ -259,13 +276,13 @@ name_suffixed
 
 suffix
     : '.' IDENTIFIER      { $$ = EXPRESSION(@2, FIELD, .name = $2); }
-    | '[' ranges ']'      { $$ = EXPRESSION(@1, SUBSCRIPT, .operands = $2.first); }
-    | '[' ranges ',' ']'  { $$ = EXPRESSION(@1, SUBSCRIPT, .operands = $2.first, .trailing_comma = true); }
+    | '[' ranges ']'      { $$ = EXPRESSION(@1, SUBSCRIPT, .operands = IN_ORDER($2)); }
+    | '[' ranges ',' ']'  { $$ = EXPRESSION(@1, SUBSCRIPT, .operands = IN_ORDER($2), .trailing_comma = true); }
     ;
 
 ranges
-    : range             { $$ = expression_append(NO_EXPRESSIONS, $1); }
-    | ranges ',' range  { $$ = expression_append($1, $3); }
+    : range
+    | ranges ',' range  { $$ = expression_chain($3, $1); }
     ;
 
 range
@@ -286,40 +303,40 @@ simple_value
     | FALSE                  { $$ = EXPRESSION(@1, INTEGER, .integer = 0); }
     | BINARY                 { $$ = EXPRESSION(@1, BINARY, .name = $1); }
     | CODE_TEXT              { $$ = EXPRESSION(@1, CODE, .name = $1); }
-    | strings %prec SHORTER  { $$ = $1.first; $$->name = reader_join(reader, $$); $$->next = NULL; }
+    | strings %prec SHORTER  { $$ = IN_ORDER($1); $$->name = reader_join(reader, $$); $$->next = NULL; }
     | IDENTIFIER             { $$ = EXPRESSION(@1, IDENTIFIER, .name = $1); }
     | IDENTIFIER arguments   { $$ = EXPRESSION(@1, CALL, .name = $1, .operands = $2); }
     | '[' optional_values ']' optional_type
-        { $$ = EXPRESSION(@1, LIST, .type = $4, .operands = $2.first); }
+        { $$ = EXPRESSION(@1, LIST, .type = $4, .operands = IN_ORDER($2)); }
     | '[' values ',' ']' optional_type
-        { $$ = EXPRESSION(@1, LIST, .type = $5, .operands = $2.first); }
+        { $$ = EXPRESSION(@1, LIST, .type = $5, .operands = IN_ORDER($2)); }
     | '(' dag_operator ')'
         { $$ = EXPRESSION(@1, DAG, .operands = $2); }
     | '(' dag_operator dag_arguments ')'
-        { $$ = EXPRESSION(@1, DAG, .operands = expression_chain($2, $3.first)); }
+        { $$ = EXPRESSION(@1, DAG, .operands = expression_chain($2, IN_ORDER($3))); }
     | OPERATOR optional_type '(' optional_values ')'
-        { $$ = EXPRESSION(@1, OPERATION, .code = (uint8_t)$1, .type = $2, .operands = $4.first); }
+        { $$ = EXPRESSION(@1, OPERATION, .code = (uint8_t)$1, .type = $2, .operands = IN_ORDER($4)); }
     | COND '(' clauses ')'
-        { $$ = EXPRESSION(@1, OPERATION, .code = BANG_COND, .operands = $3.first); }
+        { $$ = EXPRESSION(@1, OPERATION, .code = BANG_COND, .operands = IN_ORDER($3)); }
     | COND '(' clauses ',' ')'
-        { $$ = EXPRESSION(@1, OPERATION, .code = BANG_COND, .operands = $3.first); }
+        { $$ = EXPRESSION(@1, OPERATION, .code = BANG_COND, .operands = IN_ORDER($3)); }
     ;
 
 strings
-    : TEXT          { $$ = expression_append(NO_EXPRESSIONS, EXPRESSION(@1, STRING, .name = $1)); }
-    | strings TEXT  { $$ = expression_append($1, EXPRESSION(@2, STRING, .name = $2)); }
+    : TEXT          { $$ = EXPRESSION(@1, STRING, .name = $1); }
+    | strings TEXT  { $$ = expression_chain(EXPRESSION(@2, STRING, .name = $2), $1); }
     ;
 
-optional_values: %empty { $$ = NO_EXPRESSIONS; } | values;
+optional_values: %empty { $$ = NULL; } | values;
 
 values
-    : value             { $$ = expression_append(NO_EXPRESSIONS, $1); }
-    | values ',' value  { $$ = expression_append($1, $3); }
+    : value
+    | values ',' value  { $$ = expression_chain($3, $1); }
     ;
 
 clauses
-    : value ':' value              { $$ = expression_append(expression_append(NO_EXPRESSIONS, $1), $3); }
-    | clauses ',' value ':' value  { $$ = expression_append(expression_append($1, $3), $5); }
+    : value ':' value              { $$ = expression_chain($3, $1); }
+    | clauses ',' value ':' value  { $$ = expression_chain($5, expression_chain($3, $1)); }
     ;
 
 dag_operator
@@ -328,13 +345,15 @@ dag_operator
     ;
 
 dag_arguments
-    : dag_argument                    { $$ = expression_append(NO_EXPRESSIONS, $1); }
-    | dag_arguments ',' dag_argument  { $$ = expression_append($1, $3); }
+    : value
+    | labelled
+    | dag_arguments ',' value     { $$ = expression_chain($3, $1); }
+    | dag_arguments ',' labelled  { $$ = expression_chain($3, $1); }
     ;
 
-dag_argument
-    : dag_operator
-    | LABEL  { $$ = EXPRESSION(@1, LABEL, .name = $1, .operands = EXPRESSION(@1, UNSET, .name = NULL)); }
+labelled
+    : value ':' LABEL  { $$ = EXPRESSION(@1, LABEL, .name = $3, .operands = $1); }
+    | LABEL            { $$ = EXPRESSION(@1, LABEL, .name = $1, .operands = EXPRESSION(@1, UNSET, .name = NULL)); }
     ;
 
 %%

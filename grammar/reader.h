@@ -55,10 +55,6 @@ typedef struct {
 } SyntaxReader;
 
 typedef struct {
-    SyntaxExpression *first, *last;
-} ExpressionList;
-
-typedef struct {
     Statement *first, *last;
     uint32_t brace_depth; // at the start of the list, for recovery from errors
 } StatementList;
@@ -83,12 +79,10 @@ bool preprocessor_is_live(const SyntaxReader *reader);
 void preprocessor_leave_file(SyntaxReader *reader);
 
 // syntax.c
-SyntaxExpression *expression_new(SyntaxReader *reader, Location location, SyntaxExpression model);
 SyntaxExpression *expression_chain(SyntaxExpression *first, SyntaxExpression *rest);
-ExpressionList expression_append(ExpressionList list, SyntaxExpression *item);
-Statement *statement_new(SyntaxReader *reader, Location location, Statement model);
-StatementList statement_append(StatementList list, Statement *item);
-TypeSyntax *type_syntax_new(SyntaxReader *reader, Location location, TypeSyntax model);
+SyntaxExpression *expressions_in_order(SyntaxExpression *last); // of a list that was chained from its end
+StatementList *statement_list_new(SyntaxReader *reader);
+StatementList *statement_append(StatementList *list, Statement *item);
 
 // syntax_error.c: `expected` holds the tokens' names as the grammar spells them.
 void reader_unexpected(SyntaxReader *reader, const char *const *expected, size_t count, bool at_end);

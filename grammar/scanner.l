@@ -1,11 +1,14 @@
-/* The tokens of TableGen. Includes and preprocessor directives are carried out here, so the parser never sees them. */
+/* The tokens of TableGen. Includes and preprocessor directives are carried out here, so the parser never sees them.
+   Every start of a token matches some rule, so the scanner never backs up (flex -b checks it) and its loop is short. */
 
 %option reentrant bison-bridge bison-locations prefix="scanner_" extra-type="SyntaxReader *"
-%option 8bit full never-interactive nodefault noyywrap nounput noinput warn
+%option 8bit full ecs never-interactive nodefault noyywrap nounput noinput warn
 
 %top{
 #include "grammar/parser.h"
 #include "grammar/reader.h"
+
+#include <limits.h>
 
 #define YYSTYPE GRAMMAR_STYPE
 #define YYLTYPE GRAMMAR_LTYPE
@@ -40,6 +43,7 @@ newline  [\n\r]
 letter   [a-zA-Z_]
 word     [a-zA-Z_0-9]
 in_string ([^"\\\n\r\0]|\\[^\n\r\0])
+open_string \"{in_string}*\\?
 
 %%
     SyntaxReader *reader = yyextra;
@@ -47,7 +51,7 @@ in_string ([^"\\\n\r\0]|\\[^\n\r\0])
 
 <INITIAL,INCLUDE,MACRO_NAME,DIRECTIVE_END,SKIPPING>{blank}+ ;
 <INITIAL,INCLUDE,DIRECTIVE_END>"//"[^\n\r\0]* ;
-<INITIAL,INCLUDE,SKIPPING>{newline}+ reader->line_has_token = false;
+<INITIAL,INCLUDE,SKIPPING>{newline}({newline}|{blank})* reader->line_has_token = false;
 
 <INITIAL,INCLUDE,DIRECTIVE_END,SKIPPING>"/*" {
     reader->comment_location = *yylloc;
@@ -101,7 +105,7 @@ in_string ([^"\\\n\r\0]|\\[^\n\r\0])
         if (reader->stopped)
             return TOKEN_END;
     }
-    .        return stop(reader, *yylloc, NO_PATH);
+    {open_string}|. return stop(reader, *yylloc, NO_PATH);
     <<EOF>>  return stop(reader, *yylloc, NO_PATH);
 }
 
@@ -132,9 +136,11 @@ in_string ([^"\\\n\r\0]|\\[^\n\r\0])
 "true"        return TOKEN_TRUE;
 "!cond"       return TOKEN_COND;
 "..."         return TOKEN_ELLIPSIS;
+".."          yyless(1); return '.';
 "{"           reader->brace_depth++; return '{';
 "}"           reader->brace_depth -= reader->brace_depth > 0; return '}';
-[-\[\]()<>:;,.=?] return yytext[0];
+[-\[\]()<>;.?] return yytext[0];
+[,:=]{blank}* return yytext[0];
 
 [-+]?[0-9]+|0x[0-9a-fA-F]+ yylval->integer = reader_integer(reader, yytext, *yylloc); return TOKEN_INTEGER;
 0b[01]+                    yylval->name = INTERN(yytext + 2, yyleng - 2); return TOKEN_BINARY;
@@ -143,7 +149,7 @@ in_string ([^"\\\n\r\0]|\\[^\n\r\0])
 "!"[a-zA-Z]+               yylval->code = reader_operator(reader, yytext, *yylloc); return TOKEN_OPERATOR;
 
 \"{in_string}*\" yylval->name = reader_string(reader, yytext, (size_t)yyleng, *yylloc); return TOKEN_TEXT;
-\"{in_string}* {
+{open_string} {
     reader_error(reader, *yylloc, "this string is not closed on its line");
     return TOKEN_GRAMMAR_error;
 }
@@ -182,7 +188,9 @@ int grammar_lex(YYSTYPE *value, YYLTYPE *location, SyntaxReader *reader) {
     reader->previous_token_end = reader->token_end;
     if (token != TOKEN_END) {
         reader->token_start = *location;
-        reader->token_end = location_of(reader, yyget_text(reader->scanner) + yyget_leng(reader->scanner));
+        bool is_mark = token <= UCHAR_MAX; // some take the blanks after them along, to save a round of the scanner
+        reader->token_end =
+            is_mark ? *location + 1 : location_of(reader, yyget_text(reader->scanner) + yyget_leng(reader->scanner));
     }
     return token;
 }

@@ -1,36 +1,31 @@
-// Builds the nodes of the syntax tree.
+// Links the nodes of the syntax tree.
 #include "grammar/reader.h"
-
-SyntaxExpression *expression_new(SyntaxReader *reader, Location location, SyntaxExpression model) {
-    model.location = location;
-    return arena_copy(reader->context.arena, &model, sizeof model);
-}
 
 SyntaxExpression *expression_chain(SyntaxExpression *first, SyntaxExpression *rest) {
     first->next = rest;
     return first;
 }
 
-ExpressionList expression_append(ExpressionList list, SyntaxExpression *item) {
-    *(list.last ? &list.last->next : &list.first) = item;
-    list.last = item;
+SyntaxExpression *expressions_in_order(SyntaxExpression *last) {
+    SyntaxExpression *first = NULL;
+    while (last) {
+        SyntaxExpression *earlier = last->next;
+        first = expression_chain(last, first);
+        last = earlier;
+    }
+    return first;
+}
+
+StatementList *statement_list_new(SyntaxReader *reader) {
+    StatementList *list = ARENA_NEW(reader->context.arena, StatementList);
+    list->brace_depth = reader->brace_depth;
     return list;
 }
 
-Statement *statement_new(SyntaxReader *reader, Location location, Statement model) {
-    model.location = location;
-    return arena_copy(reader->context.arena, &model, sizeof model);
-}
-
-StatementList statement_append(StatementList list, Statement *item) {
-    *(list.last ? &list.last->next : &list.first) = item;
-    list.last = item;
+StatementList *statement_append(StatementList *list, Statement *item) {
+    *(list->last ? &list->last->next : &list->first) = item;
+    list->last = item;
     return list;
-}
-
-TypeSyntax *type_syntax_new(SyntaxReader *reader, Location location, TypeSyntax model) {
-    model.location = location;
-    return arena_copy(reader->context.arena, &model, sizeof model);
 }
 
 uint32_t expression_count(const SyntaxExpression *first) {

@@ -74,11 +74,9 @@ static Value *named(Evaluator *evaluator, ValueKind kind, const Type *type, cons
 }
 
 const Value *value_string(Evaluator *evaluator, const Name *text) {
-    ARRAY_ENSURE_CAPACITY(&evaluator->strings, (size_t)text->id + 1);
-    const Value **slot = &evaluator->strings.items[text->id];
-    if (!*slot)
-        *slot = named(evaluator, VALUE_STRING, evaluator->string_type, text);
-    return *slot;
+    if (!text->string)
+        ((Name *)text)->string = named(evaluator, VALUE_STRING, evaluator->string_type, text);
+    return text->string;
 }
 
 const Value *value_text(Evaluator *evaluator, const char *bytes, size_t length, bool is_code) {
@@ -118,9 +116,27 @@ static bool has_items(const void *member, const void *key) {
            (!wanted->count || memcmp(value->items, wanted->items, wanted->count * sizeof(const Value *)) == 0);
 }
 
+static uint64_t hash_items(const void *identity, Items wanted) {
+    uint64_t hash = map_key(identity);
+    for (uint32_t i = 0; i < wanted.count; i++)
+        hash = hash * 0x9E3779B97F4A7C15U + map_key(wanted.items[i]);
+    return hash_mix(hash_mix(0, hash), 0);
+}
+
+static BitsForm form_of(const Value *const *bits, uint32_t count) {
+    bool are_known = true;
+    bool are_of_one = count && bits[0]->kind == VALUE_BIT_OF;
+    for (uint32_t i = 0; i < count; i++) {
+        are_known &= bits[i]->kind == VALUE_BIT;
+        are_of_one = are_of_one && bits[i]->kind == VALUE_BIT_OF && bits[i]->integer == i &&
+                     bits[i]->items[0] == bits[0]->items[0];
+    }
+    return are_known ? BITS_KNOWN : are_of_one ? BITS_OF_ONE : BITS_MIXED;
+}
+
 const Value *value_bits(Evaluator *evaluator, const Value *const *bits, uint32_t count) {
     evaluator_charge(evaluator, 8 + count);
-    uint64_t hash = hash_bytes(bits, count * sizeof(const Value *));
+    uint64_t hash = hash_items(NULL, (Items){bits, count});
     Value *value = hash_set_find(&evaluator->bits, hash, has_items, &(Items){bits, count});
     if (value)
         return value;
@@ -128,40 +144,46 @@ const Value *value_bits(Evaluator *evaluator, const Value *const *bits, uint32_t
     for (uint32_t i = 0; i < count; i++)
         if (!is_own_bit(bits[i]))
             value->pending |= PENDING_EAGER;
+    value->variant = (uint8_t)form_of(bits, count);
     hash_set_add(&evaluator->bits, hash, value);
     return value;
 }
 
-// Where a list or dag with these items was last made. `identity` is its type or its labels.
-static const Value **recent_slot(Evaluator *evaluator, const void *identity, Items wanted) {
+// Where a list or dag with these items was last made. `identity` is its type or its labels. Its value is null if
+// another has been made there since.
+static RecentSequence *recent_slot(Evaluator *evaluator, const void *identity, Items wanted) {
+    enum { LONG_SEQUENCE = 24 };
     evaluator_charge(evaluator, 8 + (uint64_t)wanted.count);
-    uint64_t hash = hash_pointer(0, identity);
-    for (uint32_t i = 0; i < wanted.count; i++)
-        hash = hash_pointer(hash, wanted.items[i]);
-    return &evaluator->recent_sequences[hash % RECENT_SLOTS];
+    uint64_t hash = hash_items(identity, wanted);
+    RecentSequence *recent = wanted.count < LONG_SEQUENCE ? &evaluator->recent_sequences[hash % RECENT_SLOTS]
+                                                          : map_get(&evaluator->long_sequences, hash);
+    if (!recent)
+        map_put(&evaluator->long_sequences, hash, recent = ARENA_NEW(&evaluator->arena, RecentSequence));
+    if (recent->hash != hash || (recent->value && !has_items(recent->value, &wanted)))
+        *recent = (RecentSequence){NULL, hash};
+    return recent;
 }
 
 const Value *value_list(Evaluator *evaluator, const Type *element, const Value *const *items, uint32_t count) {
     const Type *type = type_list(evaluator, element);
-    const Value **recent = recent_slot(evaluator, type, (Items){items, count});
-    if (!*recent || (*recent)->type != type || !has_items(*recent, &(Items){items, count}))
-        *recent = node(evaluator, VALUE_LIST, type, map_key(element), items, count);
-    return *recent;
+    RecentSequence *recent = recent_slot(evaluator, type, (Items){items, count});
+    if (!recent->value || recent->value->type != type)
+        recent->value = node(evaluator, VALUE_LIST, type, map_key(element), items, count);
+    return recent->value;
 }
 
 const Value *value_dag(Evaluator *evaluator, const Value *const *items, const DagLabel *labels,
                        uint32_t argument_count) {
-    Items wanted = {items, argument_count + 1};
-    const Value **recent = recent_slot(evaluator, labels, wanted);
-    if (*recent && (*recent)->labels == labels && has_items(*recent, &wanted))
-        return *recent;
+    RecentSequence *recent = recent_slot(evaluator, labels, (Items){items, argument_count + 1});
+    if (recent->value && recent->value->labels == labels)
+        return recent->value;
     uint64_t names = 0;
     for (uint32_t i = 0; i <= argument_count; i++)
         names = names * 31 + map_key(labels[i].name);
     Value *dag = node(evaluator, VALUE_DAG, evaluator->dag_type, names, items, argument_count + 1);
     dag->count = argument_count;
     dag->labels = labels;
-    return *recent = dag;
+    return recent->value = dag;
 }
 
 static bool is_same_variable(const void *member, const void *key) {
@@ -265,11 +287,7 @@ static const Value *bit_of_variable(Evaluator *evaluator, const Value *variable,
     return bits[index];
 }
 
-const Value *value_bit_at(Evaluator *evaluator, const Value *value, uint32_t index) {
-    if (value->kind == VALUE_BITS && index < value->count)
-        return value->items[index];
-    if (value->kind == VALUE_INT)
-        return evaluator->bit[index < 64 && ((uint64_t)value->integer >> index & 1)];
+const Value *value_bit_of(Evaluator *evaluator, const Value *value, uint32_t index) {
     if (is_own_bit(value))
         return value;
     if (value->kind == VALUE_VARIABLE && value->type->kind == TYPE_BITS && index < value->type->count)

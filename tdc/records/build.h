@@ -44,7 +44,16 @@ const Value *value_operation(Evaluator *evaluator, const BangOperation *operatio
 __attribute__((format(printf, 5, 6))) const Value *
 value_failure(Evaluator *evaluator, const Type *type, Location location, const Value *cause, const char *format, ...);
 
-const Value *value_bit_at(Evaluator *evaluator, const Value *value, uint32_t index);
+const Value *value_bit_of(Evaluator *evaluator, const Value *value, uint32_t index); // of one that is not known yet
+
+static inline const Value *value_bit_at(Evaluator *evaluator, const Value *value, uint32_t index) {
+    if (value->kind == VALUE_BITS && index < value->count)
+        return value->items[index];
+    if (value->kind == VALUE_INT)
+        return evaluator->bit[index < 64 && ((uint64_t)value->integer >> index & 1)];
+    return value_bit_of(evaluator, value, index);
+}
+
 bool operator_short_circuits(BangOperator code, const Value *first); // !and of 0, or !or of -1
 bool value_is_complete(const Value *value);                          // has no ? in its bits or items
 

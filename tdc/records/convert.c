@@ -19,6 +19,13 @@ static const Value *spell_out_bits(Evaluator *evaluator, const Value *value, uin
     return result;
 }
 
+static const Value *integer_as_bits(Evaluator *evaluator, const Value *value, uint32_t width) {
+    if (width > WIDEST_CACHED_BITS)
+        return spell_out_bits(evaluator, value, width);
+    const Value **known = &evaluator->narrow_bits[1U << width | ((uint32_t)value->integer & ((1U << width) - 1))];
+    return *known ? *known : (*known = spell_out_bits(evaluator, value, width));
+}
+
 static const Value *convert_list(Evaluator *evaluator, const Value *list, const Type *element) {
     evaluator_charge(evaluator, list->count);
     const Value **items = scratch_values(evaluator, list->count);
@@ -51,7 +58,7 @@ const Value *value_convert(Evaluator *evaluator, const Value *value, const Type 
         return value->kind == VALUE_BITS && value->count == 1 ? value->items[0] : NULL;
     case TYPE_BITS:
         if (value->kind == VALUE_INT)
-            return fits(value->integer, type->count) ? spell_out_bits(evaluator, value, type->count) : NULL;
+            return fits(value->integer, type->count) ? integer_as_bits(evaluator, value, type->count) : NULL;
         return value->type->kind == TYPE_BIT && type->count == 1 ? value_bits(evaluator, &value, 1) : NULL;
     default: break;
     }

@@ -9,7 +9,9 @@
 static const Value *parameter_variable(Evaluator *evaluator, const Template *template, const Name *name,
                                        const Type *type) {
     evaluator->text.length = 0;
-    text_format(&evaluator->text, "%s%s%s", template->name->text, template->instance_type ? ":" : "::", name->text);
+    text_append(&evaluator->text, template->name->text);
+    text_append(&evaluator->text, template->instance_type ? ":" : "::");
+    text_append(&evaluator->text, name->text);
     return value_variable(evaluator,
                           names_intern_bytes(&evaluator->names, evaluator->text.bytes, evaluator->text.length), type);
 }
@@ -178,8 +180,10 @@ static Draft *find_or_add_class(Evaluator *evaluator, const Statement *statement
         draft->record.index = evaluator->classes.count;
         draft->record.template = template_new(evaluator, statement, &draft->record);
         ARRAY_PUSH(&evaluator->classes, &draft->record);
+        ARRAY_PUSH(&evaluator->instances, (RecordArray){0});
         map_put(&evaluator->classes_by_name, name->id, draft);
     }
+    evaluator->has_late_class |= evaluator->instances.items[draft->record.index].count != 0;
     draft->record.place.location = draft->record.template->location = statement->location;
     return draft;
 }

@@ -131,7 +131,18 @@ typedef struct {
     uint64_t stamp;
 } Memo;
 
-enum { MEMO_SLOTS = 1 << 12, RECENT_SLOTS = 1 << 12, SMALLEST_CACHED_INTEGER = -128, CACHED_INTEGERS = 2048 };
+typedef struct {
+    const Value *value;
+    uint64_t hash; // of its items' addresses, so that a value which differs need not be fetched
+} RecentSequence;
+
+enum {
+    MEMO_SLOTS = 1 << 10,
+    RECENT_SLOTS = 1 << 10,
+    WIDEST_CACHED_BITS = 8,
+    SMALLEST_CACHED_INTEGER = -128,
+    CACHED_INTEGERS = 2048
+};
 
 typedef ARRAY(const Record *) RecordArray;
 
@@ -155,18 +166,18 @@ typedef struct Records {
     Diagnostics *diagnostics;
 
     RecordArray defs, classes;
-    RecordArray defs_by_name; // by the id of the name
+    ARRAY(RecordArray) instances; // by the index of the class
     Map classes_by_name, multiclasses, globals, type_aliases;
-    RecordList *instances;     // by class index
     Map variables_by_location; // of defvar and foreach
     uint32_t anonymous_count;
+    bool has_late_class; // one that was only declared when a def derived from it, and has been defined since
 
     // Values and types that exist once.
     const Type *bit_type, *int_type, *string_type, *dag_type, *any_record_type;
     const Value *unset, *bit[2], *integers[CACHED_INTEGERS];
-    const Name *name_word; // NAME
+    const Value *narrow_bits[2 << WIDEST_CACHED_BITS]; // by their number, with a one above it
+    const Name *name_word;                             // NAME
     const Shape *empty_shape;
-    ARRAY(const Value *) strings; // by the id of the name
     Map bits_types, variable_bits;
     HashSet record_types, variables, bits, calls, transitions;
 
@@ -187,7 +198,8 @@ typedef struct Records {
     Text text;
     struct Regex *regex;
     Memo memos[MEMO_SLOTS];
-    const Value *recent_sequences[RECENT_SLOTS]; // lists and dags, which are often made again with the same items
+    RecentSequence recent_sequences[RECENT_SLOTS]; // lists and dags, which are often made again with the same items
+    Map long_sequences;                            // the same for those that are too dear to forget, by their hash
     uint64_t stamp_count;
     uint64_t cut_count; // rises whenever a result depends on more than the value and the resolver
     uint64_t steps, next_audit, step_limit;
@@ -196,10 +208,6 @@ typedef struct Records {
 
 static inline Draft *draft_of(const Record *record) {
     return (Draft *)record;
-}
-
-static inline const Record *evaluator_find_def(const Evaluator *evaluator, const Name *name) {
-    return name->id < evaluator->defs_by_name.capacity ? evaluator->defs_by_name.items[name->id] : NULL;
 }
 
 // Errors. A mistake in a library that the user's record brought about is shown at that record.

@@ -13,18 +13,29 @@ static const Value *resolve_own_fields(Evaluator *evaluator, Draft *draft, const
     return failure;
 }
 
+// Values are shared, so a def can be far larger to read or print than it was to make. Returns whether any is open.
+static bool weigh_fields(Evaluator *evaluator, const Record *record) {
+    uint64_t size = 0;
+    uint32_t pending = 0;
+    for (uint32_t i = 0; i < record->shape->field_count; i++) {
+        size += record->values[i]->size;
+        pending |= record->values[i]->pending;
+    }
+    evaluator_charge(evaluator, 64 + size / 2);
+    return pending & PENDING_OPEN;
+}
+
 static void add_def(Evaluator *evaluator, Record *record) {
     if (evaluator->defs.count == MAX_RECORDS)
         evaluator_refuse(evaluator, "the number of records", MAX_RECORDS);
-    // Values are shared, so a def can be far larger to read or print than it was to make.
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < record->shape->field_count; i++)
-        size += record->values[i]->size;
-    evaluator_charge(evaluator, 64 + size / 2);
     record->index = evaluator->defs.count;
     ARRAY_PUSH(&evaluator->defs, record);
-    ARRAY_ENSURE_CAPACITY(&evaluator->defs_by_name, (size_t)record->name->id + 1);
-    evaluator->defs_by_name.items[record->name->id] = record;
+    ((Name *)record->name)->def = record;
+    for (uint32_t i = 0; i < record->shape->superclasses.count; i++) {
+        RecordArray *instances = &evaluator->instances.items[record->shape->superclasses.items[i]->index];
+        if (!instances->count || ARRAY_LAST(instances) != record)
+            ARRAY_PUSH(instances, record);
+    }
 }
 
 static const char *message_text(Evaluator *evaluator, const Value *message) {
@@ -108,7 +119,7 @@ void check_run(Evaluator *evaluator, Check check) {
 static const Value *open_part(const Record *record, const Value *value) {
     if (value->kind != VALUE_BITS)
         return value;
-    for (uint32_t i = 0; i < value->count; i++) {
+    for (uint32_t i = 0; i < (value->variant == BITS_OF_ONE ? 1 : value->count); i++) {
         const Value *bit = value->items[i];
         const Value *source = bit->kind == VALUE_BIT_OF ? bit->items[0] : bit;
         if (bit->pending && (source->kind != VALUE_VARIABLE || (source != bit && !record_field(record, source->text))))
@@ -151,7 +162,7 @@ static void join_defsets(Evaluator *evaluator, const Draft *draft) {
 // A record without a name that a multiclass or loop makes again gets a new number. Returns that, or null.
 static const Value *claim_name(Evaluator *evaluator, const Draft *draft) {
     bool has_text = draft->name->kind == VALUE_STRING || draft->name->kind == VALUE_OWN_NAME;
-    const Record *holder = has_text ? evaluator_find_def(evaluator, draft->name->text) : NULL;
+    const Record *holder = has_text ? draft->name->text->def : NULL;
     if (!holder)
         return NULL;
     if (draft->record.is_anonymous)
@@ -173,12 +184,12 @@ void draft_finish(Evaluator *evaluator, Draft *draft) {
     if (!record->name)
         evaluator_abandon(evaluator);
     draft->is_broken |= failure != NULL;
-    if (!draft->is_broken)
+    if (weigh_fields(evaluator, record) && !draft->is_broken)
         check_fields_are_known(evaluator, draft);
     for (uint32_t i = 0; i < draft->check_count && !draft->is_broken; i++)
         run_check(evaluator, record, draft->checks[i]);
     // A loop gives the named defs of an anonymous defm the same name in each round. llvm-tblgen keeps the first.
-    if (evaluator_find_def(evaluator, record->name))
+    if (record->name->def)
         return;
     join_defsets(evaluator, draft);
     add_def(evaluator, record);
@@ -199,7 +210,9 @@ const Value *draft_finish_call(Evaluator *evaluator, Draft *draft) {
     const Value *failure = resolve_own_fields(evaluator, draft, NULL);
     if (!failure)
         failure = run_checks_of_call(evaluator, draft);
-    if (!failure && !evaluator_find_def(evaluator, draft->record.name))
+    if (!failure && !draft->record.name->def) {
+        weigh_fields(evaluator, &draft->record);
         add_def(evaluator, &draft->record);
+    }
     return failure;
 }

@@ -166,8 +166,8 @@ static bool names_own_record(const Name *name, Moment moment) {
 }
 
 // A record finds itself only once it is finished, because until then it may gain classes.
-static const Value *find_def(Evaluator *evaluator, const Name *name, Moment moment) {
-    const Record *record = evaluator_find_def(evaluator, name);
+static const Value *find_def(const Name *name, Moment moment) {
+    const Record *record = name->def;
     if (!record && moment.is_final && names_own_record(name, moment))
         record = &moment.draft->record;
     return record ? record->value : NULL;
@@ -175,7 +175,7 @@ static const Value *find_def(Evaluator *evaluator, const Name *name, Moment mome
 
 static const Value *fold_cast_by_name(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Name *name = operation->operands[0]->text;
-    const Value *def = find_def(evaluator, name, moment);
+    const Value *def = find_def(name, moment);
     if (def && type_is_a(def->type, operation->type))
         return def;
     if (!def && !moment.is_final)
@@ -216,7 +216,7 @@ static const Value *fold_isa(Evaluator *evaluator, const BangOperation *operatio
 
 static const Value *fold_exists(Evaluator *evaluator, const BangOperation *operation, Moment moment) {
     const Name *name = value_as_string(operation->operands[0]);
-    const Value *def = name ? find_def(evaluator, name, moment) : NULL;
+    const Value *def = name ? find_def(name, moment) : NULL;
     if (!name || (!def && !moment.is_final))
         return NULL;
     return value_integer(evaluator, def && type_is_a(def->type, operation->operand_type));

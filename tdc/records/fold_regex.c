@@ -88,13 +88,28 @@ static int compare_defs(const void *left, const void *right) {
                                  (*(const Value *const *)right)->record->name);
 }
 
-static const Value *instances(Evaluator *evaluator, const Type *type, const regex_t *regex) {
-    evaluator_charge(evaluator, (uint64_t)evaluator->defs.count * 2);
-    const Value **found = scratch_values(evaluator, evaluator->defs.count);
+// How many plain characters follow a leading ^. Every name that matches starts with those.
+static size_t fixed_start_length(const char *source) {
+    if (*source != '^' || strchr(source, '|'))
+        return 0;
+    size_t length = 0;
+    while (isalnum((unsigned char)source[1 + length]) || source[1 + length] == '_')
+        length++;
+    bool may_lose_last = length && source[1 + length] && strchr("*+?{", source[1 + length]);
+    return length - may_lose_last;
+}
+
+static const Value *instances(Evaluator *evaluator, const Type *type, const regex_t *regex, const Name *source) {
+    RecordList candidates = type->count && !evaluator->has_late_class ? records_instances(evaluator, type->classes[0])
+                                                                      : records_defs(evaluator);
+    size_t fixed = fixed_start_length(source->text);
+    evaluator_charge(evaluator, (uint64_t)candidates.count * (2 + fixed / 8));
+    const Value **found = scratch_values(evaluator, candidates.count);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < evaluator->defs.count; i++) {
-        const Record *def = evaluator->defs.items[i];
-        if (type_is_a(def->shape->type, type) && matches(evaluator, regex, def->name))
+    for (uint32_t i = 0; i < candidates.count; i++) {
+        const Record *def = candidates.items[i];
+        if (def->name->length >= fixed && memcmp(def->name->text, source->text + (fixed != 0), fixed) == 0 &&
+            type_is_a(def->shape->type, type) && matches(evaluator, regex, def->name))
             found[count++] = def->value;
     }
     qsort(found, count, sizeof(const Value *), compare_defs);
@@ -112,5 +127,5 @@ const Value *fold_regex(Evaluator *evaluator, const BangOperation *operation) {
                             describe_value(evaluator, operation->operands[operation->count - 1]),
                             bang_name(operation->code), regex_is_modest(source) ? "not valid" : "too complex");
     return operation->code == BANG_MATCH ? evaluator->bit[matches(evaluator, regex, text)]
-                                         : instances(evaluator, operation->operand_type, regex);
+                                         : instances(evaluator, operation->operand_type, regex, source);
 }

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 static Text *start_text(Evaluator *evaluator) {
     evaluator->text.length = 0;
@@ -32,13 +33,18 @@ static const Value *concatenate(Evaluator *evaluator, const Value *left, const V
 
 // The first place at or after `start`, or -1.
 static int64_t search(Evaluator *evaluator, const Name *text, const Name *wanted, uint32_t start) {
+    if (!wanted->length)
+        return start;
     for (; start + wanted->length <= text->length; start++) {
+        const char *next = memchr(text->text + start, wanted->text[0], text->length - wanted->length + 1 - start);
+        uint32_t place = next ? (uint32_t)(next - text->text) : text->length;
         uint32_t same = 0;
-        while (same < wanted->length && text->text[start + same] == wanted->text[same])
+        while (next && same < wanted->length && next[same] == wanted->text[same])
             same++;
-        evaluator_charge(evaluator, 1 + same / 2);
+        evaluator_charge(evaluator, 1 + place - start + same / 2);
         if (same == wanted->length)
-            return start;
+            return place;
+        start = place;
     }
     return -1;
 }
@@ -107,7 +113,7 @@ static const Value *interleave(Evaluator *evaluator, const Value *list, const Na
             text_append_integer(out, integer);
         else
             return NULL;
-        is_code |= i > 0 && item->variant; // as in llvm-tblgen, the first item has no say
+        is_code |= i > 0 && item->kind == VALUE_STRING && item->variant; // as in llvm-tblgen, the first item has no say
     }
     return finish_text(evaluator, is_code);
 }

@@ -29,8 +29,8 @@ static Evaluator *evaluator_new(const Sources *sources, Diagnostics *diagnostics
 
 // Frees what only evaluation needs.
 static void evaluator_shed(Evaluator *evaluator) {
-    Map *maps[] = {&evaluator->multiclasses, &evaluator->globals, &evaluator->type_aliases, &evaluator->bits_types,
-                   &evaluator->variable_bits};
+    Map *maps[] = {&evaluator->multiclasses, &evaluator->globals,       &evaluator->type_aliases,
+                   &evaluator->bits_types,   &evaluator->variable_bits, &evaluator->long_sequences};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     HashSet *sets[] = {&evaluator->record_types, &evaluator->variables, &evaluator->bits, &evaluator->calls,
@@ -40,7 +40,6 @@ static void evaluator_shed(Evaluator *evaluator) {
     for (uint32_t i = 0; i < evaluator->defsets.count; i++)
         ARRAY_FREE(&evaluator->defsets.items[i].members);
     ARRAY_FREE(&evaluator->defsets);
-    ARRAY_FREE(&evaluator->strings);
     ARRAY_FREE(&evaluator->scopes);
     ARRAY_FREE(&evaluator->locals);
     ARRAY_FREE(&evaluator->assignments);
@@ -57,50 +56,29 @@ typedef struct {
     Evaluator *evaluator;
     const Statement *statements;
     Arena *tree;
-} Job;
+} Evaluation;
 
 static void *run_until_refused(void *argument) {
-    const Job *job = argument;
+    const Evaluation *evaluation = argument;
     jmp_buf exit;
-    job->evaluator->exit = &exit;
+    evaluation->evaluator->exit = &exit;
     if (!setjmp(exit))
-        statements_consume(job->evaluator, job->statements, job->tree);
-    job->evaluator->exit = NULL;
+        statements_consume(evaluation->evaluator, evaluation->statements, evaluation->tree);
+    evaluation->evaluator->exit = NULL;
     return NULL;
 }
 
 // Descriptions recurse deeply. A thread is the portable way to a stack that is sure to hold MAX_NESTING levels.
-static void run_on_large_stack(Job job) {
+static void run_on_large_stack(Evaluation evaluation) {
     enum { BYTES_PER_LEVEL = 4096 };
     pthread_attr_t attributes;
     pthread_t thread;
     if (pthread_attr_init(&attributes) ||
         pthread_attr_setstacksize(&attributes, (size_t)MAX_NESTING * BYTES_PER_LEVEL) ||
-        pthread_create(&thread, &attributes, run_until_refused, &job))
+        pthread_create(&thread, &attributes, run_until_refused, &evaluation))
         memory_exhausted();
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
-}
-
-// Counts on the first pass and fills in on the second.
-static void list_instances(Evaluator *evaluator) {
-    uint32_t class_count = evaluator->classes.count;
-    RecordList *lists = evaluator->instances = ARENA_ARRAY(&evaluator->arena, RecordList, class_count);
-    for (uint32_t i = 0; i < evaluator->defs.count; i++) {
-        RecordList classes = evaluator->defs.items[i]->shape->superclasses;
-        for (uint32_t j = 0; j < classes.count; j++)
-            lists[classes.items[j]->index].count++;
-    }
-    for (uint32_t i = 0; i < class_count; i++)
-        lists[i] = (RecordList){ARENA_ARRAY(&evaluator->arena, const Record *, lists[i].count), 0};
-    for (uint32_t i = 0; i < evaluator->defs.count; i++) {
-        const Record *def = evaluator->defs.items[i];
-        for (uint32_t j = 0; j < def->shape->superclasses.count; j++) {
-            RecordList *list = &lists[def->shape->superclasses.items[j]->index];
-            if (!list->count || list->items[list->count - 1] != def)
-                ((const Record **)list->items)[list->count++] = def;
-        }
-    }
 }
 
 Records *records_read(Sources *sources, const SourceFile *file, const RecordOptions *options,
@@ -113,23 +91,24 @@ Records *records_read(Sources *sources, const SourceFile *file, const RecordOpti
     const Statement *statements = NULL;
     bool parsed = syntax_parse(&context, file, &statements);
     if (parsed)
-        run_on_large_stack((Job){evaluator, statements, &tree});
+        run_on_large_stack((Evaluation){evaluator, statements, &tree});
     arena_free(&tree);
     evaluator_shed(evaluator);
     if (!parsed || (diagnostics->error_count != earlier_errors && !options->keeps_broken)) {
         records_free(evaluator);
         return NULL;
     }
-    list_instances(evaluator);
     return evaluator;
 }
 
 void records_free(Records *records) {
     if (!records)
         return;
+    for (uint32_t i = 0; i < records->instances.count; i++)
+        ARRAY_FREE(&records->instances.items[i]);
+    ARRAY_FREE(&records->instances);
     ARRAY_FREE(&records->defs);
     ARRAY_FREE(&records->classes);
-    ARRAY_FREE(&records->defs_by_name);
     map_free(&records->classes_by_name);
     map_free(&records->variables_by_location);
     names_free(&records->names);
@@ -154,12 +133,13 @@ RecordList records_classes(const Records *records) {
 }
 
 RecordList records_instances(const Records *records, const Record *class) {
-    return class ? records->instances[class->index] : (RecordList){0};
+    const RecordArray *instances = class ? &records->instances.items[class->index] : &(RecordArray){0};
+    return (RecordList){instances->items, instances->count};
 }
 
 const Record *records_def(const Records *records, const char *name) {
     const Name *interned = names_find(&records->names, name);
-    return interned ? evaluator_find_def(records, interned) : NULL;
+    return interned ? interned->def : NULL;
 }
 
 const Record *records_class(const Records *records, const char *name) {
@@ -198,12 +178,13 @@ const char *record_title(Records *records, const Record *record) {
 }
 
 static int32_t find_field(const Shape *shape, const char *name) {
-    uint32_t hash = hash_bytes(name, strlen(name));
+    size_t length = strlen(name);
+    uint32_t hash = hash_bytes(name, length);
     for (uint32_t slot = hash;; slot++) {
         int32_t index = shape->slots[slot & shape->slot_mask] - 1;
         if (index == NO_FIELD || (uint32_t)index >= shape->field_count)
             return NO_FIELD;
-        if (shape->fields[index].name->hash == hash && name_is(shape->fields[index].name, name))
+        if (shape->fields[index].name->hash == hash && name_is_spelt(shape->fields[index].name, name, length))
             return index;
     }
 }

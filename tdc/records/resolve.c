@@ -15,16 +15,17 @@ Resolver resolver_for_bindings(Evaluator *evaluator, Binding *bindings, uint32_t
 
 Resolver resolver_for_fields(Evaluator *evaluator, const Draft *draft, const Value *new_name) {
     uint32_t count = draft->record.shape->field_count;
-    Resolver resolver = {evaluator,
-                         PENDING_EAGER | PENDING_LATE | PENDING_PLAIN_NAMES,
-                         ++evaluator->stamp_count,
-                         {draft, true},
-                         RESOLVER_FIELDS,
-                         .old_name = draft->name,
-                         .new_name = new_name};
-    resolver.field_results = scratch_values(evaluator, count);
-    resolver.field_states = memset(scratch_take(evaluator, count), STATE_UNSEEN, count);
-    return resolver;
+    const Value **results = scratch_values(evaluator, count);
+    uint8_t *states = memset(scratch_take(evaluator, count), STATE_UNSEEN, count);
+    return (Resolver){evaluator,
+                      PENDING_EAGER | PENDING_LATE | PENDING_PLAIN_NAMES,
+                      ++evaluator->stamp_count,
+                      {draft, true},
+                      RESOLVER_FIELDS,
+                      .field_results = results,
+                      .field_states = states,
+                      .old_name = draft->name,
+                      .new_name = new_name};
 }
 
 static Resolver resolver_within(Resolver *outer, const Value *const *hidden, uint32_t count, bool is_final) {
@@ -105,9 +106,14 @@ static const Value *look_up(Resolver *resolver, const Value *variable) {
 
 static const Value *resolve_bits(Resolver *resolver, const Value *value) {
     Evaluator *evaluator = resolver->evaluator;
+    const Value *source = value->variant == BITS_OF_ONE ? value->items[0]->items[0] : NULL;
+    const Value *new_source = source && value->items[0]->pending ? resolve(resolver, source) : source;
+    if (source && new_source == source)
+        return value;
+    if (source && new_source->kind == VALUE_BITS && new_source->count == value->count &&
+        new_source->variant != BITS_MIXED)
+        return new_source;
     const Value **bits = scratch_values(evaluator, value->count);
-    const Value *source = NULL;
-    const Value *new_source = NULL;
     bool changed = false;
     evaluator_charge(evaluator, value->count);
     for (uint32_t i = 0; i < value->count; i++) {
@@ -270,23 +276,30 @@ static const Value *resolve_parts(Resolver *resolver, const Value *value) {
 }
 
 // A defvar or a template argument puts one expression in many places. The memos let it be resolved once.
+static const Value *resolve_once(Resolver *resolver, const Value *value) {
+    Evaluator *evaluator = resolver->evaluator;
+    Memo *memo = &evaluator->memos[(uintptr_t)value / sizeof(Value) % MEMO_SLOTS];
+    if (memo->stamp == resolver->stamp && memo->value == value)
+        return memo->result;
+    uint64_t cut_count = evaluator->cut_count;
+    const Value *result = resolve_parts(resolver, value);
+    if (cut_count == evaluator->cut_count)
+        *memo = (Memo){value, result, resolver->stamp};
+    return result;
+}
+
 const Value *resolve_visit(Resolver *resolver, const Value *value) {
+    enum { SIZE_WORTH_A_MEMO = 12 };
     Evaluator *evaluator = resolver->evaluator;
     if (value->kind == VALUE_VARIABLE || value->kind == VALUE_OWN_NAME) {
         value = look_up(resolver, value);
         return value->kind == VALUE_OWN_NAME && resolver->moment.is_final ? value_string(evaluator, value->text)
                                                                           : value;
     }
-    Memo *memo = &evaluator->memos[(uintptr_t)value / sizeof(Value) % MEMO_SLOTS];
-    if (memo->value == value && memo->stamp == resolver->stamp)
-        return memo->result;
-    uint64_t cut_count = evaluator->cut_count;
     evaluator_descend(evaluator);
-    const Value *result = resolve_parts(resolver, value);
+    value = value->size < SIZE_WORTH_A_MEMO ? resolve_parts(resolver, value) : resolve_once(resolver, value);
     evaluator_ascend(evaluator);
-    if (cut_count == evaluator->cut_count)
-        *memo = (Memo){value, result, resolver->stamp};
-    return result;
+    return value;
 }
 
 typedef struct Binder {

@@ -54,7 +54,7 @@ const Value *scope_find(Evaluator *evaluator, const Name *name) {
 }
 
 const Value *scope_find_global(const Evaluator *evaluator, const Name *name) {
-    const Record *def = evaluator_find_def(evaluator, name);
+    const Record *def = name->def;
     return def ? def->value : map_get(&evaluator->globals, name->id);
 }
 
@@ -86,7 +86,7 @@ static _Noreturn void fail_unknown(Evaluator *evaluator, const char *wanted, con
                                    const Suggestion *suggestion) {
     const char *actual = map_get(&evaluator->classes_by_name, name->id) ? "a class"
                          : map_get(&evaluator->multiclasses, name->id)  ? "a multiclass"
-                         : evaluator_find_def(evaluator, name)          ? "a def"
+                         : name->def                                    ? "a def"
                          : map_get(&evaluator->type_aliases, name->id)  ? "a type"
                                                                         : NULL;
     if (actual)

@@ -2,15 +2,7 @@
 #include "tdc/records/build.h"
 #include "tdc/support/hash.h"
 
-bool value_as_integer(const Value *value, int64_t *result) {
-    if (!value)
-        return false;
-    if (value->kind == VALUE_INT || value->kind == VALUE_BIT) {
-        *result = value->integer;
-        return true;
-    }
-    if (value->kind != VALUE_BITS || value->pending)
-        return false;
+bool value_bits_as_integer(const Value *value, int64_t *result) {
     uint64_t number = 0;
     for (uint32_t i = 0; i < value->count; i++) {
         if (value->items[i]->kind != VALUE_BIT || (i >= 64 && value->items[i]->integer))
@@ -55,8 +47,9 @@ static uint64_t payload(const Value *value) {
 bool value_equal(const Value *left, const Value *right) {
     if (left == right)
         return true;
-    if (left->hash != right->hash || left->kind != right->kind || left->variant != right->variant ||
-        left->type != right->type || left->count != right->count || payload(left) != payload(right))
+    if (left->hash != right->hash || left->kind != right->kind ||
+        (left->kind != VALUE_BITS && left->variant != right->variant) || left->type != right->type ||
+        left->count != right->count || payload(left) != payload(right))
         return false;
     for (uint32_t i = 0; i < value_item_count(left); i++)
         if ((left->kind == VALUE_DAG && left->labels[i].name != right->labels[i].name) ||

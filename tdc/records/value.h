@@ -43,6 +43,12 @@ typedef enum {
     VALUE_FAILURE,        // an error that counts only if the value is used: message `text`, caused by items[0] if any
 } ValueKind;
 
+typedef enum {
+    BITS_MIXED,
+    BITS_KNOWN,  // each is 0 or 1
+    BITS_OF_ONE, // they are all the bits of one other value, in order
+} BitsForm;
+
 typedef struct {
     const Name *name; // without the $; null if there is none
     Location location;
@@ -50,7 +56,7 @@ typedef struct {
 
 typedef struct Value {
     uint8_t kind;    // ValueKind
-    uint8_t variant; // of an operation, its Operator; of a string, whether it is code
+    uint8_t variant; // of an operation, its Operator; of a string, whether it is code; of bits, their BitsForm
     uint16_t depth;
     uint32_t count;
     const Type *type; // null for ?
@@ -99,8 +105,16 @@ static inline const Name *value_as_string(const Value *value) {
     return value && value->kind == VALUE_STRING ? value->text : NULL;
 }
 
-// Reads a bit, an int, or up to 64 bits that are all known.
-bool value_as_integer(const Value *value, int64_t *result);
+bool value_bits_as_integer(const Value *value, int64_t *result);
+
+// Reads a bit, an int, or up to 64 bits that are all known. It accepts null too.
+static inline bool value_as_integer(const Value *value, int64_t *result) {
+    if (value && (value->kind == VALUE_INT || value->kind == VALUE_BIT)) {
+        *result = value->integer;
+        return true;
+    }
+    return value && value->kind == VALUE_BITS && !value->pending && value_bits_as_integer(value, result);
+}
 
 bool value_equal(const Value *left, const Value *right); // locations aside
 

@@ -4,19 +4,9 @@
 #include "tdc/support/memory.h"
 #include "tdc/support/text.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
+#include <stdint.h>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-enum { FENCE = 16 };
-#else
-#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
-enum { FENCE = 0 };
-#endif
-
-enum { SMALLEST_BLOCK = 16 << 10, HUGE_PAGE = 2 << 20 };
+enum { SMALLEST_BLOCK = 16 << 10 };
 
 struct ArenaBlock {
     ArenaBlock *newer;
@@ -24,44 +14,18 @@ struct ArenaBlock {
     char bytes[];
 };
 
-// Page faults are otherwise a quarter of the time that a large description takes.
-static void *zeroed_huge_page(void) {
-    void *page = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
-    if (!page)
-        memory_exhausted();
-#ifdef MADV_HUGEPAGE
-    madvise(page, HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-    return memset(page, 0, HUGE_PAGE);
-}
-
-static void add_block(Arena *arena, size_t needed) {
-    size_t size = arena->reserved < HUGE_PAGE - SMALLEST_BLOCK ? arena->reserved + SMALLEST_BLOCK : HUGE_PAGE;
+void arena_add_block(Arena *arena, size_t needed) {
+    size_t size =
+        arena->reserved < MEMORY_HUGE_PAGE / 2 - SMALLEST_BLOCK ? arena->reserved + SMALLEST_BLOCK : MEMORY_HUGE_PAGE;
     if (size < sizeof(ArenaBlock) + needed)
         size = sizeof(ArenaBlock) + needed;
-    ArenaBlock *block = size == HUGE_PAGE ? zeroed_huge_page() : memory_zeroed(1, size);
+    ArenaBlock *block = memory_take_block(size);
     block->size = size;
     *(arena->newest ? &arena->newest->newer : &arena->oldest) = block;
     arena->newest = block;
     arena->next = block->bytes;
     arena->left = size - sizeof(ArenaBlock);
     arena->reserved += size;
-}
-
-void *arena_allocate(Arena *arena, size_t size) {
-    size_t padded = (size + FENCE + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    if (padded >= arena->left)
-        add_block(arena, padded);
-    char *object = arena->next;
-    arena->next += padded;
-    arena->left -= padded;
-    ASAN_POISON_MEMORY_REGION(object + size, padded - size);
-    return object;
-}
-
-void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = arena_allocate(arena, size);
-    return size ? memcpy(copy, bytes, size) : copy;
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length) {
@@ -84,7 +48,7 @@ void arena_free_before(Arena *arena, const void *object) {
     while (arena->oldest && (uintptr_t)object - (uintptr_t)arena->oldest >= arena->oldest->size) {
         ArenaBlock *block = arena->oldest;
         arena->oldest = block->newer;
-        free(block);
+        memory_return_block(block, block->size);
     }
 }
 

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { MAX_SOURCE_BYTES = 256 << 20 }; // of all files together
+enum { STRETCH = 1024 };
 
 static Location next_location(const Sources *sources) {
     if (!sources->files.count)
@@ -51,6 +52,8 @@ static SourceFile *add_file(Sources *sources, const char *path, const char *text
     file->path = arena_string(&sources->arena, path, strlen(path));
     file->start = next_location(sources);
     copy_lines(sources, file, text + mark, length - mark);
+    while (sources->first_files.count * STRETCH <= file->start + file->length)
+        ARRAY_PUSH(&sources->first_files, sources->files.count);
     ARRAY_PUSH(&sources->files, file);
     return file;
 }
@@ -153,12 +156,12 @@ const SourceFile *sources_include(Sources *sources, const char *name, Location i
 const SourceFile *sources_file(const Sources *sources, Location location) {
     if (location == NO_LOCATION)
         return NULL;
-    uint32_t low = 0;
-    for (uint32_t high = sources->files.count; high - low > 1;) {
-        uint32_t middle = (low + high) / 2;
-        *(sources->files.items[middle]->start <= location ? &low : &high) = middle;
-    }
-    return sources->files.items[low];
+    uint32_t last = sources->files.count - 1;
+    uint32_t index =
+        location / STRETCH < sources->first_files.count ? sources->first_files.items[location / STRETCH] : last;
+    while (index < last && location > sources->files.items[index]->start + sources->files.items[index]->length)
+        index++;
+    return sources->files.items[index];
 }
 
 Position sources_position(const Sources *sources, Location location) {
@@ -228,5 +231,6 @@ void sources_free(Sources *sources) {
     for (uint32_t i = 0; i < sources->files.count; i++)
         ARRAY_FREE(&sources->files.items[i]->statements);
     ARRAY_FREE(&sources->files);
+    ARRAY_FREE(&sources->first_files);
     arena_free(&sources->arena);
 }

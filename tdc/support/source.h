@@ -67,7 +67,8 @@ typedef struct {
     size_t builtin_count;
     const BuiltinFile *unsaved; // an editor's texts, which are read in place of the files; named by their real paths
     size_t unsaved_count;
-    ARRAY(SourceFile *) files; // in the order of reading; the first is the main file
+    ARRAY(SourceFile *) files;   // in the order of reading; the first is the main file
+    ARRAY(uint32_t) first_files; // for each stretch of locations, the index of the file in which it starts
     Arena arena;
 } Sources;
 

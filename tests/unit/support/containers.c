@@ -55,6 +55,22 @@ Test(map, agrees_with_an_array) {
     map_free(&map);
 }
 
+Test(names, numbered_ones_are_unique_in_any_order) {
+    static const char *const spellings[] = {"anonymous_0",  "anonymous_1", "anonymous_01",        "anonymous_",
+                                            "anonymous_3",  "anonymous_2", "anonymous_4",         "anonymous_4x",
+                                            "anonymous_00", "anonymous_5", "anonymous_4294967296"};
+    const Name *interned[COUNT_OF(spellings)];
+    Names names = {0};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        cr_assert_null(names_find(&names, spellings[i]));
+        interned[i] = names_intern(&names, spellings[i]);
+        cr_assert(name_is(interned[i], spellings[i]));
+        for (size_t j = 0; j <= i; j++)
+            cr_assert_eq(names_intern(&names, spellings[j]), interned[j]);
+    }
+    names_free(&names);
+}
+
 static bool same_string(const void *member, const void *key) {
     return strcmp(member, key) == 0;
 }

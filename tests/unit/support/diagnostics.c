@@ -46,6 +46,20 @@ Test(diagnostics, a_location_finds_its_file_and_line) {
     cr_assert_null(sources_position(&sources, NO_LOCATION).file);
 }
 
+Test(diagnostics, every_location_finds_its_file) {
+    static const char text[5000] = {0};
+    for (size_t i = 0; i < 40; i++) {
+        const SourceFile *file = sources_add(&sources, "a.td", text, i % 3 ? i % 2 : i * 113);
+        cr_assert_eq(sources_file(&sources, file->start + file->length), file);
+    }
+    for (uint32_t i = 0; i < sources.files.count; i++) {
+        const SourceFile *file = sources.files.items[i];
+        for (Location location = file->start; location <= file->start + file->length; location++)
+            if (sources_file(&sources, location) != file)
+                cr_assert_fail("location %u is not found in file %u", location, i);
+    }
+}
+
 Test(diagnostics, the_caret_follows_tabs_and_wide_characters) {
     const SourceFile *file = add("a.td", "\t\"\xC3\xA9\" bad\n");
     diagnostics_warning(&diagnostics, find(file, "bad"), "some-check", "it is %s", "bad");
