@@ -39,7 +39,13 @@ static inline bool type_set_is_empty(const TypeSet *set) {
 }
 
 static inline bool type_set_has_several(const TypeSet *set) {
-    return type_set_next(set, type_set_next(set, 0) + 1) != NO_MEMBER;
+    uint64_t crowded = 0;
+    uint32_t words_in_use = 0;
+    for (int i = 0; i < TYPE_SET_WORDS; i++) {
+        crowded |= set->words[i] & (set->words[i] - 1);
+        words_in_use += set->words[i] != 0;
+    }
+    return crowded || words_in_use > 1;
 }
 
 // What is known of one value's type. LLVM's iPTR is an integer whose width only C++ knows, so a pointer may keep

@@ -65,10 +65,8 @@ static Tree *copy(Inference *inference, const Tree *tree) {
     return result;
 }
 
-static Location user_location(Inference *inference, Location location, Location otherwise) {
-    const SourceFile *file = inference->last_file;
-    if (!file || location < file->start || location > file->start + file->length)
-        file = inference->last_file = sources_file(records_sources(inference->target->records), location);
+static Location user_location(const Inference *inference, Location location, Location otherwise) {
+    const SourceFile *file = sources_file(records_sources(inference->target->records), location);
     return file && !file->is_library ? location : otherwise;
 }
 
@@ -167,9 +165,10 @@ static Tree *expand_fragment(Expander *expander, const Record *record, const Val
 }
 
 // Whether a leaf says nothing but its name: it is written `node:$x`, or just `$x`.
-static bool is_bare(const Target *target, const Value *value) {
+static bool is_bare(const Inference *inference, const Value *value) {
     const Record *record = value_as_def(value);
-    return value->kind == VALUE_UNSET || (!target_is(target, record, UINT32_MAX) && record_is_named(record, "node"));
+    return value->kind == VALUE_UNSET ||
+           (record && record == inference->any_node && !target_is(inference->target, record, UINT32_MAX));
 }
 
 // What a name stands for within a fragment, or NULL.
@@ -212,7 +211,7 @@ static Tree *expand_cast(Expander *expander, WrittenValue written, const Fragmen
         rule_error(inference, location, check, "a cast cannot have a name; put $%s on its operand", written.name->text);
     if (inference->has_failed || !expand_arguments(expander, dag, 1, location, scope, &tree))
         return NULL;
-    bool is_on_formal = !inference->policy->casts_are_nodes && is_bare(inference->target, dag->items[0]) &&
+    bool is_on_formal = !inference->policy->casts_are_nodes && is_bare(inference, dag->items[0]) &&
                         find_argument(scope, dag_argument_name(dag, 0));
     for (uint32_t i = 0; i < (types->kind == VALUE_LIST ? types->count : 1); i++) {
         const Record *type = value_as_def(types->kind == VALUE_LIST ? types->items[i] : types);
@@ -221,10 +220,6 @@ static Tree *expand_cast(Expander *expander, WrittenValue written, const Fragmen
         add_cast(inference, tree, (TreeCast){type, i, is_on_formal, location, NULL});
     }
     return tree;
-}
-
-static bool is_null_fragment(const Record *record) {
-    return record_is_named(record, "null_frag");
 }
 
 static TreeKind node_kind(const Inference *inference, const Record *record, const Name *name) {
@@ -261,7 +256,7 @@ static Tree *expand_record(Expander *expander, const Record *record, const Value
         return expand_fragment(expander, record, dag, written.location, scope);
     TreeKind kind = node_kind(inference, record, written.name);
     uint32_t count = dag ? dag->count : 0;
-    if (kind == TREE_RECORD && is_null_fragment(record))
+    if (kind == TREE_RECORD && record == inference->null_fragment)
         return NULL;
     if (count && (kind == TREE_LEAF || kind == TREE_REGISTER || kind == TREE_RECORD)) {
         rule_error(inference, written.location, check, "%s is not an operator, so it takes no operands",
@@ -298,7 +293,7 @@ static Tree *expand_leaf(Expander *expander, WrittenValue written, const Fragmen
     Inference *inference = expander->inference;
     const Target *target = inference->target;
     const Record *record = value_as_def(written.value);
-    bool bare = is_bare(target, written.value);
+    bool bare = is_bare(inference, written.value);
     bool may_substitute = bare || (inference->policy->casts_are_nodes &&
                                    target_is(target, record, ROLE_TYPE | ROLE_CLASS | ROLE_OPERAND));
     Argument *argument = may_substitute ? find_argument(scope, written.name) : NULL;
@@ -402,10 +397,10 @@ Tree *expand_output(Inference *inference) {
     return steps;
 }
 
-bool mentions_null_fragment(const Value *value) {
+bool mentions_null_fragment(const Inference *inference, const Value *value) {
     if (value->kind == VALUE_DAG || value->kind == VALUE_LIST)
         for (uint32_t i = value->count + (value->kind == VALUE_DAG); i-- > 0;)
-            if (mentions_null_fragment(value->items[i]))
+            if (mentions_null_fragment(inference, value->items[i]))
                 return true;
-    return is_null_fragment(value_as_def(value));
+    return value->kind == VALUE_DEF && value->record == inference->null_fragment;
 }

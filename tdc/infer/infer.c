@@ -46,8 +46,10 @@ static uint32_t solve_hardware_modes(Inference *inference) {
             return 0;
         }
         solved |= (uint32_t)(outcome == SOLVED) << hardware_mode;
-        for (SlotId slot = 0; outcome == SOLVED && slot < slot_count; slot++)
-            types[slot] = problem_type(problem, slot) ? problem_type(problem, slot) : pointer;
+        for (SlotId slot = 0; outcome == SOLVED && slot < slot_count; slot++) {
+            const TargetType *type = problem_type(problem, slot);
+            types[slot] = type ? type : pointer;
+        }
     }
     if (!solved)
         problem_explain(problem, problem_solve(problem, 0), inference->record);
@@ -148,6 +150,10 @@ const TypedRules *rules_infer(Target *target) {
     Inference inference = {.target = target, .policy = policy, .instructions = instructions, .forms = forms};
     inference.digests = ARENA_ARRAY(arena, const void *, records_defs(target->records).count);
     inference.pointer_type = target_type(target, records_def(target->records, "iPTR"));
+    inference.null_fragment = records_def(target->records, "null_frag");
+    inference.any_node = records_def(target->records, "node");
+    inference.register_sequence = records_def(target->records, "REG_SEQUENCE");
+    inference.insertion = records_def(target->records, "INSERT_SUBREG");
     inference.number_type = target_find_type(target, false, 32, 0);
     domains_build(&inference.domains, target, policy);
     inference.problem.domains = &inference.domains;

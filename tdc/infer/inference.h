@@ -23,6 +23,7 @@ typedef struct Inference {
     const TypedInstruction *instructions;
     const TypedForm *forms;
     const TargetType *pointer_type, *number_type; // iPTR, and the i32 that LLVM gives a class or an index as an operand
+    const Record *null_fragment, *any_node, *register_sequence, *insertion; // each null if the library lacks it
 
     // The rule in hand.
     const Record *record;
@@ -37,7 +38,6 @@ typedef struct Inference {
     ARRAY(const TargetType *) solutions; // [hardware mode * slot count + slot]
     const void **digests;                // by the def's index: what was read from a fragment
     Map profiles;                        // from an SDNode
-    const SourceFile *last_file;
 } Inference;
 
 // Reports an error in the rule in hand, unless it has one already. Returns whether it was shown.
@@ -64,7 +64,7 @@ Tree *tree_new(Inference *inference, TreeKind kind, const Record *record, uint32
 void expand_alternatives(Inference *inference, const Value *dag);
 Tree *expand_first(Inference *inference, const Value *dag); // NULL if it has an error, or no alternative
 Tree *expand_output(Inference *inference);                  // the ResultInstrs of the Pattern in hand
-bool mentions_null_fragment(const Value *value);
+bool mentions_null_fragment(const Inference *inference, const Value *value);
 
 // ---- constrain.c ----
 

@@ -1,8 +1,6 @@
 // Narrows the slots of a Problem until each has one type, or until that fails.
 #include "tdc/infer/solver.h"
 
-#include <string.h>
-
 void problem_reset(Problem *problem) {
     problem->slots.count = problem->bounds.count = problem->relations.count = problem->preferences.count = 0;
     problem->hardware_modes = 0;
@@ -19,8 +17,13 @@ void problem_free(Problem *problem) {
 void problem_add_slots(Problem *problem, Tree *tree, uint32_t result_count, bool in_output) {
     tree->first_slot = problem->slots.count;
     tree->result_count = (uint16_t)result_count;
-    for (uint32_t i = 0; i < result_count; i++)
-        ARRAY_PUSH(&problem->slots, (Slot){.tree = tree, .result = i, .in_output = in_output});
+    ARRAY_RESERVE(&problem->slots, result_count);
+    for (uint32_t i = 0; i < result_count; i++) {
+        Slot *slot = &problem->slots.items[problem->slots.count++]; // problem_solve sets the rest
+        slot->tree = tree;
+        slot->result = i;
+        slot->in_output = in_output;
+    }
 }
 
 void problem_bound(Problem *problem, SlotId slot, const Domain *domain, Reason reason) {
@@ -38,25 +41,36 @@ void problem_prefer(Problem *problem, SlotId slot, PreferenceRound round, const 
     ARRAY_PUSH(&problem->preferences, (Preference){slot, round, domain});
 }
 
-// Returns false, and leaves the slot as it was, if nothing would be left.
-static bool narrow(Problem *problem, SlotId id, const Allowed *limit, const Constraint *constraint) {
+// The limit takes something from the slot.
+static bool take_step(Problem *problem, SlotId id, const Allowed *limit, const Constraint *constraint) {
     Slot *slot = &problem->slots.items[id];
-    Allowed after = {type_set_intersection(slot->allowed.set, &limit->set),
-                     slot->allowed.is_pointer || limit->is_pointer};
-    if (after.is_pointer == slot->allowed.is_pointer && memcmp(&after.set, &slot->allowed.set, sizeof after.set) == 0)
-        return true;
-    if (type_set_is_empty(&after.set)) {
+    if (!bitset_intersects(slot->allowed.set.words, limit->set.words, TYPE_SET_WORDS)) {
         problem->broken = constraint;
         problem->culprit = id;
         return false;
     }
-    uint32_t cause = 0;
-    if (constraint && !constraint->domain)
-        cause = problem->slots.items[id == constraint->slot ? constraint->other : constraint->slot].last_step;
-    ARRAY_PUSH(&problem->steps, (Narrowing){after, id, constraint, slot->last_step, cause});
-    slot->allowed = after;
+    ARRAY_RESERVE(&problem->steps, 1);
+    Narrowing *step = &problem->steps.items[problem->steps.count++];
+    for (int i = 0; i < TYPE_SET_WORDS; i++)
+        step->after.set.words[i] = slot->allowed.set.words[i] &= limit->set.words[i];
+    step->after.is_pointer = slot->allowed.is_pointer |= limit->is_pointer;
+    step->slot = id;
+    step->constraint = constraint;
+    step->previous = slot->last_step;
+    step->cause = constraint && !constraint->domain
+                      ? problem->slots.items[id == constraint->slot ? constraint->other : constraint->slot].last_step
+                      : 0;
     slot->last_step = problem->steps.count;
     return true;
+}
+
+// Returns false, and leaves the slot as it was, if nothing would be left.
+static inline bool narrow(Problem *problem, SlotId id, const Allowed *limit, const Constraint *constraint) {
+    const Allowed *allowed = &problem->slots.items[id].allowed;
+    uint64_t lost = limit->is_pointer && !allowed->is_pointer;
+    for (int i = 0; i < TYPE_SET_WORDS; i++)
+        lost |= allowed->set.words[i] & ~limit->set.words[i];
+    return !lost || take_step(problem, id, limit, constraint);
 }
 
 static bool apply_relation(Problem *problem, const Constraint *constraint) {

@@ -66,9 +66,17 @@ void check_scaled_addresses(const Lint *lint);
 void check_shadowed_rules(const Lint *lint);
 const char *advantage_by_cost(const TypedPattern *winner, const TypedPattern *loser); // as tdc's selector chooses
 
-// Whether an instruction is never printed or encoded as it stands.
-static inline bool instruction_is_pseudo(const TargetInstruction *instruction) {
-    return field_flag(instruction->record, "isPseudo") || field_flag(instruction->record, "usesCustomInserter");
+// For a check that goes through the rules in order. The trees of a large target are many times the size of the cache,
+// so this asks early for those of a later rule. A tree's nodes lie together, from about its root on.
+static inline const TypedPattern *rule_in_turn(const TypedRules *rules, uint32_t index) {
+    enum { RULES_AHEAD = 4, BYTES_AHEAD = 512, CACHE_LINE = 64 };
+    const TypedPattern *later =
+        &rules->patterns[index + RULES_AHEAD < rules->pattern_count ? index + RULES_AHEAD : index];
+    for (size_t offset = 0; offset < BYTES_AHEAD; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)later->pattern + offset);
+        __builtin_prefetch((const char *)later->output + offset);
+    }
+    return &rules->patterns[index];
 }
 
 // Whether there is a choice of register, so that the assembly and the encoding have to say which.

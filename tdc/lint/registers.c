@@ -97,6 +97,7 @@ static uint64_t family_of(const TargetRegister *reg) {
 // Two registers with one value.
 typedef struct {
     const TargetRegister *earlier, *later;
+    const TargetClass *class; // the largest that holds both, or null
 } RegisterTwins;
 
 typedef ARRAY(RegisterTwins) RegisterTwinsArray;
@@ -117,8 +118,8 @@ static RegisterTwinsArray find_twins(const Target *target, const RegisterTrait *
         if (value < 0)
             continue;
         uint64_t key = hash_mix(family_of(reg), (uint64_t)value);
-        RegisterTwins in_family = {map_get(&earlier, key), reg};
-        RegisterTwins in_a_row = {i ? target->registers.items[i - 1] : NULL, reg};
+        RegisterTwins in_family = {map_get(&earlier, key), reg, NULL};
+        RegisterTwins in_a_row = {i ? target->registers.items[i - 1] : NULL, reg, NULL};
         if (are_twins(trait, in_family))
             ARRAY_PUSH(&twins, in_family);
         else if (are_twins(trait, in_a_row))
@@ -129,29 +130,33 @@ static RegisterTwinsArray find_twins(const Target *target, const RegisterTrait *
     return twins;
 }
 
-static bool has_both(const TargetClass *class, RegisterTwins twins) {
-    return target_class_has(class, twins.earlier) && target_class_has(class, twins.later);
-}
-
-// The largest class that holds both, unless twins are usual there. In a small one, 0 may be a value that nobody has
-// set.
-static const TargetClass *find_telling_class(const Target *target, const uint32_t *twin_counts, RegisterTwins twins,
-                                             int64_t value) {
-    enum { MOST_MISTAKES = 2, LEAST_MEMBERS_FOR_ZERO = 4 };
-    const TargetClass *largest = NULL;
+// Finds the largest class that holds both of each pair, and counts the pairs in each class.
+static void find_classes(const Target *target, const RegisterTwinsArray *twins, uint32_t *twin_counts) {
+    RegisterTwins **by_later = (RegisterTwins **)memory_zeroed(target->registers.count, sizeof(RegisterTwins *));
+    for (uint32_t i = 0; i < twins->count; i++)
+        by_later[twins->items[i].later->id] = &twins->items[i];
     for (uint32_t i = 0; i < target->classes.count; i++) {
         const TargetClass *class = target->classes.items[i];
-        if (has_both(class, twins) && (!largest || class->members.count > largest->members.count))
-            largest = class;
+        for (uint32_t j = 0; j < class->members.count; j++) {
+            RegisterTwins *pair = by_later[class->members.items[j]->id];
+            if (!pair || !target_class_has(class, pair->earlier))
+                continue;
+            twin_counts[i]++;
+            if (!pair->class || class->members.count > pair->class->members.count)
+                pair->class = class;
+        }
     }
-    return largest && twin_counts[largest->id] <= MOST_MISTAKES &&
-                   (value || largest->members.count >= LEAST_MEMBERS_FOR_ZERO)
-               ? largest
-               : NULL;
+    free((void *)by_later);
 }
 
-static void report_twins(const Target *target, const RegisterTrait *trait, RegisterTwins twins,
-                         const TargetClass *class) {
+// Twins may be usual in a class. In a small one, 0 may be a value that nobody has set.
+static bool are_telling(const RegisterTrait *trait, const uint32_t *twin_counts, RegisterTwins twins) {
+    enum { MOST_MISTAKES = 2, LEAST_MEMBERS_FOR_ZERO = 4 };
+    return twins.class && twin_counts[twins.class->id] <= MOST_MISTAKES &&
+           (trait->read(twins.later->record, trait->field) || twins.class->members.count >= LEAST_MEMBERS_FOR_ZERO);
+}
+
+static void report_twins(const Target *target, const RegisterTrait *trait, RegisterTwins twins) {
     Text value = {0};
     if (trait->read == read_name)
         text_format(&value, "\"%s\"", twins.later->assembly_name);
@@ -159,7 +164,7 @@ static void report_twins(const Target *target, const RegisterTrait *trait, Regis
         text_append_integer(&value, trait->read(twins.later->record, trait->field));
     if (report_warning(target, twins.later->record, NO_LOCATION, "copied-register",
                        "it has %s in %s, and so has %s, which is another register of %s; change one of the two",
-                       text_contents(&value), trait->field, twins.earlier->name, class->name))
+                       text_contents(&value), trait->field, twins.earlier->name, twins.class->name))
         diagnostics_note(target->diagnostics, twins.earlier->record->place, "%s is here", twins.earlier->name);
     text_free(&value);
 }
@@ -167,15 +172,10 @@ static void report_twins(const Target *target, const RegisterTrait *trait, Regis
 static void check_trait(const Target *target, const RegisterTrait *trait) {
     RegisterTwinsArray twins = find_twins(target, trait);
     uint32_t *counts = memory_zeroed(target->classes.count + 1, sizeof *counts);
-    for (uint32_t i = 0; i < target->classes.count; i++)
-        for (uint32_t j = 0; j < twins.count; j++)
-            counts[i] += has_both(target->classes.items[i], twins.items[j]);
-    for (uint32_t i = 0; i < twins.count; i++) {
-        int64_t value = trait->read(twins.items[i].later->record, trait->field);
-        const TargetClass *class = find_telling_class(target, counts, twins.items[i], value);
-        if (class)
-            report_twins(target, trait, twins.items[i], class);
-    }
+    find_classes(target, &twins, counts);
+    for (uint32_t i = 0; i < twins.count; i++)
+        if (are_telling(trait, counts, twins.items[i]))
+            report_twins(target, trait, twins.items[i]);
     free(counts);
     ARRAY_FREE(&twins);
 }

@@ -8,7 +8,8 @@
 
 typedef struct Contender {
     TypedPattern rule;
-    const struct Contender *next_alike; // with the same hash
+    uint64_t hash;
+    const struct Contender *first_alike, *next_alike; // with the same hash
 } Contender;
 
 typedef ARRAY(Contender) Contenders;
@@ -157,6 +158,23 @@ const char *advantage_by_cost(const TypedPattern *winner, const TypedPattern *lo
 
 // ---- The check ----
 
+static void add_contender(Contenders *contenders, TypedPattern rule) {
+    ARRAY_PUSH(contenders, (Contender){.rule = rule, .hash = hash_tree(0, rule.pattern)});
+}
+
+static void link_alike(const Contenders *contenders) {
+    Map last_by_hash = {0};
+    for (uint32_t i = 0; i < contenders->count; i++) {
+        Contender *contender = &contenders->items[i];
+        Contender *last = map_get(&last_by_hash, contender->hash);
+        contender->first_alike = last ? last->first_alike : contender;
+        if (last)
+            last->next_alike = contender;
+        map_put(&last_by_hash, contender->hash, contender);
+    }
+    map_free(&last_by_hash);
+}
+
 // An instruction with one effect is a rule too, and may shadow a Pat. It is never reported as shadowed itself, since a
 // Pat's output may still use it.
 static void add_effect(Contenders *contenders, const TypedInstruction *typed, Arena *arena) {
@@ -177,7 +195,7 @@ static void add_effect(Contenders *contenders, const TypedInstruction *typed, Ar
                          signature->features,
                          signature->cost,
                          1};
-    ARRAY_PUSH(contenders, (Contender){rule, NULL});
+    add_contender(contenders, rule);
 }
 
 static const char *output_title(const Tree *output) {
@@ -186,11 +204,9 @@ static const char *output_title(const Tree *output) {
 }
 
 // A rule that loses to its own twin is not reported: if the twin loses in turn, the twin is.
-static const Contender *find_winner(const Lint *lint, const Map *by_hash, const Contender *loser,
-                                    const char **advantage) {
+static const Contender *find_winner(const Lint *lint, const Contender *loser, const char **advantage) {
     const Contender *winner = NULL;
-    for (const Contender *other = map_get(by_hash, hash_tree(0, loser->rule.pattern)); other;
-         other = other->next_alike) {
+    for (const Contender *other = loser->first_alike; other; other = other->next_alike) {
         if (other->rule.record == loser->rule.record || !applies_whenever(&other->rule, &loser->rule))
             continue;
         const char *reason = lint->policy->advantage(&other->rule, &loser->rule);
@@ -226,14 +242,14 @@ static Location where_winner_differs(Place winner, Place loser) {
 }
 
 // The alternatives of one record lie together. It is reported if all of them lose.
-static void report_losers(const Lint *lint, const Contenders *contenders, uint32_t first_pattern, const Map *by_hash) {
+static void report_losers(const Lint *lint, const Contenders *contenders, uint32_t first_pattern) {
     const Target *target = lint->target;
     const Contender *end = contenders->items + contenders->count;
     for (const Contender *loser = contenders->items + first_pattern, *next = NULL; loser < end; loser = next) {
         const char *advantage = NULL;
-        const Contender *winner = find_winner(lint, by_hash, loser, &advantage);
+        const Contender *winner = find_winner(lint, loser, &advantage);
         for (next = loser + 1; next < end && next->rule.record == loser->rule.record; next++)
-            if (winner && !find_winner(lint, by_hash, next, &(const char *){NULL}))
+            if (winner && !find_winner(lint, next, &(const char *){NULL}))
                 winner = NULL;
         if (winner &&
             report_warning(
@@ -254,18 +270,12 @@ void check_shadowed_rules(const Lint *lint) {
     for (uint32_t i = 0; i < target->instructions.count; i++)
         add_effect(&contenders, &lint->rules->instructions[i], &arena);
     uint32_t first_pattern = contenders.count;
+    ARRAY_RESERVE(&contenders, lint->rules->pattern_count);
     for (uint32_t i = 0; i < lint->rules->pattern_count; i++)
-        ARRAY_PUSH(&contenders, (Contender){lint->rules->patterns[i], NULL});
-
-    Map by_hash = {0};
-    for (uint32_t i = contenders.count; i-- > 0;) {
-        uint64_t hash = hash_tree(0, contenders.items[i].rule.pattern);
-        contenders.items[i].next_alike = map_get(&by_hash, hash);
-        map_put(&by_hash, hash, &contenders.items[i]);
-    }
+        add_contender(&contenders, *rule_in_turn(lint->rules, i));
+    link_alike(&contenders);
     if (contenders.count)
-        report_losers(lint, &contenders, first_pattern, &by_hash);
-    map_free(&by_hash);
+        report_losers(lint, &contenders, first_pattern);
     ARRAY_FREE(&contenders);
     arena_free(&arena);
 }

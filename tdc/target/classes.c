@@ -146,13 +146,17 @@ void classes_find_references(Target *target) {
         {"Pattern", {"PatternToMatch", "ResultInstrs"}},
     };
     ReferenceSearch search = {target, memory_zeroed(records_defs(target->records).count, sizeof(bool)), {0}};
+    const Name *short_form = records_intern(target->records, "isShortForm");
     for (size_t i = 0; i < COUNT_OF(referrers); i++) {
         RecordList records = records_of_class(target->records, referrers[i].class);
-        for (size_t field = 0; field < COUNT_OF(referrers[i].fields); field++) {
-            const Name *name = records_intern(target->records, referrers[i].fields[field]);
-            for (uint32_t j = 0; j < records.count; j++)
-                if (!field_flag(records.items[j], "isShortForm"))
-                    search_value(&search, record_field(records.items[j], name));
+        const Name *first = records_intern(target->records, referrers[i].fields[0]);
+        const Name *second = records_intern(target->records, referrers[i].fields[1]);
+        for (uint32_t j = 0; j < records.count; j++) {
+            int64_t is_short = 0;
+            if (value_as_integer(record_field(records.items[j], short_form), &is_short) && is_short)
+                continue;
+            search_value(&search, record_field(records.items[j], first));
+            search_value(&search, record_field(records.items[j], second));
         }
     }
     while (search.fragments.count)

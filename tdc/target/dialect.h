@@ -44,6 +44,8 @@ struct Dialect {
     bool (*read_target)(Target *target);
     // Fills in what an entry of an operand list says. Returns what is wrong with it ("must be ..."), or NULL.
     const char *(*read_operand)(Target *target, const Value *entry, TargetOperand *operand);
+    // Reads what only this dialect says of the instructions, once they are all there. May be null.
+    void (*read_traits)(Target *target);
 };
 
 extern const Dialect tdc_dialect, llvm_dialect;

@@ -13,13 +13,9 @@ const TargetOperand *target_find_operand(const TargetSignature *signature, const
     return NULL;
 }
 
-static bool is_spelt(const Name *name, const char *text, size_t length) {
-    return name && name->length == length && memcmp(name->text, text, length) == 0;
-}
-
 static const TargetOperand *find_among(const TargetOperand *operands, uint32_t count, const char *name, size_t length) {
     for (uint32_t i = 0; i < count; i++)
-        if (is_spelt(operands[i].name, name, length))
+        if (name_is_spelt(operands[i].name, name, length))
             return &operands[i];
     return NULL;
 }
@@ -106,7 +102,7 @@ static const Value *operand_list(const Target *target, const Record *record, con
 
 static void find_register_list(const Target *target, const Record *record, TargetSignature *signature) {
     const Record *list_class = records_class(target->records, "RegisterList");
-    for (uint32_t i = 0; target->dialect->states_operand_kinds && i < signature->operand_count; i++) {
+    for (uint32_t i = 0; i < signature->operand_count; i++) {
         const TargetOperand *operand = &signature->operands[i];
         if (!record_is_a(operand->record, list_class))
             continue;
@@ -135,7 +131,8 @@ void signature_read_operands(Target *target, const Record *record, TargetSignatu
     read_list(target, record, outputs, true, signature);
     signature->output_count = signature->operand_count;
     read_list(target, record, inputs, false, signature);
-    find_register_list(target, record, signature);
+    if (target->dialect->states_operand_kinds)
+        find_register_list(target, record, signature);
 }
 
 // ---- Constraints ----
@@ -167,7 +164,7 @@ static void report_syntax(const ConstraintReader *reader) {
 // By its name in MIOperandInfo, whatever the operand list calls it.
 static const TargetOperand *find_part(const TargetOperand *operand, const char *name, size_t length) {
     for (uint32_t i = 0; i < operand->part_count; i++)
-        if (is_spelt(dag_argument_name(field_dag(operand->record, "MIOperandInfo"), i), name, length))
+        if (name_is_spelt(dag_argument_name(field_dag(operand->record, "MIOperandInfo"), i), name, length))
             return &operand->parts[i];
     return NULL;
 }

@@ -83,6 +83,8 @@ Target *target_build(Records *records, Diagnostics *diagnostics) {
         dwarf_numbers_build(target);
     classes_build(target);
     instructions_build(target);
+    if (target->dialect->read_traits)
+        target->dialect->read_traits(target);
     classes_find_references(target);
     return target;
 }

@@ -162,8 +162,9 @@ typedef struct {
     const char *ordering; // its AtomicOrdering; failing that "relaxed" if it is indivisible, and else null
     bool is_indivisible;
     bool has_side_effects;
-    bool is_short_form; // it is never selected, but takes the place of longer ones
-    bool is_faulty;     // an error was reported in it
+    bool is_short_form;                     // it is never selected, but takes the place of longer ones
+    bool is_faulty;                         // an error was reported in it
+    const struct InstructionTraits *traits; // LLVM only: see llvm/traits.h
 } TargetInstruction;
 
 typedef struct {

@@ -155,10 +155,9 @@ static void constrain_instruction(const Side *side, Tree *tree) {
     if (inference->has_failed)
         return;
     constrain_inputs(inference, tree);
-    if (record_is_named(tree->record, "REG_SEQUENCE"))
+    if (tree->record == inference->register_sequence)
         check_register_sequence(inference, tree);
-    else if (record_is_named(tree->record, "INSERT_SUBREG") && !inference->has_failed && tree->child_count &&
-             tree->result_count)
+    else if (tree->record == inference->insertion && !inference->has_failed && tree->child_count && tree->result_count)
         problem_relate(&inference->problem, tree->first_slot, RELATION_SAME, tree->children[0]->first_slot,
                        reason_at(tree, "%s requires it", "INSERT_SUBREG"));
     llvm_prefer_any_result(inference, tree);

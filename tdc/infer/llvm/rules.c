@@ -102,7 +102,7 @@ static void check_variables_are_used(Inference *inference, uint32_t variable_cou
 
 void infer_llvm_pattern(Inference *inference, const Record *record) {
     const Value *dag = field_dag(record, "PatternToMatch");
-    if (!dag || mentions_null_fragment(dag) || !field_list(record, "ResultInstrs")->count)
+    if (!dag || mentions_null_fragment(inference, dag) || !field_list(record, "ResultInstrs")->count)
         return;
     inference_begin(inference, record);
     expand_alternatives(inference, dag);
@@ -255,7 +255,8 @@ TypedInstruction infer_llvm_instruction(Inference *inference, const TargetInstru
     TypedInstruction typed = {.instruction = instruction};
     const TargetSignature *signature = &instruction->signature;
     const Value *dags = field_list(instruction->record, "Pattern");
-    if (!dags->count || signature->lacks_operands || mentions_null_fragment(dags) || is_implicit(dags->items[0]))
+    if (!dags->count || signature->lacks_operands || mentions_null_fragment(inference, dags) ||
+        is_implicit(dags->items[0]))
         return typed;
     inference_begin(inference, instruction->record);
     expand_alternatives(inference, dags->items[0]);

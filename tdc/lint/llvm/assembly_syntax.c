@@ -10,11 +10,42 @@ static const char check[] = "assembly-syntax";
 
 // ---- Words ----
 
+enum { STANDS_ALONE = 1, SEPARATES = 2, ENDS_WORD = 4 };
+
+static void mark_characters(AssemblyVariant *variant, const char *characters, unsigned part) {
+    for (; *characters; characters++)
+        variant->characters[(unsigned char)*characters] |= (uint8_t)(part | ENDS_WORD);
+}
+
+static const AssemblyVariant *read_variant(AssemblyLine *line, const Record *record) {
+    for (uint32_t i = 0; i < line->variants.count; i++)
+        if (line->variants.items[i].record == record)
+            return &line->variants.items[i];
+    AssemblyVariant variant = {record,
+                               field_string(record, "Name"),
+                               field_string(record, "CommentDelimiter"),
+                               field_integer(record, "Variant", 0),
+                               strcmp(field_string(record, "RegisterPrefix"), "$") == 0,
+                               {['\0'] = ENDS_WORD}};
+    mark_characters(&variant, field_string(record, "TokenizingCharacters"), STANDS_ALONE);
+    mark_characters(&variant, field_string(record, "SeparatorCharacters"), SEPARATES);
+    mark_characters(&variant, field_string(record, "BreakCharacters"), ENDS_WORD);
+    mark_characters(&variant, "$\\", ENDS_WORD);
+    ARRAY_PUSH(&line->variants, variant);
+    return &ARRAY_LAST(&line->variants);
+}
+
 // Of each {first|second}, keeps the one that `variant` counts to.
 static void append_variant(Text *out, const char *string, int64_t variant) {
     uint32_t depth = 0;
     int64_t position = 0;
     for (const char *next = string; *next; next++) {
+        size_t plain = strcspn(next, "{|}");
+        if (!depth || position == variant)
+            text_append_bytes(out, next, plain);
+        next += plain;
+        if (!*next)
+            return;
         bool is_escaped = next > string && next[-1] == '\\';
         bool opens = *next == '{' && !is_escaped && (depth || next == string || next[-1] != '$');
         bool closes = *next == '}' && !is_escaped && depth;
@@ -28,21 +59,17 @@ static void append_variant(Text *out, const char *string, int64_t variant) {
     }
 }
 
-static void split_words(AssemblyLine *line, const Record *variant) {
-    const char *alone = field_string(variant, "TokenizingCharacters");
-    const char *separators = field_string(variant, "SeparatorCharacters");
-    const char *starters = field_string(variant, "BreakCharacters");
+static void split_words(AssemblyLine *line, const AssemblyVariant *variant) {
     for (const char *next = text_contents(&line->text); *next;) {
         const char *start = next++;
         if (*start == '\\' && *next) {
             start = next++;
         } else if (*start == '$' && *next == '{' && strchr(next, '}')) {
             next = strchr(next, '}') + 1;
-        } else if (!strchr(alone, *start)) {
-            if (strchr(separators, *start))
+        } else if (!(variant->characters[(unsigned char)*start] & STANDS_ALONE)) {
+            if (variant->characters[(unsigned char)*start] & SEPARATES)
                 continue;
-            while (!strchr("$\\", *next) && !strchr(alone, *next) && !strchr(separators, *next) &&
-                   !strchr(starters, *next))
+            while (!(variant->characters[(unsigned char)*next] & ENDS_WORD))
                 next++;
         }
         ARRAY_PUSH(&line->words, (AssemblyWord){start, (int)(next - start)});
@@ -50,8 +77,8 @@ static void split_words(AssemblyLine *line, const Record *variant) {
 }
 
 // Where registers are written with a dollar sign, $zero may be one.
-static bool is_register(const Target *target, const Record *variant, AssemblyWord name) {
-    if (strcmp(field_string(variant, "RegisterPrefix"), "$") != 0)
+static bool is_register(const Target *target, const AssemblyVariant *variant, AssemblyWord name) {
+    if (!variant->has_dollar_registers)
         return false;
     for (uint32_t i = 0; i < target->registers.count; i++) {
         const char *spelling = target->registers.items[i]->assembly_name;
@@ -61,7 +88,8 @@ static bool is_register(const Target *target, const Record *variant, AssemblyWor
     return false;
 }
 
-static bool find_operands(AssemblyLine *line, const Target *target, const Record *record, const Record *variant) {
+static bool find_operands(AssemblyLine *line, const Target *target, const Record *record,
+                          const AssemblyVariant *variant) {
     for (uint32_t i = 0; i < line->words.count; i++) {
         AssemblyWord word = line->words.items[i];
         if (*word.start != '$' || word.length == 1 || isdigit((unsigned char)word.start[1]))
@@ -74,7 +102,7 @@ static bool find_operands(AssemblyLine *line, const Target *target, const Record
                 "the assembler cannot read the modifier in %.*s; give the operand a PrintMethod, or set "
                 "isCodeGenOnly",
                 word.length, word.start);
-        if (!i && field_flag(target_assembly_parser(target), "HasMnemonicFirst"))
+        if (!i && field_flag(line->parser, "HasMnemonicFirst"))
             return SYNTAX_ERROR(target, record, "the assembly string must start with a mnemonic, not with %.*s",
                                 word.length, word.start);
         if (!is_register(target, variant, name))
@@ -83,14 +111,19 @@ static bool find_operands(AssemblyLine *line, const Target *target, const Record
     return true;
 }
 
-bool assembly_line_read(AssemblyLine *line, const Target *target, const Record *record, const Record *variant) {
+bool assembly_line_read(AssemblyLine *line, const Target *target, const Record *record, const Record *variant_record) {
+    if (!line->parser)
+        line->parser = target_assembly_parser(target);
+    if (!variant_record || !line->parser)
+        return false;
+    const AssemblyVariant *variant = read_variant(line, variant_record);
     const char *wanted = field_string(record, "AsmVariantName");
-    if (!variant || !target_assembly_parser(target) || (*wanted && strcmp(wanted, field_string(variant, "Name")) != 0))
+    if (*wanted && strcmp(wanted, variant->name) != 0)
         return false;
     line->text.length = line->words.count = line->operands.count = 0;
-    append_variant(&line->text, field_string(record, "AsmString"), field_integer(variant, "Variant", 0));
+    append_variant(&line->text, field_string(record, "AsmString"), variant->number);
     split_words(line, variant);
-    const char *comment = field_string(variant, "CommentDelimiter");
+    const char *comment = variant->comment;
     const char *fault = !line->words.count                                        ? "is empty"
                         : strchr(text_contents(&line->text), '\n')                ? "has several lines"
                         : *comment && strstr(text_contents(&line->text), comment) ? "holds a comment"
@@ -113,6 +146,7 @@ void assembly_line_free(AssemblyLine *line) {
     text_free(&line->text);
     ARRAY_FREE(&line->words);
     ARRAY_FREE(&line->operands);
+    ARRAY_FREE(&line->variants);
 }
 
 // ---- Instructions ----
@@ -161,10 +195,10 @@ void check_assembly_syntax(const Lint *lint) {
     AssemblyLine line = {0};
     for (uint32_t i = 0; i < target->instructions.count; i++) {
         const TargetInstruction *instruction = target->instructions.items[i];
-        if (instruction->is_faulty || instruction_is_generic(instruction))
+        if (instruction->is_faulty || instruction->traits->is_generic)
             continue;
         check_escapes(target, instruction->record);
-        for (uint32_t j = 0; j < variants->count && !field_flag(instruction->record, "isCodeGenOnly"); j++) {
+        for (uint32_t j = 0; j < variants->count && !instruction_has(instruction, TRAIT_CODE_GENERATOR_ONLY); j++) {
             if (assembly_line_read(&line, target, instruction->record, value_as_def(variants->items[j]))) {
                 check_parsed_operands(target, instruction, &line);
                 check_two_operand_alias(target, instruction->record, &line);

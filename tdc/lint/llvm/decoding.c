@@ -177,12 +177,12 @@ static void check_all_are_encoded(const Target *target) {
     uint32_t real = 0;
     ARRAY(const Record *) lacking = {0};
     for (uint32_t i = 0; i < target->instructions.count; i++) {
-        const Record *record = target->instructions.items[i]->record;
-        if (field_flag(record, "isPseudo") || instruction_is_generic(target->instructions.items[i]))
+        const TargetInstruction *instruction = target->instructions.items[i];
+        if (instruction_has(instruction, TRAIT_PSEUDO) || instruction->traits->is_generic)
             continue;
         real++;
-        if (!record_get(record, "Inst") && !field_def(record, "EncodingInfos"))
-            ARRAY_PUSH(&lacking, record);
+        if (!instruction->traits->encoding && !instruction->traits->encodings_by_mode)
+            ARRAY_PUSH(&lacking, instruction->record);
     }
     for (uint32_t i = 0; i < lacking.count && lacking.count * 2 < real; i++)
         report_error(target, lacking.items[i], NO_LOCATION, "encoding-layout",

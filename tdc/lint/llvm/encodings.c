@@ -16,7 +16,8 @@ typedef struct {
 typedef ARRAY(EncodedField) EncodedFields;
 
 static void add_field(EncodedFields *encoding, const char *name, int64_t top) {
-    uint32_t i = 0;
+    // The bits of a field mostly follow one another.
+    uint32_t i = encoding->count && ARRAY_LAST(encoding).name == name ? encoding->count - 1 : 0;
     while (i < encoding->count && encoding->items[i].name != name && strcmp(encoding->items[i].name, name) != 0)
         i++;
     if (i == encoding->count)
@@ -32,7 +33,8 @@ static void add_bits(EncodedFields *encoding, const Value *value) {
         add_field(encoding, value->items[0]->text->text, value->integer + 1);
     } else if (value->kind == VALUE_BITS) {
         for (uint32_t i = 0; i < value->count; i++)
-            add_bits(encoding, value->items[i]);
+            if (value->items[i]->kind != VALUE_BIT)
+                add_bits(encoding, value->items[i]);
     } else if (value->kind == VALUE_DAG) {
         // A width that is not worked out counts as ample.
         const Name *name = value->count ? value_as_string(value->items[0]) : NULL;
@@ -45,9 +47,9 @@ static void add_bits(EncodedFields *encoding, const Value *value) {
 
 // Leaves `encoding` empty, and returns false, if the instruction has none.
 static bool read_encoding(const TargetInstruction *instruction, EncodedFields *encoding) {
-    const Value *bits = record_get(instruction->record, "Inst");
+    const Value *bits = instruction->traits->encoding;
     encoding->count = 0;
-    if (!bits || bits->kind == VALUE_UNSET || instruction->is_faulty || field_flag(instruction->record, "isPseudo"))
+    if (!bits || bits->kind == VALUE_UNSET || instruction->is_faulty || instruction_has(instruction, TRAIT_PSEUDO))
         return false;
     add_bits(encoding, bits);
     return true;
@@ -158,7 +160,7 @@ static bool check_decoded_operands(const Target *target, const TargetInstruction
                                    const EncodedFields *encoding) {
     const Record *record = instruction->record;
     if (!is_since(target, 22) || !instruction_is_decoded(instruction) || *field_string(record, "DecoderMethod") ||
-        field_dag(record, "Inst"))
+        instruction->traits->encoding->kind == VALUE_DAG)
         return true;
     for (uint32_t i = 0; i < instruction->signature.operand_count; i++)
         if (!check_is_decoded(target, instruction, encoding, &instruction->signature.operands[i]))
@@ -172,9 +174,9 @@ static void check_registers_are_encoded(const Target *target, const TargetInstru
                                         const EncodedFields *encoding) {
     const Record *record = instruction->record;
     // With no field at all, or with a method of its own, it is C++ that relates the operands to the bits.
-    if (!encoding->count || instruction_is_pseudo(instruction) || field_flag(record, "isCodeGenOnly") ||
-        field_flag(record, "isAsmParserOnly") || *field_string(record, "PostEncoderMethod") ||
-        *field_string(record, "DecoderMethod"))
+    if (!encoding->count || instruction_is_pseudo(instruction) ||
+        instruction_has(instruction, TRAIT_CODE_GENERATOR_ONLY) || instruction_has(instruction, TRAIT_PARSER_ONLY) ||
+        *field_string(record, "PostEncoderMethod") || *field_string(record, "DecoderMethod"))
         return;
     for (uint32_t i = 0; i < instruction->signature.operand_count; i++) {
         const TargetOperand *operand = &instruction->signature.operands[i];
@@ -223,7 +225,7 @@ static bool takes_any_constant(const Tree *tree) {
 
 // C++ writes the rest if Inst is shorter than the instruction, or if the field was never meant to fit in it.
 static bool is_finished_elsewhere(const TargetInstruction *instruction, const EncodedField *field) {
-    uint32_t bits = record_get(instruction->record, "Inst")->count;
+    uint32_t bits = instruction->traits->encoding->count;
     const Value *declared = record_get(instruction->record, field->name);
     return bits / CHAR_BIT < instruction->signature.size || (declared && declared->count >= bits);
 }
@@ -265,7 +267,9 @@ static void check_immediates(const Target *target, const TypedPattern *pattern, 
 
 void check_immediate_widths(const Lint *lint) {
     EncodedFields encoding = {0};
-    for (uint32_t i = 0; i < lint->rules->pattern_count; i++)
-        check_immediates(lint->target, &lint->rules->patterns[i], lint->rules->patterns[i].pattern, NULL, &encoding);
+    for (uint32_t i = 0; i < lint->rules->pattern_count; i++) {
+        const TypedPattern *rule = rule_in_turn(lint->rules, i);
+        check_immediates(lint->target, rule, rule->pattern, NULL, &encoding);
+    }
     ARRAY_FREE(&encoding);
 }

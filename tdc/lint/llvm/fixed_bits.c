@@ -90,13 +90,12 @@ static bool has_encoding(const Record *record) {
 }
 
 bool instruction_is_for_disassembler(const TargetInstruction *instruction) {
-    const Record *record = instruction->record;
-    return !field_flag(record, "isPseudo") && !field_flag(record, "isCodeGenOnly") &&
-           !field_flag(record, "isAsmParserOnly") && !instruction_is_generic(instruction);
+    return !instruction_has(instruction, TRAIT_PSEUDO) && !instruction_has(instruction, TRAIT_CODE_GENERATOR_ONLY) &&
+           !instruction_has(instruction, TRAIT_PARSER_ONLY) && !instruction->traits->is_generic;
 }
 
 bool instruction_is_decoded(const TargetInstruction *instruction) {
-    return instruction_is_for_disassembler(instruction) && !field_def(instruction->record, "EncodingInfos") &&
+    return instruction_is_for_disassembler(instruction) && !instruction->traits->encodings_by_mode &&
            has_encoding(instruction->record);
 }
 
@@ -116,10 +115,11 @@ uint32_t decodables_read(const Target *target, uint32_t hardware_mode, Decodable
     uint32_t named = 0;
     for (uint32_t i = 0; i < target->instructions.count; i++) {
         const TargetInstruction *instruction = target->instructions.items[i];
-        const Record *by_mode = field_def(instruction->record, "EncodingInfos");
+        const Record *by_mode = instruction->traits->encodings_by_mode;
         uint32_t modes = target_hardware_modes_named(target, by_mode);
         named |= modes;
-        if (instruction_is_for_disassembler(instruction) && (!by_mode || modes >> hardware_mode & 1))
+        if (instruction_is_for_disassembler(instruction) &&
+            (by_mode ? modes >> hardware_mode & 1 : instruction->traits->encoding != NULL))
             add_encoding(target, encodings,
                          by_mode ? target_select(target, by_mode, hardware_mode) : instruction->record);
     }

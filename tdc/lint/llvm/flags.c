@@ -14,22 +14,25 @@ typedef enum { MAY_LOAD = 1, MAY_STORE = 2, HAS_SIDE_EFFECTS = 4, ALL_CONDUCT = 
 
 static const struct {
     Conduct conduct;
-    const char *field, *property, *words;
+    TraitFlag flag;
+    const char *property, *words;
 } conducts[] = {
-    {HAS_SIDE_EFFECTS, "hasSideEffects", "SDNPSideEffect", "has side effects"},
-    {MAY_STORE, "mayStore", "SDNPMayStore", "may store"},
-    {MAY_LOAD, "mayLoad", "SDNPMayLoad", "may load"},
+    {HAS_SIDE_EFFECTS, TRAIT_SIDE_EFFECTS, "SDNPSideEffect", "has side effects"},
+    {MAY_STORE, TRAIT_MAY_STORE, "SDNPMayStore", "may store"},
+    {MAY_LOAD, TRAIT_MAY_LOAD, "SDNPMayLoad", "may load"},
 };
 
 typedef struct {
     unsigned stated, conduct;   // the flags that the record sets, and those that are 1 in the end
     const TypedPattern *source; // the rule that it takes the others from, or null
+    unsigned source_conduct;
 } InstructionConduct;
 
 typedef struct {
     const Target *target;
     InstructionConduct *instructions; // by id
     uint8_t *operators;               // by the def's index: its conduct plus one, once that is known
+    uint8_t *rules;                   // the conduct of each one's pattern
 } FlagCheck;
 
 // ---- What a pattern does ----
@@ -85,6 +88,13 @@ static const Tree *find_conduct(const FlagCheck *flags, const Tree *tree, Conduc
     return found;
 }
 
+static unsigned pattern_conduct(const FlagCheck *flags, const Tree *tree) {
+    unsigned conduct = node_conduct(flags, tree);
+    for (uint32_t i = 0; i < tree->child_count; i++)
+        conduct |= pattern_conduct(flags, tree->children[i]);
+    return conduct;
+}
+
 // ---- What an output does ----
 
 typedef struct {
@@ -103,15 +113,16 @@ static void add_output(const FlagCheck *flags, const Tree *tree, OutputConduct *
 }
 
 // llvm-tblgen takes the patterns of instructions first, and then the other rules by their names.
-static void find_sources(const FlagCheck *flags, const TypedRules *rules) {
+static void read_rules(const FlagCheck *flags, const TypedRules *rules) {
     for (uint32_t i = 0; i < rules->pattern_count; i++) {
-        const TypedPattern *rule = &rules->patterns[i];
+        const TypedPattern *rule = rule_in_turn(rules, i);
+        flags->rules[i] = (uint8_t)pattern_conduct(flags, rule->pattern);
         OutputConduct output = {0};
         add_output(flags, rule->output, &output);
-        const TypedPattern **source = output.count == 1 ? &flags->instructions[output.first->id].source : NULL;
-        if (source && (!*source || ((*source)->record != output.first->record &&
-                                    name_compare_numbered(rule->record->name, (*source)->record->name) < 0)))
-            *source = rule;
+        InstructionConduct *known = output.count == 1 ? &flags->instructions[output.first->id] : NULL;
+        if (known && (!known->source || (known->source->record != output.first->record &&
+                                         name_compare_numbered(rule->record->name, known->source->record->name) < 0)))
+            *known = (InstructionConduct){.source = rule, .source_conduct = flags->rules[i]};
     }
 }
 
@@ -119,7 +130,7 @@ static void report_contradiction(const FlagCheck *flags, const TargetInstruction
                                  const Tree *node) {
     const Target *target = flags->target;
     const Record *rule = flags->instructions[instruction->id].source->record;
-    const char *field = conducts[flag].field;
+    const char *field = trait_field(conducts[flag].flag);
     bool is_shown = node ? report_error(target, instruction->record, NO_LOCATION, check,
                                         "%s is 0, but the %s in its pattern %s; set it to 1, or leave it unset", field,
                                         node->record->name->text, conducts[flag].words)
@@ -138,13 +149,14 @@ static void infer_conduct(const FlagCheck *flags, const TargetInstruction *instr
     InstructionConduct *known = &flags->instructions[instruction->id];
     for (size_t i = 0; i < COUNT_OF(conducts); i++) {
         Conduct conduct = conducts[i].conduct;
-        int64_t stated = field_integer(instruction->record, conducts[i].field, -1);
-        const Tree *node = known->source ? find_conduct(flags, known->source->pattern, conduct) : NULL;
+        int stated =
+            instruction_states(instruction, conducts[i].flag) ? instruction_has(instruction, conducts[i].flag) : -1;
+        bool is_done = known->source_conduct & conduct;
         known->stated |= stated >= 0 ? conduct : 0U;
-        if (stated > 0 || node || (stated < 0 && !known->source && conduct == HAS_SIDE_EFFECTS))
+        if (stated > 0 || is_done || (stated < 0 && !known->source && conduct == HAS_SIDE_EFFECTS))
             known->conduct |= conduct;
-        if (node ? stated == 0 : stated == 1 && known->source && conduct == MAY_STORE)
-            report_contradiction(flags, instruction, i, node);
+        if (is_done ? stated == 0 : stated == 1 && known->source && conduct == MAY_STORE)
+            report_contradiction(flags, instruction, i, find_conduct(flags, known->source->pattern, conduct));
     }
 }
 
@@ -154,7 +166,7 @@ static void check_all_stated(const FlagCheck *flags, const TargetInstruction *in
         if (!(known->stated & conducts[i].conduct))
             report_error(flags->target, instruction->record, NO_LOCATION, check,
                          "%s is unset, no rule shows what it should be, and guessInstructionProperties is off; set it",
-                         conducts[i].field);
+                         trait_field(conducts[i].flag));
 }
 
 // Side effects stand for stores too, and a store for loads.
@@ -169,7 +181,7 @@ static void check_rule(const FlagCheck *flags, const TypedPattern *rule) {
             report_error(flags->target, rule->record, node->place.location, check,
                          "%s %s, but %s%s lacks %s; set it there", node->record->name->text, conducts[i].words,
                          output.first->name, output.count > 1 ? ", like the rest of the output," : "",
-                         conducts[i].field) &&
+                         trait_field(conducts[i].flag)) &&
             source && source->record != rule->record)
             diagnostics_note(flags->target->diagnostics, source->record->place, "%s takes its flags from this pattern",
                              output.first->name);
@@ -183,16 +195,20 @@ void check_instruction_flags(const Lint *lint) {
     if (lint->follows_errors)
         return;
     FlagCheck flags = {target, memory_zeroed(target->instructions.count + 1, sizeof(InstructionConduct)),
-                       memory_zeroed(records_defs(target->records).count, 1)};
+                       memory_zeroed(records_defs(target->records).count, 1),
+                       memory_zeroed(lint->rules->pattern_count, 1)};
     const Record *set = field_def(target->record, "InstructionSet");
-    find_sources(&flags, lint->rules);
+    bool may_guess = !set || field_integer(set, "guessInstructionProperties", 1);
+    read_rules(&flags, lint->rules);
     for (uint32_t i = 0; i < target->instructions.count; i++) {
         infer_conduct(&flags, target->instructions.items[i]);
-        if (set && !field_integer(set, "guessInstructionProperties", 1))
+        if (!may_guess)
             check_all_stated(&flags, target->instructions.items[i]);
     }
     for (uint32_t i = 0; i < lint->rules->pattern_count; i++)
-        check_rule(&flags, &lint->rules->patterns[i]);
+        if (flags.rules[i])
+            check_rule(&flags, &lint->rules->patterns[i]);
     free(flags.instructions);
     free(flags.operators);
+    free(flags.rules);
 }

@@ -125,6 +125,6 @@ void check_fragments(const Lint *lint) {
     }
     Map seen = {0};
     for (uint32_t i = 0; i < lint->rules->pattern_count; i++)
-        check_used(target, lint->rules->patterns[i].pattern, &seen);
+        check_used(target, rule_in_turn(lint->rules, i)->pattern, &seen);
     map_free(&seen);
 }

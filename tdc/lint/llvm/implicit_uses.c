@@ -15,7 +15,7 @@ static void check_reads(const Target *target, const TargetInstruction *instructi
 
 void check_implicit_uses(const Lint *lint) {
     for (uint32_t i = 0; i < lint->rules->pattern_count; i++) {
-        const TypedPattern *pattern = &lint->rules->patterns[i];
+        const TypedPattern *pattern = rule_in_turn(lint->rules, i);
         const TargetInstruction *instruction = target_instruction(lint->target, pattern->record);
         if (instruction)
             check_reads(lint->target, instruction, pattern->pattern);

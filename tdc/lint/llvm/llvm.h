@@ -6,6 +6,9 @@
 
 #include "tdc/lint/checks.h"
 #include "tdc/records/llvm_release.h"
+#include "tdc/target/llvm/traits.h"
+
+#include <limits.h>
 
 // ---- questions.c ----
 
@@ -24,8 +27,10 @@ static inline bool is_since(const Target *target, uint32_t release) {
     return records_llvm_release(target->records) >= release;
 }
 
-// One of those that every target has, such as COPY.
-bool instruction_is_generic(const TargetInstruction *instruction);
+// Whether an instruction is never printed or encoded as it stands.
+static inline bool instruction_is_pseudo(const TargetInstruction *instruction) {
+    return instruction_has(instruction, TRAIT_PSEUDO) || instruction_has(instruction, TRAIT_CUSTOM_INSERTER);
+}
 
 // ---- registers.c, for the policy ----
 
@@ -74,10 +79,21 @@ typedef struct {
     int length;
 } AssemblyWord;
 
+// What an AsmParserVariant says.
+typedef struct {
+    const Record *record;
+    const char *name, *comment;
+    int64_t number;
+    bool has_dollar_registers;
+    uint8_t characters[UCHAR_MAX + 1]; // the part that each plays
+} AssemblyVariant;
+
 typedef struct {
     Text text;
     ARRAY(AssemblyWord) words;
-    ARRAY(AssemblyWord) operands; // the names, without $ and braces
+    ARRAY(AssemblyWord) operands;    // the names, without $ and braces
+    ARRAY(AssemblyVariant) variants; // those that were met so far
+    const Record *parser;            // once there is one
 } AssemblyLine;
 
 // Reads the AsmString of an instruction or an alias. False if it is not for this AsmParserVariant, or after an error.

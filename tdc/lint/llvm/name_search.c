@@ -7,7 +7,9 @@
 #include <limits.h>
 #include <string.h>
 
-enum { MOST_STATES = 4096, MOST_NESTING = 32, UNBOUNDED = INT_MAX };
+enum { MOST_STATES = 4096, MOST_NESTING = 32, UNBOUNDED = INT_MAX, CHARACTER_WORDS = (UCHAR_MAX + 1) / 64 };
+
+#define END_OF_MATCHES UINT32_MAX
 
 typedef enum {
     STATE_CHARACTER, // goes on to the next state after one of `characters`
@@ -23,7 +25,7 @@ typedef struct {
     MatchStateKind kind;
     int32_t distance;
     uint32_t visit;
-    uint64_t characters[(UCHAR_MAX + 1) / 64];
+    uint64_t characters[CHARACTER_WORDS];
 } MatchState;
 
 // A start that the names from `low` up to `high` share. Its branches are the prefixes that have one character more.
@@ -32,14 +34,21 @@ typedef struct {
     unsigned char character; // its last
 } NamePrefix;
 
+typedef struct {
+    const char *name; // a copy, so that all lie close together
+    const TargetInstruction *instruction;
+} NamedInstruction;
+
 struct NameSearch {
-    InstructionArray sorted;
+    ARRAY(NamedInstruction) sorted;
     ARRAY(NamePrefix) prefixes; // the first is empty
     ARRAY(MatchState) states;
     const char *next;       // in the expression
     ARRAY(uint32_t) active; // the states that are reached: a set for each character read so far
     uint32_t visit;
-    InstructionArray *found;
+    ARRAY(uint32_t) matches; // for each expression so far, the prefixes that match, and then END_OF_MATCHES
+    Map first_matches; // from an expression to where its matches start: models copy their expressions from each other
+    Arena arena;
 };
 
 // ---- Compiling ----
@@ -203,10 +212,10 @@ static bool activate(NameSearch *search, uint32_t index, bool is_at_start, bool 
 
 // The end of the names from `low` on that have the same character at `depth`.
 static uint32_t end_of_branch(const NameSearch *search, uint32_t low, uint32_t high, uint32_t depth) {
-    char character = search->sorted.items[low]->name[depth];
+    char character = search->sorted.items[low].name[depth];
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        *(search->sorted.items[middle]->name[depth] == character ? &low : &high) = middle;
+        *(search->sorted.items[middle].name[depth] == character ? &low : &high) = middle;
     }
     return high;
 }
@@ -219,16 +228,11 @@ static NamePrefix with_branches(NameSearch *search, uint32_t index, uint32_t dep
     prefix.first_branch = search->prefixes.count;
     for (uint32_t low = prefix.low; low < prefix.high; low = ARRAY_LAST(&search->prefixes).high) {
         NamePrefix branch = {low, end_of_branch(search, low, prefix.high, depth),
-                             .character = (unsigned char)search->sorted.items[low]->name[depth]};
+                             .character = (unsigned char)search->sorted.items[low].name[depth]};
         ARRAY_PUSH(&search->prefixes, branch);
     }
     prefix.end_branch = search->prefixes.count;
     return search->prefixes.items[index] = prefix;
-}
-
-static void add_matches(NameSearch *search, uint32_t prefix) {
-    for (uint32_t i = search->prefixes.items[prefix].low; i < search->prefixes.items[prefix].high; i++)
-        ARRAY_PUSH(search->found, search->sorted.items[i]);
 }
 
 // The `depth` characters of a prefix have led to the active states from `first` on.
@@ -237,8 +241,14 @@ static void walk(NameSearch *search, uint32_t first, uint32_t prefix_index, uint
     if (first == last)
         return;
     NamePrefix prefix = with_branches(search, prefix_index, depth);
+    uint64_t awaited[CHARACTER_WORDS] = {1}; // the end of a name, and whatever some state accepts
+    for (uint32_t i = first; i < last; i++)
+        for (size_t word = 0; word < CHARACTER_WORDS; word++)
+            awaited[word] |= search->states.items[search->active.items[i]].characters[word];
     for (uint32_t branch = prefix.first_branch; branch < prefix.end_branch; branch++) {
         unsigned char character = search->prefixes.items[branch].character;
+        if (!bitset_has(awaited, character))
+            continue;
         bool is_match = false;
         search->visit++;
         for (uint32_t i = first; i < last && !is_match; i++) {
@@ -248,38 +258,57 @@ static void walk(NameSearch *search, uint32_t first, uint32_t prefix_index, uint
                 is_match = activate(search, index + 1, false, !character);
         }
         if (is_match)
-            add_matches(search, branch);
+            ARRAY_PUSH(&search->matches, branch);
         else if (character && depth < MOST_STATES)
             walk(search, last, branch, depth + 1);
         search->active.count = last;
     }
 }
 
-bool name_search_run(NameSearch *search, const char *expression, InstructionArray *found) {
-    search->next = expression;
-    search->found = found;
+// Returns where its matches start, or NULL if it is malformed.
+static const uint32_t *find_matches(NameSearch *search, const Name *expression) {
+    const uint32_t *first = map_get(&search->first_matches, expression->id);
+    if (first)
+        return first;
+    search->next = expression->text;
     search->states.count = search->active.count = 0;
     if (!compile_choices(search, 0) || *search->next)
-        return false;
+        return NULL;
+    first = arena_copy(&search->arena, &search->matches.count, sizeof *first);
+    map_put(&search->first_matches, expression->id, first);
     ARRAY_PUSH(&search->states, (MatchState){.kind = STATE_MATCH});
     search->visit = 1;
     if (activate(search, 0, true, false))
-        add_matches(search, 0);
+        ARRAY_PUSH(&search->matches, 0);
     else
         walk(search, 0, 0, 0);
+    ARRAY_PUSH(&search->matches, END_OF_MATCHES);
+    return first;
+}
+
+bool name_search_run(NameSearch *search, const Name *expression, InstructionArray *found) {
+    const uint32_t *first = find_matches(search, expression);
+    if (!first)
+        return false;
+    for (const uint32_t *match = &search->matches.items[*first]; *match != END_OF_MATCHES; match++)
+        for (uint32_t i = search->prefixes.items[*match].low; i < search->prefixes.items[*match].high; i++)
+            ARRAY_PUSH(found, search->sorted.items[i].instruction);
     return true;
 }
 
 static int compare_names(const void *left, const void *right) {
-    return strcmp((*(const TargetInstruction *const *)left)->name, (*(const TargetInstruction *const *)right)->name);
+    return strcmp(((const NamedInstruction *)left)->name, ((const NamedInstruction *)right)->name);
 }
 
 NameSearch *name_search_new(const Target *target) {
     NameSearch *search = memory_zeroed(1, sizeof *search);
-    for (uint32_t i = 0; i < target->instructions.count; i++)
-        ARRAY_PUSH(&search->sorted, target->instructions.items[i]);
+    for (uint32_t i = 0; i < target->instructions.count; i++) {
+        const TargetInstruction *instruction = target->instructions.items[i];
+        const char *name = arena_string(&search->arena, instruction->name, strlen(instruction->name));
+        ARRAY_PUSH(&search->sorted, (NamedInstruction){name, instruction});
+    }
     if (search->sorted.count)
-        qsort((void *)search->sorted.items, search->sorted.count, sizeof(TargetInstruction *), compare_names);
+        qsort(search->sorted.items, search->sorted.count, sizeof(NamedInstruction), compare_names);
     ARRAY_PUSH(&search->prefixes, (NamePrefix){.high = search->sorted.count});
     return search;
 }
@@ -289,5 +318,8 @@ void name_search_free(NameSearch *search) {
     ARRAY_FREE(&search->prefixes);
     ARRAY_FREE(&search->states);
     ARRAY_FREE(&search->active);
+    ARRAY_FREE(&search->matches);
+    map_free(&search->first_matches);
+    arena_free(&search->arena);
     free(search);
 }

@@ -12,5 +12,5 @@ typedef struct NameSearch NameSearch;
 
 NameSearch *name_search_new(const Target *target);
 // Appends the matches. False if the expression is malformed, or far longer than anyone writes.
-bool name_search_run(NameSearch *search, const char *expression, InstructionArray *found);
+bool name_search_run(NameSearch *search, const Name *expression, InstructionArray *found);
 void name_search_free(NameSearch *search);

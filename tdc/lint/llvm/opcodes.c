@@ -5,9 +5,10 @@
 #include "tdc/support/hash.h"
 
 static bool is_encoded_in_flags(const TargetInstruction *instruction) {
+    if (instruction->traits->encoding || !instruction_is_for_disassembler(instruction))
+        return false;
     const Value *opcode = record_get(instruction->record, "Opcode");
-    return opcode && opcode->kind == VALUE_BITS && !record_get(instruction->record, "Inst") &&
-           field_flag(instruction->record, "TSFlags") && instruction_is_for_disassembler(instruction);
+    return opcode && opcode->kind == VALUE_BITS && field_flag(instruction->record, "TSFlags");
 }
 
 // The predicates that an assembler can test are the processor's modes, and the same bits may mean something else in

@@ -109,7 +109,7 @@ void check_pattern_leaves(const Lint *lint) {
     LeafCheck leaves = {.target = lint->target};
     bool is_sound = true;
     for (uint32_t i = 0; i < lint->rules->pattern_count; i++) {
-        const TypedPattern *rule = &lint->rules->patterns[i];
+        const TypedPattern *rule = rule_in_turn(lint->rules, i);
         if (rule->record != leaves.record) {
             uint32_t errors = report_error_count(lint->target);
             const Value *dags = field_list(rule->record, "Pattern");

@@ -45,7 +45,7 @@ static bool excuses_tie(const Target *target, const TargetClass *left, const Tar
 
 // C++ replaces these with others before anything is printed.
 static bool is_rewritten(const TargetInstruction *instruction) {
-    return instruction_is_pseudo(instruction) || field_flag(instruction->record, "isCodeGenOnly") ||
+    return instruction_is_pseudo(instruction) || instruction_has(instruction, TRAIT_CODE_GENERATOR_ONLY) ||
            instruction->signature.piece_count < 2;
 }
 
@@ -102,7 +102,7 @@ static void excuse_features(const TypedRules *rules, bool *is_excused) {
     bool is_basic_type[TARGET_TYPE_LIMIT] = {0};
     find_basic_types(target, is_basic_type);
     for (uint32_t i = 0; i < rules->pattern_count; i++) {
-        const TypedPattern *pattern = &rules->patterns[i];
+        const TypedPattern *pattern = rule_in_turn(rules, i);
         is_excused[i] = needs_something(pattern->features) ||
                         (uint32_t)__builtin_popcount(pattern->hardware_modes) != target->hardware_modes.count ||
                         !is_universal(target, pattern->pattern, is_basic_type);

@@ -1,8 +1,6 @@
 // Questions that several checks ask of one of LLVM's descriptions.
 #include "tdc/lint/llvm/llvm.h"
 
-#include <string.h>
-
 bool target_has_processors(const Target *target) {
     return records_of_class(target->records, "Processor").count != 0;
 }
@@ -19,11 +17,6 @@ bool target_has_assembler(const Target *target) {
 const Record *target_assembly_parser(const Target *target) {
     const Value *parsers = field_list(target->record, "AssemblyParsers");
     return parsers->count && target_has_assembler(target) ? value_as_def(parsers->items[0]) : NULL;
-}
-
-bool instruction_is_generic(const TargetInstruction *instruction) {
-    return strcmp(field_string(instruction->record, "Namespace"), "TargetOpcode") == 0 ||
-           field_def(instruction->record, "Instruction"); // the generic one that this takes the place of
 }
 
 uint32_t class_size(const TargetClass *class) {

@@ -127,7 +127,7 @@ void check_pointer_classes(const Lint *lint) {
     for (uint32_t i = 0; i < target->instructions.count; i++) {
         const TargetInstruction *instruction = target->instructions.items[i];
         const TargetOperand *operand = find_pointer_operand(target, &instruction->signature);
-        if (operand && !instruction_is_generic(instruction))
+        if (operand && !instruction->traits->is_generic)
             report_error(target, instruction->record, operand->place.location, "pointer-class",
                          "%s is only for generic instructions; use a class or a RegClassByHwMode",
                          operand->record->name->text);

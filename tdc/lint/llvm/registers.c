@@ -129,6 +129,7 @@ typedef struct {
     const TypedPattern *rule;
     bool *is_plain; // by the index's id: some register has it for a part that has no two parts itself
     Map has_index;  // from a class and an index to one of the two: the class if it has the index
+    const Record *sequence, *extraction, *insertion;
 } IndexCheck;
 
 // A register inherits the indices of its parts. It also has those that llvm-tblgen makes by joining parts.
@@ -177,11 +178,10 @@ static const TargetClass *class_of(const IndexCheck *indices, const Tree *tree) 
 }
 
 static void check_indices(IndexCheck *indices, const Tree *tree) {
-    const Tree *whole = record_is_named(tree->record, "REG_SEQUENCE") ? tree
-                        : tree->child_count && (record_is_named(tree->record, "EXTRACT_SUBREG") ||
-                                                record_is_named(tree->record, "INSERT_SUBREG"))
-                            ? tree->children[0]
-                            : NULL;
+    if (!tree->child_count)
+        return;
+    bool has_whole_first = tree->record == indices->extraction || tree->record == indices->insertion;
+    const Tree *whole = tree->record == indices->sequence ? tree : has_whole_first ? tree->children[0] : NULL;
     const TargetClass *class = whole ? class_of(indices, whole) : NULL;
     for (uint32_t i = 0; i < tree->child_count; i++) {
         const Tree *child = tree->children[i];
@@ -196,14 +196,18 @@ static void check_indices(IndexCheck *indices, const Tree *tree) {
 
 static void check_rules(const TypedRules *rules) {
     const Target *target = rules->target;
-    IndexCheck indices = {.target = target, .is_plain = memory_zeroed(target->indices.count + 1, sizeof(bool))};
+    IndexCheck indices = {.target = target,
+                          .is_plain = memory_zeroed(target->indices.count + 1, sizeof(bool)),
+                          .sequence = records_def(target->records, "REG_SEQUENCE"),
+                          .extraction = records_def(target->records, "EXTRACT_SUBREG"),
+                          .insertion = records_def(target->records, "INSERT_SUBREG")};
     for (uint32_t i = 0; i < target->registers.count; i++) {
         const TargetRegister *reg = target->registers.items[i];
         for (uint32_t j = 0; j < reg->direct_part_count; j++)
             indices.is_plain[reg->parts[j].index->id] |= reg->parts[j].reg->direct_part_count < 2;
     }
     for (uint32_t i = 0; i < rules->pattern_count; i++) {
-        indices.rule = &rules->patterns[i];
+        indices.rule = rule_in_turn(rules, i);
         check_indices(&indices, indices.rule->output);
     }
     free(indices.is_plain);

@@ -34,7 +34,7 @@ static void evaluate_argument(CoverageCheck *coverage, const Value *dag, uint32_
     uint32_t before = out->count;
     if (!record_is_named(value_as_def(dag_operator(dag)), "instregex"))
         evaluate(coverage, item, out);
-    else if (!value_as_string(item) || !name_search_run(coverage->search, item->text->text, out))
+    else if (!value_as_string(item) || !name_search_run(coverage->search, item->text, out))
         ENTRY_ERROR(coverage, location, "this is not a string that holds a regular expression");
     else if (out->count == before)
         ENTRY_ERROR(coverage, location, "no instruction's name starts with a match for \"%s\"", item->text->text);
@@ -116,14 +116,14 @@ static void read_entry(CoverageCheck *coverage, const Value *dag) {
 
 typedef enum { NEEDS_NOTHING, NEEDS_ITINERARIES, NEEDS_ENTRY } ScheduleNeed;
 
-static ScheduleNeed need_of(const Target *target, const Record *instruction) {
-    const Value *listed = record_get(instruction, "SchedRW");
-    bool has_itinerary = !record_is_named(field_def(instruction, "Itinerary"), "NoItinerary");
-    if (!listed || field_flag(instruction, "hasNoSchedulingInfo") ||
+static ScheduleNeed need_of(const TargetInstruction *instruction, const Record *write_class) {
+    const Value *listed = instruction->traits->schedule;
+    bool has_itinerary = !record_is_named(instruction->traits->itinerary, "NoItinerary");
+    if (!listed || instruction_has(instruction, TRAIT_UNSCHEDULED) ||
         (listed->kind == VALUE_LIST && !listed->count && !has_itinerary))
         return NEEDS_NOTHING;
     for (uint32_t i = 0; i < listed->count; i++)
-        if (is_of_class(target, value_as_def(listed->items[i]), "SchedWrite"))
+        if (record_is_a(value_as_def(listed->items[i]), write_class))
             return NEEDS_NOTHING;
     return has_itinerary ? NEEDS_ITINERARIES : NEEDS_ENTRY;
 }
@@ -175,8 +175,9 @@ void check_schedule_coverage(const Target *target, const ScheduleModels *models)
     CoverageCheck coverage = {.target = target, .search = name_search_new(target)};
     coverage.covers = memory_zeroed(count + 1, sizeof *coverage.covers);
     ScheduleNeed *needs = memory_zeroed(count + 1, sizeof *needs);
+    const Record *write_class = records_class(target->records, "SchedWrite");
     for (uint32_t i = 0; i < count; i++)
-        needs[i] = need_of(target, target->instructions.items[i]->record);
+        needs[i] = need_of(target->instructions.items[i], write_class);
     for (uint32_t i = 0; i < models->count; i++) {
         const ScheduleRecords *entries = &models->items[i].entries[ENTRY_FOR_INSTRUCTIONS];
         coverage.model = &models->items[i];

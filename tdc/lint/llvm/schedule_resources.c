@@ -8,20 +8,49 @@ typedef struct {
     const Record *user;
 } ScheduleList;
 
+// A write or a read.
+typedef struct {
+    const Record *record;
+    bool is_read;
+    bool forwards, is_own_cost; // it is a ReadAdvance itself; that, or a WriteRes
+    bool stands_for_others;
+    bool is_in_use; // something leads to it, in any model
+
+    struct ModelFacts {
+        const Record *model;
+        const Record *cost; // its WriteRes or ReadAdvance
+        const Record *alias, *second_alias;
+        bool is_unsupported_read;
+        bool is_required; // it has been looked at
+    } here;
+} ScheduleSubject;
+
 typedef struct {
     const Target *target;
     ARRAY(ScheduleList) lists; // each different SchedRW
     Map itineraries;           // those that instructions have
-    Map in_use;                // the writes and reads that anything leads to, in any model
+    Map subjects;              // from their records
+    Arena arena;
     const Record *read_class;
-
-    // The model in hand. Each map is from a write or a read.
-    const Record *model;
-    Map costs;                   // to its WriteRes or ReadAdvance
-    Map aliases, second_aliases; // to a SchedAlias
-    Map unsupported_reads;
-    Map required; // those that have been looked at
+    const Record *model;     // in hand
+    ScheduleRecords pending; // writes and reads that are yet to be looked at
 } ResourceCheck;
+
+static ScheduleSubject *subject_of(ResourceCheck *check, const Record *record) {
+    ScheduleSubject *subject = map_get(&check->subjects, map_key(record));
+    if (!subject) {
+        subject = ARENA_NEW(&check->arena, ScheduleSubject);
+        subject->record = record;
+        subject->is_read = record_is_a(record, check->read_class);
+        subject->forwards = record_get(record, "ValidWrites");
+        subject->is_own_cost = subject->forwards || record_get(record, "ProcResources");
+        subject->stands_for_others = record_get(record, "Variants") || record_get(record, "Writes");
+        map_put(&check->subjects, map_key(record), subject);
+    }
+    if (subject->here.model != check->model)
+        subject->here = (struct ModelFacts){.model = check->model};
+    return subject;
+}
 
 static const Record *lookup(const Map *map, const Record *record) {
     return map_get(map, map_key(record));
@@ -59,9 +88,10 @@ static void read_instructions(ResourceCheck *check) {
     HashSet seen = {0};
     for (uint32_t i = 0; i < check->target->instructions.count; i++) {
         const Record *instruction = check->target->instructions.items[i]->record;
-        const Value *list = field_list(instruction, "SchedRW");
-        if (!list->count) {
-            remember(&check->itineraries, field_def(instruction, "Itinerary"), instruction);
+        const InstructionTraits *traits = check->target->instructions.items[i]->traits;
+        const Value *list = traits->schedule;
+        if (!list || list->kind != VALUE_LIST || !list->count) {
+            remember(&check->itineraries, traits->itinerary, instruction);
         } else if (!hash_set_find(&seen, list->hash, is_same_list, list)) {
             hash_set_add(&seen, list->hash, list);
             ARRAY_PUSH(&check->lists, (ScheduleList){list, instruction});
@@ -86,8 +116,11 @@ static void find_in_use(ResourceCheck *check, const ScheduleModels *models) {
     }
     while (pending.count) {
         const Record *record = ARRAY_POP(&pending);
-        if (remember(&check->in_use, record, record))
+        ScheduleSubject *subject = record ? subject_of(check, record) : NULL;
+        if (subject && !subject->is_in_use) {
+            subject->is_in_use = true;
             push_members(&pending, record);
+        }
     }
     ARRAY_FREE(&pending);
 }
@@ -121,10 +154,11 @@ static void check_cycles(const Target *target, const Record *entry) {
     }
 }
 
-static void check_forwarded_writes(const ResourceCheck *check, const Record *entry) {
+static void check_forwarded_writes(ResourceCheck *check, const Record *entry) {
     const Value *writes = field_list(entry, "ValidWrites");
-    for (uint32_t i = 0; i < writes->count && is_since(check->target, 19); i++)
-        if (value_as_def(writes->items[i]) && !lookup(&check->in_use, writes->items[i]->record))
+    for (uint32_t i = 0; i < writes->count; i++)
+        if (value_as_def(writes->items[i]) && !subject_of(check, writes->items[i]->record)->is_in_use &&
+            is_since(check->target, 19))
             report_error(check->target, entry, NO_LOCATION, CHECK_SCHEDULE_ENTRY,
                          "it names the write %s, which no instruction has; remove that from the list",
                          writes->items[i]->record->name->text);
@@ -133,15 +167,19 @@ static void check_forwarded_writes(const ResourceCheck *check, const Record *ent
 static void read_costs(ResourceCheck *check, const ScheduleRecords *entries, const char *field) {
     const Target *target = check->target;
     for (uint32_t i = 0; i < entries->count; i++) {
-        const Record *subject = field_def(entries->items[i], field);
-        check_forwarded_writes(check, entries->items[i]);
-        if (record_is_a(subject, check->read_class) && field_flag(entries->items[i], "Unsupported"))
-            remember(&check->unsupported_reads, subject, subject);
-        if (!remember(&check->costs, subject, entries->items[i]) && subject && is_since(target, 20) &&
-            report_error(target, entries->items[i], NO_LOCATION, CHECK_SCHEDULE_ENTRY,
-                         "%s says already what %s costs; remove one of the two", check->model->name->text,
-                         subject->name->text))
-            diagnostics_note(target->diagnostics, lookup(&check->costs, subject)->place, "the other is here");
+        const Record *entry = entries->items[i];
+        const Record *record = field_def(entry, field);
+        check_forwarded_writes(check, entry);
+        if (!record)
+            continue;
+        ScheduleSubject *subject = subject_of(check, record);
+        subject->here.is_unsupported_read |= subject->is_read && field_flag(entry, "Unsupported");
+        if (!subject->here.cost)
+            subject->here.cost = entry;
+        else if (is_since(target, 20) && report_error(target, entry, NO_LOCATION, CHECK_SCHEDULE_ENTRY,
+                                                      "%s says already what %s costs; remove one of the two",
+                                                      check->model->name->text, record->name->text))
+            diagnostics_note(target->diagnostics, subject->here.cost->place, "the other is here");
     }
 }
 
@@ -149,70 +187,62 @@ static void read_aliases(ResourceCheck *check, const ScheduleRecords *entries) {
     const Target *target = check->target;
     for (uint32_t i = 0; i < entries->count; i++) {
         const Record *entry = entries->items[i];
-        const Record *subject = field_def(entry, "MatchRW");
-        if (is_of_class(target, subject, "SchedWrite") !=
-            is_of_class(target, field_def(entry, "AliasRW"), "SchedWrite"))
+        const Record *record = field_def(entry, "MatchRW");
+        ScheduleSubject *subject = record ? subject_of(check, record) : NULL;
+        if (is_of_class(target, record, "SchedWrite") != is_of_class(target, field_def(entry, "AliasRW"), "SchedWrite"))
             report_error(target, entry, NO_LOCATION, CHECK_SCHEDULE_ENTRY,
                          "a SchedAlias joins two writes or two reads, not one of each");
-        else if (!remember(&check->aliases, subject, entry))
-            remember(&check->second_aliases, subject, entry);
+        else if (subject && !subject->here.second_alias)
+            *(subject->here.alias ? &subject->here.second_alias : &subject->here.alias) = entry;
     }
 }
 
 // ---- What a model must have ----
 
-// A write or a read, and the instruction or the entry that leads to it.
-typedef struct {
-    const Record *subject, *user;
-} ScheduleUse;
-
-static void report_lack(const ResourceCheck *check, ScheduleUse use) {
+// `user` is the instruction or the entry that leads to the subject.
+static void report_lack(const ResourceCheck *check, const Record *subject, const Record *user) {
     const Target *target = check->target;
-    const char *name = use.subject->name->text;
-    bool is_write = is_of_class(target, use.subject, "SchedWrite");
+    const char *name = subject->name->text;
+    bool is_write = is_of_class(target, subject, "SchedWrite");
     if (report_error(target, check->model, NO_LOCATION, CHECK_SCHEDULE_GAP,
                      "the model does not say what %s costs; give it a %s<%s, %s> or a SchedAlias", name,
                      is_write ? "WriteRes" : "ReadAdvance", name, is_write ? "[...]" : "0"))
-        diagnostics_note(target->diagnostics, place_at(report_record_location(target, use.user)), "%s uses %s",
-                         use.user->is_anonymous ? "this" : use.user->name->text, name);
+        diagnostics_note(target->diagnostics, place_at(report_record_location(target, user)), "%s uses %s",
+                         user->is_anonymous ? "this" : user->name->text, name);
 }
 
-// If it stands for others, those go to `pending`.
-static void require_one(const ResourceCheck *check, ScheduleUse use, ScheduleRecords *pending) {
+// If it stands for others, those become pending.
+static void require_one(ResourceCheck *check, ScheduleSubject *subject, const Record *user) {
+    if (subject->here.is_required)
+        return;
+    subject->here.is_required = true;
     const Target *target = check->target;
-    const Record *subject = use.subject;
-    const Record *alias = lookup(&check->aliases, subject);
-    const Record *second = lookup(&check->second_aliases, subject);
-    const Record *cost = record_get(subject, "ProcResources") || record_get(subject, "ValidWrites")
-                             ? subject
-                             : lookup(&check->costs, subject);
+    const Record *alias = subject->here.alias;
+    const Record *second = subject->here.second_alias;
+    const Record *cost = subject->is_own_cost ? subject->record : subject->here.cost;
     if (second && report_error(target, second, NO_LOCATION, CHECK_SCHEDULE_ENTRY,
                                "%s has a SchedAlias for %s already; remove one of the two", check->model->name->text,
-                               subject->name->text))
+                               subject->record->name->text))
         diagnostics_note(target->diagnostics, alias->place, "the other is here");
     if (alias)
-        ARRAY_PUSH(pending, field_def(alias, "AliasRW"));
-    else if (record_get(subject, "Variants") || record_get(subject, "Writes"))
-        push_members(pending, subject);
-    else if (cost == subject && record_get(cost, "ValidWrites"))
+        ARRAY_PUSH(&check->pending, field_def(alias, "AliasRW"));
+    else if (subject->stands_for_others)
+        push_members(&check->pending, subject->record);
+    else if (subject->forwards)
         check_forwarded_writes(check, cost);
     else if (cost && !field_flag(cost, "Unsupported"))
         check_cycles(target, cost);
-    else if (!cost && !record_is_named(subject, "ReadDefault"))
-        report_lack(check, use);
+    else if (!cost && !record_is_named(subject->record, "ReadDefault"))
+        report_lack(check, subject->record, user);
 }
 
-static void require(ResourceCheck *check, ScheduleUse use) {
-    if (lookup(&check->required, use.subject))
-        return;
-    ScheduleRecords pending = {0};
-    ARRAY_PUSH(&pending, use.subject);
-    while (pending.count) {
-        use.subject = ARRAY_POP(&pending);
-        if (remember(&check->required, use.subject, use.user))
-            require_one(check, use, &pending);
+static void require(ResourceCheck *check, ScheduleSubject *subject, const Record *user) {
+    require_one(check, subject, user);
+    while (check->pending.count) {
+        const Record *record = ARRAY_POP(&check->pending);
+        if (record)
+            require_one(check, subject_of(check, record), user);
     }
-    ARRAY_FREE(&pending);
 }
 
 // The reads that follow an unsupported one are not looked up.
@@ -220,11 +250,11 @@ static void require_list(ResourceCheck *check, ScheduleList listed) {
     const Value *list = listed.list;
     bool skips_reads = false;
     for (uint32_t i = 0; i < list->count; i++) {
-        const Record *subject = value_as_def(list->items[i]);
-        if (!subject || (skips_reads && record_is_a(subject, check->read_class)))
+        ScheduleSubject *subject = value_as_def(list->items[i]) ? subject_of(check, list->items[i]->record) : NULL;
+        if (!subject || (skips_reads && subject->is_read))
             continue;
-        require(check, (ScheduleUse){subject, listed.user});
-        skips_reads |= lookup(&check->unsupported_reads, subject) != NULL;
+        require(check, subject, listed.user);
+        skips_reads |= subject->here.is_unsupported_read;
     }
 }
 
@@ -266,9 +296,6 @@ static void check_model(ResourceCheck *check, const ScheduleModel *model) {
             require_entry(check, entries[ENTRY_FOR_INSTRUCTIONS].items[i]);
         check_itinerary_entries(check, &entries[ENTRY_FOR_ITINERARIES]);
     }
-    Map *maps[] = {&check->costs, &check->aliases, &check->second_aliases, &check->unsupported_reads, &check->required};
-    for (size_t i = 0; i < COUNT_OF(maps); i++)
-        map_free(maps[i]);
 }
 
 void check_schedule_resources(const Target *target, const ScheduleModels *models) {
@@ -280,5 +307,7 @@ void check_schedule_resources(const Target *target, const ScheduleModels *models
             check_model(&check, &models->items[i]);
     ARRAY_FREE(&check.lists);
     map_free(&check.itineraries);
-    map_free(&check.in_use);
+    map_free(&check.subjects);
+    ARRAY_FREE(&check.pending);
+    arena_free(&check.arena);
 }

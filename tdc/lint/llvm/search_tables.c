@@ -13,20 +13,16 @@ static bool is_printable(const Target *target, const Record *table, const Field 
            target_is(target, value_as_def(value), ROLE_INSTRUCTION | ROLE_INTRINSIC);
 }
 
-static bool is_listed(const Record *table, const Record *row) {
-    const Name *filter = value_as_string(record_get(table, "FilterClassField"));
-    return !filter || field_flag(row, filter->text);
-}
-
 static void check_column(const Target *target, const Record *table, RecordList rows, const Name *name) {
+    const Name *filter = value_as_string(record_get(table, "FilterClassField"));
     bool is_type_checked = false;
     for (uint32_t i = 0; i < rows.count; i++) {
         const Record *row = rows.items[i];
-        if (!is_listed(table, row))
+        if (filter && !field_flag(row, filter->text))
             continue;
-        if (!check_has_field(target, table, "Fields", row, name, check))
-            return;
         int32_t index = shape_find(row->shape, name);
+        if (index == NO_FIELD && !check_has_field(target, table, "Fields", row, name, check))
+            return;
         const Value *value = row->values[index];
         if (value_is_partly_unset(value)) {
             report_error(target, row, NO_LOCATION, check, "%s is unset, but the table %s lists it", name->text,

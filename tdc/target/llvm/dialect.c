@@ -1,6 +1,7 @@
 // How the model is read from a description that is built on LLVM's Target.td.
 #include "tdc/records/llvm_release.h"
 #include "tdc/target/build.h"
+#include "tdc/target/llvm/traits.h"
 
 static const RoleClass role_classes[] = {
     {"SDNodeXForm", ROLE_TRANSFORM},
@@ -103,4 +104,5 @@ const Dialect llvm_dialect = {
     .find_same_type = find_same_type,
     .read_target = read_target,
     .read_operand = read_operand,
+    .read_traits = traits_read,
 };
