@@ -65,7 +65,10 @@ void probe_bind_constant(ProbeWriter *writer, const ProbeType *type, int64_t bit
     probe_bind(writer, 'k', probe_keep(writer, &constant));
 }
 
+// Past the largest, the time would grow with the square of the registers. The allocator spills from a crowd of that
+// size however many are free.
 uint32_t probe_crowd(const ProbeWriter *writer, const ProbeType *type) {
+    enum { LARGEST_CROWD = 300 };
     const TargetType *described = target_find_type(writer->target, type->is_float, type->bits, type->lanes);
     uint32_t most = 0;
     for (uint32_t i = 0; i < writer->target->classes.count; i++) {
@@ -73,7 +76,7 @@ uint32_t probe_crowd(const ProbeWriter *writer, const ProbeType *type) {
         if (class->is_referenced && target_class_holds(class, described) && class->members.count > most)
             most = class->members.count;
     }
-    return most + 1;
+    return most < LARGEST_CROWD ? most + 1 : LARGEST_CROWD;
 }
 
 void probe_fill(const ProbeWriter *writer, Text *out, const char *template, const char *end) {

@@ -2,6 +2,7 @@
 #include "backends/tables/tables.h"
 
 #include "tdc/rules/moves.h"
+#include "tdc/support/memory.h"
 
 // Each outermost register gets bits of its own, and its parts lie within them.
 static uint32_t *lay_out_storage(TableWriter *writer) {
@@ -103,13 +104,13 @@ static bool moves_by_lanes(const TargetRegister *reg, const FoundMoves *moves) {
 
 Cell tables_register_set(TableWriter *writer, TargetRegisterList members) {
     Table words = TABLE(writer->sheet, uint64_t, NULL);
-    for (uint32_t word = 0; word <= writer->target->registers.count / 64; word++) {
-        uint64_t bits = 0;
-        for (uint32_t i = 0; i < members.count; i++)
-            if (tables_register(members.items[i]).number / 64 == word)
-                bits |= (uint64_t)1 << tables_register(members.items[i]).number % 64;
-        table_add(&words, cell_bits(writer->sheet, bits));
-    }
+    uint32_t word_count = bitset_words(writer->target->registers.count + 1);
+    uint64_t *set = memory_zeroed(word_count, sizeof *set);
+    for (uint32_t i = 0; i < members.count; i++)
+        bitset_add(set, (uint32_t)tables_register(members.items[i]).number);
+    for (uint32_t word = 0; word < word_count; word++)
+        table_add(&words, cell_bits(writer->sheet, set[word]));
+    free(set);
     return table_finish(&words);
 }
 

@@ -36,6 +36,12 @@ class Shipped(TestCase):
         self.assertEqual(disagreement(description, gaps, programs(X86_64)), "")
 
 
+class Large(TestCase):
+    def test_more_registers_than_a_value_may_have_parts(self):
+        description = self.write("crowd.td", f'defvar COUNT = 1100;\ninclude "{ROOT}/tests/benchmarks/registers.td"\n')
+        self.assertEqual(lint(description), [])
+
+
 class Small(TestCase):
     def changed(self, old="", new=""):
         self.assertIn(old, SMALL)

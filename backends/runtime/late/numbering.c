@@ -158,11 +158,9 @@ ValueNumber cg_numbering_read(Numbering *numbering, PhysicalRegister physical) {
 
 static void forget_units(Numbering *numbering, UnitSet units) {
     const RegisterCache *cache = numbering->flow->cache;
-    size_t words = bitset_words(cache->tables->register_count);
     FOR_EACH_UNIT(unit, units)
-    for (size_t word = 0; word < words; word++)
-        for (uint64_t left = cache->unit_holders[unit * words + word]; left; left &= left - 1)
-            numbering->now[word * 64 + bits_trailing_zeros(left)] = 0;
+    for (uint32_t i = 0; i < cache->unit_holders[unit].count; i++)
+        numbering->now[cache->unit_holders[unit].items[i]] = 0;
 }
 
 static void write_register(Numbering *numbering, PhysicalRegister physical, ValueNumber value) {

@@ -33,6 +33,15 @@ bool cg_register_overlaps(const RegisterCache *cache, PhysicalRegister left, Phy
     return false;
 }
 
+void cg_register_remove_overlapping(const RegisterCache *cache, uint64_t *set, PhysicalRegister physical) {
+    const RegisterInfo *info = &cache->tables->registers[physical];
+    for (uint32_t i = 0; i < info->unit_count; i++) {
+        UnitHolders holders = cache->unit_holders[info->units[i]];
+        for (uint32_t j = 0; j < holders.count; j++)
+            bitset_remove(set, holders.items[j]);
+    }
+}
+
 bool cg_register_is_alias(const RegisterCache *cache, PhysicalRegister left, PhysicalRegister right) {
     for (const PhysicalRegister *alias = cache->registers[left].aliases; *alias; alias++)
         if (*alias == right)
@@ -40,16 +49,19 @@ bool cg_register_is_alias(const RegisterCache *cache, PhysicalRegister left, Phy
     return false;
 }
 
+static bool holders_include(UnitHolders whole, UnitHolders part) {
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < whole.count && found < part.count; i++)
+        found += whole.items[i] == part.items[found];
+    return found == part.count;
+}
+
 // Whether every register with `unit` also has one other unit, which can then speak for both.
-static bool unit_is_shadowed(const RegisterInfo *owner, RegisterUnit unit, const uint64_t *owners, size_t words) {
+static bool unit_is_shadowed(const RegisterCache *cache, const RegisterInfo *owner, RegisterUnit unit) {
+    UnitHolders own = cache->unit_holders[unit];
     for (uint32_t i = 0; i < owner->unit_count; i++) {
-        const uint64_t *own = owners + unit * words, *other = owners + owner->units[i] * words;
-        uint64_t missing = 0, extra = 0;
-        for (size_t w = 0; w < words; w++) {
-            missing |= own[w] & ~other[w];
-            extra |= other[w] & ~own[w];
-        }
-        if (!missing && (extra || owner->units[i] < unit))
+        UnitHolders other = cache->unit_holders[owner->units[i]];
+        if ((other.count > own.count || owner->units[i] < unit) && holders_include(other, own))
             return true;
     }
     return false;
@@ -58,18 +70,13 @@ static bool unit_is_shadowed(const RegisterInfo *owner, RegisterUnit unit, const
 static void derive_atoms(RegisterCache *cache) {
     const RegisterTables *tables = cache->tables;
     CgArena *arena = &cache->context->worker_arena;
-    size_t words = bitset_words(tables->register_count);
-    uint64_t *owners = ARENA_NEW(arena, uint64_t, words * tables->unit_count);
     uint32_t *numbers = ARENA_NEW(arena, uint32_t, tables->unit_count); // 1 + the atom
-    for (uint32_t r = 1; r < tables->register_count; r++)
-        for (uint32_t i = 0; i < tables->registers[r].unit_count; i++)
-            bitset_add(owners + tables->registers[r].units[i] * words, r);
     for (uint32_t r = 1; r < tables->register_count; r++) {
         const RegisterInfo *info = &tables->registers[r];
         Atom *atoms = ARENA_NEW(arena, Atom, info->unit_count);
         for (uint32_t i = 0; i < info->unit_count; i++) {
             RegisterUnit unit = info->units[i];
-            if (!numbers[unit] && !unit_is_shadowed(info, unit, owners, words))
+            if (!numbers[unit] && !unit_is_shadowed(cache, info, unit))
                 numbers[unit] = ++cache->atom_count;
             if (numbers[unit])
                 atoms[cache->registers[r].atom_count++] = (Atom)(numbers[unit] - 1);
@@ -78,22 +85,44 @@ static void derive_atoms(RegisterCache *cache) {
     }
 }
 
-static void derive_aliases(RegisterCache *cache, PhysicalRegister physical) {
-    const RegisterTables *tables = cache->tables;
-    const RegisterInfo *info = &tables->registers[physical];
-    CgArena *arena = &cache->context->worker_arena;
-    ARRAY(PhysicalRegister) aliases = {0};
-    ARRAY_PUSH(arena, aliases, physical);
-    for (PhysicalRegister other = 1; other < tables->register_count && info->type; other++)
-        if (other != physical && tables->registers[other].type && tables->registers[other].storage == info->storage)
-            ARRAY_PUSH(arena, aliases, other);
-    ARRAY_PUSH(arena, aliases, 0);
-    cache->registers[physical].aliases = aliases.items;
+// The place of the first register that is stored where this one is.
+static uint64_t *first_at_same_bit(RegisterCache *cache, AnswerMemo *firsts, PhysicalRegister physical) {
+    return cg_memo_answer(&cache->context->worker_arena, firsts,
+                          cache->tables->registers[physical].storage + UINT64_C(1));
+}
 
-    for (uint32_t part = 1; part < tables->part_count && info->type; part++) {
-        PhysicalRegister inner = register_part(cache, physical, (PartId)part);
-        if (inner && !tables->parts[part].clears_rest)
-            cache->registers[inner].leaves_stale = true;
+static void derive_aliases(RegisterCache *cache) {
+    const RegisterTables *tables = cache->tables;
+    CgArena *arena = &cache->context->worker_arena;
+    AnswerMemo firsts = {0};
+    PhysicalRegister *next = ARENA_NEW(arena, PhysicalRegister, tables->register_count);
+    for (PhysicalRegister physical = tables->register_count; --physical;) {
+        if (tables->registers[physical].type) {
+            uint64_t *first = first_at_same_bit(cache, &firsts, physical);
+            next[physical] = (PhysicalRegister)*first;
+            *first = physical;
+        }
+    }
+    for (PhysicalRegister physical = 0; physical < tables->register_count; physical++) {
+        ARRAY(PhysicalRegister) aliases = {0};
+        ARRAY_PUSH(arena, aliases, physical);
+        uint64_t first = tables->registers[physical].type ? *first_at_same_bit(cache, &firsts, physical) : 0;
+        for (PhysicalRegister other = (PhysicalRegister)first; other; other = next[other])
+            if (other != physical)
+                ARRAY_PUSH(arena, aliases, other);
+        ARRAY_PUSH(arena, aliases, 0);
+        cache->registers[physical].aliases = aliases.items;
+    }
+}
+
+static void derive_stale_parts(RegisterCache *cache) {
+    const RegisterTables *tables = cache->tables;
+    for (PhysicalRegister physical = 1; physical < tables->register_count; physical++) {
+        for (uint32_t part = 1; part < tables->part_count && tables->registers[physical].type; part++) {
+            PhysicalRegister inner = register_part(cache, physical, (PartId)part);
+            if (inner && !tables->parts[part].clears_rest)
+                cache->registers[inner].leaves_stale = true;
+        }
     }
 }
 
@@ -104,9 +133,11 @@ static void derive_flags(RegisterCache *cache) {
     for (PhysicalRegister flag = 1; flag < tables->register_count; flag++) {
         if (tables->registers[flag].type != TYPE_CONDITION)
             continue;
-        for (PhysicalRegister other = 1; other < tables->register_count; other++)
-            if (cg_register_overlaps(cache, flag, other))
-                cache->registers[other].flags |= (uint32_t)1 << (count < 31 ? count : 31);
+        for (uint32_t i = 0; i < tables->registers[flag].unit_count; i++) {
+            UnitHolders holders = cache->unit_holders[tables->registers[flag].units[i]];
+            for (uint32_t j = 0; j < holders.count; j++)
+                cache->registers[holders.items[j]].flags |= (uint32_t)1 << (count < 31 ? count : 31);
+        }
         count++;
     }
     cache->shared_flags = count > 32 ? (uint32_t)1 << 31 : 0;
@@ -114,12 +145,19 @@ static void derive_flags(RegisterCache *cache) {
 
 static void derive_register_sets(RegisterCache *cache) {
     const RegisterTables *tables = cache->tables;
-    size_t words = bitset_words(tables->register_count);
-    cache->unit_holders = ARENA_NEW(&cache->context->worker_arena, uint64_t, tables->unit_count *words);
-    cache->reserved = ARENA_NEW(&cache->context->worker_arena, uint64_t, words);
-    for (uint32_t physical = 1; physical < tables->register_count; physical++) {
+    CgArena *arena = &cache->context->worker_arena;
+    UnitHolders *holders = cache->unit_holders = ARENA_NEW(arena, UnitHolders, tables->unit_count);
+    cache->reserved = ARENA_NEW(arena, uint64_t, bitset_words(tables->register_count));
+    for (PhysicalRegister physical = 1; physical < tables->register_count; physical++)
         for (uint32_t i = 0; i < tables->registers[physical].unit_count; i++)
-            bitset_add(cache->unit_holders + tables->registers[physical].units[i] * words, physical);
+            holders[tables->registers[physical].units[i]].count++;
+    for (uint32_t unit = 0; unit < tables->unit_count; unit++)
+        holders[unit] = (UnitHolders){ARENA_NEW(arena, PhysicalRegister, holders[unit].count), 0};
+    for (PhysicalRegister physical = 1; physical < tables->register_count; physical++) {
+        for (uint32_t i = 0; i < tables->registers[physical].unit_count; i++) {
+            UnitHolders *own = &holders[tables->registers[physical].units[i]];
+            own->items[own->count++] = physical;
+        }
         if (tables->registers[physical].reserved)
             bitset_add(cache->reserved, physical);
     }
@@ -134,8 +172,8 @@ RegisterCache *cg_register_cache(Context *context) {
     cache->registers = ARENA_NEW(&context->worker_arena, RegisterFacts, cache->tables->register_count);
     derive_register_sets(cache);
     derive_atoms(cache);
-    for (PhysicalRegister physical = 0; physical < cache->tables->register_count; physical++)
-        derive_aliases(cache, physical);
+    derive_aliases(cache);
+    derive_stale_parts(cache);
     derive_flags(cache);
     cg_subclasses_derive(cache);
     cg_move_derive_facts(cache);

@@ -28,6 +28,12 @@ typedef struct {
     bool leaves_stale; // it is part of a register whose other bits a write keeps
 } RegisterFacts;
 
+// The registers that have a unit, in rising order.
+typedef struct {
+    PhysicalRegister *items;
+    uint32_t count;
+} UnitHolders;
+
 typedef struct {
     ValueType type;
     uint32_t bits;      // how many of a register's lowest bits hold the value; of a tuple, those of one lane
@@ -48,8 +54,8 @@ typedef struct RegisterCache {
     Context *context;
     const RegisterTables *tables;
     RegisterFacts *registers;
-    uint64_t *unit_holders; // for each unit, a bit for each register that has it
-    uint64_t *reserved;     // a bit for each register
+    UnitHolders *unit_holders; // by the unit
+    uint64_t *reserved;        // a bit for each register
     uint32_t atom_count;
     SubclassId *class_subclasses;
     SubclassId carriers; // every allocatable register that is not a tuple, or one for floats that are avoided
@@ -73,6 +79,8 @@ uint32_t cg_register_place(const Machine *machine, PhysicalRegister physical, Cl
 // The flags among the registers of a list that ends with 0, or is NULL.
 uint32_t cg_register_flags(const RegisterCache *cache, const PhysicalRegister *list);
 bool cg_register_overlaps(const RegisterCache *cache, PhysicalRegister left, PhysicalRegister right);
+// Takes all that overlap a register out of a set, which has a bit for each.
+void cg_register_remove_overlapping(const RegisterCache *cache, uint64_t *set, PhysicalRegister physical);
 bool cg_register_is_alias(const RegisterCache *cache, PhysicalRegister left, PhysicalRegister right);
 
 static inline PhysicalRegister register_part(const RegisterCache *cache, PhysicalRegister whole, PartId part) {

@@ -88,11 +88,10 @@ static bool is_avoided(const RegisterCache *cache, PhysicalRegister physical) {
            type != registers[cache->context->machine->calls->stack_pointer].type;
 }
 
-static bool draft_overlaps(const RegisterCache *cache, const SubclassDraft *draft, PhysicalRegister physical) {
-    for (uint32_t i = 0; i < draft->count; i++)
-        if (cg_register_overlaps(cache, draft->order[i], physical))
-            return true;
-    return false;
+static void draft_add_apart(const RegisterCache *cache, SubclassDraft *draft, uint64_t *apart,
+                            PhysicalRegister physical) {
+    draft_add(draft, physical);
+    cg_register_remove_overlapping(cache, apart, physical);
 }
 
 SubclassId cg_subclasses_for_waiting(RegisterCache *cache, const TypeFacts *type, SubclassId own) {
@@ -105,12 +104,15 @@ SubclassId cg_subclasses_for_waiting(RegisterCache *cache, const TypeFacts *type
     if (!*answer) {
         SubclassDraft draft = draft_new(cache);
         const Subclass *first = &cache->subclasses.items[own], *others = &cache->subclasses.items[type->holders];
+        uint64_t *apart =
+            cg_arena_copy(&cache->context->worker_arena, others->members, bitset_words(cache->tables->register_count),
+                          sizeof *apart); // from all in the draft
         for (uint32_t i = 0; i < first->count; i++)
-            draft_add(&draft, first->order[i]);
+            draft_add_apart(cache, &draft, apart, first->order[i]);
         for (uint32_t i = 0; i < others->count; i++)
-            if (!draft_overlaps(cache, &draft, others->order[i]) && !is_avoided(cache, others->order[i]) &&
+            if (bitset_has(apart, others->order[i]) && !is_avoided(cache, others->order[i]) &&
                 cg_move_is_nearer_than_stack(cache, first->order[0], others->order[i], type->bits))
-                draft_add(&draft, others->order[i]);
+                draft_add_apart(cache, &draft, apart, others->order[i]);
         *answer = draft_finish(cache, draft);
     }
     return (SubclassId)*answer;

@@ -9,13 +9,12 @@
 // A bit for each register that has one of the units.
 static uint64_t *registers_touching(const Allocator *allocator, const uint64_t *units) {
     const RegisterTables *tables = allocator->cache->tables;
-    size_t words = bitset_words(tables->register_count);
-    uint64_t *set = ARENA_NEW(allocator->arena, uint64_t, words);
+    uint64_t *set = ARENA_NEW(allocator->arena, uint64_t, bitset_words(tables->register_count));
     for (size_t i = 0; units && i < bitset_words(tables->unit_count); i++) {
         for (uint64_t left = units[i]; left; left &= left - 1) {
-            const uint64_t *holders = allocator->cache->unit_holders + (i * 64 + bits_trailing_zeros(left)) * words;
-            for (size_t word = 0; word < words; word++)
-                set[word] |= holders[word];
+            UnitHolders holders = allocator->cache->unit_holders[i * 64 + bits_trailing_zeros(left)];
+            for (uint32_t j = 0; j < holders.count; j++)
+                bitset_add(set, holders.items[j]);
         }
     }
     return set;

@@ -22,13 +22,6 @@ void cg_flags_note_input(Selector *selector, PhysicalRegister physical, NodeId n
     }
 }
 
-static bool covers(const RegisterInfo *whole, const RegisterInfo *flag) {
-    for (uint32_t i = 0; i < whole->unit_count; i++)
-        if (whole->units[i] == flag->units[0])
-            return true;
-    return false;
-}
-
 static void find_flag_branches(Context *context, struct SelectionCache *cache) {
     const Machine *machine = context->machine;
     for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
@@ -45,9 +38,9 @@ void cg_flags_index(Context *context, struct SelectionCache *cache) {
     for (uint32_t flag = 1; flag < tables->register_count; flag++) {
         if (tables->registers[flag].type != TYPE_CONDITION)
             continue;
-        for (uint32_t whole = 1; whole < tables->register_count; whole++)
-            if (covers(&tables->registers[whole], &tables->registers[flag]))
-                ARRAY_PUSH(&context->worker_arena, within[whole], cache->flags.count);
+        UnitHolders wholes = cg_register_cache(context)->unit_holders[tables->registers[flag].units[0]];
+        for (uint32_t i = 0; i < wholes.count; i++)
+            ARRAY_PUSH(&context->worker_arena, within[wholes.items[i]], cache->flags.count);
         ARRAY_PUSH(&context->worker_arena, cache->flags, (PhysicalRegister)flag);
     }
     cache->flags_within = within;
