@@ -205,13 +205,13 @@ typedef struct {
     Context *context;
     Reached reached, used; // the second by small functions
     bool is_small;         // the function in hand
-} Skimmer;
+} MentionFinder;
 
 static void note_mention(void *visitor, SymbolId symbol) {
-    Skimmer *skimmer = visitor;
-    reach(skimmer->context, &skimmer->reached, symbol);
-    if (skimmer->is_small)
-        reach(skimmer->context, &skimmer->used, symbol);
+    MentionFinder *finder = visitor;
+    reach(finder->context, &finder->reached, symbol);
+    if (finder->is_small)
+        reach(finder->context, &finder->used, symbol);
 }
 
 static bool is_to_be_small(const Symbol *symbol) {
@@ -225,17 +225,17 @@ void cg_program_arrange_variables(Context *context, bool only_reached) {
         small++;
     if (small == context->module->symbols.count || !cg_neighbours_pay(context->machine))
         return;
-    Skimmer skimmer = {.context = context};
-    reach_roots(context, &skimmer.reached, only_reached);
-    for (uint32_t i = 0; i < skimmer.reached.queue.count; i++) {
-        const Symbol *symbol = module_symbol(context, skimmer.reached.queue.items[i]);
-        skimmer.is_small = is_to_be_small(symbol);
+    MentionFinder finder = {.context = context};
+    reach_roots(context, &finder.reached, only_reached);
+    for (uint32_t i = 0; i < finder.reached.queue.count; i++) {
+        const Symbol *symbol = module_symbol(context, finder.reached.queue.items[i]);
+        finder.is_small = is_to_be_small(symbol);
         if (has_body(symbol))
-            cg_function_skim(context, skimmer.reached.queue.items[i], note_mention, &skimmer);
+            cg_function_skim(context, finder.reached.queue.items[i], note_mention, &finder);
         else
-            reach_from_data(context, &skimmer.reached, symbol);
+            reach_from_data(context, &finder.reached, symbol);
     }
-    cg_neighbours_arrange(context, skimmer.used.queue.items, skimmer.used.queue.count);
+    cg_neighbours_arrange(context, finder.used.queue.items, finder.used.queue.count);
 }
 
 // ---- Fixed frames ----

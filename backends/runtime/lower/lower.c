@@ -10,6 +10,7 @@
 #include "lower/atomics.h"
 #include "lower/bases.h"
 #include "lower/builder/blocks.h"
+#include "lower/constant_stores.h"
 #include "lower/debug_values.h"
 #include "lower/indirect_jumps.h"
 #include "lower/invokes.h"
@@ -41,6 +42,7 @@ typedef struct {
     ThreadLocals *thread_locals;
     Invokes *invokes;
     WordSums *word_sums;   // NULL unless the function reaches memory whose addresses name words
+    const NodeId *bases;   // from cg_bases_choose, or NULL
     const bool *is_shared; // from cg_usage_find_shared; NULL: any value may be
     const bool *is_summed; // from cg_lane_sums_find
     bool *label_is_placed; // for each input block
@@ -135,6 +137,10 @@ static Access access_of(const Lowering *lowering, const Node *node) {
                      .alignment = 1U << node->alignment,
                      .flags = node->flags & NODE_VOLATILE,
                      .space = (uint8_t)node->detail};
+    NodeId address = function_operand(lowering->builder->input, node, node->op == OP_STORE);
+    if (lowering->bases && lowering->bases[address])
+        access.address = cg_bases_reach(lowering->builder, lowering->bases[address],
+                                        function_node(lowering->builder->input, address)->value);
     return lowering->word_sums ? cg_word_sums_locate(lowering->word_sums, node, access) : access;
 }
 
@@ -440,16 +446,16 @@ static const NodeId *reorder_output(Builder *builder) {
 Function *cg_lower_function(Context *context, Function *input) {
     bool is_narrow = cg_coverage_prepare(context)->is_narrow;
     bool counts_steps = is_narrow || (context->machine->minimises_size && !input->is_unoptimised);
+    if (counts_steps && !is_narrow)
+        cg_constant_stores_join(context, input);
     if (counts_steps)
         cg_reshape_function(context, input);
     cg_strides_step_pointers(context, input);
     Builder builder;
     cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;
-    if (counts_steps && !is_narrow) {
+    if (counts_steps && !is_narrow)
         cg_ranges_mark_sums(&builder);
-        cg_bases_choose(&builder);
-    }
     Lowering lowering = {.builder = &builder,
                          .usage = cg_usage_find(&builder),
                          .thread_locals = cg_thread_locals_find(&builder),
@@ -458,6 +464,7 @@ Function *cg_lower_function(Context *context, Function *input) {
     lowering.widths = is_narrow ? cg_ranges_find(&builder) : NULL;
     lowering.selects = counts_steps ? cg_selects_find(&builder, define_node, &lowering) : NULL;
     lowering.is_shared = counts_steps && !is_narrow ? cg_usage_find_shared(&builder) : NULL;
+    lowering.bases = counts_steps && !is_narrow ? cg_bases_choose(&builder) : NULL;
     lowering.word_sums = cg_word_sums_find(&builder, lowering.usage);
     lowering.is_summed = cg_lane_sums_find(&builder);
     lowering.phis = cg_phis_prepare(&builder, lowering.usage, lowering.widths);
