@@ -67,8 +67,8 @@ class Shapes(SmallCase):
 
     def test_a_table_with_few_targets_has_a_byte_for_each_value(self):
         cases = "".join("".join(f"case {8 * k + 2 * n}: " for k in range(10)) + f"return f{n}();" for n in range(4))
-        text = self.assembly(RISCV32, f"int f0(), f1(), f2(), f3(); int f(int x) {{ switch (x) {{ {cases} }} return 0; }}")
-        self.assertEqual(text.count(".4byte"), 5)
+        text = f"int f0(), f1(), f2(), f3(); int f(int x) {{ switch (x) {{ {cases} }} return 0; }}"
+        self.assertEqual(self.assembly(RISCV32, text).count(".4byte"), 5)
 
     def test_a_constant_is_made_once(self):
         text = "void g(int); void f(int x) { g(x ^ 0x12345678); if (x) g(x + 0x12345678); g(x | 0x12345678); }"
@@ -133,12 +133,12 @@ class Bases(SmallCase):
 
     def test_debug_information_changes_nothing(self):
         source = ROOT / "tests/benchmarks/flash/globals.c"
-        plain, described = (re.findall(r"^\t[a-z][^@\n]*|^[a-z_]+:", run(CORTEX_M0.cg, CORTEX_M0.ir(source, "-Os", *more)),
-                                       re.MULTILINE) for more in ([], ["-g"]))
+        plain, described = (re.findall(r"^\t[a-z][^@\n]*|^[a-z_]+:", run(CORTEX_M0.cg, module), re.MULTILINE)
+                            for module in (CORTEX_M0.ir(source, "-Os"), CORTEX_M0.ir(source, "-Os", "-g")))
         self.assertEqual(plain, described)
 
     def test_the_simulator_sees_an_access_past_a_variable(self):
-        text = COUNTERS + "int main(void) { int *volatile at = &second; count(); return at[1] + first + third; }"
+        text = COUNTERS + "int main(void) { int *volatile at = &second; count(); at[1] = first + third; }"
         outcome = RISCV32.simulate(self.ir(RISCV32, text))
         self.assertEqual(outcome.status, 1)
         self.assertIn("second", outcome.errors)
