@@ -141,4 +141,4 @@ class Bases(SmallCase):
         text = COUNTERS + "int main(void) { int *volatile at = &second; count(); at[1] = first + third; }"
         outcome = RISCV32.simulate(self.ir(RISCV32, text))
         self.assertEqual(outcome.status, 1)
-        self.assertIn("second", outcome.errors)
+        self.assertIn("in no object", outcome.errors)
