@@ -38,6 +38,12 @@ NOINLINE static uint32_t counters(uint8_t length, uint8_t start) {
     return mix(sum, start < 255 ? (uint8_t)(start + 1) / 3U : (uint8_t)(start + 2) / 3U);
 }
 
+NOINLINE static uint32_t bools(const bool *flags) {
+    uint32_t sum = flags[0] ? random32() : flags[1];
+    report(flags[2]);
+    return sum + (flags[3] && !flags[1]);
+}
+
 // ---- Switches: a table of bytes, and one too long for a byte to count from its start ----
 
 #define SPREAD(n)                                                                                                      \
@@ -115,6 +121,8 @@ int main(void) {
         report(fields(random32()));
     report(counters((uint8_t)hidden(0), (uint8_t)hidden(255)));
     report(counters((uint8_t)hidden(255), (uint8_t)hidden(254)));
+    for (int i = 0; i < 16; i += 3)
+        report(bools((bool[]){hidden(i & 1), hidden(i & 2), hidden(i & 4), hidden(i & 8)}));
     uint32_t sum = 0;
     for (int value = -20; value < 300; value++) {
         sum = few_targets(value, sum + 1);

@@ -74,9 +74,9 @@ typedef struct {
     uint8_t *bytes;
     ARRAY(DataFixup) fixups; // by rising offset
 
-    // A variable that lies with others: the first of them, how far after that, and the next, round in a circle. All are
-    // 0 for any other symbol. See ir/neighbours.h.
-    SymbolId leader, next_neighbour;
+    // A variable that lies with others: the first of them, how far after that, the next, round in a circle, and the
+    // last up to itself that is aligned as an address is. All are 0 for any other symbol. See ir/neighbours.h.
+    SymbolId leader, next_neighbour, aligned_neighbour;
     uint64_t distance;
 
     SymbolId target;

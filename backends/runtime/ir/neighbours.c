@@ -85,11 +85,14 @@ static int compare_neighbours(const void *first, const void *second) {
 static void line_up(Context *context, const Neighbour *first, const Neighbour *end) {
     Symbol *leader = module_symbol(context, first->symbol);
     uint64_t distance = 0;
+    SymbolId aligned = 0;
     for (const Neighbour *member = first; member < end; member++) {
         Symbol *symbol = module_symbol(context, member->symbol);
         symbol->leader = first->symbol;
         symbol->next_neighbour = member + 1 < end ? member[1].symbol : first->symbol;
         symbol->distance = bits_align_up(distance, symbol->alignment);
+        aligned = symbol->distance % (context->machine->pointer_bits / 8U) ? aligned : member->symbol;
+        symbol->aligned_neighbour = aligned;
         distance = symbol->distance + symbol->size;
         leader->alignment = symbol->alignment > leader->alignment ? symbol->alignment : leader->alignment;
     }

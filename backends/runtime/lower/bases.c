@@ -15,8 +15,7 @@ enum { FARTHEST_BITS = 12, NO_ACCESS = COUNT_OF((LoweringCache){0}.reaches) };
 typedef struct {
     NodeId leaf;
     SymbolId leader; // of its neighbours, or else itself
-    int64_t start;   // of the variable, from the leader
-    int64_t place;   // of the address, likewise
+    int64_t place;   // of the address, from the leader
     uint8_t access;  // the logarithm of the bytes that are likely to be loaded or stored there, or NO_ACCESS
     uint8_t weight;
 } AddressUse;
@@ -90,12 +89,11 @@ static void note_use(Builder *builder, AddressUses *uses, const Node *user, uint
     NodeId id = function_operand(input, user, index);
     const Node *leaf = function_node(input, id);
     bool is_access = (user->op == OP_LOAD || user->op == OP_STORE) && index == (user->op == OP_STORE) && !user->detail;
-    AddressUse use = {id, 0, leaf->value, leaf->value, NO_ACCESS, WEIGHT_OF_ADDRESS};
+    AddressUse use = {id, 0, leaf->value, NO_ACCESS, WEIGHT_OF_ADDRESS};
     if (is_variable(builder, leaf)) {
         const Symbol *symbol = module_symbol(builder->context, leaf->detail);
         use.leader = symbol->leader ? symbol->leader : leaf->detail;
-        use.start = (int64_t)symbol->distance;
-        use.place += use.start;
+        use.place += (int64_t)symbol->distance;
         if (user->op == OP_ADD)
             use.access = access_of(symbol->alignment | (uint64_t)leaf->value | builder->cache->address / 8);
     } else if (leaf->op != OP_CONSTANT || !is_access) {
@@ -145,34 +143,44 @@ static int compare_uses(const void *first, const void *second) {
 
 // ---- The bases ----
 
-static void rebase_symbols(Builder *builder, const AddressUse *first, const AddressUse *end) {
-    SymbolId base = function_node(builder->input, first->leaf)->detail;
+// Offsets may have to be multiples of an access's size, so an aligned variable just before the first is the better.
+static SymbolId base_for(Builder *builder, const AddressUse *first) {
+    SymbolId own = function_node(builder->input, first->leaf)->detail;
+    SymbolId aligned = module_symbol(builder->context, own)->aligned_neighbour;
+    return aligned && is_within_reach(builder, first, (int64_t)module_symbol(builder->context, aligned)->distance)
+               ? aligned
+               : own;
+}
+
+static void rebase_symbols(Builder *builder, const AddressUse *first, const AddressUse *end, SymbolId base) {
     for (const AddressUse *use = first; use < end; use++) {
         Node *leaf = function_node(builder->input, use->leaf);
         leaf->detail = base;
-        leaf->value = use->place - first->start;
+        leaf->value = use->place - (int64_t)module_symbol(builder->context, base)->distance;
     }
     NodeId marked = cg_node_leaf(builder, OP_SYMBOL, builder->cache->address, base, 0);
     node_at(builder, marked)->flags |= NODE_BASE;
 }
 
-// The variable or the address of the first use is the base of all that it reaches. Gives the first use that is left.
+// The first use gives the base of all that it reaches. Gives the first use that is left.
 static const AddressUse *choose_base(Builder *builder, const AddressUse *first, const AddressUse *end, NodeId **bases) {
     const AddressUse *next = first;
+    SymbolId base = first->leader ? base_for(builder, first) : 0;
+    int64_t start = base ? (int64_t)module_symbol(builder->context, base)->distance : first->place;
     uint32_t weight = 0;
     for (; next < end && next->leader == first->leader &&
-           ((next > first && next->leaf == next[-1].leaf) || is_within_reach(builder, next, first->start));
+           ((next > first && next->leaf == next[-1].leaf) || is_within_reach(builder, next, start));
          next++)
         weight += next->weight;
     if (weight < WEIGHT_OF_BASE) {
         while (next < end && next->leaf == first->leaf)
             next++;
     } else if (first->leader) {
-        rebase_symbols(builder, first, next);
+        rebase_symbols(builder, first, next, base);
     } else {
         *bases = *bases ? *bases : ARENA_NEW(builder->arena, NodeId, builder->input->nodes.count);
         for (const AddressUse *use = first; use < next; use++)
-            (*bases)[use->leaf] = node_constant(builder, builder->cache->address, first->start);
+            (*bases)[use->leaf] = node_constant(builder, builder->cache->address, start);
     }
     return next;
 }

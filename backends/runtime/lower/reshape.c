@@ -125,6 +125,32 @@ static void take_into_selects(NodeOrder *order, const Users *users, BlockId bloc
     }
 }
 
+static bool takes_bool(const Node *node) {
+    return node->op == OP_TRUNC && node->type == TYPE_CONDITION && node->flags & NODE_NO_UNSIGNED_WRAP;
+}
+
+// A `bool` from memory is cut to one bit, with the promise that it had no other. So it needs no mask to be extended or
+// to be tested.
+static void unmask_bools(Context *context, Function *input) {
+    uint32_t count = input->nodes.count;
+    for (const Node *node = input->nodes.items; node < input->nodes.items + count; node++) {
+        const Node *bit = function_node(input, node->op == OP_ZEXT ? function_operand(input, node, 0) : 0);
+        if (takes_bool(bit) && function_node(input, function_operand(input, bit, 0))->type < node->type)
+            input->operands.items[node->first_operand] = function_operand(input, bit, 0);
+    }
+    for (NodeId id = 1; id < count; id++) {
+        if (!takes_bool(function_node(input, id)))
+            continue;
+        NodeId value = function_operand(input, function_node(input, id), 0);
+        Node zero = {OP_CONSTANT, .type = function_node(input, value)->type};
+        NodeId operands[] = {value, cg_function_add_node(context, input, zero, NULL, 0)};
+        Node test = {OP_SETNE, .type = TYPE_CONDITION, .line = function_node(input, id)->line};
+        NodeId made = cg_function_add_node(context, input, test, operands, COUNT_OF(operands));
+        *function_node(input, id) = *function_node(input, made);
+        function_node(input, made)->op = OP_NONE;
+    }
+}
+
 static Users *find_users(Context *context, const Function *input) {
     Users *users = ARENA_NEW(&context->function_arena, Users, input->nodes.count);
     for (NodeId id = 1; id < input->nodes.count; id++) {
@@ -151,6 +177,7 @@ static void reshape_counters(NodeOrder *order, Users *users, BlockId header, boo
 
 void cg_reshape_function(Context *context, Function *input) {
     const LoweringCache *cache = cg_coverage_prepare(context);
+    unmask_bools(context, input);
     uint32_t count = input->nodes.count;
     Users *users = find_users(context, input);
     bool *changed = ARENA_NEW(&context->function_arena, bool, count); // those that now have other values

@@ -126,9 +126,11 @@ static SourceValue read_conversion(IrReader *reader, TokenKind word, uint8_t fla
         return (SourceValue){to, cg_compose_reinterpret(composer, from.node, to->value)};
     Operator op = conversions[word - WORD_TRUNC].op;
     bool not_negative = flags & NODE_NOT_NEGATIVE;
-    if (word == WORD_ZEXT && not_negative) {
-        Node extension = {.op = OP_ZEXT, .type = to->value, .flags = NODE_NOT_NEGATIVE};
-        return (SourceValue){to, cg_compose_node(composer, extension, &from.node, 1)};
+    bool is_bool = word == WORD_TRUNC && flags & NODE_NO_UNSIGNED_WRAP && to->value == TYPE_CONDITION;
+    if ((word == WORD_ZEXT && not_negative) || is_bool) {
+        Node promising = {
+            .op = (uint8_t)op, .type = to->value, .flags = flags & (NODE_NOT_NEGATIVE | NODE_NO_UNSIGNED_WRAP)};
+        return (SourceValue){to, cg_compose_node(composer, promising, &from.node, 1)};
     }
     if (op == OP_TRUNC || op == OP_ZEXT || op == OP_SEXT)
         return (SourceValue){to, cg_compose_resize(composer, from.node, to->value, op == OP_SEXT)};
