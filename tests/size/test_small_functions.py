@@ -118,6 +118,9 @@ class Bases(SmallCase):
         self.assertEqual(self.instructions(COMPRESSED, "int x; short y[4000]; void f(void) { y[3000] = x; }")[:2],
                          ["lw a0, x", "sh a0, y+6000, t1"])
 
+    def test_no_store_goes_through_a_register_that_the_program_keeps(self):
+        self.assertNotIn("t1", self.assembly(COMPRESSED, "int x; void f(int a) { x = a; }", "-ffixed-x6"))
+
     def test_a_program_takes_over_a_library_s_variable(self):
         library = COMPRESSED.compile(self.ir(COMPRESSED, COUNTERS, "-fPIC"), output=self.folder / "library.s")
         run("riscv64-linux-gnu-gcc", "-shared", library, "-o", self.folder / "library.so")

@@ -28,6 +28,7 @@ enum {
     ENTRIES_PER_TEST = 2,
     ENTRIES_PER_JUMP = 12,
     MOST_LISTED_TARGETS = 32,
+    SMALL_LOOKAHEAD = 128, // ranges that are tried beyond the best cluster, which keeps the search linear
 };
 
 typedef struct {
@@ -182,6 +183,8 @@ static CaseCluster smallest_cluster(const Switch *state, const Range *ranges, ui
             most = by_table;
             best = (CaseCluster){CLUSTER_TABLE, ranges, count};
         }
+        if (count > best.count + SMALL_LOOKAHEAD)
+            break;
     }
     return best;
 }

@@ -91,15 +91,19 @@ static void reserve_registers(CgArena *arena, Machine *machine, const uint64_t *
     machine->registers = tables;
 }
 
-static bool lacks_registers(const Machine *machine, const InstructionInfo *info, const uint64_t *kept_units) {
+static bool changes_kept_register(const Machine *machine, const InstructionInfo *info, const uint64_t *kept_units) {
     for (const PhysicalRegister *def = info->implicit_defs; def && *def; def++)
         if (cg_units_overlap(machine, kept_units, *def))
             return true;
+    return false;
+}
+
+static bool lacks_registers(const Machine *machine, const InstructionInfo *info, const uint64_t *kept_units) {
     for (uint32_t i = 0; i < info->operand_count; i++)
         if (info->operands[i].kind == OPERAND_REGISTER &&
             !machine->registers->classes[info->operands[i].register_class].order_count)
             return true;
-    return false;
+    return changes_kept_register(machine, info, kept_units);
 }
 
 // RISC-V's `tail` changes t1. Where the program keeps that register, a plain call will do.
@@ -111,6 +115,20 @@ static bool hinders_tail_calls(const Machine *machine, const uint64_t *kept_unit
                 return true;
     }
     return false;
+}
+
+// A rule whose last instruction would change a register that the program keeps is the last resort.
+static void shun_kept_registers(CgArena *arena, Machine *machine, const uint64_t *kept_units) {
+    enum { LAST_RESORT = 1000 };
+    uint32_t rule_count = count_rules(machine);
+    Rule *rules = cg_arena_copy(arena, machine->rules, rule_count, sizeof *rules);
+    for (Rule *rule = rules; rule < rules + rule_count; rule++) {
+        const Expression *output = &machine->expressions[rule->output];
+        if (output->op == OP_INSTRUCTION && rule->cost < LAST_RESORT &&
+            changes_kept_register(machine, &machine->instructions[PAIR_FIRST(output->value)], kept_units))
+            rule->cost = LAST_RESORT;
+    }
+    machine->rules = rules;
 }
 
 const Machine *cg_specialise_machine(CgArena *arena, const Machine *machine, const SubtargetKey *key) {
@@ -125,6 +143,7 @@ const Machine *cg_specialise_machine(CgArena *arena, const Machine *machine, con
         price_by_size(arena, copy);
     if (key->kept_units) {
         reserve_registers(arena, copy, key->kept_units);
+        shun_kept_registers(arena, copy, key->kept_units);
         copy->makes_no_tail_calls = hinders_tail_calls(copy, key->kept_units);
     }
     return copy;
