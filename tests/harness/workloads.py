@@ -22,7 +22,9 @@ class Item<int n> { int Square = !mul(n, n); string Name = "item" # n;
 multiclass Pair<int n> { def _low : Item<n>; def _high : Item<!foldl(0, Item<n>.Near, sum, i, !add(sum, i))>; }
 foreach n = 0...COUNT in defm P#n : Pair<n>;
 """
-LOOPS = ["blend", "differences", "dot_product", "axpy", "clamp", "count", "to_bytes", "mix"]
+LOOPS = ["blend", "differences", "dot_product", "axpy", "clamp", "count", "to_bytes", "mix", "sum", "maximum",
+         "squares", "brighten", "amplify", "upper_case", "average", "to_grey", "to_floats", "swap_bytes", "clip",
+         "interleave"]
 
 
 @dataclass(frozen=True)

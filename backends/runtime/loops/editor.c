@@ -91,11 +91,9 @@ void cg_editor_drop_counter(LoopEditor *editor, const LoopCounter *counter) {
     editor->nodes.items[counter->phi].is_in_line = editor->nodes.items[counter->next].is_in_line = true;
 }
 
-void cg_editor_finish(LoopEditor *editor) {
+static void renumber(const LoopEditor *editor) {
     Function *function = editor->function;
     CgArena *arena = &editor->context->function_arena;
-    if (!editor->is_changed)
-        return;
     NodeId *anchors = cg_arena_reserve(arena, editor->nodes.count, sizeof *anchors);
     bool *is_deleted = ARENA_NEW(arena, bool, editor->nodes.count);
     for (NodeId id = 0; id < editor->nodes.count; id++) {
@@ -107,4 +105,11 @@ void cg_editor_finish(LoopEditor *editor) {
     if (function->debug)
         cg_debug_forget_nodes(function, is_deleted, editor->nodes.count);
     cg_function_move_nodes(editor->context, function, anchors);
+}
+
+void cg_editor_finish(LoopEditor *editor) {
+    if (editor->is_changed)
+        renumber(editor);
+    editor->is_changed = false;
+    editor->nodes.count = 0;
 }

@@ -55,7 +55,15 @@ typedef struct {
     uint32_t sum_count; // the additions of other than constants that the loop makes for it
 } Line;
 
+// A value as a base and a constant. The base is a node, or else the detail of a symbol or a stack object.
+typedef struct {
+    Operator leaf; // OP_NONE for a node
+    uint32_t base;
+    uint64_t offset;
+} OffsetValue;
+
 // ---- editor.c ----
+// A pass that seldom changes anything starts the editor only then: until that, `nodes` is empty.
 void cg_editor_start(LoopEditor *editor);
 // Adds an operation just before `anchor`, unless constants make it needless. `right` is 0 if it has one operand.
 NodeId cg_editor_add(LoopEditor *editor, NodeId anchor, Operator op, ValueType type, NodeId left, NodeId right);
@@ -67,7 +75,15 @@ void cg_editor_release(LoopEditor *editor, NodeId id);
 void cg_editor_retain(LoopEditor *editor, NodeId id);
 // Deletes a counter that only steps itself.
 void cg_editor_drop_counter(LoopEditor *editor, const LoopCounter *counter);
+// Leaves the editor ready to be started again.
 void cg_editor_finish(LoopEditor *editor);
+
+// ---- offsets.c ----
+OffsetValue cg_offsets_split(const Function *function, NodeId id);
+void cg_offsets_join_phis(LoopEditor *editor);
+
+// ---- neighbours.c ----
+void cg_neighbours_join_loads(LoopEditor *editor);
 
 // ---- lines.c ----
 // One whose `phi` is 0 if the node is no counter of the loop.
@@ -89,6 +105,8 @@ bool cg_tests_is_sole_use(const SimpleLoop *loop, const LoopCounter *counter);
 bool cg_tests_can_use(const SimpleLoop *loop, const LoopCounter *counter, const LoopCounter *pointer);
 // For a counter whose test is its sole use. If the pointer's `phi` is 0, the loop counts down to zero.
 void cg_tests_replace(const SimpleLoop *loop, const LoopCounter *counter, const LoopCounter *pointer);
+// Has a test of the counter's old value against a constant test the new one.
+void cg_tests_advance(const SimpleLoop *loop, const LoopCounter *counter);
 
 // ---- delays.c ----
 void cg_delays_find(LoopEditor *editor);

@@ -45,19 +45,31 @@ static bool has_loops(const Function *function) {
     return false;
 }
 
-void cg_loops_reshape(Context *context, Function *input) {
-    const Machine *machine = context->machine;
-    if (input->is_unoptimised || !has_loops(input))
-        return;
-    LoopEditor editor = {context, input, cg_indexing_find(context), TYPE_INTEGER(machine->pointer_bits), .nodes = {0}};
-    cg_editor_start(&editor);
+static void reshape_counters(LoopEditor *editor) {
+    const Machine *machine = editor->context->machine;
+    const Function *function = editor->function;
+    cg_editor_start(editor);
     // Where addresses count words, lower/word_sums.c has its own way with the sums.
     bool may_add_code = !machine->minimises_size && machine->pointer_bits == machine->data_address_bits &&
                         !space_shift(machine->spaces, 0);
     SimpleLoop loop;
-    for (uint32_t i = 0; may_add_code && i < input->order.count; i++)
-        if (find_loop(&editor, input->order.items[i], &loop))
+    for (uint32_t i = 0; may_add_code && i < function->order.count; i++)
+        if (find_loop(editor, function->order.items[i], &loop))
             cg_strides_reduce(&loop);
-    cg_delays_find(&editor);
+    cg_delays_find(editor);
+}
+
+void cg_loops_reshape(Context *context, Function *input) {
+    if (input->is_unoptimised)
+        return;
+    LoopEditor editor = {context, input, .pointer = TYPE_INTEGER(context->machine->pointer_bits)};
+    cg_offsets_join_phis(&editor);
+    cg_editor_finish(&editor);
+    if (!has_loops(input))
+        return;
+    editor.indexing = cg_indexing_find(context);
+    reshape_counters(&editor);
+    cg_editor_finish(&editor);
+    cg_neighbours_join_loads(&editor);
     cg_editor_finish(&editor);
 }

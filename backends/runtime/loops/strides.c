@@ -187,6 +187,8 @@ static void reduce_counter(Strides *strides, const LoopCounter *counter) {
     if (cg_tests_is_sole_use(strides->loop, counter)) {
         LoopCounter pointer = pointer_to_test(strides, counter);
         cg_tests_replace(strides->loop, counter, &pointer);
+    } else {
+        cg_tests_advance(strides->loop, counter);
     }
 }
 

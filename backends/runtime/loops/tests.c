@@ -106,3 +106,14 @@ void cg_tests_replace(const SimpleLoop *loop, const LoopCounter *counter, const 
     }
     cg_editor_drop_counter(editor, counter);
 }
+
+// In `while (n-- != 0)` the old value would outlive the step, and need a register of its own.
+void cg_tests_advance(const SimpleLoop *loop, const LoopCounter *counter) {
+    LoopEditor *editor = loop->editor;
+    LoopTest test = find_test(loop, counter);
+    int64_t bound = 0;
+    if (test.node && test.tested == counter->phi && editor_is_constant(editor, test.bound, &bound))
+        compare(loop, test, counter->next,
+                cg_editor_constant(editor, editor_node(editor, counter->phi)->type,
+                                   (uint64_t)bound + (uint64_t)counter->step));
+}

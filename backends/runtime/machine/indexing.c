@@ -2,6 +2,7 @@
 #include "machine/indexing.h"
 
 #include "machine/evaluate.h"
+#include "machine/type.h"
 
 enum { MOST_SHIFTS = 8, MOST_STEPS = 64 };
 
@@ -66,6 +67,25 @@ static void note_rule(const Machine *machine, const Rule *rule, Indexing *indexi
             constants_matched(machine, rule, expression_child(machine, next, 1), MOST_STEPS);
 }
 
+// The bytes that the effect loads into a register as they are, or 0.
+static uint32_t loaded_bytes(const Machine *machine, ExpressionId id) {
+    const Expression *effect = expression_at(machine, id);
+    const Expression *value = id && effect->op == OP_SET ? expression_child(machine, effect, 1) : NULL;
+    return value && value->op == OP_LOAD ? type_bytes(value->type) : 0;
+}
+
+static uint32_t paired_sizes(const Context *context) {
+    const Machine *machine = context->machine;
+    uint32_t sizes = 0;
+    for (Opcode opcode = OPCODE_FIRST_DESCRIBED; opcode < machine->instruction_count; opcode++) {
+        const InstructionInfo *info = &machine->instructions[opcode];
+        if (info->output_count == 2 && !info->list && context_has_features(context, info->features) &&
+            loaded_bytes(machine, info->effects[0]))
+            sizes |= loaded_bytes(machine, info->effects[1]);
+    }
+    return sizes;
+}
+
 static uint32_t address_register_count(const Machine *machine) {
     uint32_t most = 0;
     for (const TypeInfo *type = machine->types; type < machine->types + machine->type_count; type++) {
@@ -92,6 +112,7 @@ const Indexing *cg_indexing_find(Context *context) {
             if (context_has_features(context, machine->rules[group->first_rule + i].features))
                 note_rule(machine, &machine->rules[group->first_rule + i], indexing);
     }
+    indexing->paired_sizes = paired_sizes(context);
     indexing->register_count = address_register_count(machine);
     return indexing;
 }

@@ -12,6 +12,7 @@ typedef struct Indexing {
     uint8_t from_symbol;          // symbol + index
     // Each has bit n set if the access can advance its pointer by n.
     uint64_t load_steps, store_steps;
+    uint32_t paired_sizes;   // in bytes, or-ed together: one instruction loads two registers of each size
     bool step_tests_zero;    // adding a constant sets a flag if the sum is zero
     uint32_t register_count; // of the largest class that holds an address
 } Indexing;
