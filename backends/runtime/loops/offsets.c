@@ -1,9 +1,18 @@
 // Where two ways meet, an optimiser may give each field of an object a phi of its own: `phi(a + 4, b + 4)` beside
-// `phi(a, b)`. Each would take a register, or a slot. As `phi(a, b) + 4` it is only an offset in its accesses.
+// `phi(a, b)`. Each would take a register, or a slot. As `phi(a, b) + 4` it is only an offset in its accesses. Whole
+// webs of phis may also carry nothing but `s + 4`, which was computed in two places.
 #include "loops/editor.h"
 
 // Each phi is compared with this many earlier ones at most.
-enum { MOST_LEADERS = 8 };
+enum { MOST_LEADERS = 8, MOST_ROUNDS = 6 };
+
+#define VARIES UINT32_MAX
+
+typedef struct {
+    LoopEditor *editor;
+    ARRAY(NodeId) phis; // those as wide as a pointer, in the order of their blocks
+    NodeId *sums;       // by phi: a sum with a constant that it always equals; VARIES; or 0 until an input is known
+} PhiJoiner;
 
 OffsetValue cg_offsets_split(const Function *function, NodeId id) {
     const Node *node = function_node(function, id);
@@ -17,6 +26,46 @@ OffsetValue cg_offsets_split(const Function *function, NodeId id) {
     if (base->op == OP_FRAME || base->op == OP_SYMBOL)
         return (OffsetValue){base->op, base->detail, (uint64_t)base->value + (uint64_t)right->value};
     return (OffsetValue){OP_NONE, left, (uint64_t)right->value};
+}
+
+static bool is_pointer_phi(const LoopEditor *editor, NodeId id) {
+    return editor_node(editor, id)->op == OP_PHI && editor_node(editor, id)->type == editor->pointer;
+}
+
+static NodeId sum_of_inputs(const PhiJoiner *joiner, NodeId phi) {
+    const LoopEditor *editor = joiner->editor;
+    NodeId sum = joiner->sums[phi];
+    for (uint32_t i = 0; i < editor_node(editor, phi)->operand_count; i++) {
+        NodeId input = editor_operands(editor, phi)[i];
+        input = editor_node(editor, input)->op == OP_PHI ? joiner->sums[input] : input;
+        if (!input)
+            continue;
+        int64_t own = 0, other = 0;
+        if (input == VARIES || editor_node(editor, input)->op != OP_ADD ||
+            !editor_is_constant(editor, editor_operands(editor, input)[1], &own))
+            return VARIES;
+        sum = sum ? sum : input;
+        editor_is_constant(editor, editor_operands(editor, sum)[1], &other);
+        if (own != other || editor_operands(editor, input)[0] != editor_operands(editor, sum)[0])
+            return VARIES;
+    }
+    return sum;
+}
+
+// It is taken that a phi agrees with the others until that is disproved. Gives whether the answers have settled.
+static bool find_sums(const PhiJoiner *joiner) {
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+        bool has_changed = false;
+        for (uint32_t i = 0; i < joiner->phis.count; i++) {
+            NodeId *sum = &joiner->sums[joiner->phis.items[i]];
+            NodeId found = *sum == VARIES ? VARIES : sum_of_inputs(joiner, joiner->phis.items[i]);
+            has_changed |= found != *sum;
+            *sum = found;
+        }
+        if (!has_changed)
+            return true;
+    }
+    return false;
 }
 
 // Whether the phi is the leader plus one distance, whichever way control comes.
@@ -48,7 +97,8 @@ static void make_sum(LoopEditor *editor, NodeId phi, NodeId leader, uint64_t dis
     editor->nodes.items[phi].anchor = anchor;
 }
 
-static void join_block(LoopEditor *editor, const Block *block) {
+static void join_block(const PhiJoiner *joiner, const Block *block) {
+    LoopEditor *editor = joiner->editor;
     NodeId leaders[MOST_LEADERS], end = block->first_node;
     uint32_t count = 0;
     while (editor_is_among_phis(editor, end))
@@ -56,8 +106,14 @@ static void join_block(LoopEditor *editor, const Block *block) {
     // What an exception brings must come first.
     for (NodeId id = block->first_node; id < end && editor_node(editor, end)->op != OP_RESULT; id++) {
         const Node *phi = editor_node(editor, id);
-        if (phi->op != OP_PHI || phi->type != editor->pointer || phi->operand_count < 2)
+        if (!is_pointer_phi(editor, id) || phi->operand_count < 2)
             continue;
+        NodeId sum = joiner->sums ? joiner->sums[id] : 0;
+        if (sum && sum != VARIES) {
+            const NodeId *operands = editor_operands(editor, sum);
+            make_sum(editor, id, operands[0], (uint64_t)editor_node(editor, operands[1])->value, end);
+            continue;
+        }
         uint64_t distance = 0;
         uint32_t at = 0;
         while (at < count && !follows(editor->function, phi, editor_node(editor, leaders[at]), &distance))
@@ -71,7 +127,19 @@ static void join_block(LoopEditor *editor, const Block *block) {
 
 void cg_offsets_join_phis(LoopEditor *editor) {
     const Function *function = editor->function;
-    for (const Block *block = function->blocks.items; block < function->blocks.items + function->blocks.count; block++)
-        if (block->predecessor_count > 1)
-            join_block(editor, block);
+    CgArena *arena = &editor->context->function_arena;
+    PhiJoiner joiner = {editor, .phis = {0}};
+    for (uint32_t i = 0; i < function->order.count; i++)
+        for (NodeId id = editor_block(editor, function->order.items[i])->first_node; editor_is_among_phis(editor, id);
+             id++)
+            if (is_pointer_phi(editor, id))
+                ARRAY_PUSH(arena, joiner.phis, id);
+    if (joiner.phis.count < 2)
+        return;
+    joiner.sums = ARENA_NEW(arena, NodeId, function->nodes.count);
+    if (!find_sums(&joiner))
+        joiner.sums = NULL;
+    for (uint32_t i = 0; i < function->order.count; i++)
+        if (editor_block(editor, function->order.items[i])->predecessor_count > 1)
+            join_block(&joiner, editor_block(editor, function->order.items[i]));
 }

@@ -27,10 +27,10 @@
 #include "lower/ranges.h"
 #include "lower/reshape.h"
 #include "lower/selects.h"
-#include "lower/strides.h"
 #include "lower/switch.h"
 #include "lower/thread_locals.h"
 #include "lower/usage.h"
+#include "lower/wide_loads.h"
 #include "lower/word_sums.h"
 
 typedef struct {
@@ -41,11 +41,12 @@ typedef struct {
     const Selects *selects;  // NULL unless it is narrow or the function is to be small
     ThreadLocals *thread_locals;
     Invokes *invokes;
-    WordSums *word_sums;   // NULL unless the function reaches memory whose addresses name words
-    const NodeId *bases;   // from cg_bases_choose, or NULL
-    const bool *is_shared; // from cg_usage_find_shared; NULL: any value may be
-    const bool *is_summed; // from cg_lane_sums_find
-    bool *label_is_placed; // for each input block
+    WordSums *word_sums;      // NULL unless the function reaches memory whose addresses name words
+    const NodeId *bases;      // from cg_bases_choose, or NULL
+    const NodeId *extensions; // from cg_wide_loads_find, or NULL
+    const bool *is_shared;    // from cg_usage_find_shared; NULL: any value may be
+    const bool *is_summed;    // from cg_lane_sums_find
+    bool *label_is_placed;    // for each input block
 } Lowering;
 
 // ---- Input values ----
@@ -153,7 +154,9 @@ static Handle lower_load(const Lowering *lowering, NodeId id) {
     const Node *next = function_node(builder->input, next_with_code(builder->input, id + 1));
     if (next->op == wanted && function_operand(builder->input, next, 0) == id)
         access.extended_type = next->type;
-    return cg_access_load(builder, node->type, access);
+    Handle loaded = cg_access_load(builder, node->type, access);
+    NodeId extension = lowering->extensions ? lowering->extensions[id] : 0;
+    return extension ? cg_wide_loads_extend(builder, loaded, extension) : loaded;
 }
 
 // Whether the quotient of a remainder's operands is computed close by.
@@ -450,7 +453,6 @@ Function *cg_lower_function(Context *context, Function *input) {
         cg_constant_stores_join(context, input);
     if (counts_steps)
         cg_reshape_function(context, input);
-    cg_strides_step_pointers(context, input);
     Builder builder;
     cg_builder_start(&builder, context, input, cg_calls_lower_routine);
     builder.line = module_symbol(context, input->symbol)->line;
@@ -465,6 +467,7 @@ Function *cg_lower_function(Context *context, Function *input) {
     lowering.selects = counts_steps ? cg_selects_find(&builder, define_node, &lowering) : NULL;
     lowering.is_shared = counts_steps && !is_narrow ? cg_usage_find_shared(&builder) : NULL;
     lowering.bases = counts_steps && !is_narrow ? cg_bases_choose(&builder) : NULL;
+    lowering.extensions = cg_wide_loads_find(&builder);
     lowering.word_sums = cg_word_sums_find(&builder, lowering.usage);
     lowering.is_summed = cg_lane_sums_find(&builder);
     lowering.phis = cg_phis_prepare(&builder, lowering.usage, lowering.widths);

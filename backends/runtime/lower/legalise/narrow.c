@@ -52,9 +52,13 @@ static NodeId extend_node(Builder *builder, Operator extension, ValueType type, 
     ValueType from = node_at(builder, node)->type;
     Operator made_by = node_at(builder, node)->op;
     NodeId source = converted_node(builder, node);
-    if (source && made_by == OP_TRUNC && node_at(builder, source)->type == type &&
-        cg_node_is_extended(builder, source, extension, from))
-        return source;
+    if (source && made_by == OP_TRUNC && cg_node_is_extended(builder, source, extension, from)) {
+        ValueType whole = node_at(builder, source)->type;
+        if (whole == type)
+            return source;
+        if (whole > type && !builder->cache->is_narrow && cg_builder_covers(builder, OP_TRUNC, type, whole))
+            return cg_node_pure(builder, OP_TRUNC, type, &source, 1);
+    }
     if (source && made_by != OP_TRUNC && node >= builder->scope &&
         (made_by == extension || made_by == OP_ZEXT || extension == OP_ANYEXT) &&
         cg_builder_covers(builder, made_by, type, node_at(builder, source)->type))
