@@ -1,7 +1,5 @@
 #include "driver/files.h"
 
-#include "support/pages.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,10 +65,8 @@ bool cg_files_report(const char *path, const char *verb) {
 
 // An endless stream is cut off once it is long enough for the library to refuse it.
 bool cg_files_read_stream(CgSource *source, FILE *stream) {
-    struct stat status;
-    bool is_sized = fstat(fileno(stream), &status) == 0 && status.st_size > 0 && status.st_size < 1 << 30;
-    for (size_t capacity = (is_sized ? (size_t)status.st_size : 1 << 16) + 1;; capacity *= 2) {
-        char *text = source->text ? realloc((char *)source->text, capacity + 1) : cg_pages_allocate(capacity + 1);
+    for (size_t capacity = (1 << 16) + 1;; capacity *= 2) {
+        char *text = realloc((char *)source->text, capacity + 1);
         if (!text)
             return false;
         source->text = text;

@@ -13,7 +13,7 @@ static const char purpose[] = "to reach a spill slot";
 
 typedef struct {
     FrameWriter *writer;
-    const bool **liveness; // by register; NULL until it is asked for
+    CodeFlow flow;
     // In the current run:
     InstructionId last;
     int64_t displacement;           // of the frame pointer from its place
@@ -34,7 +34,7 @@ static void put_back(SpillWriter *spills) {
 
 static void put_aside_if_live(SpillWriter *spills, PhysicalRegister physical) {
     FrameWriter *writer = spills->writer;
-    if (!spills->liveness[physical][spills->last] || spills->aside == physical)
+    if (!cg_flow_is_live_after(&spills->flow, physical, spills->last) || spills->aside == physical)
         return;
     put_back(spills);
     spills->aside = physical;
@@ -50,7 +50,7 @@ static bool spoils_flags(const SpillWriter *spills, InstructionId mark) {
     const RegisterCache *cache = cg_register_cache(code->context);
     for (InstructionId id = mark; !cache->registers[spills->aside].flags && id < code_mark(code); id++)
         for (const PhysicalRegister *def = code_info(code, code_at(code, id))->implicit_defs; def && *def; def++)
-            if (cache->registers[*def].flags && spills->liveness[*def][spills->last])
+            if (cache->registers[*def].flags && cg_flow_is_live_after(&spills->flow, *def, spills->last))
                 return true;
     return false;
 }
@@ -216,25 +216,23 @@ static InstructionId write_run(SpillWriter *spills, BlockId block, InstructionId
 }
 
 // Of every index, and of the flags if a slot may be out of reach.
-static const bool **find_liveness(const Code *code) {
+static CodeFlow find_liveness(Code *code) {
     const RegisterCache *cache = cg_register_cache(code->context);
     const RegisterTables *tables = cache->tables;
-    const bool **liveness = ARENA_NEW(&code->context->function_arena, const bool *, tables->register_count);
+    bool *is_followed = ARENA_NEW(&code->context->function_arena, bool, tables->register_count);
     for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++)
-        if (move->index && !liveness[move->index])
-            liveness[move->index] = cg_liveness_of_register(code, move->index);
+        is_followed[move->index] = true;
     bool has_far_slots = code->frame->moves_frame_pointer || code->frame->slot_scratch;
     for (PhysicalRegister flag = 1; has_far_slots && flag < tables->register_count; flag++)
-        if (cache->registers[flag].flags)
-            liveness[flag] = cg_liveness_of_register(code, flag);
-    return liveness;
+        is_followed[flag] |= cache->registers[flag].flags != 0;
+    return cg_flow_for_spills(code, is_followed);
 }
 
 void cg_spills_write(FrameWriter *writer) {
-    const Code *code = writer->code;
+    Code *code = writer->code;
     if (!code->slots.count)
         return;
-    SpillWriter spills = {.writer = writer, .liveness = find_liveness(code)};
+    SpillWriter spills = {.writer = writer, .flow = find_liveness(code)};
     writer->live_units = NULL;
     FOR_EACH_BLOCK (block, code)
         for (InstructionId id = code_block(code, block)->first; id;)

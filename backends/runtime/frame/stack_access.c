@@ -6,15 +6,12 @@
 #include "mir/moves.h"
 #include "support/bits.h"
 
-static bool move_serves(const Context *context, const Move *move, PhysicalRegister physical, PhysicalRegister base,
-                        int64_t offset) {
+static bool move_serves(const Context *context, const Move *move, PhysicalRegister physical, PhysicalRegister base) {
     const RegisterTables *tables = context->machine->registers;
     const InstructionInfo *info = &context->machine->instructions[move->opcode];
     bool loads = move->kind == MOVE_LOAD;
-    if (!move_end_has(tables, loads ? move->to : move->from, physical) ||
-        !move_end_has(tables, loads ? move->from : move->to, base) || !context_has_features(context, info->features))
-        return false;
-    return cg_move_takes_offset(context->machine, move, offset);
+    return move_end_has(tables, loads ? move->to : move->from, physical) &&
+           move_end_has(tables, loads ? move->from : move->to, base) && context_has_features(context, info->features);
 }
 
 // The allocator chose `like` with an eye to live flags, so a stand-in may change no more than it does.
@@ -37,39 +34,46 @@ static bool is_cheaper(const Machine *machine, const Move *move, const Move *oth
            (info->cost != rival->cost ? info->cost < rival->cost : info->size < rival->size);
 }
 
-// The allocator knows no offsets, so `like` is the move that reaches farthest, and may be the dearest.
-static const Move *cheapest_like(const Context *context, const Move *like, PhysicalRegister physical,
-                                 PhysicalRegister base, int64_t offset) {
+typedef ARRAY(const Move *) StandIns;
+
+// The moves that could do the job of `like`, if their offsets reach. It comes first itself.
+static StandIns find_stand_ins(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base) {
     const Machine *machine = context->machine;
-    const Move *best = move_serves(context, like, physical, base, offset) ? like : NULL;
+    StandIns found = {0};
+    if (move_serves(context, like, physical, base))
+        ARRAY_PUSH(&context->worker_arena, found, like);
     for (uint32_t i = 0; i < machine->registers->move_count; i++) {
         const Move *move = &machine->registers->moves[i];
-        if (move->kind == like->kind && move->bits == like->bits && (!best || is_cheaper(machine, move, best)) &&
-            move_serves(context, move, physical, base, offset) && changes_no_more(machine, move, like))
-            best = move;
+        if (move->kind == like->kind && move->bits == like->bits && move_serves(context, move, physical, base) &&
+            changes_no_more(machine, move, like))
+            ARRAY_PUSH(&context->worker_arena, found, move);
     }
-    return best;
+    return found;
 }
 
-// Every function saves the same few registers at the same few offsets, so the answers for small ones are remembered.
-static const Move *remembered_like(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
-                                   int64_t offset) {
-    enum { NEAR = 1024 };
+static const StandIns *stand_ins_for(Context *context, const Move *like, PhysicalRegister physical,
+                                     PhysicalRegister base) {
     RegisterCache *cache = cg_register_cache(context);
-    uint64_t index = (uint64_t)(like - cache->tables->moves);
-    if (offset < -NEAR || offset >= NEAR || index > UINT16_MAX)
-        return cheapest_like(context, like, physical, base, offset);
     uint64_t question =
-        ASKS_FOR_STACK_ACCESS | (uint64_t)(offset + NEAR) << 48 | index << 32 | (uint64_t)base << 16 | physical;
+        ASKS_FOR_STAND_INS | move_as_answer(cache->tables, like) << 32 | (uint64_t)base << 16 | physical;
     uint64_t *answer = cg_memo_answer(&context->worker_arena, &cache->move_memo, question);
-    if (!*answer)
-        *answer = move_as_answer(cache->tables, cheapest_like(context, like, physical, base, offset));
-    return move_of_answer(cache->tables, *answer);
+    if (!*answer) {
+        StandIns found = find_stand_ins(context, like, physical, base);
+        *answer = (uintptr_t)cg_arena_copy(&context->worker_arena, &found, 1, sizeof found);
+    }
+    return (const StandIns *)(uintptr_t)*answer; // NOLINT(performance-no-int-to-ptr): an answer is any 64 bits
 }
 
+// The allocator knows no offsets, so `like` is the move that reaches farthest, and may be the dearest.
 StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
                             int64_t offset) {
-    const Move *best = remembered_like(context, like, physical, base, offset);
+    const StandIns *moves = stand_ins_for(context, like, physical, base);
+    const Move *best = NULL;
+    for (uint32_t i = 0; i < moves->count; i++) {
+        const Move *move = moves->items[i];
+        if ((!best || is_cheaper(context->machine, move, best)) && cg_move_takes_offset(context, move, offset))
+            best = move;
+    }
     return (StackAccess){best ? best : like, best ? base : 0, offset};
 }
 
@@ -100,7 +104,7 @@ bool cg_stack_offset_reaches(Context *context, PhysicalRegister base, int64_t of
     for (const Move *move = tables->moves; move < tables->moves + tables->move_count; move++)
         if (move->kind == MOVE_LOAD && move_end_has(tables, move->from, base) &&
             context_has_features(context, context->machine->instructions[move->opcode].features) &&
-            cg_move_takes_offset(context->machine, move, offset))
+            cg_move_takes_offset(context, move, offset))
             return true;
     return false;
 }

@@ -32,7 +32,7 @@ typedef struct {
 } Vertex;
 
 typedef struct {
-    CgArena *arena;
+    CgArena *arena, *function_arena; // the first is for the work alone
     Function *function;
     Block *blocks;
     VertexId *vertex_of; // for each block
@@ -111,7 +111,7 @@ static void find_predecessors(Flow *flow) {
         for (uint32_t i = 0; i < block->successor_count; i++)
             flow->blocks[function_successor(function, block, i)].predecessor_count++;
     }
-    ARRAY_RESERVE(flow->arena, function->block_lists, flow->edge_count);
+    ARRAY_RESERVE(flow->function_arena, function->block_lists, flow->edge_count);
     for (BlockId id = 0; id < function->blocks.count; id++) {
         Block *block = &flow->blocks[id];
         block->first_predecessor = function->block_lists.count;
@@ -283,7 +283,7 @@ static uint64_t heap_pop(Heap *heap) {
 static void order_blocks(Flow *flow) {
     Function *function = flow->function;
     function->order.count = 0;
-    ARRAY_RESERVE(flow->arena, function->order, flow->vertex_count);
+    ARRAY_RESERVE(flow->function_arena, function->order, flow->vertex_count);
     Heap ready = {ARENA_NEW(flow->arena, uint64_t, flow->vertex_count), 0};
     heap_push(&ready, 0);
     while (ready.count) {
@@ -302,9 +302,10 @@ static void order_blocks(Flow *flow) {
 }
 
 void cg_flow_analyse(Context *context, Function *function) {
-    CgArena *arena = &context->function_arena;
+    CgArena *arena = &context->pass_arena;
     uint32_t count = function->blocks.count;
     Flow flow = {.arena = arena,
+                 .function_arena = &context->function_arena,
                  .function = function,
                  .blocks = function->blocks.items,
                  .vertex_of = cg_arena_reserve(arena, count, sizeof(VertexId)),

@@ -1,4 +1,4 @@
-// Where control can go in allocated code, and which register units are live there.
+// What the passes share that tidy allocated code by what is live in it.
 //
 // The passes that use this repay their time only where registers are narrow and few, so that most instructions are
 // moves, or where bytes count and a few registers give short forms. Such a machine has few enough units for a set of
@@ -6,56 +6,10 @@
 #ifndef CG_LATE_FLOW_H
 #define CG_LATE_FLOW_H
 
-#include "machine/registers.h"
-#include "mir/code.h"
-
-enum { MOST_UNITS = 128 };
-
-typedef struct {
-    uint64_t words[MOST_UNITS / 64];
-} UnitSet;
-
-#define NO_UNITS ((UnitSet){{0}})
-
-typedef struct {
-    UnitSet reads, writes;
-    UnitSet clobbers; // by a callee
-} UnitAccesses;
-
-typedef struct {
-    Code *code;
-    RegisterCache *cache;
-    UnitSet *units;      // by register
-    UnitSet flags;       // all of them
-    UnitSet fixed;       // reserved, or withheld by the frame, and no flags
-    UnitSet constant;    // those of `fixed` that are live everywhere
-    UnitSet preserved;   // for the caller, by the prologue and the epilogue
-    UnitSet *live_in;    // by block
-    UnitSet *live_after; // by instruction
-} CodeFlow;
+#include "frame/liveness.h"
 
 // Not if control may come back from a call in a second way.
 bool cg_flow_suits(const Code *code);
-
-// The code is CODE_ALLOCATED or CODE_FRAMED.
-CodeFlow cg_flow_new(Code *code);
-
-void cg_flow_find_live(CodeFlow *flow);
-// Removes the instructions whose results nothing reads, and finds what is live round the others.
-void cg_flow_remove_dead(CodeFlow *flow);
-
-// From a bit for each unit, or from NULL.
-UnitSet cg_flow_units(const CodeFlow *flow, const uint64_t *words);
-
-// For a spill or a reload, that of its move.
-const InstructionInfo *cg_flow_descriptor(const CodeFlow *flow, const CodeInstruction *instruction);
-UnitAccesses cg_flow_accesses(const CodeFlow *flow, const CodeInstruction *instruction);
-
-// Whether all that it does is to write registers.
-bool cg_flow_is_pure(const Code *code, const CodeInstruction *instruction);
-
-// The `index`th block that the instruction may go to, or NO_BLOCK.
-BlockId cg_flow_target(const Code *code, const CodeInstruction *instruction, uint32_t index);
 
 // By block, how many ways lead to it.
 const uint32_t *cg_flow_count_entries(const Code *code);
@@ -63,54 +17,9 @@ const uint32_t *cg_flow_count_entries(const Code *code);
 // Puts an instruction that was removed back in another place, under the same id. `before` is as in a CodeCursor.
 void cg_flow_relink(Code *code, BlockId block, InstructionId before, InstructionId id);
 
-static inline UnitSet units_union(UnitSet left, UnitSet right) {
-    for (size_t i = 0; i < COUNT_OF(left.words); i++)
-        left.words[i] |= right.words[i];
-    return left;
-}
-
-static inline UnitSet units_without(UnitSet left, UnitSet right) {
-    for (size_t i = 0; i < COUNT_OF(left.words); i++)
-        left.words[i] &= ~right.words[i];
-    return left;
-}
-
-static inline UnitSet units_common(UnitSet left, UnitSet right) {
-    return units_without(left, units_without(left, right));
-}
-
-static inline bool units_meet(UnitSet left, UnitSet right) {
-    uint64_t common = 0;
-    for (size_t i = 0; i < COUNT_OF(left.words); i++)
-        common |= left.words[i] & right.words[i];
-    return common;
-}
-
-// The first member from `unit` on, or MOST_UNITS.
-static inline uint32_t units_next(UnitSet set, uint32_t unit) {
-    for (; unit < MOST_UNITS; unit = (unit | 63) + 1)
-        if (set.words[unit / 64] >> unit % 64)
-            return unit + bits_trailing_zeros(set.words[unit / 64] >> unit % 64);
-    return MOST_UNITS;
-}
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a variable.
-#define FOR_EACH_UNIT(unit, set) for (uint32_t unit = 0; ((unit) = units_next(set, unit)) < MOST_UNITS; unit++)
-
-static inline UnitSet flow_units_of_list(const CodeFlow *flow, const PhysicalRegister *list) {
-    UnitSet set = {0};
-    for (; list && *list; list++)
-        set = units_union(set, flow->units[*list]);
-    return set;
-}
-
 // Of a spill or a reload: the register into which its offset will be put. If that is live, it has to step aside.
 static inline UnitSet flow_index_units(const CodeFlow *flow, const CodeInstruction *access) {
     return flow->units[flow->cache->tables->moves[code_operands(flow->code, access)[2].value].index];
-}
-
-static inline UnitSet flow_live_after(const CodeFlow *flow, const CodeInstruction *instruction) {
-    return flow->live_after[code_id(flow->code, instruction)];
 }
 
 // The type of the registers that are exchanged and copied one by one: a pair's halves, or else those of an address.

@@ -189,12 +189,22 @@ static void rewrite_block(Merger *merger, BlockId id) {
     }
 }
 
+static void rewrite_function(Merger *merger) {
+    Code *code = merger->code;
+    FOR_EACH_BLOCK (id, code)
+        make_entrances(merger, id);
+    uint32_t count = code->order.count;
+    const BlockId *old_order = cg_code_take_order(code);
+    for (uint32_t i = 0; i < count; i++)
+        rewrite_block(merger, old_order[i]);
+}
+
 void cg_layout_merge_tails(Code *code) {
     const Machine *machine = code->context->machine;
     // A new jump may come where flags or any register are live.
     if (code->order.count < 3 || !machine->jump || *machine->instructions[machine->jump].implicit_defs)
         return;
-    CgArena *arena = &code->context->function_arena;
+    CgArena *arena = &code->context->pass_arena;
     Merger merger = {.code = code,
                      .instruction_count = code->instructions.count,
                      .places = ARENA_NEW(arena, TailPlace, code->instructions.count),
@@ -207,13 +217,7 @@ void cg_layout_merge_tails(Code *code) {
     bool merged = false;
     for (uint32_t i = code->order.count; i-- > 0;)
         merged |= merge_block(&merger, code->order.items[i]);
-    if (!merged)
-        return;
-
-    FOR_EACH_BLOCK (id, code)
-        make_entrances(&merger, id);
-    uint32_t count = code->order.count;
-    const BlockId *old_order = cg_code_take_order(code);
-    for (uint32_t i = 0; i < count; i++)
-        rewrite_block(&merger, old_order[i]);
+    if (merged)
+        rewrite_function(&merger);
+    cg_arena_reset(arena);
 }

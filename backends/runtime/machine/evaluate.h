@@ -23,6 +23,7 @@ static inline bool evaluate_quickly(Operator op, uint32_t bits, uint64_t a, uint
     case OP_ADD: *result = a + b; return true;
     case OP_SUB: *result = a - b; return true;
     case OP_MUL: *result = a * b; return true;
+    case OP_SREM: *result = b ? a % b : 0; return b && a < sign && b < sign;
     case OP_AND: *result = a & b; return true;
     case OP_OR: *result = a | b; return true;
     case OP_XOR: *result = a ^ b; return true;

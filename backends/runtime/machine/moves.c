@@ -1,5 +1,6 @@
 #include "machine/moves.h"
 
+#include "machine/accepted.h"
 #include "machine/evaluate.h"
 
 enum { ANY_ROOM = 4088 }; // in bits: the most that a memo's question can say
@@ -8,27 +9,28 @@ static const InstructionInfo *move_info(const RegisterCache *cache, const Move *
     return &cache->context->machine->instructions[move->opcode];
 }
 
-bool cg_move_takes_offset(const Machine *machine, const Move *move, int64_t bytes) {
+bool cg_move_takes_offset(Context *context, const Move *move, int64_t bytes) {
+    const Machine *machine = context->machine;
     int64_t offset = stack_addresses(machine->spaces, bytes);
     if (move->index) {
         const InstructionInfo *setter = &machine->instructions[move->index_setter];
         uint32_t bits = machine->registers->registers[move->index].bits;
         return offset >= 0 && (uint64_t)offset <= bits_mask(bits) &&
-               evaluate_accepts(machine, setter->operands[setter->output_count].accepts,
-                                bits_sign_extend((uint64_t)offset, bits));
+               cg_accepts_number(context, setter->operands[setter->output_count].accepts,
+                                 bits_sign_extend((uint64_t)offset, bits));
     }
     if (move->offset_operand == NO_OPERAND)
         return offset == 0;
-    return evaluate_accepts(machine, machine->instructions[move->opcode].operands[move->offset_operand].accepts,
-                            offset);
+    return cg_accepts_number(context, machine->instructions[move->opcode].operands[move->offset_operand].accepts,
+                             offset);
 }
 
-static uint32_t offset_reach(const Machine *machine, const Move *move) {
+static uint32_t offset_reach(Context *context, const Move *move) {
     if (move->is_absolute || (move->offset_operand == NO_OPERAND && !move->index))
         return move->is_absolute;
     uint32_t reach = 1;
     for (int64_t offset = 1; offset < INT32_MAX; offset *= 2)
-        reach += 2U * cg_move_takes_offset(machine, move, offset) + cg_move_takes_offset(machine, move, -offset);
+        reach += 2U * cg_move_takes_offset(context, move, offset) + cg_move_takes_offset(context, move, -offset);
     return reach;
 }
 
@@ -82,7 +84,7 @@ void cg_move_derive_facts(RegisterCache *cache) {
         facts->changed_flags = cg_register_flags(cache, move_info(cache, move)->implicit_defs);
         if (move->index)
             facts->changed_flags |= cg_register_flags(cache, machine->instructions[move->index_setter].implicit_defs);
-        facts->reach = offset_reach(machine, move);
+        facts->reach = offset_reach(cache->context, move);
         facts->usable = is_usable(cache, move);
         if (facts->usable && !cache->registers[move->to.fixed].flags)
             cache->flags_that_moves_change |= facts->changed_flags;

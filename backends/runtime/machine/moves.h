@@ -44,14 +44,14 @@ bool cg_move_flag_is_fragile(Context *context, PhysicalRegister flag);
 const Move *cg_move_find_access(Context *context, MoveKind kind, PhysicalRegister physical, uint32_t bits,
                                 bool is_absolute);
 
-bool cg_move_takes_offset(const Machine *machine, const Move *move, int64_t offset);
+bool cg_move_takes_offset(Context *context, const Move *move, int64_t offset);
 
 void cg_move_derive_facts(RegisterCache *cache);
 
 // The two highest bits of a question in RegisterCache.move_memo say which kind it is.
 #define ASKS_FOR_ACCESS ((uint64_t)1 << 62)
 #define ASKS_FOR_CHOICE ((uint64_t)2 << 62)
-#define ASKS_FOR_STACK_ACCESS ((uint64_t)3 << 62)
+#define ASKS_FOR_STAND_INS ((uint64_t)3 << 62)
 
 // A move, or NULL, as a number that is not 0.
 static inline uint64_t move_as_answer(const RegisterTables *tables, const Move *move) {

@@ -5,18 +5,23 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+// Names are of no use once the function has been read.
+static CgArena *names_arena(const IrReader *reader) {
+    return &reader->context->pass_arena;
+}
+
 void cg_body_start(IrReader *reader, Body *body, uint32_t line_count) {
     *body = (Body){.numbered_limit = line_count + 64};
-    body->numbered = ARENA_NEW(reader->arena, LocalId, body->numbered_limit);
+    body->numbered = ARENA_NEW(names_arena(reader), LocalId, body->numbered_limit);
     // An array that grows is copied, so each gets the room that most functions of this length need.
     Function *function = reader->composer.function;
-    ARRAY_RESERVE(reader->arena, body->locals, line_count + 16);
-    ARRAY_RESERVE(reader->arena, body->uses, line_count / 2);
+    ARRAY_RESERVE(names_arena(reader), body->locals, line_count + 16);
+    ARRAY_RESERVE(names_arena(reader), body->uses, line_count / 2);
     ARRAY_RESERVE(reader->arena, function->nodes, line_count + line_count / 4 + 16);
     ARRAY_RESERVE(reader->arena, function->operands, 2 * line_count);
     ARRAY_RESERVE(reader->arena, function->blocks, line_count / 6);
     ARRAY_RESERVE(reader->arena, function->block_lists, line_count / 2);
-    ARRAY_PUSH(reader->arena, body->locals, (LocalEntry){0});
+    ARRAY_PUSH(names_arena(reader), body->locals, (LocalEntry){0});
     reader->body = body;
 }
 
@@ -37,11 +42,11 @@ static LocalName local_name(const LocalEntry *local) {
 static LocalId *slot_by_name(IrReader *reader, const Token *name) {
     Body *body = reader->body;
     if (!name->numbered)
-        return &cg_name_table_enter(&body->named, reader->arena, name->text)->number;
+        return &cg_name_table_enter(&body->named, names_arena(reader), name->text)->number;
     char key[24]; // with a quote, which only an escape can put into a name
     int length = snprintf(key, sizeof key, "\"%" PRIu64, name->number);
     Span span = {cg_arena_text(reader->arena, key, (size_t)length), (uint32_t)length};
-    return &cg_name_table_enter(&body->named, reader->arena, span)->number;
+    return &cg_name_table_enter(&body->named, names_arena(reader), span)->number;
 }
 
 static inline LocalId *slot_for(IrReader *reader, const Token *name) {
@@ -52,7 +57,7 @@ static inline LocalId *slot_for(IrReader *reader, const Token *name) {
 
 static LocalId add_local(IrReader *reader, const Token *name) {
     Body *body = reader->body;
-    ARRAY_PUSH(reader->arena, body->locals,
+    ARRAY_PUSH(names_arena(reader), body->locals,
                (LocalEntry){
                    .number = name->number, .is_numbered = name->numbered, .block = NO_BLOCK, .line = name->place.line});
     LocalEntry *local = &body->locals.items[body->locals.count - 1];
@@ -95,7 +100,7 @@ NodeId cg_read_local(IrReader *reader, SourceType *type) {
     require_local_type(reader, local, type);
     // The entry dominates everything. A phi's reader amends the use.
     if (local->block != 0 && (local->block != reader->composer.function->blocks.count - 1 || body->in_phi))
-        ARRAY_PUSH(reader->arena, body->uses,
+        ARRAY_PUSH(names_arena(reader), body->uses,
                    (LocalUse){id, body->block, 0, reader->lexer.line, local->block == NO_BLOCK});
     return local->value.node;
 }

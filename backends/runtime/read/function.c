@@ -391,6 +391,7 @@ Function *cg_function_read(Context *context, SymbolId symbol) {
     if (reader.debug)
         cg_read_debug_records(&reader, source);
     cg_body_finish(&reader, source);
+    cg_arena_reset(&context->pass_arena);
 
     function->is_unoptimised = reader.attributes & FUNCTION_IS_UNOPTIMISED && !(reader.attributes & FUNCTION_IS_NAKED);
     function->avoids_floats = reader.attributes & FUNCTION_AVOIDS_FLOATS;

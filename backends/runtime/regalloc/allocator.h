@@ -5,6 +5,7 @@
 #include "machine/subclasses.h"
 #include "mir/edit.h"
 #include "regalloc/check.h"
+#include "support/sort.h"
 
 // ---- The function, laid out in one line ----
 
@@ -139,7 +140,7 @@ typedef struct Occupancy Occupancy;
 typedef struct {
     Context *context;
     RegisterCache *cache;
-    CgArena *arena;
+    CgArena *arena; // is emptied after allocation, so what `code` keeps goes in the function arena
     Code *code;
     const CodeInstruction *selected; // the instructions as they came
 
@@ -208,9 +209,6 @@ void cg_liveness_sort_uses(Allocator *allocator);
 ValuePlace cg_resolve_use(const Allocator *allocator, const Use *use);
 // What a copy or a join has to do.
 Transfer cg_resolve_copy(const Allocator *allocator, const CodeOperand *operands);
-
-// Sorts numbers into rising order. Callers put a key above an index, so that no two are equal.
-void cg_allocator_sort(Allocator *allocator, uint64_t *keys, uint32_t count);
 
 static inline CodeOperand *step_operands(const Allocator *allocator, const Step *step) {
     return &allocator->code->operands.items[step->first_operand];

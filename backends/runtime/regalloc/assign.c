@@ -165,7 +165,8 @@ static PhysicalRegister find_free(const Assigner *assigner, const Piece *piece) 
     PhysicalRegister unsaved = 0;
     for (uint32_t i = 0; i < subclass->count; i++) {
         bool is_unsaved = bitset_has(allocator->unsaved, subclass->order[i]);
-        if ((is_unsaved && unsaved) || !cg_occupancy_fits(allocator, subclass->order[i]))
+        if ((is_unsaved && unsaved) || !occupancy_may_fit(allocator, subclass->order[i]) ||
+            !cg_occupancy_fits(allocator, subclass->order[i]))
             continue;
         if (!is_unsaved)
             return subclass->order[i];
@@ -239,17 +240,6 @@ static PhysicalRegister make_room(Assigner *assigner, const Piece *piece) {
     return best;
 }
 
-static void mark_saved(Allocator *allocator, PhysicalRegister physical) {
-    const RegisterCache *cache = allocator->cache;
-    for (size_t word = 0; word < bitset_words(cache->tables->register_count); word++) {
-        for (uint64_t left = allocator->unsaved[word]; left; left &= left - 1) {
-            PhysicalRegister other = (PhysicalRegister)(word * 64 + bits_trailing_zeros(left));
-            if (cg_register_overlaps(cache, physical, other))
-                bitset_remove(allocator->unsaved, other);
-        }
-    }
-}
-
 static bool is_worth_saving(const Allocator *allocator, const Piece *piece) {
     if (allocator->shuns_slots && !allocator->variables.items[piece->variable].recipe)
         return true;
@@ -284,7 +274,7 @@ static void assign_piece(Assigner *assigner, uint32_t index) {
         cg_occupancy_enter(allocator, index, physical);
         allocator->variables.items[piece->variable].recent = physical;
         if (bitset_has(allocator->unsaved, physical))
-            mark_saved(allocator, physical);
+            cg_register_remove_overlapping(allocator->cache, allocator->unsaved, physical);
     } else if (piece->stage == PIECE_FINAL) {
         cg_fail_at(&allocator->context->failure, cg_steps_line(allocator, piece_use(allocator, piece, 0)->position / 2),
                    "the instructions for this line need more registers at once than the machine has free");
@@ -363,7 +353,7 @@ void cg_assign_registers(Allocator *allocator) {
         else
             enqueue_in(&assigner, index, round);
     }
-    cg_allocator_sort(allocator, locals, local_count);
+    cg_sort_numbers(allocator->arena, locals, local_count);
     for (uint32_t i = 0; i < local_count; i++) {
         assign_down_to(&assigner, ROUND_LOCAL);
         assign_piece(&assigner, (uint32_t)locals[i]);

@@ -234,7 +234,7 @@ static void coalesce_copies(Coalescer *coalescer) {
         memcpy(&bits, &urgency, sizeof bits);
         ARRAY_PUSH(allocator->arena, keys, (uint64_t)~bits << 32 | i);
     }
-    cg_allocator_sort(allocator, keys.items, keys.count);
+    cg_sort_numbers(allocator->arena, keys.items, keys.count);
     for (uint32_t i = 0; i < keys.count; i++)
         coalesce_copy(coalescer, &uses[(uint32_t)keys.items[i]], &uses[uses[(uint32_t)keys.items[i]].partner]);
 }

@@ -67,4 +67,15 @@ static inline size_t occupancy_cell(const Occupancy *occupancy, uint32_t chunk, 
     return (size_t)chunk * occupancy->atom_count + atom;
 }
 
+// A quick look at where the piece in focus starts, which rules out most of the registers that it does not fit.
+static inline bool occupancy_may_fit(const Allocator *allocator, PhysicalRegister physical) {
+    const Occupancy *occupancy = allocator->occupancy;
+    if (occupancy->crosses_call && bitset_has(allocator->clobbered, physical))
+        return false;
+    const RegisterFacts *facts = &allocator->cache->registers[physical];
+    const Patch *first = occupancy->patches.items;
+    return occupancy->type->lanes || !facts->atom_count || !occupancy->patches.count ||
+           !(occupancy->taken[occupancy_cell(occupancy, first->chunk, *facts->atoms)] & first->positions);
+}
+
 #endif

@@ -4,8 +4,6 @@
 #include "mir/debug.h"
 #include "regalloc/allocator.h"
 
-#include <string.h>
-
 // A bit for each register that has one of the units.
 static uint64_t *registers_touching(const Allocator *allocator, const uint64_t *units) {
     const RegisterTables *tables = allocator->cache->tables;
@@ -48,12 +46,12 @@ static const uint64_t *units_that_calls_clobber(const Allocator *allocator) {
     return units;
 }
 
-// Gives the origin of each instruction.
+// Gives the origin of each instruction, if anything is going to ask.
 static const Origin *allocate(Code *code, const uint64_t *reserved_units) {
     Context *context = code->context;
     Allocator allocator = {.context = context,
                            .cache = cg_register_cache(context),
-                           .arena = &context->function_arena,
+                           .arena = &context->pass_arena,
                            .code = code,
                            .selected = code->instructions.items,
                            .shuns_slots =
@@ -75,7 +73,12 @@ static const Origin *allocate(Code *code, const uint64_t *reserved_units) {
     cg_slots_assign(&allocator);
     cg_resolve_transfers(&allocator);
     cg_rewrite_code(&allocator);
-    return allocator.origins.items;
+    bool is_asked = context->check || code->debug;
+    const Origin *origins = is_asked ? cg_arena_copy(&context->function_arena, allocator.origins.items,
+                                                     allocator.origins.count, sizeof(Origin))
+                                     : NULL;
+    cg_arena_reset(&context->pass_arena);
+    return origins;
 }
 
 // See mir/debug.h.
@@ -102,24 +105,4 @@ void cg_regalloc_function(Code *code) {
         cg_check_allocation(&before, code, origins, reserved_units);
     if (code->debug)
         mark_operands(code, &before, origins);
-}
-
-// A merge sort: the keys mostly come in long rising runs, on which this does little more than look at them.
-static void sort_keys(uint64_t *keys, uint64_t *spare, uint32_t count) {
-    if (count < 2)
-        return;
-    uint32_t half = count / 2;
-    sort_keys(keys, spare, half);
-    sort_keys(keys + half, spare, count - half);
-    if (keys[half - 1] <= keys[half])
-        return;
-    memcpy(spare, keys, half * sizeof *keys);
-    for (uint32_t left = 0, right = half, out = 0; left < half; out++)
-        keys[out] = right < count && keys[right] < spare[left] ? keys[right++] : spare[left++];
-}
-
-void cg_allocator_sort(Allocator *allocator, uint64_t *keys, uint32_t count) {
-    uint64_t small[64];
-    sort_keys(keys, count / 2 <= COUNT_OF(small) ? small : cg_arena_reserve(allocator->arena, count / 2, sizeof *keys),
-              count);
 }

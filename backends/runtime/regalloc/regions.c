@@ -38,6 +38,7 @@ typedef struct RegionSearch {
     uint32_t *node_ids;         // by bundle; all 0 between pieces
     uint64_t *live, *conflicts; // by position; all 0 between pieces
     ARRAY(Stretch) stretches;
+    ARRAY(uint32_t) used; // those that have uses
     ARRAY(Bundle) nodes;
     ARRAY(uint32_t) pending;
     uint64_t work; // so far, in stretches visited
@@ -109,6 +110,8 @@ static void add_stretch(RegionSearch *regions, uint32_t index, uint32_t *next_us
         stretch.next_links[side] = node->first_link;
         node->first_link = 2 * (regions->stretches.count + 1) + side;
     }
+    if (has_uses(&stretch))
+        ARRAY_PUSH(allocator->arena, regions->used, regions->stretches.count);
     ARRAY_PUSH(allocator->arena, regions->stretches, stretch);
 }
 
@@ -122,7 +125,7 @@ static void find_stretches(RegionSearch *regions) {
         first_chunk = patch->chunk < first_chunk ? patch->chunk : first_chunk;
         last_chunk = patch->chunk > last_chunk ? patch->chunk : last_chunk;
     }
-    regions->stretches.count = regions->nodes.count = 0;
+    regions->stretches.count = regions->used.count = regions->nodes.count = 0;
     ARRAY_PUSH(allocator->arena, regions->nodes, (Bundle){0});
     for (StepPosition position = first_chunk * CHUNK; position / CHUNK <= last_chunk;) {
         uint64_t ahead = regions->live[position / CHUNK] >> position % CHUNK;
@@ -164,16 +167,20 @@ static void mark_conflicts(RegionSearch *regions, PhysicalRegister physical) {
     }
 }
 
-static void locate_conflicts(const RegionSearch *regions, Stretch *stretch) {
+static inline void locate_conflicts(const RegionSearch *regions, Stretch *stretch) {
+    uint32_t chunk = stretch->start / CHUNK, last = (stretch->end - 1) / CHUNK;
+    uint64_t from_start = UINT64_MAX << stretch->start % CHUNK, up_to_end = UINT64_MAX >> (0 - stretch->end) % CHUNK;
+    uint64_t found = regions->conflicts[chunk] & from_start;
+    while (!found && chunk < last)
+        found = regions->conflicts[++chunk];
+    found &= chunk == last ? up_to_end : UINT64_MAX;
     stretch->first_conflict = stretch->end_conflict = 0;
-    for (uint32_t chunk = stretch->start / CHUNK; chunk * CHUNK < stretch->end; chunk++) {
-        uint64_t found = regions->conflicts[chunk] & chunk_positions(chunk, stretch->start, stretch->end);
-        if (!found)
-            continue;
-        if (!stretch->end_conflict)
-            stretch->first_conflict = chunk * CHUNK + bits_trailing_zeros(found);
-        stretch->end_conflict = chunk * CHUNK + bits_length(found);
-    }
+    if (!found)
+        return;
+    stretch->first_conflict = chunk * CHUNK + bits_trailing_zeros(found);
+    for (found = regions->conflicts[last] & up_to_end; !found;)
+        found = regions->conflicts[--last];
+    stretch->end_conflict = last * CHUNK + bits_length(found);
 }
 
 static StepPosition use_position(const RegionSearch *regions, uint32_t index) {
@@ -181,7 +188,7 @@ static StepPosition use_position(const RegionSearch *regions, uint32_t index) {
 }
 
 // What a register saves at one end of a stretch, other than by a link to the other end.
-static float side_bias(const RegionSearch *regions, const Stretch *stretch, uint32_t side) {
+static inline float side_bias(const RegionSearch *regions, const Stretch *stretch, uint32_t side) {
     // A value that has not changed is in its slot already, and one with a recipe has none.
     bool has_recipe = regions->allocator->variables.items[regions->piece->variable].recipe;
     float store = stretch->frequency * (has_recipe ? 0.05F : 0.5F), load = stretch->frequency;
@@ -203,10 +210,8 @@ static float side_bias(const RegionSearch *regions, const Stretch *stretch, uint
 // How promising the marked register is, judged by the blocks with uses alone.
 static float estimate_register(RegionSearch *regions) {
     float gain = 0;
-    for (uint32_t i = 0; i < regions->stretches.count; i++) {
-        Stretch *stretch = &regions->stretches.items[i];
-        if (!has_uses(stretch))
-            continue;
+    for (uint32_t i = 0; i < regions->used.count; i++) {
+        Stretch *stretch = &regions->stretches.items[regions->used.items[i]];
         locate_conflicts(regions, stretch);
         for (uint32_t side = 0; side < 2; side++) {
             float bias = stretch->nodes[side] ? side_bias(regions, stretch, side) : 0;
@@ -222,7 +227,7 @@ static float estimate_register(RegionSearch *regions) {
 
 // ---- The vote ----
 
-static void make_pending(RegionSearch *regions, uint32_t index) {
+static inline void make_pending(RegionSearch *regions, uint32_t index) {
     if (!regions->nodes.items[index].pending)
         ARRAY_PUSH(regions->allocator->arena, regions->pending, index);
     regions->nodes.items[index].pending = true;

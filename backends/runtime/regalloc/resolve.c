@@ -120,7 +120,7 @@ static void collect_tiles(TransferResolver *resolver, const LiveRange *variable,
             ARRAY_PUSH(allocator->arena, resolver->tiles, tile);
         }
     }
-    cg_allocator_sort(allocator, resolver->keys.items, resolver->keys.count);
+    cg_sort_numbers(allocator->arena, resolver->keys.items, resolver->keys.count);
 }
 
 static const Segment *tile_at(const TransferResolver *resolver, uint32_t rank) {

@@ -45,7 +45,7 @@ void cg_slots_assign(Allocator *allocator) {
         if (!allocator->code->calls_returns_twice)
             ARRAY_PUSH(allocator->arena, events, (uint64_t)((hull.end + 1) & ~1U) << 32 | id);
     }
-    cg_allocator_sort(allocator, events.items, events.count);
+    cg_sort_numbers(allocator->arena, events.items, events.count);
     Pools pools = {0};
     for (uint32_t i = 0; i < events.count; i++) {
         LiveRange *variable = &allocator->variables.items[(uint32_t)events.items[i]];

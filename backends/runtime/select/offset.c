@@ -3,8 +3,7 @@
 #include "select/select.h"
 
 #include "support/bits.h"
-
-#include <string.h>
+#include "support/memo.h"
 
 typedef struct {
     Context *context;
@@ -192,35 +191,57 @@ bool cg_select_symbol(const CodeCursor *cursor, PhysicalRegister to, SymbolId sy
     return insert_function(cursor, finish_function(context, function, value, to, value), to, 0, scratch);
 }
 
-// Nearly every function moves the stack pointer, by one of a few amounts and with one instruction.
-enum { KNOWN_OFFSETS = 251, MOST_KNOWN_OPERANDS = 6 };
+// Nearly every function moves the stack pointer by one of a few amounts, and a spill slot that is out of reach is
+// wanted at least twice. So the instructions for a sum are kept, if they needed no scratch register.
+typedef struct {
+    Opcode opcode;
+    uint16_t rule;
+    uint32_t first_operand, operand_count;
+} KnownInstruction;
 
 struct KnownOffset {
-    int64_t offset;
-    PhysicalRegister to, from;
-    CodeInstruction instruction;
-    CodeOperand operands[MOST_KNOWN_OPERANDS];
+    AnswerMemo sums; // to PAIR(count, first) of `instructions`
+    ARRAY(KnownInstruction) instructions;
+    ARRAY(CodeOperand) operands;
 };
+
+static uint64_t keep_instructions(struct KnownOffset *known, const CodeCursor *cursor, InstructionId first) {
+    const Code *code = cursor->code;
+    CgArena *arena = &code->context->worker_arena;
+    uint64_t place = (uint64_t)PAIR(code_mark(code) - first, known->instructions.count);
+    for (const CodeInstruction *made = code_at(code, first); made < code_at(code, code_mark(code)); made++) {
+        ARRAY_PUSH(arena, known->instructions,
+                   (KnownInstruction){made->opcode, made->rule, known->operands.count, made->operand_count});
+        for (uint32_t i = 0; i < made->operand_count; i++)
+            ARRAY_PUSH(arena, known->operands, code_operands(code, made)[i]);
+    }
+    return place;
+}
+
+static void insert_known(const struct KnownOffset *known, const CodeCursor *cursor, uint64_t place) {
+    const KnownInstruction *first = &known->instructions.items[place >> 16];
+    for (const KnownInstruction *next = first; next < first + PAIR_FIRST(place); next++)
+        code_insert(cursor, next->opcode, &known->operands.items[next->first_operand], next->operand_count)->rule =
+            next->rule;
+}
 
 bool cg_select_offset(const CodeCursor *cursor, PhysicalRegister to, PhysicalRegister from, int64_t offset,
                       const PhysicalRegister *scratch) {
-    const Code *code = cursor->code;
-    Context *context = code->context;
+    Context *context = cursor->code->context;
     if (!context->caches.known_offsets)
-        context->caches.known_offsets = ARENA_NEW(&context->worker_arena, struct KnownOffset, KNOWN_OFFSETS);
-    struct KnownOffset *known = &context->caches.known_offsets[((uint64_t)offset + to) % KNOWN_OFFSETS];
-    if (known->to == to && known->from == from && known->offset == offset) {
-        code_insert(cursor, known->instruction.opcode, known->operands, known->instruction.operand_count)->rule =
-            known->instruction.rule;
+        context->caches.known_offsets = ARENA_NEW(&context->worker_arena, struct KnownOffset, 1);
+    struct KnownOffset *known = context->caches.known_offsets;
+    uint64_t question = (uint64_t)(uint32_t)offset << 32 | (uint64_t)from << 16 | to;
+    uint64_t *place = offset == (int32_t)offset ? cg_memo_answer(&context->worker_arena, &known->sums, question) : NULL;
+    // With a scratch register, a sum of several instructions might be made in another way.
+    if (place && *place && (!*scratch || PAIR_FIRST(*place) == 1)) {
+        insert_known(known, cursor, *place);
         return true;
     }
-    InstructionId first = code_mark(code);
+    InstructionId first = code_mark(cursor->code);
     if (!insert_function(cursor, build_addition(context, to, from, offset), to, from, scratch))
         return false;
-    if (!*scratch && code_mark(code) == first + 1 && code_at(code, first)->operand_count <= MOST_KNOWN_OPERANDS) {
-        *known = (struct KnownOffset){.offset = offset, .to = to, .from = from, .instruction = *code_at(code, first)};
-        memcpy(known->operands, code_operands(code, &known->instruction),
-               known->instruction.operand_count * sizeof(CodeOperand));
-    }
+    if (place && !*scratch)
+        *place = keep_instructions(known, cursor, first);
     return true;
 }

@@ -5,6 +5,8 @@
 #include "machine/units.h"
 #include "support/bits.h"
 
+#include <string.h>
+
 static bool has_bank_choice(const TypeInfo *type) {
     for (uint32_t i = 0; type->copy_costs && i < (uint32_t)type->nonterminal_count * type->nonterminal_count; i++)
         if (type->copy_costs[i])
@@ -129,10 +131,10 @@ Selector cg_selector_new(Context *context, Function *function) {
     if (selector.cache->flags.count)
         selector.flags = ARENA_NEW(arena, const FlagSetter *, selector.cache->flags.count);
 
-    // A few to spare, for the constants that rules make up.
-    selector.states.capacity = function->nodes.count + 32;
-    selector.states.items = ARENA_NEW(arena, NodeState, selector.states.capacity);
+    // With some to spare, for the constants that rules make up.
+    ARRAY_RESERVE(arena, selector.states, function->nodes.count + function->nodes.count / 4 + 16);
     selector.states.count = function->nodes.count;
+    memset(selector.states.items, 0, selector.states.count * sizeof(NodeState));
     ARRAY_PUSH(arena, selector.links, (Link){0});
     return selector;
 }

@@ -1,7 +1,5 @@
 #include "support/arena.h"
 
-#include "support/pages.h"
-
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -15,8 +13,9 @@ enum { FIRST_CHUNK_SIZE = 1 << 14, CHUNK_SIZE = 1 << 14, FENCE = 32, KEEPS_CHUNK
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
-// Most functions need only the first chunk, and touch little of it.
-enum { FIRST_CHUNK_SIZE = 1 << 19, CHUNK_SIZE = 2 * HUGE_PAGE_SIZE - 64, FENCE = 0, KEEPS_CHUNKS = true };
+// Most functions need only the first chunk. The others are large, so that the arrays of a long function fit in them
+// too, and the next pass finds those pages ready: to touch a fresh one takes as long as thousands of instructions.
+enum { FIRST_CHUNK_SIZE = 1 << 19, CHUNK_SIZE = 1 << 23, FENCE = 0, KEEPS_CHUNKS = true };
 #endif
 
 enum { ALIGNMENT = alignof(max_align_t) };
@@ -28,7 +27,7 @@ struct ArenaChunk {
 };
 
 static ArenaChunk *new_chunk(CgArena *arena, size_t size) {
-    ArenaChunk *chunk = cg_pages_allocate(sizeof(ArenaChunk) + size);
+    ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
     if (!chunk)
         cg_fail_at(arena->failure, 0, "out of memory");
     chunk->size = size;

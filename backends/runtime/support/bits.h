@@ -21,16 +21,29 @@ static inline uint32_t bits_count(uint64_t value) {
     return (uint32_t)(((value + (value >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56);
 }
 
+// Which bit a power of two has. The factor is a de Bruijn sequence: each shift of it has other bits at the top.
+static inline uint32_t bits_position(uint64_t power) {
+    static const uint8_t positions[64] = {0,  1,  48, 2,  57, 49, 28, 3,  61, 58, 50, 42, 38, 29, 17, 4,
+                                          62, 55, 59, 36, 53, 51, 43, 22, 45, 39, 33, 30, 24, 18, 12, 5,
+                                          63, 47, 56, 27, 60, 41, 37, 16, 54, 35, 52, 21, 44, 32, 23, 11,
+                                          46, 26, 40, 15, 34, 20, 31, 10, 25, 14, 19, 9,  13, 8,  7,  6};
+    return positions[power * 0x03f79d71b4cb0a89U >> 58];
+}
+
 // 64 for zero.
 static inline uint32_t bits_trailing_zeros(uint64_t value) {
-    return bits_count(~value & (value - 1));
+    return value ? bits_position(value & (0 - value)) : 64;
 }
 
 // The number of bits up to and including the highest one that is set.
 static inline uint32_t bits_length(uint64_t value) {
-    for (uint32_t shift = 1; shift < 64; shift *= 2)
-        value |= value >> shift;
-    return bits_count(value);
+    value |= value >> 1;
+    value |= value >> 2;
+    value |= value >> 4;
+    value |= value >> 8;
+    value |= value >> 16;
+    value |= value >> 32;
+    return bits_trailing_zeros(value + 1);
 }
 
 static inline bool bits_is_power_of_two(uint64_t value) {

@@ -1,29 +1,14 @@
 #include "support/text.h"
 
-#include "support/pages.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-// A text that grows long moves to huge pages once, and is then left to realloc, which need not copy it.
-static char *grown(const CgText *text, size_t *capacity) {
-    enum { LONG_TEXT = HUGE_PAGE_SIZE / 4, HUGE_TEXT = HUGE_PAGE_SIZE * 4 };
-    if (*capacity < LONG_TEXT || *capacity > HUGE_TEXT || !text->length)
-        return realloc(text->bytes, *capacity);
-    char *bytes = cg_pages_allocate(*capacity = HUGE_TEXT);
-    if (bytes) {
-        memcpy(bytes, text->bytes, text->length);
-        free(text->bytes);
-    }
-    return bytes;
-}
-
 static char *room_for(CgText *text, size_t length) {
     if (text->capacity - text->length <= length) {
         size_t capacity = 2 * (text->length + length) + 256;
-        char *bytes = grown(text, &capacity);
+        char *bytes = realloc(text->bytes, capacity);
         if (!bytes)
             cg_fail_at(text->failure, 0, "out of memory");
         text->bytes = bytes;

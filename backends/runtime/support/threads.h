@@ -1,5 +1,5 @@
-// A team of threads with one lock, and one signal that what the lock guards has changed. This and pages.h are the
-// library's only uses of anything beyond standard C.
+// A team of threads with one lock, and one signal that what the lock guards has changed. This is the library's only
+// use of anything beyond standard C.
 #ifndef CG_SUPPORT_THREADS_H
 #define CG_SUPPORT_THREADS_H
 

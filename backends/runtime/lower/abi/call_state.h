@@ -16,6 +16,11 @@ typedef struct CallState {
     BlockId guard_failure; // where the stack protector goes; 0 until it is needed
 } CallState;
 
+// ---- plans.c ----
+
+// As cg_convention_plan. What the plan points to is shared, and must not be changed.
+CallPlan cg_plans_find(const Builder *builder, const Signature *signature);
+
 // ---- pieces.c: between values and the pieces that locations hold ----
 
 Handle cg_pieces_extract(Builder *builder, Handle value, const PassingPlace *location);

@@ -108,7 +108,7 @@ static bool call_aligns_stack(const Builder *builder, const Call *call) {
     uint32_t usual = builder->machine->calls->stack_alignment;
     for (uint32_t i = 0; i < signature->parameter_count && !call->must_be_tail; i++)
         if (signature->parameters[i].flags & PARAMETER_BY_VALUE && signature->parameters[i].alignment > usual) {
-            CallPlan plan = cg_convention_plan(builder->context, builder->arena, signature, builder->line);
+            CallPlan plan = cg_plans_find(builder, signature);
             return alignment_for_call(builder, signature, &plan.arguments) > usual;
         }
     return false;
@@ -158,7 +158,7 @@ static CallState *new_state(Builder *builder) {
     CallState *state = ARENA_NEW(builder->arena, CallState, 1);
     Signature signature = builder->input->signature;
     signature.convention = convention_of(builder, builder->input->symbol, signature.convention);
-    state->plan = cg_convention_plan(builder->context, builder->arena, &signature, builder->line);
+    state->plan = cg_plans_find(builder, &signature);
     state->frame = builder->output->frame = new_frame(builder, &state->plan);
     state->lends_frame =
         (builder->input->signature.variadic && input_has(builder, OP_VA_START)) || input_has(builder, OP_FRAME_ADDRESS);
@@ -463,7 +463,7 @@ static BegunCall plan_call(Builder *builder, const Call *call, Handle callee) {
         if (node->op == OP_SYMBOL)
             open.call.signature.convention = convention_of(builder, node->detail, call->signature.convention);
     }
-    open.plan = cg_convention_plan(builder->context, builder->arena, &open.call.signature, builder->line);
+    open.plan = cg_plans_find(builder, &open.call.signature);
     open.call.clobbers = clobbers_of(builder, &open.plan);
     return open;
 }

@@ -41,6 +41,7 @@ typedef struct LoweringCache {
     struct ByteMoves *byte_moves; // NULL until bytes are first moved
     TupleShapes tuples;
     const uint64_t *clobbers; // the register units that a call may change; NULL until the first call
+    NameTable plans;          // see abi/plans.c
 
     // For cg_known_bits_of: what was noted of the latest function, and what follows from all of it.
     const Facts *noted;
