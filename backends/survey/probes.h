@@ -81,7 +81,7 @@ void probe_label(ProbeWriter *writer, Operator op, const ProbeType *type);
 
 ProbeType probe_type(ProbeWriter *writer, bool is_float, uint32_t bits, uint32_t lanes);
 
-// Enough values of the type to fill the registers of any class, and so to reach the stack.
+// Enough values of the type to fill the registers of any class, and so to reach the stack; but 300 at most.
 uint32_t probe_crowd(const ProbeWriter *writer, const ProbeType *type);
 
 static inline bool probe_covers(const ProbeWriter *writer, Topic topic) {

@@ -106,6 +106,7 @@ static const Value *look_up(Resolver *resolver, const Value *variable) {
 
 static const Value *resolve_bits(Resolver *resolver, const Value *value) {
     Evaluator *evaluator = resolver->evaluator;
+    // Most fields of bits only copy an argument or another field, and can take its value whole.
     const Value *source = value->variant == BITS_OF_ONE ? value->items[0]->items[0] : NULL;
     const Value *new_source = source && value->items[0]->pending ? resolve(resolver, source) : source;
     if (source && new_source == source)

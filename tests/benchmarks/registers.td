@@ -1,6 +1,6 @@
 // A plain machine with as many registers as COUNT says, which the file that includes this one defines first.
-// Half of them are saved by the callee. With WITH_PARTS, each has two halves and lies in pairs and in fours, and there is
-// a class for every 16.
+// Half of them are saved by the callee. With WITH_PARTS, each has two halves and lies in pairs and in fours, and there
+// is a class for every 16.
 include "tdc/Target.td"
 
 def Crowd : Target<"crowd", i32>;
