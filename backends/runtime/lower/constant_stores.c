@@ -90,7 +90,7 @@ static void join_pair(const StoreJoiner *joiner, ConstantStore *low, ConstantSto
                          (uint64_t)operand_of(function, high->store, 0)->value & bits_mask(bits)};
     bool is_big = joiner->context->machine->big_endian;
     Node whole = {OP_CONSTANT, .type = TYPE_INTEGER(2 * bits),
-                  .value = bits_sign_extend(halves[is_big] | halves[!is_big] << bits, 2 * bits)};
+                  .value = bits_sign_extend(halves[is_big] | halves[!is_big] * (bits_mask(bits) + 1), 2 * bits)};
     // A longer constant may take more than two short ones.
     if (whole.value != bits_sign_extend((uint64_t)whole.value, 32))
         return;
