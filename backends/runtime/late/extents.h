@@ -35,6 +35,8 @@ static inline void code_place_next(Code *code, BlockId id) {
 
 // The shortest form that suits the operands, or else the opcode itself. Labels are taken to be near.
 Opcode cg_short_forms_choose(const Code *code, Opcode opcode, const CodeOperand *operands);
+// Whether the form would suit, if the allocator had chosen other registers.
+bool cg_short_forms_may_suit(const Code *code, const CodeInstruction *instruction, const ShortForm *form);
 // Moves the extent on to the next short form that suits the operands, or else to none. Labels are not looked at.
 void cg_short_forms_advance(const Code *code, const CodeInstruction *instruction, InstructionExtent *extent);
 void cg_short_forms_apply(Code *code, const InstructionExtent *extents);

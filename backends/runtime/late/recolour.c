@@ -6,6 +6,10 @@
 // the way, so the code stays right, and perhaps the other ends of its copies. A step that makes the code dearer is
 // usually taken back, and towards the end always: this is simulated annealing. Its random numbers are the same on every
 // run.
+//
+// Without pairs there is less to win, and chance would give different registers to stretches of code that are alike,
+// and so keep them from being shared. There a sweep takes only the steps that mend one instruction and make the code
+// cheaper.
 #include "late/recolour.h"
 
 #include "late/extents.h"
@@ -18,9 +22,9 @@ typedef int64_t Price;
 enum {
     LARGEST_GROUP = 40,
     STEPS_PER_WEB = 120,
-    // For short forms, a few small steps that only go down find most of what there is.
-    SMALL_GROUP = 6,
-    FEW_STEPS_PER_WEB = 8,
+    LARGEST_SWEPT_GROUP = 8,
+    SWEEPS = 2,
+    LOYAL = 8,
     MOST_STEPS = 60000,
     PRICE_OF_COST = 256, // so that there is room below it for what only breaks ties
     PRICE_IMPOSSIBLE = 1 << 30,
@@ -42,12 +46,12 @@ typedef struct {
     WebSite *sites;
     const InstructionInfo *infos, *timed_infos; // the second are priced by time, even in a function that is to be small
     WebList movable, copies;
-    WebList shortenable;           // the sites that have short forms
     Price *weights, *time_weights; // by block
     Price *prices;                 // by site
     Price saving_prices[MOST_UNITS], ranks[MOST_UNITS];
     uint32_t tenants[MOST_UNITS];
     uint64_t random;
+    uint32_t largest_group;
     bool has_short_forms; // and bytes count
 
     // The step in hand.
@@ -171,8 +175,7 @@ static bool take_in(Search *search, WebId id) {
     if (search->web_steps[id] == search->step)
         return true;
     uint8_t colour = exchange(search, web->colour);
-    if (colour == NO_COLOUR || !bitset_has(web->allowed.words, colour) ||
-        search->group.count == (search->has_short_forms ? SMALL_GROUP : LARGEST_GROUP))
+    if (colour == NO_COLOUR || !bitset_has(web->allowed.words, colour) || search->group.count == search->largest_group)
         return false;
     search->web_steps[id] = search->step;
     ARRAY_PUSH(search_arena(search), search->group, (Recolouring){id, web->colour});
@@ -208,15 +211,13 @@ static bool take_in_relatives(Search *search, WebId id, const WebSite *site, uin
     return true;
 }
 
-static bool gather_group(Search *search, WebId seed, uint8_t colour) {
-    static const uint8_t loyalties[] = {0, 6, 7, 8, 8};
+static bool gather_group(Search *search, WebId seed, uint8_t colour, uint32_t loyalty) {
     const ColourFacts *from = &search->graph.colours[search->webs[seed].colour], *to = &search->graph.colours[colour];
     bool moves_pairs = from->mate != NO_COLOUR && to->mate != NO_COLOUR && !from->pair == !to->pair;
     search->exchanged[0] = search->webs[seed].colour;
     search->exchanged[1] = colour;
     search->exchanged[2] = moves_pairs ? from->mate : NO_COLOUR;
     search->exchanged[3] = moves_pairs ? to->mate : NO_COLOUR;
-    uint32_t loyalty = loyalties[random_below(search, COUNT_OF(loyalties))];
     if (colour == search->webs[seed].colour || !take_in(search, seed))
         return false;
     for (uint32_t next = 0; next < search->group.count; next++) {
@@ -305,36 +306,17 @@ static uint8_t any_allowed(Search *search, const Web *web) {
     return (uint8_t)(colour < MOST_UNITS ? colour : units_next(web->allowed, 0));
 }
 
-// A short form wants two operands in one register, or one in a small class.
-static bool propose_shortening(Search *search) {
-    const Code *code = search->graph.flow.code;
-    const WebSite *site = &search->sites[search->shortenable.items[random_below(search, search->shortenable.count)]];
-    Opcode opcode = code_at(code, site->instruction)->opcode;
-    uint32_t index = random_below(search, site->operand_count);
-    WebId seed = site->operands[index][0], other = site->operands[random_below(search, site->operand_count)][0];
-    if (!seed || shortest_form(search, site, opcode) != opcode)
-        return false;
-    if (other && other != seed)
-        return gather_group(search, seed, search->webs[other].colour);
-    const ShortForm *form = machine_short_forms(code->context->machine, opcode);
-    while (form[1].opcode)
-        form++;
-    uint8_t place = form->operands[index].place;
-    const ClassInfo *class =
-        &search->graph.flow.cache->tables
-             ->classes[place == NO_OPERAND ? 0 : search->infos[form->opcode].operands[place].register_class];
-    return class->order_count &&
-           gather_group(search, seed,
-                        colour_of(&search->graph, class->order[random_below(search, class->order_count)]));
+static uint32_t any_loyalty(Search *search) {
+    static const uint8_t loyalties[] = {0, 6, 7, LOYAL, LOYAL};
+    return loyalties[random_below(search, COUNT_OF(loyalties))];
 }
 
 // Half of the steps aim at one copy: to make it idle, or one with a fellow.
 static bool propose_step(Search *search) {
-    if (search->shortenable.count && random_below(search, 3))
-        return propose_shortening(search);
     if (!search->copies.count || random_below(search, 2)) {
         WebId id = search->movable.items[random_below(search, search->movable.count)];
-        return gather_group(search, id, any_allowed(search, &search->webs[id]));
+        uint8_t colour = any_allowed(search, &search->webs[id]);
+        return gather_group(search, id, colour, any_loyalty(search));
     }
     const WebSite *site = &search->sites[search->copies.items[random_below(search, search->copies.count)]];
     for (uint32_t tries = 0; tries < 4 && is_idle(search, site); tries++)
@@ -352,7 +334,7 @@ static bool propose_step(Search *search) {
         WebId far = next->operands[end ? 0 : next->operand_count - 1][0];
         colour = far ? search->webs[far].colour : colour;
     }
-    return colour != NO_COLOUR && gather_group(search, ends[end], colour);
+    return colour != NO_COLOUR && gather_group(search, ends[end], colour, any_loyalty(search));
 }
 
 static void start_step(Search *search) {
@@ -373,50 +355,93 @@ static Price try_step(Search *search, Price temperature) {
     return search->change;
 }
 
-// Chance leaves a web in any colour that costs the same. This takes it to the first free one that is no dearer, so that
-// code which is alike gets the same registers.
-static void polish(Search *search, WebId id) {
-    enum { MOST_COLOURS_TRIED = 3 };
-    const RegisterCache *cache = search->graph.flow.cache;
-    const Subclass *carriers = &cache->subclasses.items[cache->carriers];
-    UnitSet free = search->webs[id].allowed;
-    for (uint32_t i = 0; i < search->webs[id].neighbours.count; i++)
-        bitset_remove(free.words, search->webs[search->webs[id].neighbours.items[i]].colour);
-    for (uint32_t i = 0, tried = 0; i < carriers->count && tried < MOST_COLOURS_TRIED; i++) {
-        uint8_t colour = colour_of(&search->graph, carriers->order[i]);
-        if (colour == search->webs[id].colour)
-            return;
-        if (!bitset_has(free.words, colour))
-            continue;
-        tried++;
-        start_step(search);
-        if (!gather_group(search, id, colour))
-            continue;
-        apply_step(search);
-        if (search->change <= 0)
-            return;
-        take_step_back(search);
-    }
-}
-
 static void anneal(Search *search) {
     const Code *code = search->graph.flow.code;
     uint32_t web_count = search->graph.webs.count;
-    uint64_t wanted = (uint64_t)search->movable.count * (search->has_short_forms                  ? FEW_STEPS_PER_WEB
-                                                         : code->context->machine->minimises_size ? STEPS_PER_WEB
-                                                                                                  : STEPS_PER_WEB / 4);
+    uint64_t wanted =
+        (uint64_t)search->movable.count * (code->context->machine->minimises_size ? STEPS_PER_WEB : STEPS_PER_WEB / 4);
     uint32_t steps = wanted < MOST_STEPS ? (uint32_t)wanted : MOST_STEPS;
     uint8_t *first_colours = ARENA_NEW(search_arena(search), uint8_t, web_count);
     for (WebId id = 0; id < web_count; id++)
         first_colours[id] = search->webs[id].colour;
     Price hottest = PLAIN_COST * search->weights[code->order.items[0]] / 4;
     // A search that is cut short has no time to win back what it gives away.
-    hottest = wanted && !search->has_short_forms ? hottest * steps / (Price)wanted : 0;
+    hottest = wanted ? hottest * steps / (Price)wanted : 0;
     Price change = 0;
     for (uint32_t left = steps; left > 0; left--)
         change += try_step(search, left < steps / 4 ? 0 : hottest * (left - steps / 4) / (steps - steps / 4));
     for (WebId id = 0; change >= 0 && id < web_count; id++)
         search->webs[id].colour = first_colours[id];
+}
+
+// ---- Sweeping ----
+
+// Gives whether the step has made the code cheaper.
+static bool try_colour(Search *search, WebId id, uint8_t colour) {
+    for (uint32_t loyalty = 0; loyalty <= LOYAL; loyalty += LOYAL) {
+        start_step(search);
+        if (!gather_group(search, id, colour, loyalty))
+            return false;
+        apply_step(search);
+        if (search->change < 0)
+            return true;
+        take_step_back(search);
+    }
+    return false;
+}
+
+static bool try_uniting(Search *search, WebId first, WebId second) {
+    return first && second &&
+           (try_colour(search, first, search->webs[second].colour) ||
+            try_colour(search, second, search->webs[first].colour));
+}
+
+// A short form wants two operands in one register, or one in a small class.
+static void try_form(Search *search, const WebSite *site, const ShortForm *form) {
+    const OperandInfo *wanted = search->infos[form->opcode].operands;
+    for (uint32_t i = 0; i < site->operand_count; i++) {
+        uint8_t place = form->operands[i].place;
+        if (!site->operands[i][0] || place == NO_OPERAND)
+            continue;
+        if (i && wanted[place].tied_to != NO_OPERAND)
+            try_uniting(search, site->operands[0][0], site->operands[i][0]);
+        const ClassInfo *class = &search->graph.flow.cache->tables->classes[wanted[place].register_class];
+        for (uint32_t k = 0; k < class->order_count && !bitset_has(class->members, register_at(search, site, i)); k++)
+            try_colour(search, site->operands[i][0], colour_of(&search->graph, class->order[k]));
+    }
+}
+
+static void mend_site(Search *search, const WebSite *site) {
+    const Code *code = search->graph.flow.code;
+    const CodeInstruction *instruction = code_at(code, site->instruction);
+    for (uint32_t i = 0; i < MOST_HOLDERS && site->holders[i] && !is_idle(search, site); i++)
+        try_uniting(search, site->operands[0][0], site->holders[i]);
+    const ShortForm *form = search->has_short_forms && site->operand_count
+                                ? machine_short_forms(code->context->machine, instruction->opcode)
+                                : NULL;
+    for (; form && form->opcode && shortest_form(search, site, instruction->opcode) == instruction->opcode; form++)
+        if (cg_short_forms_may_suit(code, instruction, form))
+            try_form(search, site, form);
+}
+
+// A web that has a saved register to itself may do with another.
+static void try_vacating(Search *search, WebId id) {
+    const Web *web = &search->webs[id];
+    if (!search->saving_prices[web->colour])
+        return;
+    FOR_EACH_UNIT(colour, web->allowed)
+    if (search->tenants[web->colour] <= 2 && (search->tenants[colour] || !search->saving_prices[colour] ||
+                                              search->saving_prices[colour] < search->saving_prices[web->colour]))
+        try_colour(search, id, (uint8_t)colour);
+}
+
+static void sweep(Search *search) {
+    for (uint32_t round = 0; round < SWEEPS; round++) {
+        for (SiteId id = 0; id < search->graph.sites.count; id++)
+            mend_site(search, &search->sites[id]);
+        for (uint32_t i = 0; i < search->movable.count; i++)
+            try_vacating(search, search->movable.items[i]);
+    }
 }
 
 // ---- Before and after ----
@@ -481,10 +506,6 @@ static void start_search(Search *search) {
         search->prices[id] = price_of_site(search, &search->sites[id]);
         if (search->sites[id].holders[0])
             ARRAY_PUSH(arena, search->copies, id);
-        const Code *code = graph->flow.code;
-        if (search->has_short_forms && search->sites[id].operand_count &&
-            machine_short_forms(code->context->machine, code_at(code, search->sites[id].instruction)->opcode))
-            ARRAY_PUSH(arena, search->shortenable, id);
     }
 }
 
@@ -518,15 +539,14 @@ void cg_recolour_function(Code *code) {
         return;
     Search search = {.graph.flow = cg_flow_new(code),
                      .infos = code->descriptors,
+                     .largest_group = machine->registers->pair_type ? LARGEST_GROUP : LARGEST_SWEPT_GROUP,
                      .has_short_forms = machine->minimises_size && context_has_short_forms(code->context),
                      .timed_infos = machine_as_described(machine)->instructions};
     search.graph.stand_ins.flow = &search.graph.flow;
     cg_webs_loosen(&search.graph);
     cg_webs_find(&search.graph);
     start_search(&search);
-    anneal(&search);
-    for (uint32_t i = 0; !machine->registers->pair_type && i < search.movable.count; i++)
-        polish(&search, search.movable.items[i]);
+    (machine->registers->pair_type ? anneal : sweep)(&search);
     for (SiteId id = 0; id < search.graph.sites.count; id++)
         rewrite_site(&search, &search.sites[id]);
 }

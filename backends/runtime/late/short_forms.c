@@ -49,6 +49,20 @@ Opcode cg_short_forms_choose(const Code *code, Opcode opcode, const CodeOperand 
     return opcode;
 }
 
+bool cg_short_forms_may_suit(const Code *code, const CodeInstruction *instruction, const ShortForm *form) {
+    const InstructionInfo *info = &code->descriptors[form->opcode];
+    const CodeOperand *operands = code_operands(code, instruction);
+    for (uint32_t i = 0; i < code_info(code, instruction)->operand_count; i++) {
+        uint8_t place = form->operands[i].place;
+        bool is_free =
+            operands[i].kind == CODE_PHYSICAL && !code->context->machine->registers->registers[operands[i].id].reserved;
+        if (place == NO_OPERAND ? !is_pinned_to(&operands[i], form->operands[i].pinned)
+                                : !is_free && !suits(code->context, &info->operands[place], &operands[i]))
+            return false;
+    }
+    return context_has_features(code->context, info->features);
+}
+
 void cg_short_forms_advance(const Code *code, const CodeInstruction *instruction, InstructionExtent *extent) {
     const Machine *machine = code->context->machine;
     const ShortForm *forms = machine_short_forms(machine, instruction->opcode);
