@@ -84,8 +84,8 @@ class Shapes(SmallCase):
         self.assertEqual([line for line in self.instructions(CORTEX_M0, text) if line.startswith("str")], [])
 
     def test_blocks_are_put_where_their_branches_reach(self):
-        text = f"""volatile int port; void g(int);
-                   void f(int x) {{ switch (x) {{ case 1: g(1); break; case 20: {"port = port * 3;" * 50} g(2); break;
+        text = f"""volatile int port; void g(int), h(void);
+                   void f(int x) {{ switch (x) {{ case 1: g(1); break; case 20: {"port = port * 3;" * 50} h(); break;
                                                   case 40: port = 4; break; case 60: g(3); port = 5; }} }}"""
         self.assertNotRegex(" ".join(line.split()[0] for line in self.instructions(CORTEX_M0, text)), r"\bb(eq|ne) b ")
 
