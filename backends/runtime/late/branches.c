@@ -38,7 +38,7 @@ static void start_round(Mender *mender) {
     const Machine *machine = mender->machine;
     bool has_short_forms = context_has_short_forms(code->context);
     uint32_t known = mender->extents.count, count = code->instructions.count;
-    ARRAY_RESERVE(&code->context->function_arena, mender->extents, count - known);
+    ARRAY_RESERVE(&code->context->function_arena, mender->extents, count - known + (known ? 0 : count / 4));
     for (CodeInstruction *instruction = code_at(code, known); instruction < code_at(code, count); instruction++) {
         ARRAY_PUSH(&code->context->function_arena, mender->extents, (InstructionExtent){0});
         if (instruction->opcode == machine->jump)

@@ -6,11 +6,14 @@
 #include "machine/evaluate.h"
 #include "support/bits.h"
 
+#include <string.h>
+
 void cg_editor_start(LoopEditor *editor) {
     const Function *function = editor->function;
-    editor->first_new = editor->nodes.count = editor->nodes.capacity = function->nodes.count;
-    EditedNode *nodes = editor->nodes.items =
-        ARENA_NEW(&editor->context->function_arena, EditedNode, function->nodes.count);
+    uint32_t count = function->nodes.count;
+    ARRAY_RESERVE(&editor->context->pass_arena, editor->nodes, count + count / 4);
+    editor->first_new = editor->nodes.count = count;
+    EditedNode *nodes = memset(editor->nodes.items, 0, count * sizeof *nodes);
     for (BlockId block = 0; block < function->blocks.count; block++) {
         for (NodeId id = editor_block(editor, block)->first_node; id < editor_block(editor, block)->end_node; id++) {
             const Node *node = editor_node(editor, id);
@@ -25,7 +28,7 @@ static NodeId append(LoopEditor *editor, NodeId anchor, Node node, const NodeId 
     editor->is_changed = true;
     node.line = editor_node(editor, anchor)->line;
     EditedNode edited = {.block = editor->nodes.items[anchor].block, .anchor = anchor};
-    ARRAY_PUSH(&editor->context->function_arena, editor->nodes, edited);
+    ARRAY_PUSH(&editor->context->pass_arena, editor->nodes, edited);
     return cg_function_add_node(editor->context, editor->function, node, operands, count);
 }
 
@@ -93,7 +96,7 @@ void cg_editor_drop_counter(LoopEditor *editor, const LoopCounter *counter) {
 
 static void renumber(const LoopEditor *editor) {
     Function *function = editor->function;
-    CgArena *arena = &editor->context->function_arena;
+    CgArena *arena = &editor->context->pass_arena;
     NodeId *anchors = cg_arena_reserve(arena, editor->nodes.count, sizeof *anchors);
     bool *is_deleted = ARENA_NEW(arena, bool, editor->nodes.count);
     for (NodeId id = 0; id < editor->nodes.count; id++) {
@@ -111,5 +114,6 @@ void cg_editor_finish(LoopEditor *editor) {
     if (editor->is_changed)
         renumber(editor);
     editor->is_changed = false;
-    editor->nodes.count = 0;
+    editor->nodes.count = editor->nodes.capacity = 0;
+    cg_arena_reset(&editor->context->pass_arena);
 }

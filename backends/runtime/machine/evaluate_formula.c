@@ -16,23 +16,30 @@ static inline int64_t evaluate(const Formula *formula, const Expression *express
     return expression->op == OP_VALUE ? formula->value : evaluate_operator(formula, expression);
 }
 
+static int64_t evaluate_in_full(const Formula *formula, const Expression *expression, int64_t left, int64_t right) {
+    int64_t operands[3] = {left, right}, result = 0;
+    if (expression->child_count > 2)
+        operands[2] = evaluate(formula, expression_child(formula->machine, expression, 2));
+    return cg_evaluate_integer(expression->op, 64, operands, &result) ? result : 0;
+}
+
 static int64_t evaluate_operator(const Formula *formula, const Expression *expression) {
     Operator op = expression->op;
     if (!operator_is_lanewise(op))
         return formula->leaves ? formula->leaves(formula->asker, expression) : 0;
 
-    int64_t operands[3] = {evaluate(formula, expression_child(formula->machine, expression, 0))};
+    const Expression *all = formula->machine->expressions;
+    const ExpressionId *children = &formula->machine->children[expression->first_child];
+    int64_t left = evaluate(formula, &all[children[0]]);
     if (op == OP_SELECT)
-        return evaluate(formula, expression_child(formula->machine, expression, operands[0] ? 1 : 2));
-    if (op == OP_AND && !operands[0])
+        return evaluate(formula, &all[children[left ? 1 : 2]]);
+    if (op == OP_AND && !left)
         return 0;
-    for (uint32_t i = 1; i < expression->child_count; i++)
-        operands[i] = evaluate(formula, expression_child(formula->machine, expression, i));
+    int64_t right = expression->child_count > 1 ? evaluate(formula, &all[children[1]]) : 0;
     uint64_t quick = 0;
-    if (evaluate_quickly(op, 64, (uint64_t)operands[0], (uint64_t)operands[1], 0, &quick))
+    if (evaluate_quickly(op, 64, (uint64_t)left, (uint64_t)right, 0, &quick))
         return (int64_t)quick;
-    int64_t result = 0;
-    return cg_evaluate_integer(op, 64, operands, &result) ? result : 0;
+    return evaluate_in_full(formula, expression, left, right);
 }
 
 int64_t cg_evaluate_formula(const Machine *machine, ExpressionId formula, int64_t value, LeafEvaluator *leaves,

@@ -96,7 +96,7 @@ static void add_transfer(Allocator *allocator, uint32_t *list, Transfer transfer
 
 // ---- Handovers ----
 
-static void add_handover(TransferResolver *resolver, PieceHandover handover) {
+static inline void add_handover(TransferResolver *resolver, PieceHandover handover) {
     if (handover.from == handover.to)
         return;
     ARRAY_PUSH(resolver->allocator->arena, resolver->handovers, handover);

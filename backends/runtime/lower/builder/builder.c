@@ -27,6 +27,11 @@ void cg_builder_start(Builder *builder, Context *context, const Function *input,
     ARRAY_RESERVE(arena, output->nodes, expected);
     ARRAY_RESERVE(arena, output->operands, expected * 2);
     ARRAY_RESERVE(arena, builder->facts, expected);
+    ARRAY_RESERVE(arena, output->blocks, input->blocks.count + input->blocks.count / 4);
+    ARRAY_RESERVE(arena, builder->notes, output->blocks.capacity);
+    ARRAY_RESERVE(arena, output->block_lists, input->block_lists.count + input->block_lists.count / 4);
+    ARRAY_RESERVE(arena, builder->edges, 2 * (size_t)input->blocks.count);
+    ARRAY_RESERVE(arena, builder->values, input->nodes.count / 4);
     ARRAY_PUSH(arena, builder->facts, (Facts){.sign_bits = 1});
     ARRAY_PUSH(arena, builder->edges, (LoweredEdge){0});
     for (uint32_t i = 0; i < input->objects.count; i++)

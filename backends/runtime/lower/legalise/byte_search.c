@@ -74,12 +74,13 @@ static bool move_alike(const Goal *goal, uint32_t left, uint32_t right) {
                                                   : first.byte - left == second.byte - right);
 }
 
-// A guess at the work that is left: how many groups of bytes move differently, and how far.
-static uint32_t difficulty(const ByteSearch *search, const Goal *goal) {
+// A guess at the work that is left: how many groups of bytes move differently, and how far. It stops
+// counting once it is sure to reach `enough`.
+static uint32_t difficulty(const ByteSearch *search, const Goal *goal, uint32_t enough) {
     uint32_t groups = 0, distance = 0, count = 0, kinds = 0;
     if (as_given(search, goal).cost < NO_PLAN)
         return 0;
-    for (uint32_t i = 0; i < search->size; i++) {
+    for (uint32_t i = 0; i < search->size && 8 + groups * 8 < enough; i++) {
         kinds |= 1U << goal->picks[i].kind;
         if (!goal->picks[i].source)
             continue;
@@ -218,12 +219,18 @@ typedef struct {
     uint32_t count, most;
 } Shortlist;
 
+// A move that scores this or more would not change the list.
+static uint32_t shortlist_bar(const Shortlist *list, const ByteMove *move) {
+    for (uint32_t at = 0; at < list->count; at++)
+        if (list->moves[at]->rule == move->rule)
+            return list->scores[at];
+    return list->count < list->most ? UINT32_MAX : list->scores[list->count - 1];
+}
+
 static void shortlist_add(Shortlist *list, const ByteMove *move, uint32_t score) {
     uint32_t at = 0;
     while (at < list->count && list->moves[at]->rule != move->rule)
         at++;
-    if (at < list->count && list->scores[at] <= score)
-        return;
     list->count += at == list->count && list->count < list->most;
     for (; at && list->scores[at - 1] > score; at--) {
         list->moves[at] = list->moves[at - 1];
@@ -241,10 +248,11 @@ static Shortlist shortlist_for(const ByteSearch *search, const Goal *goal, uint3
         if (!step_back(search, (GatherStep){GATHER_MOVE, 0, move}, goal, inputs) ||
             goals_equal(search, &inputs[0], goal) || goals_equal(search, &inputs[1], goal))
             continue;
-        uint32_t score = move->cost;
-        for (uint32_t i = 0; i < distinct_count(search, inputs); i++)
-            score += difficulty(search, &inputs[i]);
-        shortlist_add(&list, move, score);
+        uint32_t score = move->cost, bar = shortlist_bar(&list, move);
+        for (uint32_t i = 0; score < bar && i < distinct_count(search, inputs); i++)
+            score += difficulty(search, &inputs[i], bar - score);
+        if (score < bar)
+            shortlist_add(&list, move, score);
     }
     return list;
 }
