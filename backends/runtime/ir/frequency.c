@@ -1,11 +1,11 @@
-// One unit of flow enters the function and divides at each branch. A loop multiplies what enters it by a fixed number
+// One unit of flow enters the function and divides at each branch. A loop multiplies what enters it by its number
 // of trips, and its exits share out exactly what entered, so the code after a loop is as hot as the code before it.
 #include "ir/frequency.h"
 
 #include "ir/exceptions.h"
 
 // Deeper loops multiply no further, which keeps a float from overflowing and the work on exits linear.
-enum { TRIPS = 8, DEEPEST_COUNTED = 10 };
+enum { TRIPS = 8, MOST_TRIPS = 256, DEEPEST_COUNTED = 10 };
 
 #define COLD_WEIGHT (1.0F / 1024)
 #define EQUAL_WEIGHT 0.6F
@@ -27,6 +27,7 @@ typedef struct {
     Block *blocks;
     bool *cold;         // for each block: it leads only to `unreachable`
     uint32_t *loop_end; // for each header: the position after its loop
+    uint32_t *cases;    // likewise: the most ways out of any block of its own
     ARRAY(OpenLoop) loops;
     ARRAY(Exit) exits; // of the open loops, the innermost's last
 } Estimate;
@@ -58,6 +59,8 @@ static void find_loop_ends(Estimate *estimate) {
             estimate->loop_end[open[--depth]] = position;
         if (estimate->blocks[id].loop_header == id)
             open[depth++] = id;
+        if (depth && estimate->blocks[id].successor_count > estimate->cases[open[depth - 1]])
+            estimate->cases[open[depth - 1]] = estimate->blocks[id].successor_count;
     }
     while (depth)
         estimate->loop_end[open[--depth]] = function->order.count;
@@ -122,13 +125,21 @@ static void close_loop(Estimate *estimate, BlockId outer, uint32_t position) {
     estimate->exits.count = kept;
 }
 
+// A loop round a large switch, such as an interpreter's, is taken to run each case about once. With fewer trips, its
+// cases would seem colder than the code that cleans up after it.
+static float trips_of(const Estimate *estimate, BlockId header) {
+    uint32_t cases = estimate->cases[header];
+    return (float)(cases < TRIPS ? TRIPS : cases < MOST_TRIPS ? cases : MOST_TRIPS);
+}
+
 void cg_frequency_estimate(Context *context, Function *function) {
     CgArena *arena = &context->function_arena;
     Estimate estimate = {.arena = arena,
                          .function = function,
                          .blocks = function->blocks.items,
                          .cold = ARENA_NEW(arena, bool, function->blocks.count),
-                         .loop_end = ARENA_NEW(arena, uint32_t, function->blocks.count)};
+                         .loop_end = ARENA_NEW(arena, uint32_t, function->blocks.count),
+ .cases = ARENA_NEW(arena, uint32_t, function->blocks.count)};
     find_cold_blocks(&estimate);
     find_loop_ends(&estimate);
 
@@ -145,7 +156,7 @@ void cg_frequency_estimate(Context *context, Function *function) {
         if (block->loop_header == id) {
             ARRAY_PUSH(arena, estimate.loops, (OpenLoop){block->frequency, estimate.exits.count});
             headers[block->loop_depth] = id;
-            block->frequency *= block->loop_depth <= DEEPEST_COUNTED ? TRIPS : 1;
+            block->frequency *= block->loop_depth <= DEEPEST_COUNTED ? trips_of(&estimate, id) : 1;
         }
         divide_flow(&estimate, block);
     }

@@ -2,10 +2,12 @@
 // uses that are at least half as long as the longest, and finally round each instruction.
 #include "regalloc/split.h"
 
-enum { MOST_REGION_SPLITS = 3 };
+enum { MOST_REGION_SPLITS = 3, LONG_PIECE = 2000 };
 
 // Added to a piece's size, so that the shortest pieces are compared by their uses and not by accidents of length.
 static const float SIZE_OFFSET = 50;
+// What a position counts for at least, in a long piece.
+static const float LEAST_SHARE = 1.0F / 64;
 // Above any weight that frequencies can give.
 static const float FINAL_WEIGHT = 1e30F;
 
@@ -40,6 +42,27 @@ static float use_gain(const Allocator *allocator, const LiveRange *variable, con
     return (float)cost / (float)(2 * PLAIN_COST);
 }
 
+// An interpreter's loop uses a few values in every round, and they live through all of its hundreds of cases. By their
+// whole length they would weigh less than any value of a rare case. So in a long piece, a position counts less by as
+// much as it runs less often than the piece's hottest use.
+static float weighed_size(const Allocator *allocator, const Piece *piece) {
+    if (piece->size < LONG_PIECE)
+        return (float)piece->size;
+    float hottest = 0, size = 0;
+    for (uint32_t i = 0; i < piece->use_count; i++)
+        hottest = piece_use(allocator, piece, i)->frequency > hottest ? piece_use(allocator, piece, i)->frequency : hottest;
+    for (uint32_t i = 0; i < piece->segment_count; i++) {
+        const Segment *segment = &allocator->segments.items[piece->first_segment + i];
+        for (StepPosition at = segment->start, end = 0; at < segment->end; at = end) {
+            const BlockSpan *span = &allocator->spans[span_index_at(allocator, at)];
+            end = 2 * span->end_step < segment->end ? 2 * span->end_step : segment->end;
+            float share = span->frequency < hottest ? span->frequency / hottest : 1;
+            size += (float)(end - at) * (share > LEAST_SHARE ? share : LEAST_SHARE);
+        }
+    }
+    return size;
+}
+
 void cg_split_measure(Allocator *allocator, uint32_t index) {
     Piece *piece = &allocator->pieces.items[index];
     LiveRange *variable = &allocator->variables.items[piece->variable];
@@ -61,7 +84,7 @@ void cg_split_measure(Allocator *allocator, uint32_t index) {
         piece->subclass = subclasses_meet(allocator->cache, piece->subclass, variable->type->holders);
         piece->subclass = subclasses_is_roomy(allocator->cache, piece->subclass) ? piece->subclass : variable->subclass;
     }
-    piece->weight = piece->gain / ((float)piece->size + SIZE_OFFSET);
+    piece->weight = piece->gain / (weighed_size(allocator, piece) + SIZE_OFFSET);
     // Of two that must have a register, the one with less choice goes first.
     if (piece->stage == PIECE_FINAL)
         piece->weight = FINAL_WEIGHT * ((float)variable->type->lane_count +
