@@ -139,7 +139,7 @@ void cg_frequency_estimate(Context *context, Function *function) {
                          .blocks = function->blocks.items,
                          .cold = ARENA_NEW(arena, bool, function->blocks.count),
                          .loop_end = ARENA_NEW(arena, uint32_t, function->blocks.count),
- .cases = ARENA_NEW(arena, uint32_t, function->blocks.count)};
+                         .cases = ARENA_NEW(arena, uint32_t, function->blocks.count)};
     find_cold_blocks(&estimate);
     find_loop_ends(&estimate);
 

@@ -438,6 +438,8 @@ static const NodeId *reorder_output(Builder *builder) {
     NodeOrder order = cg_order_begin(builder->context, builder->output);
     if (builder->cache->accumulator)
         cg_order_for_accumulator(&order);
+    else if (!builder->cache->is_narrow)
+        cg_order_for_pressure(&order);
     const NodeId *renamed = cg_order_finish(&order);
     Facts *facts = ARENA_NEW(builder->arena, Facts, builder->facts.count);
     for (NodeId id = 0; id < builder->facts.count; id++)
@@ -476,7 +478,7 @@ Function *cg_lower_function(Context *context, Function *input) {
     finish_unreached(&lowering);
     cg_phis_finish(lowering.phis);
     cg_flow_analyse(context, builder.output);
-    const NodeId *renamed = is_narrow ? reorder_output(&builder) : NULL;
+    const NodeId *renamed = is_narrow || cg_order_has_pressure(builder.output) ? reorder_output(&builder) : NULL;
     if (input->debug)
         cg_debug_values_lower(&builder, renamed, lowering.is_summed);
     cg_known_bits_keep(context, builder.output, builder.facts.items, builder.facts.count);

@@ -27,6 +27,10 @@ void cg_order_sink(Context *context, Function *input);
 // Gives whether any has moved.
 bool cg_order_load_late(Context *context, Function *input);
 
+// ---- pressure.c ----
+bool cg_order_has_pressure(const Function *lowered);
+void cg_order_for_pressure(NodeOrder *lowered);
+
 // ---- chains.c ----
 // For a node that is the carry out of a sum or a difference: the node for that, just before it. Otherwise 0.
 NodeId cg_order_sum_of_carry(const Function *function, NodeId carry);

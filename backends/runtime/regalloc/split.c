@@ -50,7 +50,8 @@ static float weighed_size(const Allocator *allocator, const Piece *piece) {
         return (float)piece->size;
     float hottest = 0, size = 0;
     for (uint32_t i = 0; i < piece->use_count; i++)
-        hottest = piece_use(allocator, piece, i)->frequency > hottest ? piece_use(allocator, piece, i)->frequency : hottest;
+        hottest =
+            piece_use(allocator, piece, i)->frequency > hottest ? piece_use(allocator, piece, i)->frequency : hottest;
     for (uint32_t i = 0; i < piece->segment_count; i++) {
         const Segment *segment = &allocator->segments.items[piece->first_segment + i];
         for (StepPosition at = segment->start, end = 0; at < segment->end; at = end) {

@@ -11,6 +11,7 @@ void cg_flags_forget(Selector *selector) {
     static const FlagSetter unknown = {0};
     for (uint32_t i = 0; i < selector->cache->flags.count; i++)
         selector->flags[i] = &unknown;
+    selector->comparison = NULL;
     selector->setter.input_count = 0;
 }
 
@@ -65,6 +66,7 @@ static const FlagSetter *new_setter(Selector *selector, ModeOperand mode) {
 void cg_flags_note_instruction(Selector *selector, ModeOperand mode) {
     const PhysicalRegister *defs = code_info(selector->code, selector_last(selector))->implicit_defs;
     const FlagSetter *setter = *defs ? new_setter(selector, mode) : NULL;
+    selector->comparison = setter ? NULL : selector->comparison;
     for (const PhysicalRegister *def = defs; *def; def++)
         for (uint32_t i = 0; i < selector->cache->flags_within[*def].count; i++)
             selector->flags[selector->cache->flags_within[*def].items[i]] = setter;
@@ -249,6 +251,31 @@ static bool flags_give(const Selector *selector, const FlagSetter **flags, const
 
 bool cg_flags_hold(const Selector *selector, const Expression *meaning, NodeId node) {
     return flags_give(selector, selector->flags, meaning, node);
+}
+
+void cg_flags_note_comparison(Selector *selector, const Tile *tile, const Expression *steps) {
+    const Expression *step = expression_child(selector->machine, steps, 0);
+    if (steps->child_count != 2 || step->op != OP_INSTRUCTION || selector->cache->is_narrow)
+        return;
+    const InstructionInfo *info = code_info(selector->code, selector_last(selector));
+    bool lasts = !info->output_count && !info->properties && !*info->implicit_uses && *info->implicit_defs;
+    for (const PhysicalRegister *def = info->implicit_defs; lasts && *def; def++)
+        lasts = selector->cache->flags_within[*def].count && !cg_move_flag_is_fragile(selector->context, *def);
+    if (lasts) {
+        selector->comparison = step;
+        selector->compared = *tile;
+    }
+}
+
+// Equal expressions are one in the tables.
+bool cg_flags_have_compared(const Selector *selector, const Tile *tile, const Expression *steps) {
+    const Machine *machine = selector->machine;
+    bool is_same = steps->child_count == 2 && selector->comparison == expression_child(machine, steps, 0) &&
+                   !expression_child(machine, steps, 1)->child_count &&
+                   selector->compared.rule->variable_count == tile->rule->variable_count;
+    for (uint32_t i = 0; is_same && i < tile->rule->variable_count; i++)
+        is_same = tile->rule->variables[i].kind != VARIABLE_ANY && selector->compared.nodes[i] == tile->nodes[i];
+    return is_same;
 }
 
 // Of several, the one whose flag was set first, since the later setters may then be left out.

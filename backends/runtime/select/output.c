@@ -173,9 +173,12 @@ static uint32_t gather_mode(Selector *selector, Output *output, const Expression
     if (mode->op == OP_STEPS) {
         const Rule *rule = output->tile.rule;
         bool already_set =
-            rule->flags && cg_flags_hold(selector, expression_at(machine, rule->flags), output->tile.root);
+            cg_flags_have_compared(selector, &output->tile, mode) ||
+            (rule->flags && cg_flags_hold(selector, expression_at(machine, rule->flags), output->tile.root));
         for (uint32_t i = 0; i + 1 < mode->child_count && !already_set; i++)
             evaluate(selector, output, expression_child(machine, mode, i));
+        if (!already_set && selector->flags)
+            cg_flags_note_comparison(selector, &output->tile, mode);
         return gather_mode(selector, output, expression_child(machine, mode, mode->child_count - 1U), operands,
                            variant);
     }

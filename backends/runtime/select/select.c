@@ -338,7 +338,7 @@ Code *cg_select_function(Context *context, Function *function) {
     cg_invariants_hoist(&selector);
     if (selector.machine->minimises_size && !selector.cache->is_narrow && !function->is_unoptimised)
         cg_constants_share(&selector);
-    else if (!selector.flags) // nothing may come between what sets a flag and the branch that reads it
+    else
         cg_high_parts_share(&selector);
     if (selector.cache->is_narrow)
         cg_dead_remove(&selector);

@@ -157,7 +157,9 @@ typedef struct {
     uint32_t constant_depth;
     const Tile *tile; // that is being written; the rules of its modes and flags count as part of it
     FlagSetter setter;
-    const FlagSetter **flags; // for each of the cache's flags; NULL if there are none
+    const FlagSetter **flags;     // for each of the cache's flags; NULL if there are none
+    const Expression *comparison; // the step of `compared` that was the last to set any flag, or NULL
+    Tile compared;
 } Selector;
 
 // An instruction that writes a value of the narrow type into this part of a register has zero-extended it.
@@ -407,6 +409,10 @@ void cg_flags_note_input(Selector *selector, PhysicalRegister physical, NodeId n
 void cg_flags_note_instruction(Selector *selector, ModeOperand mode);
 // Whether `meaning`, an expression over flags, now gives the value of the node.
 bool cg_flags_hold(const Selector *selector, const Expression *meaning, NodeId node);
+// For a tile whose `steps` are one comparison and a form. Conditions on several flags, such as N != V, are known only
+// so.
+void cg_flags_note_comparison(Selector *selector, const Tile *tile, const Expression *steps);
+bool cg_flags_have_compared(const Selector *selector, const Tile *tile, const Expression *steps);
 // The branch that is now taken just when the condition holds, or 0.
 Opcode cg_flags_find_branch(const Selector *selector, NodeId condition);
 // Whether the output of a rule for a sum or a difference leaves its carry in some flag.
