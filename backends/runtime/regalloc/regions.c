@@ -72,7 +72,7 @@ static RegionSearch *regions_new(Allocator *allocator) {
 
 // ---- The shape of the piece ----
 
-static uint32_t node_at(RegionSearch *regions, uint32_t boundary) {
+static inline uint32_t node_at(RegionSearch *regions, uint32_t boundary) {
     uint32_t bundle = regions->bundles[boundary];
     if (!regions->node_ids[bundle]) {
         regions->node_ids[bundle] = regions->nodes.count;
@@ -89,30 +89,33 @@ static bool has_uses(const Stretch *stretch) {
 static void add_stretch(RegionSearch *regions, uint32_t index, uint32_t *next_use) {
     const Allocator *allocator = regions->allocator;
     const BlockSpan *span = &allocator->spans[index];
-    Stretch stretch = {
-        .span = index, .start = 2 * span->first_step, .end = 2 * span->end_step, .frequency = span->frequency};
+    uint32_t number = regions->stretches.count;
+    ARRAY_PUSH(
+        allocator->arena, regions->stretches,
+        (Stretch){
+            .span = index, .start = 2 * span->first_step, .end = 2 * span->end_step, .frequency = span->frequency});
+    Stretch *stretch = &regions->stretches.items[number];
     for (; *next_use < regions->piece->use_count; ++*next_use) {
         const Use *use = piece_use(allocator, regions->piece, *next_use);
-        if (use->position >= stretch.end)
+        if (use->position >= stretch->end)
             break;
         if (use->flags & USE_JOINS)
             continue;
-        stretch.first_use = has_uses(&stretch) ? stretch.first_use : *next_use;
-        stretch.end_use = *next_use + 1;
-        stretch.writes |= use->flags & USE_WRITES;
+        stretch->first_use = has_uses(stretch) ? stretch->first_use : *next_use;
+        stretch->end_use = *next_use + 1;
+        stretch->writes |= use->flags & USE_WRITES;
     }
-    stretch.nodes[0] = bitset_has(regions->live, stretch.start) ? node_at(regions, 2 * index) : 0;
-    stretch.nodes[1] = bitset_has(regions->live, stretch.end - 1) ? node_at(regions, 2 * index + 1) : 0;
-    for (uint32_t side = 0; side < 2 && !has_uses(&stretch) && stretch.nodes[0] != stretch.nodes[1] &&
-                            stretch.nodes[0] && stretch.nodes[1];
+    stretch->nodes[0] = bitset_has(regions->live, stretch->start) ? node_at(regions, 2 * index) : 0;
+    stretch->nodes[1] = bitset_has(regions->live, stretch->end - 1) ? node_at(regions, 2 * index + 1) : 0;
+    for (uint32_t side = 0; side < 2 && !has_uses(stretch) && stretch->nodes[0] != stretch->nodes[1] &&
+                            stretch->nodes[0] && stretch->nodes[1];
          side++) {
-        Bundle *node = &regions->nodes.items[stretch.nodes[side]];
-        stretch.next_links[side] = node->first_link;
-        node->first_link = 2 * (regions->stretches.count + 1) + side;
+        Bundle *node = &regions->nodes.items[stretch->nodes[side]];
+        stretch->next_links[side] = node->first_link;
+        node->first_link = 2 * (number + 1) + side;
     }
-    if (has_uses(&stretch))
-        ARRAY_PUSH(allocator->arena, regions->used, regions->stretches.count);
-    ARRAY_PUSH(allocator->arena, regions->stretches, stretch);
+    if (has_uses(stretch))
+        ARRAY_PUSH(allocator->arena, regions->used, number);
 }
 
 static void find_stretches(RegionSearch *regions) {
@@ -220,7 +223,7 @@ static float estimate_register(RegionSearch *regions) {
     }
     uint32_t conflicts = 0;
     const Occupancy *occupancy = regions->allocator->occupancy;
-    for (uint32_t i = 0; i < occupancy->patches.count; i++)
+    for (uint32_t i = 0; gain > 0 && i < occupancy->patches.count; i++)
         conflicts += bits_count(regions->conflicts[occupancy->patches.items[i].chunk]);
     return gain * (1 - 0.5F * (float)conflicts / (float)(regions->piece->size * occupancy->type->lane_count));
 }

@@ -1,6 +1,7 @@
 #include "lower/legalise/byte_moves.h"
 
 #include "lower/legalise/vectors.h"
+#include "machine/accepted.h"
 #include "machine/evaluate.h"
 
 #include <assert.h>
@@ -238,7 +239,7 @@ static void read_each_immediate(Builder *builder, ByteMoves *moves, RuleReading 
     for (uint32_t value = 0; has_more && value < IMMEDIATES_TRIED; value++) {
         reading.move.immediates[next] =
             (int16_t)bits_sign_extend(value, type_element_bits(reading.immediate_types[next]));
-        if (evaluate_accepts(reading.machine, reading.accepts[next], reading.move.immediates[next]))
+        if (cg_accepts_number(builder->context, reading.accepts[next], reading.move.immediates[next]))
             read_each_immediate(builder, moves, reading, next + 1);
     }
     if (has_more)
