@@ -7,10 +7,11 @@
 
 UnitSet cg_flow_units(const CodeFlow *flow, const uint64_t *words) {
     UnitSet set = {0};
-    for (uint32_t member = 0; words && member < flow->followed_count; member++)
-        set.words[member / 64] |= (uint64_t)bitset_has(words, flow->followed[member]) << member % 64;
     if (words && !flow->followed)
         memcpy(set.words, words, bitset_words(flow->cache->tables->unit_count) * sizeof *words);
+    else if (words)
+        for (uint32_t member = 0; member < flow->followed_count; member++)
+            set.words[member / 64] |= (uint64_t)bitset_has(words, flow->followed[member]) << member % 64;
     return set;
 }
 

@@ -55,7 +55,7 @@ static const StandIns *stand_ins_for(Context *context, const Move *like, Physica
                                      PhysicalRegister base) {
     RegisterCache *cache = cg_register_cache(context);
     uint64_t question =
-        ASKS_FOR_STAND_INS | move_as_answer(cache->tables, like) << 32 | (uint64_t)base << 16 | physical;
+        ASKS_FOR_STAND_INS | (uint64_t)(like - cache->tables->moves) << 32 | (uint64_t)base << 16 | physical;
     uint64_t *answer = cg_memo_answer(&context->worker_arena, &cache->move_memo, question);
     if (!*answer) {
         StandIns found = find_stand_ins(context, like, physical, base);

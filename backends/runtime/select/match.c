@@ -66,7 +66,7 @@ static inline bool bind_nonterminal(Match *match, const PatternPlace *place, Nod
         return false;
     if (!state->labels)
         cg_label_node(selector, id);
-    const Choice *choice = &state->labels->choices[place->slot];
+    const Choice *choice = &selector_choices(selector, id)[place->slot];
     if (choice->is_pending)
         cg_label_mode(selector, id, place->slot);
     if (choice->holds_load) {
