@@ -70,7 +70,8 @@ function(tdc_embed name folder)
 endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS tdc/*.c)
-file(GLOB backend_sources CONFIGURE_DEPENDS backends/tables/*.c backends/survey/*.c backends/runtime/driver/*.c)
+file(GLOB backend_sources CONFIGURE_DEPENDS backends/tables/*.c backends/survey/*.c backends/survey/suggest/*.c
+     backends/runtime/driver/*.c)
 file(GLOB server_sources CONFIGURE_DEPENDS tdc/lsp/*.c)
 list(REMOVE_ITEM core_sources ${reader_sources} ${operator_writer} ${server_sources}
      ${PROJECT_SOURCE_DIR}/tdc/main.c)

@@ -3,6 +3,7 @@
 #include "backends/survey/survey.h"
 #include "tdc/embedded.h"
 #include "tdc/lint/lint.h"
+#include "tdc/search/unreached.h"
 #include "tdc/target/blame.h"
 #include "tdc/target/convention.h"
 #include "tdc/target/dialect.h"
@@ -25,6 +26,8 @@ static void run_stages(Compiled *compiled, Records *records, bool is_lint, Diagn
     if (!target || !target->dialect->is_complete)
         return;
 
+    if (selection && is_lint && diagnostics_enabled(diagnostics, CHECK_UNREACHED))
+        unreached_report(selection, diagnostics);
     bool has_abi = records_of_class(records, "ABI").count;
     if (selection && (has_abi || !is_lint))
         compiled->machine = tables_write(&compiled->tables, selection, diagnostics);

@@ -1,6 +1,7 @@
 // The tdc command: reads a description and carries out one action on it.
 #include "backends/runtime/driver/depfile.h"
 #include "backends/survey/report.h"
+#include "backends/survey/suggest/suggest.h"
 #include "backends/survey/suite.h"
 #include "tdc/compile.h"
 #include "tdc/embedded.h"
@@ -16,6 +17,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool report_file_error(Diagnostics *diagnostics, const char *verb, const char *path) {
     diagnostics_error(diagnostics, place_at(NO_LOCATION), NULL, "cannot %s '%s': %s", verb, path, strerror(errno));
@@ -120,6 +122,39 @@ static bool prove(const Options *options, Records *records, Diagnostics *diagnos
     return false;
 }
 
+static bool read_programs(CgSource *programs, Words paths, Arena *arena, Diagnostics *diagnostics) {
+    enum { MOST_BYTES = 1 << 30 };
+    for (uint32_t i = 0; i < paths.count; i++) {
+        Text text = {0};
+        bool is_read =
+            file_read(paths.items[i], MOST_BYTES, &text) || report_file_error(diagnostics, "read", paths.items[i]);
+        programs[i] = (CgSource){paths.items[i], arena_string(arena, text_contents(&text), text.length), text.length};
+        text_free(&text);
+        if (!is_read)
+            return false;
+    }
+    return true;
+}
+
+static bool suggest(const Options *options, Records *records, Diagnostics *diagnostics) {
+    Compiled compiled;
+    Arena arena = {0};
+    Text rules = {0};
+    CgSource *programs = ARENA_ARRAY(&arena, CgSource, options->programs.count);
+    SuggestOptions wanted = {{.macros = options->macros.items, .macro_count = options->macros.count},
+                             options->proof,
+                             options->search_limit ? options->search_limit : SUGGEST_DEFAULT_LIMIT,
+                             programs,
+                             options->programs.count,
+                             isatty(STDERR_FILENO)};
+    compiled_build(&compiled, records, false, diagnostics);
+    if (!diagnostics->error_count && read_programs(programs, options->programs, &arena, diagnostics))
+        suggest_rules(&rules, compiled.selection, compiled.machine, &wanted, diagnostics);
+    compiled_free(&compiled);
+    arena_free(&arena);
+    return !diagnostics->error_count && write_text(options, &rules, diagnostics);
+}
+
 static bool report(const Options *options, Records *records, Diagnostics *diagnostics) {
     Compiled compiled;
     Text page = {0};
@@ -199,6 +234,7 @@ static bool act(const Options *options, Records *records, Diagnostics *diagnosti
     case ACTION_NULL_BACKEND: return print(options, records, diagnostics);
     case ACTION_PRINT_PATTERNS: return print_patterns(options, records, diagnostics);
     case ACTION_PROVE: return prove(options, records, diagnostics);
+    case ACTION_SUGGEST: return suggest(options, records, diagnostics);
     case ACTION_REPORT: return report(options, records, diagnostics);
     default: return generate(options, records, diagnostics);
     }
@@ -227,9 +263,11 @@ static int read_and_act(const Options *options, const Project *project, Sources 
         report_file_error(diagnostics, "read", project->root);
     RecordOptions record_options = {.macros = project->macros.items, .macro_count = project->macros.count};
     Records *records = file ? records_read(sources, file, &record_options, diagnostics) : NULL;
-    // The project's own files are inputs too: a depfile names them, and no output may replace them.
+    // The project's own files and the IR are inputs too: a depfile names them, and no output may replace them.
     for (uint32_t i = 0; i < project->sources.files.count; i++)
         sources_add(sources, project->sources.files.items[i]->path, "", 0);
+    for (uint32_t i = 0; i < options->programs.count; i++)
+        sources_add(sources, options->programs.items[i], "", 0);
     int status = outputs_spare_sources(outputs, diagnostics)
                      ? act_and_log(options, project, records, outputs, diagnostics)
                      : EXIT_BAD_USAGE;

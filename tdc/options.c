@@ -19,6 +19,8 @@ const char options_help[] =
     "  --test               compile a built-in suite of C programs with clang, and simulate them\n"
     "  --lint               report mistakes in the description\n"
     "  --prove              prove every rule for all inputs, with an SMT solver\n"
+    "  --suggest [FILE.ll...]\n"
+    "                       print the rules that the description lacks, weighed by any IR files\n"
     "  --report FILE.html   write a page about the registers, copies and operations\n"
     "  --print-patterns     print every rule with its inferred types and cost\n"
     "  --print-records      print all classes and defs (the default)\n"
@@ -43,9 +45,10 @@ const char options_help[] =
     "  --baseline FILE      with --lint: show only the findings that FILE does not list\n"
     "  --write-baseline FILE\n"
     "                       with --lint: list the findings in FILE, and do not show them\n"
-    "  --solver PROGRAM     the solver for --prove (default: z3, or else cvc5)\n"
+    "  --solver PROGRAM     the solver for --prove and --suggest (default: z3, or else cvc5)\n"
     "  --timeout SECONDS    how long the solver may take for one rule (default: 10)\n"
     "  --proof-cache FOLDER where proofs are kept (default: ~/.cache/tdc/proofs)\n"
+    "  --search-limit COUNT how many sequences each search of --suggest may try (default: 100000)\n"
     "  --color[=false]      colour messages, or do not (default: on a terminal)\n"
     "  --help, --version\n"
     "\n"
@@ -63,6 +66,7 @@ enum {
     SOLVER,
     TIMEOUT,
     PROOF_CACHE,
+    SEARCH_LIMIT,
     IGNORED,
     FIRST_ACTION
 };
@@ -72,6 +76,7 @@ static const struct option long_options[] = {
     {"test", no_argument, NULL, FIRST_ACTION + ACTION_TEST},
     {"cg", no_argument, NULL, FIRST_ACTION + ACTION_CG},
     {"prove", no_argument, NULL, FIRST_ACTION + ACTION_PROVE},
+    {"suggest", no_argument, NULL, FIRST_ACTION + ACTION_SUGGEST},
     {"report", required_argument, NULL, FIRST_ACTION + ACTION_REPORT},
     {"print-patterns", no_argument, NULL, FIRST_ACTION + ACTION_PRINT_PATTERNS},
     {"print-records", no_argument, NULL, FIRST_ACTION + ACTION_PRINT_RECORDS},
@@ -88,6 +93,7 @@ static const struct option long_options[] = {
     {"solver", required_argument, NULL, SOLVER},
     {"timeout", required_argument, NULL, TIMEOUT},
     {"proof-cache", required_argument, NULL, PROOF_CACHE},
+    {"search-limit", required_argument, NULL, SEARCH_LIMIT},
     {"color", optional_argument, NULL, COLOUR},
     // LLVM's builds pass this one, which concerns only the C++ that llvm-tblgen writes.
     {"long-string-literals", optional_argument, NULL, IGNORED},
@@ -140,6 +146,14 @@ static bool take_timeout(Options *options, const char *word) {
            refuse("--timeout needs a number of seconds, above 0 and at most a million, not '%s'", word);
 }
 
+static bool take_search_limit(Options *options, const char *word) {
+    char *end = NULL;
+    long long limit = strtoll(word, &end, 10);
+    options->search_limit = (uint64_t)limit;
+    return (!*end && limit >= 1 && limit <= 1000000000000) ||
+           refuse("--search-limit needs a whole number from 1 to a million million, not '%s'", word);
+}
+
 static bool take_option(Options *options, int code, const char *value, const char *word) {
     switch (code) {
     case 'I': ARRAY_PUSH(&options->include_folders, value); return true;
@@ -161,6 +175,7 @@ static bool take_option(Options *options, int code, const char *value, const cha
     case SOLVER: options->proof.solver = value; return true;
     case TIMEOUT: return take_timeout(options, value);
     case PROOF_CACHE: options->proof.cache = value; return true;
+    case SEARCH_LIMIT: return take_search_limit(options, value);
     case IGNORED: return true;
     case ':': return refuse("'%s' needs a value", word);
     case '?': return refuse_unknown(word);
@@ -180,6 +195,30 @@ static int split_at_cg(Options *options, int count, char **arguments) {
     return count;
 }
 
+static bool has_ending(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, ending) == 0;
+}
+
+// With --suggest, the first file that is not named as IR is the description.
+static bool take_files(Options *options, char **files, int count) {
+    for (int i = 0; i < count; i++) {
+        bool may_be_program = options->action == ACTION_SUGGEST && !has_ending(files[i], ".td");
+        if (may_be_program && has_ending(files[i], ".c"))
+            return refuse("--suggest takes IR, so first make that of '%s' with clang -S -emit-llvm", files[i]);
+        if (may_be_program && (options->names_input || has_ending(files[i], ".ll"))) {
+            ARRAY_PUSH(&options->programs, files[i]);
+        } else if (options->names_input) {
+            return refuse("only one description can be given, but there are '%s' and '%s'", options->input, files[i]);
+        } else {
+            options->input = files[i];
+            options->names_input = true;
+        }
+    }
+    return options->names_input || options->action >= ACTION_HELP || !isatty(STDIN_FILENO) ||
+           refuse("no description is given");
+}
+
 bool options_parse(Options *options, int count, char **arguments) {
     *options = (Options){.input = "-", .output = "-", .colour = isatty(STDERR_FILENO) && !getenv("NO_COLOR")};
     options->proof.seconds = PROOF_DEFAULT_SECONDS;
@@ -197,19 +236,18 @@ bool options_parse(Options *options, int count, char **arguments) {
                       options->action == ACTION_CG ? "the compiler's -o goes after --cg" : "--test writes no file");
     if ((options->baseline || options->new_baseline) && options->action != ACTION_LINT && options->action < ACTION_HELP)
         return refuse("a baseline is for --lint");
-    if (count - optind > 1)
-        return refuse("only one description can be given, but there are '%s' and '%s'", arguments[optind],
-                      arguments[optind + 1]);
-    options->names_input = optind < count;
-    if (options->names_input)
-        options->input = arguments[optind];
-    else if (options->action < ACTION_HELP && isatty(STDIN_FILENO))
-        return refuse("no description is given");
-    return !options->depfile || has_output || refuse("-d needs -o, which names the depfile's target");
+    // The gaps are what it is to fill.
+    if (options->action == ACTION_SUGGEST)
+        take_warning_option(options, "no-" CHECK_COMPLETENESS);
+    if (options->search_limit && options->action != ACTION_SUGGEST && options->action < ACTION_HELP)
+        return refuse("--search-limit is for --suggest");
+    return take_files(options, arguments + optind, count - optind) &&
+           (!options->depfile || has_output || refuse("-d needs -o, which names the depfile's target"));
 }
 
 void options_free(Options *options) {
     ARRAY_FREE(&options->include_folders);
     ARRAY_FREE(&options->macros);
+    ARRAY_FREE(&options->programs);
     ARRAY_FREE(&options->checks.list);
 }

@@ -13,6 +13,7 @@ typedef enum {
     ACTION_GENERATE, // -o with no other action
     ACTION_LINT,
     ACTION_PROVE,
+    ACTION_SUGGEST,
     ACTION_TEST,
     ACTION_CG,
     ACTION_REPORT, // its file is the output
@@ -35,8 +36,10 @@ typedef struct {
     Words include_folders, macros;
     CheckSettings checks;
     ProofOptions proof;
-    char **cg_words;  // all that follows --cg; ends with null
-    bool names_input; // if not, standard input is read
+    Words programs;        // the IR files for --suggest
+    uint64_t search_limit; // 0 for the default
+    char **cg_words;       // all that follows --cg; ends with null
+    bool names_input;      // if not, standard input is read
     bool write_if_changed;
     bool colour;
 } Options;

@@ -132,6 +132,9 @@ static void try_alone(GapSearch *search, uint32_t index) {
                      text_contents(&example));
     text_free(&example);
     candidates_explain(survey, search->features, reason);
+    if (strstr(reason, "no rule"))
+        diagnostics_note(survey->diagnostics, place_at(NO_LOCATION),
+                         "if the machine's instructions can do this, tdc --suggest may find the rule");
 }
 
 static void try_probes(GapSearch *search) {

@@ -11,19 +11,26 @@ FeatureSet survey_default_features(const Machine *machine) {
     return features;
 }
 
-const char *survey_feature_changes(Survey *survey, FeatureSet features) {
-    const Machine *machine = survey->machine;
+static const char *feature_changes(Arena *arena, const Machine *machine, FeatureSet features) {
     const char *changes = "";
     for (uint32_t i = 0; i < machine->feature_count; i++)
         if ((features ^ survey_default_features(machine)) >> i & 1)
-            changes = arena_format(&survey->probes.arena, "%s%s%c%s", changes, *changes ? "," : "",
-                                   features >> i & 1 ? '+' : '-', machine->features[i].name);
+            changes = arena_format(arena, "%s%s%c%s", changes, *changes ? "," : "", features >> i & 1 ? '+' : '-',
+                                   machine->features[i].name);
     return changes;
 }
 
+const char *survey_describe_features(Arena *arena, const Machine *machine, FeatureSet features) {
+    const char *changes = feature_changes(arena, machine, features);
+    return *changes ? arena_format(arena, "with --features=%s, ", changes) : "";
+}
+
+const char *survey_feature_changes(Survey *survey, FeatureSet features) {
+    return feature_changes(&survey->probes.arena, survey->machine, features);
+}
+
 const char *survey_feature_words(Survey *survey, FeatureSet features) {
-    const char *changes = survey_feature_changes(survey, features);
-    return *changes ? arena_format(&survey->probes.arena, "with --features=%s, ", changes) : "";
+    return survey_describe_features(&survey->probes.arena, survey->machine, features);
 }
 
 static void choose_feature_sets(Survey *survey, bool is_thorough) {

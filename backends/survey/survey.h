@@ -9,6 +9,8 @@
 void survey_report(const Machine *machine, const Selection *selection, bool is_thorough, Diagnostics *diagnostics);
 
 FeatureSet survey_default_features(const Machine *machine);
+// To open a message: "with --features=+m,-f, ". It is empty for the default.
+const char *survey_describe_features(Arena *arena, const Machine *machine, FeatureSet features);
 
 // ---- For the parts of a survey ----
 
@@ -29,5 +31,5 @@ typedef struct {
 
 // How they differ from the default, as `cg --features` takes it: "+m,-f".
 const char *survey_feature_changes(Survey *survey, FeatureSet features);
-// The same, to open a message: "with --features=+m,-f, ". Both are empty for the default.
+// As survey_describe_features.
 const char *survey_feature_words(Survey *survey, FeatureSet features);

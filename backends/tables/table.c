@@ -111,10 +111,13 @@ static void end_row(Table *table) {
 
 void table_add(Table *table, Cell cell) {
     store(table, "", add_item(table), table->item_size, cell);
-    write_cell(table, "", cell);
+    if (table->sheet->out)
+        write_cell(table, "", cell);
 }
 
 void *table_add_row(Table *table) {
+    if (!table->sheet->out)
+        return add_item(table);
     end_row(table);
     text_append(&table->text, table->name ? "\n    [" : "\n            {");
     if (table->name) {
@@ -128,12 +131,14 @@ void *table_add_row(Table *table) {
 void table_put(Table *table, const char *designator, void *field, size_t size, Cell cell) {
     designator = strchr(designator, '>');
     store(table, designator - 1, field, size, cell);
-    if (cell.number || cell.spelling)
+    if (table->sheet->out && (cell.number || cell.spelling))
         write_cell(table, designator + 1, cell);
 }
 
 // A backslash, or the trigraph for one, would join the next line to the comment.
 void table_comment(Table *table, const char *format, ...) {
+    if (!table->sheet->out)
+        return;
     Text *out = &table->text;
     end_row(table);
     text_append(out, "\n    // ");
@@ -159,6 +164,8 @@ static Cell hand_over(Table *table, const char *spelling) {
 Cell table_finish(Table *table) {
     if (!table->count)
         return (Cell){0};
+    if (!table->sheet->out)
+        return hand_over(table, table->type);
     end_row(table);
     const Sheet *sheet = table->sheet;
     const char *items = text_contents(&table->text);
@@ -176,6 +183,8 @@ Cell table_finish(Table *table) {
 }
 
 Cell table_finish_structure(Table *table, const char *storage) {
+    if (!table->sheet->out)
+        return hand_over(table, table->type);
     text_format(table->sheet->out, "%sconst %s %s = {\n        %s};\n\n", storage, table->type, table->name,
                 table->wants_comma ? strchr(text_contents(&table->text), '{') + 1 : "0");
     return hand_over(table, arena_format(table->sheet->arena, "&%s", table->name));

@@ -19,7 +19,7 @@ typedef struct {
 
 // Where finished tables go.
 typedef struct {
-    Text *out;
+    Text *out; // null if they are wanted only in memory
     Arena *arena;
     Diagnostics *diagnostics;
 } Sheet;

@@ -246,9 +246,9 @@ static void check_names(const Target *target, Diagnostics *diagnostics) {
                               nodes.items[i]->name->text);
 }
 
-const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagnostics) {
+static const Machine *make_tables(Sheet sheet, Selection *selection, const Machine *like) {
     const Target *target = selection->terms.target;
-    Sheet sheet = {out, &selection->terms.arena, diagnostics};
+    Diagnostics *diagnostics = sheet.diagnostics;
     TableWriter writer = {.sheet = &sheet,
                           .target = target,
                           .selection = selection,
@@ -259,8 +259,6 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
     uint32_t errors = diagnostics->error_count;
     check_names(target, diagnostics);
 
-    text_format(out, "// The tables of %s. To change them, edit the description.\n#include \"machine_tables.h\"\n\n",
-                target->name);
     write_target(&writer);
     register_tables_write(&writer);
     instruction_tables_write(&writer);
@@ -270,9 +268,15 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
     syntax_tables_write(&writer);
     size_tables_write(&writer);
     space_tables_write(&writer);
-    encoding_tables_write(&writer);
+    if (like)
+        writer.machine->encodings = like->encodings;
+    else
+        encoding_tables_write(&writer);
     simulation_tables_write(&writer);
-    assembler_tables_write(&writer);
+    if (like)
+        writer.machine->assembler = like->assembler;
+    else
+        assembler_tables_write(&writer);
     front_end_tables_write(&writer);
     constraint_tables_write(&writer);
     gdb_tables_write(&writer);
@@ -285,4 +289,14 @@ const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagno
     map_free(&writer.expression_ids);
     ARRAY_FREE(&writer.expressions);
     return diagnostics->error_count == errors ? machine : NULL;
+}
+
+const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagnostics) {
+    text_format(out, "// The tables of %s. To change them, edit the description.\n#include \"machine_tables.h\"\n\n",
+                selection->terms.target->name);
+    return make_tables((Sheet){out, &selection->terms.arena, diagnostics}, selection, NULL);
+}
+
+const Machine *tables_for_compiling(Arena *arena, Selection *selection, const Machine *like, Diagnostics *diagnostics) {
+    return make_tables((Sheet){NULL, arena, diagnostics}, selection, like);
 }

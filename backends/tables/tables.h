@@ -26,6 +26,10 @@ typedef struct {
 // NULL if an error was reported.
 const Machine *tables_write(Text *out, Selection *selection, Diagnostics *diagnostics);
 
+// The tables in `arena` alone, for the machine `like` with other rules. That is much quicker, but they can only
+// compile: the parts for assembling are borrowed.
+const Machine *tables_for_compiling(Arena *arena, Selection *selection, const Machine *like, Diagnostics *diagnostics);
+
 // The parts, in the order in which they are written.
 void register_tables_write(TableWriter *writer);
 void move_tables_write(TableWriter *writer, Table *table, RegisterTables *row); // a part of those

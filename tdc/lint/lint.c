@@ -96,6 +96,7 @@ const LintCheck lint_checks[] = {
     {"timing", "A latency, a delay slot, a hazard or a counted loop that cannot hold", LINT_ON_TDC, NULL},
     {CHECK_COMPLETENESS, "Something that a program may need and no rule provides", LINT_ON_TDC, NULL},
     {CHECK_WRONG_CODE, "An ABI, a call or a return with which programs run wrongly", LINT_ON_TDC, NULL},
+    {CHECK_UNREACHED, "An instruction that can do an operation for which there is no rule", LINT_ON_TDC, NULL},
 };
 
 const size_t lint_check_count = COUNT_OF(lint_checks);

@@ -5,6 +5,7 @@
 
 #define CHECK_COMPLETENESS "completeness"
 #define CHECK_WRONG_CODE "wrong-code"
+#define CHECK_UNREACHED "unreached-instruction"
 
 typedef struct LintPolicy LintPolicy;
 

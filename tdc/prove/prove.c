@@ -196,25 +196,66 @@ static void prove_claims(Text *summary, Prover *prover, const Lint *lint) {
     claims_free(&claims);
 }
 
+static Lint lint_of(const Selection *selection, Diagnostics *diagnostics) {
+    return (Lint){.target = selection->terms.target,
+                  .rules = selection->typed,
+                  .selection = selection,
+                  .diagnostics = diagnostics};
+}
+
+static void prover_start(Prover *prover, const Lint *lint, const char *cache) {
+    *prover = (Prover){.cache = proof_cache_open(cache)};
+    prover->tester.judge = &prover->judge;
+    judge_start(&prover->judge, lint);
+}
+
+static void prover_stop(Prover *prover, Diagnostics *diagnostics) {
+    if (prover->solver.failure.length)
+        diagnostics_error(diagnostics, place_at(NO_LOCATION), NULL, "%s", text_contents(&prover->solver.failure));
+    solver_stop(&prover->solver);
+    proof_cache_close(&prover->cache);
+    tester_free(&prover->tester);
+    judge_free(&prover->judge);
+    ARRAY_FREE(&prover->gates);
+    text_free(&prover->question);
+    text_free(&prover->fact);
+}
+
 void prove_rules(Text *summary, const Selection *selection, const ProofOptions *options, Diagnostics *diagnostics) {
-    Lint lint = {.target = selection->terms.target,
-                 .rules = selection->typed,
-                 .selection = selection,
-                 .diagnostics = diagnostics};
-    Prover prover = {.cache = proof_cache_open(options->cache), .shows_progress = isatty(STDERR_FILENO)};
-    prover.tester.judge = &prover.judge;
-    judge_start(&prover.judge, &lint);
+    Lint lint = lint_of(selection, diagnostics);
+    Prover prover;
+    prover_start(&prover, &lint, options->cache);
+    prover.shows_progress = isatty(STDERR_FILENO);
     if (solver_start(&prover.solver, options->solver, options->seconds))
         prove_claims(summary, &prover, &lint);
-    if (prover.solver.failure.length) {
+    if (prover.solver.failure.length)
         summary->length = 0;
-        diagnostics_error(diagnostics, place_at(NO_LOCATION), NULL, "%s", text_contents(&prover.solver.failure));
-    }
-    solver_stop(&prover.solver);
-    proof_cache_close(&prover.cache);
-    tester_free(&prover.tester);
-    judge_free(&prover.judge);
-    ARRAY_FREE(&prover.gates);
-    text_free(&prover.question);
-    text_free(&prover.fact);
+    prover_stop(&prover, diagnostics);
+}
+
+// ---- Some rules ----
+
+static RuleStanding standing_of(Prover *prover, const RuleClaim *claim, bool has_solver) {
+    if (!has_solver)
+        return test_case(prover, claim, claim->cases) == PROOF_TIMED_OUT ? STANDING_TESTED : STANDING_DOUBTFUL;
+    ProofResult result = prove_case(prover, claim, claim->cases);
+    return result == PROOF_DONE ? STANDING_PROVED : result <= PROOF_TIMED_OUT ? STANDING_TIMED_OUT : STANDING_DOUBTFUL;
+}
+
+void prove_some(const Selection *selection, CheckedRule *rules, uint32_t count, const ProofOptions *options,
+                Diagnostics *diagnostics) {
+    Lint lint = lint_of(selection, selection->terms.diagnostics);
+    Prover prover;
+    prover_start(&prover, &lint, options ? options->cache : "");
+    bool has_solver = options && solver_start(&prover.solver, options->solver, options->seconds);
+    if (prover.solver.is_missing)
+        prover.solver.failure.length = 0;
+    RuleClaims claims;
+    claims_list(&claims, &lint, false);
+    for (uint32_t i = 0; i < claims.all.count; i++)
+        for (uint32_t k = 0; k < count && !prover.solver.failure.length; k++)
+            if (rules[k].record == claims.all.items[i].record)
+                rules[k].standing = standing_of(&prover, &claims.all.items[i], has_solver);
+    claims_free(&claims);
+    prover_stop(&prover, diagnostics);
 }

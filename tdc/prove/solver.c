@@ -207,7 +207,8 @@ bool solver_start(Solver *solver, const char *program, double seconds) {
         solver->program = "cvc5";
         error = spawn(solver);
     }
-    if (error == ENOENT && !program)
+    solver->is_missing = error == ENOENT && !program;
+    if (solver->is_missing)
         text_append(&solver->failure, "--prove needs an SMT solver, but neither z3 nor cvc5 is on the path; install "
                                       "one, or name one with --solver");
     else if (error)

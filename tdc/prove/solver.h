@@ -12,6 +12,7 @@ typedef struct {
     double seconds; // for one question
     pid_t process;  // 0 if none is running
     int socket;
+    bool is_missing; // none was named, and none is on the path
     Text answer;
     Text failure; // why the solver cannot be used, once that is so
 } Solver;

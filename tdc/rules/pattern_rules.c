@@ -142,7 +142,7 @@ static OutputPiece convert(RuleDraft *draft, const Tree *tree) {
     if (tree->kind == TREE_LEAF)
         return convert_variable(draft, tree);
     OutputPiece piece = convert_unnamed(draft, tree);
-    if (!tree->name || !tree->child_count || piece.is_immediate)
+    if (!tree->name || (!tree->child_count && tree->kind != TREE_INSTRUCTION) || piece.is_immediate)
         return piece;
     const Term *variable =
         rule_draft_add_variable(draft, (RuleVariable){BINDING_STEP, tree->name, tree->type, .nonterminal = NULL});

@@ -91,6 +91,18 @@ static void sort_and_cover(Selection *selection) {
     coverage_build(selection);
 }
 
+static void add_rules(Selection *selection) {
+    effect_rules_add(selection);
+    pattern_rules_add(selection);
+    free_rules_add(selection);
+}
+
+static void settle_rules(Selection *selection) {
+    sort_and_cover(selection);
+    if (pair_rules_add(selection))
+        sort_and_cover(selection);
+}
+
 Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics) {
     Selection *selection = memory_zeroed(1, sizeof(Selection));
     uint32_t errors = diagnostics->error_count;
@@ -104,9 +116,7 @@ Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics) {
         return selection;
 
     selection->encodings = encodings_build(&selection->terms, &selection->variants);
-    effect_rules_add(selection);
-    pattern_rules_add(selection);
-    free_rules_add(selection);
+    add_rules(selection);
     check_limits(selection);
     if (diagnostics->error_count > errors)
         return selection;
@@ -114,10 +124,17 @@ Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics) {
     if (!selection->rules.count)
         return selection;
     selection->plain_size = find_plain_size(selection);
-    sort_and_cover(selection);
-    if (pair_rules_add(selection))
-        sort_and_cover(selection);
+    settle_rules(selection);
     return selection;
+}
+
+void selection_change_patterns(Selection *selection, const TypedRules *rules) {
+    selection->typed = rules;
+    selection->rules.count = 0;
+    selection->pair_type = NULL;
+    add_rules(selection);
+    if (selection->rules.count)
+        settle_rules(selection);
 }
 
 void selection_free(Selection *selection) {

@@ -98,6 +98,9 @@ typedef struct {
 Selection *selection_build(const TypedRules *rules, Diagnostics *diagnostics);
 void selection_free(Selection *selection);
 
+// Makes the rules of a sound selection again, from typed rules that differ only in having fewer or more of its Pats.
+void selection_change_patterns(Selection *selection, const TypedRules *rules);
+
 // The operator of the nodes that a rule is tried on: OP_VARIABLE for a chain rule.
 Operator selection_root(const SelectionRule *rule);
 

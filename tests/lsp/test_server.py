@@ -122,6 +122,19 @@ class Findings(Served):
                                                       "contentChanges": [{**edit, "text": edit["newText"]}]})
         self.assertEqual(self.findings(self.parts), [])
 
+    def test_rule_for_an_unreached_instruction_goes_at_the_end_of_the_top_file(self):
+        self.client.open(self.top, TOP.rstrip())
+        self.client.edit(self.parts, "def POPC", 'def SHL : Inst<(outs GPR:$d), (ins GPR:$a, GPR:$b), '
+                         '"shl $d, $a, $b", [(set $d, (shl $a, (and $b, 31)))]>;\ndef POPC')
+        [finding] = self.findings(self.parts)
+        action = self.client.request("textDocument/codeAction", {"textDocument": {"uri": self.parts.as_uri()},
+                                                                 "range": finding["range"]})[0]
+        self.assertEqual(action["title"], "Add 'def : Pat<(shl GPR:$a, GPR:$b), (SHL $a, $b)>;'")
+        [edit] = action["edit"]["changes"][self.top.as_uri()]
+        self.client.notify("textDocument/didChange", {"textDocument": {"uri": self.top.as_uri(), "version": 99},
+                                                      "contentChanges": [{**edit, "text": edit["newText"]}]})
+        self.assertEqual(self.findings(self.parts) + self.findings(self.top), [])
+
 
 class Navigation(Served):
     DEFINITIONS = {

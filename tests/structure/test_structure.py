@@ -13,12 +13,13 @@ CONFIGURATION = json.loads((BUILD / "configuration.json").read_text())
 
 # A folder may use those before it. A file counts with the deepest of these that holds it.
 COMPILER_LAYERS = ["tdc/support", "grammar", "tdc/records", "tdc/operators", "tdc/target", "tdc/infer", "tdc/rules",
-                   "tdc/lint", "tdc/prove", "tdc/project"]
+                   "tdc/lint", "tdc/prove", "tdc/search", "tdc/project"]
 RUNTIME_LAYERS = [f"backends/runtime/{name}".rstrip("/") for name in (
     "support", "machine", "ir", "read", "promote", "loops", "lower/builder", "lower/legalise", "lower/abi", "lower",
-    "mir", "select", "regalloc", "frame", "frame/check", "late", "debug", "emit",
+    "mir", "select", "regalloc", "frame", "frame/check", "late", "share", "debug", "emit",
     "assemble", "link", "inspect", "simulate", "", "debugger", "driver")]
-LAYERS = [*COMPILER_LAYERS, *RUNTIME_LAYERS, "backends/tables", "backends/survey", "tdc", "tdc/lsp"]
+LAYERS = [*COMPILER_LAYERS, *RUNTIME_LAYERS, "backends/tables", "backends/survey", "backends/survey/suggest",
+          "tdc", "tdc/lsp"]
 
 SOURCES = sorted(path for folder in ("tdc", "grammar", "backends") for path in (ROOT / folder).rglob("*.[chly]")
                  if not {"builtins", "programs"} & set(path.relative_to(ROOT).parts))

@@ -110,8 +110,10 @@ static void compute_lane(const FrameFacts *facts, Operator op, ValueType type, V
                          const ValueFacts *operands, uint32_t count, ValueFacts *value) {
     if (compute_number(op, type, operand_type, operands, count, value) || move_address_byte(facts, op, operands, value))
         return;
-    for (uint32_t side = 0; count == 2 && side <= operator_has(op, OPERATOR_COMMUTES); side++) {
-        if (move_address(facts, op, &operands[side], &operands[!side], value))
+    // Where every sum takes the carry, a rule has cleared it.
+    Operator plain = op == OP_ADDCARRY ? OP_ADD : op == OP_SUBBORROW ? OP_SUB : op;
+    for (uint32_t side = 0; (count == 2 || plain != op) && side <= operator_has(op, OPERATOR_COMMUTES); side++) {
+        if (move_address(facts, plain, &operands[side], &operands[!side], value))
             return;
         if (type == operand_type && is_copy(op, &operands[side], &operands[!side])) {
             *value = operands[side];
