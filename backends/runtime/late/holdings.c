@@ -54,9 +54,13 @@ static void arrive(HoldingsWalk *walk, BlockId block) {
         refute(walk, target);
         return;
     }
+    // With many registers, it takes too long to see which stay equal.
+    bool compares = walk->numbering.flow->cache->is_cramped;
     for (uint32_t i = 0; i < register_count(walk); i++)
-        target->held[i] =
-            !target->is_reached || target->held[i] == now[i] ? now[i] : either(walk, block, target->held[i], now[i], 0);
+        if (!target->is_reached)
+            target->held[i] = now[i];
+        else if (target->held[i] != now[i])
+            target->held[i] = compares ? either(walk, block, target->held[i], now[i], 0) : 0;
     target->is_reached = true;
 }
 

@@ -126,6 +126,8 @@ static void loosen_instruction(const WebGraph *graph, const UnitSet *phis, Block
 static const UnitSet *find_phis(const WebGraph *graph) {
     const Code *code = graph->flow.code;
     UnitSet *phis = ARENA_NEW(&code->context->function_arena, UnitSet, code->blocks.count);
+    if (!graph->flow.cache->tables->pair_type) // it takes a walk of its own, and pays only in the longer search
+        return phis;
     HoldingsWalk walk = cg_holdings_start(&graph->flow);
     FOR_EACH_BLOCK (block, code) {
         cg_holdings_enter(&walk, block);

@@ -53,6 +53,7 @@ typedef struct {
     uint64_t random;
     uint32_t largest_group;
     bool has_short_forms; // and bytes count
+    UnitSet *tried;       // by web: the colours that this sweep has tried for it
 
     // The step in hand.
     uint32_t step;
@@ -61,6 +62,7 @@ typedef struct {
     ARRAY(Recolouring) group;
     ARRAY(SitePrice) touched;
     Price change;
+    bool meets_copy;
 } Search;
 
 static uint32_t random_below(Search *search, uint32_t limit) {
@@ -195,6 +197,7 @@ static bool take_in_relatives(Search *search, WebId id, const WebSite *site, uin
         take_in(search, site->operands[tied][0]);
     else if (tied && site->operands[tied][0] == id)
         take_in(search, site->operands[0][0]);
+    search->meets_copy |= site->holders[0] != 0;
     if (!site->holders[0] || random_below(search, 8) >= loyalty)
         return true;
     uint8_t colour = search->webs[id].colour;
@@ -378,7 +381,11 @@ static void anneal(Search *search) {
 
 // Gives whether the step has made the code cheaper.
 static bool try_colour(Search *search, WebId id, uint8_t colour) {
-    for (uint32_t loyalty = 0; loyalty <= LOYAL; loyalty += LOYAL) {
+    if (!bitset_has(search->webs[id].allowed.words, colour) || bitset_has(search->tried[id].words, colour))
+        return false;
+    bitset_add(search->tried[id].words, colour);
+    search->meets_copy = false;
+    for (uint32_t loyalty = 0; loyalty <= (search->meets_copy ? LOYAL : 0); loyalty += LOYAL) {
         start_step(search);
         if (!gather_group(search, id, colour, loyalty))
             return false;
@@ -437,6 +444,7 @@ static void try_vacating(Search *search, WebId id) {
 
 static void sweep(Search *search) {
     for (uint32_t round = 0; round < SWEEPS; round++) {
+        search->tried = ARENA_NEW(search_arena(search), UnitSet, search->graph.webs.count);
         for (SiteId id = 0; id < search->graph.sites.count; id++)
             mend_site(search, &search->sites[id]);
         for (uint32_t i = 0; i < search->movable.count; i++)
