@@ -13,7 +13,7 @@
 #include <ctype.h>
 #include <string.h>
 
-// Starting the code generator costs as much as many probes, so they are tried alone only if their batch fails.
+// Starting the code generator costs as much as many probes, so they are tried in batches.
 enum { BATCH_SIZE = 1024 };
 
 typedef struct {
@@ -119,10 +119,9 @@ static bool compiles(GapSearch *search, uint32_t first, uint32_t count) {
     return cg_compile(search->cg, sources, count, &options) != NULL;
 }
 
-static void try_alone(GapSearch *search, uint32_t index) {
+// The probe has just failed alone.
+static void report_probe(GapSearch *search, uint32_t index) {
     Survey *survey = search->survey;
-    if (compiles(search, index, 1))
-        return;
     const char *reason = gaps_reason(cg_error(search->cg));
     if (!report_refusal(search, (Refusal){search->features, "", reason}))
         return;
@@ -137,13 +136,20 @@ static void try_alone(GapSearch *search, uint32_t index) {
                          "if the machine's instructions can do this, tdc --suggest may find the rule");
 }
 
+// After a failure the batches start again from one probe, and double. So a few probes that the description refuses on
+// purpose do not make all the others go alone.
 static void try_probes(GapSearch *search) {
     uint32_t total = search->survey->probes.list.count;
-    for (uint32_t first = 0; first < total; first += BATCH_SIZE) {
-        uint32_t count = total - first < BATCH_SIZE ? total - first : BATCH_SIZE;
-        if (!compiles(search, first, count))
-            for (uint32_t i = 0; i < count; i++)
-                try_alone(search, first + i);
+    for (uint32_t first = 0, size = BATCH_SIZE; first < total;) {
+        uint32_t count = total - first < size ? total - first : size;
+        if (compiles(search, first, count)) {
+            first += count;
+            size = size < BATCH_SIZE ? 2 * size : size;
+            continue;
+        }
+        if (count == 1)
+            report_probe(search, first++);
+        size = 1;
     }
 }
 
