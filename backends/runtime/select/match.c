@@ -66,7 +66,8 @@ static inline bool bind_nonterminal(Match *match, const PatternPlace *place, Nod
         return false;
     if (!state->labels)
         cg_label_node(selector, id);
-    const Choice *choice = &selector_choices(selector, id)[place->slot];
+    const Labels *labels = selector_state(selector, id)->labels;
+    const Choice *choice = &labels->choices[place->slot];
     if (choice->is_pending)
         cg_label_mode(selector, id, place->slot);
     if (choice->holds_load) {
@@ -79,9 +80,9 @@ static inline bool bind_nonterminal(Match *match, const PatternPlace *place, Nod
     if (choice->cost >= UNREACHABLE_COST || (op == OP_SYMBOL && asks_for_own_half(match, choice)))
         return false;
     // The accesses at offsets from a sum can all do without it, so to each it costs nearly what it would alone.
-    if (state->has_offsets && !state->computed && place->is_bank && state->labels->paid > PLAIN_COST / 2 &&
-        state->labels->paid < UNREACHABLE_COST)
-        match->cost += state->labels->paid - PLAIN_COST / 2;
+    if (state->has_offsets && !state->computed && place->is_bank && labels->paid > PLAIN_COST / 2 &&
+        labels->paid < UNREACHABLE_COST)
+        match->cost += labels->paid - PLAIN_COST / 2;
     bool is_shared = selector->cache->has_bank_choices && place->is_bank && state->cut;
     match->cost += is_shared ? shared_cost(match, id, place->slot) : choice->cost;
     return true;
