@@ -159,9 +159,15 @@ static void adjust_shared_address(Selector *selector, NodeId id) {
     uint32_t banks = state->labels->candidates->bank_count;
     if (node->op == OP_SYMBOL && node->flags & NODE_BASE)
         discount(state->labels->choices, banks);
-    if (node->op == OP_ADD && state->cut && state->foldable && !state->computed && !selector->cache->is_narrow)
-        for (uint32_t slot = 0; slot < banks; slot++)
-            state->labels->choices[slot].cost += state->labels->choices[slot].cost < UNREACHABLE_COST;
+    bool counts_bytes = selector->machine->minimises_size;
+    if (node->op != OP_ADD || !(counts_bytes || (state->cut && state->foldable)) || state->computed ||
+        selector->cache->is_narrow)
+        return;
+    // Where an offset takes bytes of its own, a user would otherwise take the sum to be free.
+    uint32_t paid = counts_bytes && state->labels->paid < UNREACHABLE_COST / 2 ? state->labels->paid : 0;
+    uint32_t share = 1 + (paid + state->use_count - 1) / state->use_count;
+    for (uint32_t slot = 0; slot < banks; slot++)
+        state->labels->choices[slot].cost += state->labels->choices[slot].cost < UNREACHABLE_COST ? share : 0;
 }
 
 static void label_in(Selector *selector, NodeId id, const Candidates *candidates, CgArena *arena) {

@@ -58,6 +58,13 @@ typedef struct {
 // What a form is taken to cost when it needs one more instruction.
 enum { EXTRA_STEP = 4 };
 
+static bool has_zero_register(const Machine *machine) {
+    for (PhysicalRegister physical = 1; physical < machine->registers->register_count; physical++)
+        if (machine->registers->registers[physical].constant || machine->registers->registers[physical].kept_zero)
+            return true;
+    return false;
+}
+
 static Form cheapest_form(const Builder *builder, const LoweredValue *test, Operator user, ValueType type) {
     ValueType operand_type = node_at(builder, test->operands[0])->type;
     const Node *right = node_at(builder, test->operands[1]);
@@ -74,8 +81,9 @@ static Form cheapest_form(const Builder *builder, const LoweredValue *test, Oper
         const Coverage *entry = form.op ? use_of(builder, user, type, form.op, operand_type) : NULL;
         if (!entry)
             continue;
-        // Zero is often free in any place, and other constants only on the right.
-        bool needs_register = has_constant && (right->value == 0 ? form.uses_neighbour : form.swapped);
+        // A register that holds zero can stand in any place, and other constants only on the right.
+        bool needs_register = has_constant && (form.uses_neighbour || form.swapped) &&
+                              (right->value == 0 && has_zero_register(builder->machine)) == form.uses_neighbour;
         form.cost =
             entry->cost + (form.inverted && pays_to_invert ? EXTRA_STEP : 0U) + (needs_register ? EXTRA_STEP : 0U);
         if (form.cost < best.cost)
