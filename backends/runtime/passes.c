@@ -6,6 +6,7 @@
 #include "frame/check/check.h"
 #include "frame/frame.h"
 #include "frame/prologue.h"
+#include "ir/additions.h"
 #include "late/layout.h"
 #include "late/pairs.h"
 #include "late/recolour.h"
@@ -24,6 +25,7 @@
 #include "read/read.h"
 #include "regalloc/regalloc.h"
 #include "select/select.h"
+#include "share/share.h"
 #include "targets.h"
 
 #include <string.h>
@@ -79,6 +81,7 @@ static const Pass passes[] = {
     {"halves",     .edit = cg_pairs_fuse_copies},         // late/      joins the copies of a pair's halves
     {"layout",     .edit = cg_layout_blocks},             // late/      orders the blocks, and lets them fall through
     {"schedule",   .edit = cg_timing_schedule, MIXES},    // late/      orders instructions so that few wait
+    {"share",      .edit = cg_share_take_detours},        // share/     calls or jumps to what others have too
     {"finish",     .step = finish},                       // late/      short forms, pools, far branches; may go back to select
     {"delays",     .edit = cg_timing_fill_slots},         // late/      fills delay slots, and pads hazards
     {"loops",      .step = label_loops},                  // late/      labels counted loops; may go back to read
@@ -189,8 +192,16 @@ Code *cg_passes_run(Context *context, SymbolId symbol, Code *code, PassId first,
     return compilation.code;
 }
 
+static Code *compile_shared_routine(Context *context, SymbolId symbol) {
+    cg_targets_enter(context, symbol);
+    cg_additions_start(context);
+    return cg_passes_run(context, symbol, cg_share_write_routine(context, symbol), cg_passes_find(context, "share"),
+                         COUNT_OF(passes) - 1);
+}
+
 Code *cg_passes_compile(Context *context, SymbolId symbol) {
-    Code *code = cg_passes_run(context, symbol, NULL, 0, COUNT_OF(passes) - 1);
+    Code *code = cg_share_routine_of(context, symbol) ? compile_shared_routine(context, symbol)
+                                                      : cg_passes_run(context, symbol, NULL, 0, COUNT_OF(passes) - 1);
     cg_targets_check_code(code);
     if (context->check) {
         cg_frame_check(code);

@@ -11,6 +11,7 @@
 #include "passes.h"
 #include "read/library.h"
 #include "read/read.h"
+#include "share/share.h"
 #include "targets.h"
 #include "workers.h"
 
@@ -37,11 +38,13 @@ static void reach(Context *context, Reached *reached, SymbolId symbol) {
     ARRAY_PUSH(&context->module_arena, reached->queue, symbol);
 }
 
+// What an earlier compilation of the program has added to the module counts only if this one needs it too.
 static void reach_roots(Context *context, Reached *reached, bool only_reached) {
     const Module *module = context->module;
+    SymbolId end = only_reached ? 0 : module->first_rehearsed ? module->first_rehearsed : module->symbols.count;
     for (SymbolId id = 1; id < module->symbols.count; id++) {
         const Symbol *symbol = module_symbol(context, id);
-        if (symbol->defined && (symbol->retained || (!only_reached && symbol->kind != SYMBOL_LABEL)))
+        if (symbol->defined && (symbol->retained || (id < end && symbol->kind != SYMBOL_LABEL)))
             reach(context, reached, id);
     }
     if (only_reached)
@@ -238,6 +241,32 @@ void cg_program_arrange_variables(Context *context, bool only_reached) {
     cg_neighbours_arrange(context, finder.used.queue.items, finder.used.queue.count);
 }
 
+// Compiles the program only to learn from its code, so that nothing is shown or checked twice.
+static Reached compile_unseen(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
+    struct Observer *observer = context->observer;
+    FILE *remarks = context->remarks;
+    bool check = context->check;
+    context->observer = NULL;
+    context->remarks = NULL;
+    context->check = false;
+    Reached reached = compile_functions(context, only_reached, consume, consumer);
+    context->observer = observer;
+    context->remarks = remarks;
+    context->check = check;
+    return reached;
+}
+
+static Reached compile_and_share(Context *context, bool only_reached, CodeConsumer *consume, void *consumer) {
+    Rehearsal *rehearsal = cg_share_start_rehearsal(context);
+    if (rehearsal) {
+        context->module->first_rehearsed = context->module->symbols.count;
+        compile_unseen(context, only_reached, cg_share_note_function, rehearsal);
+        cg_share_make_plan(rehearsal);
+        cg_observe_time(context, cg_passes_find(context, "share"));
+    }
+    return compile_functions(context, only_reached, consume, consumer);
+}
+
 // ---- Fixed frames ----
 
 typedef struct {
@@ -248,14 +277,7 @@ typedef struct {
 
 // Only finished code shows which routines a function calls, so the whole program is compiled once for its calls alone.
 static void choose_fixed_frames(CallGraph *graph) {
-    Context *context = graph->context;
-    struct Observer *observer = context->observer;
-    FILE *remarks = context->remarks;
-    context->observer = NULL;
-    context->remarks = NULL;
-    Reached reached = compile_functions(context, true, cg_call_graph_add, graph);
-    context->observer = observer;
-    context->remarks = remarks;
+    Reached reached = compile_unseen(graph->context, true, cg_call_graph_add, graph);
     cg_call_graph_analyse(graph, &reached);
     cg_fixed_frames_choose(graph, &reached);
 }
@@ -271,7 +293,7 @@ static void consume_with_frame(void *consumer, const Code *code) {
 static Reached compile_with_fixed_frames(Context *context, CodeConsumer *consume, void *consumer) {
     FixedProgram program = {.graph.context = context, .consume = consume, .consumer = consumer};
     choose_fixed_frames(&program.graph);
-    Reached reached = compile_functions(context, true, consume_with_frame, &program);
+    Reached reached = compile_and_share(context, true, consume_with_frame, &program);
     cg_call_graph_analyse(&program.graph, &reached);
     SymbolId frames = cg_fixed_frames_overlay(&program.graph);
     if (module_symbol(context, frames)->size)
@@ -285,7 +307,7 @@ Reached cg_program_compile(Context *context, bool only_reached, CodeConsumer *co
     cg_targets_check_files(context);
     Reached reached = only_reached && context->machine->calls->has_fixed_frames
                           ? compile_with_fixed_frames(context, consume, consumer)
-                          : compile_functions(context, only_reached, consume, consumer);
+                          : compile_and_share(context, only_reached, consume, consumer);
     cg_targets_enter_program(context, &reached);
     check_data_fits(context, &reached);
     context->failure.file = NULL;

@@ -16,6 +16,7 @@ static Cell operands_of(TableWriter *writer, const Variant *variant) {
         PUT(&operands, row->kind, kind_of(operand->source));
         PUT(&operands, row->tied_to, tables_operand(operand->tied_to));
         PUT(&operands, row->early_clobber, cell_flag(operand->source->is_early_clobber));
+        PUT(&operands, row->is_symbol, cell_flag(operand->source->kind == TARGET_OPERAND_SYMBOL));
         PUT(&operands, row->register_class, tables_class(writer, operand->source->register_class));
         PUT(&operands, row->type, tables_type(writer, operand->type));
         PUT(&operands, row->accepts, tables_expression(writer, operand->accepts));

@@ -116,10 +116,12 @@ def BCC : Inst<(outs), (ins Condition:$condition, Within<8>:$target), "b$conditi
   bits<8> target;
   bits<16> Inst = {0b1101, condition, target};
 }
-def B : Inst<(outs), (ins Within<11>:$target), "b $target", [(br $target)]> {
+class Branch<SDNode how> : Inst<(outs), (ins Within<11>:$target), "b $target", [(how $target)]> {
   bits<11> target;
   bits<16> Inst = {0b11100, target};
 }
+def B : Branch<br>;
+def TAIL_B : Branch<tailcall>, Alias;
 
 // In bl, the two bits below the sign are inverted unless that is set.
 def flipped : Formula<(ops $x), (select (setlt $x, 0), $x, (xor $x, 0x600000))>;

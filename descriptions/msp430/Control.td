@@ -49,7 +49,10 @@ def : Pat<(borrow Word:$a, WordSource:$b, Borrow:$in), (steps (SUBC_W $a, $b, $i
 def near : Label<(in_range -1022, 1024)> { let Fixup = ScaledFixup<true, 2, 2>; }
 def anywhere : Label { let Fixup = AbsoluteFixup; }
 
-let condition = 7 in def JMP : Op<(outs), (ins near:$target), "jmp $target", [(br $target)]>, Jump;
+let condition = 7 in {
+  def JMP : Op<(outs), (ins near:$target), "jmp $target", [(br $target)]>, Jump;
+  def TAIL_NEAR : Op<(outs), (ins near:$target), "jmp $target", [(tailcall $target)]>, Jump, Alias;
+}
 def JCC : Op<(outs), (ins Condition:$condition, near:$target), "j$condition $target", [(brcond $condition, $target)]>,
           Jump;
 

@@ -40,6 +40,7 @@ def : Pat<(absolute:$symbol), (offset_from (LUI (high20 $symbol)), (low12 $symbo
 def short_jump : Label<(fits_signed 12)>;
 let Predicates = [HasC] in {
   def C_JAL : AsmInst<(ins short_jump:$target), "c.jal $target">, CJType<0b001>;
+  def JAL_SHORT : NearCall<"jal", short_jump, X1>, CJType<0b001>;
   def CALL_SHORT : AsmInst<(ins short_jump:$target), "call $target">, CJType<0b001>, Alias;
   def TAIL_SHORT : AsmInst<(ins short_jump:$target), "tail $target">, CJType<0b101>, Alias;
 }

@@ -137,6 +137,12 @@ def BGEU : Branch<"bgeu", setuge, 0b111>;
 class JumpTo<string name, RegisterClass registers, list<dag> effects, bits<5> link>
     : Inst<(outs), (ins registers:$a), name # " $a", effects>, IType<0b000, OP_JALR>, Alias { let rd = link; let b = 0; }
 let rd = 0 in def J : Inst<(outs), (ins far:$target), "j $target", [(br $target)]>, JType, Alias;
+// Shared code is near enough for these. t0 is the manual's alternate link register.
+class NearCall<string name, Label reach, Register link>
+    : Inst<(outs), (ins reach:$target), name # " $target", [(call $target), (set link, (next_address))]>, Alias;
+let rd = 1 in def JAL_RA : NearCall<"jal", far, X1>, JType;
+let rd = 5 in def JAL_T0 : NearCall<"jal t0,", far, X5>, JType;
+let rd = 0 in def TAIL_J : Inst<(outs), (ins far:$target), "j $target", [(tailcall $target)]>, JType, Alias;
 def JR : JumpTo<"jr", GPR, [(brind $a)], 0>;
 def JALR : JumpTo<"jalr", GPR, [(call $a), (set X1, (next_address))], 1>;
 def TAIL_JR : JumpTo<"jr", TailTarget, [(tailcall $a)], 0>;

@@ -93,6 +93,7 @@ class ShortJump<string name, Instruction longer, RegisterClass registers, bit li
 def C_BEQZ : ShortBranch<"beqz", seteq, 0b110>;
 def C_BNEZ : ShortBranch<"bnez", setne, 0b111>;
 def C_J : Short<(outs), (ins Label<(fits_signed 12)>:$target), "j $target", J.Pattern>, CJType<0b101>;
+def C_TAIL_J : Short<(outs), (ins Label<(fits_signed 12)>:$target), "j $target", TAIL_J.Pattern>, CJType<0b101>, Alias;
 def C_JR : ShortJump<"jr", JR, NonZero, false>;
 def C_JALR : ShortJump<"jalr", JALR, NonZero, true>;
 def C_TAIL_JR : ShortJump<"jr", TAIL_JR, TailTarget, false>, Alias;

@@ -93,7 +93,6 @@ foreach pair = [["blez", "bge zero, $a"], ["bgez", "bge $a, zero"], ["bltz", "bl
 foreach pair = [["bgt", "blt"], ["ble", "bge"], ["bgtu", "bltu"], ["bleu", "bgeu"]] in
   def : AsmPseudo<(ins GPR:$a, GPR:$b, bb:$to), pair[0] # " $a, $b, $to", [pair[1] # " $b, $a, $to"]>;
 
-def : AsmPseudo<(ins bb:$to), "jal $to", ["jal ra, $to"]>;
 def : OfTwo<"jalr", "jalr $rd, 0($a)">;
 def : AsmPseudo<(ins GPR:$rd, GPR:$a), "jalr $rd, ($a)", ["jalr $rd, 0($a)"]>;
 def : AsmPseudo<(ins GPR:$rd, GPR:$a, asm_text:$b), "jalr $rd, $a, $b", ["jalr $rd, ${b}($a)"]>;

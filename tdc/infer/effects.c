@@ -13,7 +13,10 @@ static bool agrees_with_declaration(const Record *written, const TargetOperand *
            (operand->kind == TARGET_OPERAND_LABEL && record_is_named(written, "bb"));
 }
 
-static void constrain_operand(Inference *inference, Tree *leaf, const TargetSignature *signature, bool is_written) {
+typedef enum { LEAF_IS_READ, LEAF_IS_WRITTEN, LEAF_IS_CALLED } LeafRole;
+
+static void constrain_operand(Inference *inference, Tree *leaf, const TargetSignature *signature, LeafRole role) {
+    bool is_written = role == LEAF_IS_WRITTEN;
     Location location = leaf->place.location;
     const Name *name = leaf->name;
     const TargetOperand *operand = target_find_operand(signature, name);
@@ -38,26 +41,35 @@ static void constrain_operand(Inference *inference, Tree *leaf, const TargetSign
         leaf->operand = operand;
         leaf->record = operand->record;
         constrain_slots(inference, leaf, 1, false);
-        // The simulator knows a label's address, so its effects may compute with that.
-        if (!inference->is_simulated || operand->kind != TARGET_OPERAND_LABEL)
+        // A call goes to a label's address. The simulator knows that too, so its effects may compute with it.
+        if ((!inference->is_simulated && role != LEAF_IS_CALLED) || operand->kind != TARGET_OPERAND_LABEL)
             constrain_declared(inference, leaf, operand->record);
     }
 }
 
+static void constrain_callee(Inference *inference, Tree *tree, void *signature) {
+    if (tree->kind == TREE_LEAF)
+        constrain_operand(inference, tree, signature, LEAF_IS_CALLED);
+    else
+        constrain_effect_value(inference, tree, signature);
+}
+
 void constrain_effect_value(Inference *inference, Tree *tree, void *signature) {
     if (tree->kind == TREE_LEAF)
-        constrain_operand(inference, tree, signature, false);
+        constrain_operand(inference, tree, signature, LEAF_IS_READ);
     else if (tree->kind == TREE_OPERATOR && strcmp(field_string(tree->record, "Opcode"), "intrinsic") == 0)
         rule_error(inference, tree->place.location, "pattern-syntax",
                    "%s is an Intrinsic, which does not say what happens; state that here, and bind the two with a Pat",
                    tree->record->name->text);
+    else if (record_is_named(tree->record, "call") || record_is_named(tree->record, "tailcall"))
+        constrain_shared_node(inference, tree, false, constrain_callee, signature);
     else
         constrain_shared_node(inference, tree, false, constrain_effect_value, signature);
 }
 
 static void constrain_destination(Inference *inference, Tree *tree, void *signature) {
     if (tree->kind == TREE_LEAF)
-        constrain_operand(inference, tree, signature, true);
+        constrain_operand(inference, tree, signature, LEAF_IS_WRITTEN);
     else if (tree->kind == TREE_REGISTER || tree->kind == TREE_EXTRACT_SUBREG)
         constrain_shared_node(inference, tree, false, constrain_destination, signature);
     else

@@ -15,7 +15,7 @@ from harness.emulators import time_on_simavr
 from harness.machines import OUT_OF_MEMORY
 
 HERE = Path(__file__).parent
-LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
+LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os", "-Oz"]
 # The number of shapes and the number of levels have no common factor, so consecutive seeds meet every pair.
 SHAPES = [
     "--max-funcs 4 --max-block-depth 3",

@@ -19,7 +19,8 @@ MORE = "TDC_DEBUG_SEEDS" in os.environ
 class Stepping(TestCase):
     def check(self, machine, seed, step):
         program = RandomProgram(seed, self.folder, count=[8, 6, 18][seed % 3])
-        module = program.ir(machine, list(PIPELINES)[seed % len(PIPELINES)], ["-O2", "-Os"][seed // 2 % 2])
+        level = ["-O2", "-Oz", "-O2", "-Os"][seed // 2 % 4]
+        module = program.ir(machine, list(PIPELINES)[seed % len(PIPELINES)], level)
         verdict = program.judge(step(module, program.names))
         self.assertEqual(verdict.wrong, [])
         self.assertGreater(verdict.shown, verdict.asked // 4)

@@ -8,7 +8,7 @@ from harness import RISCV64, ROOT, Outcome, TestCase, attempt, described_machine
 PASSES = ["read", "promote", "strides", "lower", "count", "objects", "select", "allocate", "landings", "repeats",
           "sink", "recolour",
           "slots", "prologue", "pairs", "dispatches", "tails", "arms", "leftovers", "halves", "layout", "schedule",
-          "finish", "delays", "loops"]
+          "share", "finish", "delays", "loops"]
 MANUAL = ROOT / "docs" / "generated-compiler.md"
 
 KEEPS_A_VALUE = """declare i16 @g(i16)

@@ -13,7 +13,7 @@ from pathlib import Path
 from harness import BUILD, CommandFailed, Machine, Outcome, described_machines, run_native
 
 HERE = Path(__file__).parent
-LEVELS = ["-O1", "-O2", "-Os"]
+LEVELS = ["-O1", "-O2", "-Os", "-Oz"]
 FUNCTIONS_IN_PROGRAM = 20
 WIDTHS = [8, 8, 8, 16, 16, 16, 32, 32, 64]
 REACH = 4  # elements that every pointer has before it

@@ -8,7 +8,7 @@ DUKTAPE = Path("/usr/share/duktape/duktape.c")
 
 # A style is clang's flags, or "clang-14" (Debian's default compiler, which writes typed pointers), or "vectorised".
 SCALAR_O2 = "-O2 -fno-vectorize -fno-slp-vectorize"
-STYLES = ["-O0", "-O1", "-O2", "-O3 -g", "-Os", "-O0 -g", "clang-14"]
+STYLES = ["-O0", "-O1", "-O2", "-O3 -g", "-Oz", "-O0 -g", "clang-14"]
 REAL_PROGRAM_STYLES = ["-O0", SCALAR_O2, "-O3 -g", "clang-14", "vectorised"]
 
 

@@ -61,7 +61,7 @@ class RiscV(TestCase):
 
 
 class Mips(TestCase):
-    @for_each([SMALL[0], SMALL[-1], FREESTANDING[0]], in_turn(["-O2", "-Os"]))
+    @for_each([SMALL[0], SMALL[-1], FREESTANDING[0]], in_turn(["-O2", "-Oz"]))
     def test(self, source, level):
         image = build_image(MIPS, self.folder, MIPS.ir(source, level), *MIPS.support_library(), "--check")
         self.assert_outcome(MIPS.execute(image), run_native(source, compiler="clang-22"))
@@ -76,7 +76,7 @@ class Mips(TestCase):
 
 
 class SmallMachines(TestCase):
-    @for_each(SMALL_MACHINES, SMALL, in_turn(["-O2", "-Os"]))
+    @for_each(SMALL_MACHINES, SMALL, in_turn(["-O2", "-Oz"]))
     def test(self, machine, source, level):
         image = build_image(machine, self.folder, machine.ir(source, level), *machine.support_library(), "--check")
         self.assert_outcome(machine.execute(image), run_native(source, compiler="clang-22"))

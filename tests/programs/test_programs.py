@@ -19,7 +19,7 @@ SMALL, FREESTANDING, HOSTED = (sorted(HERE.glob(f"{kind}/*.c")) for kind in ("sm
 MACHINES = large_machines()
 # These use built-in functions that clang 14 lacks.
 NEED_NEW_CLANG = {"intrinsics"}
-SMALL_LEVELS = ["-O0", "-O1", "-O2", "-Os"]
+SMALL_LEVELS = ["-O0", "-O1", "-O2", "-Os", "-Oz"]
 # What a small machine cannot run, and must say so. At -O2 clang turns a CRC's loop into a table of 256 entries.
 REFUSED = {("m8c", "function_pointers", level): "cannot make an indirect call" for level in SMALL_LEVELS}
 REFUSED |= {("m8c", "crc", level): "does not fit" for level in ("-O1", "-O2")}
@@ -47,7 +47,7 @@ class Freestanding(TestCase):
             with self.subTest("judged"):
                 self.assert_outcome(machine.judge(*modules, folder=self.folder), expected(source))
 
-    @for_each(MACHINES, SMALL + FREESTANDING, in_turn(["-O0", "-O2", "-Os"]))
+    @for_each(MACHINES, SMALL + FREESTANDING, in_turn(["-O0", "-O2", "-Oz"]))
     def test(self, machine, source, style):
         self.check(machine, source, style)
 

@@ -13,7 +13,7 @@ from harness import BUILD, described_machines
 from torture.suite import Test, all_tests
 from torture.verdicts import LEFT_ASIDE, PASSED, REFUSED, WRONG, Verdict, verdict_on
 
-LEVELS = ["-O0", "-O2", "-Os"]
+LEVELS = ["-O0", "-O2", "-Oz"]
 
 
 def print_summary(machine: str, verdicts: list[Verdict]) -> None:

@@ -16,7 +16,11 @@ FRAMES = Path(__file__).with_name("frames.c")
 EMULATORS = {"aarch64": ["qemu-aarch64", "-cpu", "cortex-a53", "-L", "/usr/aarch64-linux-gnu"],
              "riscv64": ["qemu-riscv64", "-L", "/usr/riscv64-linux-gnu"], "riscv32": ["qemu-riscv32"],
              "mips": ["qemu-mipsel"], "cortex_m0": ["qemu-arm", "-cpu", "cortex-a7"]}
-LEVELS = ["-O2", "-Os -fno-omit-frame-pointer", "-O0"]
+LEVELS = ["-O2", "-Os -fno-omit-frame-pointer", "-O0", "-Oz"]
+
+
+def source_for(level):
+    return FRAMES.parents[1] / "sharing" / "repeats.c" if level == "-Oz" else FRAMES
 
 
 @contextmanager
@@ -52,7 +56,7 @@ class Outside(TestCase):
 
     @for_each([machine for machine in described_machines() if machine.name in OUTSIDE], in_turn(LEVELS))
     def test(self, machine, level):
-        modules = [machine.ir(FRAMES, *level.split(), *([] if machine.hosted else ["-g"]))]
+        modules = [machine.ir(source_for(level), *level.split(), *([] if machine.hosted else ["-g"]))]
         modules += [] if machine.hosted else machine.support_library()
         assembly = machine.compile(*modules, output=self.folder / "frames.s", options=["--only-reached"])
         program = self.folder / "frames"
@@ -76,7 +80,8 @@ class Simulated(TestCase):
     def test(self, machine, level):
         board, prefix, image = BOARDS[machine.name], machine.symbol_prefix, self.folder / "frames.elf"
         lines = [f".globl {prefix}interrupt", f"{prefix}interrupt:", *board.interrupt.split(";")]
-        module = machine.ir(FRAMES, *level.split(), "-g", f"-DHANDLER={board.handler}")
+        module = machine.ir(source_for(level), *level.split(), "-g", f"-DHANDLER={board.handler}",
+                            f"-DSECOND_HANDLER={board.handler.replace('5', '6')}")
         run(machine.cg, machine.description.with_name("start.s"), self.write("interrupt.s", "\n".join(lines)), module,
             *machine.support_library(), "--check", "--image", "-o", image)
         with served_on_pipes(machine.cg, image, "--run", "--gdb", "-") as remote:

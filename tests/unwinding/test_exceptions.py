@@ -28,7 +28,7 @@ class WithUnwinder(TestCase):
             self.folder / name)
         return self.folder / name
 
-    @for_each(LINUX, in_turn(["O2 first", "O0 second", "Os library"]))
+    @for_each(LINUX, in_turn(["O2 first", "O0 second", "Oz library"]))
     def test_both_sides(self, machine, case):
         """A linker keeps the first copy of each group, so ours are kept in one case and dropped in another."""
         level, place = case.split()
@@ -43,7 +43,7 @@ class WithUnwinder(TestCase):
             inputs = [by_gcc(machine, FIRST), ours]
         self.assert_outcome(machine.execute(self.link(machine, *inputs)), expected)
 
-    @for_each(LINUX, in_turn(["-O2", "-Os"]))
+    @for_each(LINUX, in_turn(["-O2", "-Oz"]))
     def test_random_handlers(self, machine, level):
         source = self.write("random.cpp", random_program(0, 12))
         expected = attempt(compile_cached("random", ["g++"], [source], []))

@@ -138,6 +138,7 @@ static void explain(Printer *printer, const Code *code, const CodeInstruction *i
         [REASON_FIXED] = " for a fixed register",
         [REASON_TIED] = " for a tied operand",
         [REASON_FRAME] = " for the frame",
+        [REASON_SHARED] = " to code that is shared",
     };
     printer_character(printer, '\t');
     cg_printer_string(printer, printer_syntax(printer, SYNTAX_COMMENT));
@@ -260,6 +261,8 @@ static void print_line(Printer *printer, const Code *code, const CodeInstruction
 
 static void print_blocks(Printer *printer, const Code *code, FrameNotes *notes) {
     const DebugLabels *debug = code->debug ? cg_print_debug_start(printer, code) : NULL;
+    if (code->routine)
+        cg_print_debug_no_line(printer);
     const uint64_t *targets = find_branch_targets(code);
     FOR_EACH_BLOCK (id, code) {
         const CodeBlock *block = code_block(code, id);

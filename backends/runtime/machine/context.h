@@ -18,6 +18,7 @@ typedef struct {
     struct PairCache *pairs;
     struct KnownOffset *known_offsets;
     struct AcceptedNumber *accepted;
+    struct Passages *passages;
     struct Indexing *indexing;
 } DerivedCaches;
 

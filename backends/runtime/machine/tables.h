@@ -86,6 +86,7 @@ typedef struct {
     uint8_t kind;           // OperandKind
     uint8_t tied_to;        // the operand that must get the same register (set on both), or NO_OPERAND
     bool early_clobber;     // an output that is written before all inputs are read
+    bool is_symbol;         // an immediate that is declared as a Symbol
     ClassId register_class; // 0 if inline assembly fixes the register
     ValueType type;         // at which the effects use it; the class's first type if they do not
     ExpressionId accepts;   // which numbers fit; for a label, which distances in bytes from this instruction. 0: all

@@ -221,7 +221,9 @@ const TermRow cg_terms[] = {
             "mustprogress, nocallback, nocreateundeforpoison, nodivergencesource, nofree, norecurse, nosync, "
             "readnone, readonly, speculatable, vscale_range, willreturn, writeonly",
             "promises, which nothing here relies on"),
-    SETS(FUNCTION, "optsize, minsize", FUNCTION_IS_KEPT_SMALL, "an instruction's cost is its bytes"),
+    SETS(FUNCTION, "optsize", FUNCTION_IS_KEPT_SMALL, "an instruction's cost is its bytes"),
+    SETS(FUNCTION, "minsize", FUNCTION_IS_KEPT_SMALL | FUNCTION_SHARES_CODE,
+         "the same, and it shares repeated instructions with other such functions"),
     SETS(FUNCTION, "optnone", FUNCTION_IS_UNOPTIMISED,
          "its variables stay in memory and its statements in order, for a debugger"),
     IGNORED(FUNCTION,

@@ -80,8 +80,8 @@ void cg_report_fault(Simulator *simulator, const char *format, ...) {
         const LoadedInstruction *caller = &simulator->steps.items[call];
         cg_text_string(text, "\n  called from ");
         show_place(simulator, caller);
-        // A function that the host serves has no line of its own.
-        if (!module_symbol(simulator->context, blamed->function)->defined)
+        // A function that the host serves has no line of its own, and nor has a shared routine.
+        if (!module_symbol(simulator->context, blamed->function)->defined || blamed->is_in_shared_routine)
             blamed = caller;
     }
     cg_text_character(text, '\0');

@@ -87,7 +87,8 @@ static void load_instruction(Simulator *simulator, const Code *code, const CodeI
                                    .function = code->symbol,
                                    .line = instruction->line,
                                    .location = code_location(code, instruction),
-                                   .opcode = instruction->opcode});
+                                   .opcode = instruction->opcode,
+                                   .is_in_shared_routine = code->routine != NULL});
 }
 
 void cg_simulator_load(void *consumer, const Code *code) {

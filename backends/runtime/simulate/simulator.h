@@ -202,6 +202,7 @@ typedef struct {
     const struct Metadata *location; // in the source, or NULL
     uint32_t frame_bytes;            // on the first step of a function: what its frame adds to the stack
     Opcode opcode;
+    bool is_in_shared_routine; // where an indirect jump returns
 } LoadedInstruction;
 
 // A call that has not returned.

@@ -396,7 +396,8 @@ static Micro translate_control(Translation *t, const Expression *effect) {
     if (effect->op == OP_TRAP)
         return (Micro){.kind = MICRO_TRAP};
     bool conditional = effect->op == OP_BRCOND, watches_calls = !t->simulator->processor;
-    Micro micro = {.kind = effect->op == OP_RET && watches_calls ? MICRO_RETURN : MICRO_JUMP};
+    bool returns = effect->op == OP_RET || (effect->op == OP_BRIND && t->step->is_in_shared_routine);
+    Micro micro = {.kind = returns && watches_calls ? MICRO_RETURN : MICRO_JUMP};
     micro.a = cg_micros_hold(micros, translate_child(t, effect, conditional));
     micro.b = cg_micros_hold(micros, conditional ? translate_child(t, effect, 0) : cg_micros_constant(micros, 1, 1));
     uint64_t fixed = 0;

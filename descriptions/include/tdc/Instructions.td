@@ -65,7 +65,7 @@ class Symbol<ValueType type, dag accepts = (all)> : Operand<type> {
   Fixup Fixup = AbsoluteFixup;
 }
 
-// A block to branch to. The formula tests its distance in bytes from the start of the branch.
+// A block to branch to, or shared code to call. The formula tests its distance in bytes from the start of the branch.
 class Label<dag accepts = (all)> : Operand<OtherVT> {
   dag Accepts = accepts;
   Fixup Fixup = RelativeFixup;

@@ -242,7 +242,8 @@ static Subject subject_of(const Code *code, const CodeInstruction *instruction) 
 
 static void run_subject(PathWalk *walk, const CodeInstruction *instruction, const Subject *subject) {
     const Code *code = walk->code;
-    if (code->detours)
+    // The frame's own code may copy a link that nothing wants. What it does is judged at the return.
+    if (code->detours && instruction->reason != REASON_FRAME)
         cg_duties_check_inputs(&walk->checker, instruction);
     if (code_has(code, instruction, INSTRUCTION_RETURNS | (code->routine ? INSTRUCTION_JUMPS_INDIRECTLY : 0)))
         cg_duties_check_exit(&walk->checker, instruction, subject);
