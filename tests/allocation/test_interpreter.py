@@ -7,17 +7,14 @@ from harness import AARCH64, RISCV64, X86_64, TestCase, attempt, described_machi
 CASES = 120
 
 
-def case(number):
-    """Each holds more values across a call than any machine saves, and may give up."""
+def case(n):
+    """Each has a loop that holds more values across a call than any machine saves. It may give up."""
     count = 14
-    lines = [f"case{number}:"]
-    for i in range(count):
-        lines.append(f"%v{number}.{i} = load volatile i32, ptr @cell")
-    lines.append(f"%s{number}.0 = call i32 @helper(i32 {number})")
-    for i in range(count):
-        lines.append(f"%s{number}.{i + 1} = add i32 %s{number}.{i}, %v{number}.{i}")
-    return [*lines, f"%bad{number} = icmp eq i32 %s{number}.{count}, 0",
-            f"br i1 %bad{number}, label %clean_up, label %next"]
+    return [f"case{n}:", *(f"%v{n}.{i} = load volatile i32, ptr @cell" for i in range(count)), f"br label %loop{n}",
+            f"loop{n}:", f"%s{n}.0 = call i32 @helper(i32 {n})",
+            *(f"%s{n}.{i + 1} = add i32 %s{n}.{i}, %v{n}.{i}" for i in range(count)),
+            f"%again{n} = icmp slt i32 %s{n}.{count}, 0", f"br i1 %again{n}, label %loop{n}, label %end{n}",
+            f"end{n}:", f"%bad{n} = icmp eq i32 %s{n}.{count}, 0", f"br i1 %bad{n}, label %clean_up, label %next"]
 
 
 def interpreter(rounds):
