@@ -8,6 +8,8 @@
 
 // A block that runs more often than this for each call keeps its own ending.
 #define HOT_FREQUENCY 2.0F
+// Unless it is one of an interpreter's many cases, with less than this share of the dispatches.
+#define RARE_CASE (1.0F / 32)
 
 // The instructions that must be saved to pay for a new jump.
 enum { WORTH_A_JUMP = 3 };
@@ -29,6 +31,7 @@ typedef struct {
     TailPlace *places;          // by instruction
     Tail *block_tails;          // by block
     Tail *firsts;               // by tail: the first that was seen with it as its rest
+    CodeBlock dispatch;         // the hottest block that jumps indirectly; all zero if none does
     Tail *table;                // the others
     uint32_t mask;
 } Merger;
@@ -109,6 +112,23 @@ static void note_sharing(const Merger *merger, InstructionId first, InstructionI
     }
 }
 
+static CodeBlock find_dispatch(const Code *code) {
+    CodeBlock hottest = {0};
+    FOR_EACH_BLOCK (id, code) {
+        const CodeBlock *block = code_block(code, id);
+        if (block->frequency > hottest.frequency &&
+            code_has(code, code_at(code, block->last), INSTRUCTION_JUMPS_INDIRECTLY))
+            hottest = *block;
+    }
+    return hottest;
+}
+
+static bool is_hot_block(const Merger *merger, const CodeBlock *block) {
+    bool is_rare_case =
+        block->loop_depth >= merger->dispatch.loop_depth && block->frequency < RARE_CASE * merger->dispatch.frequency;
+    return block->frequency > HOT_FREQUENCY && !is_rare_case && !merger->code->context->machine->minimises_size;
+}
+
 static bool merge_block(Merger *merger, BlockId id) {
     const Code *code = merger->code;
     const CodeBlock *block = code_block(code, id);
@@ -133,7 +153,7 @@ static bool merge_block(Merger *merger, BlockId id) {
         }
     }
     merger->block_tails[id] = tail;
-    bool is_hot = block->frequency > HOT_FREQUENCY && !code->context->machine->minimises_size;
+    bool is_hot = is_hot_block(merger, block);
     bool is_whole = first_shared == block->first;
     bool merges = shared && !is_hot && (!needs_jump || shared_length >= worth_a_jump(code) || is_whole);
     if (code->debug && shared && (merges || is_whole))
@@ -210,6 +230,7 @@ void cg_layout_merge_tails(Code *code) {
                      .places = ARENA_NEW(arena, TailPlace, code->instructions.count),
                      .block_tails = ARENA_NEW(arena, Tail, code->blocks.count),
                      .firsts = ARENA_NEW(arena, Tail, code->instructions.count + code->blocks.count),
+                     .dispatch = find_dispatch(code),
                      .mask = (uint32_t)bits_mask(bits_length(code->instructions.count) + 1)};
     merger.table = ARENA_NEW(arena, Tail, merger.mask + 1);
     for (BlockId id = 0; id < code->blocks.count; id++)

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     LoopEditor *editor;
-    ARRAY(Delay) delays;
+    ARRAY(Delay) delays; // the first is "none"
 } Delayer;
 
 static bool is_step(const LoopEditor *editor, NodeId id) {
@@ -26,7 +26,7 @@ static bool is_step(const LoopEditor *editor, NodeId id) {
 
 static void note_user(const Delayer *delayer, NodeId step, BlockId block, NodeId user) {
     const LoopEditor *editor = delayer->editor;
-    Delay *delay = &delayer->delays.items[editor->nodes.items[step].delay - 1];
+    Delay *delay = &delayer->delays.items[editor->nodes.items[step].delay];
     for (uint32_t climbs = 0; !flow_dominates(editor_block(editor, delay->block), editor_block(editor, block));) {
         delay->block =
             ++climbs < MOST_CLIMBS ? editor_block(editor, delay->block)->dominator : editor->nodes.items[step].block;
@@ -46,7 +46,7 @@ static void note_phi(Delayer *delayer, NodeId phi) {
         if (!editor->nodes.items[step].delay) {
             ARRAY_PUSH(&editor->context->function_arena, delayer->delays,
                        (Delay){step, from, editor_terminator(editor, from)});
-            editor->nodes.items[step].delay = delayer->delays.count;
+            editor->nodes.items[step].delay = delayer->delays.count - 1;
         }
         note_user(delayer, step, from, editor_terminator(editor, from));
         if (editor_operands(editor, step)[0] == phi && editor_node(editor, phi)->operand_count == 2 &&
@@ -65,7 +65,7 @@ static bool can_go_before(const LoopEditor *editor, NodeId anchor) {
 static bool follows_step(const Delayer *delayer, NodeId phi, BlockId block) {
     const LoopEditor *editor = delayer->editor;
     const Block *latest =
-        editor_block(editor, delayer->delays.items[editor->nodes.items[editor->nodes.items[phi].step].delay - 1].block);
+        editor_block(editor, delayer->delays.items[editor->nodes.items[editor->nodes.items[phi].step].delay].block);
     return editor_block(editor, block)->loop_depth < editor_block(editor, editor->nodes.items[phi].block)->loop_depth &&
            editor_block(editor, block)->position != NO_BLOCK && flow_dominates(latest, editor_block(editor, block)) &&
            can_go_before(editor, editor_terminator(editor, block)) && !editor->context->machine->minimises_size;
@@ -126,6 +126,7 @@ static void delay_step(LoopEditor *editor, Delay delay) {
 
 void cg_delays_find(LoopEditor *editor) {
     Delayer delayer = {editor, {0}};
+    ARRAY_PUSH(&editor->context->function_arena, delayer.delays, (Delay){0});
     const Function *function = editor->function;
     for (uint32_t i = 0; i < function->order.count; i++) {
         const Block *block = editor_block(editor, function->order.items[i]);
@@ -133,7 +134,7 @@ void cg_delays_find(LoopEditor *editor) {
             if (editor_node(editor, id)->op == OP_PHI)
                 note_phi(&delayer, id);
     }
-    for (uint32_t i = 0; delayer.delays.count && i < function->order.count; i++)
+    for (uint32_t i = 0; delayer.delays.count > 1 && i < function->order.count; i++)
         note_users(&delayer, function->order.items[i]);
     // A new node is where its anchor is.
     for (NodeId id = editor->first_new; id < editor->nodes.count; id++) {
@@ -147,6 +148,6 @@ void cg_delays_find(LoopEditor *editor) {
                 note_user(&delayer, operand, added->block, added->anchor);
         }
     }
-    for (uint32_t i = 0; i < delayer.delays.count; i++)
+    for (uint32_t i = 1; i < delayer.delays.count; i++)
         delay_step(editor, delayer.delays.items[i]);
 }

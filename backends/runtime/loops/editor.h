@@ -10,7 +10,7 @@ typedef struct {
     BlockId block;
     NodeId anchor;   // the node that it is to go before, or 0 if it stays
     NodeId step;     // for the phi of a loop: its next value, if that is a constant further on
-    uint32_t delay;  // for delays.c: 1 + its index there, or 0
+    uint32_t delay;  // for delays.c: its index there, or 0
     bool is_in_line; // it is part of an address or a test that may be replaced, and is deleted if nothing uses it
 } EditedNode;
 
