@@ -105,6 +105,13 @@ static void place_first_of_block(const StepFinder *finder, DebugStep *step) {
     place_as(step, next->instruction, debug_location(finder->source, next->instruction->line));
 }
 
+// The neighbour whose line it has may have been taken from another block.
+static bool is_further_on(const StepFinder *finder, const DebugStep *step) {
+    uint32_t line = step->instruction->line;
+    return line > step->line &&
+           (!step->line || debug_block(finder->source, line) == debug_block(finder->source, step->line));
+}
+
 static void place_step(const StepFinder *finder, DebugStep *step, bool is_first_of_block) {
     const Metadata *own = own_location(finder, step);
     if (own) {
@@ -118,7 +125,7 @@ static void place_step(const StepFinder *finder, DebugStep *step, bool is_first_
         step->has_no_line = before.has_no_line;
         step->is_statement = before.is_statement;
         step->line = step->kind == STEP_FILLING ? 0 : before.line;
-        if (step->kind == STEP_INSTRUCTION && (step->instruction->is_shared || step->instruction->line > step->line))
+        if (step->kind == STEP_INSTRUCTION && (step->instruction->is_shared || is_further_on(finder, step)))
             step->line = step->instruction->is_shared ? 0 : step->instruction->line;
     }
 }
