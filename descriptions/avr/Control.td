@@ -64,6 +64,7 @@ def BRANCH : Op<(outs), (ins Condition:$when, close:$target), "br$when $target",
 def RJMP : Op<(outs), (ins near:$target), "rjmp $target", [(br $target)], 2>, Relative<false>;
 def JMP : Op<(outs), (ins anywhere:$target), "jmp $target", [(br $target)], 3>, Absolute<false>;
 def TAIL_JMP : Op<(outs), (ins callee:$target), "jmp $target", [(tailcall $target)], 3>, Absolute<false>, Alias;
+def TAIL_RJMP : Op<(outs), (ins near:$target), "rjmp $target", [(tailcall $target)], 2>, Relative<false>, Alias;
 def IJMP : Op<(outs), (ins), "ijmp", [(brind Z)], 2>, Fixed<0x9409>;
 def TAIL_IJMP : Op<(outs), (ins), "ijmp", [(tailcall Z)], 2>, Fixed<0x9409>, Alias;
 
@@ -71,6 +72,7 @@ def TAIL_IJMP : Op<(outs), (ins), "ijmp", [(tailcall Z)], 2>, Fixed<0x9409>, Ali
 defvar pushes_return = [(store (bswap (next_address)), (sub SP, 1)), (set SP, (sub SP, 2))];
 defvar returns = [(ret (bswap (i16 (load (add SP, 1))))), (set SP, (add SP, 2))];
 def CALL : Op<(outs), (ins callee:$target), "call $target", [(call $target)] # pushes_return, 4>, Absolute<true>;
+def RCALL : Op<(outs), (ins near:$target), "rcall $target", [(call $target)] # pushes_return, 3>, Relative<true>;
 def ICALL : Op<(outs), (ins), "icall", [(call Z)] # pushes_return, 3>, Fixed<0x9509>;
 def RET : Op<(outs), (ins), "ret", returns, 4>, Fixed<0x9508>;
 

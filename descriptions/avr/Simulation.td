@@ -62,7 +62,6 @@ def MULSU : SimulatedInst<(ins MiddleByte:$d, MiddleByte:$r), "mulsu $d, $r",
                           [(set W0, Product<sext, zext>.Value)] # Product<sext, zext>.Flags>,
             OnMiddleBytes, Requires<[HasMultiplier]>;
 
-def RCALL : SimulatedInst<(ins near:$target), "rcall $target", [(br $target)] # pushes_return>, Relative<true>;
 def LPM_R0 : SimulatedInst<(ins), "lpm", [(set R0, (load_flash Z))]>, Fixed<0x95c8>;
 
 class OnRegisterBit<bit stores> { bits<5> d; bits<3> b; bits<16> Inst = {0b111110, stores, d, 0, b}; }

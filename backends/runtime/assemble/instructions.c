@@ -206,7 +206,7 @@ static uint32_t assemble_far(const Machine *machine, EncodedInstruction branch, 
     return fits && cg_encode_instruction(machine, &far, bytes + size) == NO_OPERAND ? size + jump->size : 0;
 }
 
-// An alias such as `beqz` need not say that it branches, and its bits then show which instruction it is.
+// An alias such as `beqz` or a tail call need not say that it branches, and its bits then show which instruction it is.
 static EncodedInstruction without_alias(const Machine *machine, EncodedInstruction alias, uint8_t label) {
     const InstructionInfo *info = &machine->instructions[alias.encoding->opcode];
     if (!alias.encoding->is_alias || info->operands[label].kind != OPERAND_LABEL ||
@@ -219,8 +219,8 @@ static EncodedInstruction without_alias(const Machine *machine, EncodedInstructi
     for (uint32_t i = 0; fits && i < machine->encodings->encoding_count; i++) {
         near.encoding = &machine->encodings->encodings[i];
         info = &machine->instructions[near.encoding->opcode];
-        if (!(info->properties & INSTRUCTION_BRANCHES) || near.encoding->size != alias.encoding->size ||
-            !cg_decode_as(machine, bytes, &near))
+        if (!(info->properties & (INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES)) ||
+            near.encoding->size != alias.encoding->size || !cg_decode_as(machine, bytes, &near))
             continue;
         for (uint8_t k = 0; k < info->operand_count; k++)
             near.operands[k] = info->operands[k].kind == OPERAND_LABEL ? alias.operands[label] : near.operands[k];
