@@ -111,7 +111,10 @@ let Predicates = [HasSSE, HasSSE2, HasSSE41] in {
     def PINSR # !toupper(p.Letter)
         : Inst<(outs XMM:$dst), (ins XMM:$a, R:$b, lane:$n), "pinsr" # p.Letter # " $$$n, $b, $dst",
                [(set $dst, (p.Type (insertelt $a, !if(!eq(p, bytes), (i8 (trunc $b)), (p.Element $b)), $n)))]>;
+    def PINSR # !toupper(p.Letter) # _load : LoadLane<p, lane>;
+    def PEXTR # !toupper(p.Letter) # _store : StoreLane<p, lane>;
   }
+  let Cost = 8 in def PEXTRW_store : StoreLane<words, word_lane>;
   def : Pat<(extractelt (v16i8 XMM:$a), lane_ofb:$n), (EXTRACT_SUBREG (PEXTRB $a, $n), sub_8)>;
   def : Pat<(v16i8 (insertelt XMM:$a, GR8:$b, lane_ofb:$n)), (PINSRB $a, (SUBREG_TO_REG $b, sub_8), $n)>;
 

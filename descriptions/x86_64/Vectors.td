@@ -52,6 +52,15 @@ class WideSum<dag source, int first, int count> {
 class Narrowed<SDNode op, ValueType element>
     : Built<!foreach(i, [0, 1], (element (op (extractelt (v2f64 $a), i)))) # !listsplat((element 0), 2)>;
 
+class LoadLane<Packed p, Immediate lane>
+    : Inst<(outs XMM:$dst), (ins XMM:$a, Address:$src, lane:$n), "pinsr" # p.Letter # " $$$n, $src, $dst",
+           [(set $dst, (p.Type (insertelt $a, (p.Element (load $src)), $n)))]> {
+  let Constraints = "$dst = $a";
+}
+class StoreLane<Packed p, Immediate lane>
+    : Inst<(outs), (ins XMM:$a, Address:$dst, lane:$n), "pextr" # p.Letter # " $$$n, $a, $dst",
+           [(store (p.Element (extractelt (p.Type $a), $n)), $dst)]>;
+
 // For an instruction that reads only the first bytes of its operand: a register, or as many in memory.
 multiclass FirstBytes<ValueType type, Packed loaded> {
   def "" : OperandMode<type>;
@@ -196,9 +205,14 @@ let Cost = 8 in {
   let Constraints = "$dst = $a" in
   def PINSRW : Inst<(outs XMM:$dst), (ins XMM:$a, GR32:$b, word_lane:$n), "pinsrw $$$n, $b, $dst",
                     [(set $dst, (v8i16 (insertelt $a, (i16 (trunc $b)), $n)))]>;
+  def PINSRW_load : LoadLane<words, word_lane>;
 }
 def : Pat<(extractelt (v8i16 XMM:$a), word_lane:$n), (EXTRACT_SUBREG (PEXTRW $a, $n), sub_16)>;
 def : Pat<(v8i16 (insertelt XMM:$a, GR16:$b, word_lane:$n)), (PINSRW $a, (SUBREG_TO_REG $b, sub_16), $n)>;
+
+// An insertion would wait for whatever last wrote the register.
+def : Pat<(v16i8 (insertelt (undef), GR8:$b, 0)), (MOVD_in (SUBREG_TO_REG $b, sub_8))>;
+def : Pat<(v8i16 (insertelt (undef), GR16:$b, 0)), (MOVD_in (SUBREG_TO_REG $b, sub_16))>;
 
 // The top bit of each lane.
 foreach pair = [(bytes "pmovmskb"), (doublewords "movmskps"), (quadwords "movmskpd")] in {
@@ -218,6 +232,10 @@ def : Pat<(v8i16 (sext (setule (v8i16 XMM:$a), XMM:$b))), (PCMPEQW (PSUBUSW $a, 
 def : Expansion<(v4f32 (uint_to_fp v4i32:$x)),
                 (fadd (fmul (v4f32 (sint_to_fp (srl $x, 16))), (v4f32 (sint_to_fp (v4i32 65536)))),
                       (sint_to_fp (and $x, 0xffff)))>;
+
+// The count goes into the exponent of -1.0, since 2 to the 31 converts only when it is negative.
+def : Expansion<(shl v4i32:$a, $n),
+                (mul (sub 0, $a), (fp_to_sint (v4f32 (bitconvert (add (shl $n, (v4i32 23)), 0xbf800000)))))>;
 
 def : Pat<(v4i32 (mul XMM:$a, XMM:$b)),
           (PUNPCKLDQ (PSHUFD (PMULUDQ $a, $b), 0xe8), (PSHUFD (PMULUDQ (PSHUFD $a, 0xf5), (PSHUFD $b, 0xf5)), 0xe8))>;
@@ -269,6 +287,10 @@ foreach p = [singles, doubles] in {
   def : Pat<(p.Type (vselect (setolt (p.Type XMM:$a), XMM:$b), XMM:$yes, XMM:$no)),
             (steps (!cast<Instruction>("CMPLT" # suffix):$mask $a, $b), (POR (PAND $yes, $mask), (PANDN $mask, $no)))>;
 }
+
+// For scalars too.
+def : Expansion<(fminnum $a, $b), (select (setuo $a, $a), $b, (select (setolt $b, $a), $b, $a))>, Using<[fadd]>;
+def : Expansion<(fmaxnum $a, $b), (select (setuo $a, $a), $b, (select (setolt $a, $b), $b, $a))>, Using<[fadd]>;
 
 def CVTDQ2PS : PackedUnary<"cvtdq2ps", v4f32, (sint_to_fp (v4i32 $a))>;
 def CVTTPS2DQ : PackedUnary<"cvttps2dq", v4i32, (fp_to_sint (v4f32 $a))>;

@@ -17,13 +17,32 @@ static void offer_requirement(const Target *target, const TypedPattern *pattern,
                               arena_format(&target->diagnostics->arena, ", Requires<[%s]>", feature->name->text));
 }
 
+// A feature can name only itself and earlier ones, so this ends.
+static bool brings(const Record *feature, const Record *wanted) {
+    const Value *implied = record_get(feature, "Implies");
+    bool found = feature == wanted;
+    for (uint32_t i = 0; implied && implied->kind == VALUE_LIST && i < implied->count && !found; i++) {
+        const Record *base = value_as_def(implied->items[i]);
+        found = base && base != feature && brings(base, wanted);
+    }
+    return found;
+}
+
+static bool is_implied(RecordList features, const Record *wanted) {
+    for (uint32_t i = 0; i < features.count; i++)
+        if (brings(features.items[i], wanted))
+            return true;
+    return false;
+}
+
 static bool check_output(const Target *target, const TypedPattern *pattern, const Tree *tree) {
     const TargetSignature *signature = tree->kind == TREE_INSTRUCTION ? &tree->instruction->signature
                                        : tree->kind == TREE_FORM      ? &tree->form->signature
                                                                       : NULL;
     for (uint32_t i = 0; signature && i < signature->features.count; i++) {
         const Record *feature = signature->features.items[i];
-        if (features_include(pattern->features, feature) || feature_is_always_true(feature))
+        if (features_include(pattern->features, feature) || is_implied(pattern->features, feature) ||
+            feature_is_always_true(feature))
             continue;
         const char *name = record_title(target->records, feature);
         if (report_warning(target, pattern->record, tree->place.location, "missing-feature",

@@ -336,7 +336,8 @@ static bool is_as_good(const FoundMove *move, const FoundMove *other) {
     bool within_class = move->kind == FOUND_COPY && is_same_end(other->to, other->from);
     if (move->kind != other->kind || move->is_absolute != other->is_absolute ||
         (within_class ? move->bits < other->bits : move->bits != other->bits) || !end_covers(move->to, other->to) ||
-        !end_covers(move->from, other->from) || !reaches_as_far(move, other) || left->features.count ||
+        !end_covers(move->from, other->from) || !reaches_as_far(move, other) ||
+        !features_include_all(right->features, left->features) ||
         left->instruction->alignment > right->instruction->alignment)
         return false;
     if (changed_flags(move) != changed_flags(other))

@@ -11,7 +11,8 @@ enum { SUM, FLIPS, OWNED, SWAPPED, NEGATED, HIGHEST, LOWEST, COUNTED, CELLS };
 #define DEFINE_ROUND(Type)                                                                                             \
     static Type cells_##Type[CELLS];                                                                                   \
     NOINLINE static uint64_t round_##Type(uint32_t thread, uint32_t round) {                                           \
-        Type *cells = cells_##Type, bit = (Type)(1 << thread), step = (Type)((Type)(round * 0x9e3779b9) * 0x80000001); \
+        Type *cells = cells_##Type, bit = (Type)(1 << thread),                                                         \
+             step = (Type)((Type)(round * 0x9e3779b9) * 0x7fffffffL);                                                  \
         __atomic_fetch_add(&cells[SUM], step, __ATOMIC_RELAXED);                                                       \
         __atomic_fetch_sub(&cells[SUM], (Type)thread, __ATOMIC_ACQ_REL);                                               \
         __atomic_fetch_xor(&cells[FLIPS], step, __ATOMIC_RELEASE);                                                     \

@@ -79,7 +79,7 @@ def workloads(machine: Machine, scale: int) -> list[Workload]:
         Workload("xxHash", "hashing"),
         Workload("tdc", "tdc", [records(4000 * scale), "--null-backend"]),
         Workload("cg", "cg", [machine.ir(installed(DUKTAPE), "-O2")]),
-        *(Workload(f"Loop: {name}", "loops", [name]) for name in LOOPS),
+        *(Workload(f"Loop: {name}", "loops", [name, str(2000 * scale ** 2)]) for name in LOOPS),
         Workload("MuJS", "mujs", [PROGRAMS / "workload.js"]),
         Workload("zstd packing", "zstd", ["-c", "-9", *[sample(size)] * 3]),
         Workload("zstd unpacking", "zstd", ["-t", *[packed("zstd", ".zst", size)] * 40]),

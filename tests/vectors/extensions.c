@@ -47,7 +47,7 @@ NOINLINE static void on_floats(__m128 left, __m128 right) {
     report_vector(_mm_cvttps_epi32(_mm_max_ps(left, right)));
     report_vector(_mm_cvttpd_epi32(_mm_max_pd(_mm_cvtps_pd(left), _mm_cvtps_pd(right))));
     report_vector(_mm_castps_si128(_mm_cvtpd_ps(_mm_min_pd(_mm_cvtps_pd(left), _mm_cvtps_pd(right)))));
-    report_double(floorf(left[0]) + ceil(left[1]) * 3 + truncf(left[2]) * 5 + rint(left[3]) * 7);
+    report_double(floorf(left[0]) + ceil((double)left[1]) * 3 + truncf(left[2]) * 5 + rint((double)left[3]) * 7);
     _mm_sfence();
 }
 

@@ -200,7 +200,7 @@ class Function:
             return self.uniform(extended, self.chance.choice([1, 1, 3, 77, 255, -9])) if kind == 1 else extended
 
         result = term()
-        steps = "add add sub mul and or xor shl lshr ashr halve abs smin smax umin umax".split()
+        steps = "add add sub mul and or xor shl lshr ashr halve high choose abs smin smax umin umax".split()
         for step in self.chance.choices(steps, k=self.chance.randint(1, 3)):
             if step in ("shl", "lshr", "ashr"):
                 result = self.binary(step, result, self.uniform(result, self.chance.randint(1, bits + 1)))
@@ -208,6 +208,15 @@ class Function:
                 total = self.binary("add", self.binary("add", result, self.uniform(result, 1)), term())
                 total = self.chance.choice([total, self.binary("add", result, term())])
                 result = self.binary(self.chance.choice(["lshr", "ashr"]), total, self.uniform(result, 1))
+            elif step == "high":
+                count = self.uniform(result, bits + self.chance.choice([0, 0, 1, 3, -1]))
+                result = self.binary(self.chance.choice(["lshr", "ashr"]), self.binary("mul", result, term()), count)
+            elif step == "choose":
+                pair = [result, term()]
+                test = self.emit(f"icmp {self.chance.choice(INTEGER_TESTS)} {pair[0].typed}, {pair[1].name}")
+                arms = self.chance.sample([self.binary("sub", *pair), self.binary("sub", *reversed(pair))], 2)
+                result = self.make(first.lanes, wide,
+                                   f"select <{first.lanes} x i1> {test}, {arms[0].typed}, {arms[1].typed}")
             elif step == "abs":
                 result = self.binary("sub", result, term())
                 result = Vector(self.call(step, result, result.type, result.typed, "i1 0"), result.lanes, wide)
@@ -285,6 +294,9 @@ class Function:
         kind = self.chance.randrange(8)
         if kind == 0:
             return self.shuffled(test, self.condition(value), test.lanes)
+        if kind == 3:
+            arms = self.chance.sample([self.condition(value), self.uniform(test, self.chance.randrange(2))], 2)
+            return self.make(test.lanes, "i1", f"select {test.typed}, {arms[0].typed}, {arms[1].typed}")
         return self.binary(["and", "or", "xor"][kind - 1], test, self.condition(value)) if kind < 3 else test
 
     def choose(self, value: Vector) -> Vector:
@@ -311,11 +323,15 @@ class Function:
     def through_floats(self, value: Vector) -> Vector:
         element = self.chance.choice(list(FLOATS))
         left, right = self.to_float(value, element), self.to_float(self.another(value), element)
-        kind = self.chance.randrange(5)
+        kind = self.chance.randrange(6)
         if kind == 0:
             odd = self.binary("fdiv", right, self.binary("fsub", left, right))  # with infinities and NaNs
             test = self.make(left.lanes, "i1", f"fcmp {self.chance.choice(FLOAT_TESTS)} {left.typed}, {odd.name}")
             result = self.make(left.lanes, element, f"select {test.typed}, {left.typed}, {right.typed}")
+        elif kind == 5:
+            pair = self.chance.sample([left, self.binary("fdiv", self.binary("fmul", right, right), right)], 2)
+            name = self.call(self.chance.choice(["minnum", "maxnum"]), left, left.type, pair[0].typed, pair[1].typed)
+            result = Vector(name, left.lanes, element)
         elif kind == 1:
             test = self.make(left.lanes, "i1", f"fcmp {self.chance.choice(FLOAT_TESTS)} {left.typed}, {right.name}")
             result = self.make(left.lanes, element, f"select {test.typed}, {left.typed}, {right.typed}")

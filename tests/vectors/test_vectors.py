@@ -32,8 +32,8 @@ class Vectors(TestCase):
     def test_loops_are_right(self, name):
         machine = AARCH64 if name == "aarch64" else X86_64
         module = machine.ir(LOOPS, "-O2", *([f"-march={name}"] if "-" in name else []))
-        self.assert_outcome(machine.judge(module, folder=self.folder, arguments=["all", "short"]),
-                            run_native(LOOPS, arguments=["all", "short"]))
+        self.assert_outcome(machine.judge(module, folder=self.folder, arguments=["all", "200"]),
+                            run_native(LOOPS, arguments=["all", "200"]))
 
     @for_each(["x86-64", "x86-64-v2", "x86-64-v3"], in_turn(["-O0", "-O2"]))
     def test_intrinsics_and_extensions(self, processor, level):
@@ -57,3 +57,9 @@ class Vectors(TestCase):
             code = re.search(rf"^{function}:.*?\.size", text, re.M | re.S)[0]
             self.assertRegex(code, instruction)
             self.assertNotRegex(code, r"pinsr|%rsp|ins v\d+\.\w\[[1-9]|\[sp")
+
+    def test_a_float_is_copied_with_its_whole_register(self):
+        """movq would do too, but the processor has to execute it."""
+        module = self.folder / "copy.ll"
+        module.write_text("define double @f(double %a, double %b) {\n  ret double %b\n}\n", encoding="ascii")
+        self.assertIn("movaps", run(X86_64.cg, module, "-o", "-"))

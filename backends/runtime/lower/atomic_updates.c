@@ -205,7 +205,7 @@ static Handle update_in_linked_loop(Builder *builder, const Change *change) {
     BlockId head = cg_builder_new_block(builder), exit = cg_builder_new_block(builder);
     cg_build_jump(builder, head);
     cg_builder_start_block(builder, head);
-    Handle old = apply(builder, load, &change->word, NULL);
+    Handle old = apply(builder, load, &change->word, &change->word.operand);
     bool leaves_early = change->word.expected && !info_of(builder, load)->is_pair;
     if (leaves_early) {
         BlockId rest = cg_builder_new_block(builder);

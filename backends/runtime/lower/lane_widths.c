@@ -61,6 +61,19 @@ static bool cuts_freely(Builder *builder, const WideOperation *wide, uint32_t bi
     return saves;
 }
 
+// For values that are not negative. More machines have the signed one.
+static Operator as_signed(Operator op) {
+    switch (op) {
+    case OP_UMIN: return OP_SMIN;
+    case OP_UMAX: return OP_SMAX;
+    case OP_SETULT: return OP_SETLT;
+    case OP_SETULE: return OP_SETLE;
+    case OP_SETUGT: return OP_SETGT;
+    case OP_SETUGE: return OP_SETGE;
+    default: return op;
+    }
+}
+
 // The operator that gives the result in that many bits, or OP_NONE.
 static Operator narrow_operator(const WideOperation *wide, uint32_t bits) {
     Operator op = wide->op;
@@ -70,10 +83,7 @@ static Operator narrow_operator(const WideOperation *wide, uint32_t bits) {
     if (op != OP_SRL && op != OP_SRA && !is_extreme(op))
         return op;
     if (op != OP_SRL && operands_fit(wide, bits, true))
-        return wide->ranges[0].lowest < 0 || wide->ranges[1].lowest < 0 ? op
-               : op == OP_UMIN                                          ? OP_SMIN
-               : op == OP_UMAX                                          ? OP_SMAX
-                                                                        : op;
+        return operands_fit(wide, bits, false) ? as_signed(op) : op;
     if (!operands_fit(wide, bits, false))
         return OP_NONE;
     return op == OP_SRA ? OP_SRL : op == OP_SMIN ? OP_UMIN : op == OP_SMAX ? OP_UMAX : op;
@@ -95,6 +105,24 @@ static Handle in_narrower_lanes(Builder *builder, const WideOperation *wide) {
         if (narrow)
             return lanes_resized(builder, wide->result.lowest < 0 ? OP_SEXT : OP_ZEXT, type_element_bits(wide->type),
                                  narrow);
+    }
+    return 0;
+}
+
+// Extensions keep the order of their values, but for signed comparisons of those that were unsigned.
+static Handle compare_narrowly(Builder *builder, NodeId id) {
+    ValueType type = input_node(builder, input_operand(builder, id, 0))->type;
+    if (type_element_bits(type) > WIDEST_WORD || !cg_picks_register_type(builder, type))
+        return 0;
+    WideOperation wide = operation_of(builder, id);
+    for (uint32_t bits = 8; bits < type_element_bits(type); bits *= 2) {
+        bool fits_signed = operands_fit(&wide, bits, true), is_natural = operands_fit(&wide, bits, false);
+        if (!(fits_signed || (is_natural && !operator_has(wide.op, OPERATOR_SIGNED))) ||
+            !cg_picks_register_type(builder, bits) || !cuts_freely(builder, &wide, bits))
+            continue;
+        Handle left = lanes_resized(builder, OP_ANYEXT, bits, wide.values[0]);
+        return cg_vector_try(builder, fits_signed && is_natural ? as_signed(wide.op) : wide.op, left,
+                             lanes_resized(builder, OP_ANYEXT, bits, wide.values[1]));
     }
     return 0;
 }
@@ -131,6 +159,31 @@ static Handle as_widening_product(Builder *builder, const WideOperation *wide) {
     return cg_build_binary(builder, OP_MUL, factors[0], factors[1]);
 }
 
+// A product of narrow factors whose low half is shifted out.
+static Handle high_product(Builder *builder, const WideOperation *shift) {
+    uint32_t bits = type_element_bits(shift->type), half = bits / 2;
+    LaneRange count = shift->ranges[1];
+    if ((shift->op != OP_SRL && shift->op != OP_SRA) || input_node(builder, shift->operands[0])->op != OP_MUL ||
+        !lane_range_is_one(count) || count.lowest < half || count.lowest >= bits)
+        return 0;
+    WideOperation product = operation_of(builder, shift->operands[0]);
+    bool is_signed = !operands_fit(&product, half, false);
+    Operator op = is_signed ? OP_MULHS : OP_MULHU;
+    ValueType whole = cg_picks_register_type(builder, half);
+    if (!whole || !cg_builder_covers(builder, op, whole, whole) || !operands_fit(&product, half, is_signed) ||
+        !cuts_freely(builder, &product, half))
+        return 0;
+    Handle left = lanes_resized(builder, OP_ANYEXT, half, product.values[0]);
+    Handle high = cg_build_binary(builder, op, left, lanes_resized(builder, OP_ANYEXT, half, product.values[1]));
+    return lanes_resized(builder, shift->op == OP_SRA ? OP_SEXT : OP_ZEXT, bits,
+                         cg_build_with_constant(builder, shift->op, high, count.lowest - half));
+}
+
+static Handle greater_less_lesser(Builder *builder, Handle left, Handle right, bool is_signed) {
+    Handle most = cg_build_binary(builder, is_signed ? OP_SMAX : OP_UMAX, left, right);
+    return cg_build_binary(builder, OP_SUB, most, cg_build_binary(builder, is_signed ? OP_SMIN : OP_UMIN, left, right));
+}
+
 // The distance between two narrow numbers is the greater less the lesser, which is as narrow.
 static Handle distance(Builder *builder, NodeId difference) {
     WideOperation wide = operation_of(builder, difference);
@@ -143,10 +196,8 @@ static Handle distance(Builder *builder, NodeId difference) {
             continue;
         Handle left = lanes_resized(builder, OP_ANYEXT, bits, wide.values[0]);
         Handle right = lanes_resized(builder, OP_ANYEXT, bits, wide.values[1]);
-        Handle most = cg_build_binary(builder, greater, left, right);
-        Handle narrow = cg_build_binary(builder, OP_SUB, most,
-                                        cg_build_binary(builder, is_signed ? OP_SMIN : OP_UMIN, left, right));
-        return lanes_resized(builder, OP_ZEXT, type_element_bits(wide.type), narrow);
+        return lanes_resized(builder, OP_ZEXT, type_element_bits(wide.type),
+                             greater_less_lesser(builder, left, right, is_signed));
     }
     return 0;
 }
@@ -187,6 +238,33 @@ static Handle choice_of_term(Builder *builder, NodeId id) {
     return 0;
 }
 
+static bool is_difference(const Builder *builder, NodeId id, NodeId left, NodeId right) {
+    return input_node(builder, id)->op == OP_SUB && input_operand(builder, id, 0) == left &&
+           input_operand(builder, id, 1) == right;
+}
+
+// `x > y ? x - y : y - x`
+static Handle choice_of_difference(Builder *builder, NodeId id) {
+    NodeId test = input_operand(builder, id, 0);
+    Operator op = input_node(builder, test)->op;
+    if (!operator_compares_integers(op) || op == OP_SETEQ || op == OP_SETNE)
+        return 0;
+    bool is_less = as_signed(op) == OP_SETLT || as_signed(op) == OP_SETLE, is_signed = as_signed(op) == op;
+    NodeId greater = input_operand(builder, test, is_less), lesser = input_operand(builder, test, !is_less);
+    ValueType whole = cg_picks_register_type(builder, input_node(builder, id)->type);
+    if (!is_difference(builder, input_operand(builder, id, 1), greater, lesser) ||
+        !is_difference(builder, input_operand(builder, id, 2), lesser, greater) ||
+        !cg_builder_covers(builder, is_signed ? OP_SMAX : OP_UMAX, whole, whole))
+        return 0;
+    return greater_less_lesser(builder, cg_builder_input(builder, greater), cg_builder_input(builder, lesser),
+                               is_signed);
+}
+
+static Handle choice(Builder *builder, NodeId id) {
+    Handle result = choice_of_term(builder, id);
+    return result ? result : choice_of_difference(builder, id);
+}
+
 // ---- Any node ----
 
 // Instructions that widen as they compute want their lanes in order, and one shuffle serves both halves of a register.
@@ -198,22 +276,28 @@ static Handle extension_of_shuffle(Builder *builder, const Node *node) {
     return cg_build_unary(builder, node->op, node->type, cg_value_settle(builder, builder_operand(builder, node, 0)));
 }
 
+static bool is_stored_soon(const Builder *builder, NodeId id) {
+    enum { FARTHEST_STORE = 16 };
+    NodeId end = builder->input->blocks.items[builder->input_block].end_node;
+    for (NodeId user = id + 1; user < end && user <= id + FARTHEST_STORE; user++)
+        if (input_node(builder, user)->op == OP_STORE && input_operand(builder, user, 0) == id)
+            return true;
+    return false;
+}
+
 // Stores can be joined if their values are all made before the first of them.
 static Handle truncation(Builder *builder, NodeId id) {
-    enum { FARTHEST_STORE = 16 };
     const Node *node = input_node(builder, id);
     Handle narrow = cg_lane_narrowing_truncate(builder, id);
-    NodeId end = builder->input->blocks.items[builder->input_block].end_node;
-    for (NodeId user = id + 1; user < end && user <= id + FARTHEST_STORE && !narrow; user++)
-        if (input_node(builder, user)->op == OP_STORE && input_operand(builder, user, 0) == id &&
-            type_bytes(node->type) % builder->cache->vector_bytes == 0)
-            narrow = cg_value_settle(builder,
-                                     cg_build_unary(builder, OP_TRUNC, node->type, builder_operand(builder, node, 0)));
-    return narrow;
+    if (narrow || type_bytes(node->type) % builder->cache->vector_bytes || !is_stored_soon(builder, id))
+        return narrow;
+    return cg_value_settle(builder, cg_build_unary(builder, OP_TRUNC, node->type, builder_operand(builder, node, 0)));
 }
 
 Handle cg_lane_widths_lower(Builder *builder, NodeId id) {
     const Node *node = input_node(builder, id);
+    if (operator_compares_integers(node->op))
+        return compare_narrowly(builder, id);
     if (type_is_float(node->type) || type_element_bits(node->type) > WIDEST_WORD ||
         !cg_picks_register_type(builder, node->type))
         return 0;
@@ -222,7 +306,7 @@ Handle cg_lane_widths_lower(Builder *builder, NodeId id) {
     case OP_ZEXT:
     case OP_SEXT: return extension_of_shuffle(builder, node);
     case OP_TRUNC: return truncation(builder, id);
-    case OP_SELECT: return choice_of_term(builder, id);
+    case OP_SELECT: return choice(builder, id);
     case OP_ABS:
         return input_node(builder, input_operand(builder, id, 0))->op == OP_SUB
                    ? distance(builder, input_operand(builder, id, 0))
@@ -231,7 +315,7 @@ Handle cg_lane_widths_lower(Builder *builder, NodeId id) {
     }
     if (!operator_has(node->op, OPERATOR_PLAIN) && !is_extreme(node->op))
         return 0;
-    Handle (*const ways[])(Builder *, const WideOperation *) = {counting, in_narrower_lanes, on_halves,
+    Handle (*const ways[])(Builder *, const WideOperation *) = {counting, high_product, in_narrower_lanes, on_halves,
                                                                 as_widening_product};
     WideOperation wide = operation_of(builder, id);
     Handle result = node->op == OP_SRL || node->op == OP_SRA ? cg_lane_narrowing_average(builder, id) : 0;

@@ -1,9 +1,10 @@
-// Simple loops of the kinds that clang vectorises. The argument names one or "all", and a second makes the run short.
+// Simple loops of the kinds that clang vectorises. The arguments are a name or "all", and how many rounds to run.
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { COUNT = 4096, ROUNDS = 200000, SHORT_ROUNDS = 200 };
+enum { COUNT = 4096 };
 
 static uint8_t bytes[3][COUNT];
 static int16_t shorts[2][COUNT];
@@ -173,11 +174,12 @@ int main(int count, char **arguments) {
         integers[i % 2][i / 2] = (int32_t)(state >> 16) - 32768;
         floats[i % 2][i / 2] = (float)(state >> 24);
     }
-    for (size_t name = 0; name < sizeof names / sizeof *names && count > 1; name++) {
+    long rounds = count > 2 ? strtol(arguments[2], NULL, 10) : 0;
+    for (size_t name = 0; name < sizeof names / sizeof *names && rounds; name++) {
         if (strcmp(arguments[1], names[name]) != 0 && strcmp(arguments[1], "all") != 0)
             continue;
         uint32_t total = 0;
-        for (int round = 0; round < (count > 2 ? SHORT_ROUNDS : ROUNDS); round++)
+        for (int round = 0; round < rounds; round++)
             total = total * 31 + run_once(name, round, COUNT - count);
         printf("%u\n", (unsigned)total);
     }

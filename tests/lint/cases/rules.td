@@ -4,6 +4,8 @@ def HasBits : Feature<"bits">;
 def POPC : Inst<(outs GPR:$d), (ins GPR:$a), "popc $d, $a", [(set $d, (ctpop $a))]>, Requires<[HasBits]>;
 def : Pat<(ctpop (abs GPR:$a)), (ADD (POPC $a), $a)>; // warning missing-feature: POPC needs HasBits
 def : Pat<(ctlz GPR:$a), (POPC $a)>, Requires<[HasBits]>;
+def HasMoreBits : Feature<"more-bits"> { let Implies = [HasBits]; }
+def : Pat<(cttz GPR:$a), (POPC $a)>, Requires<[HasMoreBits]>;
 
 def : Pat<(shl GPR:$a, 1), (ADD $a, $a)>;
 def : Pat<(shl GPR:$x, 1), (ADD (ADDI $x, 0), $x)>; // warning shadowed-rule: costs less

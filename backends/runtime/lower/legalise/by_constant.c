@@ -58,8 +58,8 @@ static Handle multiply_from_top(Builder *builder, Handle value, PowerTerms terms
     Handle total = cg_build_constant(builder, type, 0);
     while (all) {
         uint32_t bit = (bits_length(all) - 1) % 64;
-        all &= bits_mask(bit);
         total = cg_build_binary(builder, terms.added >> bit & 1 ? OP_ADD : OP_SUB, total, value);
+        all &= bits_mask(bit);
         total = cg_build_with_constant(builder, OP_SHL, total, bit - (all ? bits_length(all) - 1 : 0));
     }
     return total;
@@ -121,6 +121,15 @@ static Handle scaled(Builder *builder, Operator op, Handle value, uint64_t facto
                                       shift);
     Operator extension = op == OP_MULHS ? OP_SEXT : OP_ZEXT;
     uint32_t bits = type_element_bits(type);
+    // Where even the plain product of vectors is pieced together, it is from unsigned ones.
+    if (op == OP_MULHS && type_is_vector(type) && cg_builder_covers(builder, OP_MUL, type, type) &&
+        cg_coverage_cost(builder, OP_MUL, type) > 3 * PLAIN_COST) {
+        Handle sign = cg_build_with_constant(builder, OP_SRA, value, bits - 1);
+        Handle high = cg_build_binary(builder, OP_SUB, scaled(builder, OP_MULHU, value, factor, 0),
+                                      cg_build_with_constant(builder, OP_AND, sign, (int64_t)factor));
+        high = factor >> (bits - 1) & 1 ? cg_build_binary(builder, OP_SUB, high, value) : high;
+        return cg_build_with_constant(builder, down, high, shift);
+    }
     ValueType wider =
         type_is_vector(type) ? TYPE_VECTOR(type_lanes(type), bits * 2) : cg_builder_holding_type(builder, bits * 2);
     Handle wide_factor = cg_build_unary(builder, extension, wider, cg_build_constant(builder, type, (int64_t)factor));
@@ -138,7 +147,7 @@ static Handle divide_unsigned(Builder *builder, Handle value, uint64_t divisor) 
         return cg_build_with_constant(builder, OP_SRL, value, bits_trailing_zeros(divisor));
     if (!cg_by_constant_has_high_product(builder, OP_MULHU, type))
         return 0;
-    uint32_t shift = bits_length(divisor) - 1;
+    uint32_t shift = (bits_length(divisor) - 1) % 64;
     Reciprocal reciprocal = reciprocal_of(divisor, bits + shift);
     if (reciprocal.excess <= (uint64_t)1 << shift)
         return scaled(builder, OP_MULHU, value, reciprocal.factor, shift);

@@ -229,16 +229,17 @@ static Handle in_windows(Builder *builder, const Operation *operation) {
     return cg_picks_join_windows(builder, operation->type, windows, each);
 }
 
-// Few machines convert between floats and narrow integers.
-static Handle convert_through_words(Builder *builder, const Operation *operation) {
-    enum { USUAL_BITS = 32 };
-    ValueType words = with_element(operation->type, USUAL_BITS);
+// Between floats and narrower integers, by way of integers of that many bits.
+static Handle convert_through(Builder *builder, const Operation *operation, uint32_t bits) {
+    if (!operator_has(operation->op, OPERATOR_CONVERTS) || !cg_picks_register_type(builder, TYPE_INTEGER(bits)))
+        return 0;
+    ValueType words = with_element(operation->type, bits);
     Handle operand = operation->operands[0];
     Operator op = operation->op;
-    if ((op == OP_FP_TO_SINT || op == OP_FP_TO_UINT) && type_element_bits(operation->type) < USUAL_BITS)
+    if ((op == OP_FP_TO_SINT || op == OP_FP_TO_UINT) && type_element_bits(operation->type) < bits)
         return cg_build_unary(builder, OP_TRUNC, operation->type,
                               cg_build_unary(builder, OP_FP_TO_SINT, words, operand));
-    if ((op == OP_SINT_TO_FP || op == OP_UINT_TO_FP) && type_element_bits(value_type(builder, operand)) < USUAL_BITS)
+    if ((op == OP_SINT_TO_FP || op == OP_UINT_TO_FP) && type_element_bits(value_type(builder, operand)) < bits)
         return cg_build_unary(builder, OP_SINT_TO_FP, operation->type,
                               cg_build_unary(builder, op == OP_SINT_TO_FP ? OP_SEXT : OP_ZEXT, words, operand));
     return 0;
@@ -275,7 +276,7 @@ static Handle resize(Builder *builder, const Operation *operation) {
 static Handle with_conditions(Builder *builder, Operation operation) {
     ValueType other = operation.op == OP_SELECT ? operation.type : operand_type(builder, &operation, 0);
     ValueType integers = with_element(other, type_element_bits(other));
-    if (operation.op != OP_SELECT && !operator_has(operation.op, OPERATOR_TESTS))
+    if (operation.op == OP_SELECT ? type_element(other) == TYPE_CONDITION : !operator_has(operation.op, OPERATOR_TESTS))
         return cg_masks_operate(builder, operation.op, operation.type, operation.operands, operation.count);
     if (!cg_picks_register_type(builder, integers) || !cg_picks_register_type(builder, other))
         return 0;
@@ -297,14 +298,18 @@ static Handle as_it_stands(Builder *builder, const Operation *operation) {
 }
 
 static Handle in_registers(Builder *builder, const Operation *operation) {
+    enum { NARROWEST_CONVERTED = 32 }; // on nearly every machine
     ValueType first = type_element(operand_type(builder, operation, 0));
-    Handle result = cg_picks_register_type(builder, TYPE_INTEGER(32)) ? convert_through_words(builder, operation) : 0;
+    Handle result = convert_through(builder, operation, NARROWEST_CONVERTED);
     if (!result && (first == TYPE_CONDITION || type_element(operation->type) == TYPE_CONDITION))
         return with_conditions(builder, *operation);
     result = result ? result : as_it_stands(builder, operation);
-    return result                            ? result
-           : operator_resizes(operation->op) ? resize(builder, operation)
-                                             : in_windows(builder, operation);
+    if (!result)
+        result = operator_resizes(operation->op) ? resize(builder, operation) : in_windows(builder, operation);
+    if (result)
+        return result;
+    VectorTrial outer = trial_begin(builder);
+    return trial_end(builder, outer, convert_through(builder, operation, 2 * NARROWEST_CONVERTED));
 }
 
 // What is the same in every lane is computed once, and constants are folded.

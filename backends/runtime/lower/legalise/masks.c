@@ -145,6 +145,13 @@ Handle cg_masks_operate(Builder *builder, Operator op, ValueType type, const Han
         Handle integers = cg_masks_as_integers(builder, operands[0], type);
         return op == OP_ZEXT ? cg_build_with_constant(builder, OP_AND, integers, 1) : integers;
     }
+    if (held && op == OP_SELECT) {
+        Handle arms[3];
+        for (uint32_t i = 0; i < 3; i++)
+            arms[i] = cg_masks_as_integers(builder, operands[i], held);
+        arms[0] = cg_masks_value(builder, arms[0]);
+        return cg_masks_value(builder, cg_build_operation(builder, op, held, arms, 3));
+    }
     if (!held || (op != OP_AND && op != OP_OR && op != OP_XOR && op != OP_SHUFFLE))
         return 0;
     Handle *integers = value_list(builder, count);

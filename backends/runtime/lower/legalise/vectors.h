@@ -47,7 +47,7 @@ ValueType cg_masks_held_type(const Builder *builder, ValueType type);
 Handle cg_masks_compare(Builder *builder, const Operation *test);
 Handle cg_masks_select(Builder *builder, Handle mask, Handle if_true, Handle if_false);
 
-// Logic, shuffles and extensions, where an operand is a VALUE_MASK.
+// Logic, choices, shuffles and extensions, where an operand is a VALUE_MASK.
 Handle cg_masks_operate(Builder *builder, Operator op, ValueType type, const Handle *operands, uint32_t count);
 Handle cg_masks_to_bits(Builder *builder, Handle condition);
 // For OP_AND, OP_OR and OP_XOR.
