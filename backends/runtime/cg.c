@@ -7,6 +7,7 @@
 #include "emit/data.h"
 #include "emit/debug.h"
 #include "emit/print.h"
+#include "hardware/hardware.h"
 #include "ir/addressing.h"
 #include "ir/assembly.h"
 #include "link/image.h"
@@ -14,11 +15,13 @@
 #include "machine/features.h"
 #include "machine/specialise.h"
 #include "observer.h"
+#include "passes.h"
 #include "program.h"
 #include "read/library.h"
 #include "read/read.h"
 #include "simulate/processor.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -146,8 +149,8 @@ static void print_code(void *printer, const Code *code) {
     cg_print_function(printer, code);
 }
 
-// `assemblies` is NULL unless our own assembler is to read the text.
-static void write_assembly(Cg *cg, const CgOptions *options, PrintedAssemblies *assemblies) {
+// `assemblies` is NULL unless our own assembler is to read the text, and `test` unless the program is a hardware test.
+static void write_assembly(Cg *cg, const CgOptions *options, PrintedAssemblies *assemblies, HardwareTest *test) {
     Context *context = &cg->context;
     cg->assembly.length = 0;
     Printer printer = {.context = context,
@@ -156,10 +159,14 @@ static void write_assembly(Cg *cg, const CgOptions *options, PrintedAssemblies *
                        .keeps_all = !options->only_reached,
                        .is_for_image = assemblies != NULL,
                        .assemblies = assemblies};
+    if (test)
+        cg_hardware_print_notes(test, &printer);
     cg_printer_directive(&printer, SYNTAX_HEADER, "", "");
 
     cg_program_arrange_variables(context, options->only_reached);
     Reached reached = cg_program_compile(context, options->only_reached, print_code, &printer);
+    if (test)
+        cg_hardware_print_code(test, &printer);
     for (SymbolId symbol = 1; symbol < context->module->symbols.count; symbol++)
         if (reached_has(&reached, symbol))
             cg_data_print_symbol(&printer, symbol);
@@ -181,7 +188,31 @@ const char *cg_compile(Cg *cg, const CgSource *sources, size_t source_count, con
     use_library(&cg->context, options ? options : &default_options, false);
     cg_library_supply_exit(&cg->context);
     cg_addressing_settle(&cg->context, false);
-    write_assembly(cg, options ? options : &default_options, NULL);
+    write_assembly(cg, options ? options : &default_options, NULL, NULL);
+    return cg->assembly.bytes;
+}
+
+static void write_hardware_test(Cg *cg, CgHardwareTest test, const CgOptions *options) {
+    apply_options(cg, options);
+    HardwareRequest request = {test.part ? test.part : 1,
+                               test.part_count ? test.part_count : 1,
+                               test.seed,
+                               test.quiet,
+                               test.skipped,
+                               options->regions,
+                               cg_passes_compile,
+                               &cg->image};
+    if (request.part > request.part_count)
+        cg_fail_at(&cg->context.failure, 0, "there is no part %" PRIu32 " of %" PRIu32, request.part,
+                   request.part_count);
+    write_assembly(cg, &(CgOptions){.explain = options->explain}, NULL, cg_hardware_prepare(&cg->context, &request));
+}
+
+const char *cg_hardware_test(Cg *cg, const CgHardwareTest *test, const CgOptions *options) {
+    forget_program(&cg->context);
+    if (setjmp(cg->context.failure.exit))
+        return NULL;
+    write_hardware_test(cg, test ? *test : (CgHardwareTest){0}, options ? options : &default_options);
     return cg->assembly.bytes;
 }
 
@@ -266,7 +297,7 @@ static void make_image(Cg *cg, const CgSource *sources, size_t source_count, CgO
         cg_addressing_settle(context, true);
         options.only_reached = true;
         PrintedAssemblies *assemblies = ARENA_NEW(&context->module_arena, PrintedAssemblies, 1);
-        write_assembly(cg, &options, assemblies);
+        write_assembly(cg, &options, assemblies, NULL);
         assembler->assemblies = assemblies;
         cg_assembler_read(assembler, NULL, cg->assembly.bytes, cg->assembly.length - 1);
     }

@@ -105,6 +105,18 @@ const char *cg_disassemble(Cg *cg, const CgSource *image, const CgOptions *optio
 bool cg_list_definitions(Cg *cg, const CgSource *source, void (*take)(void *data, const char *name, bool is_weak),
                          void *data);
 
+// Zero is the default for each.
+typedef struct {
+    uint32_t part, part_count; // which of how many programs, from 1
+    uint64_t seed;             // for other operands and values
+    bool quiet;                // the program prints only what fails
+    const char *skipped;       // instructions and variants to leave out: "DIV,LW.indexed"
+} CgHardwareTest;
+
+// Gives the assembly of a `main` that tests a processor against the description, as cg_compile gives that of a program.
+// It fits the `regions` of the options, and their `log` is told what it cannot test. `test` may be NULL.
+const char *cg_hardware_test(Cg *cg, const CgHardwareTest *test, const CgOptions *options);
+
 // ---- Running an image ----
 //
 // Addresses here are those of the image, as its map shows them: they count bytes, and each memory space starts at its

@@ -60,6 +60,18 @@ static Cell write_devices(TableWriter *writer, const Record *signals) {
     return table_finish(&devices);
 }
 
+static Cell write_skips(TableWriter *writer) {
+    RecordList records = records_of_class(writer->target->records, "HardwareTestSkip");
+    Table skips = TABLE(writer->sheet, TestSkip, "test_skips");
+    for (uint32_t i = 0; i < records.count; i++) {
+        TestSkip *row = table_add_row(&skips);
+        PUT(&skips, row->names, tables_string(writer, field_string(records.items[i], "SkippedNames")));
+        PUT(&skips, row->reason, tables_string(writer, field_string(records.items[i], "Reason")));
+    }
+    table_add_row(&skips);
+    return table_finish(&skips);
+}
+
 void simulation_tables_write(TableWriter *writer) {
     const Record *signals = tables_settings(writer, "ProcessorSignals");
     const Variants *variants = &writer->selection->variants;
@@ -72,6 +84,7 @@ void simulation_tables_write(TableWriter *writer) {
     PUT(&table, row->sleeping, write_signal(writer, signals, "Sleeping"));
     PUT(&table, row->chains_skips, cell_flag(field_flag(signals, "ChainsSkips")));
     PUT(&table, row->devices, write_devices(writer, signals));
+    PUT(&table, row->skips, write_skips(writer));
     Machine *machine = writer->machine;
     PUT(&writer->root, machine->simulation, table_finish_structure(&table, "static "));
 }

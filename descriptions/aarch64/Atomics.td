@@ -3,20 +3,21 @@
 def DMB : Op<(outs), (ins), "dmb ish", [(fence)]>;
 let AtomicOrdering = "acquire" in def DMB_LOADS : Op<(outs), (ins), "dmb ishld", [(fence)]>;
 
-multiclass OrderedAccesses<string suffix, RegisterClass registers, ValueType type, SDPatternOperator loaded = load,
-                           SDPatternOperator stored = store> {
-  let AtomicOrdering = "acquire" in
+// These fault at an address that is not aligned, even where other accesses do not.
+multiclass OrderedAccesses<string suffix, RegisterClass registers, ValueType type, int size,
+                           SDPatternOperator loaded = load, SDPatternOperator stored = store> {
+  let AtomicOrdering = "acquire", Alignment = size in
   def _load : Op<(outs registers:$dst), (ins GPR64sp:$base), "ldar" # suffix # " $dst, [$base]",
                  [(set $dst, (type (loaded $base)))]>;
-  let AtomicOrdering = "release" in
+  let AtomicOrdering = "release", Alignment = size in
   def _store : Op<(outs), (ins registers:$src, GPR64sp:$base), "stlr" # suffix # " $src, [$base]",
                   [(stored (type $src), $base)]>;
 }
 
-defm ORDERED_BYTE : OrderedAccesses<"b", GPR32, i32, zextloadi8, truncstorei8>;
-defm ORDERED_HALFWORD : OrderedAccesses<"h", GPR32, i32, zextloadi16, truncstorei16>;
-defm ORDERED_WORD : OrderedAccesses<"", GPR32, i32>;
-defm ORDERED_DOUBLEWORD : OrderedAccesses<"", GPR64, i64>;
+defm ORDERED_BYTE : OrderedAccesses<"b", GPR32, i32, 1, zextloadi8, truncstorei8>;
+defm ORDERED_HALFWORD : OrderedAccesses<"h", GPR32, i32, 2, zextloadi16, truncstorei16>;
+defm ORDERED_WORD : OrderedAccesses<"", GPR32, i32, 4>;
+defm ORDERED_DOUBLEWORD : OrderedAccesses<"", GPR64, i64, 8>;
 
 // An ldar never passes an earlier stlr, so the two are sequentially consistent with no fence.
 def : AtomicMapping<load, ["acquire", "seq_cst"], instruction = "acquire">;
@@ -41,6 +42,7 @@ class ExclusiveStore<string name, ValueType type, string ordering, dag sources, 
                    (set MONITOR, 0)]> {
   let Constraints = "@earlyclobber $failed";
 }
+class MayFail<string name> : HardwareTestSkip<[name], "it may fail at any time">;
 
 multiclass Updates<string suffix, RegisterClass R, ValueType type> {
   defvar size = !div(type.Size, 8);
@@ -54,6 +56,7 @@ multiclass Updates<string suffix, RegisterClass R, ValueType type> {
   foreach letter = ["", "l"] in
     def _st#letter#xr : ExclusiveStore<"st" # letter # "xr" # suffix, type, !if(!empty(letter), "", "release"),
                                        (ins R:$src), "$src", source>;
+  foreach store = ["_stxr", "_stlxr"] in def : MayFail<NAME # store>;
 
   // A load into the zero register does not acquire, but the allocator never gives that one out.
   let Predicates = [HasLSE] in
@@ -88,3 +91,4 @@ foreach letter = ["", "l"] in
   def ST#!toupper(letter)#XP : ExclusiveStore<"st" # letter # "xp", i128, !if(!empty(letter), "", "release"),
                                               (ins GPR64:$low, GPR64:$high), "$low, $high",
                                               (or (shl (i128 (zext $high)), 64), (zext $low))>;
+foreach store = ["STXP", "STLXP"] in def : MayFail<store>;

@@ -29,6 +29,7 @@ include "Control.td"
 include "Calls.td"
 include "FrontEnd.td"
 include "Constraints.td"
+include "Simulation.td"
 
 def : AsmSyntax {
   let Comment = "//";

@@ -35,6 +35,11 @@ def : Behaviour<CP, Subtracted<d, r, false>.Flags>;
 def : Behaviour<CPC, Subtracted<d, r, true>.Flags>;
 def : Behaviour<CPI, Subtracted<d, k, false>.Flags>;
 def : Behaviour<NEG, Subtracted<(i8 0), a, false>.Flags>;
+// These are `add`, `adc`, `sbc` and `and` of a register with itself.
+def : Behaviour<LSL, Added<a, (shl a, 1)>.Flags>;
+def : Behaviour<ROL, Added<a, (addcarry a, a, CF)>.Flags>;
+def : Behaviour<SBC_ITSELF, Subtracted<(i8 0), (i8 0), true>.Flags # [(set CF, CF)]>;
+def : Behaviour<TST, Signs<d, never>.Flags>;
 foreach logic = [(AND (and a, r)), (OR (or a, r)), (EOR (xor a, r)), (ANDI (and a, k)), (ORI (or a, k)),
                  (CLR_R1 (i8 0))] in
   def : Behaviour<!getdagop<Instruction>(logic), Signs<!getdagarg<dag>(logic, 0), never>.Flags>;

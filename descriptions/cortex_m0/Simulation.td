@@ -172,3 +172,5 @@ def : ExitDevice<0xe000ed0c, 4, 32>; // a request for a reset, which ends qemu t
 def : MemoryDevice<0x40002000, 0x1000>;
 def : ConsoleDevice<0x4000251c, 4> { let Status = 0x4000211c; let ReadyBits = 1; }
 def : ConsoleDevice<0x40002518, 4> { let Status = 0x40002108; let ReceivedBits = 1; }
+
+def : HardwareTestSkip<["MRS_APSR"], "the Cortex-A7 that stands in for it in qemu-arm shows its mode there">;

@@ -125,10 +125,11 @@ let InputHazard = Hazard<2>, a = 0, b = 0 in {
   def MFLO : Inst<(outs GPR:$d), (ins Low:$lo), "mflo $d", [(set $d, (i32 $lo))]>, RType<0x12>;
 }
 
-// Writing one of the two spoils the other if a product is still unread, so a copy first reads that one.
-let Cost = 16, Size = 8 in {
-  def TO_HI : Inst<(outs High:$hi), (ins GPR:$a), "mflo $$zero\nmthi $a", [(set $hi, (i32 $a))]>;
-  def TO_LO : Inst<(outs Low:$lo), (ins GPR:$a), "mfhi $$zero\nmtlo $a", [(set $lo, (i32 $a))]>;
+// Writing one of the two spoils the other if a product is still unread, so a copy first reads that one. The nop
+// waits out the hazard of that.
+let Cost = 16, Size = 12 in {
+  def TO_HI : Inst<(outs High:$hi), (ins GPR:$a), "mflo $$zero\nmthi $a\nnop", [(set $hi, (i32 $a))]>;
+  def TO_LO : Inst<(outs Low:$lo), (ins GPR:$a), "mfhi $$zero\nmtlo $a\nnop", [(set $lo, (i32 $a))]>;
 }
 
 //===- Memory. An access that is not aligned traps. -===//

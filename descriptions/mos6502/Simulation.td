@@ -50,3 +50,5 @@ def : ProcessorEvent<"exit", (and (seteq (next_address), 0xfff9), ON_SIM65), [(h
 def : ProcessorEvent<"write", (and (seteq (next_address), 0xfff7), ON_SIM65),
                      [(host_write (load arguments), (or (i16 (zext A)), (shl (zext X), 8))),
                       (store (add arguments, 4), arguments_cell)] # RTS.Pattern>;
+
+def : HardwareTestSkip<["ROL_MEMORY.variable_by_x"], "sim65 2.19 takes it to be two bytes long">;

@@ -182,3 +182,6 @@ def : TimerDevice<0x172, 2, 9> {
   let Mask = 0x162;
   let AllowBits = 0x10;
 }
+
+def : HardwareTestSkip<["MOV_W_NEXT_MEMORY", "MOV_B_NEXT_MEMORY", "PUSH_ANY", "PUSH_BYTE", "THROUGH_BR"],
+                       "clang's assembler lacks some of its forms">;

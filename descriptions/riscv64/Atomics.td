@@ -26,6 +26,7 @@ foreach type = !if(!eq(XLEN, 64), [i32, i64], [i32]) in
     def SC#suffix : Indivisible<"sc", type, order, 0b00011, (ins GPR:$b), "$b, ",
                                 [(store (select RESERVATION, source, found), $a), (set $rd, (zext (not RESERVATION))),
                                  (set RESERVATION, 0)]>;
+    def : HardwareTestSkip<["SC" # suffix], "it may fail at any time">;
     foreach update = [(ops "swap", 1, source), (ops "add", 0, (add found, source)), (ops "xor", 4, (xor found, source)),
                       (ops "or", 8, (or found, source)), (ops "and", 12, (and found, source)),
                       (ops "min", 16, (smin found, source)), (ops "max", 20, (smax found, source)),

@@ -22,6 +22,7 @@ foreach w = widths in {
   def : Pat<(store R:$src, Address:$dst), (Sized<"XCHG", w>.Is $src, $dst)>;
 
   defvar matches = (seteq found, w.Accumulator);
+  let Defs = [EFLAGS] # !if(!eq(w.Bits, 32), [RAX], []<Register>) in
   def CMPXCHG#w.Bits : Locked<(outs), (ins R:$src, Address:$dst), "lock cmpxchg" # w.Suffix # " $src, $dst",
                               [(set w.Accumulator, found), (store (select matches, $src, found), $dst), (set ZF, matches)]>;
 

@@ -27,6 +27,7 @@ include "Intrinsics.td"
 include "Calls.td"
 include "FrontEnd.td"
 include "Constraints.td"
+include "Simulation.td"
 
 def : AsmSyntax {
   let FunctionAlignment = 16;

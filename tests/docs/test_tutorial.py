@@ -68,3 +68,4 @@ class Tutorial(TestCase):
         self.assertEqual(seen.count(f"\n{0xBB3D}\n"), 4)
         self.assertIn(f"sum = {(50000 + 25000) % 2 ** 16}, stored at average.c:6\n", seen)
         self.assertIn("mended.c --run; echo $?\n24\n", seen)
+        self.assertRegex(seen, r"(?s) ok\npassed\n```.*\nSRA FAILED\n  sra ")

@@ -28,9 +28,11 @@ def simavr_runner() -> Path:
     return compile_cached("run_simavr", ["gcc", "-O2"], [Path(__file__).with_name("run_simavr.c")], ["-lsimavr"])
 
 
-def time_on_simavr(program: Path, timeout: int = 120) -> TimedOutcome:
-    """Runs an ELF file. run_simavr.c says how a program prints and ends."""
-    outcome = attempt(simavr_runner(), program, str(timeout * CYCLES_IN_A_SECOND), timeout=4 * timeout)
+def time_on_simavr(program: Path, timeout: int = 120, any_stack: bool = False) -> TimedOutcome:
+    """Runs an ELF file. run_simavr.c says how a program prints and ends. With `any_stack`, its stack pointer may point
+    among its variables."""
+    outcome = attempt(simavr_runner(), program, str(timeout * CYCLES_IN_A_SECOND), *["any-stack"] * any_stack,
+                      timeout=4 * timeout)
     found = re.fullmatch(r"(\d+) cycles\n", outcome.errors)
     if not found:
         raise failure(outcome)

@@ -97,8 +97,8 @@ static int has_ended(const avr_t *avr) {
 
 int main(int count, char **arguments) {
     avr_t *avr = make_chip();
-    if (count != 3)
-        fail(avr, "usage: run_simavr PROGRAM MOST_CYCLES");
+    if (count != 3 && count != 4)
+        fail(avr, "usage: run_simavr PROGRAM MOST_CYCLES [any-stack]");
     uint32_t variables_end = load(avr, arguments[1]);
     avr_cycle_count_t most_cycles = strtoull(arguments[2], NULL, 10);
     while (!has_ended(avr)) {
@@ -107,7 +107,7 @@ int main(int count, char **arguments) {
         if (avr->pc == 0)
             fail(avr, "the program has jumped to the reset vector");
         // The stack pointer is written a byte at a time, so only its high byte is always right.
-        if (avr->data[R_SPH] < variables_end >> 8)
+        if (count == 3 && avr->data[R_SPH] < variables_end >> 8)
             fail(avr, "the stack has overflowed");
         if (avr->cycle > most_cycles)
             fail(avr, "Maximum number of cycles reached");

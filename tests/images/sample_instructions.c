@@ -1,6 +1,9 @@
 // Prints lines of assembly for every encoded instruction of a machine, with boundary and random operands. It takes the
 // place of cg's driver. A number is drawn from what the description accepts, not from what its field can hold, so
 // that a field which is too narrow shows.
+//
+// Its argument is how many lines each gets. With a second, a line starts with the instruction's name and a tab, and
+// instructions whose features are off are left out.
 #include "assemble/encode.h"
 #include "machine/evaluate.h"
 #include "machine/register_lists.h"
@@ -109,6 +112,13 @@ static void print_sample(const Machine *machine, const Encoding *encoding, const
     (void)puts(piece->text);
 }
 
+static FeatureSet default_features(const Machine *machine) {
+    FeatureSet features = 0;
+    for (uint32_t i = 0; i < machine->feature_count; i++)
+        features |= machine->features[i].enabled_by_default ? machine->features[i].brings : 0;
+    return features;
+}
+
 int main(int argc, char **argv) {
     static Choices choices[MAXIMUM_ENCODED_OPERANDS];
     const Machine *machine = &CG_MACHINE;
@@ -117,6 +127,8 @@ int main(int argc, char **argv) {
     for (uint32_t index = 0; index < machine->encodings->encoding_count; index++) {
         const Encoding *encoding = &machine->encodings->encodings[index];
         const InstructionInfo *info = &machine->instructions[encoding->opcode];
+        if (argc > 2 && info->features & ~default_features(machine))
+            continue;
         for (uint8_t i = 0; i < info->operand_count; i++) {
             find_choices(machine, encoding, i, &seed, &choices[i]);
             if (!choices[i].count) {
@@ -133,6 +145,8 @@ int main(int argc, char **argv) {
             }
             if (info->list)
                 choose_members(machine, info->list, &seed, operands);
+            if (argc > 2)
+                (void)printf("%s\t", info->name);
             print_sample(machine, encoding, operands);
         }
     }

@@ -17,7 +17,7 @@ COMPILER_LAYERS = ["tdc/support", "grammar", "tdc/records", "tdc/operators", "td
 RUNTIME_LAYERS = [f"backends/runtime/{name}".rstrip("/") for name in (
     "support", "machine", "ir", "read", "promote", "loops", "lower/builder", "lower/legalise", "lower/abi", "lower",
     "mir", "select", "regalloc", "frame", "frame/check", "late", "share", "debug", "emit",
-    "assemble", "link", "inspect", "simulate", "", "debugger", "driver")]
+    "assemble", "link", "inspect", "simulate", "hardware", "", "debugger", "driver")]
 LAYERS = [*COMPILER_LAYERS, *RUNTIME_LAYERS, "backends/tables", "backends/survey", "backends/survey/suggest",
           "tdc", "tdc/lsp"]
 

@@ -46,6 +46,13 @@ const char cg_command_usage[] =
     "  --gdb=PORT          the same for gdb, on a port of 127.0.0.1, or with - on standard input and output\n"
     "  --step-limit=COUNT  stop a run after COUNT instructions (default 1000000000)\n"
     "\n"
+    "  --write-hardware-test  write a main that tests a processor against the description; with start-up code\n"
+    "                      and -o NAME.hex, or another image's ending, link it too\n"
+    "  --part=K/N          write the Kth of N programs, for a small memory; --regions says how small\n"
+    "  --seed=NUMBER       test other operands and values\n"
+    "  --skip=LIST         leave these instructions out of the test\n"
+    "  --quiet             make the test print only what fails\n"
+    "\n"
     "  --explain           mark each instruction with the rule that chose it\n"
     "  --remarks           say whether each stack array is kept in registers, and why\n"
     "  --print-after=PASS  show each function after a pass, such as read, lower, select or finish, or after all\n"
@@ -101,6 +108,11 @@ static bool parse_option(Command *command, char ***words) {
         {"--debug", &command->debug, NULL},
         {"--gdb", NULL, &command->gdb},
         {"--step-limit", NULL, &command->step_limit},
+        {"--write-hardware-test", &command->writes_test, NULL},
+        {"--part", NULL, &command->part},
+        {"--seed", NULL, &command->seed},
+        {"--skip", NULL, &command->test.skipped},
+        {"--quiet", &command->test.quiet, NULL},
         {"--explain", &command->options.explain, NULL},
         {"--remarks", &command->options.remarks, NULL},
         {"--print-after", NULL, &command->options.print_after},
@@ -208,7 +220,8 @@ static bool check_image_options(const Command *command) {
         return complain("without --run there is no use for ", "--devices");
     if (command->image && !command->output && !command->run)
         return complain("an image needs a name, which gives its format: ", "-o NAME.bin, .hex, .mem or .elf");
-    if (!command->image && (command->map || (command->options.regions && !command->disassemble && !command->run)))
+    if (!command->image &&
+        (command->map || (command->options.regions && !command->disassemble && !command->run && !command->writes_test)))
         return complain("without --image there is no use for ", command->map ? "--map" : "--regions");
     if (!command->image && command->shows_usage)
         return complain("without --image there is no use for ", "--print-memory-usage");
@@ -236,6 +249,36 @@ static bool check_library_options(const Command *command) {
            complain("only a program that is linked with a --library has a use for ", "-u");
 }
 
+static bool parse_part(const char *word, CgHardwareTest *test) {
+    char *slash = NULL, *end = NULL;
+    unsigned long long part = strtoull(word, &slash, 10), count = *slash == '/' ? strtoull(slash + 1, &end, 10) : 0;
+    test->part = (uint32_t)part;
+    test->part_count = (uint32_t)count;
+    return (strspn(word, "0123456789/") == strlen(word) && part && part <= count && count <= UINT32_MAX && !*end) ||
+           complain("--part takes a part and a count, such as 2/3, and not ", word);
+}
+
+// The name of the output, or a run, says that the test is to be linked.
+static bool check_test_options(Command *command) {
+    const char *option = command->part           ? "--part"
+                         : command->seed         ? "--seed"
+                         : command->test.skipped ? "--skip"
+                         : command->test.quiet   ? "--quiet"
+                                                 : NULL;
+    if (!command->writes_test)
+        return !option || complain("without --write-hardware-test there is no use for ", option);
+    if (command->disassemble || command->make_library || command->make_newlib)
+        return complain("this command has no use for ", "--write-hardware-test");
+    command->image |= command->run || (command->output && cg_is_image(&(CgSource){command->output, "", 0}));
+    if (command->image && !command->source_count && !*command->libraries && !command->help)
+        return complain("an image of the hardware test needs a file of start-up code that has ", "putchar");
+    if (!command->image && (command->source_count || *command->libraries))
+        return complain("only an image of the hardware test is linked with other files: ",
+                        "-o NAME.bin, .hex, .mem or .elf");
+    return (!command->part || parse_part(command->part, &command->test)) &&
+           (!command->seed || strcmp(command->seed, "0") == 0 || parse_count(command->seed, &command->test.seed));
+}
+
 bool cg_command_parse(Command *command, char **words) {
     for (; *words; words++) {
         bool is_file = (*words)[0] != '-' || !(*words)[1];
@@ -247,7 +290,7 @@ bool cg_command_parse(Command *command, char **words) {
     }
     command->has_c |= command->make_newlib;
     command->run |= command->options.trace || command->options.summary || command->debug || command->gdb;
-    if (!check_clang_options(command))
+    if (!check_test_options(command) || !check_clang_options(command))
         return false;
     if (command->options.no_warnings)
         command->clang.options[command->clang.option_count++] = "-w";
@@ -260,5 +303,6 @@ bool cg_command_parse(Command *command, char **words) {
         return false;
     if (!parse_counts(command))
         return false;
-    return command->help || command->source_count || command->make_newlib || complain("no input file", "");
+    return command->help || command->source_count || command->make_newlib || command->writes_test ||
+           complain("no input file", "");
 }

@@ -18,6 +18,9 @@ typedef struct {
     size_t source_count;
     const char **libraries, **wanted; // each ends with NULL
     bool make_library, make_newlib, small;
+    bool writes_test;
+    const char *part, *seed;
+    CgHardwareTest test;
 } Command;
 
 extern const char cg_command_usage[];

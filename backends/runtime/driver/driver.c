@@ -152,6 +152,25 @@ static int write_listing(DriverJob *job) {
     return write_outputs(job, text, strlen(text), NULL);
 }
 
+// For an image, it becomes one more file of assembly. The word that asked for it has left room for that.
+static int write_hardware_test(DriverJob *job) {
+    Command *command = &job->command;
+    const char *text = cg_hardware_test(job->cg, &command->test, &command->options);
+    if (!text)
+        return report_error(job, STATUS_BAD_INPUT);
+    size_t length = strlen(text);
+    if (!command->image)
+        return write_outputs(job, text, length, NULL);
+    char *copy = malloc(length + 1);
+    if (!copy) {
+        perror("cg");
+        return STATUS_BAD_INPUT;
+    }
+    command->sources[command->source_count++] =
+        (CgSource){"the hardware test.s", memcpy(copy, text, length + 1), length};
+    return EXIT_SUCCESS;
+}
+
 static int open_libraries(DriverJob *job) {
     const Command *command = &job->command;
     Libraries *libraries = &job->libraries;
@@ -204,7 +223,9 @@ static int obey(DriverJob *job, char **words) {
     if (!status && (command->make_library || command->make_newlib))
         return cg_library_make(job->driver, job->cg, command, &job->clang);
     status = status ? status : read_sources(job);
-    return status ? status : compile_program(job);
+    if (!status && command->writes_test)
+        status = write_hardware_test(job);
+    return status || (command->writes_test && !command->image) ? status : compile_program(job);
 }
 
 int cg_driver_run(const Driver *driver, char **words) {

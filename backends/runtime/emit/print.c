@@ -120,6 +120,18 @@ void cg_print_instruction(Printer *printer, SymbolId function, const Instruction
     }
 }
 
+void cg_print_join_lines(CgText *text, size_t start) {
+    size_t end = start;
+    for (size_t i = start; i < text->length; i++) {
+        char character = text->bytes[i];
+        if (character != '\n')
+            text->bytes[end++] = (char)(character == '\t' ? ' ' : character);
+        else if (end > start && text->bytes[end - 1] != ';')
+            text->bytes[end++] = ';';
+    }
+    text->length = end;
+}
+
 // A line break in the name of a file or a record would end the comment.
 static void print_in_comment(Printer *printer, const char *text) {
     for (; *text; text++)

@@ -24,11 +24,17 @@ typedef struct {
 } BehaviourInfo;
 
 typedef struct {
+    const char *names; // with commas between
+    const char *reason;
+} TestSkip;
+
+typedef struct {
     const BehaviourInfo *const *behaviours; // a list for each opcode, or NULL; itself NULL if there are none
     const BehaviourInfo *resets, *events;   // lists, or NULL
     PhysicalRegister pending, sleeping;
     bool chains_skips;
     const char *const *devices; // each as --devices spells it; ends with NULL
+    const TestSkip *skips;      // of the hardware test; ends with null names
 } SimulationTables;
 
 // NULL if it has none.

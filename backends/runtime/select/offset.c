@@ -183,12 +183,16 @@ static bool insert_function(const CodeCursor *cursor, Function *function, Physic
     return true;
 }
 
-bool cg_select_symbol(const CodeCursor *cursor, PhysicalRegister to, SymbolId symbol, const PhysicalRegister *scratch) {
+bool cg_select_value(const CodeCursor *cursor, PhysicalRegister to, Node leaf, const PhysicalRegister *scratch) {
     Context *context = cursor->code->context;
     Function *function = cg_function_new(context, 0);
-    Node address = {.op = OP_SYMBOL, .type = TYPE_INTEGER(context->machine->code_address_bits), .detail = symbol};
-    NodeId value = cg_function_add_node(context, function, address, NULL, 0);
+    NodeId value = cg_function_add_node(context, function, leaf, NULL, 0);
     return insert_function(cursor, finish_function(context, function, value, to, value), to, 0, scratch);
+}
+
+bool cg_select_symbol(const CodeCursor *cursor, PhysicalRegister to, SymbolId symbol, const PhysicalRegister *scratch) {
+    ValueType type = TYPE_INTEGER(cursor->code->context->machine->code_address_bits);
+    return cg_select_value(cursor, to, (Node){.op = OP_SYMBOL, .type = type, .detail = symbol}, scratch);
 }
 
 // Nearly every function moves the stack pointer by one of a few amounts, and a spill slot that is out of reach is

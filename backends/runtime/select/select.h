@@ -15,7 +15,8 @@ Code *cg_select_function(Context *context, Function *function);
 bool cg_select_offset(const CodeCursor *cursor, PhysicalRegister to, PhysicalRegister from, int64_t offset,
                       const PhysicalRegister *scratch);
 
-// Likewise sets `to` to the address of a function or a label.
+// Likewise sets `to` to an OP_CONSTANT or an OP_SYMBOL, or to the address of a function or a label.
+bool cg_select_value(const CodeCursor *cursor, PhysicalRegister to, Node leaf, const PhysicalRegister *scratch);
 bool cg_select_symbol(const CodeCursor *cursor, PhysicalRegister to, SymbolId symbol, const PhysicalRegister *scratch);
 
 #endif

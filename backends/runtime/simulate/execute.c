@@ -71,6 +71,8 @@ void cg_execute_micro(StateCell *cells, const Micro *micro) {
         extract(cells, micro);
     else if (micro->kind == MICRO_DEPOSIT)
         deposit(cells, micro);
+    else if (micro->kind == MICRO_PICK)
+        pick(cells, micro);
     else
         compute_fully(cells, micro);
 }

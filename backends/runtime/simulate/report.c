@@ -22,15 +22,7 @@ static void show_instruction(Simulator *simulator, const LoadedInstruction *step
     cg_print_instruction(&simulator->printer, step->function, &simulator->machine->instructions[step->opcode],
                          step->operands);
     cg_printer_flush(&simulator->printer);
-    size_t end = start;
-    for (size_t i = start; i < text->length; i++) {
-        char character = text->bytes[i];
-        if (character != '\n')
-            text->bytes[end++] = (char)(character == '\t' ? ' ' : character);
-        else if (end > start && text->bytes[end - 1] != ';')
-            text->bytes[end++] = ';';
-    }
-    text->length = end;
+    cg_print_join_lines(text, start);
 }
 
 static void show_position(CgText *text, const char *lead, SourcePosition position) {

@@ -189,6 +189,8 @@ typedef struct {
     uint64_t mask;
 } Micro;
 
+typedef ARRAY(Micro) MicroList;
+
 // A loaded instruction. One of OPCODE_NONE follows each function, and one is all there is of an undefined function.
 typedef struct {
     const Micro *micros, *micros_end;   // NULL until it first runs
@@ -335,6 +337,9 @@ void cg_pools_fill_entries(Simulator *simulator);
 
 // translate.c
 void cg_translate_step(Simulator *simulator, LoadedId id);
+// For an instruction that is in no program, with its behaviours. The next address is read from its cell, and an operand
+// of the kind CODE_SLOT from the cell that is its id. The result is in the function arena.
+MicroList cg_translate_alone(Simulator *simulator, Opcode opcode, const CodeOperand *operands);
 // Makes a step of a reset or an event, which tries the first `count` of a list.
 void cg_translate_behaviours(Simulator *simulator, LoadedId id, const BehaviourInfo *behaviours, uint32_t count);
 

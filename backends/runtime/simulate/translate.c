@@ -29,6 +29,7 @@ typedef struct {
     LoadedId id;
     const LoadedInstruction *step;
     const InstructionInfo *info;
+    bool is_alone; // see cg_translate_alone
     ARRAY(Translated) translated;
     ARRAY(PendingWrite) writes;
     ARRAY(PendingStore) stores;
@@ -201,8 +202,16 @@ static Fields translate_number(Translation *t, ValueType type, int64_t value) {
     return cg_micros_join_lanes(&t->micros, lanes, count);
 }
 
+static Fields read_cell(Translation *t, CellId cell, uint32_t width, bool alone) {
+    Fields span = {.width = width};
+    ARRAY_PUSH(t->micros.arena, span.fields, (BitField){cell, 0, (uint8_t)width, alone});
+    return span;
+}
+
 static Fields translate_immediate(Translation *t, ValueType type, uint32_t index) {
     const CodeOperand *operand = &t->step->operands[index];
+    if (operand->kind == CODE_SLOT)
+        return read_cell(t, operand->id, type ? type_bits(type) : 64, false);
     if (operand->kind != CODE_LABEL || !machine_is_pooled(t->machine, t->step->opcode, index))
         return translate_number(t, type, immediate_value(t, operand));
     const PoolUse *use = machine_pool_use(t->machine, t->step->opcode);
@@ -246,11 +255,8 @@ static Fields translate_part(Translation *t, const Expression *expression) {
 
 static Fields translate_next_address(Translation *t, ValueType type) {
     const Simulator *simulator = t->simulator;
-    if (!t->step->opcode) {
-        Fields cell = {.width = type_bits(type)};
-        ARRAY_PUSH(t->micros.arena, cell.fields, (BitField){simulator->next_address, 0, (uint8_t)cell.width, true});
-        return cell;
-    }
+    if (!t->step->opcode || t->is_alone)
+        return read_cell(t, simulator->next_address, type_bits(type), true);
     uint64_t address = simulator->processor
                            ? code_pointer_to(t->machine, simulator->processor->fetched.items[t->id].after)
                            : simulator_step_address(simulator, simulator_step_after(simulator, t->id));
@@ -311,7 +317,8 @@ static Fields translate(Translation *t, const Expression *expression) {
 
 // ---- Effects ----
 
-static void add_write(Translation *t, PhysicalRegister physical, Fields value, uint32_t place) {
+// If what a part becomes is undefined, so is whether the rest of its register is cleared.
+static void add_write(Translation *t, PhysicalRegister physical, Fields value, uint32_t place, bool is_undefined) {
     const RegisterLayout *layout = &t->simulator->registers[physical];
     if (t->machine->registers->registers[physical].constant)
         return;
@@ -321,7 +328,8 @@ static void add_write(Translation *t, PhysicalRegister physical, Fields value, u
         value = overlay(t, cg_micros_poison(&t->micros, layout->span.width), value, place);
     for (; layout->whole; layout = &t->simulator->registers[layout->whole]) {
         uint32_t width = t->simulator->registers[layout->whole].span.width;
-        value = overlay(t, cg_micros_constant(&t->micros, 0, width), value, layout->offset);
+        Fields rest = is_undefined ? cg_micros_poison(&t->micros, width) : cg_micros_constant(&t->micros, 0, width);
+        value = overlay(t, rest, value, layout->offset);
     }
     ARRAY_PUSH(t->micros.arena, t->writes, (PendingWrite){layout->span, value});
 }
@@ -331,7 +339,8 @@ static void translate_set(Translation *t, const Expression *effect) {
     PhysicalRegister physical = named_register(t, target);
     if (!physical)
         cg_report_fault(t->simulator, "an effect sets what is not a register");
-    add_write(t, physical, translate_child(t, effect, 1), place_in_register(t, target, physical));
+    add_write(t, physical, translate_child(t, effect, 1), place_in_register(t, target, physical),
+              expression_child(t->machine, effect, 1)->op == OP_UNDEF);
 }
 
 // Poisons the bits of a register that no effect writes.
@@ -480,7 +489,7 @@ static bool translate_behaviour(Translation *t, const BehaviourInfo *behaviour) 
 // Compiled code must not rely on what only a Behaviour says, so a run of IR leaves that as poison where it can.
 static void translate_instruction(Translation *t) {
     bool is_opaque = t->info->properties & INSTRUCTION_OPAQUE;
-    const BehaviourInfo *behaviour = is_opaque || t->simulator->processor || t->step->text
+    const BehaviourInfo *behaviour = is_opaque || t->simulator->processor || t->step->text || t->is_alone
                                          ? simulation_behaviours(t->machine->simulation, t->step->opcode)
                                          : NULL;
     for (; behaviour && behaviour->effects; behaviour++)
@@ -533,6 +542,16 @@ void cg_translate_step(Simulator *simulator, LoadedId id) {
         translate_instruction(&t);
     }
     finish_translation(&t);
+}
+
+MicroList cg_translate_alone(Simulator *simulator, Opcode opcode, const CodeOperand *operands) {
+    Translation t = start_translation(simulator, 0);
+    const LoadedInstruction step = {.operands = operands, .opcode = opcode};
+    t.step = &step;
+    t.info = &simulator->machine->instructions[opcode];
+    t.is_alone = true;
+    translate_instruction(&t);
+    return (MicroList){t.micros.list.items, t.micros.list.count, t.micros.list.capacity};
 }
 
 void cg_translate_behaviours(Simulator *simulator, LoadedId id, const BehaviourInfo *behaviours, uint32_t count) {

@@ -16,6 +16,10 @@ typedef struct {
 
 Span cg_span_of(const char *string);
 
+static inline bool cg_span_equal(Span first, Span second) {
+    return first.length == second.length && memcmp(first.text, second.text, first.length) == 0;
+}
+
 static inline bool cg_span_is(Span span, const char *string) {
     return span.length == strlen(string) && memcmp(span.text, string, span.length) == 0;
 }

@@ -44,6 +44,13 @@ class ProcessorSignals {
   bit ChainsSkips = false;
 }
 
+// Instructions, or variants such as "LW.indexed", that `cg --write-hardware-test` leaves out. It lists them after the
+// words "not tested, as" and the reason.
+class HardwareTestSkip<list<string> names, string reason> {
+  string SkippedNames = !interleave(names, ",");
+  string Reason = reason;
+}
+
 // What those effects can ask of the simulator, as a program asks a debugger or an operating system.
 class HostRequest<int number, int results, int operands, list<SDTypeConstraint> constraints>
     : SDNode<"host_request", SDTypeProfile<results, operands, constraints>> {
