@@ -4,6 +4,7 @@
 #include "tdc/search/repertoire.h"
 #include "tdc/target/fields.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { NO_PORT = PORT_LIMIT };
@@ -59,6 +60,7 @@ static void add_operand(AbilityDraft *draft, Text *text, uint32_t argument, cons
 }
 
 static void add_form(AbilityDraft *draft, Text *text, uint32_t argument, bool is_outermost) {
+    assert(draft->next_form);
     const TargetForm *form = *draft->next_form++;
     const Tree *meaning = draft->repertoire->selection->typed->forms[form->id].meaning.items[0];
     bool is_plain = is_outermost && meaning->kind == TREE_LEAF && repertoire_can_name(form->mode->record);
@@ -80,6 +82,7 @@ static void pass_address(AbilityDraft *draft, const TargetOperand *operand) {
         draft->next_operand++;
         return;
     }
+    assert(draft->next_form);
     const TargetForm *form = *draft->next_form++;
     draft->is_unfit |= form != operand->mode->forms.items[0];
     draft->ability.cost -= form->signature.cost;
@@ -88,7 +91,7 @@ static void pass_address(AbilityDraft *draft, const TargetOperand *operand) {
 }
 
 static void add_argument(AbilityDraft *draft, Text *text, const TargetOperand *operand, uint32_t argument) {
-    if (operand == draft->address) {
+    if (draft->address && operand == draft->address) {
         Port port = {PORT_MEMORY, draft->loaded, operand->register_class, .mode = operand->mode, .argument = argument};
         draft->is_unfit |=
             !repertoire_handles(port.type) || !repertoire_can_name(operand->record) || (!port.class && !port.mode);
@@ -159,6 +162,7 @@ static uint64_t add_named_inputs(AbilityDraft *draft, const Term *term) {
 // ---- Outlets ----
 
 static Datum read_port(AbilityDraft *draft, uint32_t index, const TargetType *type) {
+    assert(draft->ability.port_count <= PORT_LIMIT);
     const Port *port = index < draft->ability.port_count ? &draft->ability.ports[index] : NULL;
     if (port && (port->type == type || port->kind == PORT_FLAGS))
         return gate_datum(draft->circuit.variables.items[index]);

@@ -4,6 +4,7 @@
 #include "tdc/support/hash.h"
 #include "tdc/target/fields.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -38,6 +39,7 @@ static int by_value(const void *left, const void *right) {
 }
 
 static void settle_pool(NumberPool *pool) {
+    assert(pool->items);
     qsort(pool->items, pool->count, sizeof(int64_t), by_value);
     uint32_t kept = 1;
     for (uint32_t i = 1; i < pool->count; i++)

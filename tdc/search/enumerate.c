@@ -3,6 +3,7 @@
 
 #include "tdc/support/hash.h"
 
+#include <assert.h>
 #include <string.h>
 
 // A value takes some hundreds of bytes, and one that is beyond these would hardly be built on within the limit.
@@ -205,14 +206,15 @@ static void keep_step(Enumeration *search, Yield *yields, int64_t cost) {
     Arena *arena = &search->hunt->arena;
     SoughtStep *step = arena_copy(arena, &search->step, sizeof *step);
     SoughtValue *values[OUTLET_LIMIT];
-    for (uint32_t i = 0; i < step->ability->outlet_count; i++) {
+    uint32_t count = step->ability->outlet_count;
+    for (uint32_t i = 0; i < count; i++) {
         if (!yields[i].is_computed)
             run(step, yields[i].value.outlet, SAMPLE_COUNT, &yields[i].value.samples);
         step->outputs[i] = values[i] = arena_copy(arena, &yields[i].value, sizeof(SoughtValue));
         values[i]->step = step;
         values[i]->cost = cost;
     }
-    for (uint32_t i = 0; i < step->ability->outlet_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (yields[i].is_new && search->room)
             shelve(search, values[i], yields[i].key);
         if (yields[i].is_computed && values[i]->type)
@@ -279,9 +281,11 @@ static void try_step(Enumeration *search) {
     if (!is_sensible(search))
         return;
     step->cost = ability->cost;
-    for (uint32_t i = 0; i < ability->port_count; i++)
-        step->cost += copy_cost(search, &ability->ports[i], step->inputs[i]) +
-                      (step->inputs[i]->kind == SOUGHT_IN_TURN ? step->inputs[i]->cost : 0);
+    for (uint32_t i = 0; i < ability->port_count; i++) {
+        const SoughtValue *input = step->inputs[i];
+        assert(input);
+        step->cost += copy_cost(search, &ability->ports[i], input) + (input->kind == SOUGHT_IN_TURN ? input->cost : 0);
+    }
     int64_t cost = total_cost(step);
     Yield yields[OUTLET_LIMIT];
     bool is_wanted = false;
@@ -371,8 +375,8 @@ static void try_ability(Enumeration *search, const Ability *ability, uint32_t le
         const Port *port = &ability->ports[i];
         search->numbers[i] = port->kind >= PORT_IMMEDIATE ? inputs_numbers(search->hunt, port) : NULL;
         search->last_value_port = search->numbers[i] ? search->last_value_port : i;
-        if (port->kind < PORT_IMMEDIATE ? port->kind == PORT_MEMORY && !search->shelves[port->type->size][0].count
-                                        : !search->numbers[i]->count)
+        if (search->numbers[i] ? !search->numbers[i]->count
+                               : port->kind == PORT_MEMORY && !search->shelves[port->type->size][0].count)
             return;
     }
     choose_inputs(search, 0, length);

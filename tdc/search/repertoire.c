@@ -204,7 +204,7 @@ static void add_view(Repertoire *repertoire, AbilityKind kind, const SelectionNo
     Datum rest = kind == ABILITY_WHOLE ? circuit_variable(&circuit, to->type->size) : datum_of(0, to->type->size);
     Datum seen = kind == ABILITY_PART ? datum_slice(given, index->offset, index->size)
                                       : datum_overlay(&circuit.algebra, rest, index->offset, given);
-    Ability ability = {kind, .indices = {index}, .ports = {{PORT_REGISTER, from->type, from->bank}},
+    Ability ability = {kind, .indices = {index}, .ports = {{PORT_REGISTER, from->type, .class = from->bank}},
                        .outlets = {{OUTLET_REGISTER, .type = to->type}}, .port_count = 1};
     ARRAY_PUSH(&repertoire->views, keep(repertoire, ability, &circuit, seen));
 }
@@ -215,7 +215,7 @@ static void add_join(Repertoire *repertoire, const SelectionNonterminal *whole, 
     Datum low = circuit_variable(&circuit, half->type->size), high = circuit_variable(&circuit, half->type->size);
     Port port = {PORT_REGISTER, half->type, .class = half->bank};
     Ability ability = {ABILITY_JOIN, .indices = {halves[0], halves[1]}, .ports = {port, port},
-                       .outlets = {{OUTLET_REGISTER, whole->type, whole->bank}}, .port_count = 2};
+                       .outlets = {{OUTLET_REGISTER, whole->type, .class = whole->bank}}, .port_count = 2};
     ARRAY_PUSH(&repertoire->joins, keep(repertoire, ability, &circuit, datum_join(&circuit.algebra, high, low)));
 }
 

@@ -78,7 +78,7 @@ const Computation *computation_of(Arena *arena, Circuit *circuit, Datum result, 
 
 #define FOR_EACH_SAMPLE(expression)                                                                                    \
     for (uint32_t i = 0; i < count; i++)                                                                               \
-    out[i] = (expression) & mask
+    (out[i] = (expression) & mask)
 
 // The commonest primitives are spelt out, for speed.
 static void run_primitive(const SampledGate *gate, const uint64_t *x, const uint64_t *y, uint32_t count,

@@ -2,6 +2,7 @@
 // wherever the selector would then still take them in the same order.
 #include "tdc/search/sequence.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -96,6 +97,7 @@ static const char *write_number(RuleWriter *writer, const SoughtValue *value) {
 static const char *write_result(RuleWriter *writer, const SoughtValue *value, bool may_nest) {
     const Sequence *sequence = writer->sequence;
     uint32_t position = 0;
+    assert(value->step);
     while (sequence->steps.items[position] != value->step)
         position++;
     if (may_nest && position + 1 == writer->unwritten && count_mentions(sequence, value) == 1 &&

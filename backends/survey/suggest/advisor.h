@@ -78,7 +78,8 @@ typedef struct {
     Gauges workload;
 } Advisor;
 
-void advisor_show_progress(void *advisor, uint32_t done, uint32_t total);
+// `context` is the advisor.
+void advisor_show_progress(void *context, uint32_t done, uint32_t total);
 
 // ---- gauges.c ----
 

@@ -107,6 +107,17 @@ static Wishes make_wishes(Tour *tour, GoalRound round, const Machine *machine) {
     return wishes;
 }
 
+// A rule for a rotation by a register also takes those by a constant, which lowering may have served better.
+static void watch_constant_counts(const Tour *tour, const Term *found) {
+    if (!operator_has(found->op, OPERATOR_ROTATES) || term_is(found->children[1], OP_CONSTANT))
+        return;
+    for (uint32_t i = 0; i < tour->goals.count; i++) {
+        const Term *other = tour->goals.items[i]->phrase.term;
+        if (term_is(other, found->op) && other->type == found->type && term_is(other->children[1], OP_CONSTANT))
+            gauges_add_to_workload(tour->advisor, tour->goals.items[i]);
+    }
+}
+
 static void propose(Tour *tour, Discoveries discoveries) {
     Advisor *advisor = tour->advisor;
     const char *features = survey_describe_features(&advisor->arena, advisor->machine, advisor->features);
@@ -116,6 +127,7 @@ static void propose(Tour *tour, Discoveries discoveries) {
             continue;
         ARRAY_PUSH(&advisor->proposals, arena_copy(&advisor->arena, &proposal, sizeof proposal));
         gauges_add_to_workload(advisor, proposal.discovery.goal);
+        watch_constant_counts(tour, proposal.discovery.goal->phrase.term);
     }
 }
 
