@@ -21,6 +21,7 @@ foreach w = widths in {
   defvar sign = !shl(-1, !sub(w.Bits, 1));
   def : Pat<(brcond (setlt R:$a, 0), bb:$target), (Sized<"TBNZ", w>.Is $a, sign, $target)>;
   def : Pat<(brcond (setgt R:$a, -1), bb:$target), (Sized<"TBZ", w>.Is $a, sign, $target)>;
+  def : Pat<(brcond (setge R:$a, 0), bb:$target), (Sized<"TBZ", w>.Is $a, sign, $target)>;
 }
 
 def BR : Op<(outs), (ins GPR64:$target), "br $target", [(brind $target)]>;

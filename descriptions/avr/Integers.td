@@ -111,6 +111,10 @@ def : Pat<(srl Byte:$a, 7), (steps (MOV:$zero R1), (LSL $a), (ROL $zero))>;
 def : Pat<(sra Byte:$a, 7), (steps (LSL $a), (SBC_ITSELF))>;
 def : Pat<(i16 (sext Byte:$a)), (steps (LSL $a), Joined<(i8 $a), (SBC_ITSELF)>.Pair)>;
 def : Pat<(rotl Byte:$a, 1), (ADC (LSL $a), R1)>;
+def : Pat<(rotl Byte:$a, 3), (steps (ASR $a), (SWAP (ROR $a)))>;
+def : Pat<(rotl Byte:$a, 5), (steps (ADD $a, $a), (SWAP (ADC $a, $a)))>;
+def : Pat<(rotl Byte:$a, 7), (steps (ASR $a), (ROR $a))>;
+def : Pat<(xor Upper:$a, -128), (SUBI $a, -128)>;
 
 //===- Products, which come in r1:r0 -===//
 

@@ -283,6 +283,15 @@ let Cost = 0 in
 def LOOP_END : Inst<(outs), (ins bb:$top), "", [(set LC0, (sub LC0, 1)), (brcond (setne LC0, 1), $top)]>;
 def : CountedLoop<LSETUP, LOOP_END> { let NamesLastInstruction = true; }
 
+// Shorter than loading the constant in two halves.
+def high_ones : Immediate<i32, (all (setlt value, 0), (seteq (or value, (sub value, 1)), -1))>;
+def : Pat<(add (i32 D:$a), Immediate<i32, (in_range -65535, -1)>:$k), (SUB_D $a, (LOAD_UNSIGNED (negated $k)))>;
+def : Pat<(and (i32 D:$a), high_ones:$k), (SHL_BY (SRL_BY $a, (trailing_zeros $k)), (trailing_zeros $k))>;
+
+def : Pat<(umax (i32 D:$a), (i32 D:$b)), (steps (BELOW_D_D $a, $b), (MOVE_IF $a, $b, (cc_set)))>;
+def : Pat<(usubsat (i32 D:$a), (i32 D:$b)), (steps (BELOW_D_D $b, $a), (SUB_D $a, (MOVE_IF $a, $b, (cc_set))))>;
+def : Pat<(rotl (i32 D:$a), 16), (PACK $a, (SRL_BY $a, 16))>;
+
 def : AsmSyntax {
   let Comment = "//";
   let SymbolPrefix = "_";

@@ -148,3 +148,10 @@ def BLX : Inst<(outs), (ins General:$b), "blx $b", [(call $b), (set LR, (next_ad
 def RETURN : Inst<(outs), (ins), "bx lr", [(ret LR)]>, Fixed<0x4770>;
 def BX : AsmInst<(ins General:$b), "bx $b">, Exchange<false>, Alias;
 let d = 15 in def MOV_TO_PC : Inst<(outs), (ins General:$b), "mov pc, $b", [(brind $b)]>, OnAnyRegisters<0b10>;
+
+def : Pat<(fshl Low:$a, Low:$b, 1), (steps (CMN $b, $b), (ADCS $a, $a, (carry_in)))>;
+
+// The high word of a signed comparison with a constant.
+def with_sign_flipped : Transform<(xor value, (shl -1, (sub width, 1)))>;
+def : Pat<(borrow (xor Low:$a, -2147483648), imm:$k, Borrow:$in),
+          (steps (SBCS $a, (LDR_LITERAL (with_sign_flipped $k)), $in), (is_lt))>;

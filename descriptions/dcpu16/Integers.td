@@ -54,3 +54,11 @@ def : Pat<(sext (setult Word:$b, Source:$a)), (steps (SUB $b, $a), (SET excess))
 def : Pat<(addcarry Word:$b, Source:$a, (uaddo Word:$low, Source:$other)), (steps (ADD $low, $other), (ADX $b, $a))>;
 def : Pat<(subborrow Word:$b, Source:$a, (usubo Word:$low, Source:$other)),
           (steps (SUB:$high $b, $a), (SUB $low, $other), (ADD $high, excess))>;
+
+// Only zero borrows when one is taken away.
+def : Pat<(i16 (sext (seteq Word:$a, Source:$b))), (steps (SUB (XOR $a, $b), (short_literal 1)), EX)>;
+def : Pat<(i16 (sext (seteq Word:$a, 0))), (steps (SUB $a, (short_literal 1)), EX)>;
+
+def : Pat<(ineg Word:$a), (MUL $a, (short_literal -1))>;
+def : Pat<(usubsat Source:$a, Word:$b), (MUL (SUB $b, $a), excess)>;
+def : Pat<(sra (add Word:$a, (srl $a, 15)), 1), (DVI $a, (short_literal 2))>;

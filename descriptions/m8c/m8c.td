@@ -262,6 +262,11 @@ let Constraints = "$dst = $src" in
 def ADD_SP : Op<2, 5, (outs Stack:$dst), (ins Stack:$src, byte:$size), "add $dst, ${size:low}",
                 [(set $dst, (add $src, $size))]>;
 
+// One bit goes round through the carry.
+def : Pat<(rotl Accumulator:$a, 1), (ADC_A (ASL_A $a), (from_constant 0))>;
+def : Pat<(rotl Accumulator:$a, 7), (steps (ASR_A $a), (RRC_A $a))>;
+def : Pat<(fshl Cell:$a, Accumulator:$b, 1), (steps (ASL_A $b), (RLC_CELL $a))>;
+
 include "Calls.td"
 include "Syntax.td"
 include "Constraints.td"

@@ -59,3 +59,20 @@ foreach narrow = [i8, i16] in {
   def : Pat<(brcond (setge extended, 0), near:$to), (BEQ sign, R0, $to)>;
   def : Pat<(brcond (setgt extended, -1), near:$to), (BEQ sign, R0, $to)>;
 }
+
+// Shorter than making the constant in a register.
+def first_half : Transform<(sra value, 1)>;
+def second_half : Transform<(sub value, (sra value, 1))>;
+def complemented : Transform<(xor value, -1)>;
+def zeros_above : Transform<(sub (ctlz unsigned_value), (sub 64, width))>;
+def two_steps : Immediate<i32, (in_range -65536, 65534)>;
+def inverted_half : Immediate<i32, (in_range -65536, -1)>;
+def low_ones : Immediate<i32, (all (setgt value, 0), (seteq (and value, (add value, 1)), 0))>;
+def : Pat<(add GPR:$a, two_steps:$k), (ADDUI (ADDUI $a, (first_half $k)), (second_half $k))>;
+def : Pat<(and GPR:$a, inverted_half:$k), (AND (XORI $a, (complemented $k)), $a)>;
+def : Pat<(xor GPR:$a, inverted_half:$k), (XORI (NOR $a, $a), (complemented $k))>;
+def : Pat<(and GPR:$a, low_ones:$k), (SRL (SLL $a, (zeros_above $k)), (zeros_above $k))>;
+def : Pat<(brcond (seteq (and GPR:$a, one_bit:$k), 0), near:$to), (BGEZ (SLL $a, (above_bit $k)), $to)>;
+def : Pat<(brcond (setne (and GPR:$a, one_bit:$k), 0), near:$to), (BLTZ (SLL $a, (above_bit $k)), $to)>;
+def : Pat<(i32 (zext (seteq GPR:$a, Immediate<i32, (in_range -32767, 32768)>:$k))), (SLTUI (ADDUI $a, (negated $k)), 1)>;
+def : Pat<(i32 (zext (setne GPR:$a, inverted_half:$k))), (SLTUI (XORI $a, (complemented $k)), -1)>;

@@ -129,3 +129,13 @@ def : Pat<(sra Accumulator:$a, 7),
           (steps (ASL_A $a), (EOR (SBC zero, (immediate 0), (borrow_in)), (immediate -1)))>;
 def : Pat<(rotl Accumulator:$a, 1), (steps (CMP $a, (immediate -128)), (ROL_A $a))>;
 def : Pat<(i8 (zext Carry:$in)), (ADC zero, (immediate 0), $in)>;
+def : Pat<(i8 (sext Borrow:$in)), (SBC zero, (immediate 0), $in)>;
+def : Pat<(rotl Accumulator:$a, 2), (ROL_A (ADC (ASL_A $a), (immediate -128), (carry_in)))>;
+def : Pat<(rotl Accumulator:$a, 7), (steps (LSR_A $a), (ROR_A $a))>;
+
+// Conditions as borrows, which become numbers with no branch.
+def with_sign_flipped : Transform<(xor value, (shl -1, (sub width, 1)))>;
+def : Pat<(seteq Accumulator:$a, Source:$b), (steps (CMP (EOR $a, $b), (immediate 1)), (borrow_in))>;
+def : Pat<(setult Accumulator:$a, Source:$b), (steps (CMP $a, $b), (borrow_in))>;
+def : Pat<(setlt Accumulator:$a, byte:$k),
+          (steps (CMP (EOR $a, (immediate -128)), (immediate (with_sign_flipped $k))), (borrow_in))>;

@@ -82,3 +82,11 @@ def POP : Op<(outs Word:$d), (ins), "pop $d", [(set $d, (load SP)), (set SP, (ad
 def CALL : Push<(ins callee:$target), "call #$target", (next_address), [(call $target)]>, WithTarget<0x12b0>;
 def CALL_INDIRECT : Push<(ins Word:$d), "call $d", (next_address), [(call $d)]>, OneOperand<5>;
 def RET : Op<(outs), (ins), "ret", [(ret (load SP)), (set SP, (add SP, 2))]>, Fixed<0x4130>;
+
+// A register less itself and a borrow is a mask.
+defvar word_mask = (SUBC_W $a, (WordSource_register $a), (borrow_in));
+defvar byte_mask = (SUBC_B $a, same_byte, (borrow_in));
+def : Pat<(i16 (sext (setult Word:$a, WordSource:$b))), (steps (CMP_W $a, $b), word_mask)>;
+def : Pat<(i8 (sext (setult Byte:$a, ByteSource:$b))), (steps (CMP_B $a, $b), byte_mask)>;
+def : Pat<(i16 (sext (seteq Word:$a, 0))), (steps (CMP_W $a, (WordSource_generated 1)), word_mask)>;
+def : Pat<(i8 (sext (seteq Byte:$a, 0))), (steps (CMP_B $a, (ByteSource_generated 1)), byte_mask)>;

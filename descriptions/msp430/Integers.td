@@ -113,3 +113,22 @@ defvar sign_to_carry = (ADD_W $a, (WordSource_register $a));
 def : Pat<(srl Word:$a, 15), (steps (MOV_W:$cleared zero), sign_to_carry, (ADDC_W $cleared, zero, (carry_in)))>;
 def : Pat<(sra Word:$a, 15),
           (steps sign_to_carry, (XOR_W (SUBC_W $a, (WordSource_register $a), (borrow_in)), (WordSource_generated -1)))>;
+def : Pat<(rotl Word:$a, 1), (ADDC_W sign_to_carry, zero, (carry_in))>;
+def : Pat<(rotl Word:$a, 8), (SWPB $a)>;
+def : Pat<(rotl Word:$a, 9), (steps sign_to_carry, (SWPB (ADDC_W $a, (WordSource_register $a), (carry_in))))>;
+def : Pat<(rotl Word:$a, 15), (steps (RRA_B (EXTRACT_SUBREG $a, low_byte)), (RRC_W $a))>;
+
+defvar zero_byte = (ByteSource_generated 0);
+defvar same_byte = (ByteSource_register $a);
+def : Pat<(rotl Byte:$a, 1), (ADDC_B (ADD_B $a, same_byte), zero_byte, (carry_in))>;
+def : Pat<(rotl Byte:$a, 7), (steps (RRA_B $a), (RRC_B $a))>;
+def : Pat<(shl Byte:$a, 7), (steps (MOV_B:$cleared zero_byte), (RRA_B $a), (RRC_B $cleared))>;
+def : Pat<(srl Byte:$a, 7),
+          (steps (MOV_B:$cleared zero_byte), (ADD_B $a, same_byte), (ADDC_B $cleared, zero_byte, (carry_in)))>;
+def : Pat<(sra Byte:$a, 7), (steps (XOR_B:$t $a, (ByteSource_generated -1)), (ADD_B:$u $t, (ByteSource_register $t)),
+                                   (SUBC_B $u, (ByteSource_register $u), (borrow_in)))>;
+
+// The constant generator has the complements of these.
+def complemented : Transform<(xor value, -1)>;
+def : Pat<(and Word:$a, Immediate<i16, (in_range -3, 0)>:$k), (BIC_W $a, (WordSource_generated (complemented $k)))>;
+def : Pat<(and Byte:$a, Immediate<i8, (in_range -3, 0)>:$k), (BIC_B $a, (ByteSource_generated (complemented $k)))>;

@@ -217,6 +217,8 @@ def : Pat<(XLenVT (zext (setne GPR:$a, GPR:$b))), (SLTU X0, (XOR $a, $b))>;
 def : Pat<(XLenVT (zext (seteq GPR:$a, simm12:$b))), (SLTUI (XORI $a, $b), 1)>;
 def : Pat<(XLenVT (zext (setne GPR:$a, simm12:$b))), (SLTU X0, (XORI $a, $b))>;
 
+def : Pat<(fshl GPR:$a, GPR:$b, 1), (ADD (SLT $b, X0), (ADD $a, $a))>;
+
 
 //===- How gdb knows it -===//
 def : GdbArchitecture<"riscv:rv" # !cast<string>(XLEN)> { let StopsBeforeAccess = true; }

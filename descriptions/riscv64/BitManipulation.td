@@ -61,3 +61,6 @@ let Predicates = [HasZbb] in {
   def : Pat<(sra (shl GPR:$a, 48), 48), (SEXT_H $a)>;
   def : Pat<(sra (shl GPR:$a, 56), 56), (SEXT_B $a)>;
 }
+
+def : Pat<(usubsat GPR:$a, GPR:$b), (SUB $a, (MINU $a, $b))>, Requires<[HasZbb]>;
+def : Pat<(fshl GPR:$a, GPR:$b, 1), (SH1ADD $a, (SLT $b, X0))>, Requires<[HasZba]>;

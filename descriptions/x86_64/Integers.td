@@ -277,3 +277,8 @@ foreach w = [long, quad] in {
     foreach tested = [(and (srl R:$a, R:$n), 1), (and (shl 1, R:$n), R:$a)] in
       def : Pat<(test.Operator tested, 0), (steps (Sized<"BT", w>.Is $a, $n), (test.Condition))>;
 }
+
+// A register less itself and a borrow is a mask.
+def : Pat<(i64 (sext (setult GR64:$a, RM64:$b))), (steps (CMP64r $a, $b), (SBB64r $a, (RM64_register $a)))>;
+def : Pat<(i32 (sext (setult GR32:$a, RM32:$b))), (steps (CMP32r $a, $b), (SBB32r $a, (RM32_register $a)))>;
+def : Pat<(fshl GR64:$a, GR64:$b, 1), (steps (ADD64r $b, (RM64_register $b)), (ADC64r $a, (RM64_register $a)))>;
