@@ -16,7 +16,7 @@ typedef struct {
     StepPosition start, end;
     uint32_t first_use, end_use;
     uint32_t nodes[2];                         // at its entry and exit; 0 if the piece does not reach there
-    uint32_t next_links[2];                    // the next stretch without uses at each of those nodes
+    uint32_t links[2];                         // into RegionSearch.links, if it is one: see is_link
     StepPosition first_conflict, end_conflict; // both 0 if there is none
     float frequency;
     bool writes;
@@ -25,11 +25,17 @@ typedef struct {
 // A bundle that the piece is live on. Bundle 0 is "none".
 typedef struct {
     uint32_t bundle;
-    uint32_t first_link; // 2 * (1 + a stretch) + its side
-    float bias;          // what a register saves
-    int vote;            // 1 for a register, -1 against, 0 undecided
+    uint32_t first_link, end_link;
+    float bias; // what a register saves
+    int vote;   // 1 for a register, -1 against, 0 undecided
     bool pending;
 } Bundle;
+
+// What a stretch without uses saves if the bundle at its other end votes the same way.
+typedef struct {
+    uint32_t other;
+    float weight; // 0 if the register is not free there
+} BundleLink;
 
 typedef struct RegionSearch {
     Allocator *allocator;
@@ -38,7 +44,9 @@ typedef struct RegionSearch {
     uint32_t *node_ids;         // by bundle; all 0 between pieces
     uint64_t *live, *conflicts; // by position; all 0 between pieces
     ARRAY(Stretch) stretches;
-    ARRAY(uint32_t) used; // those that have uses
+    ARRAY(BundleLink) links;
+    ARRAY(uint32_t) linking; // the stretches that are links
+    ARRAY(uint32_t) used;    // and those that have uses
     ARRAY(Bundle) nodes;
     ARRAY(uint32_t) pending;
     uint64_t work; // so far, in stretches visited
@@ -85,6 +93,10 @@ static bool has_uses(const Stretch *stretch) {
     return stretch->first_use < stretch->end_use;
 }
 
+static bool is_link(const Stretch *stretch) {
+    return !has_uses(stretch) && stretch->nodes[0] != stretch->nodes[1] && stretch->nodes[0] && stretch->nodes[1];
+}
+
 // A join is the business of its edge, and is left out of the uses.
 static void add_stretch(RegionSearch *regions, uint32_t index, uint32_t *next_use) {
     const Allocator *allocator = regions->allocator;
@@ -107,15 +119,28 @@ static void add_stretch(RegionSearch *regions, uint32_t index, uint32_t *next_us
     }
     stretch->nodes[0] = bitset_has(regions->live, stretch->start) ? node_at(regions, 2 * index) : 0;
     stretch->nodes[1] = bitset_has(regions->live, stretch->end - 1) ? node_at(regions, 2 * index + 1) : 0;
-    for (uint32_t side = 0; side < 2 && !has_uses(stretch) && stretch->nodes[0] != stretch->nodes[1] &&
-                            stretch->nodes[0] && stretch->nodes[1];
-         side++) {
-        Bundle *node = &regions->nodes.items[stretch->nodes[side]];
-        stretch->next_links[side] = node->first_link;
-        node->first_link = 2 * (number + 1) + side;
+    if (is_link(stretch)) {
+        regions->nodes.items[stretch->nodes[0]].end_link++;
+        regions->nodes.items[stretch->nodes[1]].end_link++;
+        ARRAY_PUSH(allocator->arena, regions->linking, number);
     }
     if (has_uses(stretch))
         ARRAY_PUSH(allocator->arena, regions->used, number);
+}
+
+// Puts the links of each bundle side by side, from its last stretch to its first. `end_link` has counted them.
+static void list_links(RegionSearch *regions) {
+    uint32_t count = 0;
+    for (Bundle *node = regions->nodes.items; node < regions->nodes.items + regions->nodes.count; node++)
+        node->first_link = node->end_link = count += node->end_link;
+    ARRAY_RESERVE(regions->allocator->arena, regions->links, count);
+    for (uint32_t i = 0; i < regions->linking.count; i++) {
+        Stretch *stretch = &regions->stretches.items[regions->linking.items[i]];
+        for (uint32_t side = 0; side < 2; side++) {
+            stretch->links[side] = --regions->nodes.items[stretch->nodes[side]].first_link;
+            regions->links.items[stretch->links[side]].other = stretch->nodes[1 - side];
+        }
+    }
 }
 
 static void find_stretches(RegionSearch *regions) {
@@ -128,7 +153,7 @@ static void find_stretches(RegionSearch *regions) {
         first_chunk = patch->chunk < first_chunk ? patch->chunk : first_chunk;
         last_chunk = patch->chunk > last_chunk ? patch->chunk : last_chunk;
     }
-    regions->stretches.count = regions->used.count = regions->nodes.count = 0;
+    regions->stretches.count = regions->used.count = regions->linking.count = regions->nodes.count = 0;
     ARRAY_PUSH(allocator->arena, regions->nodes, (Bundle){0});
     for (StepPosition position = first_chunk * CHUNK; position / CHUNK <= last_chunk;) {
         uint64_t ahead = regions->live[position / CHUNK] >> position % CHUNK;
@@ -144,6 +169,7 @@ static void find_stretches(RegionSearch *regions) {
         regions->live[occupancy->patches.items[i].chunk] = 0;
     for (uint32_t i = 1; i < regions->nodes.count; i++)
         regions->node_ids[regions->nodes.items[i].bundle] = 0;
+    list_links(regions);
 }
 
 // ---- The costs of one register ----
@@ -159,6 +185,18 @@ static void mark_conflicts(RegionSearch *regions, PhysicalRegister physical) {
     const Allocator *allocator = regions->allocator;
     const Occupancy *occupancy = allocator->occupancy;
     bool clobbered = !physical || bitset_has(allocator->clobbered, physical);
+    const RegisterFacts *whole = &allocator->cache->registers[physical];
+    // Nearly every register is one atom, and then each chunk has one patch.
+    if (!occupancy->type->lanes && whole->atom_count == 1) {
+        const uint64_t *column = &occupancy->taken[*whole->atoms];
+        uint64_t calls = clobbered ? UINT64_MAX : 0;
+        size_t stride = occupancy->atom_count;
+        for (const Patch *patch = occupancy->patches.items, *end = patch + occupancy->patches.count; patch < end;
+             patch++)
+            regions->conflicts[patch->chunk] =
+                ((occupancy->calls[patch->chunk] & calls) | column[patch->chunk * stride]) & patch->positions;
+        return;
+    }
     clear_conflicts(regions);
     for (uint32_t i = 0; i < occupancy->patches.count; i++) {
         const Patch *patch = &occupancy->patches.items[i];
@@ -210,8 +248,8 @@ static inline float side_bias(const RegionSearch *regions, const Stretch *stretc
     return has_uses(stretch) ? (stretch->writes && !has_recipe ? load : store) : 0;
 }
 
-// How promising the marked register is, judged by the blocks with uses alone.
-static float estimate_register(RegionSearch *regions) {
+// How promising the marked register is, judged by the blocks with uses alone. Up to `rival`, it does not matter.
+static float estimate_register(RegionSearch *regions, float rival) {
     float gain = 0;
     for (uint32_t i = 0; i < regions->used.count; i++) {
         Stretch *stretch = &regions->stretches.items[regions->used.items[i]];
@@ -223,7 +261,7 @@ static float estimate_register(RegionSearch *regions) {
     }
     uint32_t conflicts = 0;
     const Occupancy *occupancy = regions->allocator->occupancy;
-    for (uint32_t i = 0; gain > 0 && i < occupancy->patches.count; i++)
+    for (uint32_t i = 0; gain > rival && i < occupancy->patches.count; i++)
         conflicts += bits_count(regions->conflicts[occupancy->patches.items[i].chunk]);
     return gain * (1 - 0.5F * (float)conflicts / (float)(regions->piece->size * occupancy->type->lane_count));
 }
@@ -237,24 +275,20 @@ static inline void make_pending(RegionSearch *regions, uint32_t index) {
 }
 
 static void update_vote(RegionSearch *regions, Bundle *node) {
+    const Bundle *nodes = regions->nodes.items;
+    const BundleLink *links = regions->links.items;
+    uint32_t first = node->first_link, end = node->end_link;
     float sum = node->bias;
-    for (uint32_t link = node->first_link; link;) {
-        const Stretch *stretch = &regions->stretches.items[link / 2 - 1];
-        if (!stretch->end_conflict)
-            sum += 0.75F * stretch->frequency * (float)regions->nodes.items[stretch->nodes[1 - link % 2]].vote;
-        link = stretch->next_links[link % 2];
-        regions->work++;
-    }
+    for (uint32_t i = first; i < end; i++)
+        sum += links[i].weight * (float)nodes[links[i].other].vote;
+    regions->work += end - first;
     int vote = (sum > 0) - (sum < 0);
     if (vote == node->vote)
         return;
     node->vote = vote;
-    for (uint32_t link = node->first_link; link;) {
-        const Stretch *stretch = &regions->stretches.items[link / 2 - 1];
-        if (!stretch->end_conflict && regions->nodes.items[stretch->nodes[1 - link % 2]].vote != vote)
-            make_pending(regions, stretch->nodes[1 - link % 2]);
-        link = stretch->next_links[link % 2];
-    }
+    for (uint32_t i = first; i < end; i++)
+        if (nodes[links[i].other].vote != vote && links[i].weight > 0)
+            make_pending(regions, links[i].other);
 }
 
 static bool in_register(const RegionSearch *regions, const Stretch *stretch, uint32_t side) {
@@ -264,7 +298,7 @@ static bool in_register(const RegionSearch *regions, const Stretch *stretch, uin
 static void find_biases(RegionSearch *regions, bool compact) {
     for (uint32_t i = 0; i < regions->nodes.count; i++) {
         Bundle *node = &regions->nodes.items[i];
-        *node = (Bundle){.first_link = node->first_link};
+        *node = (Bundle){.first_link = node->first_link, .end_link = node->end_link};
     }
     for (uint32_t i = 0; i < regions->stretches.count; i++) {
         Stretch *stretch = &regions->stretches.items[i];
@@ -276,6 +310,11 @@ static void find_biases(RegionSearch *regions, bool compact) {
         for (uint32_t side = 0; side < 2; side++)
             if (stretch->nodes[side])
                 regions->nodes.items[stretch->nodes[side]].bias += side_bias(regions, stretch, side) - idle;
+    }
+    for (uint32_t i = 0; i < regions->linking.count; i++) {
+        const Stretch *stretch = &regions->stretches.items[regions->linking.items[i]];
+        regions->links.items[stretch->links[0]].weight = regions->links.items[stretch->links[1]].weight =
+            stretch->end_conflict ? 0 : 0.75F * stretch->frequency;
     }
     regions->work += regions->stretches.count;
 }
@@ -298,11 +337,10 @@ static float vote(RegionSearch *regions, PhysicalRegister physical) {
     float saving = 0;
     for (uint32_t i = 1; i < regions->nodes.count; i++)
         saving += regions->nodes.items[i].vote > 0 ? regions->nodes.items[i].bias : 0;
-    for (uint32_t i = 0; i < regions->stretches.count; i++) {
-        const Stretch *stretch = &regions->stretches.items[i];
-        if (!has_uses(stretch) && !stretch->end_conflict && stretch->nodes[0] && stretch->nodes[1] &&
-            in_register(regions, stretch, 0) != in_register(regions, stretch, 1))
-            saving -= 0.75F * stretch->frequency;
+    for (uint32_t i = 0; i < regions->linking.count; i++) {
+        const Stretch *stretch = &regions->stretches.items[regions->linking.items[i]];
+        if (in_register(regions, stretch, 0) != in_register(regions, stretch, 1))
+            saving -= regions->links.items[stretch->links[0]].weight;
     }
     return saving;
 }
@@ -355,9 +393,10 @@ static void find_candidates(RegionSearch *regions, RegisterCandidate candidates[
         if (bitset_has(allocator->unavailable, subclass->order[i]))
             continue;
         mark_conflicts(regions, subclass->order[i]);
-        RegisterCandidate candidate = {subclass->order[i], estimate_register(regions)};
         RegisterCandidate *kind =
-            &candidates[bitset_has(allocator->clobbered, candidate.physical) ? 0 : MOST_CANDIDATES / 2];
+            &candidates[bitset_has(allocator->clobbered, subclass->order[i]) ? 0 : MOST_CANDIDATES / 2];
+        RegisterCandidate candidate = {subclass->order[i],
+                                       estimate_register(regions, kind[MOST_CANDIDATES / 2 - 1].promise)};
         for (uint32_t rank = 0; rank < MOST_CANDIDATES / 2; rank++) {
             if (candidate.promise > kind[rank].promise) {
                 RegisterCandidate lesser = kind[rank];
