@@ -54,8 +54,8 @@ static float weighed_size(const Allocator *allocator, const Piece *piece) {
             piece_use(allocator, piece, i)->frequency > hottest ? piece_use(allocator, piece, i)->frequency : hottest;
     for (uint32_t i = 0; i < piece->segment_count; i++) {
         const Segment *segment = &allocator->segments.items[piece->first_segment + i];
-        for (StepPosition at = segment->start, end = 0; at < segment->end; at = end) {
-            const BlockSpan *span = &allocator->spans[span_index_at(allocator, at)];
+        const BlockSpan *span = &allocator->spans[span_index_at(allocator, segment->start)];
+        for (StepPosition at = segment->start, end = 0; at < segment->end; at = end, span++) {
             end = 2 * span->end_step < segment->end ? 2 * span->end_step : segment->end;
             float share = span->frequency < hottest ? span->frequency / hottest : 1;
             size += (float)(end - at) * (share > LEAST_SHARE ? share : LEAST_SHARE);
