@@ -39,12 +39,10 @@ def : Pat<(absolute:$symbol), (offset_from (LUI (high20 $symbol)), (low12 $symbo
 // In an image, a call takes the shortest of these that reaches, as it does when GNU's linker relaxes it.
 def short_jump : Label<(fits_signed 12)>;
 let Predicates = [HasC] in {
-  def C_JAL : AsmInst<(ins short_jump:$target), "c.jal $target">, CJType<0b001>;
-  def JAL_SHORT : NearCall<"jal", short_jump, X1>, CJType<0b001>;
+  def C_JAL : Inst<(outs), (ins short_jump:$target), "c.jal $target", JAL_RA.Pattern>, CJType<0b001>;
   def CALL_SHORT : AsmInst<(ins short_jump:$target), "call $target">, CJType<0b001>, Alias;
   def TAIL_SHORT : AsmInst<(ins short_jump:$target), "tail $target">, CJType<0b101>, Alias;
 }
-def : Behaviour<C_JAL, [(set X1, (next_address)), (br $target)]>;
 let rd = 1 in def CALL_NEAR : AsmInst<(ins far:$target), "call $target">, JType, Alias;
 let rd = 0 in def TAIL_NEAR : AsmInst<(ins far:$target), "tail $target">, JType, Alias;
 
