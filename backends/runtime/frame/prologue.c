@@ -10,6 +10,7 @@
 #include "frame/stack_pointer.h"
 #include "machine/evaluate.h"
 #include "machine/moves.h"
+#include "machine/sizes.h"
 #include "machine/units.h"
 #include "machine/warning.h"
 #include "mir/moves.h"
@@ -144,9 +145,39 @@ static void access_saved(FrameWriter *writer, MoveKind kind, const SavedRegister
                kind == MOVE_STORE ? "saved on" : "restored from", writer->machine->name);
 }
 
+static bool has_short_load(const FrameWriter *writer, const SavedRegister *saved, uint64_t depth) {
+    const Machine *machine = writer->machine;
+    const Move *move = cg_stack_whole_access(writer->context, MOVE_LOAD, saved->physical);
+    int64_t offset = stack_addresses(machine->spaces, saved->offset - writer_offset_at(writer, depth));
+    if (!move || move->offset_operand == NO_OPERAND)
+        return false;
+    for (const ShortForm *form = machine_short_forms(machine, move->opcode); form && form->opcode; form++) {
+        uint8_t place = form->operands[move->offset_operand].place;
+        if (place != NO_OPERAND &&
+            evaluate_accepts(machine, machine->instructions[form->opcode].operands[place].accepts, offset))
+            return true;
+    }
+    return false;
+}
+
+// Whether short forms for the saves make up for a second step of the stack pointer.
+static bool are_two_steps_shorter(const FrameWriter *writer, uint64_t depth) {
+    enum { LEAST_SHORTENED = 2 };
+    const Frame *frame = writer->frame;
+    uint32_t count = 0;
+    if (!writer->machine->minimises_size || !context_has_short_forms(writer->context) ||
+        !writer->calls->stack_pointer_can_address)
+        return false;
+    for (const SavedRegister *saved = frame->saved.items; saved < frame->saved.items + frame->saved.count; saved++)
+        count += !saved->push && saved->place == SAVED_ON_STACK && has_short_load(writer, saved, depth) &&
+                 !has_short_load(writer, saved, frame->size);
+    return count >= LEAST_SHORTENED;
+}
+
 static uint64_t choose_storing_depth(const FrameWriter *writer) {
     const Frame *frame = writer->frame;
     const CallTables *calls = writer->calls;
+    uint64_t near = bits_align_up(frame->saved_depth, calls->stack_alignment);
     for (const SavedRegister *saved = frame->saved.items; saved < frame->saved.items + frame->saved.count; saved++) {
         if (saved->push || saved->place != SAVED_ON_STACK)
             continue;
@@ -154,9 +185,9 @@ static uint64_t choose_storing_depth(const FrameWriter *writer) {
         if (calls->stack_pointer_can_address
                 ? !cg_stack_reaches(writer->context, saved->physical, calls->stack_pointer, offset)
                 : saved->physical == calls->frame_pointer || calls->frame_pointer_is_at_end)
-            return bits_align_up(frame->saved_depth, calls->stack_alignment);
+            return near;
     }
-    return frame->size;
+    return near < frame->size && are_two_steps_shorter(writer, near) ? near : frame->size;
 }
 
 // Of the stack pointer while the register is saved or restored. If it is pushed, that is the one nearer to the caller.

@@ -88,12 +88,25 @@ static void find_last_users(Builder *builder, uint8_t *usage) {
     }
 }
 
+static void note_signed_arguments(const Function *input, uint8_t *usage) {
+    for (const Node *node = input->nodes.items; node < input->nodes.items + input->nodes.count; node++) {
+        if (node->op != OP_CALL && node->op != OP_TAILCALL)
+            continue;
+        const Signature *signature = &input->calls.items[node->detail].signature;
+        for (uint32_t i = 1; i < node->operand_count && i <= signature->parameter_count; i++)
+            if (signature->parameters[i - 1].flags & PARAMETER_SIGN_EXTENDED)
+                usage[function_operand(input, node, i)] |= USAGE_SIGN;
+    }
+}
+
 const uint8_t *cg_usage_find(Builder *builder) {
     const Function *input = builder->input;
     uint8_t *usage = ARENA_NEW(builder->arena, uint8_t, input->nodes.count);
     for (BlockId id = 0; id < input->blocks.count; id++)
         if (input->blocks.items[id].loop_header == id)
             note_phi_operands(input, &input->blocks.items[id], usage);
+    if (builder->machine->minimises_size)
+        note_signed_arguments(input, usage);
     // A second round passes on what the phis of loops want. Anything that would need a third costs at worst a needless
     // extension.
     bool changed = true;

@@ -283,14 +283,42 @@ static NodeId test_as_bit(Builder *builder, ValueType type, Handle condition, bo
     return select_node(builder, condition, one, node_constant(builder, type, 0));
 }
 
+// Whether the condition is `a != b || c != d` and so on, in one type. With `joint` OP_AND, `a == b && c == d`.
+static bool is_about_differences(Builder *builder, Handle condition, Operator joint, ValueType *type) {
+    LoweredValue value = value_of(builder, condition);
+    if (value.kind == VALUE_LOGIC)
+        return value.op == joint && is_about_differences(builder, value.operands[0], joint, type) &&
+               is_about_differences(builder, value.operands[1], joint, type);
+    if (value.kind != VALUE_TEST || value.is_fixed || value.negated ||
+        value.op != (joint == OP_OR ? OP_SETNE : OP_SETEQ))
+        return false;
+    ValueType compared = node_at(builder, value.operands[0])->type;
+    *type = *type ? *type : compared;
+    return compared == *type && type_is_integer(compared);
+}
+
+static Handle join_differences(Builder *builder, Handle condition) {
+    LoweredValue value = value_of(builder, condition);
+    if (value.kind == VALUE_TEST)
+        return cg_build_binary(builder, OP_XOR, value.operands[0], value.operands[1]);
+    Handle left = join_differences(builder, value.operands[0]);
+    return cg_build_binary(builder, OP_OR, left, join_differences(builder, value.operands[1]));
+}
+
 NodeId cg_choice_extend(Builder *builder, Operator extension, ValueType type, Handle condition) {
     LoweredValue value = value_of(builder, condition);
     bool inverted = false;
     NodeId bit = 0;
+    ValueType compared = TYPE_NONE;
     if (value.kind == VALUE_LOGIC && builder->cache->is_narrow) {
         // Each test would need a branch of its own.
         NodeId one = node_constant(builder, type, 1);
         bit = select_node(builder, condition, one, node_constant(builder, type, 0));
+    } else if (value.kind == VALUE_LOGIC && builder->machine->minimises_size &&
+               is_about_differences(builder, condition, value.op, &compared)) {
+        Operator test = value.op == OP_OR ? OP_SETNE : OP_SETEQ;
+        return cg_build_resize(builder, extension, type,
+                               cg_build_with_constant(builder, test, join_differences(builder, condition), 0));
     } else if (value.kind == VALUE_LOGIC) {
         NodeId left = cg_build_resize(builder, OP_ZEXT, type, value.operands[0]);
         bit = cg_build_binary(builder, value.op, left, cg_build_resize(builder, OP_ZEXT, type, value.operands[1]));
