@@ -102,6 +102,8 @@ static void promote(Compilation *compilation) {
 }
 
 static void reshape_loops(Compilation *compilation) {
+    if (compilation->context->machine->minimises_size && !compilation->function->is_unoptimised)
+        cg_loops_rotate(compilation->context, compilation->function);
     if (!cg_coverage_prepare(compilation->context)->is_narrow)
         cg_loops_reshape(compilation->context, compilation->function);
 }

@@ -116,7 +116,33 @@ NOINLINE uint32_t late(int a, int b, int c, int d, int e, int f, int g, int h, i
     return l < k ? sum + (uint32_t)g : mix((uint32_t)h, random32());
 }
 
+// ---- Loops whose first round is certain ----
+
+NOINLINE static uint32_t certain_rounds(uint32_t a, uint32_t b, uint32_t c) {
+    for (int outer = -2; outer < 3; outer++) {
+        for (uint8_t inner = 250; inner != 4; inner += 2) {
+            uint32_t old = a;
+            a = b;
+            b = c;
+            c = mix(old, inner);
+        }
+    }
+    int at = 0;
+    for (; at < 20; at++) {
+        if (random32() % 16 == 0)
+            break;
+        a = mix(a, b);
+    }
+    for (unsigned step = 0; step < 10; step += 3)
+        c = mix(c, random32());
+    for (uint8_t round = 0; round < 8; round++)
+        b = mix(b, random32());
+    return mix(mix(a, b), c + (uint32_t)at);
+}
+
 int main(void) {
+    for (int i = 0; i < 6; i++)
+        report(certain_rounds(random32(), random32(), random32()));
     for (int i = 0; i < 8; i++)
         report(fields(random32()));
     report(counters((uint8_t)hidden(0), (uint8_t)hidden(255)));

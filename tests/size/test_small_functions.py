@@ -70,6 +70,11 @@ class Shapes(SmallCase):
         text = f"int f0(), f1(), f2(), f3(); int f(int x) {{ switch (x) {{ {cases} }} return 0; }}"
         self.assertEqual(self.assembly(RISCV32, text).count(".4byte"), 5)
 
+    def test_a_loop_whose_first_round_is_certain_has_no_jump(self):
+        text = "void g(void); void f(void) { for (unsigned char i = 0; i < 8; i++) g(); }"
+        names = [line.split()[0] for line in self.instructions(CORTEX_M0, text, "-Oz")]
+        self.assertEqual(names, ["push", "movs", "bl", "subs", "bne", "pop"])
+
     def test_a_constant_is_made_once(self):
         text = "void g(int); void f(int x) { g(x ^ 0x12345678); if (x) g(x + 0x12345678); g(x | 0x12345678); }"
         self.assertEqual(sum("lui" in line for line in self.instructions(RISCV32, text)), 1)

@@ -1,5 +1,6 @@
 // Reshapes the input's loops for speed, before lowering. An optimiser leaves a loop in the form that is easiest to
 // reason about, with one counter that every address is computed from; which form runs best depends on the machine.
+//   rotate.c      moves a test from the top of a loop to the bottom, where bytes count
 //   editor.c      adds, deletes and moves nodes
 //   offsets.c     makes a sum of each phi that is a constant away from another value, in a loop or not
 //   lines.c       writes an address as a linear function of a counter
@@ -12,6 +13,7 @@
 
 #include "ir/function.h"
 
+void cg_loops_rotate(Context *context, Function *function);
 void cg_loops_reshape(Context *context, Function *input);
 
 #endif
