@@ -139,9 +139,13 @@ class RandomProgram:
         """Each step is its line, the tick's byte, and the variables; the last is after the last tick."""
         verdict, passed = Verdict(0, 0, []), 0
         listed = list(steps)
+        first_of_line, last_line = 0, 0
         for (line, tick, shown), (_, following, _) in zip(listed, listed[1:]):
             stores = following != tick
-            allowed = self.ticks[passed:passed + 1] if stores else self.ticks[max(0, passed - NEARBY):passed + NEARBY]
+            # A shared routine may make the ticks of later lines too, while its caller stays as at the first.
+            first_of_line, last_line = first_of_line if line == last_line else passed, line
+            allowed = (self.ticks[first_of_line:passed + 1] if stores
+                       else self.ticks[max(0, passed - NEARBY):passed + NEARBY])
             for name, value in shown.items():
                 verdict.asked += stores
                 verdict.shown += stores and value is not None
