@@ -37,3 +37,13 @@ def barrier_option : Immediate<i32, (fits_unsigned 4)>;
 let hasSideEffects = true in def ISB : Op<(outs), (ins barrier_option:$option), "isb #$option", []>;
 def instruction_barrier : Intrinsic<"llvm.aarch64.isb", [], [i32]>;
 def : Pat<(instruction_barrier barrier_option:$option), (ISB $option)>;
+
+// __builtin_prefetch, for a read or a write. Its locality says how near the data is to come.
+def prefetch : Intrinsic<"llvm.prefetch.p0", [], [i64, i32, i32, i32]>;
+foreach is_write = 0...1 in foreach locality = 0...3 in {
+  defvar levels = ["l1strm", "l3keep", "l2keep", "l1keep"];
+  defvar hint = !if(is_write, "pst", "pld") # levels[locality];
+  let hasSideEffects = true in def PRFM_#hint : Op<(outs), (ins GPR64sp:$base), "prfm " # hint # ", [$base]", []>;
+  def : Behaviour<!cast<Instruction>("PRFM_" # hint), []>;
+  def : Pat<(prefetch GPR64sp:$base, is_write, locality, imm), (!cast<Instruction>("PRFM_" # hint) $base)>;
+}

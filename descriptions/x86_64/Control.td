@@ -32,3 +32,14 @@ def : Pat<(stack_guard), (LOAD_STACK_GUARD)>;
 let hasSideEffects = true in def PAUSE : Inst<(outs), (ins), "pause", []>;
 def spin_hint : Intrinsic<"llvm.x86.sse2.pause", [], []>;
 def : Pat<(spin_hint), (PAUSE)>;
+
+// __builtin_prefetch. Its locality says how near the data is to come, and any hint serves for a write too.
+def prefetch : Intrinsic<"llvm.prefetch.p0", [], [i64, i32, i32, i32]>;
+foreach locality = 0...3 in {
+  defvar hints = ["nta", "t2", "t1", "t0"];
+  defvar hint = hints[locality];
+  let hasSideEffects = true in
+  def PREFETCH_#hint : Inst<(outs), (ins Address:$address), "prefetch" # hint # " $address", []>;
+  def : Behaviour<!cast<Instruction>("PREFETCH_" # hint), []>;
+  def : Pat<(prefetch Address:$address, imm, locality, imm), (!cast<Instruction>("PREFETCH_" # hint) $address)>;
+}

@@ -56,10 +56,10 @@ typedef struct {
     Evaluator *evaluator;
     const Statement *statements;
     Arena *tree;
-} Evaluation;
+} EvaluationRequest;
 
 static void *run_until_refused(void *argument) {
-    const Evaluation *evaluation = argument;
+    const EvaluationRequest *evaluation = argument;
     jmp_buf exit;
     evaluation->evaluator->exit = &exit;
     if (!setjmp(exit))
@@ -69,7 +69,7 @@ static void *run_until_refused(void *argument) {
 }
 
 // Descriptions recurse deeply. A thread is the portable way to a stack that is sure to hold MAX_NESTING levels.
-static void run_on_large_stack(Evaluation evaluation) {
+static void run_on_large_stack(EvaluationRequest evaluation) {
     enum { BYTES_PER_LEVEL = 4096 };
     pthread_attr_t attributes;
     pthread_t thread;
@@ -91,7 +91,7 @@ Records *records_read(Sources *sources, const SourceFile *file, const RecordOpti
     const Statement *statements = NULL;
     bool parsed = syntax_parse(&context, file, &statements);
     if (parsed)
-        run_on_large_stack((Evaluation){evaluator, statements, &tree});
+        run_on_large_stack((EvaluationRequest){evaluator, statements, &tree});
     arena_free(&tree);
     evaluator_shed(evaluator);
     if (!parsed || (diagnostics->error_count != earlier_errors && !options->keeps_broken)) {

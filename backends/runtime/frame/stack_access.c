@@ -34,12 +34,12 @@ static bool is_cheaper(const Machine *machine, const Move *move, const Move *oth
            (info->cost != rival->cost ? info->cost < rival->cost : info->size < rival->size);
 }
 
-typedef ARRAY(const Move *) StandIns;
+typedef ARRAY(const Move *) EquivalentMoves;
 
 // The moves that could do the job of `like`, if their offsets reach. It comes first itself.
-static StandIns find_stand_ins(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base) {
+static EquivalentMoves find_stand_ins(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base) {
     const Machine *machine = context->machine;
-    StandIns found = {0};
+    EquivalentMoves found = {0};
     if (move_serves(context, like, physical, base))
         ARRAY_PUSH(&context->worker_arena, found, like);
     for (uint32_t i = 0; i < machine->registers->move_count; i++) {
@@ -51,23 +51,23 @@ static StandIns find_stand_ins(Context *context, const Move *like, PhysicalRegis
     return found;
 }
 
-static const StandIns *stand_ins_for(Context *context, const Move *like, PhysicalRegister physical,
+static const EquivalentMoves *stand_ins_for(Context *context, const Move *like, PhysicalRegister physical,
                                      PhysicalRegister base) {
     RegisterCache *cache = cg_register_cache(context);
     uint64_t question =
         ASKS_FOR_STAND_INS | (uint64_t)(like - cache->tables->moves) << 32 | (uint64_t)base << 16 | physical;
     uint64_t *answer = cg_memo_answer(&context->worker_arena, &cache->move_memo, question);
     if (!*answer) {
-        StandIns found = find_stand_ins(context, like, physical, base);
+        EquivalentMoves found = find_stand_ins(context, like, physical, base);
         *answer = (uintptr_t)cg_arena_copy(&context->worker_arena, &found, 1, sizeof found);
     }
-    return (const StandIns *)(uintptr_t)*answer; // NOLINT(performance-no-int-to-ptr): an answer is any 64 bits
+    return (const EquivalentMoves *)(uintptr_t)*answer; // NOLINT(performance-no-int-to-ptr): an answer is any 64 bits
 }
 
 // The allocator knows no offsets, so `like` is the move that reaches farthest, and may be the dearest.
 StackAccess cg_stack_access(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base,
                             int64_t offset) {
-    const StandIns *moves = stand_ins_for(context, like, physical, base);
+    const EquivalentMoves *moves = stand_ins_for(context, like, physical, base);
     const Move *best = NULL;
     for (uint32_t i = 0; i < moves->count; i++) {
         const Move *move = moves->items[i];

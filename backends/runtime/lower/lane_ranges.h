@@ -15,7 +15,7 @@ LaneRange cg_lane_range_of(Builder *builder, NodeId input);
 
 // All that `bits` hold, which must be less than 64 unless they are signed.
 static inline LaneRange lane_range_of_width(uint32_t bits, bool is_signed) {
-    int64_t highest = (int64_t)(UINT64_MAX >> (64 - bits + is_signed));
+    int64_t highest = (int64_t)(UINT64_MAX >> (64 - bits) >> is_signed);
     return (LaneRange){is_signed ? -highest - 1 : 0, highest, true};
 }
 
