@@ -248,3 +248,16 @@ define float @away_from_zero(float %a) {
   %result = fadd float %a, %half
   ret float %result
 }
+
+; ---- Hints ----
+
+declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
+
+; WANT fetch_ahead == 1 /prefetcht0 8\(%rdi\)/
+; WANT fetch_ahead == 1 /prefetchnta/
+define void @fetch_ahead(ptr %p) {
+  %next = getelementptr i8, ptr %p, i64 8
+  call void @llvm.prefetch.p0(ptr %next, i32 0, i32 3, i32 1)
+  call void @llvm.prefetch.p0(ptr %p, i32 1, i32 0, i32 1)
+  ret void
+}
