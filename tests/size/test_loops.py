@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness import AVR, CORTEX_M0, MSP430, RISCV32, TestCase, for_each, run, run_native
+from harness import AVR, CORTEX_M0, MSP430, RISCV32, TestCase, for_each, run_native
 
 LOOPS = Path(__file__).with_name("loops.c")
 

@@ -151,7 +151,7 @@ static BlockId add_block(Code *code) {
 
 Code *cg_share_write_routine(Context *context, SymbolId symbol) {
     Code *code = cg_code_new(context, symbol);
-    const SharedRoutine *routine = code->routine = cg_share_routine_of(context, symbol);
+    const SharedRoutine *routine = code->routine = context->module->sharing->symbols.items[symbol].routine;
     code->stage = CODE_ORDERED;
     code->frame = ARENA_NEW(&context->function_arena, Frame, 1);
     *code->frame = routine->frame;

@@ -14,7 +14,7 @@ typedef struct Rehearsal Rehearsal;
 Rehearsal *cg_share_start_rehearsal(Context *context);
 
 // A CodeConsumer. The code names symbols by their ids in the module.
-void cg_share_note_function(void *rehearsal, const Code *code);
+void cg_share_note_function(void *consumer, const Code *code);
 
 // Gives the module its plan, and a function for each shared routine.
 void cg_share_make_plan(Rehearsal *rehearsal);

@@ -226,7 +226,7 @@ ShareSpots cg_spots_find(const Code *code) {
         finder.spoiled[i] = cg_wanted_units_of(&finder.wanted, finder.passages->all[i].spoiled);
         finder.to_endings |= (PassageSet)(finder.passages->all[i].kind == PASSAGE_TO_ENDING) << i;
     }
-    ARRAY_RESERVE(&code->context->function_arena, finder.spots, code->instructions.count);
+    finder.spots.items = ARENA_NEW(&code->context->function_arena, ShareSpot, code->instructions.count);
     FOR_EACH_BLOCK (block, code)
         add_block(&finder, block);
     return finder.spots;
