@@ -8,6 +8,7 @@ typedef int32_t Row __attribute__((vector_size(16)));
 Row pick(Row left, Row right, bool change, uint64_t index);
 void accumulate(Row *state, Row step, int32_t count);
 Row escapes(Row first);
+void fetch_ahead(const void *address);
 int32_t sum_words(const int32_t *start, const int32_t *end);
 
 void observe(Row *rows) {
@@ -37,4 +38,6 @@ int main(void) {
     static const int32_t words[] = {5, -70, 1000000, 3};
     EXPECT(sum_words(words, words + 1) == 5);
     EXPECT(sum_words(words, words + 4) == 999938);
+
+    fetch_ahead(0); // a prefetch never faults
 }

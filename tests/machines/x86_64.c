@@ -9,6 +9,7 @@ int32_t counter = 40;
 
 uint64_t cleared_top(uint32_t left, uint32_t right);
 int64_t low_byte(int64_t value);
+void fetch_ahead(const void *address);
 int32_t count_down(int32_t count);
 int32_t positive_difference(int32_t left, int32_t right, int32_t otherwise);
 bool is_below(uint64_t left, uint64_t right);
@@ -82,4 +83,6 @@ int main(void) {
 
     EXPECT(least(1, 2) == 1 && least(2, 1) == 1 && least(__builtin_nan(""), 3) == 3);
     EXPECT(away_from_zero(-2) == -2.5F && away_from_zero(2) == 2.5F);
+
+    fetch_ahead(0); // a prefetch never faults
 }
