@@ -21,6 +21,7 @@ typedef struct {
     uint64_t first, last; // the addresses of the code
     uint64_t stores;      // a hash of them
     bool is_spoiled;      // it has exited, or stored into its code
+    bool has_read_code;   // which differs between the sides for no reason that counts
 } Side;
 
 typedef struct {
@@ -46,7 +47,8 @@ static void store(void *data, uint64_t offset, uint32_t size, uint64_t value) {
 
 static void watch(void *data, uint64_t address, uint32_t size, bool is_store) {
     Side *side = data;
-    side->is_spoiled |= is_store && address + size > side->first && address < side->last;
+    if (address + size > side->first && address < side->last)
+        *(is_store ? &side->is_spoiled : &side->has_read_code) = true;
 }
 
 // All the data addresses round the code answer.
@@ -93,6 +95,7 @@ static void run(Side *side, uint32_t sample, uint32_t state, Ending *ending) {
                                                                        : value_of(state + STATES * sample, (uint32_t)i,
                                                                                   tables->registers[i].bits));
     side->stores = 0;
+    side->has_read_code = false;
     // The padding after it fills a delay slot, and lets a hazard pass.
     ending->state = cg_processor_step(side->processor, machine->timing && machine->timing->has_slots ? 2 : 1);
     ending->address = cg_processor_address(side->processor);
@@ -122,7 +125,7 @@ static void compare(Side sides[2], char lines[][LINE_SIZE], uint32_t count) {
                     start(&sides[i]);
                 run(&sides[i], sample, state, &endings[i]);
             }
-            if (disagree(&endings[0], &endings[1])) {
+            if (!(sides[0].has_read_code && sides[1].has_read_code) && disagree(&endings[0], &endings[1])) {
                 (void)printf("%.*s\n", (int)strcspn(lines[sample], "\t"), lines[sample]);
                 break;
             }

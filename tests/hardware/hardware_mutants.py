@@ -192,7 +192,7 @@ def judge(description: Path, edit: Edit, work: Path, folder: Path) -> Fate | Non
     outcome = on_processor(description, mutant, "--write-hardware-test")
     if not outcome:
         return None
-    is_named = outcome.status and titles & names_in(outcome.output)
+    is_named = titles & names_in(outcome.output)
     details = f"It alters {' '.join(sorted(titles))}. The test ends with {outcome.output[-100:]!r}.\n{outcome.errors}"
     return Fate(NAMED if is_named else MISSED, edit, details)
 

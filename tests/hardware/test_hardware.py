@@ -108,7 +108,7 @@ class Verilog(Case):
 
     def test_a_bug_in_what_it_relies_on(self):
         output = self.on_model(("write(memory[sum])", "write({{8{memory[sum][7]}}, memory[sum]})"), clocks=20_000)
-        self.assertRegex(output, r"\Afirst: .* LB FAILED\n")
+        self.assertRegex(output, r"\Atrying: .*\nfirst: .* LB FAILED\n")
 
     def test_a_result_that_is_not_forwarded(self):
         output = self.on_model(STALE, ("write(a_value ^ k_value)",

@@ -333,8 +333,12 @@ static bool layouts_agree(CaseFinder *finder) {
     return true;
 }
 
-static bool keeps_stack_aligned(const Rig *rig, const SlotCheck *check) {
-    return !is_stack_slot(rig, check->slot) || !((check->before.number | check->after.number) % stack_step(rig));
+// How far a call or a return moves the stack is not the test's choice, so there any result is checked.
+static bool keeps_stack_aligned(const CaseFinder *finder, const SlotCheck *check) {
+    const Rig *rig = finder->rig;
+    bool is_fixed = rig_info(rig, finder->trial->subject)->properties & (INSTRUCTION_CALLS | INSTRUCTION_RETURNS);
+    uint64_t numbers = check->before.number | (is_fixed ? 0 : check->after.number);
+    return !is_stack_slot(rig, check->slot) || !(numbers % stack_step(rig));
 }
 
 static TrialCase list_checks(const CaseFinder *finder, bool has_layouts) {
@@ -367,7 +371,7 @@ static CasesVerdict add_candidate(CaseFinder *finder) {
     CaseCandidate candidate = {list_checks(finder, has_layouts), .known_conditions = run->known_conditions};
     for (const SlotCheck *check = candidate.found.checks; check < candidate.found.checks + candidate.found.count;
          check++) {
-        if (!keeps_stack_aligned(rig, check))
+        if (!keeps_stack_aligned(finder, check))
             return CASES_REFUSED;
         candidate.unknown_bits += rig->unit_bits - bits_count(check->mask);
         has_told |= check->after.anchor && !slot_values_equal(check->before, check->after);

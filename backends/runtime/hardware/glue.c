@@ -47,6 +47,15 @@ GlueWriter cg_glue_start(Rig *rig, SymbolId symbol, uint32_t side) {
     return writer;
 }
 
+Code *cg_glue_finish(const GlueWriter *writer) {
+    const Rig *rig = writer->rig;
+    if (!cg_layout_settle_lengths(writer->cursor.code))
+        cg_fail_at(&rig->context->failure, 0, "the jumps of %s are too short for the hardware test",
+                   rig->machine->name);
+    cg_timing_fill_slots(writer->cursor.code);
+    return writer->cursor.code;
+}
+
 void cg_glue_jump(const GlueWriter *writer, Opcode opcode, BlockId to) {
     code_insert(&writer->cursor, opcode, &(CodeOperand){.kind = CODE_LABEL, .id = to}, 1);
 }
@@ -126,6 +135,11 @@ void cg_glue_store(GlueWriter *writer, const RigPiece *piece, int64_t offset) {
 
 // ---- Calls ----
 
+SymbolId cg_glue_new_symbol(const Rig *rig, const char *stem) {
+    Symbol symbol = {.name = cg_module_unique_name(rig->context, stem), .linkage = LINKAGE_INTERNAL, .local = true};
+    return cg_module_add(rig->context, symbol);
+}
+
 static SymbolId find_routine(const Rig *rig, GlueRoutine wanted) {
     GlueRoutines *routines = rig->routines;
     GlueRoutine *routine = routines->all.items, *end = routine + routines->all.count;
@@ -134,10 +148,7 @@ static SymbolId find_routine(const Rig *rig, GlueRoutine wanted) {
         routine++;
     if (routine == end) {
         static const char *const stems[] = {"test_enter", "test_observe", "test_leave"};
-        wanted.symbol =
-            cg_module_add(rig->context, (Symbol){.name = cg_module_unique_name(rig->context, stems[wanted.kind]),
-                                                 .linkage = LINKAGE_INTERNAL,
-                                                 .local = true});
+        wanted.symbol = cg_glue_new_symbol(rig, stems[wanted.kind]);
         ARRAY_PUSH(rig->arena, routines->all, wanted);
         routine = &routines->all.items[routines->all.count - 1];
     }
@@ -148,6 +159,10 @@ static SymbolId find_routine(const Rig *rig, GlueRoutine wanted) {
 static CodeOperand *insert_transfer(const GlueWriter *writer, RigTransfer transfer) {
     uint32_t count = rig_info(writer->rig, transfer.opcode)->operand_count;
     return code_operands(writer->cursor.code, code_insert(&writer->cursor, transfer.opcode, transfer.operands, count));
+}
+
+void cg_glue_return(const GlueWriter *writer) {
+    insert_transfer(writer, writer->rig->ret);
 }
 
 void cg_glue_call(const GlueWriter *writer, GlueRoutine routine) {
@@ -166,7 +181,7 @@ void cg_glue_call(const GlueWriter *writer, GlueRoutine routine) {
 void cg_glue_go_on_with(const GlueWriter *writer, GlueRoutine routine) {
     cg_glue_call(writer, routine);
     if (!writer->rig->machine->calls->return_address)
-        insert_transfer(writer, writer->rig->ret);
+        cg_glue_return(writer);
 }
 
 // ---- The marker ----
@@ -212,8 +227,10 @@ static bool is_in_base(const GlueWriter *writer, const RigPiece *piece) {
     return rig_overlaps(writer->rig, piece->physical, writer->rig->bases[writer->side]);
 }
 
-static void set_base(GlueWriter *writer) {
+void cg_glue_set_base(GlueWriter *writer) {
     const Rig *rig = writer->rig;
+    if (rig->is_absolute)
+        return;
     RigRegisters keepers = {0}, scratch = {0};
     CgArena *arena = &rig->context->function_arena;
     FOR_EACH_PIECE (rig)
@@ -242,8 +259,7 @@ static void write_enter(GlueWriter *writer) {
     FOR_EACH_PIECE (rig)
         if (piece->keepers[writer->side] && is_in_base(writer, piece))
             cg_glue_copy(writer, piece->keepers[writer->side], piece->physical);
-    if (!rig->is_absolute)
-        set_base(writer);
+    cg_glue_set_base(writer);
     FOR_EACH_PIECE (rig)
         if (piece->keepers[writer->side])
             access(writer, MOVE_STORE, piece->keepers[writer->side], piece->bits, piece->home);
@@ -255,7 +271,7 @@ static void write_enter(GlueWriter *writer) {
     cg_glue_rest(writer);
     for (const TrialStep *setter = rig->setters.items; setter < rig->setters.items + rig->setters.count; setter++)
         code_insert(&writer->cursor, setter->opcode, setter->operands, rig_info(rig, setter->opcode)->operand_count);
-    insert_transfer(writer, rig->ret);
+    cg_glue_return(writer);
 }
 
 // A tree of branches, since setting a register may change the flags. Each branch goes only over a jump, as a skip does.
@@ -301,7 +317,7 @@ static void write_leave(GlueWriter *writer) {
     FOR_EACH_PIECE (rig)
         if (piece->keepers[writer->side] && is_in_base(writer, piece))
             cg_glue_copy(writer, piece->physical, piece->keepers[writer->side]);
-    insert_transfer(writer, rig->ret);
+    cg_glue_return(writer);
 }
 
 Code *cg_glue_write_routine(Rig *rig, GlueRoutine routine) {
@@ -312,9 +328,5 @@ Code *cg_glue_write_routine(Rig *rig, GlueRoutine routine) {
         write_observe(&writer, routine);
     else
         write_leave(&writer);
-    if (!cg_layout_settle_lengths(writer.cursor.code))
-        cg_fail_at(&rig->context->failure, 0, "the jumps of %s are too short for the hardware test",
-                   rig->machine->name);
-    cg_timing_fill_slots(writer.cursor.code);
-    return writer.cursor.code;
+    return cg_glue_finish(&writer);
 }

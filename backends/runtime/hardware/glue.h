@@ -37,6 +37,7 @@ typedef struct {
 
 // The code is in the function arena, which this empties first.
 GlueWriter cg_glue_start(Rig *rig, SymbolId symbol, uint32_t side);
+Code *cg_glue_finish(const GlueWriter *writer);
 
 // A block that is in no place yet, and its placing.
 BlockId cg_glue_new_block(const GlueWriter *writer);
@@ -45,10 +46,16 @@ void cg_glue_enter_block(GlueWriter *writer, BlockId block);
 void cg_glue_jump(const GlueWriter *writer, Opcode opcode, BlockId to);
 void cg_glue_copy(const GlueWriter *writer, PhysicalRegister to, PhysicalRegister from);
 
+// Points the base at the state, if there is a base.
+void cg_glue_set_base(GlueWriter *writer);
+
 // These overwrite the piece's carrier. `cg_glue_rest` then puts the base back where the routines expect it.
 void cg_glue_load(GlueWriter *writer, const RigPiece *piece, int64_t offset);
 void cg_glue_store(GlueWriter *writer, const RigPiece *piece, int64_t offset);
 void cg_glue_rest(GlueWriter *writer);
+
+SymbolId cg_glue_new_symbol(const Rig *rig, const char *stem);
+void cg_glue_return(const GlueWriter *writer);
 
 // Notes that the routine is called. The second is for the end of a function.
 void cg_glue_call(const GlueWriter *writer, GlueRoutine routine);
@@ -58,6 +65,27 @@ void cg_glue_go_on_with(const GlueWriter *writer, GlueRoutine routine);
 void cg_glue_choose_marker(Rig *rig);
 
 Code *cg_glue_write_routine(Rig *rig, GlueRoutine routine);
+
+// ---- rehearsal.c ----
+
+typedef enum {
+    REHEARSE_KEEPERS, // copies the registers that have keepers there and back
+    REHEARSE_STORES,  // sets the base, and stores the pieces
+    REHEARSE_LOADS,   // and also loads each again
+} RehearsalKind;
+
+typedef struct {
+    RehearsalKind kind;
+    ARRAY(const RigPiece *) pieces; // which all take the same instructions
+    uint64_t signature;             // a hash of those
+    Opcode subject;
+    SymbolId symbol;
+} Rehearsal;
+
+typedef ARRAY(Rehearsal) Rehearsals;
+
+Rehearsals cg_rehearsals_find(Rig *rig);
+Code *cg_rehearsal_write(Rig *rig, const Rehearsal *rehearsal);
 
 // ---- stub.c ----
 

@@ -9,6 +9,7 @@
 enum {
     LARGEST_PART = 1 << 21, // in bytes. More would only take longer.
     START_UP_BYTES = 1024,  // are left for the start-up code, putchar and the stack
+    ANNOUNCEMENT_BYTES = 64,
 };
 
 struct HardwareTest {
@@ -120,6 +121,15 @@ static uint64_t measure_routines(HardwareTest *test) {
     return bytes;
 }
 
+// Each is announced by some calls of putchar.
+static uint64_t measure_rehearsals(HardwareTest *test) {
+    const Rehearsals *all = &test->player.rehearsals;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < all->count; i++)
+        bytes += measure(cg_rehearsal_write(&test->rig, &all->items[i]), NULL) + ANNOUNCEMENT_BYTES;
+    return bytes;
+}
+
 // ---- The trials ----
 
 static void write_text(const HardwareTest *test, Printer *printer, const TrialStep *step) {
@@ -215,11 +225,14 @@ HardwareTest *cg_hardware_prepare(Context *context, const HardwareRequest *reque
     request->scratch->length = 0;
     study_calls(test);
     build_rig(test);
+    bitset_add(test->relied_on, rig->machine->jump); // the trials have it even if the player has only shorter ones
     uint64_t taken = measure_player(test);
     test->trials = cg_trials_make(rig, request->seed, request->skipped);
     forget_calls(rig);
     describe_trials(test);
-    taken += measure_routines(test);
+    if (!request->is_quiet)
+        test->player.rehearsals = cg_rehearsals_find(rig);
+    taken += measure_routines(test) + measure_rehearsals(test);
     test->plan = cg_plan_make(&(PlanRequest){rig, &test->trials, test->relied_on, find_room(test, taken), request->part,
                                              request->part_count, test->player.has_indirect_calls});
     cg_player_define_main(&test->player, &test->plan.early, &test->plan.played);
@@ -255,6 +268,8 @@ static void print_trials(Rig *rig, const TrialList *trials, Printer *printer) {
 void cg_hardware_print_code(HardwareTest *test, Printer *printer) {
     Rig *rig = &test->rig;
     forget_calls(rig);
+    for (uint32_t i = 0; i < test->player.rehearsals.count; i++)
+        print_function(printer, cg_rehearsal_write(rig, &test->player.rehearsals.items[i]));
     print_trials(rig, &test->plan.early.trials, printer);
     print_trials(rig, &test->plan.played, printer);
     for (uint32_t kind = GLUE_ENTER; kind <= GLUE_LEAVE; kind++)

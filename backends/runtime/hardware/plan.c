@@ -85,8 +85,9 @@ static uint64_t bytes_at(const Planner *planner, const HardwareTrial *previous, 
                          uint32_t effort) {
     const Rig *rig = planner->rig;
     uint64_t name = cg_instruction_title(rig_info(rig, trial->subject)).length + 1 + 2 * cg_script_order_bytes(rig);
+    uint64_t refreshing = (uint64_t)MOST_REFRESHED * (cg_script_order_bytes(rig) + rig->unit);
     return trial->code_bytes + trial->cases[cases_at(trial, effort) - 1].bytes +
-           (starts_group(rig, previous, trial) ? name : 0) +
+           (starts_group(rig, previous, trial) ? name + refreshing : 0) +
            (planner->request->has_indirect_calls ? 0 : PER_NUMBERED_CALL * usual_size(rig));
 }
 
@@ -158,13 +159,15 @@ static void write_heading(Script *script, const char *heading) {
 static void write_script(const Planner *planner, uint32_t effort, HardwarePlan *plan) {
     const Rig *rig = planner->rig;
     Script *script = &plan->script;
-    cg_script_fill(script, &(Dice){0});
+    Dice dice = {0};
+    cg_script_fill(script, &dice);
     for (uint32_t i = 0; i < plan->played.count; i++) {
         const HardwareTrial *trial = plan->played.items[i], *previous = i ? plan->played.items[i - 1] : NULL;
         if (trial->is_dependent && !(previous && previous->is_dependent))
             write_heading(script, "back to back:\n");
         if (starts_group(rig, previous, trial)) {
             Span title = cg_instruction_title(rig_info(rig, trial->subject));
+            cg_script_refresh(script, &dice);
             cg_script_order(script, ORDER_NAME);
             cg_script_text(script, title.text, title.length);
         }

@@ -3,6 +3,7 @@
 #ifndef CG_HARDWARE_PLAYER_H
 #define CG_HARDWARE_PLAYER_H
 
+#include "hardware/glue.h"
 #include "hardware/script.h"
 
 typedef ARRAY(const HardwareTrial *) TrialList;
@@ -19,6 +20,7 @@ typedef struct {
     bool is_quiet;
     bool has_indirect_calls;
     uint32_t view_count;
+    Rehearsals rehearsals;
 } Player;
 
 // Appends `text` with each `$` and letter replaced: see the list in player.c.

@@ -3,8 +3,6 @@
 // with constants, and prints by calling putchar with constants.
 #include "hardware/player.h"
 
-#include "hardware/glue.h"
-
 #include <stdarg.h>
 #include <string.h>
 
@@ -98,9 +96,9 @@ static bool is_tried_unchecked(const Player *player, const HardwareTrial *trial)
            rig_info(player->rig, trial->subject)->properties & (INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES);
 }
 
-static void write_announcement(const Player *player, const HardwareTrial *trial) {
+static void write_announcement(const Player *player, Opcode opcode) {
     write_printing(player, " ", 1);
-    write_name(player, trial->subject);
+    write_name(player, opcode);
 }
 
 static void write_unchecked_runs(const Player *player, const TrialList *early) {
@@ -111,7 +109,7 @@ static void write_unchecked_runs(const Player *player, const TrialList *early) {
             writer.trial = early->items[i];
             bool branches = rig_info(player->rig, writer.trial->subject)->properties & INSTRUCTION_BRANCHES;
             if (is_tried_unchecked(player, writer.trial) && branches == round) {
-                write_announcement(player, writer.trial);
+                write_announcement(player, writer.trial->subject);
                 write_run(&writer, writer.trial->cases);
             }
         }
@@ -119,12 +117,29 @@ static void write_unchecked_runs(const Player *player, const TrialList *early) {
     write_line(player, "  ret void }");
 }
 
+static void write_rehearsals(const Player *player) {
+    static const char heading[] = "trying:";
+    const Rehearsal *first = player->rehearsals.items;
+    uint32_t count = player->rehearsals.count;
+    write_line(player, "define dso_local void @test_rehearsals() $c {");
+    write_printing(player, heading, count ? strlen(heading) : 0);
+    for (uint32_t i = 0; i < count; i++) {
+        write_announcement(player, first[i].subject);
+        write_line(player, "  call $c void @%s()", module_symbol(player->rig->context, first[i].symbol)->name);
+    }
+    write_printing(player, "\n", count != 0);
+    write_line(player, "  ret void }");
+    for (uint32_t i = 0; i < count; i++)
+        write_line(player, "declare dso_local void @%s() $c",
+                   module_symbol(player->rig->context, first[i].symbol)->name);
+}
+
 static void write_early_trial(const Player *player, const EarlyTrials *early, const HardwareTrial *trial) {
     EarlyWriter writer = {player, trial, 0};
     bool announces = !player->is_quiet && !is_tried_unchecked(player, trial);
     write_line(player, "define dso_local void @test_early%" PRIu32 "() $c {", trial->number);
     if (announces)
-        write_announcement(player, trial);
+        write_announcement(player, trial->subject);
     for (uint32_t i = 0; i < early_case_count(player->rig, early, trial); i++)
         write_case(&writer, &trial->cases[i]);
     write_line(player, "  ret void\nwrong:");
@@ -154,6 +169,7 @@ static void write_main(const Player *player, const TrialList *early) {
     write_printing(player, verdict, strlen(verdict));
     write_line(player, "  store $w 1, ptr @test_failed\n  ret void }");
     write_line(player, "define dso_local signext $i @main() $c {\n  store $w 0, ptr @test_failed");
+    write_line(player, "  call $c void @test_rehearsals()");
     write_printing(player, heading, announces ? strlen(heading) : 0);
     write_line(player, "  call $c void @test_early_jumps()");
     for (uint32_t i = 0; i < early->count; i++)
@@ -208,6 +224,7 @@ void cg_player_define_main(const Player *player, const EarlyTrials *early, const
                             "@test_failed = external dso_local global $w\n");
     declare_trials(player, &early->trials, played);
     write_main(player, &early->trials);
+    write_rehearsals(player);
     write_unchecked_runs(player, &early->trials);
     for (uint32_t i = 0; i < early->trials.count; i++)
         write_early_trial(player, early, early->trials.items[i]);

@@ -66,11 +66,24 @@ static void write_mask(Script *script, uint32_t slot, uint64_t mask) {
 }
 
 // The bits of a slot that lie beyond its register are always 0.
-void cg_script_fill(Script *script, Dice *dice) {
+static void write_seeded(Script *script, uint32_t slot, Dice *dice) {
     const Rig *rig = script->rig;
-    for (uint32_t slot = 0; slot < rig->slots.count; slot++) {
-        uint32_t bits = slot < rig->first_memory_slot ? rig->slots.items[slot].span.width : rig->unit_bits;
-        write_before(script, NULL, slot, (SlotValue){.number = cg_dice_roll(dice) & bits_mask(bits)});
+    uint32_t bits = slot < rig->first_memory_slot ? rig->slots.items[slot].span.width : rig->unit_bits;
+    uint64_t number = cg_dice_roll(dice) & bits_mask(bits);
+    write_before(script, NULL, slot, (SlotValue){.number = number ? number : 1});
+}
+
+void cg_script_fill(Script *script, Dice *dice) {
+    for (uint32_t slot = 0; slot < script->rig->slots.count; slot++)
+        write_seeded(script, slot, dice);
+}
+
+void cg_script_refresh(Script *script, Dice *dice) {
+    for (uint32_t slot = 0, count = 0; slot < script->rig->slots.count && count < MOST_REFRESHED; slot++) {
+        if (holds_already(script, slot, (SlotValue){0})) {
+            write_seeded(script, slot, dice);
+            count++;
+        }
     }
 }
 

@@ -59,6 +59,10 @@ void cg_script_text(Script *script, const char *text, size_t length);
 // Gives every slot a value, since nothing may be left to the start-up code.
 void cg_script_fill(Script *script, Dice *dice);
 
+// Gives other values to a few slots that earlier cases have left 0, where a stray 0 would go unseen.
+enum { MOST_REFRESHED = 2 };
+void cg_script_refresh(Script *script, Dice *dice);
+
 // Adds the first so many cases. Notes in each of them how many bytes the script then has.
 void cg_script_trial(Script *script, const HardwareTrial *trial, uint32_t case_count);
 

@@ -380,10 +380,10 @@ static void test_dependences(TrialMaker *maker, Opcode opcode) {
     const EffectFacts *facts = &maker->rig->facts[opcode];
     bool is_first = maker->standings[opcode] == VARIANT_FIRST;
     uint32_t first = maker->trials.all.count;
-    uint32_t weight = is_first ? FIRST_PAIR_WEIGHT : 8 * FIRST_PAIR_WEIGHT;
+    uint32_t least = is_first ? FIRST_PAIR_WEIGHT : 8 * FIRST_PAIR_WEIGHT, weight = least;
     for (uint32_t link = 0; link < MOST_LINKS; link++) {
         const Dependence wanted[] = {
-            {&maker->computers, link, 0, true, weight},      {&maker->loaders, link, 0, true, 2 * weight},
+            {&maker->computers, link, 0, true, least},       {&maker->loaders, link, 0, true, 2 * weight},
             {&maker->computers, link, 1, true, 4 * weight},  {&maker->computers, link, 2, true, 4 * weight},
             {&maker->computers, link, 0, false, 2 * weight}, {&maker->storers, link, 0, false, 4 * weight}};
         for (size_t i = 0; i < (is_first ? COUNT_OF(wanted) : !link); i++)
