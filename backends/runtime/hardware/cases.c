@@ -333,10 +333,12 @@ static bool layouts_agree(CaseFinder *finder) {
     return true;
 }
 
-// How far a call or a return moves the stack is not the test's choice, so there any result is checked.
+// How far a push, a call or a return moves the stack is seldom the test's choice, so there any result is checked.
 static bool keeps_stack_aligned(const CaseFinder *finder, const SlotCheck *check) {
     const Rig *rig = finder->rig;
-    bool is_fixed = rig_info(rig, finder->trial->subject)->properties & (INSTRUCTION_CALLS | INSTRUCTION_RETURNS);
+    const HardwareTrial *trial = finder->trial;
+    bool is_fixed = (rig->facts[trial->subject].stores && !trial->is_dependent) ||
+                    rig_info(rig, trial->subject)->properties & (INSTRUCTION_CALLS | INSTRUCTION_RETURNS);
     uint64_t numbers = check->before.number | (is_fixed ? 0 : check->after.number);
     return !is_stack_slot(rig, check->slot) || !(numbers % stack_step(rig));
 }
