@@ -83,7 +83,7 @@ def layout_on_simulator(machine: Machine, remote: Remote, folder: Path) -> Layou
     places = dict(zip((name for name, _, _ in listed), zip(accumulate([0, *sizes]), sizes)))
     places[board.stack_pointer] = places[board.stack_pointer][0], board.address_bytes  # it may be two registers
     (pc,) = (name for name, _, kind in listed if kind == "code_ptr")
-    others = [name for name in ["mepc", "s"] if name in places]
+    others = [name for name in ["mepc", "s", "ex"] if name in places]
     number = dwarf_numbers(machine, [board.stack_pointer, *board.kept, *board.changed, *others], folder)
     return Layout({number[name]: places[name] for name in number}, places[pc], number[board.stack_pointer],
                   [number[name] for name in board.kept], board.address_bytes,
