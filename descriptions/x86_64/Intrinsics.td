@@ -34,14 +34,16 @@ defm : BoundUnary<"sse2.pmovmskb.128", PMOVMSKB, i32, v16i8>;
 defm : BoundUnary<"sse.movmsk.ps", MOVMSKPS, i32, v4f32>;
 defm : BoundUnary<"sse2.movmsk.pd", MOVMSKPD, i32, v2f64>;
 
+multiclass BoundShift<string name, string letter, ValueType lanes, ValueType count = i32> {
+  defvar by_register = !cast<Instruction>(!toupper(name # letter) # "_by");
+  defm _by_register : Bound<"sse2." # name # "." # letter, by_register, lanes>;
+  def "" : Intrinsic<"llvm.x86.sse2." # name # "i." # letter, [lanes], [lanes, count]>;
+  def : Pat<(!cast<Intrinsic>(NAME) XMM:$a, GR32:$n), (by_register $a, (MOVD_in $n))>,
+        Requires<by_register.Predicates>;
+}
 foreach p = [words, doublewords, quadwords] in
-  foreach name = ["psll", "psrl"] # !if(!eq(p, quadwords), []<string>, ["psra"]) in {
-    defvar by_register = !cast<Instruction>(!toupper(name # p.Letter) # "_by");
-    defm name#_#p.Letter : Bound<"sse2." # name # "." # p.Letter, by_register, p.Type>;
-    def name#i_#p.Letter : Intrinsic<"llvm.x86.sse2." # name # "i." # p.Letter, [p.Type], [p.Type, i32]>;
-    def : Pat<(!cast<Intrinsic>(name # "i_" # p.Letter) XMM:$a, GR32:$n), (by_register $a, (MOVD_in $n))>,
-          Requires<by_register.Predicates>;
-  }
+  foreach name = ["psll", "psrl"] # !if(!eq(p, quadwords), []<string>, ["psra"]) in
+    defm name#_#p.Letter : BoundShift<name, p.Letter, p.Type>;
 
 // Stores that pass the caches are made as plain ones, which these need not wait for.
 foreach name = ["sse.sfence", "sse2.lfence", "sse2.mfence"] in
