@@ -12,10 +12,9 @@ static bool has_part_that_clears(const RegisterTables *tables) {
 
 bool cg_flow_suits(const Code *code) {
     const RegisterCache *cache = cg_register_cache(code->context);
-    bool pays = cache->is_cramped || (code->context->machine->minimises_size &&
-                                      context_has_short_forms(code->context) && !has_part_that_clears(cache->tables));
-    return cache->tables->unit_count <= MOST_UNITS && !cache->shared_flags && pays && !code->calls_returns_twice &&
-           !code->has_landings;
+    bool pays = cache->is_cramped || (code->context->machine->minimises_size && context_has_short_forms(code->context));
+    return pays && cache->tables->unit_count <= MOST_UNITS && !cache->shared_flags &&
+           !has_part_that_clears(cache->tables) && !code->calls_returns_twice && !code->has_landings;
 }
 
 const uint32_t *cg_flow_count_entries(const Code *code) {
