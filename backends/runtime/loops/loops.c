@@ -60,7 +60,8 @@ static void reshape_counters(LoopEditor *editor) {
 }
 
 void cg_loops_reshape(Context *context, Function *input) {
-    if (input->is_unoptimised)
+    // A sum that waited until after setjmp would be made again on its second return, from what has changed since.
+    if (input->is_unoptimised || input->calls_returns_twice)
         return;
     LoopEditor editor = {context, input, .pointer = TYPE_INTEGER(context->machine->pointer_bits)};
     cg_offsets_join_phis(&editor);

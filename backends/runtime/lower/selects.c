@@ -63,6 +63,8 @@ Selects *cg_selects_find(Builder *builder, NodeLowerer *lower, const void *lower
     for (const Node *node = input->nodes.items; node < input->nodes.items + input->nodes.count; node++)
         for (uint32_t i = 0; node->op != OP_NONE && i < node->operand_count; i++)
             selects->roles[function_operand(input, node, i)].use_count++;
+    if (input->calls_returns_twice) // nothing may wait until after setjmp: see sink.c
+        return selects;
     for (const Block *block = input->blocks.items; block < input->blocks.items + input->blocks.count; block++) {
         NodeId leader = 0;
         for (NodeId id = block->end_node; id-- > block->first_node;) {

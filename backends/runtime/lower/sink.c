@@ -150,6 +150,9 @@ static bool has_stepping_accesses(const Machine *machine) {
 }
 
 void cg_order_sink(Context *context, Function *input) {
+    // What went below setjmp would be made again on its second return, from an operand that may have changed since.
+    if (input->calls_returns_twice)
+        return;
     Sinker sinker = {cg_order_begin(context, input), input,
                      ARENA_NEW(&context->function_arena, SinkState, input->nodes.count),
                      has_stepping_accesses(context->machine)};
