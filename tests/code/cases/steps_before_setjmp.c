@@ -31,10 +31,10 @@ __attribute__((noinline)) static void leave_unless_zero(int count) {
         EACH(PRINT)                                                                                                    \
     }
 
-COUNT(quick)
-__attribute__((minsize)) COUNT(small)
+COUNT(quick);
+__attribute__((minsize)) COUNT(small);
 
-    int main(void) {
+int main(void) {
     quick();
     small();
 }
