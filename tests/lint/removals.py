@@ -72,6 +72,19 @@ def remove_at(path: Path, line: int) -> None:
             path.write_text(text[:match.start()] + blank + text[match.end():], encoding="utf-8")
 
 
+def remove_from_list(path: Path, error: Finding) -> bool:
+    """If the error is of a name in the list of a foreach, takes out the item that has it."""
+    lines = path.read_text(encoding="utf-8").split("\n")
+    unknown = re.match(r"unknown value '(\w+)'", error.text)
+    items = re.search(r"foreach \w+ = \[(.*)\] in", lines[error.line - 1])
+    if not unknown or not items:
+        return False
+    kept = [item for item in re.findall(r"\([^)]*\)|\w+", items[1]) if unknown[1] not in re.findall(r"\w+", item)]
+    lines[error.line - 1] = lines[error.line - 1].replace(items[1], ", ".join(kept))
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return True
+
+
 def describe_without(machine: Machine, removal: Removal, folder: Path) -> tuple[Path, list[Finding]] | None:
     """Also removes what refers to it. Gives the description and its gaps, or None if errors remain."""
     machine.copy_description(folder)
@@ -84,7 +97,7 @@ def describe_without(machine: Machine, removal: Removal, folder: Path) -> tuple[
         if not errors:
             return description, findings
         for error in errors:
-            if (folder / error.file).exists():
+            if (folder / error.file).exists() and not remove_from_list(folder / error.file, error):
                 remove_at(folder / error.file, error.line)
     return None
 

@@ -118,7 +118,7 @@ typedef struct {
     ARRAY(MemoryPage *) far_pages;
     AnswerMemo far_indices;
     ARRAY(HeapBlock) blocks;  // by rising address
-    uint32_t free_blocks[64]; // by the logarithm of their capacity: 1 + the index of the first, or 0
+    uint32_t free_blocks[65]; // by the logarithm of their capacity: 1 + the index of the first, or 0
 } Memory;
 
 // Gives the bytes a state, and makes them poison.
