@@ -181,6 +181,14 @@ let d = 0, a = 0 in foreach flag = [C, Z] in
   def B # flag : Op<!if(!eq(flag, C), 0x63, 0x64), (outs), (ins bb:$k), "b" # flag.AsmName # " $k",
                     [(brcond flag, $k)]>;
 """
+HIDDEN_FLAG = """
+def T : Register<"t", i1>;
+let d = 0, k = 0 in {
+  def SET : Op<0x65, (outs), (ins GPR:$a), "set $a", [(set T, (seteq $a, 0))]>;
+  def PUT : Op<0x66, (outs), (ins GPR:$a), "put $a", [(set T, (setlt $a, 0))]>;
+}
+let a = 0, k = 0 in def GET : Op<0x67, (outs GPR:$d), (ins), "get $d", [(set $d, (zext T))]>;
+"""
 # Changes to Wren's description, and to its start-up code.
 STRANGERS = {
     "big_endian": ([('Target<"wren", i16>;', 'Target<"wren", i16> { let BigEndian = true; }')], []),
@@ -213,6 +221,23 @@ class Strangers(Case):
         outcome = self.tdc("test.hex", "--run", description=replaced(real, ("def XOR : Binary<0x04, xor>;", "")))
         self.assertEqual(failures(outcome.output), {"XOR"})
         self.assertIn("c: expected 1, actual 0\n", outcome.output)
+
+    def on_other(self, real, *changes):
+        """The output of the test for a changed description, on the real processor."""
+        self.assertEqual(self.write_test("-o", "test.hex", description=replaced(real, *changes)).status, 0)
+        return self.tdc("test.hex", "--run", "--step-limit=2000000", description=real).output
+
+    def test_an_instruction_that_sets_the_flags_for_every_trial_is_named_if_it_stops_the_processor(self):
+        real = replaced(WREN, *STRANGERS["flags_that_two_instructions_set"][0])
+        self.assertRegex(self.on_other(real, ("Op<0x60,", "Op<0x6f,")), r"\Atrying: .* TEST\Z")
+
+    def test_a_branch_that_reads_the_flags_for_every_trial_is_named_if_it_stops_the_processor(self):
+        real = replaced(WREN, *STRANGERS["flags_that_two_instructions_set"][0])
+        self.assertRegex(self.on_other(real, ("0x63, 0x64", "0x63, 0x6f")), r"\nfirst: .* BZ\Z")
+
+    def test_a_flag_that_no_branch_reads(self):
+        real = WREN + HIDDEN_FLAG
+        self.assertIn("PUT", failures(self.on_other(real, ("(setlt $a, 0)", "(setle $a, 0)"))))
 
 
 MISTAKES = {

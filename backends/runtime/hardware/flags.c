@@ -67,6 +67,13 @@ static void find_conditions(Rig *rig) {
                 try_condition(rig, opcode);
 }
 
+bool cg_flags_is_read(const Rig *rig, PhysicalRegister flag) {
+    for (uint32_t i = 0; i < rig->conditions.count; i++)
+        if (registers_have(&rig->facts[rig->conditions.items[i].branch.opcode].read, flag))
+            return true;
+    return false;
+}
+
 // ---- Setters ----
 
 // What it writes is lost as an operand, so there must be enough others.

@@ -72,12 +72,14 @@ typedef enum {
     REHEARSE_KEEPERS, // copies the registers that have keepers there and back
     REHEARSE_STORES,  // sets the base, and stores the pieces
     REHEARSE_LOADS,   // and also loads each again
+    REHEARSE_SETTER,  // only runs one of the instructions that give the flags values
 } RehearsalKind;
 
 typedef struct {
     RehearsalKind kind;
     ARRAY(const RigPiece *) pieces; // which all take the same instructions
-    uint64_t signature;             // a hash of those
+    const TrialStep *setter;
+    uint64_t signature; // a hash of those
     Opcode subject;
     SymbolId symbol;
 } Rehearsal;

@@ -270,6 +270,7 @@ void cg_hardware_print_code(HardwareTest *test, Printer *printer) {
     forget_calls(rig);
     for (uint32_t i = 0; i < test->player.rehearsals.count; i++)
         print_function(printer, cg_rehearsal_write(rig, &test->player.rehearsals.items[i]));
+    print_trials(rig, &test->plan.early.jumps, printer);
     print_trials(rig, &test->plan.early.trials, printer);
     print_trials(rig, &test->plan.played, printer);
     for (uint32_t kind = GLUE_ENTER; kind <= GLUE_LEAVE; kind++)

@@ -71,10 +71,7 @@ static void list_unwatched_flags(NoteWriter *writer) {
     const Rig *rig = writer->rig;
     size_t start = writer->line_start = writer->text->length;
     for (const PhysicalRegister *flag = rig->flags.items; flag < rig->flags.items + rig->flags.count; flag++) {
-        bool is_read = false;
-        for (uint32_t i = 0; i < rig->conditions.count; i++)
-            is_read |= registers_have(&rig->facts[rig->conditions.items[i].branch.opcode].read, *flag);
-        if (is_read && registers_have(&rig->set_flags, *flag))
+        if (cg_flags_is_read(rig, *flag) && registers_have(&rig->set_flags, *flag))
             continue;
         cg_text_string(writer->text, writer->text->length == start ? "flags that may change unnoticed:" : "");
         write_name(writer, cg_span_of(rig_register(rig, *flag)->name));

@@ -8,6 +8,7 @@ enum {
     FULL_EFFORT = 1 << 12,
     STAGGER = 8,
     EARLY_SHARE = 8, // the early trials are cut short if they take more than this part of the room
+    FORMS_SHARE = 4, // and give up their forms if they still take more than this
     // Guesses, in instructions, at what the compiler makes of `main`.
     EARLY_PER_CHARACTER = 2,
     EARLY_PER_CHECK = 6,
@@ -55,18 +56,34 @@ static uint64_t usual_size(const Rig *rig) {
     return rig_info(rig, rig->call.opcode)->size < 4 ? rig_info(rig, rig->call.opcode)->size : 4;
 }
 
-static void choose_early(Planner *planner, uint32_t cases) {
+// The tree that reads the flags has branches, which must not run before their own names are printed.
+static void add_unchecked_jump(Planner *planner, const HardwareTrial *trial) {
+    HardwareTrial *copy = ARENA_NEW(planner->rig->arena, HardwareTrial, 1);
+    *copy = *trial;
+    copy->number += planner->request->trials->all.count;
+    copy->conditions = 0;
+    ARRAY_PUSH(planner->rig->arena, planner->early.jumps, copy);
+    planner->early_bytes += trial->code_bytes;
+}
+
+// Takes one variant of each instruction, and with `has_forms` also any other that has a new form.
+static void choose_early(Planner *planner, uint32_t cases, bool has_forms) {
     const Rig *rig = planner->rig;
     planner->early = (EarlyTrials){.cases = cases};
     planner->early_bytes = 0;
     Opcode last = OPCODE_NONE;
+    NameTable forms = {0};
     for (uint32_t i = 0; i < planner->order.count; i++) {
         const HardwareTrial *trial = planner->order.items[i];
-        if (trial->is_dependent || !bitset_has(planner->request->relied_on, trial->subject) ||
-            cg_trials_are_kin(rig, trial->subject, last))
+        if (trial->is_dependent || !bitset_has(planner->request->relied_on, trial->subject))
+            continue;
+        bool has_new_form = has_forms && cg_trials_note_forms(rig, &forms, trial->subject);
+        if (!has_new_form && cg_trials_are_kin(rig, trial->subject, last))
             continue;
         last = trial->subject;
         ARRAY_PUSH(rig->arena, planner->early.trials, trial);
+        if (early_is_jump(rig, trial))
+            add_unchecked_jump(planner, trial);
         uint32_t count =
             EARLY_PER_CHARACTER * (cg_instruction_title(rig_info(rig, last)).length + 4) +
             EARLY_PER_CHECK * (early_case_count(rig, &planner->early, trial) + trial->jumps) * trial->cases->count;
@@ -188,9 +205,11 @@ HardwarePlan cg_plan_make(const PlanRequest *request) {
         cg_script_trial(&plan.script, planner.order.items[i], planner.order.items[i]->case_count);
         cg_script_clear(&plan.script);
     }
-    choose_early(&planner, 2);
+    choose_early(&planner, 2, true);
     if (planner.early_bytes > request->room / EARLY_SHARE)
-        choose_early(&planner, 1);
+        choose_early(&planner, 1, true);
+    if (planner.early_bytes > request->room / FORMS_SHARE)
+        choose_early(&planner, 1, false);
     uint32_t effort = choose_effort(&planner);
     cut(&planner, effort, choose_room(&planner, effort), &plan.played);
     plan.early = request->part == 1 ? planner.early : (EarlyTrials){0};

@@ -11,7 +11,8 @@ typedef ARRAY(const HardwareTrial *) TrialList;
 // Those that `main` runs by itself, before the player.
 typedef struct {
     TrialList trials;
-    uint32_t cases; // of each
+    uint32_t cases;  // of each
+    TrialList jumps; // copies of those that jump or branch, which read no flag afterwards, to be run with no check
 } EarlyTrials;
 
 typedef struct {
@@ -34,6 +35,10 @@ void cg_player_define(Player *player);
 
 // player_main.c: adds `main`.
 void cg_player_define_main(const Player *player, const EarlyTrials *early, const TrialList *played);
+
+static inline bool early_is_jump(const Rig *rig, const HardwareTrial *trial) {
+    return rig_info(rig, trial->subject)->properties & (INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES);
+}
 
 // A branch needs more cases, to go both ways.
 static inline uint32_t early_case_count(const Rig *rig, const EarlyTrials *early, const HardwareTrial *trial) {

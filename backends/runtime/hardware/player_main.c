@@ -3,6 +3,8 @@
 // with constants, and prints by calling putchar with constants.
 #include "hardware/player.h"
 
+#include "hardware/trials.h"
+
 #include <stdarg.h>
 #include <string.h>
 
@@ -33,7 +35,8 @@ static void write_name(const Player *player, Opcode opcode) {
 typedef struct {
     const Player *player;
     const HardwareTrial *trial;
-    uint32_t serial; // of the last value that was made
+    uint32_t serial;    // of the last value that was made
+    bool expects_wrong; // of the next comparison
 } EarlyWriter;
 
 static const char *name_of(const Player *player, const HardwareTrial *trial, Anchor anchor) {
@@ -67,7 +70,9 @@ static void write_comparison(EarlyWriter *writer, const SlotCheck *check) {
                rig_slot_offset(player->rig, check->slot));
     write_line(player, "  %%actual%" PRIu32 " = and $w %%all%" PRIu32 ", %" PRIu64, n, n, check->mask);
     write_line(player, "  %%agree%" PRIu32 " = icmp eq $w %%actual%" PRIu32 ", %%v%" PRIu32, n, n, n);
-    write_line(player, "  br i1 %%agree%" PRIu32 ", label %%on%" PRIu32 ", label %%wrong\non%" PRIu32 ":", n, n, n);
+    write_line(player, "  br i1 %%agree%" PRIu32 ", label %%on%" PRIu32 ", label %%wrong%s\non%" PRIu32 ":", n, n,
+               writer->expects_wrong ? ", !prof !0" : "", n);
+    writer->expects_wrong = false;
 }
 
 static void write_run(EarlyWriter *writer, const TrialCase *found) {
@@ -82,18 +87,22 @@ static void write_run(EarlyWriter *writer, const TrialCase *found) {
     write_line(player, "  call $c void @trial%" PRIu32 "()", writer->trial->number);
 }
 
+// Only what is to change is compared, unless that is just the flags. A comparison that also changes its inputs would
+// otherwise spoil the checks of other instructions, and pass its own.
 static void write_case(EarlyWriter *writer, const TrialCase *found) {
+    const Rig *rig = writer->player->rig;
+    const EffectFacts *facts = &rig->facts[writer->trial->subject];
+    bool compares = !rig_info(rig, writer->trial->subject)->output_count && !facts->jumps && !facts->accessed_bytes;
     write_run(writer, found);
     for (const SlotCheck *check = found->checks; check < found->checks + found->count; check++)
-        if (check->mask && (check->role == SLOT_OUTPUT || !slot_values_equal(check->before, check->after)))
+        if (check->mask && (check->role == SLOT_OUTPUT || (compares && check->role == SLOT_INPUT) ||
+                            !slot_values_equal(check->before, check->after)))
             write_comparison(writer, check);
 }
 
-// A comparison needs a branch. So each direct jump and branch is announced and run once before anything is compared,
-// and one that stops the processor is then the last to be named.
-static bool is_tried_unchecked(const Player *player, const HardwareTrial *trial) {
-    return !player->is_quiet &&
-           rig_info(player->rig, trial->subject)->properties & (INSTRUCTION_JUMPS | INSTRUCTION_BRANCHES);
+// The variants of one instruction are announced once.
+static bool is_new_name(const Player *player, const TrialList *trials, uint32_t index) {
+    return !index || !cg_trials_are_kin(player->rig, trials->items[index - 1]->subject, trials->items[index]->subject);
 }
 
 static void write_announcement(const Player *player, Opcode opcode) {
@@ -101,17 +110,20 @@ static void write_announcement(const Player *player, Opcode opcode) {
     write_name(player, opcode);
 }
 
-static void write_unchecked_runs(const Player *player, const TrialList *early) {
+// A comparison needs a branch. So each direct jump and branch is announced and run once before anything is compared,
+// and one that stops the processor is then the last to be named.
+static void write_unchecked_runs(const Player *player, const TrialList *jumps) {
     EarlyWriter writer = {.player = player};
     write_line(player, "define dso_local void @test_early_jumps() $c {");
     for (uint32_t round = 0; round < 2; round++) {
-        for (uint32_t i = 0; i < early->count; i++) {
-            writer.trial = early->items[i];
+        for (uint32_t i = 0; i < jumps->count && !player->is_quiet; i++) {
+            writer.trial = jumps->items[i];
             bool branches = rig_info(player->rig, writer.trial->subject)->properties & INSTRUCTION_BRANCHES;
-            if (is_tried_unchecked(player, writer.trial) && branches == round) {
+            if (branches != round)
+                continue;
+            if (is_new_name(player, jumps, i))
                 write_announcement(player, writer.trial->subject);
-                write_run(&writer, writer.trial->cases);
-            }
+            write_run(&writer, writer.trial->cases);
         }
     }
     write_line(player, "  ret void }");
@@ -134,9 +146,13 @@ static void write_rehearsals(const Player *player) {
                    module_symbol(player->rig->context, first[i].symbol)->name);
 }
 
-static void write_early_trial(const Player *player, const EarlyTrials *early, const HardwareTrial *trial) {
-    EarlyWriter writer = {player, trial, 0};
-    bool announces = !player->is_quiet && !is_tried_unchecked(player, trial);
+// A branch that is never taken would pass every comparison that branches on failure. So a branch's first comparison is
+// said to fail as a rule, which makes the compiler lay it out the other way round.
+static void write_early_trial(const Player *player, const EarlyTrials *early, uint32_t index) {
+    const HardwareTrial *trial = early->trials.items[index];
+    EarlyWriter writer = {player, trial, 0, rig_info(player->rig, trial->subject)->properties & INSTRUCTION_BRANCHES};
+    bool announces =
+        !player->is_quiet && !early_is_jump(player->rig, trial) && is_new_name(player, &early->trials, index);
     write_line(player, "define dso_local void @test_early%" PRIu32 "() $c {", trial->number);
     if (announces)
         write_announcement(player, trial->subject);
@@ -180,6 +196,14 @@ static void write_main(const Player *player, const TrialList *early) {
     write_line(player, "right: ret $i 0\nwrong: ret $i 1 }");
 }
 
+static void declare_with_labels(const Player *player, const TrialList *trials) {
+    for (uint32_t i = 0; i < trials->count; i++)
+        for (uint32_t anchor = ANCHOR_NONE; anchor < ANCHOR_COUNT; anchor++)
+            if (!anchor || (anchor >= ANCHOR_TAKEN && trials->items[i]->anchors >> anchor & 1))
+                write_line(player, "declare dso_local void @%s() $c",
+                           name_of(player, trials->items[i], (Anchor)anchor));
+}
+
 // The same trial may be in both lists.
 static void declare_trials(const Player *player, const TrialList *early, const TrialList *played) {
     for (uint32_t i = 0; i < played->count && !player->has_indirect_calls; i++) {
@@ -189,10 +213,7 @@ static void declare_trials(const Player *player, const TrialList *early, const T
         if (other == early->count)
             write_line(player, "declare dso_local void @trial%" PRIu32 "() $c", played->items[i]->number);
     }
-    for (uint32_t i = 0; i < early->count; i++)
-        for (uint32_t anchor = ANCHOR_NONE; anchor < ANCHOR_COUNT; anchor++)
-            if (!anchor || (anchor >= ANCHOR_TAKEN && early->items[i]->anchors >> anchor & 1))
-                write_line(player, "declare dso_local void @%s() $c", name_of(player, early->items[i], (Anchor)anchor));
+    declare_with_labels(player, early);
 }
 
 // IR can name only what other files can see, and no label. So while the text is read, the test's own symbols are
@@ -221,13 +242,15 @@ void cg_player_define_main(const Player *player, const EarlyTrials *early, const
                             "declare dso_local void @test_play() $c\n"
                             "@state = external dso_local global [$S x i8], align $A\n"
                             "@table = external dso_local $s constant i8\n"
-                            "@test_failed = external dso_local global $w\n");
+                            "@test_failed = external dso_local global $w\n"
+                            "!0 = !{!\"branch_weights\", i32 1, i32 1000}\n");
     declare_trials(player, &early->trials, played);
+    declare_with_labels(player, &early->jumps);
     write_main(player, &early->trials);
     write_rehearsals(player);
-    write_unchecked_runs(player, &early->trials);
+    write_unchecked_runs(player, &early->jumps);
     for (uint32_t i = 0; i < early->trials.count; i++)
-        write_early_trial(player, early, early->trials.items[i]);
+        write_early_trial(player, early, i);
     write_calls_by_number(player, played);
     read_with_all_visible(player);
 }

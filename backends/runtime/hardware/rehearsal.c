@@ -1,5 +1,6 @@
-// Every trial runs the loads, stores and copies of the glue. If one of those stops the processor, the first trial would
-// get the blame. So each is first run in a small function of its own, which leaves the caller's registers as they were.
+// Every trial runs the loads, stores, copies and setters of the glue. If one of those stops the processor, the first
+// trial would get the blame. So each is first run in a small function of its own, which leaves the caller's registers
+// as they were.
 #include "hardware/glue.h"
 
 static bool is_in_base(const Rig *rig, PhysicalRegister physical) {
@@ -22,26 +23,33 @@ static void keep(const GlueWriter *writer, RehearsalKind kind, bool restores) {
                          restores ? piece->keepers[0] : piece->physical);
 }
 
-Code *cg_rehearsal_write(Rig *rig, const Rehearsal *rehearsal) {
-    GlueWriter writer = cg_glue_start(rig, rehearsal->symbol, 0);
-    keep(&writer, rehearsal->kind, false);
+static void write_moves(GlueWriter *writer, const Rehearsal *rehearsal) {
+    keep(writer, rehearsal->kind, false);
     if (rehearsal->kind != REHEARSE_KEEPERS)
-        cg_glue_set_base(&writer);
+        cg_glue_set_base(writer);
     for (uint32_t i = 0; i < rehearsal->pieces.count; i++) {
         const RigPiece *piece = rehearsal->pieces.items[i];
         int32_t offset = piece->home == NO_HOME ? piece->offset : piece->home;
-        cg_glue_store(&writer, piece, offset);
+        cg_glue_store(writer, piece, offset);
         if (rehearsal->kind == REHEARSE_LOADS)
-            cg_glue_load(&writer, piece, offset);
+            cg_glue_load(writer, piece, offset);
     }
-    keep(&writer, rehearsal->kind, true);
+    keep(writer, rehearsal->kind, true);
+}
+
+Code *cg_rehearsal_write(Rig *rig, const Rehearsal *rehearsal) {
+    GlueWriter writer = cg_glue_start(rig, rehearsal->symbol, 0);
+    const TrialStep *setter = rehearsal->setter;
+    if (rehearsal->kind == REHEARSE_SETTER)
+        code_insert(&writer.cursor, setter->opcode, setter->operands, rig_info(rig, setter->opcode)->operand_count);
+    else
+        write_moves(&writer, rehearsal);
     cg_glue_return(&writer);
     return cg_glue_finish(&writer);
 }
 
 // A piece gets a rehearsal if it takes an instruction that no earlier one has. The last such is the subject.
-static void consider(Rig *rig, Rehearsals *all, uint64_t *seen, const RigPiece *piece, RehearsalKind kind) {
-    Rehearsal rehearsal = {.kind = kind};
+static void consider(Rig *rig, Rehearsals *all, uint64_t *seen, const RigPiece *piece, Rehearsal rehearsal) {
     if (piece)
         ARRAY_PUSH(rig->arena, rehearsal.pieces, piece);
     const Code *code = cg_rehearsal_write(rig, &rehearsal);
@@ -63,19 +71,29 @@ static void consider(Rig *rig, Rehearsals *all, uint64_t *seen, const RigPiece *
     ARRAY_PUSH(rig->arena, *all, rehearsal);
 }
 
+static bool writes_only_free(const Rig *rig, const TrialStep *setter) {
+    for (uint32_t i = 0; i < rig_info(rig, setter->opcode)->output_count; i++)
+        if (!is_free(rig, (PhysicalRegister)setter->operands[i].id))
+            return false;
+    return true;
+}
+
 Rehearsals cg_rehearsals_find(Rig *rig) {
     Rehearsals all = {0};
     uint64_t *seen = ARENA_NEW(rig->arena, uint64_t, bitset_words(rig->machine->instruction_count));
-    consider(rig, &all, seen, NULL, REHEARSE_KEEPERS);
-    consider(rig, &all, seen, NULL, REHEARSE_STORES);
+    consider(rig, &all, seen, NULL, (Rehearsal){.kind = REHEARSE_KEEPERS});
+    consider(rig, &all, seen, NULL, (Rehearsal){.kind = REHEARSE_STORES});
     for (uint32_t has_carrier = 0; has_carrier < 2; has_carrier++) {
         FOR_EACH_PIECE (rig) {
             if (piece->time != LOADED_WITH_THE_REST || is_in_base(rig, piece->physical) ||
                 (piece->carrier != 0) != has_carrier || (has_carrier && !is_free(rig, piece->carrier)))
                 continue;
-            consider(rig, &all, seen, piece, REHEARSE_STORES);
-            consider(rig, &all, seen, piece, REHEARSE_LOADS);
+            consider(rig, &all, seen, piece, (Rehearsal){.kind = REHEARSE_STORES});
+            consider(rig, &all, seen, piece, (Rehearsal){.kind = REHEARSE_LOADS});
         }
     }
+    for (uint32_t i = 0; i < rig->setters.count; i++)
+        if (writes_only_free(rig, &rig->setters.items[i]))
+            consider(rig, &all, seen, NULL, (Rehearsal){.kind = REHEARSE_SETTER, .setter = &rig->setters.items[i]});
     return all;
 }

@@ -114,4 +114,7 @@ CasesVerdict cg_cases_find(Rig *rig, Dice *dice, HardwareTrial *trial, uint32_t 
 // Chooses the rig's conditions and setters.
 void cg_flags_study(Rig *rig, Dice *dice);
 
+// Whether one of those conditions reads the flag.
+bool cg_flags_is_read(const Rig *rig, PhysicalRegister flag);
+
 #endif

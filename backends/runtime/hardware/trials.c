@@ -172,18 +172,20 @@ static bool try_with_stack_partner(TrialMaker *maker, Opcode opcode) {
     return false;
 }
 
-// A flag that the rig cannot set has to come from the instruction before.
-static bool try_with_flag_setter(TrialMaker *maker, Opcode opcode, PhysicalRegister flag) {
+// A flag that the rig cannot set has to come from the instruction before, and one that it cannot read has to go to the
+// instruction after.
+static bool try_with_flag_partner(TrialMaker *maker, Opcode opcode, PhysicalRegister flag, bool is_written) {
     const Rig *rig = maker->rig;
     for (Opcode other = OPCODE_FIRST_DESCRIBED; other < rig->machine->instruction_count; other++) {
         const EffectFacts *facts = &rig->facts[other];
-        if (!registers_have(&facts->written, flag) || facts->jumps || facts->accessed_bytes ||
-            maker->trials.obstacles[other])
+        if (!registers_have(is_written ? &facts->read : &facts->written, flag) || (facts->jumps && !is_written) ||
+            facts->accessed_bytes || maker->trials.obstacles[other])
             continue;
         OperandWishes wishes = wish(maker, 0, 0);
         HardwareTrial trial = start_trial(opcode, &wishes, shares[VARIANT_FIRST].first_weight);
         trial.link = flag;
-        if (add_step(maker, &trial, other, &wishes) && add_step(maker, &trial, opcode, &wishes) &&
+        if (add_step(maker, &trial, is_written ? opcode : other, &wishes) &&
+            add_step(maker, &trial, is_written ? other : opcode, &wishes) &&
             try_trial(maker, trial, shares[VARIANT_WITH_NEW_FORM].first_cases))
             return true;
     }
@@ -196,6 +198,14 @@ static PhysicalRegister find_unset_flag(const Rig *rig, Opcode opcode) {
         if (registers_have(&rig->flags, read->items[i]) && !registers_have(&rig->set_flags, read->items[i]))
             return read->items[i];
     return 0;
+}
+
+static void test_unread_flags(TrialMaker *maker, Opcode opcode) {
+    const Rig *rig = maker->rig;
+    const EffectFacts *facts = &rig->facts[opcode];
+    for (uint32_t i = 0; i < facts->written.count && !facts->jumps; i++)
+        if (registers_have(&rig->flags, facts->written.items[i]) && !cg_flags_is_read(rig, facts->written.items[i]))
+            try_with_flag_partner(maker, opcode, facts->written.items[i], true);
 }
 
 // ---- Each variant ----
@@ -233,12 +243,11 @@ static VariantStanding find_standing(const TrialMaker *maker, Opcode opcode) {
     return info->list ? VARIANT_WITH_NEW_FORM : VARIANT_OTHER;
 }
 
-// Notes its forms as tested, and gives whether any was not before.
-static bool note_forms(TrialMaker *maker, Opcode opcode) {
+bool cg_trials_note_forms(const Rig *rig, NameTable *forms, Opcode opcode) {
     bool has_new = false;
-    for (const char *form = strchr(rig_info(maker->rig, opcode)->name, '.'); form; form = strchr(form + 1, '.')) {
+    for (const char *form = strchr(rig_info(rig, opcode)->name, '.'); form; form = strchr(form + 1, '.')) {
         Span name = {form + 1, (uint32_t)strcspn(form + 1, ".")};
-        has_new |= !cg_name_table_enter(&maker->tested_forms, maker->rig->arena, name)->number++;
+        has_new |= !cg_name_table_enter(forms, rig->arena, name)->number++;
     }
     return has_new;
 }
@@ -257,7 +266,7 @@ static const char *test_variant(TrialMaker *maker, Opcode opcode) {
     uint32_t first = maker->trials.all.count;
     PhysicalRegister flag = find_unset_flag(rig, opcode);
     maker->verdict = CASES_FOUND;
-    if (!(flag && try_with_flag_setter(maker, opcode, flag)) && try_alone(maker, opcode, 0, standing)) {
+    if (!(flag && try_with_flag_partner(maker, opcode, flag, false)) && try_alone(maker, opcode, 0, standing)) {
         add_to_partners(maker, opcode);
         for (uint32_t number = 1; number < shares[standing].trial_count && rig_info(rig, opcode)->operand_count;
              number++)
@@ -267,7 +276,9 @@ static const char *test_variant(TrialMaker *maker, Opcode opcode) {
     if (first == maker->trials.all.count &&
         !(names_stack_pointer(rig, opcode) && try_with_stack_partner(maker, opcode)))
         return explain(verdict);
-    bool has_new_form = note_forms(maker, opcode);
+    if (standing == VARIANT_FIRST)
+        test_unread_flags(maker, opcode);
+    bool has_new_form = cg_trials_note_forms(rig, &maker->tested_forms, opcode);
     maker->trials.all.items[first].essential_cases = standing == VARIANT_FIRST ? 3 : has_new_form ? 2 : 0;
     return NULL;
 }

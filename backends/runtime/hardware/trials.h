@@ -17,4 +17,7 @@ HardwareTrials cg_trials_make(Rig *rig, uint64_t seed, const char *skipped);
 // Whether two opcodes are variants of one instruction.
 bool cg_trials_are_kin(const Rig *rig, Opcode first, Opcode second);
 
+// Adds the variant's forms to the table, and gives whether any of them was not there.
+bool cg_trials_note_forms(const Rig *rig, NameTable *forms, Opcode opcode);
+
 #endif
