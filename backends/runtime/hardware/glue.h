@@ -82,12 +82,12 @@ typedef struct {
     uint64_t signature; // a hash of those
     Opcode subject;
     SymbolId symbol;
-} Rehearsal;
+} GlueRehearsal;
 
-typedef ARRAY(Rehearsal) Rehearsals;
+typedef ARRAY(GlueRehearsal) GlueRehearsals;
 
-Rehearsals cg_rehearsals_find(Rig *rig);
-Code *cg_rehearsal_write(Rig *rig, const Rehearsal *rehearsal);
+GlueRehearsals cg_rehearsals_find(Rig *rig);
+Code *cg_rehearsal_write(Rig *rig, const GlueRehearsal *rehearsal);
 
 // ---- stub.c ----
 

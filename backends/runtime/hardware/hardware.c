@@ -123,7 +123,7 @@ static uint64_t measure_routines(HardwareTest *test) {
 
 // Each is announced by some calls of putchar.
 static uint64_t measure_rehearsals(HardwareTest *test) {
-    const Rehearsals *all = &test->player.rehearsals;
+    const GlueRehearsals *all = &test->player.rehearsals;
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < all->count; i++)
         bytes += measure(cg_rehearsal_write(&test->rig, &all->items[i]), NULL) + ANNOUNCEMENT_BYTES;

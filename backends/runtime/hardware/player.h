@@ -21,7 +21,7 @@ typedef struct {
     bool is_quiet;
     bool has_indirect_calls;
     uint32_t view_count;
-    Rehearsals rehearsals;
+    GlueRehearsals rehearsals;
 } Player;
 
 // Appends `text` with each `$` and letter replaced: see the list in player.c.

@@ -131,7 +131,7 @@ static void write_unchecked_runs(const Player *player, const TrialList *jumps) {
 
 static void write_rehearsals(const Player *player) {
     static const char heading[] = "trying:";
-    const Rehearsal *first = player->rehearsals.items;
+    const GlueRehearsal *first = player->rehearsals.items;
     uint32_t count = player->rehearsals.count;
     write_line(player, "define dso_local void @test_rehearsals() $c {");
     write_printing(player, heading, count ? strlen(heading) : 0);

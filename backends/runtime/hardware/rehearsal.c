@@ -23,7 +23,7 @@ static void keep(const GlueWriter *writer, RehearsalKind kind, bool restores) {
                          restores ? piece->keepers[0] : piece->physical);
 }
 
-static void write_moves(GlueWriter *writer, const Rehearsal *rehearsal) {
+static void write_moves(GlueWriter *writer, const GlueRehearsal *rehearsal) {
     keep(writer, rehearsal->kind, false);
     if (rehearsal->kind != REHEARSE_KEEPERS)
         cg_glue_set_base(writer);
@@ -37,7 +37,7 @@ static void write_moves(GlueWriter *writer, const Rehearsal *rehearsal) {
     keep(writer, rehearsal->kind, true);
 }
 
-Code *cg_rehearsal_write(Rig *rig, const Rehearsal *rehearsal) {
+Code *cg_rehearsal_write(Rig *rig, const GlueRehearsal *rehearsal) {
     GlueWriter writer = cg_glue_start(rig, rehearsal->symbol, 0);
     const TrialStep *setter = rehearsal->setter;
     if (rehearsal->kind == REHEARSE_SETTER)
@@ -49,7 +49,7 @@ Code *cg_rehearsal_write(Rig *rig, const Rehearsal *rehearsal) {
 }
 
 // A piece gets a rehearsal if it takes an instruction that no earlier one has. The last such is the subject.
-static void consider(Rig *rig, Rehearsals *all, uint64_t *seen, const RigPiece *piece, Rehearsal rehearsal) {
+static void consider(Rig *rig, GlueRehearsals *all, uint64_t *seen, const RigPiece *piece, GlueRehearsal rehearsal) {
     if (piece)
         ARRAY_PUSH(rig->arena, rehearsal.pieces, piece);
     const Code *code = cg_rehearsal_write(rig, &rehearsal);
@@ -78,22 +78,22 @@ static bool writes_only_free(const Rig *rig, const TrialStep *setter) {
     return true;
 }
 
-Rehearsals cg_rehearsals_find(Rig *rig) {
-    Rehearsals all = {0};
+GlueRehearsals cg_rehearsals_find(Rig *rig) {
+    GlueRehearsals all = {0};
     uint64_t *seen = ARENA_NEW(rig->arena, uint64_t, bitset_words(rig->machine->instruction_count));
-    consider(rig, &all, seen, NULL, (Rehearsal){.kind = REHEARSE_KEEPERS});
-    consider(rig, &all, seen, NULL, (Rehearsal){.kind = REHEARSE_STORES});
+    consider(rig, &all, seen, NULL, (GlueRehearsal){.kind = REHEARSE_KEEPERS});
+    consider(rig, &all, seen, NULL, (GlueRehearsal){.kind = REHEARSE_STORES});
     for (uint32_t has_carrier = 0; has_carrier < 2; has_carrier++) {
         FOR_EACH_PIECE (rig) {
             if (piece->time != LOADED_WITH_THE_REST || is_in_base(rig, piece->physical) ||
                 (piece->carrier != 0) != has_carrier || (has_carrier && !is_free(rig, piece->carrier)))
                 continue;
-            consider(rig, &all, seen, piece, (Rehearsal){.kind = REHEARSE_STORES});
-            consider(rig, &all, seen, piece, (Rehearsal){.kind = REHEARSE_LOADS});
+            consider(rig, &all, seen, piece, (GlueRehearsal){.kind = REHEARSE_STORES});
+            consider(rig, &all, seen, piece, (GlueRehearsal){.kind = REHEARSE_LOADS});
         }
     }
     for (uint32_t i = 0; i < rig->setters.count; i++)
         if (writes_only_free(rig, &rig->setters.items[i]))
-            consider(rig, &all, seen, NULL, (Rehearsal){.kind = REHEARSE_SETTER, .setter = &rig->setters.items[i]});
+            consider(rig, &all, seen, NULL, (GlueRehearsal){.kind = REHEARSE_SETTER, .setter = &rig->setters.items[i]});
     return all;
 }
