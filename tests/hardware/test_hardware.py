@@ -192,6 +192,7 @@ let a = 0, k = 0 in def GET : Op<0x67, (outs GPR:$d), (ins), "get $d", [(set $d,
 # Changes to Wren's description, and to its start-up code.
 STRANGERS = {
     "big_endian": ([('Target<"wren", i16>;', 'Target<"wren", i16> { let BigEndian = true; }')], []),
+    "long_instructions": ([("bits<32> Inst = {k,", "bits<32> unused = 0;\n  bits<64> Inst = {unused, k,")], []),
     "no_direct_call": ([('  let a = 0 in def CALL :', '  //')], [("call main", "li r5, main\n\tcallr r5")]),
     "no_indirect_call": ([("  let k = 0 in def CALLR :", "  //"),
                           ("def crc_step :", 'def : Unsupported<"indirect jumps">;\ndef crc_step :')], []),

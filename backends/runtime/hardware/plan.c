@@ -51,9 +51,11 @@ static void put_in_order(Planner *planner) {
                 ARRAY_PUSH(planner->rig->arena, planner->order, trial);
 }
 
-// Stands for any instruction in a guess.
+// Stands for any instruction in a guess. A call may be much longer than most, but few are shorter than a return.
 static uint64_t usual_size(const Rig *rig) {
-    return rig_info(rig, rig->call.opcode)->size < 4 ? rig_info(rig, rig->call.opcode)->size : 4;
+    uint64_t call = rig_info(rig, rig->call.opcode)->size, least = rig_info(rig, rig->ret.opcode)->size;
+    uint64_t guess = call < 4 ? call : 4;
+    return guess > least ? guess : least;
 }
 
 // The tree that reads the flags has branches, which must not run before their own names are printed.
