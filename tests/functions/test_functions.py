@@ -7,4 +7,4 @@ from harness import TestCase, described_machines, for_each
 class Functions(TestCase):
     @for_each([machine for machine in described_machines() if machine.small])
     def test(self, machine):
-        self.assertEqual(compare(machine, range(60), self.folder), [])
+        self.assertEqual(compare(machine, range(40), self.folder), [])

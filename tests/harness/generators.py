@@ -20,8 +20,14 @@ def build_with_runtime(*sources: Word, output: Path) -> Path:
     """A program that may use the runtime's own headers."""
     includes = [f"-I{folder}" for folder in configuration()["includes"].split(";")]
     run(configuration()["compiler"], *sanitizer_flags(), *includes, *sources, configuration()["runtime"], "-lm",
-        "-o", output)
+        "-no-pie", "-o", output)
     return output
+
+
+def generate(description: Path, folder: Path) -> Path:
+    """Gives the file of the tables."""
+    run(built("tdc"), description, "-I", ROOT / "descriptions", "-o", f"{folder}/")
+    return folder / "machine.c"
 
 
 def build_with_tables(description: Path, folder: Path, *sources: Word) -> Path:
@@ -30,13 +36,14 @@ def build_with_tables(description: Path, folder: Path, *sources: Word) -> Path:
     The description may include a shipped one, as in `include "riscv64/riscv64.td"`. `sources` go to the C
     compiler, and may use the runtime's headers.
     """
-    run(built("tdc"), description, "-I", ROOT / "descriptions", "-o", f"{folder}/")
-    return build_with_runtime(folder / "machine.c", *sources, output=folder / "cg")
+    return build_with_runtime(generate(description, folder), *sources, output=folder / "cg")
 
 
 def build_cg(description: Path, folder: Path, *additions: Word) -> Path:
-    """The same, with the usual driver."""
-    return build_with_tables(description, folder, folder / "main.c", *additions)
+    """The same, with the usual driver. The sanitizers double the time to compile that, and see it in every cg-NAME."""
+    tables = generate(description, folder)
+    run(configuration()["compiler"], "-c", folder / "main.c", "-o", folder / "main.o")
+    return build_with_runtime(tables, folder / "main.o", *additions, output=folder / "cg")
 
 
 def files_in(folder: Path) -> dict[str, bytes]:

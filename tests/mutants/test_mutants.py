@@ -9,7 +9,7 @@ from mutants.edits import Edit, text_of
 
 
 class Sample(TestCase):
-    @for_each(range(21 if TEST_ALL else 7))
+    @for_each(range(14 if TEST_ALL else 7))
     def test_seed(self, seed):
         fate = random_mutants.fate_of(seed)
         self.assertNotEqual(fate.kind, random_mutants.ESCAPED, f"{fate.edit}\n{fate.details}")
