@@ -1,4 +1,5 @@
-// x86-64 with SSE2, and later extensions as features: position-independent code with the System V ABI, in AT&T syntax for the GNU assembler.
+// x86-64 with SSE2, and later extensions as features: position-independent code with the System V ABI,
+// in AT&T syntax for the GNU assembler.
 include "tdc/Target.td"
 
 def X86_64 : Target<"x86_64", i64>;

@@ -39,7 +39,9 @@ class Gdb(TestCase):
     maxDiff = None
 
     def script(self, machine):
-        lines = ["set print frame-arguments all", "set filename-display basename", "echo -- start\\n"]
+        # IR from the cache may name the source in another checkout, which may be gone.
+        lines = [f"directory {HERE}", "set print frame-arguments all", "set filename-display basename",
+                 "echo -- start\\n"]
         for place, commands in VISITS:
             lines += [f"tbreak {f'variables.c:{place}' if isinstance(place, int) else place}", "continue", *commands]
         return self.write("script.gdb", "\n".join([*lines, *(["print per_thread"] if machine is X86_64 else []), ""]))

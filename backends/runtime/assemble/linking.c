@@ -35,6 +35,20 @@ static void retain(Context *context, const char *name, bool is_needed) {
         module_symbol(context, id)->retained = true;
 }
 
+// Start-up code may be C, whose function then has the SymbolPrefix.
+static void retain_entry(Assembler *assembler) {
+    Context *context = assembler->context;
+    retain(context, ENTRY_NAME, true);
+    if (*context->machine->assembler->entry)
+        retain(context, context->machine->assembler->entry, true);
+    for (uint32_t i = 0; i < assembler->symbols.count; i++)
+        if (assembler->symbols.items[i]->mark && strcmp(assembler->symbols.items[i]->name, ENTRY_NAME) == 0)
+            return;
+    SymbolId id = cg_module_find(context, ENTRY_NAME);
+    if (id)
+        module_symbol(context, id)->retained = true;
+}
+
 void cg_assembler_retain_mentioned(Assembler *assembler) {
     for (uint32_t i = 0; i < assembler->symbols.count; i++) {
         const AsmSymbol *symbol = assembler->symbols.items[i];
@@ -44,9 +58,7 @@ void cg_assembler_retain_mentioned(Assembler *assembler) {
         else if (name && symbol->mark && symbol->binding == BINDING_WEAK)
             cg_library_note_fallback(assembler->context, name);
     }
-    retain(assembler->context, ENTRY_NAME, true);
-    if (*assembler->context->machine->assembler->entry)
-        retain(assembler->context, assembler->context->machine->assembler->entry, true);
+    retain_entry(assembler);
     note_mentions(assembler);
     for (uint32_t i = 0; i < assembler->symbols.count; i++) {
         const AsmSymbol *symbol = assembler->symbols.items[i];

@@ -246,6 +246,19 @@ static bool rearrange(const FrameFacts *facts, const Expression *expression, con
     }
 }
 
+// A frame's own instruction may add the register that is kept zero to a byte of a stack address, for the carry's sake.
+static void evaluate_operands(const FrameFacts *facts, const Subject *subject, const Expression *expression,
+                              uint32_t count, ValueFacts *operands) {
+    for (uint32_t i = 0; i < count; i++) {
+        const Expression *operand = expression_child(facts->machine, expression, i);
+        if (i && subject->is_framework && operands->bytes->kind == FACT_STACK &&
+            facts->machine->registers->registers[named_register(facts, subject, operand)].kept_zero)
+            set_number(&operands[i], bytes_of(operand->type), 0);
+        else
+            cg_facts_evaluate(facts, subject, operand, &operands[i]);
+    }
+}
+
 void cg_facts_evaluate(const FrameFacts *facts, const Subject *subject, const Expression *expression,
                        ValueFacts *value) {
     PhysicalRegister physical = named_register(facts, subject, expression);
@@ -257,8 +270,7 @@ void cg_facts_evaluate(const FrameFacts *facts, const Subject *subject, const Ex
     } else if (expression->child_count > COUNT_OF(operands) || type_element_bits(expression->type) < 8) {
         value_facts_fill(value, bytes_of(expression->type), FACT_LOST);
     } else {
-        for (uint32_t i = 0; i < expression->child_count; i++)
-            cg_facts_evaluate(facts, subject, expression_child(facts->machine, expression, i), &operands[i]);
+        evaluate_operands(facts, subject, expression, expression->child_count, operands);
         if (expression->op == OP_LOAD)
             evaluate_load(facts, expression->type, operands, value);
         else if (operator_is_lanewise(expression->op))
@@ -287,8 +299,7 @@ static void note_low_sum(FrameFacts *facts, const Subject *subject, const Expres
     ValueFacts operands[2];
     if (sum->type != TYPE_INTEGER(8) || sum->child_count < 2)
         return;
-    for (uint32_t i = 0; i < COUNT_OF(operands); i++)
-        cg_facts_evaluate(facts, subject, expression_child(facts->machine, sum, i), &operands[i]);
+    evaluate_operands(facts, subject, sum, COUNT_OF(operands), operands);
     if (!byte_step(sum->op, operands, &facts->low_sum_step))
         return;
     facts->low_sum_from = operands->bytes->value;
