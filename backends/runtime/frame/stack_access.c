@@ -37,7 +37,8 @@ static bool is_cheaper(const Machine *machine, const Move *move, const Move *oth
 typedef ARRAY(const Move *) EquivalentMoves;
 
 // The moves that could do the job of `like`, if their offsets reach. It comes first itself.
-static EquivalentMoves find_stand_ins(Context *context, const Move *like, PhysicalRegister physical, PhysicalRegister base) {
+static EquivalentMoves find_stand_ins(Context *context, const Move *like, PhysicalRegister physical,
+                                      PhysicalRegister base) {
     const Machine *machine = context->machine;
     EquivalentMoves found = {0};
     if (move_serves(context, like, physical, base))
@@ -52,7 +53,7 @@ static EquivalentMoves find_stand_ins(Context *context, const Move *like, Physic
 }
 
 static const EquivalentMoves *stand_ins_for(Context *context, const Move *like, PhysicalRegister physical,
-                                     PhysicalRegister base) {
+                                            PhysicalRegister base) {
     RegisterCache *cache = cg_register_cache(context);
     uint64_t question =
         ASKS_FOR_STAND_INS | (uint64_t)(like - cache->tables->moves) << 32 | (uint64_t)base << 16 | physical;

@@ -218,7 +218,7 @@ static uint64_t choose_goal(CaseFinder *finder, const ModelStray *stray) {
         return 0;
     uint32_t start = stray->goal == ANCHOR_TABLE ? 0 : rig_slot_offset(rig, rig->first_memory_slot);
     uint32_t room = (stray->goal == ANCHOR_TABLE ? TABLE_BYTES : rig->size) - start;
-    uint32_t natural = natural_alignment(stray->size), alignment = stray->alignment;
+    uint32_t natural = natural_alignment(stray->size), alignment = stray->alignment ? stray->alignment : 1;
     if (natural > alignment && dice_below(finder->dice, 4))
         alignment = natural;
     if (!stray->number || dice_below(finder->dice, finder->trial->step_count > 1 ? 8 : 2) == 0)

@@ -93,7 +93,7 @@ static float edge_weight(const Estimate *estimate, const Block *block, uint32_t 
 }
 
 static void divide_flow(Estimate *estimate, const Block *block) {
-    float total = 0, weights[2]; // few blocks have more
+    float total = 0, weights[2] = {0}; // few blocks have more
     for (uint32_t i = 0; i < block->successor_count; i++)
         total += weights[i % 2] = edge_weight(estimate, block, i);
     for (uint32_t i = 0; i < block->successor_count; i++) {

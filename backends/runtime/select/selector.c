@@ -132,8 +132,9 @@ Selector cg_selector_new(Context *context, Function *function) {
         selector.flags = ARENA_NEW(arena, const FlagSetter *, selector.cache->flags.count);
 
     // With some to spare, for the constants that rules make up.
-    ARRAY_RESERVE(arena, selector.states, function->nodes.count + function->nodes.count / 4 + 16);
     selector.states.count = function->nodes.count;
+    selector.states.capacity = function->nodes.count + function->nodes.count / 4 + 16;
+    selector.states.items = cg_arena_reserve(arena, selector.states.capacity, sizeof(NodeState));
     memset(selector.states.items, 0, selector.states.count * sizeof(NodeState));
     ARRAY_PUSH(arena, selector.links, (Link){0});
     return selector;

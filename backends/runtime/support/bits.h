@@ -32,7 +32,8 @@ static inline uint32_t bits_position(uint64_t power) {
 
 // 64 for zero.
 static inline uint32_t bits_trailing_zeros(uint64_t value) {
-    return value ? bits_position(value & (0 - value)) : 64;
+    uint64_t below = ~value & (value - 1); // all ones only for zero
+    return bits_position(below + 1) + (uint32_t)(below >> 63) * 64;
 }
 
 // The number of bits up to and including the highest one that is set.

@@ -100,6 +100,16 @@ static bool holds(const TargetRegister *whole, const TargetRegister *reg) {
     return whole == reg;
 }
 
+// The register itself, or else the first of its parts, that the other holds too. NULL if there is none.
+static const TargetRegister *first_shared(const TargetRegister *reg, const TargetRegister *other) {
+    if (holds(other, reg))
+        return reg;
+    for (uint32_t i = 0; i < reg->part_count; i++)
+        if (holds(other, reg->parts[i].reg))
+            return reg->parts[i].reg;
+    return NULL;
+}
+
 static void check_parts_are_apart(const Target *target, const TargetRegister *reg) {
     for (uint32_t i = 0; i < reg->direct_part_count; i++) {
         for (uint32_t j = 0; j < i; j++) {
@@ -109,9 +119,7 @@ static void check_parts_are_apart(const Target *target, const TargetRegister *re
                 report_error(target, reg->record, NO_LOCATION, check, "%s names two of its parts", left.index->name);
             if (left.reg == right.reg || !target_registers_overlap(left.reg, right.reg))
                 continue;
-            const TargetRegister *shared = holds(right.reg, left.reg) ? left.reg : NULL;
-            for (uint32_t k = 0; !shared && k < left.reg->part_count; k++)
-                shared = holds(right.reg, left.reg->parts[k].reg) ? left.reg->parts[k].reg : NULL;
+            const TargetRegister *shared = first_shared(left.reg, right.reg);
             if (shared) {
                 report_error(target, reg->record, NO_LOCATION, check,
                              "its parts %s and %s both hold %s; list only parts that do not overlap", left.reg->name,

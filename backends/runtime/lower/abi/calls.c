@@ -551,9 +551,9 @@ bool cg_calls_lower_call(Builder *builder, const Call *call, Handle callee, cons
 }
 
 Handle cg_calls_lower_routine(Builder *builder, Handle routine, const Signature *signature, const Handle *arguments) {
-    Handle result = 0;
+    Handle *result = ARENA_NEW(builder->arena, Handle, 1);
     Call call = {.signature = *signature};
     call.signature.convention = CONVENTION_LIBRARY;
-    cg_calls_lower_call(builder, &call, routine, arguments, &result);
-    return result;
+    cg_calls_lower_call(builder, &call, routine, arguments, result);
+    return *result;
 }

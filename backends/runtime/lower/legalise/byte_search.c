@@ -224,7 +224,7 @@ static uint32_t shortlist_bar(const Shortlist *list, const ByteMove *move) {
     for (uint32_t at = 0; at < list->count; at++)
         if (list->moves[at]->rule == move->rule)
             return list->scores[at];
-    return list->count < list->most ? UINT32_MAX : list->scores[list->count - 1];
+    return !list->count || list->count < list->most ? UINT32_MAX : list->scores[list->count - 1];
 }
 
 static void shortlist_add(Shortlist *list, const ByteMove *move, uint32_t score) {
