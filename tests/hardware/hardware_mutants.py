@@ -164,7 +164,8 @@ def on_processor(description: Path, mutant: Path, *words: str | Path, steps: int
 
 def names_in(output: str) -> set[str]:
     """Those that fail, and the one that was being tested if the output breaks off."""
-    return {*re.findall(r"(\S+) FAILED$", output, re.M), *re.findall(r"(\S+)\Z", output)}
+    last = output.split()[-1:] if output[-1:].strip() else []
+    return {*re.findall(r"(?<!\S)(\S+) FAILED$", output, re.M), *last}
 
 
 @dataclass(frozen=True)
