@@ -43,7 +43,7 @@ static void visit(IncludeWalk *walk, const SourceFile *file) {
     for (uint32_t i = 0; i < lexemes.count && walk->sources.files.count < MOST_FILES; i++) {
         const Lexeme *lexeme = &lexemes.items[i];
         walk->has_target |= i && name_is(lexeme->name, "Target") && lexeme_is(lexeme - 1, ":");
-        if (lexeme->kind != LEXEME_INCLUDE)
+        if (lexeme->kind != LEXEME_INCLUDE || !lexeme->name)
             continue;
         const char *path = lexeme->name->text, *slash = strrchr(path, '/');
         walk->has_library |= strcmp(slash ? slash + 1 : path, "Target.td") == 0;

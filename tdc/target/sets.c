@@ -102,7 +102,8 @@ static void interleave(const SetEvaluator *evaluator, const Value *dag, Register
 // shl, trunc, rotl, rotr and decimate: a set and a number.
 static void rearrange(const SetEvaluator *evaluator, const Value *dag, const Name *operator, RegisterArray *out) {
     bool rotates = name_is(operator, "rotl") || name_is(operator, "rotr");
-    int64_t least = name_is(operator, "decimate") ? 1 : 0;
+    bool decimates = name_is(operator, "decimate");
+    int64_t least = decimates ? 1 : 0;
     int64_t amount = 0;
     if (dag->count != 2 || !value_as_integer(dag->items[1], &amount) || (!rotates && amount < least)) {
         report_error(evaluator->target, evaluator->owner, dag_location(dag), check,
@@ -114,7 +115,7 @@ static void rearrange(const SetEvaluator *evaluator, const Value *dag, const Nam
     for (int64_t i = 0; i < count; i++) {
         if (rotates)
             ARRAY_PUSH(out, set.items[(count + i + (name_is(operator, "rotl") ? 1 : -1) * (amount % count)) % count]);
-        else if (name_is(operator, "shl") ? i >= amount : name_is(operator, "trunc") ? i < amount : i % amount == 0)
+        else if (decimates ? i % amount == 0 : name_is(operator, "shl") ? i >= amount : i < amount)
             ARRAY_PUSH(out, set.items[i]);
     }
     ARRAY_FREE(&set);
