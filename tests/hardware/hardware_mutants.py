@@ -18,6 +18,7 @@ from pathlib import Path
 from random import Random
 
 from harness import BUILD, ROOT, Outcome, attempt, built, run
+from harness.commands import OutOfTime
 from harness.generators import build_with_runtime, configuration, sanitizer_flags
 from mutants.edits import Edit, changed_names, changed_words, text_of, tokens_of
 
@@ -142,13 +143,16 @@ def original_of(description: Path, work: Path) -> Original:
 
 
 def altered_by(mutant: Path, original: Original, folder: Path) -> set[str]:
-    """The names of variants. There are none if tdc or the mutant's assembler refuses it."""
+    """The names of variants. There are none if tdc or the mutant's assembler refuses it, or it cannot be run."""
     if tdc(mutant, "-o", f"{folder}/gen/").status or tables_in(folder) == original.tables:
         return set()
     tables = compile_object(folder / "gen/machine.c", folder / "tables.o", f"-D{mutant.stem}_machine=mutant_machine")
     program = build_with_runtime(tables, *original.objects,
                                  output=folder / "disagreements")
-    outcome = attempt(program, stdin=original.samples)
+    try:
+        outcome = attempt(program, stdin=original.samples, timeout=15)
+    except OutOfTime:  # as when a random count goes to the host's `write`
+        return set()
     return set() if outcome.status else set(outcome.output.split())
 
 
